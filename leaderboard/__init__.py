@@ -1,0 +1,1 @@
+"""The deadheat site. Importing this package loads neither Django nor Celery."""

@@ -1,0 +1,4 @@
+from leaderboard.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="deadheat")

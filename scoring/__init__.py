@@ -1,0 +1,1 @@
+"""Scores, intervals and rankings for machine translation and summarization."""
