@@ -1,0 +1,63 @@
+"""Warnings and progress. Both go to standard error, so that results can be piped."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from scoring.tables.text import printable
+
+_QUIET_SECONDS = 1.0
+_LOG_SECONDS = 10.0
+
+
+def warn(text: str) -> None:
+    click.echo(f"{click.style('Warning:', fg='yellow')} {printable(text)}", err=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Yield a function that takes the share done, from 0 to 1. A short run shows nothing.
+
+    A terminal gets a bar that goes away at the end; a log gets a line now and then.
+    """
+    label = printable(label)
+    terminal = sys.stderr.isatty()
+    due = time.monotonic() + (_QUIET_SECONDS if terminal else _LOG_SECONDS)
+    move_bar: Callable[[float], None] | None = None
+
+    def report(share: float) -> None:
+        nonlocal due, move_bar
+        if move_bar:
+            move_bar(share)
+        elif share < 1 and time.monotonic() >= due:
+            if terminal:
+                move_bar = stack.enter_context(_bar(label, share))
+            else:
+                click.echo(f"{label}: {share:.0%}", err=True)
+                due = time.monotonic() + _LOG_SECONDS
+
+    with ExitStack() as stack:
+        yield report
+
+
+@contextmanager
+def _bar(label: str, share: float) -> Iterator[Callable[[float], None]]:
+    # Importing rich takes longer than scoring a small file.
+    from rich import progress as bars
+    from rich.console import Console
+
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(label, total=1)
+        bar.update(task, completed=share)
+        yield lambda done: bar.update(task, completed=done)

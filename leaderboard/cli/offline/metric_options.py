@@ -1,0 +1,138 @@
+"""The options that choose metrics and significance tests, for every command that has them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
+import click
+
+from scoring.errors import InputError
+from scoring.inference import CORRECTIONS, TESTS, UNITS, Method
+from scoring.metrics import SMOOTHING, TOKENIZERS, Metric, MetricOptions, get_metric
+
+Command = Callable[..., Any]
+
+
+def _choice(flag: str, choices: Sequence[str], default: str | None, help: str) -> Command:
+    kind = click.Choice(choices, case_sensitive=False)
+    return click.option(flag, type=kind, default=default, show_default=True, help=help)
+
+
+_METRIC_OPTIONS = [
+    click.option(
+        "-m",
+        "--metrics",
+        "metric_lists",
+        metavar="NAME,...",
+        multiple=True,
+        default=["bleu,chrf"],
+        show_default=True,
+        help="Any of bleu, chrf, chrf++, ter, rouge1, rouge2, rougeL, rougeLsum, or a plug-in. "
+        "A ROUGE name is F1 unless it ends in -recall or -precision.",
+    ),
+    click.option(
+        "--lang",
+        metavar="CODE",
+        default="",
+        help="Language of the outputs, like de or zh. Picks BLEU's tokenizer.",
+    ),
+    click.option(
+        "--tokenize",
+        metavar="NAME",
+        help=f"BLEU's tokenizer: {', '.join(TOKENIZERS)}.  [default: by language]",
+    ),
+    click.option("--lowercase", is_flag=True, help="Ignore letter case in BLEU."),
+    _choice("--smooth", SMOOTHING, MetricOptions.smooth, "BLEU's smoothing."),
+    click.option(
+        "--smooth-value", type=float, metavar="X", help="The constant for floor and add-k."
+    ),
+    _choice("--normalize", ["nfc"], None, "Bring all text to one Unicode form first."),
+    _choice(
+        "--rouge-tokenize",
+        ["unicode", "ascii"],
+        MetricOptions.rouge_tokenize,
+        "ascii drops all other letters, as rouge-score does.",
+    ),
+    click.option("--stem", is_flag=True, help="Use Porter's English stemmer in ROUGE."),
+]
+
+_METHOD_OPTIONS = [
+    _choice(
+        "--test",
+        list(TESTS),
+        Method.test,
+        "koehn and shifted are one-sided, and err at about twice alpha.",
+    ),
+    _choice(
+        "--unit",
+        list(UNITS),
+        Method.unit,
+        "What to resample. auto takes documents if there are 30 or more.",
+    ),
+    _choice(
+        "--correction",
+        list(CORRECTIONS),
+        Method.correction,
+        "max-t makes alpha hold for all pairs at once.",
+    ),
+    click.option(
+        "--alpha",
+        metavar="A",
+        default=Method.alpha,
+        show_default=True,
+        help="A difference is significant when p is at most this.",
+    ),
+    click.option(
+        "--resamples",
+        metavar="B",
+        default=Method.resamples,
+        show_default=True,
+        help="More resamples give finer p-values.",
+    ),
+    click.option(
+        "--seed", metavar="S", default=Method.seed, show_default=True, help="Seed of the resamples."
+    ),
+]
+
+
+def metric_options(command: Command) -> Command:
+    """Pass the command `metrics: list[Metric]` and `options: MetricOptions`."""
+
+    @wraps(command)
+    def with_metrics(*, metric_lists: Sequence[str], **arguments: Any) -> Any:
+        options = MetricOptions(**_take(arguments, MetricOptions))
+        names = ",".join(metric_lists).replace(",", " ").split()
+        return command(metrics=choose_metrics(names, options), options=options, **arguments)
+
+    return with_options(_METRIC_OPTIONS, with_metrics)
+
+
+def method_options(command: Command) -> Command:
+    """Pass the command `method: Method`."""
+
+    @wraps(command)
+    def with_method(**arguments: Any) -> Any:
+        method = Method(**_take(arguments, Method))
+        return command(method=method, **arguments)
+
+    return with_options(_METHOD_OPTIONS, with_method)
+
+
+def choose_metrics(names: Sequence[str], options: MetricOptions) -> list[Metric]:
+    """The named metrics in their order, each once."""
+    if not names:
+        raise InputError("-m names no metric. Give a list such as bleu,chrf.")
+    metrics = [get_metric(name, options) for name in names]
+    return list({metric.name: metric for metric in metrics}.values())
+
+
+def with_options(options: Sequence[Command], command: Command) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _take(arguments: dict[str, Any], settings: type) -> dict[str, Any]:
+    names = [field.name for field in fields(settings) if field.name in arguments]
+    return {name: arguments.pop(name) for name in names}

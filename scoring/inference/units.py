@@ -1,0 +1,52 @@
+"""What is drawn in a resample: single segments, or whole documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.errors import InputError
+
+MIN_DOCUMENTS = 30
+
+
+@dataclass(frozen=True)
+class Units:
+    kind: str  # "segment" or "document"
+    sizes: NDArray[np.intp]  # segments in each unit
+    documents: int | None  # in the test set, whether or not they are the unit
+    order: NDArray[np.intp] | None = None  # segment indexes, document by document
+
+    @property
+    def count(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def segments(self) -> int:
+        return int(self.sizes.sum())
+
+    def sum(self, statistics: NDArray[Any]) -> NDArray[np.float64]:
+        """(segments x k) -> (units x k), as a new array."""
+        values = np.array(statistics, dtype=np.float64)
+        if self.order is None or not self.count:
+            return values
+        return np.add.reduceat(values[self.order], np.cumsum(self.sizes) - self.sizes)
+
+
+def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> Units:
+    """Segments with the same document id are one document, even where they lie apart."""
+    singles = np.ones(segments, dtype=np.intp)
+    if documents is None:
+        return Units("segment", singles, None)
+    if len(documents) != segments:
+        raise InputError(
+            f"There are {len(documents):,} document ids for {segments:,} segments. "
+            "Give one id for each segment."
+        )
+    numbers: dict[str, int] = {}
+    owners = np.array([numbers.setdefault(id_, len(numbers)) for id_ in documents], dtype=np.intp)
+    if unit == "segment" or (unit == "auto" and len(numbers) < MIN_DOCUMENTS):
+        return Units("segment", singles, len(numbers))
+    return Units("document", np.bincount(owners), len(numbers), np.argsort(owners, kind="stable"))

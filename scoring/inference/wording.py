@@ -1,0 +1,94 @@
+"""The method and its weak spots, in plain words."""
+
+from math import ceil
+
+from scoring.inference.method import MAX_RESAMPLES, Method
+from scoring.inference.units import MIN_DOCUMENTS, Units
+
+FEW_UNITS = 100
+# With fewer resamples than this beyond the threshold, the seed decides close calls.
+_STEADY_TAIL = 10
+
+_TESTS = {
+    "bootstrap": "a two-sided paired bootstrap",
+    "koehn": "Koehn's one-sided paired bootstrap",
+    "shifted": "a one-sided shifted bootstrap",
+    "randomization": "two-sided approximate randomization",
+}
+
+
+def describe(method: Method, units: Units) -> list[str]:
+    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+    sentences = [
+        f"Each pair of systems is compared by {_TESTS[test]}, on "
+        f"{_some(method.resamples, 'resample')} of the {_some(units.count, units.kind)} "
+        f"(seed {method.seed}).",
+        f"A difference is significant when p is at most {method.alpha:g}.",
+    ]
+    if method.correction == "max-t":
+        sentences.append(
+            "The p-values are corrected by max-T, so that this error rate holds for all pairs "
+            "at once."
+        )
+    elif method.one_sided:
+        sentences.append(
+            "The scores choose the direction of this one-sided test, so it calls equal systems "
+            "different at about twice that rate."
+        )
+    else:
+        sentences.append(
+            "That error rate holds for each pair alone: among many pairs, expect some false alarms."
+        )
+    return [
+        *sentences,
+        "An interval is where the score falls in 95% of the resamples; two systems can differ "
+        "although their intervals overlap.",
+        "A win share is the share of resamples in which one system scores better than the other.",
+        "A p-value says how often a gap this large would arise by chance between equally good "
+        "systems. It is not the chance that the two systems are equal.",
+    ]
+
+
+def find_warnings(method: Method, units: Units) -> list[str]:
+    return [*_about_units(method, units), *_about_resamples(method)]
+
+
+def _about_units(method: Method, units: Units) -> list[str]:
+    warnings = []
+    if method.unit == "document" and units.documents is None:
+        warnings.append("The test set has no document ids, so segments were resampled instead.")
+    if units.count < FEW_UNITS:
+        warnings.append(
+            f"The test set has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
+            "intervals and p-values are rough and can be too confident."
+        )
+    if units.kind == "segment" and 0 < (units.documents or 0) < min(FEW_UNITS, units.segments):
+        reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
+        warnings.append(
+            f"The segments come from only {_some(units.documents or 0, 'document')}{reason}. "
+            "Segments of one document tend to succeed or fail together, so resampling them one "
+            "by one can be too confident."
+        )
+    return warnings
+
+
+def _about_resamples(method: Method) -> list[str]:
+    resamples = _some(method.resamples, "resample")
+    needed = method.tails * _STEADY_TAIL / method.alpha
+    advice = f"Use {ceil(needed):,} or more." if needed <= MAX_RESAMPLES else "Use a larger alpha."
+    smallest_p = min(1, method.tails / (method.resamples + 1))
+    if smallest_p > method.alpha:
+        return [
+            f"With {resamples}, p cannot fall below {smallest_p:.3g}, so no difference can be "
+            f"significant at alpha {method.alpha:g}. {advice}"
+        ]
+    if method.resamples < needed:
+        return [
+            f"With only {resamples} at alpha {method.alpha:g}, another seed may change which "
+            f"differences are significant. {advice}"
+        ]
+    return []
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Rankings and scores as terminal text, CSV, Markdown and LaTeX."""
