@@ -1,0 +1,58 @@
+"""The options that say which columns, fields or languages of a file to read."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from scoring.formats.model import TABLES, Selection
+
+_OPTIONS = [
+    click.option(
+        "--read-as",
+        type=click.Choice(TABLES, case_sensitive=False),
+        help="Read the source and references as this, whatever their suffix and content.",
+    ),
+    click.option(
+        "--header/--no-header",
+        default=None,
+        help="Whether a table's first row names its columns.  [default: inferred]",
+    ),
+    click.option(
+        "--quoted/--no-quoted",
+        default=None,
+        help="Whether a TSV file quotes its cells, as spreadsheets do.  [default: inferred]",
+    ),
+    click.option(
+        "--source-column",
+        metavar="COLUMN",
+        help="The source: a column's name or number, a JSON field or a TMX language.",
+    ),
+    click.option(
+        "--reference-column", metavar="COLUMN", multiple=True, help="A reference; may be repeated."
+    ),
+    click.option("--document-column", metavar="COLUMN", help="The column of document ids."),
+    click.option("--domain-column", metavar="COLUMN", help="The column of domains."),
+]
+
+
+def selection_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options, and passes them to the command as one `selection`."""
+
+    @wraps(command)
+    def with_selection(*args: Any, **options: Any) -> Any:
+        selection = Selection(
+            table=options.pop("read_as"),
+            header=options.pop("header"),
+            quoted=options.pop("quoted"),
+            source=options.pop("source_column"),
+            references=options.pop("reference_column"),
+            document=options.pop("document_column"),
+            domain=options.pop("domain_column"),
+        )
+        return command(*args, selection=selection, **options)
+
+    for option in reversed(_OPTIONS):
+        with_selection = option(with_selection)
+    return with_selection
