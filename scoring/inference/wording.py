@@ -15,6 +15,13 @@ _TESTS = {
     "shifted": "a one-sided shifted bootstrap",
     "randomization": "two-sided approximate randomization",
 }
+GLOSSARY = (
+    "An interval is where the score falls in 95% of the resamples; two systems can differ "
+    "although their intervals overlap.",
+    "A win share is the share of resamples in which one system scores better than the other.",
+    "A p-value says how often a gap this large would arise by chance between equally good "
+    "systems. It is not the chance that the two systems are equal.",
+)
 
 
 def describe(method: Method, units: Units) -> list[str]:
@@ -39,14 +46,7 @@ def describe(method: Method, units: Units) -> list[str]:
         sentences.append(
             "That error rate holds for each pair alone: among many pairs, expect some false alarms."
         )
-    return [
-        *sentences,
-        "An interval is where the score falls in 95% of the resamples; two systems can differ "
-        "although their intervals overlap.",
-        "A win share is the share of resamples in which one system scores better than the other.",
-        "A p-value says how often a gap this large would arise by chance between equally good "
-        "systems. It is not the chance that the two systems are equal.",
-    ]
+    return [*sentences, *GLOSSARY]
 
 
 def find_warnings(method: Method, units: Units) -> list[str]:
