@@ -42,7 +42,7 @@ class Series:
 def histogram(
     title: str, edges: Sequence[float], series: Sequence[Series], *, x_label: str, unit: str = ""
 ) -> str:
-    """One or two series side by side, in bins drawn equally wide; a value lies between two edges."""
+    """One or two series side by side, in bins drawn equally wide. Each value has two edges."""
     bins = len(edges) - 1
     y, parts = _y_axis(max((v for one in series for v in one.values), default=0), unit)
     slot = (_RIGHT - _LEFT) / max(bins, 1)

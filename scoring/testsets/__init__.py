@@ -1,0 +1,35 @@
+"""From a corpus to a test set, and how good that is."""
+
+from scoring.plots import Figure
+from scoring.testsets.figures import report_counts, report_figures, report_page
+from scoring.testsets.overlap import Match, Overlap, find_overlap
+from scoring.testsets.plan import METHODS, UNITS, Filters, Plan
+from scoring.testsets.profile import Survey, survey
+from scoring.testsets.report import Report
+from scoring.testsets.rows import Rows, pick
+from scoring.testsets.sampling import Sample, draw
+from scoring.testsets.training import TrainingCounts, training_names, write_training
+
+__all__ = [
+    "METHODS",
+    "UNITS",
+    "Figure",
+    "Filters",
+    "Match",
+    "Overlap",
+    "Plan",
+    "Report",
+    "Rows",
+    "Sample",
+    "Survey",
+    "TrainingCounts",
+    "draw",
+    "find_overlap",
+    "pick",
+    "report_counts",
+    "report_figures",
+    "report_page",
+    "survey",
+    "training_names",
+    "write_training",
+]

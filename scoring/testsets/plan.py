@@ -1,0 +1,102 @@
+"""How a test set is to be drawn."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from scoring.errors import InputError
+from scoring.testsets.wording import counted, listed
+
+METHODS: Mapping[str, str] = {
+    "stride": "Even stride over the whole corpus",
+    "random": "At random",
+    "consecutive": "One consecutive run",
+}
+UNITS: Mapping[str, str] = {"segment": "Segments", "document": "Whole documents"}
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which rows may not be drawn. The limits on words hold for every side."""
+
+    empty: bool = False
+    duplicates: bool = False
+    copies: bool = False
+    min_words: int | None = None
+    max_words: int | None = None
+    max_ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_words is not None:
+            _check_whole("The least number of words", self.min_words, 0)
+        if self.max_words is not None:
+            _check_whole("The greatest number of words", self.max_words, self.min_words or 1)
+        if self.max_ratio is not None and not 1 <= self.max_ratio < math.inf:
+            raise InputError(
+                "The length ratio is the longest side over the shortest, so its limit must be "
+                f"a number of 1 or more, not {self.max_ratio:g}."
+            )
+
+    def labels(self) -> dict[str, str]:
+        """What each filter that is on removes, in the order in which they apply."""
+        labels = {
+            "empty": self.empty and "an empty side",
+            "copies": self.copies and "a target equal to the source",
+            "min_words": self.min_words and f"a side under {counted(self.min_words, 'word')}",
+            "max_words": self.max_words and f"a side over {counted(self.max_words, 'word')}",
+            "max_ratio": self.max_ratio and f"a length ratio over {self.max_ratio:g}",
+            "duplicates": self.duplicates and "a source that repeats an earlier one",
+        }
+        return {name: label for name, label in labels.items() if isinstance(label, str)}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`size` and `offset` count in `unit`, among the rows that the filters leave."""
+
+    size: int
+    method: str = "stride"
+    unit: str = "segment"
+    offset: int = 0
+    by_domain: bool = False
+    seed: int = 12345
+    filters: Filters = Filters()
+
+    def __post_init__(self) -> None:
+        _check_whole("The size", self.size, 1)
+        _check_whole("The offset", self.offset, 0)
+        _check_whole("The seed", self.seed, 0)
+        for name, value, choices in (("method", self.method, METHODS), ("unit", self.unit, UNITS)):
+            if value not in choices:
+                raise InputError(f"Unknown {name} {value!r}; choose {listed(list(choices), 'or')}.")
+        if self.offset and self.method == "random":
+            raise InputError("A random draw takes no offset; change the seed for another draw.")
+
+    def describe(self) -> str:
+        unit = "whole document" if self.unit == "document" else "segment"
+        how = {
+            "stride": "by an even stride over the whole corpus",
+            "random": f"at random with seed {self.seed}",
+            "consecutive": "consecutively",
+        }[self.method]
+        parts = [f"{counted(self.size, unit)} drawn {how}"]
+        if self.offset:
+            parts.append(f"with an offset of {self.offset:,}")
+        if self.by_domain:
+            parts.append("in proportion by domain")
+        if labels := self.filters.labels():
+            parts.append(f"leaving out segments with {listed(list(labels.values()), 'or')}")
+        return ", ".join(parts) + "."
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "filters": Filters(**data.get("filters", {}))})
+
+
+def _check_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, int) or value < least:
+        raise InputError(f"{name} must be a whole number of {least:,} or more, not {value!r}.")
