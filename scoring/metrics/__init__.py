@@ -1,0 +1,20 @@
+"""Segments -> statistics -> score."""
+
+from scoring.metrics.base import Metric
+from scoring.metrics.compute import compute_statistics
+from scoring.metrics.languages import default_tokenizer
+from scoring.metrics.options import ROUGE_TOKENIZERS, SMOOTHING, TOKENIZERS, MetricOptions
+from scoring.metrics.registry import BUILT_IN, get_metric, metric_names
+
+__all__ = [
+    "BUILT_IN",
+    "ROUGE_TOKENIZERS",
+    "SMOOTHING",
+    "TOKENIZERS",
+    "Metric",
+    "MetricOptions",
+    "compute_statistics",
+    "default_tokenizer",
+    "get_metric",
+    "metric_names",
+]

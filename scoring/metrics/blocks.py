@@ -1,0 +1,116 @@
+"""Scoring in blocks of consecutive segments, which bounds memory and stays in the CPU's cache."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.errors import InputError
+from scoring.metrics.base import Metric, References, Scorer, Statistics, is_blank, normalized
+
+BLOCK_CHARACTERS = 48_000
+# An index takes up to 300 bytes for a character. Blocks past this many characters of
+# references are indexed anew for each output.
+KEPT_CHARACTERS = 1_000_000
+
+
+class BlockMetric(Metric):
+    """A built-in metric. A segment's statistics depend on no other segment, so work can be cut."""
+
+    slow = False
+    seconds_per_character: float
+    """A rough cost, to judge whether more processes would pay and how much to give each."""
+
+    def index_block(self, references: References) -> Scorer:
+        raise NotImplementedError
+
+    def prepare(self, references: References) -> Scorer:
+        """Indexes one block, whole."""
+        scorer = self.index_block([normalized(side, self.options) for side in references])
+        return lambda output: scorer(normalized(output, self.options))
+
+    def check(self, references: References, output: Sequence[str]) -> None:
+        """Refuses an output that this metric cannot score, before any work is done."""
+
+    def index(self, references: References) -> Scorer:
+        check_references(references)
+        references = [list(side) for side in references]
+        sizes = sum_lengths(references)
+        before = np.cumsum(sizes) - sizes
+        blocks = cut(sizes, BLOCK_CHARACTERS)
+        kept = {
+            block.start: self.prepare(rows(references, block))
+            for block in blocks
+            if before[block.start] < KEPT_CHARACTERS
+        }
+
+        def statistics(output: Sequence[str]) -> Statistics:
+            check_output(references, output)
+            self.check(references, output)
+            output_sizes = sum_lengths([output])
+            results = []
+            for block in blocks:
+                # An output may be far longer than the references that the blocks were cut by.
+                parts = cut(output_sizes[block], 8 * BLOCK_CHARACTERS, block.start)
+                ready = kept.get(block.start) if len(parts) == 1 else None
+                for part in parts:
+                    scorer = ready or self.prepare(rows(references, part))
+                    results.append(scorer(output[part]))
+            return np.concatenate(results)
+
+        return statistics
+
+
+def check_references(references: References) -> None:
+    if len(references) == 0 or len(references[0]) == 0:
+        raise InputError("There are no references to score against.")
+    for number, side in enumerate(references, 1):
+        if len(side) != len(references[0]):
+            raise InputError(
+                f"References differ in their number of segments: {len(side)} in reference "
+                f"{number}, {len(references[0])} in reference 1."
+            )
+
+
+def check_output(references: References, output: Sequence[str], name: str = "The output") -> None:
+    if len(output) != len(references[0]):
+        raise InputError(
+            f"{name} has the wrong number of segments: {len(output)} given, "
+            f"{len(references[0])} expected."
+        )
+
+
+def sum_lengths(sides: References) -> NDArray[np.intp]:
+    """Each segment's characters over all sides, and one for its end, as empty ones cost too."""
+    sizes = np.ones(len(sides[0]), np.intp)
+    for side in sides:
+        sizes += np.fromiter(map(len, side), np.intp, len(side))
+    return sizes
+
+
+def cut(sizes: NDArray[np.intp], limit: float, first: int = 0) -> list[slice]:
+    """Runs of segments of about equal size. Less its last segment, none is above the limit."""
+    ends = np.cumsum(sizes)
+    share = ends[-1] / np.ceil(ends[-1] / limit)
+    starts = np.flatnonzero(np.diff((ends - sizes) // share)) + 1
+    bounds = [0, *starts.tolist(), len(sizes)]
+    return [slice(first + start, first + stop) for start, stop in pairwise(bounds)]
+
+
+def rows(sides: References, block: slice) -> list[Sequence[str]]:
+    return [side[block] for side in sides]
+
+
+def fill_blanks(references: References) -> References:
+    """Puts a segment's first real reference in place of each blank one.
+
+    To a metric that takes the best or the closest reference, a repeated one is as good as none.
+    """
+    if len(references) == 1:
+        return references
+    filled = []
+    for row in zip(*references, strict=True):
+        first = next((text for text in row if not is_blank(text)), "")
+        filled.append([first if is_blank(text) else text for text in row])
+    return list(zip(*filled, strict=True))

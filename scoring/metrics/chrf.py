@@ -1,0 +1,117 @@
+"""chrF (Popović 2015) and chrF++ (Popović 2017).
+
+    chrF = (1 + beta**2) * P * R / (beta**2 * P + R),    beta = 2
+
+for precision P and recall R, each averaged over the orders that both sides have.
+Statistics, for character orders 1 to 6 and then for chrF++'s word orders 1 and 2: the output's
+n-grams, the reference's n-grams, matches.
+"""
+
+import string
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from scoring.metrics.base import (
+    SACREBLEU_VERSION,
+    References,
+    Scorer,
+    Scores,
+    Statistics,
+    divide,
+)
+from scoring.metrics.blocks import BlockMetric, fill_blanks
+from scoring.metrics.ngrams import NgramIndex, Tokens, Vocabulary, character_tokens, ngram_totals
+
+CHARACTER_ORDERS = 6
+BETA = 2
+_PUNCTUATION = frozenset(string.punctuation)
+
+
+class Chrf(BlockMetric):
+    name = "chrf"
+    label = "chrF"
+    seconds_per_character = 35e-9
+    word_orders = 0
+
+    def settings(self) -> Mapping[str, object]:
+        return {
+            "case": "mixed",
+            "eff": "yes",
+            "nc": CHARACTER_ORDERS,
+            "nw": self.word_orders,
+            "space": "no",
+            "version": SACREBLEU_VERSION,
+        }
+
+    def index_block(self, references: References) -> Scorer:
+        references = fill_blanks(references)
+        characters = NgramIndex([character_tokens(side) for side in references], CHARACTER_ORDERS)
+        if self.word_orders:
+            sides = [_words(side) for side in references]
+            vocabulary = Vocabulary(sides)
+            words = NgramIndex([vocabulary.tokens(side) for side in sides], self.word_orders)
+
+        def statistics(output: Sequence[str]) -> Statistics:
+            counts = _count(characters, character_tokens(output))
+            if self.word_orders:
+                word_counts = _count(words, vocabulary.tokens(_words(output)))
+                counts = np.concatenate([counts, word_counts], axis=-1)
+            if len(counts) > 1:
+                return np.asarray(counts[self.score(counts).argmax(axis=0), np.arange(len(output))])
+            return np.asarray(counts[0])
+
+        return statistics
+
+    def score(self, totals: Statistics) -> Scores:
+        precision, recall = _precision_and_recall(totals)
+        return np.asarray(
+            100 * divide((1 + BETA**2) * precision * recall, BETA**2 * precision + recall)
+        )
+
+    def details(self, totals: Statistics) -> dict[str, float]:
+        precision, recall = _precision_and_recall(totals)
+        return {"precision": 100 * float(precision), "recall": 100 * float(recall)}
+
+
+class ChrfPlusPlus(Chrf):
+    name = "chrf++"
+    label = "chrF++"
+    seconds_per_character = 60e-9
+    word_orders = 2
+
+
+def _count(index: NgramIndex, output: Tokens) -> Statistics:
+    """The statistics against each reference: `references x segments x (3 * orders)`."""
+    matches = index.matches(output)
+    sides, segments, orders = matches.shape
+    in_reference = ngram_totals(index.lengths, orders)
+    in_output = ngram_totals(output.lengths, orders) * (in_reference > 0)
+    counts = np.stack([in_output, in_reference, matches], axis=-1, dtype=np.int32)
+    return counts.reshape(sides, segments, 3 * orders)
+
+
+def _precision_and_recall(totals: Statistics) -> tuple[Scores, Scores]:
+    columns = np.moveaxis(np.asarray(totals), -1, 0)
+    in_output, in_reference, matches = columns[0::3], columns[1::3], columns[2::3]
+    orders = ((in_output > 0) & (in_reference > 0)).sum(axis=0)
+    # Added order by order, as sacreBLEU does: rounding decides between references that tie.
+    precision = np.asarray(sum(divide(matches, in_output)))
+    recall = np.asarray(sum(divide(matches, in_reference)))
+    return divide(precision, orders), divide(recall, orders)
+
+
+def _words(segments: Sequence[str]) -> list[list[str]]:
+    """Words, with at most one punctuation mark split off each: the last, or else the first."""
+    result = []
+    for text in segments:
+        words: list[str] = []
+        for word in text.split():
+            if word[-1] in _PUNCTUATION and len(word) > 1:
+                words += word[:-1], word[-1]
+            elif word[0] in _PUNCTUATION and len(word) > 1:
+                words += word[0], word[1:]
+            else:
+                words.append(word)
+        result.append(words)
+    return result

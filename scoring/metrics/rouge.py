@@ -1,0 +1,103 @@
+"""ROUGE-1, -2, -L and -Lsum (Lin 2004): the mean over segments, each against its best reference.
+
+    P = matches / output's units,    R = matches / reference's units,    F1 = 2 P R / (P + R)
+
+Statistics: the segment's P, R and F1, and a 1, which sums to the number of segments.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from scoring.metrics import extras
+from scoring.metrics.base import References, Scorer, Scores, Statistics, divide
+from scoring.metrics.blocks import BlockMetric
+from scoring.metrics.lcs import Subsequences
+from scoring.metrics.ngrams import Ints, NgramIndex, Vocabulary, ngram_totals
+from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
+from scoring.metrics.rouge_tokenizers import rouge_words
+
+_MEASURES = ("precision", "recall", "f1")
+
+# output -> matches and the references' units (references x segments), the output's (segments)
+_Matcher = Callable[[Sequence[str]], tuple[Ints, Ints, Ints]]
+
+
+class Rouge(BlockMetric):
+    def __init__(self, kind: str, measure: str, options: MetricOptions = DEFAULT_OPTIONS) -> None:
+        super().__init__(options)
+        self.kind = kind
+        self.column = _MEASURES.index(measure)
+        self.name = f"rouge{kind}" if measure == "f1" else f"rouge{kind}-{measure}"
+        self.label = f"ROUGE-{kind}" if measure == "f1" else f"ROUGE-{kind} {measure}"
+        self.seconds_per_character = 20e-9 if kind.isdigit() else 35e-9
+        if options.stem:
+            extras.require("Stemming", "stem", ["nltk"])
+
+    def settings(self) -> Mapping[str, object]:
+        return {
+            "case": "lc",
+            "tok": self.options.rouge_tokenize,
+            "stem": "porter" if self.options.stem else "no",
+            "version": 1,
+        }
+
+    def index_block(self, references: References) -> Scorer:
+        index = self._index_ngrams if self.kind.isdigit() else self._index_subsequences
+        match = index(references)
+
+        def statistics(output: Sequence[str]) -> Statistics:
+            matches, in_reference, in_output = match(output)
+            precision, recall = divide(matches, in_output), divide(matches, in_reference)
+            f1 = divide(2 * precision * recall, precision + recall)
+            rows = np.stack([precision, recall, f1, np.ones_like(f1)], axis=-1)
+            best = rows[..., self.column].argmax(axis=0)
+            return np.asarray(rows[best, np.arange(len(output))])
+
+        return statistics
+
+    def score(self, totals: Statistics) -> Scores:
+        totals = np.asarray(totals)
+        return np.asarray(100 * divide(totals[..., self.column], totals[..., 3]))
+
+    def details(self, totals: Statistics) -> dict[str, float]:
+        means = 100 * divide(totals[:3], totals[3])
+        return dict(zip(_MEASURES, means.tolist(), strict=True))
+
+    def _index_ngrams(self, references: References) -> _Matcher:
+        order = int(self.kind)
+        words = [rouge_words(side, self.options) for side in references]
+        vocabulary = Vocabulary(words)
+        index = NgramIndex([vocabulary.tokens(side) for side in words], order)
+        in_reference = ngram_totals(index.lengths, order)[..., -1]
+
+        def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+            tokens = vocabulary.tokens(rouge_words(output, self.options))
+            in_output = ngram_totals(tokens.lengths, order)[..., -1]
+            return index.matches(tokens)[..., -1], in_reference, in_output
+
+        return match
+
+    def _index_subsequences(self, references: References) -> _Matcher:
+        sides = [self._lines(side) for side in references]
+        indexed = [[Subsequences(lines) for lines in side] for side in sides]
+        in_reference = np.array([_count_words(side) for side in sides])
+
+        def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+            segments = self._lines(output)
+            matches = [list(map(Subsequences.union, side, segments)) for side in indexed]
+            return np.array(matches), in_reference, _count_words(segments)
+
+        return match
+
+    def _lines(self, segments: Sequence[str]) -> list[list[list[str]]]:
+        """Each segment as lines of words. To ROUGE-L a segment is one line."""
+        if self.kind == "L":
+            return [[words] for words in rouge_words(segments, self.options)]
+        lines = iter(rouge_words("\n".join(segments).split("\n"), self.options))
+        return [list(islice(lines, text.count("\n") + 1)) for text in segments]
+
+
+def _count_words(segments: Sequence[Sequence[Sequence[str]]]) -> Ints:
+    return np.array([sum(map(len, lines)) for lines in segments])

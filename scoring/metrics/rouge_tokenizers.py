@@ -1,0 +1,75 @@
+"""ROUGE's tokens: runs of letters, marks and digits, in lower case."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from scoring.metrics.characters import CharacterKinds, decode, encode, spaces_around
+from scoring.metrics.options import MetricOptions
+
+_DROPPED, _KEPT, _ALONE = 1, 2, 3
+
+_WITHOUT_SPACES = (
+    (0x0E00, 0x109F),  # Thai, Lao, Tibetan, Myanmar
+    (0x1780, 0x17FF),  # Khmer
+    (0x1950, 0x19FF),  # Tai Le, New Tai Lue
+    (0x1A20, 0x1AAF),  # Tai Tham
+    (0x1B00, 0x1B7F),  # Balinese
+    (0x3000, 0x312F),  # iteration marks, kana, Bopomofo
+    (0x3190, 0x31FF),  # Kanbun, more Bopomofo and kana
+    (0x3400, 0xA4CF),  # Han, Yi
+    (0xA980, 0xA9FF),  # Javanese, more Myanmar
+    (0xAA60, 0xAADF),  # more Myanmar, Tai Viet
+    (0xF900, 0xFAFF),  # compatibility Han
+    (0xFF66, 0xFF9F),  # half-width kana
+    (0x1AFF0, 0x1B16F),  # historic and small kana
+)
+
+
+@CharacterKinds
+def _unicode_kinds(character: str) -> int:
+    if character == "\n":
+        return _KEPT
+    point, category = ord(character), unicodedata.category(character)
+    # By block, as newer Pythons know more Han and the scores must not depend on that.
+    if 0x20000 <= point <= 0x3FFFF:
+        return _ALONE
+    # A variation selector counts as a mark, but would make a word of the rest of an emoji.
+    if category[0] not in "LMN" or 0xFE00 <= point <= 0xFE0F or 0xE0100 <= point <= 0xE01EF:
+        return _DROPPED
+    if category != "Nd" and any(low <= point <= high for low, high in _WITHOUT_SPACES):
+        return _ALONE
+    return _KEPT
+
+
+@CharacterKinds
+def _ascii_kinds(character: str) -> int:
+    return _KEPT if character == "\n" or (character.isascii() and character.isalnum()) else _DROPPED
+
+
+def rouge_words(segments: Sequence[str], options: MetricOptions) -> list[list[str]]:
+    points = encode("\n".join(text.replace("\n", " ").lower() for text in segments))
+    kinds = (_ascii_kinds if options.rouge_tokenize == "ascii" else _unicode_kinds)(points)
+    points = np.where(kinds == _DROPPED, np.uint32(ord(" ")), points)
+    if len(alone := np.flatnonzero(kinds == _ALONE)):
+        points = spaces_around(points, alone)
+    words = [line.split() for line in decode(points).split("\n")]
+    if options.stem:
+        stem = _stemmer()
+        return [list(map(stem, line)) for line in words]
+    return words
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    from nltk.stem.porter import PorterStemmer
+
+    porter = PorterStemmer()
+
+    @lru_cache(maxsize=1 << 16)
+    def stem(word: str) -> str:
+        return str(porter.stem(word)) if len(word) > 3 else word
+
+    return stem

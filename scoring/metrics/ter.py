@@ -1,0 +1,67 @@
+"""TER (Snover et al. 2006), computed by sacreBLEU. Lower is better.
+
+    TER = fewest edits to any reference / mean reference length
+
+Statistics: those two numbers.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from scoring.metrics.base import (
+    SACREBLEU_VERSION,
+    References,
+    Scorer,
+    Scores,
+    Statistics,
+    divide,
+    is_blank,
+)
+from scoring.metrics.blocks import BlockMetric
+
+
+class Ter(BlockMetric):
+    name = "ter"
+    label = "TER"
+    higher_is_better = False
+    slow = True
+    seconds_per_character = 50e-6
+
+    def settings(self) -> Mapping[str, object]:
+        return {
+            "case": "lc",
+            "tok": "tercom",
+            "norm": "no",
+            "punct": "yes",
+            "asian": "no",
+            "version": SACREBLEU_VERSION,
+        }
+
+    def index_block(self, references: References) -> Scorer:
+        from sacrebleu.metrics.ter import TER
+
+        ter = TER()
+        rows = [
+            [text for text in row if not is_blank(text)] or [""]
+            for row in zip(*references, strict=True)
+        ]
+
+        # Systems often agree on a segment.
+        @lru_cache(maxsize=32 * len(rows))
+        def edits(segment: int, text: str) -> tuple[float, float]:
+            result = ter.sentence_score(text, rows[segment])
+            return result.num_edits, result.ref_length
+
+        def statistics(output: Sequence[str]) -> Statistics:
+            return np.array([edits(*item) for item in enumerate(output)], np.float64)
+
+        return statistics
+
+    def score(self, totals: Statistics) -> Scores:
+        edits, length = np.moveaxis(np.asarray(totals), -1, 0)
+        return np.asarray(100 * np.where(length > 0, divide(edits, length), edits > 0))
+
+    def details(self, totals: Statistics) -> dict[str, float]:
+        return {"edits": int(totals[0]), "reference_length": float(totals[1])}

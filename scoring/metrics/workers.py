@@ -1,0 +1,116 @@
+"""Work shared between this process and a few new ones.
+
+`multiprocessing` either forks, which is unsafe beside threads and on macOS, or imports the
+user's script again, which needs a main guard. These workers are plain subprocesses that import
+only this package, and they end when their pipe closes, so none outlives its parent for long.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from scoring.metrics.workers import serve; serve()"
+)
+_READY = b"ready\n"
+
+
+def run_in_processes(
+    call: Callable[[int], Callable[[], T]], count: int, processes: int
+) -> Generator[tuple[int, T], None, None]:
+    """Yields `number, call(number)()` for each number below `count`, in any order.
+
+    This process works too, and does again whatever a worker failed at. So an error is raised
+    here as it would be without workers, and the result is whole even if none could start.
+    """
+    waiting = deque(range(count))
+    finished: SimpleQueue[tuple[int, T | None]] = SimpleQueue()
+    workers: list[_Worker[T]] = []
+    try:
+        # In a frozen or embedding program, sys.executable is no Python to start.
+        if _is_python(sys.executable) and not getattr(sys, "frozen", False):
+            with suppress(OSError, RuntimeError):
+                for _ in range(processes - 1):
+                    workers.append(_Worker(call, waiting, finished))
+                    workers[-1].start()
+        for _ in range(count):
+            number = _take(waiting) if finished.empty() else None
+            number, result = finished.get() if number is None else (number, None)
+            yield number, call(number)() if result is None else result
+    finally:
+        waiting.clear()
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker(threading.Thread, Generic[T]):
+    """A subprocess, and the thread that feeds it."""
+
+    def __init__(
+        self,
+        call: Callable[[int], Callable[[], T]],
+        waiting: deque[int],
+        finished: SimpleQueue[tuple[int, T | None]],
+    ) -> None:
+        super().__init__(daemon=True)
+        self._call, self._waiting, self._finished = call, waiting, finished
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # A worker multiplies no matrices, and idle BLAS threads spin at the start.
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def run(self) -> None:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        if not any(line.endswith(_READY) for line in answers):
+            return
+        while (number := _take(self._waiting)) is not None:
+            try:
+                requests.write(pickle.dumps(self._call(number), pickle.HIGHEST_PROTOCOL))
+                requests.flush()
+                self._finished.put((number, pickle.load(answers)))
+            except Exception:
+                self._finished.put((number, None))
+                return
+
+    def stop(self) -> None:
+        self._process.kill()
+        if self.is_alive():
+            self.join()
+        with suppress(OSError), self._process:
+            pass
+
+
+def serve() -> None:
+    """A worker's main loop. It ends at the first error, of which the end of input is one."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no answer
+    answers.write(_READY)
+    while True:
+        answers.flush()
+        answers.write(pickle.dumps(pickle.load(sys.stdin.buffer)(), pickle.HIGHEST_PROTOCOL))
+
+
+def _take(waiting: deque[int]) -> int | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
+
+
+def _is_python(executable: str | None) -> bool:
+    return os.path.basename(executable or "").lower().startswith(("python", "pypy"))  # noqa: PTH119
