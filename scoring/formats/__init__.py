@@ -3,6 +3,7 @@
 from scoring.formats.assembly import preview, read_test_set
 from scoring.formats.checks import check_output, check_references
 from scoring.formats.corpus import Corpus, read_segments
+from scoring.formats.evaluation import read_evaluation
 from scoring.formats.files import File
 from scoring.formats.limits import Limits
 from scoring.formats.model import Batch, Output, Preview, Selection, TestSet
@@ -21,6 +22,7 @@ __all__ = [
     "check_output",
     "check_references",
     "preview",
+    "read_evaluation",
     "read_outputs",
     "read_segments",
     "read_systems",
