@@ -1,14 +1,14 @@
 """Metrics from other packages, found through the entry point group `deadheat.metrics`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from scoring.errors import InputError
 from scoring.metrics.base import Metric, References, Scorer, Scores, Statistics, normalized
-from scoring.metrics.blocks import check_output, check_references
+from scoring.metrics.blocks import BlockMetric, check_output, check_references
 from scoring.metrics.options import MetricOptions
 
 if TYPE_CHECKING:
@@ -26,7 +26,23 @@ def load(key: str, options: MetricOptions) -> Metric | None:
     if len(entries) > 1:
         sources = " and ".join(sorted(entry.value for entry in entries))
         raise InputError(f"Several plug-ins define the metric {key}: {sources}. Keep one.")
-    return Plugin(entries[0], options) if entries else None
+    if not entries:
+        return None
+    [entry] = entries
+    with _blame(entry.name, entry.value, "could not be loaded"):
+        metric = entry.load()(options)
+        if not isinstance(metric, Metric):
+            raise TypeError("the entry point must name a subclass of scoring.Metric")
+        metric.name, metric.options = entry.name, options
+    package = f"{entry.dist.name}-{entry.dist.version}" if entry.dist else entry.module
+    return Plugin(metric, entry.value, package)
+
+
+def guarded(metric: Metric) -> Metric:
+    """A caller's own metric, checked as a plug-in is."""
+    if isinstance(metric, BlockMetric | Plugin):
+        return metric
+    return Plugin(metric, f"{type(metric).__module__}:{type(metric).__qualname__}")
 
 
 def _entry_points() -> list["EntryPoint"]:
@@ -39,19 +55,12 @@ def _entry_points() -> list["EntryPoint"]:
 class Plugin(Metric):
     """Holds another package's metric to the rules that rankings and stored statistics rely on."""
 
-    def __init__(self, entry: "EntryPoint", options: MetricOptions) -> None:
-        super().__init__(options)
-        self.name = entry.name
-        self._source = entry.value
-        self._package = f"{entry.dist.name}-{entry.dist.version}" if entry.dist else entry.module
-        with self._blame("could not be loaded"):
-            metric = entry.load()(options)
-            if not isinstance(metric, Metric):
-                raise TypeError("the entry point must name a subclass of scoring.Metric")
-            metric.name = self.name
-        self._metric = metric
+    def __init__(self, metric: Metric, source: str, package: str | None = None) -> None:
+        super().__init__(metric.options)
+        self.name = metric.name or type(metric).__name__
         self.label = metric.label or self.name
         self.higher_is_better = bool(metric.higher_is_better)
+        self._metric, self._source, self._package = metric, source, package
 
     def signature(self, references: References) -> str:
         with self._blame("gave no signature"):
@@ -92,24 +101,29 @@ class Plugin(Metric):
             return {key: float(value) for key, value in self._metric.details(totals).items()}
 
     def _sign(self, signature: str) -> str:
-        fields = signature.split("|")
+        fields = signature.removeprefix("|").split("|")
         if fields[0] != self.name:
             fields.insert(0, self.name)
         if self.options.normalize and (form := f"unicode:{self.options.normalize}") not in fields:
             fields.append(form)
-        return "|".join([*fields, f"package:{self._package}"])
+        if self._package:
+            fields.append(f"package:{self._package}")
+        return "|".join(fields)
 
-    @contextmanager
-    def _blame(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise InputError(
-                f"The plug-in metric {self.name} ({self._source}) {what}: "
-                f"{type(error).__name__}: {error}"
-            ) from error
+    def _blame(self, what: str) -> AbstractContextManager[None]:
+        return _blame(self.name, self._source, what)
+
+
+@contextmanager
+def _blame(name: str, source: str, what: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"The plug-in metric {name} ({source}) {what}: {type(error).__name__}: {error}"
+        ) from error
 
 
 def _checked(scores: Scores, statistics: Statistics) -> Scores:

@@ -1,0 +1,140 @@
+"""Scores and rankings from lists of strings."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from reprlib import repr as short
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.inference import Entry, Method, Ranking, rank_statistics
+from scoring.metrics import Metric, MetricOptions, compute_statistics, get_metric
+from scoring.metrics.blocks import check_output, check_references
+from scoring.metrics.plugins import guarded
+
+
+@dataclass(frozen=True)
+class Score:
+    """One output's score on one metric."""
+
+    metric: str
+    score: float
+    signature: str
+    details: dict[str, float]
+    """The parts of the score, such as BLEU's precisions and brevity penalty."""
+    segment_scores: list[float] = field(repr=False)
+    segment_signature: str = field(repr=False)
+
+
+def score(
+    output: Iterable[str],
+    references: Iterable[Iterable[str]],
+    metric: str | Metric = "bleu",
+    *,
+    options: MetricOptions | None = None,
+    jobs: int | None = None,
+) -> Score:
+    """Score one system's output, which has a string for each segment.
+
+    `references` has one list for each reference, as long as the output; a blank string in it
+    means no reference. `jobs` is the most processes to use, by default one for each core.
+    """
+    chosen = _metric(metric, options)
+    sides, [segments] = _aligned(references, {"The output": output})
+    [[statistics]] = compute_statistics([chosen], sides, [segments], jobs=jobs)
+    totals = statistics.sum(axis=0)
+    return Score(
+        metric=chosen.name,
+        score=float(chosen.score(totals)),
+        signature=chosen.signature(sides),
+        details=chosen.details(totals),
+        segment_scores=chosen.segment_scores(statistics).tolist(),
+        segment_signature=chosen.segment_signature(sides),
+    )
+
+
+def rank(
+    outputs: Mapping[str, Iterable[str]],
+    references: Iterable[Iterable[str]],
+    metric: str | Metric = "bleu",
+    *,
+    options: MetricOptions | None = None,
+    documents: Iterable[str] | None = None,
+    method: Method | None = None,
+    jobs: int | None = None,
+) -> Ranking:
+    """Rank systems, given by name, with intervals, groups and a test of every pair.
+
+    `documents` has a document id for each segment. The other arguments are as for `score`.
+    """
+    chosen = _metric(metric, options)
+    if not isinstance(method, Method | None):
+        raise InputError(f"method must be like Method(test='koehn'), not {short(method)}.")
+    if not isinstance(outputs, Mapping) or not outputs:
+        raise InputError(
+            "outputs must map each system's name to its segments, like {'A': a, 'B': b}, "
+            f"not {short(outputs)}."
+        )
+    for name in outputs:
+        if not isinstance(name, str):
+            raise InputError(f"A system's name must be a string, not {short(name)}.")
+    sides, systems = _aligned(references, {f"System {n!r}": outputs[n] for n in outputs})
+    ids = None
+    if documents is not None:
+        ids = _strings(documents, "documents")
+        check_output(sides, ids, "documents")
+    [statistics] = compute_statistics([chosen], sides, systems, jobs=jobs)
+    return rank_statistics(
+        chosen,
+        [Entry(name, name, rows) for name, rows in zip(outputs, statistics, strict=True)],
+        signature=chosen.signature(sides),
+        documents=ids,
+        method=method or Method(),
+    )
+
+
+def _metric(metric: object, options: object) -> Metric:
+    if not isinstance(options, MetricOptions | None):
+        raise InputError(f"options must be like MetricOptions(lang='zh'), not {short(options)}.")
+    if isinstance(metric, str):
+        return get_metric(metric, options or MetricOptions())
+    if not isinstance(metric, Metric):
+        raise InputError(
+            f"metric must be one name, like 'chrf', or an instance of Metric, not {short(metric)}."
+        )
+    if options is not None:
+        raise InputError("A Metric has its own options. Give them to its constructor.")
+    return guarded(metric)
+
+
+def _aligned(
+    references: object, outputs: Mapping[str, object]
+) -> tuple[list[list[str]], list[list[str]]]:
+    layout = "a list for each reference, like [reference] or [first, second]"
+    given = _items(references, "references", layout)
+    if any(isinstance(side, str) for side in given):
+        raise InputError(f"references is a flat list of strings. It must hold {layout}.")
+    sides = [_strings(side, f"Reference {number}") for number, side in enumerate(given, 1)]
+    systems = [_strings(output, name) for name, output in outputs.items()]
+    if len(sides) > 1 and len(sides) == len(systems[0]) not in map(len, sides):
+        raise InputError(
+            f"references seems to hold a list for each segment. It must hold {layout}, "
+            f"each with the output's {len(sides)} segments."
+        )
+    check_references(sides)
+    for name, segments in zip(outputs, systems, strict=True):
+        check_output(sides, segments, name)
+    return sides, systems
+
+
+def _strings(value: object, what: str) -> list[str]:
+    items = _items(value, what, "a string for each segment")
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, str):
+            raise InputError(f"{what}, segment {number}: expected a string, not {short(item)}.")
+    return items
+
+
+def _items(value: object, what: str, content: str) -> list[Any]:
+    if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
+        raise InputError(f"{what} must be a list that holds {content}, not {short(value)}.")
+    return list(value)
