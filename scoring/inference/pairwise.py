@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.resampling import Field, Floats, slices, swaps
+from scoring.inference.resampling import Field, Floats, Progress, slices, swaps
 
 # A difference below this share of the scores is rounding error, so a tie.
 _ROUNDING = 1e-9
@@ -32,7 +32,9 @@ class Comparison:
 
 
 class Pairs:
-    def __init__(self, field: Field, replicates: Floats) -> None:
+    def __init__(self, field: Field, replicates: Floats, progress: Progress | None = None) -> None:
+        self._progress = progress
+        self._done = 0
         self.field = field
         self.replicates = replicates
         a, b = np.triu_indices(len(field.entries), 1)
@@ -68,12 +70,14 @@ class Pairs:
 
     def noise(self) -> Blocks:
         """The differences that chance alone would give: swapped ones, or d* - d."""
-        if self.field.method.test == "randomization":
-            return self._swapped()
-        return (
-            (pairs, resamples, differences - self.delta[pairs, None])
-            for pairs, resamples, differences in self.resampled()
-        )
+        method = self.field.method
+        swapped = method.test == "randomization"
+        passes = 2 if method.correction == "max-t" else 1
+        for pairs, resamples, values in self._swapped() if swapped else self.resampled():
+            yield pairs, resamples, values if swapped else values - self.delta[pairs, None]
+            if self._progress:
+                self._done += values.size
+                self._progress(self._done / (passes * len(self.delta) * method.resamples))
 
     def spread(self) -> Floats:
         """sd(d*), and 0 where that is rounding error."""

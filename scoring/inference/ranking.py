@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
-from scoring.inference.resampling import Entry, bootstrap, line_up
+from scoring.inference.resampling import Entry, Progress, bootstrap, line_up
 from scoring.inference.wording import describe, find_warnings
 
 if TYPE_CHECKING:
@@ -82,11 +82,19 @@ def rank_statistics(
     signature: str,
     documents: Sequence[str] | None = None,
     method: Method = Method(),  # noqa: B008 (frozen)
+    progress: Progress | None = None,
 ) -> Ranking:
-    """Rank systems from their per-segment statistics. `documents` has an id for each segment."""
+    """Rank systems from their per-segment statistics.
+
+    `documents` has an id for each segment. `progress` is told the share done, from 0 to 1.
+    """
+    report = progress or (lambda share: None)
+    first = 0.05 if method.test == "randomization" else 0.8  # the bootstrap's share of the work
     field = line_up(metric, entries, documents, method)
-    replicates = bootstrap(field)
-    comparison = Pairs(field, replicates).compare()
+    replicates = bootstrap(field, lambda share: report(first * share))
+    pairwise = Pairs(field, replicates, lambda share: report(first + (1 - first) * share))
+    comparison = pairwise.compare()
+    report(1.0)
     significant = comparison.p <= method.alpha
     beats = np.zeros((len(entries), len(entries)), dtype=bool)
     beats[np.triu_indices(len(entries), 1)] = significant

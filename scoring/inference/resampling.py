@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from scoring.metrics import Metric
 
 Floats = NDArray[np.float64]
+Progress = Callable[[float], None]  # takes the share done, from 0 to 1
 
 # Sizes in float64 cells: of the statistics held at once, and of a block of resamples.
 _TABLE_CELLS = 1 << 24
@@ -68,12 +69,15 @@ def line_up(
     return field
 
 
-def bootstrap(field: Field) -> Floats:
+def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
     """(systems x resamples) scores, each resample drawing the units with replacement."""
     replicates = np.empty((len(field.entries), field.method.resamples))
     for systems in _tables(field):
         for resamples, totals in _resampled_sums(field, systems):
             replicates[systems, resamples] = field.metric.score(totals)
+            if progress:
+                done = systems.start * field.method.resamples + len(totals) * resamples.stop
+                progress(done / replicates.size)
     _require_finite(field, replicates)
     return replicates
 

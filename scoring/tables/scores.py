@@ -10,7 +10,7 @@ def format_scores(result: Mapping[str, Any], format: str, *, columns: int = 100)
     """`result` is the JSON of `deadheat score`. With "segments" in it, a row is a segment."""
     if format == "json":
         return write_json(result)
-    signatures = result["signatures"]
+    signatures = result["segment_signatures" if "segments" in result else "signatures"]
     names = list(signatures)
     keys = ["system", "segment"] if "segments" in result else ["system"]
     rows = _rows(result, names)

@@ -1,5 +1,6 @@
-"""Warnings and progress. Both go to standard error, so that results can be piped."""
+"""Results go to standard output; warnings and progress to standard error."""
 
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -11,6 +12,15 @@ from scoring.tables.text import printable
 
 _QUIET_SECONDS = 1.0
 _LOG_SECONDS = 10.0
+
+
+def print_result(text: str) -> None:
+    """As UTF-8 whatever the locale, so that no name or rule in a table can fail to encode."""
+    click.echo(text.encode(), nl=False)
+
+
+def terminal_columns() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
 
 
 def warn(text: str) -> None:

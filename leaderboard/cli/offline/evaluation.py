@@ -1,0 +1,127 @@
+"""What `score` and `rank` share: from the files on the command line to statistics."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import click
+
+from leaderboard.cli.offline.console import progress, warn
+from leaderboard.cli.offline.metric_options import Command, with_options
+from leaderboard.cli.offline.selection_options import selection_options
+from scoring import formats
+from scoring.errors import InputError
+from scoring.metrics import Metric, compute_statistics
+from scoring.metrics.base import Statistics
+from scoring.tables import FORMATS
+
+_FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
+
+_FILE_OPTIONS = [
+    click.argument("systems", metavar="SYSTEM...", nargs=-1, type=_FILE),
+    click.option(
+        "-r",
+        "--reference",
+        "references",
+        metavar="FILE",
+        type=_FILE,
+        multiple=True,
+        required=True,
+        help="The references; repeat it for more than one.",
+    ),
+    click.option(
+        "--source",
+        metavar="FILE",
+        type=_FILE,
+        help="The source text, so that outputs are also checked against it.",
+    ),
+]
+_RUN_OPTIONS = [
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        default="text",
+        show_default=True,
+        help="json and csv hold unrounded numbers.",
+    ),
+    click.option(
+        "-j",
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="The most processes to score with.  [default: one for each core]",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The segments that are scored, which a test set may hide among others."""
+
+    names: list[str]
+    references: list[list[str]]
+    documents: list[str] | None
+    numbers: list[int]  # each segment's place in the test set, from 1
+    statistics: list[list[Statistics]]  # [metric][system]
+
+
+def file_options(command: Command) -> Command:
+    """Pass the command `systems`, `references` and `source`."""
+    return with_options(_FILE_OPTIONS, command)
+
+
+def run_options(command: Command) -> Command:
+    """Pass the command `format`, `jobs` and `selection`."""
+    return with_options(_RUN_OPTIONS, selection_options(command))
+
+
+def evaluate(
+    metrics: Sequence[Metric],
+    *,
+    systems: Sequence[str],
+    references: Sequence[str],
+    source: str | None,
+    documents: str | None = None,
+    selection: formats.Selection,
+    jobs: int | None,
+) -> Evaluation:
+    """Read the files, warn of what looks wrong in them, and score every system."""
+    paths = _systems_or_standard_input(systems, [*references, source, documents])
+    test_set, outputs = formats.read_evaluation(
+        source, references, documents, paths, selection=selection
+    )
+    lang = metrics[0].options.lang
+    for warning in (*test_set.warnings, *formats.check_references(test_set, lang=lang)):
+        warn(warning)
+    for output in outputs:
+        for warning in (
+            *output.warnings,
+            *formats.check_output(output.segments, test_set, lang=lang),
+        ):
+            warn(f"{output.name}: {warning}")
+
+    scored = [test_set.only_scored(side) for side in test_set.references]
+    with progress("Scoring") as report:
+        statistics = compute_statistics(
+            metrics,
+            scored,
+            [test_set.only_scored(output.segments) for output in outputs],
+            jobs=jobs,
+            progress=lambda done, total: report(done / total),
+        )
+    return Evaluation(
+        names=[str(output.name) for output in outputs],
+        references=scored,
+        documents=test_set.documents and test_set.only_scored(test_set.documents),
+        numbers=test_set.only_scored(range(1, test_set.size + 1)),
+        statistics=statistics,
+    )
+
+
+def _systems_or_standard_input(systems: Sequence[str], others: list[str | None]) -> list[str]:
+    if not systems and ("-" in others or sys.stdin is None or sys.stdin.isatty()):
+        raise click.UsageError("Name at least one system's output, or pipe one in.")
+    paths = list(systems) or ["-"]
+    if [*paths, *others].count("-") > 1:
+        raise InputError("Standard input can be read only once, but - is given more than once.")
+    return paths
