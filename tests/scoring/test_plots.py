@@ -1,7 +1,7 @@
 import pytest
 from lxml import etree
 
-from scoring.plots import Series, bars, histogram, line_chart
+from scoring.plots import Series, bars, histogram, line_chart, ranking_svg, standalone
 
 NAME = '<b>"R&D"</b>\x00\ud800' + "長" * 60
 CHARTS = {
@@ -69,3 +69,52 @@ def test_large_numbers_on_an_axis_are_short():
     edges = [0, 2500, 50_000, 999_999, 12_300_000]
     svg = histogram("T", edges, [Series("A", [1, 1, 1, 1])], x_label="x")
     assert {"2,500", "50k", "1M", "12.3M"} <= set(find(svg, "//s:text/text()"))
+
+
+def ranking(*systems, higher_is_better=True):
+    rows = [
+        {"name": name, "score": score, "ci": [score - 1, score + 1], "group": group, "rank": rank}
+        for name, score, group, rank in systems
+    ]
+    return {"label": "M", "higher_is_better": higher_is_better, "signature": "s", "systems": rows}
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_ranking_has_better_scores_to_the_right_and_a_line_between_groups(sign):
+    systems = [
+        ("A", 30 * sign, 1, [1, 2]),
+        ("B", 29 * sign, 1, [1, 2]),
+        ("C", 26 * sign, 2, [3, 3]),
+    ]
+    svg = ranking_svg(ranking(*systems, higher_is_better=sign > 0)).encode()
+    a, b, c = numbers(svg, "//@cx")
+    assert a > b and b - c == pytest.approx(3 * (a - b), abs=0.5)
+    assert numbers(svg, "//s:g/s:rect/@x")[0] == pytest.approx(b, abs=0.1)
+    _, between, _ = (
+        float(d.split()[1].split("H")[0]) for d in find(svg, "//*[@class='plot-axis']/@d")
+    )
+    assert numbers(svg, "//@cy")[1] < between < numbers(svg, "//@cy")[2]
+    assert {"1–2", "3", "A", f"{30 * sign}.00"} <= set(find(svg, "//s:text/text()"))
+
+
+@pytest.mark.parametrize("count", [0, 1, 100])
+def test_a_ranking_of_any_size_fits_its_picture_and_keeps_names_as_text(count):
+    svg = ranking_svg(ranking(*[(NAME, 100 - n, 1, [1, count]) for n in range(count)])).encode()
+    (width,), (height,) = numbers(svg, "/*/@width"), numbers(svg, "/*/@height")
+    assert len(find(svg, "//s:circle")) == count
+    assert all(0 <= x <= width for x in numbers(svg, "//@x | //@cx"))
+    assert all(0 <= y <= height for y in numbers(svg, "//@y | //@cy"))
+    assert not find(svg, "//@style | //s:style | //s:b")
+
+
+def test_an_interval_of_no_width_is_drawn():
+    perfect = ranking(("A", 100, 1, [1, 1]))
+    perfect["systems"][0]["ci"] = [100, 100]
+    assert len(find(ranking_svg(perfect).encode(), "//s:circle")) == 1
+
+
+@pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
+def test_a_standalone_chart_has_its_own_size_ink_and_paper(chart):
+    svg = standalone(chart(NAME, [1, 2])).encode()
+    assert find(svg, "/*/@viewBox")[0].split()[2:] == find(svg, "/*/@width | /*/@height")
+    assert find(svg, "/*/@color") and find(svg, "/*/s:rect[1]/@fill") == ["#fff"]
