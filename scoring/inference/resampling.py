@@ -123,8 +123,10 @@ def _resampled_sums(field: Field, systems: slice) -> Iterator[tuple[slice, Float
     height, k, units = table.shape
     generator = np.random.default_rng(field.method.seed)
     for resamples in slices(field.method.resamples, _BLOCK_CELLS // max(units, height * k)):
-        counts = _draw_with_replacement(generator, resamples.stop - resamples.start, units)
-        yield resamples, _weigh(table, counts).transpose(0, 2, 1)
+        counts = _draw_with_replacement(generator, resamples.stop - resamples.start, field.units)
+        sums = _weigh(table, counts)
+        sums *= units / field.units.drawn  # to the size of the test set, for a score that is a sum
+        yield resamples, sums.transpose(0, 2, 1)
 
 
 def _unit_table(field: Field, systems: slice) -> Floats:
@@ -150,14 +152,14 @@ def _weigh(table: Floats, weights: Floats) -> Floats:
     return (table.reshape(-1, units) @ weights.T).reshape(systems, k, -1)
 
 
-def _draw_with_replacement(generator: np.random.Generator, resamples: int, units: int) -> Floats:
-    counts = np.empty((resamples, units))
+def _draw_with_replacement(generator: np.random.Generator, resamples: int, units: Units) -> Floats:
+    counts = np.empty((resamples, units.count))
     # Counting a few rows at a time keeps the bins in the processor's cache.
-    for rows in slices(resamples, (1 << 15) // units):
+    for rows in slices(resamples, (1 << 15) // units.count):
         height = rows.stop - rows.start
-        drawn = generator.integers(units, size=(height, units))
-        drawn += np.arange(height)[:, None] * units
-        counts[rows] = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(height, units)
+        drawn = generator.integers(units.count, size=(height, units.drawn))
+        drawn += np.arange(height)[:, None] * units.count
+        counts[rows] = np.bincount(drawn.ravel(), minlength=counts[rows].size).reshape(height, -1)
     return counts
 
 

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 
 MIN_DOCUMENTS = 30
+# From here on, the small-sample correction would widen an interval by 1% or less.
+_CORRECTED_BELOW = 200
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,19 @@ class Units:
     @property
     def count(self) -> int:
         return len(self.sizes)
+
+    @property
+    def drawn(self) -> int:
+        """How many units a bootstrap resample draws: all n, or n - 4 of a small test set.
+
+        The percentile bootstrap acts like a z-test with the variance divided by n, where a t-test
+        would divide by n - 1. Drawing m units scales the variance by n / m, and the m that makes
+        up for both, (n - 1) (z / t)^2, is close to n - 3.4 at the 95% level.
+        Unlike stretching the interval, this never gives a score that the metric cannot.
+        """
+        if self.count >= _CORRECTED_BELOW:
+            return self.count
+        return max(self.count - 4, self.count // 2, min(self.count, 1))
 
     @property
     def segments(self) -> int:

@@ -6,6 +6,7 @@ from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
 
 FEW_UNITS = 100
+_TOO_FEW_TO_BOOTSTRAP = 10
 # With fewer resamples than this beyond the threshold, the seed decides close calls.
 _STEADY_TAIL = 10
 
@@ -32,6 +33,11 @@ def describe(method: Method, units: Units) -> list[str]:
         f"(seed {method.seed}).",
         f"A difference is significant when p is at most {method.alpha:g}.",
     ]
+    if units.drawn < units.count:
+        sentences.insert(
+            1,
+            f"To allow for the small sample, a bootstrap resample draws {units.drawn} of them.",
+        )
     if method.correction == "max-t":
         sentences.append(
             "The p-values are corrected by max-T, so that this error rate holds for all pairs "
@@ -62,6 +68,8 @@ def _about_units(method: Method, units: Units) -> list[str]:
             f"The test set has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
             "intervals and p-values are rough and can be too confident."
         )
+    if units.count < _TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
+        warnings[-1] += " Only the randomization test holds its error rate on so few."
     if units.kind == "segment" and 0 < (units.documents or 0) < min(FEW_UNITS, units.segments):
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
         warnings.append(

@@ -1,0 +1,202 @@
+"""Do the tests err as often as they say? python -m tests.benchmarks.calibration [TRIALS] [PART...]
+
+Every trial is made of real WMT24 en-de output and goes through `rank_statistics`. Systems are
+made truly equal by dealing real systems' outputs out at random, so each alarm is a false one.
+The exit status is 1 if a figure leaves the band that it must hold.
+"""
+
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+
+from scoring.inference import TESTS, Entry, Method, estimate_power, rank_statistics, units
+from tests.benchmarks.wmt24_boards import load
+
+FALSE_ALARMS, ANY_OF_TEN, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 85)
+SEGMENTS, DOCUMENTS = Method(unit="segment"), Method(unit="document")
+
+
+def entries(systems):
+    return [Entry(str(number), str(number), rows) for number, rows in enumerate(systems)]
+
+
+def rank(board, systems, documents, method, generator):
+    method = replace(method, seed=generator.integers(1 << 32))
+    return rank_statistics(
+        board.metric, entries(systems), signature="", documents=documents, method=method
+    )
+
+
+def draw(board, generator, unit, size):
+    """Segment indexes and their units' numbers: all units, or `size` drawn with replacement."""
+    owners = board.documents if unit == "document" else np.arange(len(board.documents))
+    if size is None:
+        return np.arange(len(owners)), owners
+    chosen = generator.integers(owners.max() + 1, size=size)
+    numbers, segments = np.nonzero(chosen[:, None] == owners)
+    return segments, numbers
+
+
+def equal_systems(board, generator, count, unit, size=None):
+    """Real systems whose outputs are shuffled among them, unit by unit."""
+    distinct = [number for number, name in enumerate(board.names) if name != "CycleL2"]
+    segments, owners = draw(board, generator, unit, size)
+    real = generator.choice(distinct, count, replace=False)
+    dealt = generator.permuted(np.tile(real, (owners.max() + 1, 1)), axis=1)
+    return board.statistics[dealt[owners].T, segments], owners.tolist()
+
+
+def false_alarms(board, trials, method, unit, *, count=2, size=None):
+    """How often, in percent, any pair among `count` equal systems is called different."""
+    generator = np.random.default_rng(1)
+    # Without a correction a pair's p owes nothing to other systems, so trials can share a ranking.
+    together = 1 if size or method.correction != "none" else 20 // count
+    alarms = []
+    while len(alarms) < trials:
+        boards = [equal_systems(board, generator, count, unit, size) for _ in range(together)]
+        systems = np.concatenate([systems for systems, _ in boards])
+        ranking = rank(board, systems, boards[0][1], method, generator)
+        differing = {
+            (int(pair.a_id) // count, int(pair.b_id) // count)
+            for pair in ranking.pairs
+            if pair.significant
+        }
+        alarms += [(trial, trial) in differing for trial in range(together)]
+    return 100 * float(np.mean(alarms))
+
+
+def coverage(board, trials, unit, size):
+    """How often the interval from a sample holds the system's score on the full test set."""
+    generator = np.random.default_rng(2)
+    covered = 0
+    for _ in range(trials):
+        rows = generator.choice(board.statistics)
+        segments, owners = draw(board, generator, unit, size)
+        ranking = rank(board, [rows[segments]], owners.tolist(), Method(unit=unit), generator)
+        low, high = ranking.systems[0].ci
+        covered += bool(low <= board.metric.score(rows.sum(axis=0)) <= high)
+    return 100 * covered / trials
+
+
+def detection(board, trials, unit, pair):
+    """How often a real gap is found on as many units as the power estimate says that it needs."""
+    generator = np.random.default_rng(3)
+    systems = board.statistics[[board.names.index(name) for name in pair]]
+    first, second = board.metric.score(systems.sum(axis=1))
+    method = Method(unit=unit)
+    _, owners = draw(board, generator, unit, None)
+    power = estimate_power(board.metric, entries(systems), documents=owners.tolist(), method=method)
+    size = round(power.segments_for(first - second) * (owners.max() + 1) / len(owners))
+    found = 0
+    for _ in range(trials):
+        segments, owners = draw(board, generator, unit, size)
+        [result] = rank(board, systems[:, segments], owners.tolist(), method, generator).pairs
+        found += result.significant and result.a_id == "0"
+    return first - second, size, 100 * found / trials
+
+
+def sacrebleu_false_alarms(board, trials, unit):
+    """sacreBLEU's own paired bootstrap on the same statistics, at 200 resamples to save time."""
+    from sacrebleu import BLEU, significance
+
+    bleu = BLEU()
+    bleu._extract_corpus_statistics = lambda statistics, _: statistics
+    run = significance._paired_bs_test
+    generator = np.random.default_rng(1)
+    alarms = 0
+    for _ in range(trials):
+        baseline, system = equal_systems(board, generator, 2, unit)[0].tolist()
+        score = significance.Result(bleu._aggregate_and_compute(baseline).score)
+        seed = generator.integers(1 << 32)
+        _, results = run({"": (baseline, score)}, "", system, None, {"": bleu}, 200, seed=seed)
+        alarms += results[""].p_value <= 0.05
+    return 100 * alarms / trials
+
+
+def uncorrected():
+    return patch.object(units, "_CORRECTED_BELOW", 0)
+
+
+def each_test(board, trials):
+    columns = {
+        "Swapped by segment": ("segment", SEGMENTS),
+        "By document, segments resampled": ("document", SEGMENTS),
+        "By document, documents resampled": ("document", DOCUMENTS),
+    }
+    for test in TESTS:
+        for column, (unit, method) in columns.items():
+            held = unit == method.unit and test in ("bootstrap", "randomization")
+            rate = false_alarms(board, trials, replace(method, test=test), unit)
+            yield test, column, rate, FALSE_ALARMS if held else None
+
+
+def peer(board, trials):
+    for unit in ("segment", "document"):
+        rate = sacrebleu_false_alarms(board, trials, unit)
+        yield "sacreBLEU --paired-bs", f"Swapped by {unit}", rate, None
+
+
+def other_metrics(_, trials):
+    for name in ("chrf", "rouge1"):
+        for unit in ("segment", "document"):
+            rate = false_alarms(load(name), trials, Method(unit=unit), unit)
+            yield name, f"Swapped by {unit}", rate, FALSE_ALARMS
+
+
+def ten_systems(board, trials):
+    for correction, band in (("none", None), ("max-t", ANY_OF_TEN)):
+        for unit, size in (("segment", None), ("document", None), ("document", 30)):
+            method = Method(unit=unit, correction=correction)
+            rate = false_alarms(board, trials, method, unit, count=10, size=size)
+            yield f"Correction {correction}", f"{size or 'All'} {unit}s", rate, band
+
+
+def small_samples(board, trials):
+    for unit, sizes in (("document", (10, 30, 100)), ("segment", (10, 30, 100, 300))):
+        method = Method(unit=unit)
+        for size in sizes:
+            row, held = f"{size} {unit}s", unit == "document" or size >= 100
+            rate = false_alarms(board, trials, method, unit, size=size)
+            yield row, "False alarms", rate, FALSE_ALARMS if held else None
+            yield row, "Coverage", coverage(board, trials, unit, size), COVERAGE if held else None
+            with uncorrected():
+                rate = false_alarms(board, trials, method, unit, size=size)
+                yield row, "False alarms, uncorrected", rate, None
+                yield row, "Coverage, uncorrected", coverage(board, trials, unit, size), None
+
+
+def power(board, trials):
+    for pair in (("ONLINE-B", "GPT-4"), ("GPT-4", "ONLINE-G"), ("Aya23", "IKUN")):
+        for unit in ("segment", "document"):
+            gap, size, found = detection(board, trials, unit, pair)
+            yield f"{' over '.join(pair)}, {gap:.2f} BLEU, {size} {unit}s", "Found", found, POWER
+
+
+PARTS = {
+    part.__name__: part
+    for part in (each_test, peer, other_metrics, ten_systems, small_samples, power)
+}
+
+
+def main(arguments):
+    trials = int(arguments.pop(0)) if arguments and arguments[0].isdigit() else 1000
+    missed = False
+    for name in arguments or PARTS:
+        table = defaultdict(dict)
+        for row, column, percent, band in PARTS[name](load(), trials):
+            outside = bool(band) and not band[0] <= percent <= band[1]
+            table[row][column] = f"{percent:.1f}%" + (f" OUTSIDE {band}" if outside else "")
+            missed |= outside
+        columns = next(iter(table.values()))
+        print(f"\n| {name}, {trials:,} trials | {' | '.join(columns)} |")
+        print("|---|" + "--:|" * len(columns))
+        for row, cells in table.items():
+            print(f"| {row} | {' | '.join(cells.values())} |", flush=True)
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
