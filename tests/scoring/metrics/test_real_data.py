@@ -1,0 +1,109 @@
+"""Equality with the oracles on WMT24. Most of the time here is the oracles' own."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from sacrebleu.metrics import CHRF
+
+import scoring
+from scoring import MetricOptions
+from scoring.metrics import SMOOTHING, compute_statistics, get_metric
+from tests.scoring.metrics.oracles import (
+    assert_close,
+    assert_equals_rouge_score,
+    assert_equals_sacrebleu,
+    sacrebleu_metric,
+)
+from tests.shared import lines
+
+TOKENIZERS = {"en-de": "13a", "en-zh": "zh", "en-ja": "char", "en-hi": "13a", "cs-uk": "13a"}
+
+
+@cache
+def campaign(data, pair):
+    folder = data / "wmt24" / pair
+    systems = {path.stem: lines(path) for path in sorted(folder.glob("systems/*.txt"))}
+    assert len(systems) == (26 if pair == "en-de" else 6)
+    return [lines(path) for path in sorted(folder.glob("ref?.txt"))], systems
+
+
+def sample(data, pair, step):
+    """Every so many segments, each from the next system."""
+    references, systems = campaign(data, pair)
+    outputs, rows = list(systems.values()), range(1, len(references[0]), step)
+    output = [outputs[n % len(outputs)][row] for n, row in enumerate(rows)]
+    return output, [side[1::step] for side in references]
+
+
+@pytest.mark.parametrize(("pair", "count"), [*((pair, 1) for pair in TOKENIZERS), ("en-de", 2)])
+def test_bleu_equals_sacrebleu_on_every_system(data, pair, count):
+    references, systems = campaign(data, pair)
+    references = references[:count]
+    metric = get_metric("bleu", MetricOptions(lang=pair[3:]))
+    oracle = sacrebleu_metric(
+        "bleu", MetricOptions(tokenize=TOKENIZERS[pair]), references=references
+    )
+    [statistics] = compute_statistics([metric], references, list(systems.values()))
+    for output, rows in zip(systems.values(), statistics, strict=True):
+        theirs, totals = oracle.corpus_score(output, None), rows.sum(axis=0)
+        assert totals.tolist() == [theirs.sys_len, theirs.ref_len, *theirs.counts, *theirs.totals]
+        assert_close(metric.score(totals), theirs.score)
+    assert metric.signature(references) == f"bleu|{oracle.get_signature()}"
+
+
+@pytest.mark.parametrize("pair", TOKENIZERS)
+def test_chrf_and_chrf_plus_plus_equal_sacrebleu_on_every_system(data, pair):
+    [reference, *_], systems = campaign(data, pair)
+    metrics = get_metric("chrf"), get_metric("chrf++")
+    plain, plus = compute_statistics(metrics, [reference], list(systems.values()))
+    oracle = CHRF(word_order=2, references=[reference])
+    for output, *ours in zip(systems.values(), plain, plus, strict=True):
+        # With one reference, chrF's counts are the first of chrF++'s, which halves the wait.
+        counts = np.array(oracle._extract_corpus_statistics(output, None))
+        for metric, rows, words in zip(metrics, ours, (0, 2), strict=True):
+            theirs = counts[:, : 3 * (6 + words)]
+            np.testing.assert_array_equal(rows, theirs)
+            expected = CHRF(word_order=words)._aggregate_and_compute(theirs.tolist()).score
+            assert_close(metric.score(rows.sum(axis=0)), expected)
+
+
+@pytest.mark.parametrize("name", ["chrf", "chrf++"])
+def test_chrf_equals_sacrebleu_with_two_references(data, name):
+    assert_equals_sacrebleu(name, *sample(data, "en-de", 3))
+
+
+@pytest.mark.parametrize("pair", TOKENIZERS)
+def test_ter_equals_sacrebleu_on_a_sample(data, pair):
+    assert_equals_sacrebleu("ter", *sample(data, pair, 90))
+
+
+@pytest.mark.parametrize("pair", TOKENIZERS)
+@pytest.mark.parametrize("tokenize", ["13a", "intl", "zh", "char", "none"])
+def test_every_tokenizer_equals_sacrebleu_in_every_script(data, pair, tokenize):
+    assert_equals_sacrebleu("bleu", *sample(data, pair, 9), tokenize=tokenize)
+
+
+@pytest.mark.parametrize("smooth", SMOOTHING)
+def test_every_smoothing_equals_sacrebleu(data, smooth):
+    assert_equals_sacrebleu("bleu", *sample(data, "en-de", 5), smooth=smooth, lowercase=True)
+
+
+@pytest.mark.parametrize("stem", [False, True])
+def test_rouge_equals_rouge_score_on_ascii_text_with_sentences_as_lines(data, stem):
+    def plain(segments):
+        return [text.encode("ascii", "ignore").decode().replace(". ", ".\n") for text in segments]
+
+    output, references = sample(data, "en-de", 5)
+    assert_equals_rouge_score(plain(output), list(map(plain, references)), stem=stem)
+
+
+def test_the_ascii_tokenizer_gives_rouge_scores_numbers_on_german(data):
+    assert_equals_rouge_score(*sample(data, "en-de", 7), rouge_tokenize="ascii")
+
+
+def test_bleu_gives_the_known_values(data):
+    references, systems = campaign(data, "en-de")
+    known = {"TranssionMT": 34.66, "ONLINE-B": 34.63, "GPT-4": 33.15, "TSU-HITs": 12.17}
+    scores = {name: round(scoring.score(systems[name], references[:1]).score, 2) for name in known}
+    assert scores == known
