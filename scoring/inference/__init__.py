@@ -1,9 +1,9 @@
 """Statistics -> intervals, pairwise tests, rank ranges and groups."""
 
+from scoring.inference.field import Entry, Part
 from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
 from scoring.inference.power import Power, estimate_power
-from scoring.inference.ranking import Pair, RankedSystem, Ranking, rank_statistics
-from scoring.inference.resampling import Entry
+from scoring.inference.ranking import Pair, RankedSystem, Ranking, rank_means, rank_statistics
 
 __all__ = [
     "CORRECTIONS",
@@ -13,9 +13,11 @@ __all__ = [
     "Entry",
     "Method",
     "Pair",
+    "Part",
     "Power",
     "RankedSystem",
     "Ranking",
     "estimate_power",
+    "rank_means",
     "rank_statistics",
 ]

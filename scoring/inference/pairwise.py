@@ -12,7 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.resampling import Field, Floats, Progress, slices, swaps
+from scoring.inference.field import Field, Floats
+from scoring.inference.resampling import Progress, slices, swaps
 
 # A difference below this share of the scores is rounding error, so a tie.
 _ROUNDING = 1e-9
@@ -115,11 +116,16 @@ class Pairs:
 
     def _swapped(self) -> Blocks:
         """d* when the two systems swap each unit with probability 1/2."""
-        score = self.field.metric.score
-        for resamples, stay, move in swaps(self.field):
-            for pairs, a, others in _pair_blocks(len(stay), 4 * _CACHE_CELLS // stay[0].size):
-                first, second = score(stay[a] + move[others]), score(stay[others] + move[a])
-                yield pairs, resamples, self.field.sign * (first - second)
+        lanes, systems = self.field.lanes, len(self.field.entries)
+        for resamples, sides in swaps(self.field):
+            cells = (resamples.stop - resamples.start) * lanes[0].columns
+            for pairs, a, others in _pair_blocks(systems, 4 * _CACHE_CELLS // cells):
+                differences = [
+                    lane.metric.score(stay[a] + move[others])
+                    - lane.metric.score(stay[others] + move[a])
+                    for lane, (stay, move) in zip(lanes, sides, strict=True)
+                ]
+                yield pairs, resamples, self.field.sign * np.mean(differences, axis=0)
 
 
 def _pair_blocks(systems: int, step: int) -> Iterator[tuple[slice, int, slice]]:

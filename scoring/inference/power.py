@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.errors import InputError
+from scoring.inference.field import Entry, Part, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
-from scoring.inference.resampling import Entry, bootstrap, line_up
+from scoring.inference.resampling import bootstrap
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -60,7 +61,7 @@ def estimate_power(
     from statistics import NormalDist  # costs the commands' start 5 ms
 
     # Swapped differences widen with the observed gap, so the bootstrap gives sd(d*) for all tests.
-    field = line_up(metric, entries, documents, replace(method, test="bootstrap"))
+    field = line_up([Part(metric, entries, "", documents)], replace(method, test="bootstrap"))
     pairs = Pairs(field, bootstrap(field))
     spread = pairs.spread()
     a, b = np.triu_indices(len(entries), 1)
@@ -75,4 +76,4 @@ def estimate_power(
     if critical + z(POWER) <= 0:  # an alpha so large that equal systems pass four times in five
         return None
     gaps = (critical + z(POWER)) * np.quantile(neighbours, [0.5, 0.1, 0.9])
-    return Power(field.units.segments, *gaps.tolist())
+    return Power(field.draws[0].segments, *gaps.tolist())

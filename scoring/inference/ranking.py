@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.inference.field import Entry, Part, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
-from scoring.inference.resampling import Entry, Progress, bootstrap, line_up
+from scoring.inference.resampling import Progress, bootstrap
 from scoring.inference.wording import describe, find_warnings
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Ranking:
     label: str
     higher_is_better: bool
     signature: str
-    method: Method  # its unit is "segment" or "document", never "auto"
+    method: Method  # its unit is "auto" only for a mean over test sets whose units differ
     units: int
     systems: list[RankedSystem]  # best first
     pairs: list[Pair]
@@ -88,9 +89,22 @@ def rank_statistics(
 
     `documents` has an id for each segment. `progress` is told the share done, from 0 to 1.
     """
+    parts = [Part(metric, entries, "", documents)]
+    return rank_means(parts, signature=signature, method=method, progress=progress)
+
+
+def rank_means(
+    parts: Sequence[Part],
+    *,
+    signature: str,
+    method: Method = Method(),  # noqa: B008 (frozen)
+    progress: Progress | None = None,
+) -> Ranking:
+    """Rank systems by the mean of their scores on several test sets."""
     report = progress or (lambda share: None)
     first = 0.05 if method.test == "randomization" else 0.8  # the bootstrap's share of the work
-    field = line_up(metric, entries, documents, method)
+    field = line_up(parts, method)
+    metric, entries, draws = field.metric, field.entries, field.draws
     replicates = bootstrap(field, lambda share: report(first * share))
     pairwise = Pairs(field, replicates, lambda share: report(first + (1 - first) * share))
     comparison = pairwise.compare()
@@ -102,7 +116,7 @@ def rank_statistics(
     systems = [
         RankedSystem(entry.id, entry.name, score, (low, high), group, rank)
         for entry, score, (low, high), group, rank in zip(
-            field.entries,
+            entries,
             field.scores.tolist(),
             np.quantile(replicates, [0.025, 0.975], axis=1).T.tolist(),
             find_groups(beats),
@@ -117,17 +131,18 @@ def rank_statistics(
             combinations(systems, 2), *(column.tolist() for column in columns), strict=True
         )
     ]
+    kinds = {units.kind for units in draws}
     return Ranking(
         metric=metric.name,
         label=metric.label,
         higher_is_better=metric.higher_is_better,
         signature=signature,
-        method=replace(method, unit=field.units.kind),
-        units=field.units.count,
+        method=replace(method, unit=kinds.pop() if len(kinds) == 1 else "auto"),
+        units=sum(units.count for units in draws),
         systems=systems,
         pairs=pairs,
-        description=describe(method, field.units),
-        warnings=find_warnings(method, field.units) if entries else [],
+        description=describe(method, draws, len(parts)),
+        warnings=find_warnings(method, draws, len(parts)) if entries else [],
     )
 
 

@@ -42,12 +42,12 @@ class Units:
     def segments(self) -> int:
         return int(self.sizes.sum())
 
-    def sum(self, statistics: NDArray[Any]) -> NDArray[np.float64]:
-        """(segments x k) -> (units x k), as a new array."""
-        values = np.array(statistics, dtype=np.float64)
+    def sum(self, statistics: NDArray[Any]) -> NDArray[Any]:
+        """(segments x k) -> (units x k)."""
         if self.order is None or not self.count:
-            return values
-        return np.add.reduceat(values[self.order], np.cumsum(self.sizes) - self.sizes)
+            return statistics
+        starts = np.cumsum(self.sizes) - self.sizes
+        return np.add.reduceat(statistics[self.order], starts, dtype=np.float64)
 
 
 def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> Units:

@@ -1,5 +1,6 @@
 """The method and its weak spots, in plain words."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from scoring.inference.method import MAX_RESAMPLES, Method
@@ -25,19 +26,26 @@ GLOSSARY = (
 )
 
 
-def describe(method: Method, units: Units) -> list[str]:
+def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
     test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+    resampled = " and ".join(
+        _some(sum(units.count for units in draws if units.kind == kind), kind)
+        for kind in sorted({units.kind for units in draws})
+    )
     sentences = [
         f"Each pair of systems is compared by {_TESTS[test]}, on "
-        f"{_some(method.resamples, 'resample')} of the {_some(units.count, units.kind)} "
-        f"(seed {method.seed}).",
-        f"A difference is significant when p is at most {method.alpha:g}.",
+        f"{_some(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
     ]
-    if units.drawn < units.count:
-        sentences.insert(
-            1,
-            f"To allow for the small sample, a bootstrap resample draws {units.drawn} of them.",
-        )
+    if test_sets > 1:
+        sentences += [
+            f"A score is the mean over {test_sets} test sets; those with the same sources are "
+            "resampled together.",
+            "Scales differ between languages, so a test set with wider gaps weighs more.",
+        ]
+    if short := [units for units in draws if units.drawn < units.count]:
+        drawn = f"{short[0].drawn} of them" if test_sets == 1 else "slightly fewer"
+        sentences.append(f"As the sample is small, a bootstrap resample draws {drawn}.")
+    sentences.append(f"A difference is significant when p is at most {method.alpha:g}.")
     if method.correction == "max-t":
         sentences.append(
             "The p-values are corrected by max-T, so that this error rate holds for all pairs "
@@ -55,17 +63,19 @@ def describe(method: Method, units: Units) -> list[str]:
     return [*sentences, *GLOSSARY]
 
 
-def find_warnings(method: Method, units: Units) -> list[str]:
-    return [*_about_units(method, units), *_about_resamples(method)]
+def find_warnings(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
+    subject = "The test set" if test_sets == 1 else "A test set"
+    about_units = (text for units in draws for text in _about_units(method, units, subject))
+    return [*dict.fromkeys(about_units), *_about_resamples(method)]
 
 
-def _about_units(method: Method, units: Units) -> list[str]:
+def _about_units(method: Method, units: Units, subject: str) -> list[str]:
     warnings = []
     if method.unit == "document" and units.documents is None:
-        warnings.append("The test set has no document ids, so segments were resampled instead.")
+        warnings.append(f"{subject} has no document ids, so segments were resampled instead.")
     if units.count < FEW_UNITS:
         warnings.append(
-            f"The test set has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
+            f"{subject} has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
             "intervals and p-values are rough and can be too confident."
         )
     if units.count < _TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
@@ -73,7 +83,7 @@ def _about_units(method: Method, units: Units) -> list[str]:
     if units.kind == "segment" and 0 < (units.documents or 0) < min(FEW_UNITS, units.segments):
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
         warnings.append(
-            f"The segments come from only {_some(units.documents or 0, 'document')}{reason}. "
+            f"{subject} has segments from only {_some(units.documents or 0, 'document')}{reason}. "
             "Segments of one document tend to succeed or fail together, so resampling them one "
             "by one can be too confident."
         )
