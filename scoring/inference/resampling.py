@@ -119,7 +119,7 @@ def _are_small_counts(statistics: NDArray[Any]) -> bool:
 def _weigh(table: Table, weights: Table) -> Floats:
     """(systems x k x units) and (resamples x units) -> (systems x k x resamples)."""
     systems, k, units = table.shape
-    sums = table.reshape(-1, units) @ weights.T
+    sums: Table = table.reshape(-1, units) @ weights.T
     # Counts only add up, so a sum that ends below the limit was exact all the way.
     if sums.dtype == np.float32 and sums.max() >= _EXACT_IN_FLOAT32:
         sums = table.reshape(-1, units) @ weights.T.astype(np.float64)

@@ -1,0 +1,115 @@
+"""Known values, SciPy and a short calibration, on the real WMT24 en-de systems."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from scoring.inference import TESTS, Entry, Method, rank_statistics
+from tests.benchmarks import calibration
+from tests.benchmarks.wmt24_boards import load
+
+QUICK = Method(resamples=199)
+
+
+@pytest.fixture(scope="module")
+def board(data):
+    return load()
+
+
+def rank(board, names=None, **settings):
+    entries = [
+        Entry(name, name, board.statistics[board.names.index(name)])
+        for name in names or board.names
+    ]
+    documents, method = board.documents.tolist(), Method(**settings)
+    return rank_statistics(board.metric, entries, signature="", documents=documents, method=method)
+
+
+def differing(ranking):
+    return sum(pair.significant for pair in ranking.pairs)
+
+
+def half_width(ranking):
+    return np.mean([np.diff(system.ci) for system in ranking.systems[:5]]) / 2
+
+
+def test_resampling_segments_gives_the_known_ranking(board):
+    ranking = rank(board, unit="segment")
+    assert [(s.name, round(s.score, 2), s.group, s.rank) for s in ranking.systems[:2]] == [
+        ("TranssionMT", 34.66, 1, (1, 2)),
+        ("ONLINE-B", 34.63, 1, (1, 2)),
+    ]
+    assert (len(ranking.pairs), ranking.systems[-1].group) == (325, 11)
+    assert differing(ranking) == pytest.approx(296, abs=3)
+    assert half_width(ranking) == pytest.approx(1.1, abs=0.07)
+
+
+def test_resampling_documents_gives_the_known_wider_intervals(board):
+    ranking = rank(board)
+    assert (ranking.method.unit, ranking.units, ranking.warnings) == ("document", 171, [])
+    assert differing(ranking) == pytest.approx(289, abs=3)
+    assert half_width(ranking) == pytest.approx(1.6, abs=0.12)
+
+
+def test_max_t_still_finds_most_differences_among_325_pairs(board):
+    assert 230 < differing(rank(board, correction="max-t")) < differing(rank(board))
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_the_two_identical_submissions_tie(board, test):
+    assert rank(board, ["CycleL", "CycleL2"], test=test).pairs[0].p == 1
+
+
+def test_p_values_for_bleu_agree_with_scipy(board):
+    names = ["GPT-4", "ONLINE-A"]
+    both = np.concatenate([board.statistics[board.names.index(name)] for name in names])
+    rows = np.arange(len(both)).reshape(2, -1)
+
+    def lead(first, second, axis):
+        a, b = (np.stack([c[side].sum(axis) for c in both.T], -1) for side in (first, second))
+        return board.metric.score(a) - board.metric.score(b)
+
+    options = {"n_resamples": 5000, "batch": 500, "rng": 1}
+    resampled = stats.bootstrap(rows, lead, paired=True, method="percentile", **options)
+    swapped = stats.permutation_test(rows, lead, permutation_type="samples", **options)
+    expected = {
+        "bootstrap": 2 * np.mean(resampled.bootstrap_distribution <= 0),
+        "randomization": swapped.pvalue,
+    }
+    for test, p in expected.items():
+        [pair] = rank(board, names, unit="segment", test=test, resamples=5000).pairs
+        assert 0.03 < p < 0.3
+        assert pair.p == pytest.approx(p, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("test", "unit", "swapped", "size", "band"),
+    [
+        ("bootstrap", "segment", "segment", None, (3, 7)),
+        ("bootstrap", "document", "document", None, (3, 7)),
+        ("bootstrap", "document", "document", 10, (3, 7)),
+        ("randomization", "document", "document", None, (3, 7)),
+        ("koehn", "segment", "segment", None, (7, 13)),
+        ("bootstrap", "segment", "document", None, (10, 30)),
+    ],
+)
+def test_equal_systems_raise_the_stated_false_alarms(board, test, unit, swapped, size, band):
+    method = replace(QUICK, test=test, unit=unit)
+    assert band[0] <= calibration.false_alarms(board, 600, method, swapped, size=size) <= band[1]
+
+
+def test_max_t_holds_alpha_for_any_pair_among_ten(board):
+    corrected = replace(QUICK, correction="max-t")
+    assert calibration.false_alarms(board, 300, corrected, "document", count=10) <= 7.5
+    assert calibration.false_alarms(board, 50, QUICK, "document", count=10) > 40
+
+
+def test_intervals_from_300_segments_cover_the_full_score(board):
+    assert 93 <= calibration.coverage(board, 400, "segment", 300) <= 97
+
+
+def test_a_test_set_of_the_estimated_size_finds_a_gap_four_times_in_five(board):
+    *_, found = calibration.detection(board, 200, "segment", ("Aya23", "IKUN"))
+    assert 72 <= found <= 88
