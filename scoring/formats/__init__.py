@@ -1,14 +1,15 @@
 """From bytes to segments, and what is wrong with them."""
 
-from scoring.formats.assembly import preview, read_test_set
+from scoring.formats.assembly import read_test_set
 from scoring.formats.checks import check_output, check_references
 from scoring.formats.corpus import Corpus, read_segments
 from scoring.formats.evaluation import read_evaluation
 from scoring.formats.files import File
 from scoring.formats.limits import Limits
 from scoring.formats.model import Batch, Output, Preview, Selection, TestSet
-from scoring.formats.outputs import read_outputs, read_systems
-from scoring.formats.writing import source_formats, write_source
+from scoring.formats.outputs import read_outputs
+from scoring.formats.previews import preview
+from scoring.formats.writing import source_formats, write_segments, write_source
 
 __all__ = [
     "Batch",
@@ -25,8 +26,8 @@ __all__ = [
     "read_evaluation",
     "read_outputs",
     "read_segments",
-    "read_systems",
     "read_test_set",
     "source_formats",
+    "write_segments",
     "write_source",
 ]

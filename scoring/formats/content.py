@@ -1,6 +1,6 @@
 """A file as text: unpacked, decoded, held to its limits, and cut into lines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from scoring.errors import InputError
@@ -125,7 +125,7 @@ def _with_line_feeds(blocks: Iterator[str]) -> Iterator[str]:
         yield text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def filled(lines: list[str]) -> int:
+def filled(lines: Sequence[str | None]) -> int:
     """How many lines there are without the blank ones at the end."""
     count = len(lines)
     while count and not lines[count - 1]:

@@ -1,20 +1,30 @@
 """Parallel text too large to hold, as batches of rows."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from scoring.errors import InputError
+from scoring.formats.assembly import read_test_set
+from scoring.formats.columns import Column
 from scoring.formats.content import Content, Progress, filled
 from scoring.formats.documents import split_documents
 from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.messages import counted, shown
-from scoring.formats.model import NO_SELECTION, Batch, Selection
-from scoring.formats.names import numbered_apart
+from scoring.formats.model import NO_SELECTION, Batch, Selection, TestSet
+from scoring.formats.names import numbered_apart, stem
+from scoring.formats.reading import Given, given
 
 Columns = list[list[str]]
 
 
 class Corpus:
+    """The source's file, then the references'. `names` has a file name for each side.
+
+    WMT files, and files that must be matched by id, are held in memory like a test set.
+    """
+
     def __init__(
         self,
         files: Sequence[File],
@@ -23,27 +33,101 @@ class Corpus:
         selection: Selection = NO_SELECTION,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        self._contents = [Content(file, limits, streamed=True) for file in files]
+        if not files:
+            raise InputError("A corpus needs at least one file.")
+        contents = [Content(file, limits, streamed=True) for file in files]
+        self._streams = [_Stream(file) for file in given(contents, selection, has_source=True)]
         self._documents = documents and Content(documents, limits, streamed=True)
-        self.names = numbered_apart([shown(c.name, 200) for c in self._contents], "{1}.{0}")
+        self._whole: TestSet | None = None
+        self.warnings = [warning for stream in self._streams for warning in stream.warnings]
+        names = [name for stream in self._streams for name in stream.names]
+        is_wmt = any(stream.format in ("xml", "sgml") for stream in self._streams)
+        if is_wmt or sum(stream.has_ids for stream in self._streams) > 1:
+            whole = read_test_set(
+                files[0], files[1:], documents, selection=selection, limits=limits
+            )
+            self._whole, self.warnings = whole, whole.warnings
+            if len(names) != 1 + len(whole.references):
+                sides = ["source", *(f"ref{at + 1}" for at in range(len(whole.references)))]
+                names = [f"{stem(contents[0].name)}.{side}.txt" for side in sides]
+        self.names = numbered_apart([shown(name, 200) for name in names], "{1}.{0}")
 
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
-        contents = self._contents + ([self._documents] if self._documents else [])
-        streams = [
-            ([lines] for lines in content.lines(None if i else progress))
-            for i, content in enumerate(contents)
-        ]
+        if whole := self._whole:
+            sides = [whole.only_scored(side) for side in (whole.sources or [], *whole.references)]
+            labels = [x and whole.only_scored(x) for x in (whole.documents, whole.domains)]
+            yield Batch(sides, *labels)
+            return
+        streams = [s.columns(None if at else progress) for at, s in enumerate(self._streams)]
+        files = [stream.content.label for stream in self._streams]
+        if self._documents:
+            streams.append([lines] for lines in self._documents.lines())
+            files.append(self._documents.label)
+        kinds = [kind for stream in self._streams for kind in stream.kinds]
         done = 0
-        for columns in side_by_side(streams, [content.label for content in contents]):
-            documents = domains = None
+        for columns in side_by_side(streams, files):
+            by_kind: dict[str, Columns] = {"side": []}
+            for kind, column in zip(kinds, columns, strict=False):
+                by_kind.setdefault(kind, []).append(column)
+            documents, domains = (by_kind.get(kind, [None])[0] for kind in ("document", "domain"))
             if self._documents:
-                documents, domains = split_documents(columns.pop(), self._documents, done)
+                documents, listed = split_documents(columns[-1], self._documents, done)
+                domains = listed or domains
             done += len(columns[0])
-            yield Batch(columns, documents, domains)
+            yield Batch(by_kind["side"], documents, domains)
+
+
+class _Stream:
+    """One file's share of the columns, and the kind of each: side, document or domain."""
+
+    def __init__(self, file: Given) -> None:
+        self.content, self.format = file.content, file.format
+        self.names = [file.content.name if file.format == "text" else self._name("")]
+        self.kinds = ["side"]
+        self.warnings: list[str] = []
+        self.has_ids = False
+        self._table = table = file.table()
+        self._picked: list[Column] = []
+        if not table:
+            return
+        layout = table.layout(file.role, file.selection)
+        self._picked = [column for column in (layout.source, *layout.sides) if column]
+        self.kinds *= len(self._picked)
+        if len(self._picked) > 1:
+            self.names = [self._name(column.name or column.key) for column in self._picked]
+        for kind, column in (("document", layout.document), ("domain", layout.domain)):
+            if column:
+                self._picked.append(column)
+                self.kinds.append(kind)
+        self.warnings = table.warnings
+        self.has_ids = bool(layout.id or (layout.document and file.format == "jsonl"))
+
+    def _name(self, side: str) -> str:
+        side = re.sub(r"[^\w-]+", "_", side)[:40]
+        return ".".join(filter(None, [stem(self.content.name), side, "txt"]))
+
+    def columns(self, progress: Progress | None) -> Iterator[Columns]:
+        if not self._table:
+            yield from ([lines] for lines in self.content.lines(progress))
+            return
+        for lines, columns in self._table.cells(self._picked, progress):
+            if self.format == "jsonl" and None in columns[0]:
+                place = self.content.at(lines[columns[0].index(None)])
+                raise InputError(f"{place}: this record has no {self._picked[0].title}.")
+            yield [[cell or "" for cell in column] for column in columns]
 
 
 def read_segments(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Iterator[list[str]]:
-    return Content(file, limits, streamed=True).lines()
+    """All the text of a file in batches, whatever its side."""
+    [source] = given([Content(file, limits, streamed=True)], NO_SELECTION, has_source=True)
+    if source.format == "text":
+        yield from source.content.lines()
+    elif table := source.table():
+        for _, columns in table.cells(table.columns):
+            yield list(filter(None, chain.from_iterable(columns)))
+    else:
+        whole = read_test_set(file, limits=limits)
+        yield from (whole.sources or [], *whole.references)
 
 
 def side_by_side(streams: Sequence[Iterator[Columns]], labels: Sequence[str]) -> Iterator[Columns]:

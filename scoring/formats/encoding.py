@@ -107,7 +107,7 @@ def _guess(sample: bytes) -> str:
     if best is None:
         return _LEGACY["cp1252"] if is_mostly_ascii else "another encoding"
     for match in matches:
-        if is_mostly_ascii and "cp1252" in match.could_be_from_charset:
-            if match.chaos <= best.chaos + 0.01:
-                return _LEGACY["cp1252"]
+        fits = "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos + 0.01
+        if is_mostly_ascii and fits:
+            return _LEGACY["cp1252"]
     return _LEGACY.get(best.encoding, best.encoding)

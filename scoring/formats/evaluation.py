@@ -1,12 +1,15 @@
 """Everything that a command line names: a test set and the systems to score on it."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from scoring.formats.assembly import read_test_set
+from scoring.formats.assembly import assemble, read_parts
+from scoring.formats.content import Content
 from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.matching import least_size
 from scoring.formats.model import NO_SELECTION, Output, Selection, TestSet
-from scoring.formats.outputs import read_systems
+from scoring.formats.outputs import read_part, read_systems
 
 
 def read_evaluation(
@@ -19,11 +22,16 @@ def read_evaluation(
     limits: Limits = DEFAULT_LIMITS,
 ) -> tuple[TestSet, list[Output]]:
     """A test set and its systems' outputs, named and in its order. "-" is standard input."""
-    test_set = read_test_set(
-        File.from_path(source) if source else None,
-        [File.from_path(path) for path in references],
-        File.from_path(documents) if documents else None,
-        selection=selection,
-        limits=limits,
+    file_at = cache(File.from_path)  # a pipe may be named twice, and can be read only once
+    parts = read_parts(
+        file_at(source) if source else None, list(map(file_at, references)), selection, limits
     )
-    return test_set, read_systems(paths, test_set, limits=limits)
+    files = list(map(file_at, paths))
+    size = 0
+    if files and all(least_size(part) < part.size for part in parts):
+        # The test set ends in blank lines. They are segments if the outputs have text for them.
+        outputs = [read_part(Content(file, limits)) for file in files]
+        size = max(map(least_size, outputs))
+        size = size if all(size <= part.size for part in (*parts, *outputs)) else 0
+    test_set = assemble(parts, Content(file_at(documents), limits) if documents else None, size)
+    return test_set, read_systems(files, test_set, limits=limits)

@@ -31,7 +31,7 @@ class File:
         if name == "-":
             return cls(STANDARD_INPUT, _keep(sys.stdin.buffer))
         if stat.S_ISREG(Path(name).stat().st_mode):
-            return cls(name, lambda: Path(name).open("rb"))  # noqa: SIM115
+            return cls(name, lambda: Path(name).open("rb"))
         with Path(name).open("rb") as pipe:
             return cls(name, _keep(pipe))
 
@@ -52,7 +52,7 @@ def _keep(pipe: BinaryIO) -> Callable[[], BinaryIO]:
         copy.write(block)
         block = pipe.read(BLOCK_BYTES)
     copy.flush()
-    return lambda: Path(copy.name).open("rb")  # noqa: SIM115
+    return lambda: Path(copy.name).open("rb")
 
 
 def base_name(name: str) -> str:

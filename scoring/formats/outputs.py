@@ -4,25 +4,63 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scoring.errors import InputError
-from scoring.formats.content import Content, filled
+from scoring.formats.assembly import label_warnings
+from scoring.formats.content import Content
+from scoring.formats.detection import detect
 from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.matching import arrange, refuse_gaps, texts_in
+from scoring.formats.messages import counted, listed
 from scoring.formats.model import Output, TestSet
 from scoring.formats.names import system_names
+from scoring.formats.parts import Part, Role, hold_texts
+from scoring.formats.reading import Given
 
 
 def read_outputs(file: File, test_set: TestSet, *, limits: Limits = DEFAULT_LIMITS) -> list[Output]:
+    """Each system in a file. Only those in a file of several, or with references, have a name."""
     content = Content(file, limits)
-    lines = [line for batch in content.lines() for line in batch]
-    if not filled(lines) <= test_set.size <= len(lines):
-        raise InputError(f"{content.label} has {len(lines)} lines, but {test_set.size} are due.")
-    return [Output(None, lines[: test_set.size], [])]
+    part = read_part(content)
+    hold_texts(content, len(part.sides), test_set.size)
+    return _outputs(part, test_set)
 
 
 def read_systems(
-    paths: Sequence[str], test_set: TestSet, *, limits: Limits = DEFAULT_LIMITS
+    files: Sequence[File], test_set: TestSet, *, limits: Limits = DEFAULT_LIMITS
 ) -> list[Output]:
-    files = [File.from_path(path) for path in paths]
-    outputs = [read_outputs(file, test_set, limits=limits)[0] for file in files]
-    names = system_names([(file.name, None) for file in files])
-    return [replace(output, name=name) for output, name in zip(outputs, names, strict=True)]
+    """The systems of all files, each with a name of its own."""
+    found = [
+        (file.name, output)
+        for file in files
+        for output in read_outputs(file, test_set, limits=limits)
+    ]
+    names = system_names([(path, output.name) for path, output in found])
+    return [replace(output, name=name) for (_, output), name in zip(found, names, strict=True)]
+
+
+def read_part(content: Content) -> Part:
+    return Given(content, detect(content), Role.OUTPUT).read()
+
+
+def _outputs(part: Part, test_set: TestSet) -> list[Output]:
+    order, is_by_id = arrange(part, test_set)
+    shared = [*part.warnings, *label_warnings(part, test_set.meta)]
+    if part.ids and not is_by_id:
+        shared.append(f"{part.label} has ids, but the test set has none, so its order is kept.")
+    outputs = []
+    for side in part.sides:
+        texts = texts_in(order, side)
+        gaps = [at for at, text in enumerate(texts) if text is None]
+        scored = test_set.scored
+        refuse_gaps(part, side, order, [at for at in gaps if not scored or scored[at]], test_set)
+        if part.may_be_source and texts == test_set.sources:
+            raise InputError(f"{part.label} holds only the source, and no system's output.")
+        warnings = list(shared)
+        if gaps:
+            ids = [test_set.ids[at] if test_set.ids else at + 1 for at in gaps]
+            warnings.append(
+                f"{part.label} lacks {counted(len(gaps), 'segment')} of those that are handed out "
+                f"but not scored: {listed(ids)}."
+            )
+        outputs.append(Output(side.name, [text or "" for text in texts], warnings))
+    return outputs

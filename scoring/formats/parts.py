@@ -1,0 +1,82 @@
+"""What one file holds, whatever its format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.formats.content import Content
+from scoring.formats.limits import DEFAULT_LIMITS
+from scoring.formats.messages import shown
+
+_LABEL_CHARS = 300
+_TEXTS_FOR_A_SEGMENT = 20
+
+
+class Role(Enum):
+    """What a file was given as."""
+
+    SOURCE = "source"
+    SOURCE_FIRST = "source, with any references that it holds"
+    REFERENCES = "references"
+    REFERENCES_FIRST = "references, with any source that it holds"
+    OUTPUT = "output"
+
+    @property
+    def is_source(self) -> bool:
+        return self in (Role.SOURCE, Role.SOURCE_FIRST)
+
+    @property
+    def takes_source(self) -> bool:
+        return self not in (Role.REFERENCES, Role.OUTPUT)
+
+
+@dataclass
+class Side:
+    """A reference or a system. None is a gap in the file, unlike an empty text."""
+
+    name: str | None
+    texts: Sequence[str | None]
+
+
+@dataclass
+class Part:
+    """Every list has an item for each row. Plain text's rows include its last blank lines."""
+
+    label: str
+    format: str
+    size: int
+    source: list[str] | None = None
+    sides: list[Side] = field(default_factory=list)
+    ids: list[str] | None = None
+    documents: list[str] | None = None
+    domains: list[str] | None = None
+    scored: list[bool] | None = None
+    lines: Sequence[int] | None = None
+    may_be_source: bool = False
+    meta: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def place(self, row: int) -> str:
+        return f"{self.label}, line {row + 1 if self.lines is None else self.lines[row]}"
+
+
+def as_label(text: str, content: Content, line: int) -> str:
+    """An id or a name, on one line."""
+    if len(text) > _LABEL_CHARS:
+        raise InputError(
+            f"{content.at(line)}: an id or name is longer than {_LABEL_CHARS} characters: "
+            f"{shown(text, 40)}"
+        )
+    return " ".join(text.split())
+
+
+def hold_texts(content: Content, sides: int, rows: int) -> None:
+    """Sides that are mostly gaps take far more memory than their file."""
+    most = _TEXTS_FOR_A_SEGMENT * max(content.limits.segments, DEFAULT_LIMITS.segments)
+    if sides * rows > most:
+        raise InputError(
+            f"{content.label}: {sides:,} references or systems of {rows:,} segments are more "
+            f"than the {most:,} texts that one file may hold. Split the file."
+        )

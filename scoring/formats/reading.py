@@ -1,0 +1,68 @@
+"""From a file to what it holds: the one place that knows every format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scoring.formats.content import Content
+from scoring.formats.delimited import Delimited
+from scoring.formats.detection import detect
+from scoring.formats.dialects import csv_delimiter, evenness
+from scoring.formats.jsonl import JsonLines
+from scoring.formats.model import NO_SELECTION, Selection
+from scoring.formats.parts import Part, Role, Side
+from scoring.formats.sgml import read_sgml
+from scoring.formats.table_parts import table_part
+from scoring.formats.tables import Table
+from scoring.formats.tmx import Tmx
+from scoring.formats.wmt_parts import wmt_part
+from scoring.formats.wmt_xml import read_xml
+
+
+@dataclass(frozen=True)
+class Given:
+    """A file, its format, and what it was given as."""
+
+    content: Content
+    format: str
+    role: Role
+    selection: Selection = NO_SELECTION
+
+    def table(self) -> Table | None:
+        if self.format in ("tsv", "csv"):
+            return Delimited(self.content, self.format, self.selection)
+        if self.format == "jsonl":
+            return JsonLines(self.content)
+        return Tmx(self.content) if self.format == "tmx" else None
+
+    def read(self) -> Part:
+        if table := self.table():
+            return table_part(table, self.role, self.selection)
+        if self.format != "text":
+            file = (read_xml if self.format == "xml" else read_sgml)(self.content)
+            return wmt_part(file, self.role, self.selection)
+        lines = [line for batch in self.content.lines() for line in batch]
+        if self.role.is_source:
+            return Part(self.content.label, "text", len(lines), source=lines)
+        return Part(self.content.label, "text", len(lines), sides=[Side(None, lines)])
+
+
+def given(contents: Sequence[Content], selection: Selection, *, has_source: bool) -> list[Given]:
+    """The files of a test set or a corpus, of which the first may be the source."""
+    formats = [_format(content, selection, not at) for at, content in enumerate(contents)]
+    first = Role.REFERENCES_FIRST
+    if has_source:
+        # Reference files replace the source's own references, unless those were chosen too.
+        is_chosen = selection.references and set(formats[1:]) <= {"text", "sgml"}
+        first = Role.SOURCE_FIRST if is_chosen or len(contents) == 1 else Role.SOURCE
+    roles = [first] + [Role.REFERENCES] * (len(contents) - 1)
+    return [Given(*items, selection) for items in zip(contents, formats, roles, strict=True)]
+
+
+def _format(content: Content, selection: Selection, is_first: bool) -> str:
+    """A choice of TSV or CSV is for the first file, and for others that split as evenly."""
+    if not selection.table:
+        return detect(content)
+    if is_first or selection.table == "text":
+        return selection.table
+    delimiter = "\t" if selection.table == "tsv" else csv_delimiter(content)
+    return selection.table if evenness(content, delimiter) == (1.0, True) else detect(content)

@@ -1,0 +1,65 @@
+"""WMT XML: dataset, collection, doc, then src, ref or hyp, then p and seg."""
+
+from scoring.errors import InputError
+from scoring.formats.content import Content
+from scoring.formats.markup import Markup
+from scoring.formats.wmt import Block, Document, WmtFile
+
+_NAMED_BY = {"src": "", "ref": "translator", "hyp": "system"}
+
+
+def read_xml(content: Content) -> WmtFile:
+    reader = _Reader(content)
+    for _ in reader.parse():
+        pass
+    if reader.inline_line:
+        reader.file.warnings.append(
+            f"{content.at(reader.inline_line)}: tags inside a segment are left out of its text. "
+            "To keep them, write < as &lt;."
+        )
+    if reader.stray_line:
+        reader.file.note_stray_text(reader.stray_line)
+    return reader.file
+
+
+class _Reader(Markup):
+    def __init__(self, content: Content) -> None:
+        super().__init__(content)
+        self.file = WmtFile(content, "xml")
+        self._collection = ""
+        self._document: Document | None = None
+        self._block: Block | None = None
+        self._segment = ("", 0)
+
+    def opened(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "seg":
+            self._segment = (attributes.get("id", ""), self.line)
+        elif tag == "p" and self._block:
+            self._block.start_paragraph()
+        elif tag in _NAMED_BY and self._document:
+            name = attributes.get(_NAMED_BY[tag], "")
+            lang = attributes.get("lang") or attributes.get("language", "")
+            self._block = self.file.add_block(self._document, tag, name, lang, self.line)
+        elif tag == "doc":
+            self._document = self.file.document(attributes, self._collection, self.line)
+        elif tag == "collection":
+            self._collection = attributes.get("id", "")
+        elif tag == "dataset":
+            self.file.name_set(attributes.get("id", ""), self.line)
+
+    def closed(self, tag: str) -> None:
+        if tag in _NAMED_BY:
+            self._block = None
+        elif tag == "doc":
+            self._document = self._block = None
+        elif tag == "collection":
+            self._collection = ""
+
+    def segment(self, text: str) -> None:
+        name, line = self._segment
+        if not self._block:
+            raise InputError(
+                f"{self.content.at(line)}: a <seg> must be inside the <src>, <ref> or <hyp> "
+                "of a <doc>."
+            )
+        self.file.add_segment(self._block, name, text, line)
