@@ -21,9 +21,10 @@ from scoring.metrics.base import (
 )
 from scoring.metrics.blocks import BlockMetric, fill_blanks
 from scoring.metrics.languages import default_tokenizer
-from scoring.metrics.ngrams import NgramIndex, Vocabulary, ngram_totals
+from scoring.metrics.ngrams import NgramIndex, ngram_totals
 from scoring.metrics.options import DEFAULT_OPTIONS, DEFAULT_SMOOTH_VALUES, MetricOptions
 from scoring.metrics.tokenizers import BUILT_IN_TOKENIZERS
+from scoring.metrics.words import Vocabulary, Words
 
 ORDERS = 4
 
@@ -62,9 +63,8 @@ class Bleu(BlockMetric):
         return self.signature(references).replace("|eff:no|", "|eff:yes|")
 
     def index_block(self, references: References) -> Scorer:
-        words = [self._words(side) for side in fill_blanks(references)]
-        vocabulary = Vocabulary(words)
-        index = NgramIndex([vocabulary.tokens(side) for side in words], ORDERS, pooled=True)
+        vocabulary = Vocabulary([self._words(side) for side in fill_blanks(references)])
+        index = NgramIndex(vocabulary.references, ORDERS, pooled=True)
         shortest_first = np.sort(index.lengths, axis=0)
         segments = np.arange(len(references[0]))
 
@@ -97,7 +97,7 @@ class Bleu(BlockMetric):
             "reference_length": int(totals[1]),
         }
 
-    def _words(self, segments: Sequence[str]) -> list[list[str]]:
+    def _words(self, segments: Sequence[str]) -> Words:
         if self.options.lowercase:
             segments = [text.lower() for text in segments]
         built_in = BUILT_IN_TOKENIZERS.get(self.tokenizer)

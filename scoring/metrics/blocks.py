@@ -30,9 +30,6 @@ class BlockMetric(Metric):
         scorer = self.index_block([normalized(side, self.options) for side in references])
         return lambda output: scorer(normalized(output, self.options))
 
-    def check(self, references: References, output: Sequence[str]) -> None:
-        """Refuses an output that this metric cannot score, before any work is done."""
-
     def index(self, references: References) -> Scorer:
         check_references(references)
         references = [list(side) for side in references]
@@ -47,7 +44,6 @@ class BlockMetric(Metric):
 
         def statistics(output: Sequence[str]) -> Statistics:
             check_output(references, output)
-            self.check(references, output)
             output_sizes = sum_lengths([output])
             results = []
             for block in blocks:

@@ -12,20 +12,6 @@ def encode(text: str) -> Points:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
-def decode(points: Points) -> str:
-    return str(points.astype("<u4", copy=False).data, "utf-32-le", "surrogatepass")
-
-
-def spaces_around(points: Points, positions: NDArray[np.intp]) -> Points:
-    """The text with a space on both sides of each of these ascending positions."""
-    moved = positions + np.arange(1, 2 * len(positions), 2)
-    original = np.ones(len(points) + 2 * len(positions), np.bool_)
-    original[moved - 1] = original[moved + 1] = False
-    result = np.full(len(original), ord(" "), np.uint32)
-    result[original] = points
-    return result
-
-
 class CharacterKinds:
     """Applies a function from a character to a kind (1 to 255) to whole texts.
 

@@ -7,7 +7,6 @@ Statistics, for character orders 1 to 6 and then for chrF++'s word orders 1 and 
 n-grams, the reference's n-grams, matches.
 """
 
-import string
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -21,11 +20,12 @@ from scoring.metrics.base import (
     divide,
 )
 from scoring.metrics.blocks import BlockMetric, fill_blanks
-from scoring.metrics.ngrams import NgramIndex, Tokens, Vocabulary, character_tokens, ngram_totals
+from scoring.metrics.ngrams import NgramIndex, Tokens, character_tokens, ngram_totals
+from scoring.metrics.tokenizers import tokenize_chrf
+from scoring.metrics.words import Vocabulary
 
 CHARACTER_ORDERS = 6
 BETA = 2
-_PUNCTUATION = frozenset(string.punctuation)
 
 
 class Chrf(BlockMetric):
@@ -48,14 +48,13 @@ class Chrf(BlockMetric):
         references = fill_blanks(references)
         characters = NgramIndex([character_tokens(side) for side in references], CHARACTER_ORDERS)
         if self.word_orders:
-            sides = [_words(side) for side in references]
-            vocabulary = Vocabulary(sides)
-            words = NgramIndex([vocabulary.tokens(side) for side in sides], self.word_orders)
+            vocabulary = Vocabulary([tokenize_chrf(side) for side in references])
+            words = NgramIndex(vocabulary.references, self.word_orders)
 
         def statistics(output: Sequence[str]) -> Statistics:
             counts = _count(characters, character_tokens(output))
             if self.word_orders:
-                word_counts = _count(words, vocabulary.tokens(_words(output)))
+                word_counts = _count(words, vocabulary.tokens(tokenize_chrf(output)))
                 counts = np.concatenate([counts, word_counts], axis=-1)
             if len(counts) > 1:
                 return np.asarray(counts[self.score(counts).argmax(axis=0), np.arange(len(output))])
@@ -99,19 +98,3 @@ def _precision_and_recall(totals: Statistics) -> tuple[Scores, Scores]:
     precision = np.asarray(sum(divide(matches, in_output)))
     recall = np.asarray(sum(divide(matches, in_reference)))
     return divide(precision, orders), divide(recall, orders)
-
-
-def _words(segments: Sequence[str]) -> list[list[str]]:
-    """Words, with at most one punctuation mark split off each: the last, or else the first."""
-    result = []
-    for text in segments:
-        words: list[str] = []
-        for word in text.split():
-            if word[-1] in _PUNCTUATION and len(word) > 1:
-                words += word[:-1], word[-1]
-            elif word[0] in _PUNCTUATION and len(word) > 1:
-                words += word[0], word[1:]
-            else:
-                words.append(word)
-        result.append(words)
-    return result

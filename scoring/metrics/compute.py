@@ -55,9 +55,6 @@ def compute_statistics(
         return results
 
     built_in = {i: metric for i, metric in enumerate(metrics) if isinstance(metric, BlockMetric)}
-    for metric in built_in.values():
-        for output in outputs:
-            metric.check(references, output)
     tasks = _plan(built_in, references, outputs)
     total = len(tasks) + (len(metrics) - len(built_in)) * len(outputs)
     steps = iter(range(1, total + 1))

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.metrics.tokenizers import Tokenizer
+from scoring.metrics.tokenizers import Tokenizer, tokenize_none
 
 # tokenizer -> the extra that installs it, and the modules it needs
 _NEEDS = {
@@ -42,7 +42,7 @@ def tokenizer_signature(name: str) -> str:
 
 def sacrebleu_tokenizer(name: str) -> Tokenizer:
     tokenize = _load(name)
-    return lambda segments: [tokenize(_encodable(text.rstrip())).split() for text in segments]
+    return lambda segments: tokenize_none([tokenize(_encodable(t.rstrip())) for t in segments])
 
 
 @cache

@@ -15,21 +15,22 @@ from itertools import chain
 
 # Masks, and columns, take the square of a text's length in bits. No more than this many are held.
 _HELD = 2048
+_GAP = -1
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class Subsequences:
-    """One reference, as lines of words, ready to be compared with many outputs."""
+    """One reference, as lines of word numbers, ready to be compared with many outputs."""
 
-    def __init__(self, lines: Sequence[Sequence[str]]) -> None:
-        # The empty word between lines matches nothing. Its bit stays 0 and stops every carry.
-        self._words = [*chain.from_iterable(("", *line) for line in lines), ""]
+    def __init__(self, lines: Sequence[Sequence[int]]) -> None:
+        # The gap between lines matches nothing. Its bit stays 0 and stops every carry.
+        self._words = [*chain.from_iterable((_GAP, *line) for line in lines), _GAP]
         self._mask = _masks(self._words)
-        self._gaps = self._mask("") or 0
+        self._gaps = self._mask(_GAP) or 0
         self._full = ((1 << len(self._words)) - 1) ^ self._gaps
         self._one_line = len(lines) == 1
 
-    def longest(self, output: Sequence[str]) -> int:
+    def longest(self, output: Sequence[int]) -> int:
         """The length of the LCS with the output, summed over the reference's lines."""
         full = column = self._full
         for mask in filter(None, map(self._mask, output)):
@@ -37,7 +38,7 @@ class Subsequences:
             column = ((column + matched) | (column ^ matched)) & full
         return (full ^ column).bit_count()
 
-    def union(self, lines: Sequence[Sequence[str]]) -> int:
+    def union(self, lines: Sequence[Sequence[int]]) -> int:
         """Lin's (2004) summary-level matches.
 
         They are the reference's words that lie on the LCS of their line with any line of the
@@ -52,7 +53,7 @@ class Subsequences:
         words = Counter(word for word, bit in zip(self._words, bits, strict=False) if bit == "1")
         return (words & Counter(chain.from_iterable(lines))).total()
 
-    def _trace(self, output: Sequence[str]) -> int:
+    def _trace(self, output: Sequence[int]) -> int:
         """The words on each reference line's LCS with the output, as reversed bits.
 
         Of several equally long ones this finds rouge-score's: walk back from the ends, take
@@ -70,7 +71,7 @@ class Subsequences:
                 cursors += matched
         return found
 
-    def _backwards(self, output: Sequence[str]) -> Iterator[tuple[int, int]]:
+    def _backwards(self, output: Sequence[int]) -> Iterator[tuple[int, int]]:
         """Each word's mask and column, last word first. Long lines are computed twice."""
         parts = [output[start : start + _HELD] for start in range(0, len(output), _HELD)]
         starts = [self._full]
@@ -79,7 +80,7 @@ class Subsequences:
         for part in reversed(parts):
             yield from reversed(self._columns(part, starts.pop()))
 
-    def _columns(self, words: Iterable[str], column: int) -> list[tuple[int, int]]:
+    def _columns(self, words: Iterable[int], column: int) -> list[tuple[int, int]]:
         columns = []
         for mask in map(self._mask, words):
             if mask:
@@ -93,10 +94,10 @@ class Subsequences:
         return int.from_bytes(bits.to_bytes(size, "little").translate(_REVERSED_BITS), "big")
 
 
-def _masks(words: Sequence[str]) -> Callable[[str], int | None]:
+def _masks(words: Sequence[int]) -> Callable[[int], int | None]:
     """A function from a word to its positions, as bits."""
     if len(words) <= _HELD:
-        masks: dict[str, int] = {}
+        masks: dict[int, int] = {}
         for position, word in enumerate(words):
             masks[word] = masks.get(word, 0) | 1 << position
         return masks.get
@@ -106,7 +107,7 @@ def _masks(words: Sequence[str]) -> Callable[[str], int | None]:
         positions[word].append(position)
 
     @lru_cache(maxsize=_HELD)
-    def build(word: str) -> int:
+    def build(word: int) -> int:
         bits = bytearray(positions[word][-1] // 8 + 1)
         for position in positions[word]:
             bits[position >> 3] |= 1 << (position & 7)

@@ -7,7 +7,6 @@ Tokens are compared exactly: hashing only decides where a node is stored.
 """
 
 from collections.abc import Sequence
-from itertools import chain, count, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -42,19 +41,6 @@ def character_tokens(segments: Sequence[str]) -> Tokens:
     return Tokens(points.compress(kept), lengths)
 
 
-class Vocabulary:
-    """Numbers the references' words from 1. Any other word is 0, and matches nothing."""
-
-    def __init__(self, references: Sequence[Sequence[Sequence[str]]]) -> None:
-        words = dict.fromkeys(chain.from_iterable(chain.from_iterable(references)))
-        self._ids = dict(zip(words, count(1)))
-
-    def tokens(self, segments: Sequence[Sequence[str]]) -> Tokens:
-        lengths = _lengths(segments)
-        ids = map(self._ids.get, chain.from_iterable(segments), repeat(0))
-        return Tokens(np.fromiter(ids, np.uint32, int(lengths.sum())), lengths)
-
-
 def ngram_totals(lengths: Ints, orders: int) -> Ints:
     """How many n-grams of each order there are in texts of these lengths: `(..., orders)`."""
     return np.asarray(np.maximum(lengths[..., None] - np.arange(orders), 0))
@@ -71,15 +57,23 @@ class NgramIndex:
         lengths = self.lengths.ravel()
         side = np.repeat(np.arange(sides), self.lengths.sum(axis=1))
         parents = np.repeat(np.tile(np.arange(segments), sides), lengths)
-        segment_ends = np.repeat(np.cumsum(lengths), lengths)
+        going_on = np.ones(len(ids), np.bool_)
+        going_on[np.cumsum(lengths)[lengths > 0] - 1] = False
         positions = np.arange(len(ids))
         bounds = np.arange(segments + 1)
 
         self._window = 0
         self._levels: list[_Level] = []
         for _ in range(orders):
-            keys, nodes = np.unique(parents << 32 | ids[positions], return_inverse=True)
-            counts = np.bincount(side * len(keys) + nodes, minlength=sides * len(keys))
+            keys = parents << 32 | ids.take(positions)
+            # After the first order the parents are in order already, which a merge sort uses.
+            order = keys.argsort(kind="stable" if self._levels else None)
+            keys, positions = keys.take(order), positions.take(order)
+            new = np.ones(len(keys), np.bool_)
+            new[1:] = keys[1:] != keys[:-1]
+            keys, nodes = keys.compress(new), np.cumsum(new) - 1
+            cells = side.take(positions) * len(keys) + nodes
+            counts = np.bincount(cells, minlength=sides * len(keys))
             counts = counts.reshape(sides, len(keys))
             if pooled:
                 counts = counts.max(axis=0, keepdims=True)
@@ -90,9 +84,8 @@ class NgramIndex:
             level = _Level(keys, counts, bounds, self._window)
             self._levels.append(level)
             bounds = level.bounds
-            going_on = np.flatnonzero(positions + 1 < segment_ends[positions])
-            positions, side = positions[going_on] + 1, side[going_on]
-            parents = nodes[going_on] + bounds[0]
+            longer = going_on.take(positions)
+            positions, parents = positions.compress(longer) + 1, nodes.compress(longer) + bounds[0]
 
     def matches(self, output: Tokens) -> Ints:
         """The output's clipped matches: `references x segments x orders`, one row if pooled."""
@@ -147,10 +140,11 @@ class _Level:
         """Each parent's child by the token beside it, or 0. Overwrites `parents`."""
         parents *= self._spread
         parents += offsets
-        heads = self._heads.take(parents)
+        # No index is out of range. "wrap" is only the fastest of the three modes.
+        heads = self._heads.take(parents, mode="wrap")
         nodes = parents
         nodes[:] = heads
-        wrong = self._ids.take(nodes) != ids
+        wrong = self._ids.take(nodes, mode="wrap") != ids
         wrong &= heads != 0
         (pending,) = wrong.nonzero()
         tried = nodes.take(pending)

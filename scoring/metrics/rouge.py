@@ -6,7 +6,7 @@ Statistics: the segment's P, R and F1, and a 1, which sums to the number of segm
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from scoring.metrics import extras
 from scoring.metrics.base import References, Scorer, Scores, Statistics, divide
 from scoring.metrics.blocks import BlockMetric
 from scoring.metrics.lcs import Subsequences
-from scoring.metrics.ngrams import Ints, NgramIndex, Vocabulary, ngram_totals
+from scoring.metrics.ngrams import Ints, NgramIndex, Tokens, ngram_totals
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.metrics.rouge_tokenizers import rouge_words
+from scoring.metrics.words import Vocabulary, Words
 
 _MEASURES = ("precision", "recall", "f1")
 
@@ -67,9 +68,8 @@ class Rouge(BlockMetric):
 
     def _index_ngrams(self, references: References) -> _Matcher:
         order = int(self.kind)
-        words = [rouge_words(side, self.options) for side in references]
-        vocabulary = Vocabulary(words)
-        index = NgramIndex([vocabulary.tokens(side) for side in words], order)
+        vocabulary = Vocabulary([rouge_words(side, self.options) for side in references])
+        index = NgramIndex(vocabulary.references, order)
         in_reference = ngram_totals(index.lengths, order)[..., -1]
 
         def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
@@ -80,24 +80,32 @@ class Rouge(BlockMetric):
         return match
 
     def _index_subsequences(self, references: References) -> _Matcher:
-        sides = [self._lines(side) for side in references]
+        vocabulary = Vocabulary([self._words_by_line(side) for side in references])
+        sides = list(map(self._lines, references, vocabulary.references))
         indexed = [[Subsequences(lines) for lines in side] for side in sides]
         in_reference = np.array([_count_words(side) for side in sides])
 
         def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
-            segments = self._lines(output)
+            segments = self._lines(output, vocabulary.tokens(self._words_by_line(output)))
             matches = [list(map(Subsequences.union, side, segments)) for side in indexed]
             return np.array(matches), in_reference, _count_words(segments)
 
         return match
 
-    def _lines(self, segments: Sequence[str]) -> list[list[list[str]]]:
-        """Each segment as lines of words. To ROUGE-L a segment is one line."""
+    def _words_by_line(self, segments: Sequence[str]) -> Words:
+        """To ROUGE-L a segment is one line."""
+        lines = segments if self.kind == "L" else "\n".join(segments).split("\n")
+        return rouge_words(lines, self.options)
+
+    def _lines(self, segments: Sequence[str], tokens: Tokens) -> list[list[list[int]]]:
+        """Each segment as lines of word numbers."""
+        ids = tokens.ids.tolist()
+        bounds = pairwise(accumulate(tokens.lengths.tolist(), initial=0))
+        lines = (ids[start:end] for start, end in bounds)
         if self.kind == "L":
-            return [[words] for words in rouge_words(segments, self.options)]
-        lines = iter(rouge_words("\n".join(segments).split("\n"), self.options))
+            return [[line] for line in lines]
         return [list(islice(lines, text.count("\n") + 1)) for text in segments]
 
 
-def _count_words(segments: Sequence[Sequence[Sequence[str]]]) -> Ints:
+def _count_words(segments: Sequence[Sequence[Sequence[int]]]) -> Ints:
     return np.array([sum(map(len, lines)) for lines in segments])

@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 
-import numpy as np
-
-from scoring.metrics.characters import CharacterKinds, decode, encode, spaces_around
+from scoring.metrics.characters import CharacterKinds
 from scoring.metrics.options import MetricOptions
+from scoring.metrics.tokenizers import tokenize_none
+from scoring.metrics.words import Lines, Words
 
 _DROPPED, _KEPT, _ALONE = 1, 2, 3
 
@@ -30,8 +31,6 @@ _WITHOUT_SPACES = (
 
 @CharacterKinds
 def _unicode_kinds(character: str) -> int:
-    if character == "\n":
-        return _KEPT
     point, category = ord(character), unicodedata.category(character)
     # By block, as newer Pythons know more Han and the scores must not depend on that.
     if 0x20000 <= point <= 0x3FFFF:
@@ -46,20 +45,17 @@ def _unicode_kinds(character: str) -> int:
 
 @CharacterKinds
 def _ascii_kinds(character: str) -> int:
-    return _KEPT if character == "\n" or (character.isascii() and character.isalnum()) else _DROPPED
+    return _KEPT if character.isascii() and character.isalnum() else _DROPPED
 
 
-def rouge_words(segments: Sequence[str], options: MetricOptions) -> list[list[str]]:
-    points = encode("\n".join(text.replace("\n", " ").lower() for text in segments))
-    kinds = (_ascii_kinds if options.rouge_tokenize == "ascii" else _unicode_kinds)(points)
-    points = np.where(kinds == _DROPPED, np.uint32(ord(" ")), points)
-    if len(alone := np.flatnonzero(kinds == _ALONE)):
-        points = spaces_around(points, alone)
-    words = [line.split() for line in decode(points).split("\n")]
-    if options.stem:
-        stem = _stemmer()
-        return [list(map(stem, line)) for line in words]
-    return words
+def rouge_words(segments: Sequence[str], options: MetricOptions) -> Words:
+    lines = Lines([text.lower() for text in segments])
+    kinds = (_ascii_kinds if options.rouge_tokenize == "ascii" else _unicode_kinds)(lines.points)
+    words = lines.words(kinds != _DROPPED, kinds == _KEPT)
+    if not options.stem:
+        return words
+    stems = map(_stemmer(), words.strings())
+    return tokenize_none([" ".join(islice(stems, length)) for length in words.lengths.tolist()])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""BLEU's common tokenizers. They give sacreBLEU's tokens, for many segments in one pass."""
+"""Tokenizers for BLEU and chrF++. They give sacreBLEU's tokens, for many segments in one pass."""
 
 import string
 from collections.abc import Callable, Sequence
@@ -6,18 +6,19 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metrics.characters import CharacterKinds, decode, encode, spaces_around
+from scoring.metrics.characters import CharacterKinds
+from scoring.metrics.words import Lines, Words
 
-Tokenizer = Callable[[Sequence[str]], list[list[str]]]
+Tokenizer = Callable[[Sequence[str]], Words]
 
 # ALONE is always a token; a STOP or a HYPHEN is one depending on the digits beside it.
-_OTHER, _DIGIT, _EDGE, _ALONE, _STOP, _HYPHEN = range(1, 7)
+_SPACE, _EDGE, _OTHER, _DIGIT, _ALONE, _STOP, _HYPHEN = range(1, 8)
 
 _ENTITIES = (("&quot;", '"'), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"))
 _ASCII_KINDS = {
     **dict.fromkeys(string.punctuation, _ALONE),
     **dict.fromkeys(string.digits, _DIGIT),
-    **{".": _STOP, ",": _STOP, "-": _HYPHEN, "'": _OTHER, "\n": _EDGE},
+    **{".": _STOP, ",": _STOP, "-": _HYPHEN, "'": _OTHER},
 }
 # The ranges that sacreBLEU's zh splits in effect. The first was meant to be Han above U+FFFF,
 # which stays whole instead. Published scores depend on both accidents.
@@ -40,12 +41,14 @@ _ZH_RANGES = (
 
 @CharacterKinds
 def _13a_kinds(character: str) -> int:
-    # 13a pads a line with spaces, so its edges are like any other character.
-    return _OTHER if character == "\n" else _ASCII_KINDS.get(character, _OTHER)
+    # 13a pads a line with spaces, so its edges are like any other space.
+    return _SPACE if character.isspace() else _ASCII_KINDS.get(character, _OTHER)
 
 
 @CharacterKinds
 def _zh_kinds(character: str) -> int:
+    if character.isspace():
+        return _EDGE if character == "\n" else _SPACE
     if any(low <= ord(character) <= high for low, high in _ZH_RANGES):
         return _ALONE
     return _ASCII_KINDS.get(character, _OTHER)
@@ -56,29 +59,53 @@ def _intl_kinds(character: str) -> int:
     # sacreBLEU asks this package, whose Unicode tables are newer than Python's.
     import regex
 
-    found = regex.match(r"(\p{N})|(\n)|(\p{S})|(\p{P})", character)
-    return (_DIGIT, _EDGE, _ALONE, _STOP)[found.lastindex - 1] if found else _OTHER
+    if character.isspace():
+        return _EDGE if character == "\n" else _SPACE
+    found = regex.match(r"(\p{N})|(\p{S})|(\p{P})", character)
+    return (_DIGIT, _ALONE, _STOP)[found.lastindex - 1] if found else _OTHER
 
 
-def tokenize_13a(segments: Sequence[str]) -> list[list[str]]:
-    text = "\n".join(map(_clean_13a, segments))
-    return _split(text, _13a_kinds)
+@CharacterKinds
+def _plain_kinds(character: str) -> int:
+    if character.isspace():
+        return _SPACE
+    return _ALONE if character in string.punctuation else _OTHER
 
 
-def tokenize_zh(segments: Sequence[str]) -> list[list[str]]:
-    return _split("\n".join(text.strip().replace("\n", " ") for text in segments), _zh_kinds)
+def tokenize_13a(segments: Sequence[str]) -> Words:
+    return _split(Lines(list(map(_clean_13a, segments))), _13a_kinds)
 
 
-def tokenize_intl(segments: Sequence[str]) -> list[list[str]]:
-    return _split("\n".join(text.rstrip().replace("\n", " ") for text in segments), _intl_kinds)
+def tokenize_zh(segments: Sequence[str]) -> Words:
+    return _split(Lines([text.strip() for text in segments]), _zh_kinds)
 
 
-def tokenize_char(segments: Sequence[str]) -> list[list[str]]:
-    return [list("".join(text.split())) for text in segments]
+def tokenize_intl(segments: Sequence[str]) -> Words:
+    return _split(Lines([text.rstrip() for text in segments]), _intl_kinds)
 
 
-def tokenize_none(segments: Sequence[str]) -> list[list[str]]:
-    return [text.split() for text in segments]
+def tokenize_char(segments: Sequence[str]) -> Words:
+    lines = Lines(segments)
+    kept = _plain_kinds(lines.points) != _SPACE
+    return lines.words(kept, np.zeros_like(kept))
+
+
+def tokenize_none(segments: Sequence[str]) -> Words:
+    lines = Lines(segments)
+    kept = _plain_kinds(lines.points) != _SPACE
+    return lines.words(kept, kept)
+
+
+def tokenize_chrf(segments: Sequence[str]) -> Words:
+    """chrF++'s words: one punctuation mark is split off each, the last or else the first."""
+    lines = Lines(segments)
+    kinds = _plain_kinds(lines.points)
+    kept = kinds != _SPACE
+    whole = lines.words(kept, kept)
+    marks = np.where(kinds[whole.ends - 1] == _ALONE, whole.ends - 1, whole.starts)
+    joining = kept.copy()
+    joining[marks] = kinds[marks] != _ALONE
+    return lines.words(kept, joining)
 
 
 BUILT_IN_TOKENIZERS: dict[str, Tokenizer] = {
@@ -99,16 +126,17 @@ def _clean_13a(text: str) -> str:
     return text
 
 
-def _split(lines: str, kinds_of: CharacterKinds) -> list[list[str]]:
-    points = encode(f"\n{lines}\n")
-    kinds = kinds_of(points)
+def _split(lines: Lines, kinds_of: CharacterKinds) -> Words:
+    kinds = kinds_of(lines.points)
     marks = np.flatnonzero(kinds >= _ALONE)
     kind = kinds[marks]
     alone = (kind != _HYPHEN) | (kinds[marks - 1] == _DIGIT)
     stops = np.flatnonzero(kind == _STOP)
     alone[stops[_attached_stops(kinds, marks[stops])]] = False
-    spaced = decode(spaces_around(points, marks[alone]))
-    return [line.split() for line in spaced.split("\n")[1:-1]]
+    kept = kinds > _EDGE
+    joining = kept.copy()
+    joining[marks] = ~alone
+    return lines.words(kept, joining)
 
 
 def _attached_stops(kinds: NDArray[np.uint8], stops: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -2,13 +2,15 @@
 
 import random
 import string
-from itertools import product
+from itertools import islice, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sacrebleu.metrics import BLEU
 
-from scoring.metrics import SMOOTHING, lcs
+from scoring.metrics import SMOOTHING, lcs, words
+from scoring.metrics.tokenizers import BUILT_IN_TOKENIZERS
 from tests.scoring.metrics.oracles import assert_equals_rouge_score, assert_equals_sacrebleu
 
 TOKENIZERS = ["13a", "intl", "zh", "char", "none"]
@@ -65,18 +67,28 @@ def test_the_ascii_tokenizer_equals_rouge_score_on_any_text(corpus):
 
 @pytest.mark.parametrize("tokenize", ["13a", "intl", "zh"])
 def test_every_short_run_of_digits_and_stops_is_split_as_sacrebleu_splits_it(tokenize):
-    from sacrebleu.metrics import BLEU
-
     texts = ["".join(run) for size in range(6) for run in product("a1.,- ", repeat=size)]
     split = BLEU(tokenize=tokenize).tokenizer
-    ours = tokens(tokenize, texts)
+    found = BUILT_IN_TOKENIZERS[tokenize](texts)
+    strings = found.strings()
+    ours = [list(islice(strings, length)) for length in found.lengths]
     assert ours == [split(text.rstrip()).split() for text in texts]
 
 
-def tokens(tokenize, texts):
-    from scoring.metrics.tokenizers import BUILT_IN_TOKENIZERS
-
-    return BUILT_IN_TOKENIZERS[tokenize](texts)
+@pytest.mark.parametrize("slots", [0, words._SLOTS_PER_WORD])
+@pytest.mark.parametrize("alphabet", [1, 250, 251, 252, 70_000])
+def test_words_match_only_when_they_are_equal_to_the_last_character(monkeypatch, slots, alphabet):
+    monkeypatch.setattr(words, "_SLOTS_PER_WORD", slots)
+    letters = "".join(map(chr, range(0x20000, 0x20000 + alphabet)))
+    stems = [letters[-1] * size for size in range(20)]
+    reference = [letters, *(stem + end for stem in stems for end in "a\0")]
+    output = [stem + end for stem in stems for end in ("a", "\0", "b", "aa", "\U0010ffff", "\0\0")]
+    split = BUILT_IN_TOKENIZERS["none"]
+    vocabulary = words.Vocabulary([split([" ".join(reference)])])
+    numbers = dict(zip(reference, vocabulary.references[0].ids.tolist(), strict=True))
+    assert len({0, *numbers.values()}) == len(numbers) + 1
+    found = vocabulary.tokens(split(output)).ids.tolist()
+    assert found == [numbers.get(word, 0) for word in output]
 
 
 @pytest.mark.parametrize("held", [4, lcs._HELD])
