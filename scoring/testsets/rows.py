@@ -21,6 +21,13 @@ class Rows:
     domains: list[str] | None
 
 
+def share(progress: Progress | None, start: float, end: float) -> Progress | None:
+    """The part of `progress` from `start` to `end`, as a whole of its own."""
+    if progress is None:
+        return None
+    return lambda done: progress(start + (end - start) * done)
+
+
 def pick(corpus: Corpus, lines: Sequence[int], *, progress: Progress | None = None) -> Rows:
     """The rows at ascending 1-based `lines`."""
     wanted = np.asarray(lines, np.int64) - 1
@@ -37,7 +44,7 @@ def pick(corpus: Corpus, lines: Sequence[int], *, progress: Progress | None = No
                 kept += [column[at] for at in here]
         start = end
     if len(sides[0]) < len(lines):
-        raise InputError(f"Line {lines[-1]:,} is past the end of the corpus, which has {start:,}.")
+        raise InputError(f"A draw has line {lines[-1]:,}, but the corpus ends at {start:,}.")
     return Rows(list(lines), sides, documents or None, domains or None)
 
 

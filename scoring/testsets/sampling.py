@@ -11,11 +11,12 @@ from scoring.errors import InputError
 from scoring.formats import Batch, Corpus
 from scoring.testsets import report
 from scoring.testsets.filters import Sieve
+from scoring.testsets.lines import fetch_rows
 from scoring.testsets.plan import Plan
 from scoring.testsets.positions import choose, tally
 from scoring.testsets.profile import Documents, Domains, LengthCounts
 from scoring.testsets.report import Removed, Report
-from scoring.testsets.rows import Progress, Rows, Taken, pick
+from scoring.testsets.rows import Progress, Rows, Taken, pick, share
 from scoring.testsets.wording import counted, listed
 
 
@@ -56,7 +57,8 @@ def draw(
             plan, len(reasons), len(reasons) - int(np.count_nonzero(reasons)), reasons, sieve
         )
         chosen, gaps = choose(reasons == 0, domains.codes(), plan), []
-    rows = pick(corpus, (chosen + 1).tolist(), progress=share(progress, 0.8, 1))
+    rest = share(progress, 0.8, 1)
+    rows = fetch_rows(corpus, chosen, rest) or pick(corpus, (chosen + 1).tolist(), progress=rest)
 
     by_length = list(map(report.compare_lengths, corpus.names, lengths, rows.sides))
     by_domain = report.compare_domains(domains.counts(), rows.domains or ())
@@ -75,13 +77,6 @@ def draw(
         warnings=[*warnings, report.PUBLIC_CORPUS],
     )
     return Sample(rows.lines, rows.sides, rows.documents, rows.domains, summary)
-
-
-def share(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """The part of `progress` from `start` to `end`, as a whole of its own."""
-    if progress is None:
-        return None
-    return lambda done: progress(start + (end - start) * done)
 
 
 def _choose_documents(

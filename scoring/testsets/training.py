@@ -6,8 +6,10 @@ from itertools import compress
 from typing import BinaryIO
 
 from scoring.formats import Corpus
+from scoring.formats.names import numbered_apart
 from scoring.testsets.rows import Progress, Rows, Taken
 from scoring.testsets.text import sentence_keys
+from scoring.testsets.writers import document_lines, plain_text
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,9 @@ class TrainingCounts:
 
 
 def training_names(corpus: Corpus) -> list[str]:
-    return list(corpus.names)
+    """A plain text file for each side, and one of document ids if the corpus has them."""
+    has_documents = next(corpus.batches()).documents is not None
+    return numbered_apart([*corpus.names, *["documents.tsv"] * has_documents], "{1}.{0}")
 
 
 def write_training(
@@ -28,13 +32,17 @@ def write_training(
     *,
     progress: Progress | None = None,
 ) -> TrainingCounts:
+    """Write to one stream for each of `training_names`."""
     earlier = Taken(taken)
     read = written = 0
     for batch in corpus.batches(progress):
         keep = ~earlier.repeated_by([sentence_keys(side) for side in batch.sides])
         keep[earlier.within(read, len(keep))] = False
-        for stream, side in zip(streams, batch.sides, strict=True):
-            stream.write("".join(f"{text}\n" for text in compress(side, keep)).encode())
+        columns = list(batch.sides)
+        if batch.documents is not None:
+            columns.append(document_lines(batch.documents, batch.domains))
+        for stream, column in zip(streams, columns, strict=True):
+            stream.write(plain_text(list(compress(column, keep.tolist()))))
         read += len(keep)
         written += int(keep.sum())
     earlier.check_fits(read)

@@ -60,6 +60,8 @@ def command(
     """
     limits = Limits.from_environment()
     test_set = Corpus([File.from_path(path) for path in paths], selection=selection, limits=limits)
+    for warning in test_set.warnings:
+        console.warn(warning)
     training = [File.from_path(path) for path in dict.fromkeys(training_paths)]
     sides: list[list[str]] = [[] for _ in test_set.names]
     for batch in test_set.batches():

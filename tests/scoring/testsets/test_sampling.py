@@ -156,7 +156,9 @@ def test_progress_rises_to_one():
     assert seen[-1] == 1
 
 
-def test_memory_grows_by_a_few_bytes_a_row():
+def test_memory_grows_by_a_few_bytes_a_row(monkeypatch):
+    monkeypatch.setattr("scoring.formats.content.BLOCK_BYTES", 4096)
+
     def peak(size):
         corpus = numbered(size, [f"news\t{row // 10}" for row in range(size)])
         plan = Plan(10, unit="document", by_domain=True, filters=Filters(duplicates=True))
@@ -167,7 +169,8 @@ def test_memory_grows_by_a_few_bytes_a_row():
         finally:
             tracemalloc.stop()
 
-    assert (peak(240_000) - peak(120_000)) / 120_000 < 30
+    peak(100)  # what is set up once must not count
+    assert (peak(24_000) - peak(12_000)) / 12_000 < 30
 
 
 def test_real_documents_come_whole_and_aligned(data):

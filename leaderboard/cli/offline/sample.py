@@ -1,0 +1,151 @@
+"""`deadheat sample`: draw a test set from a parallel corpus."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from leaderboard.cli.offline import console
+from leaderboard.cli.offline.selection_options import selection_options
+from leaderboard.cli.offline.staging import staged
+from scoring import testsets
+from scoring.formats import Corpus, File, Limits, Selection
+from scoring.tables.text import printable
+from scoring.testsets import METHODS, UNITS, Filters, Plan, Report, TrainingCounts, folders
+
+_EXAMPLES = """\b
+Examples:
+  deadheat sample --size 3000 --out test corpus.en corpus.de
+  deadheat sample --size 100 --unit document --by-domain --docs docs.tsv \\
+      --out test --report test.html corpus.en corpus.de
+  deadheat sample --size 1000 --drop-duplicates --out dev corpus.tsv
+  deadheat sample --size 3000 --drop-duplicates --out test --avoid dev \\
+      --training-out train corpus.tsv
+"""
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("sample", epilog=_EXAMPLES)
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+@click.option("--size", metavar="N", type=int, required=True, help="How many units to draw.")
+@click.option("--out", metavar="DIR", type=_PATH, required=True, help="Folder for the test set.")
+@click.option("--docs", metavar="FILE", help="A document id on each line, or domain, tab, id.")
+@click.option(
+    "--unit",
+    type=click.Choice(list(UNITS), case_sensitive=False),
+    default=Plan.unit,
+    show_default=True,
+    help="Draw single segments or whole documents.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(list(METHODS), case_sensitive=False),
+    default=Plan.method,
+    show_default=True,
+    help="stride spreads the draw evenly over the whole corpus.",
+)
+@click.option("--offset", metavar="N", default=Plan.offset, help="Start this many units later.")
+@click.option(
+    "--seed", metavar="S", default=Plan.seed, show_default=True, help="Seed of a random draw."
+)
+@click.option("--by-domain", is_flag=True, help="Give each domain its share of the size.")
+@click.option("--drop-empty", "empty", is_flag=True, help="Skip segments with an empty side.")
+@click.option(
+    "--drop-duplicates", "duplicates", is_flag=True, help="Skip a source that came before."
+)
+@click.option("--drop-copies", "copies", is_flag=True, help="Skip a target equal to its source.")
+@click.option("--min-words", metavar="N", type=int, help="Skip segments with a shorter side.")
+@click.option("--max-words", metavar="N", type=int, help="Skip segments with a longer side.")
+@click.option(
+    "--max-ratio",
+    metavar="X",
+    type=float,
+    help="Skip segments where one side has over X times the words of another.",
+)
+@click.option(
+    "--avoid",
+    metavar="DIR",
+    type=_PATH,
+    multiple=True,
+    help="An earlier draw to share no line or sentence with; may be repeated.",
+)
+@click.option(
+    "--training-out",
+    metavar="DIR",
+    type=_PATH,
+    help="Write the rest of the corpus here, less the drawn sentences and their duplicates.",
+)
+@click.option("--report", metavar="FILE", type=_PATH, help="Write an HTML page with plots.")
+@selection_options
+def command(
+    *,
+    paths: Sequence[str],
+    out: Path,
+    docs: str | None,
+    avoid: Sequence[Path],
+    training_out: Path | None,
+    report: Path | None,
+    selection: Selection,
+    **choices: Any,
+) -> None:
+    """Draw a test set from a parallel corpus.
+
+    FILE... is a file for each side, the source first, or one table, TMX, XML or JSON Lines file.
+    Writes the drawn part of each to DIR under its own name, and the corpus's 1-based line numbers
+    to DIR/lines.txt.
+    """
+    plan = _plan(**choices)
+    files = [File.from_path(path) for path in paths]
+    documents = None if docs is None else File.from_path(docs)
+    corpus = Corpus(files, documents, selection=selection, limits=Limits.from_environment())
+    for warning in corpus.warnings:
+        console.warn(warning)
+
+    names = folders.file_names(corpus)
+    test_set = [out / name for name in names]
+    training = [training_out / n for n in testsets.training_names(corpus)] if training_out else []
+    inputs = [Path("/dev/stdin" if path == "-" else path) for path in (*paths, docs) if path]
+    inputs += [folder / name for folder in avoid for name in names]
+    targets = [*test_set, *training, *([report] if report else [])]
+
+    counts = None
+    with staged(targets, inputs) as streams:
+        with console.progress("Reading earlier draws") as progress:
+            taken = folders.read_draws(corpus, avoid, selection, progress=progress)
+        with console.progress("Drawing") as progress:
+            sample = testsets.draw(corpus, plan, taken=taken, progress=progress)
+        folders.write_draw(corpus, sample, [streams[path] for path in test_set], selection)
+        if training:
+            with console.progress("Writing the training data") as progress:
+                counts = testsets.write_training(
+                    corpus, [*taken, sample], [streams[p] for p in training], progress=progress
+                )
+        if report:
+            streams[report].write(testsets.report_page(sample.report).encode())
+
+    _summarize(sample.report, counts)
+    click.echo(printable(f"Wrote {', '.join(map(str, targets))}"))
+    for warning in sample.report.warnings:
+        console.warn(warning)
+
+
+def _plan(
+    size: int, method: str, unit: str, offset: int, by_domain: bool, seed: int, **filters: Any
+) -> Plan:
+    seeded = click.get_current_context().get_parameter_source("seed") != ParameterSource.DEFAULT
+    if seeded and method != "random":
+        console.warn("--seed changes only --method random. Use --offset for other lines.")
+    return Plan(size, method, unit, offset, by_domain, seed, Filters(**filters))
+
+
+def _summarize(report: Report, training: TrainingCounts | None) -> None:
+    counts = testsets.report_counts(report)
+    if training:
+        counts.append(("In the training data", training.written))
+        counts.append(("Kept out of it as duplicates of drawn sentences", training.duplicates))
+    click.echo(report.description)
+    width = len(f"{report.corpus_segments:,}")
+    for label, count in counts:
+        click.echo(f"  {count:>{width},}  {label}")

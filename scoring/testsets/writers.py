@@ -1,0 +1,33 @@
+"""Rows as the bytes of a file."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Sequence
+from pathlib import PurePath
+
+
+def plain_text(texts: Sequence[str]) -> bytes:
+    joined = "\n".join([*texts, ""])
+    if joined.count("\n") > len(texts):
+        return plain_text([text.replace("\n", " ") for text in texts])
+    return joined.encode()
+
+
+def document_lines(documents: Sequence[str], domains: Sequence[str] | None) -> list[str]:
+    columns = [documents] if domains is None else [domains, documents]
+    rows = zip(*columns, strict=True)
+    return ["\t".join([cell.replace("\t", " ") for cell in row]) for row in rows]
+
+
+def packed(name: str, inner_name: str, content: bytes) -> bytes:
+    """Packed as the name's suffix says. No date goes in, so that runs give the same bytes."""
+    path = PurePath(name)
+    if path.suffix.lower() in (".gz", ".gzip"):
+        return gzip.compress(packed(path.stem, inner_name, content), mtime=0)
+    if path.suffix.lower() == ".zip":
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(inner_name), content, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+    return content
