@@ -78,6 +78,10 @@ class Field:
     def draws(self) -> list[Units]:
         return list({lane.draw: lane.units for lane in self.lanes}.values())
 
+    @property
+    def freedom(self) -> float:
+        return min(lane.units.freedom for lane in self.lanes)
+
     def require_finite(self, scores: Floats) -> None:
         for entry, row in zip(self.entries, scores, strict=True):
             if not np.isfinite(row).all():

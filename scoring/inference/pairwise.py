@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from scoring.inference.field import Field, Floats
 from scoring.inference.resampling import Progress, slices, swaps
+from scoring.inference.student import to_normal
 
 # A difference below this share of the scores is rounding error, so a tie.
 _ROUNDING = 1e-9
@@ -104,7 +105,11 @@ class Pairs:
         spread = self.spread()
         largest = np.sort(self.largest_noise(spread))
         constant = np.where(self.delta > 0, np.inf, 0.0)
-        own = np.divide(self.delta - self.tolerance, spread, out=constant, where=spread > 0)
+        lead = np.maximum(self.delta - self.tolerance, 0)
+        own = np.divide(lead, spread, out=constant, where=spread > 0)
+        if self.field.method.test != "randomization":
+            # sd is itself an estimate, which matters most in the far tail where max-T decides.
+            own = to_normal(own, self.field.freedom)
         return (len(largest) - np.searchsorted(largest, own)).astype(np.float64)
 
     def _count_signs(self, blocks: Blocks) -> tuple[Floats, Floats]:

@@ -14,6 +14,7 @@ from scoring.inference.field import Entry, Part, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import bootstrap
+from scoring.inference.student import from_normal
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -71,6 +72,8 @@ def estimate_power(
     z = NormalDist().inv_cdf
     if method.correction == "max-t":
         critical = float(np.quantile(pairs.largest_noise(spread), 1 - method.alpha))
+        if method.test != "randomization":
+            critical = from_normal(critical, field.freedom)
     else:
         critical = -z(method.alpha if method.one_sided else method.alpha / 2)
     if critical + z(POWER) <= 0:  # an alpha so large that equal systems pass four times in five

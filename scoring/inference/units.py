@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,12 @@ class Units:
         if self.count >= _CORRECTED_BELOW:
             return self.count
         return max(self.count - 4, self.count // 2, min(self.count, 1))
+
+    @property
+    def freedom(self) -> float:
+        """Degrees of freedom, from Kish's effective size: a few long documents count as few."""
+        effective = self.segments**2 / max(1, int(np.square(self.sizes).sum()))
+        return inf if effective >= _CORRECTED_BELOW else max(1.0, effective - 1)
 
     @property
     def segments(self) -> int:

@@ -1,7 +1,7 @@
 """The method and its weak spots, in plain words."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, isfinite
 
 from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
@@ -51,6 +51,8 @@ def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str
             "The p-values are corrected by max-T, so that this error rate holds for all pairs "
             "at once."
         )
+        if test != "randomization" and any(isfinite(units.freedom) for units in draws):
+            sentences.append("They allow for the size of the sample by Student's t.")
     elif method.one_sided:
         sentences.append(
             "The scores choose the direction of this one-sided test, so it calls equal systems "

@@ -8,6 +8,7 @@ The exit status is 1 if a figure leaves the band that it must hold.
 import sys
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -147,11 +148,19 @@ def other_metrics(_, trials):
 
 
 def ten_systems(board, trials):
-    for correction, band in (("none", None), ("max-t", ANY_OF_TEN)):
-        for unit, size in (("segment", None), ("document", None), ("document", 30)):
-            method = Method(unit=unit, correction=correction)
-            rate = false_alarms(board, trials, method, unit, count=10, size=size)
-            yield f"Correction {correction}", f"{size or 'All'} {unit}s", rate, band
+    for unit, size in (("segment", None), ("document", None), ("document", 30), ("document", 10)):
+        row, max_t = f"{size or 'All'} {unit}s", Method(unit=unit, correction="max-t")
+        measure = partial(false_alarms, board, trials, unit=unit, count=10, size=size)
+        yield row, "No correction", measure(Method(unit=unit)), None
+        yield row, "Max-T", measure(max_t), ANY_OF_TEN
+        with uncorrected():
+            yield row, "Max-T, no allowance for size", measure(max_t), None
+
+
+def ten_systems_randomized(board, trials):
+    method = Method(test="randomization", correction="max-t")
+    rate = false_alarms(board, trials, method, "document", count=10)
+    yield "All documents", "Max-T", rate, ANY_OF_TEN
 
 
 def small_samples(board, trials):
@@ -177,7 +186,15 @@ def power(board, trials):
 
 PARTS = {
     part.__name__: part
-    for part in (each_test, peer, other_metrics, ten_systems, small_samples, power)
+    for part in (
+        each_test,
+        peer,
+        other_metrics,
+        ten_systems,
+        ten_systems_randomized,
+        small_samples,
+        power,
+    )
 }
 
 

@@ -10,9 +10,9 @@ from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank
 EVERY_METHOD = [{"test": test, "correction": c} for test in TESTS for c in CORRECTIONS]
 
 
-def compare(scores, replicates, **settings):
+def compare(scores, replicates, segments=1000, **settings):
     """Compare systems on replicates that are given, not drawn."""
-    systems = entries({f"s{number}": [score] for number, score in enumerate(scores)})
+    systems = entries({f"s{number}": [score] * segments for number, score in enumerate(scores)})
     method = Method(resamples=len(replicates[0]), **settings)
     field = line_up([Part(Mean(), systems, "")], method)
     return Pairs(field, np.array(replicates, dtype=float)).compare()
@@ -33,6 +33,12 @@ def test_winning_97_percent_passes_koehns_test_but_not_the_two_sided_one():
 
 def test_the_shifted_test_counts_resamples_that_reach_twice_the_gap():
     assert worked_example("shifted").p[0] == 41 / 1001
+
+
+def test_max_t_between_two_systems_on_few_segments_is_students_test():
+    noise = stats.norm.ppf(np.linspace(0, 1, 20_002)[1:-1])
+    result = compare([12.5, 10], [12.5 + noise, np.full_like(noise, 10)], 11, correction="max-t")
+    assert result.p[0] == pytest.approx(2 * stats.t.sf(2.5, 10), rel=0.02)
 
 
 def test_max_t_counts_the_resamples_whose_largest_noise_reaches_a_pairs_own():

@@ -32,6 +32,12 @@ def test_max_t_among_ten_systems_needs_tukeys_larger_gap():
     assert ratio == pytest.approx((4.474 / 2**0.5 + 0.8416) / 2.8016, rel=0.03)
 
 
+def test_max_t_on_few_segments_takes_students_critical_value():
+    systems = noisy(6, 5, segments=16)
+    ratio = power(systems, correction="max-t").gap / power(systems).gap
+    assert ratio == pytest.approx((2.131 + 0.8416) / 2.8016, rel=0.025)
+
+
 def test_there_is_no_estimate_without_two_systems_that_differ():
     values = noisy(5)["A"]
     assert power({}) is power({"A": values}) is power({"A": values, "B": values}) is None

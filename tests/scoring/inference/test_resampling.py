@@ -51,6 +51,11 @@ def test_a_small_sample_is_resampled_with_four_units_fewer(count, drawn):
     assert choose_units("auto", count, None).drawn == drawn
 
 
+def test_one_long_document_leaves_few_degrees_of_freedom():
+    assert choose_units("document", 100, ids(10, 10)).freedom == 9
+    assert choose_units("document", 20, ["long"] * 10 + ids(10, 1)).freedom == 400 / 110 - 1
+
+
 def test_the_interval_from_twenty_segments_is_as_wide_as_students():
     [system] = rank(noisy(5, segments=20), resamples=20_000).systems
     assert width(system) == pytest.approx(2 * 2.093 / 19**0.5, rel=0.03)
@@ -82,7 +87,7 @@ def test_counts_of_any_size_are_summed_exactly(test, outlier):
     assert as_counts == rank(dict(zip("AB", counts.astype(float), strict=True)), test=test)
 
 
-@pytest.mark.parametrize(("systems", "segments", "resamples"), [(2, 10_000, 5000), (150, 9, 5000)])
+@pytest.mark.parametrize(("systems", "segments", "resamples"), [(2, 10_000, 5000), (101, 9, 5000)])
 def test_neither_all_resamples_nor_all_differences_are_held_at_once(systems, segments, resamples):
     counts = np.random.default_rng(0).integers(1, 9, size=(systems, segments, 2))
     entries = [Entry(str(number), "", rows) for number, rows in enumerate(counts)]
@@ -91,4 +96,4 @@ def test_neither_all_resamples_nor_all_differences_are_held_at_once(systems, seg
     rank_statistics(Mean(), entries, signature="", method=method)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 80e6  # either matrix would take 400 MB
+    assert peak < 80e6  # the one matrix would take 400 MB, the other 200
