@@ -6,7 +6,7 @@ from functools import cache
 from scoring.formats.assembly import assemble, read_parts
 from scoring.formats.content import Content
 from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.limits import Limits
 from scoring.formats.matching import least_size
 from scoring.formats.model import NO_SELECTION, Output, Selection, TestSet
 from scoring.formats.outputs import read_part, read_systems
@@ -19,9 +19,13 @@ def read_evaluation(
     paths: Sequence[str],
     *,
     selection: Selection = NO_SELECTION,
-    limits: Limits = DEFAULT_LIMITS,
+    limits: Limits | None = None,
 ) -> tuple[TestSet, list[Output]]:
-    """A test set and its systems' outputs, named and in its order. "-" is standard input."""
+    """A test set and its systems' outputs, named and in its order. "-" is standard input.
+
+    The limits are the environment's unless given.
+    """
+    limits = limits or Limits.from_environment()
     file_at = cache(File.from_path)  # a pipe may be named twice, and can be read only once
     parts = read_parts(
         file_at(source) if source else None, list(map(file_at, references)), selection, limits

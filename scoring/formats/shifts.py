@@ -5,6 +5,7 @@ difference of their log lengths, in units of its usual size, and capped, so that
 prove nothing.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,11 +15,12 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 _PADDING = 6  # characters, since short lines vary most
-_SPREAD = 0.12
+_SPREAD = 0.2
 _CAP = 4.0
 _DRIFT = 0.35  # a line must fit this much better elsewhere to count at all
 _EVIDENCE = 14.0
-_GOOD_FIT = 1.7
+_DENSE = re.compile("[\u3040-\u9fff]")
+_GOOD_FIT = 2.0  # the most that lines in step cost on average
 _FARTHEST = 20
 
 
@@ -45,7 +47,8 @@ def find_shifts(guide: Sequence[str], lines: Sequence[str], most: int = 3) -> li
             moved = _costs(due[start + offset : end + offset], got[start:end])
             gains = (in_place[start:end] - moved - _DRIFT) * is_open[start:end] - walls[start:end]
             first, last, gain = _best_run(gains)
-            if gain > evidence and moved[first:last].mean() < _GOOD_FIT:
+            gain -= 3 * np.log(max(abs(offset), 1))  # far slips are rarer
+            if gain > evidence:
                 best, evidence = Shift(start + first + 1, start + last, offset), gain
         if not best:
             break
@@ -75,12 +78,20 @@ def find_slip(guide: Sequence[str], lines: Sequence[str]) -> int | None:
 
 def _log_lengths(guide: Sequence[str], lines: Sequence[str]) -> tuple[Floats, Floats]:
     """With the lines' lengths scaled to the guide's, as scripts differ in density."""
-    due, got = (np.fromiter(map(len, texts), float, len(texts)) for texts in (guide, lines))
+    due, got = _lengths(guide), _lengths(lines)
     if due.any() and got.any():
-        quantiles = np.linspace(0.2, 0.9, 8)
+        quantiles = np.linspace(0.1, 0.6, 6)  # long lines are the ones that systems cut short
         usual = [np.quantile(sizes[sizes > 0], quantiles) for sizes in (due, got)]
         got *= np.median(usual[0] / usual[1])
     return np.log(due + _PADDING), np.log(got + _PADDING)
+
+
+def _lengths(texts: Sequence[str]) -> Floats:
+    """Chinese and Japanese in bytes, so that an address in Latin letters weighs less."""
+    sample = "".join(text[:200] for text in texts[:: len(texts) // 200 + 1])
+    is_dense = len(_DENSE.findall(sample)) > 0.3 * len(sample)
+    sizes = (len(text.encode(errors="replace")) for text in texts) if is_dense else map(len, texts)
+    return np.fromiter(sizes, float, len(texts))
 
 
 def _costs(due: Floats, got: Floats) -> Floats:
