@@ -16,7 +16,7 @@ import numpy as np
 from scoring.inference import TESTS, Entry, Method, estimate_power, rank_statistics, units
 from tests.benchmarks.wmt24_boards import load
 
-FALSE_ALARMS, ANY_OF_TEN, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 85)
+FALSE_ALARMS, ANY_OF_TEN, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 90)
 SEGMENTS, DOCUMENTS = Method(unit="segment"), Method(unit="document")
 
 

@@ -1,30 +1,32 @@
 """What `score` and `rank` share: from the files on the command line to statistics."""
 
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import click
 
 from leaderboard.cli.offline.console import progress, warn
-from leaderboard.cli.offline.metric_options import Command, with_options
+from leaderboard.cli.offline.metric_options import Command, choose_metrics, with_options
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring import formats
 from scoring.errors import InputError
-from scoring.metrics import Metric, compute_statistics
-from scoring.metrics.base import Statistics
+from scoring.metrics import Metric, MetricOptions, compute_statistics
+from scoring.metrics.base import Statistics, normalized
 from scoring.tables import FORMATS
 
-_FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han
+_UNSPACED = (range(0xE00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0xA000))
+FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
 
 _FILE_OPTIONS = [
-    click.argument("systems", metavar="SYSTEM...", nargs=-1, type=_FILE),
+    click.argument("systems", metavar="SYSTEM...", nargs=-1, type=FILE),
     click.option(
         "-r",
         "--reference",
         "references",
         metavar="FILE",
-        type=_FILE,
+        type=FILE,
         multiple=True,
         required=True,
         help="The references; repeat it for more than one.",
@@ -32,7 +34,7 @@ _FILE_OPTIONS = [
     click.option(
         "--source",
         metavar="FILE",
-        type=_FILE,
+        type=FILE,
         help="The source text, so that outputs are also checked against it.",
     ),
 ]
@@ -58,6 +60,7 @@ _RUN_OPTIONS = [
 class Evaluation:
     """The segments that are scored, which a test set may hide among others."""
 
+    metrics: list[Metric]  # for the language that the files state, if none was given
     names: list[str]
     references: list[list[str]]
     documents: list[str] | None
@@ -76,8 +79,9 @@ def run_options(command: Command) -> Command:
 
 
 def evaluate(
-    metrics: Sequence[Metric],
     *,
+    metrics: list[Metric],
+    options: MetricOptions,
     systems: Sequence[str],
     references: Sequence[str],
     source: str | None,
@@ -90,15 +94,14 @@ def evaluate(
     test_set, outputs = formats.read_evaluation(
         source, references, documents, paths, selection=selection
     )
-    lang = metrics[0].options.lang
-    for warning in (*test_set.warnings, *formats.check_references(test_set, lang=lang)):
+    if not options.lang and (lang := test_set.meta.get("target_lang")):
+        options = replace(options, lang=lang)
+        metrics = choose_metrics([metric.name for metric in metrics], options)
+    for warning in (
+        *_about_tokenizer(metrics, options, test_set),
+        *_about_text(test_set, outputs, options),
+    ):
         warn(warning)
-    for output in outputs:
-        for warning in (
-            *output.warnings,
-            *formats.check_output(output.segments, test_set, lang=lang),
-        ):
-            warn(f"{output.name}: {warning}")
 
     scored = [test_set.only_scored(side) for side in test_set.references]
     with progress("Scoring") as report:
@@ -110,6 +113,7 @@ def evaluate(
             progress=lambda done, total: report(done / total),
         )
     return Evaluation(
+        metrics=metrics,
         names=[str(output.name) for output in outputs],
         references=scored,
         documents=test_set.documents and test_set.only_scored(test_set.documents),
@@ -125,3 +129,30 @@ def _systems_or_standard_input(systems: Sequence[str], others: list[str | None])
     if [*paths, *others].count("-") > 1:
         raise InputError("Standard input can be read only once, but - is given more than once.")
     return paths
+
+
+def _about_text(
+    test_set: formats.TestSet, outputs: Sequence[formats.Output], options: MetricOptions
+) -> Iterator[str]:
+    """The checks see the text in the Unicode form that the metrics will."""
+    references = [list(normalized(side, options)) for side in test_set.references]
+    test_set = replace(test_set, references=references)
+    yield from test_set.warnings
+    yield from formats.check_references(test_set, lang=options.lang)
+    for output in outputs:
+        segments = normalized(output.segments, options)
+        found = formats.check_output(segments, test_set, lang=options.lang)
+        yield from (f"{output.name}: {warning}" for warning in (*output.warnings, *found))
+
+
+def _about_tokenizer(
+    metrics: Sequence[Metric], options: MetricOptions, test_set: formats.TestSet
+) -> Iterator[str]:
+    if options.lang or options.tokenize or all(metric.name != "bleu" for metric in metrics):
+        return
+    sample = "".join(test_set.references[0][:: test_set.size // 50 + 1])[:2000]
+    if 3 * sum(ord(char) in block for char in sample for block in _UNSPACED) > len(sample):
+        yield (
+            "The reference is in a script without spaces, where BLEU's default tokenizer takes "
+            "whole phrases for words. Give --lang, such as zh, ja or th."
+        )

@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from leaderboard.cli.offline.console import print_result, progress, terminal_columns, warn
-from leaderboard.cli.offline.evaluation import evaluate, file_options, run_options
+from leaderboard.cli.offline.evaluation import FILE, evaluate, file_options, run_options
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from scoring.inference import Entry, Method, rank_statistics
-from scoring.metrics import Metric, MetricOptions
 from scoring.tables import format_rankings
 
 _EXAMPLES = """\b
@@ -27,29 +26,22 @@ Examples:
     "--docs",
     "documents",
     metavar="FILE",
-    type=click.Path(allow_dash=True, readable=False),
+    type=FILE,
     help="For each segment a line with its document id, or domain, tab, id.",
 )
 @metric_options
 @method_options
 @click.option("--pairs", is_flag=True, help="Show every pair's lead, win share and p-value.")
 @run_options
-def command(
-    metrics: list[Metric],
-    options: MetricOptions,
-    method: Method,
-    pairs: bool,
-    format: str,
-    **inputs: Any,
-) -> None:
+def command(method: Method, pairs: bool, format: str, **inputs: Any) -> None:
     """Rank the SYSTEMs by each metric, with 95% intervals and a significance test for every pair.
 
     A line is drawn wherever every system above it is significantly better than every system
     below. A SYSTEM named - is read from standard input.
     """
-    evaluation = evaluate(metrics, **inputs)
+    evaluation = evaluate(**inputs)
     rankings = []
-    for metric, statistics in zip(metrics, evaluation.statistics, strict=True):
+    for metric, statistics in zip(evaluation.metrics, evaluation.statistics, strict=True):
         # Names are unique here, and as ids they owe nothing to the order of the arguments.
         entries = list(map(Entry, evaluation.names, evaluation.names, statistics))
         with progress(f"Ranking by {metric.label}") as report:

@@ -1,6 +1,5 @@
 """`deadheat score`: each system's scores."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,7 +7,6 @@ import click
 from leaderboard.cli.offline.console import print_result, terminal_columns
 from leaderboard.cli.offline.evaluation import Evaluation, evaluate, file_options, run_options
 from leaderboard.cli.offline.metric_options import metric_options
-from scoring.metrics import Metric, MetricOptions
 from scoring.tables import format_scores
 
 _EXAMPLES = """\b
@@ -27,20 +25,18 @@ Examples:
 @metric_options
 @click.option("--by-segment", is_flag=True, help="Give a score for each segment.")
 @run_options
-def command(
-    metrics: list[Metric], options: MetricOptions, by_segment: bool, format: str, **inputs: Any
-) -> None:
+def command(by_segment: bool, format: str, **inputs: Any) -> None:
     """Score each SYSTEM's output against the references.
 
     With - or no SYSTEM, the output is read from standard input. To learn whether two scores
     really differ, use `deadheat rank`.
     """
-    result = _result(metrics, evaluate(metrics, **inputs), by_segment)
+    result = _result(evaluate(**inputs), by_segment)
     print_result(format_scores(result, format, columns=terminal_columns()))
 
 
-def _result(metrics: Sequence[Metric], evaluation: Evaluation, by_segment: bool) -> dict[str, Any]:
-    systems = []
+def _result(evaluation: Evaluation, by_segment: bool) -> dict[str, Any]:
+    metrics, systems = evaluation.metrics, []
     for name, *statistics in zip(evaluation.names, *evaluation.statistics, strict=True):
         own = list(zip(metrics, statistics, strict=True))
         system = {

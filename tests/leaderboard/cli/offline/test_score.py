@@ -81,6 +81,24 @@ def test_a_warning_names_the_system_and_stays_out_of_the_result():
     assert result.stdout.startswith("System")
 
 
+def test_chinese_without_a_language_gets_a_warning():
+    write("ref.txt", "小船下午离开港口。\n")
+    assert "Give --lang" in run(*SCORE, "ref.txt").stderr
+    for flags in (["--lang", "zh"], ["--tokenize", "13a"], ["-m", "chrf"]):
+        assert run(*SCORE, *flags, "ref.txt").stderr == ""
+
+
+def test_the_language_that_a_file_states_picks_the_tokenizer_unless_one_is_given():
+    write(
+        "all.xml",
+        '<dataset id="t"><doc id="d"><src lang="en"><p><seg id="1">A boat.</seg></p></src>'
+        '<ref lang="zh" translator="A"><p><seg id="1">小船。</seg></p></ref></doc></dataset>',
+    )
+    for flags, tokenizer in (([], "zh"), (["--lang", "ja"], "char")):
+        result = run_json("score", "-r", "all.xml", *flags, stdin="小船。\n")
+        assert f"|tok:{tokenizer}|" in result["signatures"]["bleu"]
+
+
 def test_a_copy_of_the_source_is_noticed_when_the_source_is_given():
     write("ref.txt", "".join(f"Das ist der Satz mit der Nummer {n}.\n" for n in range(30)))
     for name in ("in.txt", "copy.txt"):
