@@ -2,7 +2,7 @@
 
 from scoring.plots import Figure
 from scoring.testsets.figures import report_counts, report_figures, report_page
-from scoring.testsets.overlap import Match, Overlap, find_overlap
+from scoring.testsets.overlap import Match, Overlap, find_overlap, search_file
 from scoring.testsets.plan import METHODS, UNITS, Filters, Plan
 from scoring.testsets.profile import Survey, survey
 from scoring.testsets.report import Report
@@ -29,6 +29,7 @@ __all__ = [
     "report_counts",
     "report_figures",
     "report_page",
+    "search_file",
     "survey",
     "training_names",
     "write_training",

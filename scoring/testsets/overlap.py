@@ -2,9 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
+from scoring.formats import File, Limits, read_segments
+from scoring.formats.content import Content
+from scoring.formats.detection import detect
+from scoring.formats.limits import DEFAULT_LIMITS
+from scoring.testsets.rows import Progress
 from scoring.testsets.text import sentence_keys
 
 
@@ -12,7 +17,7 @@ from scoring.testsets.text import sentence_keys
 class Match:
     segment: int  # 1-based
     side: int  # 0 is the source
-    position: int  # of the first training text that matches, 1-based: in a text file, its line
+    position: int | None  # the first matching line, 1-based; None unless it is plain text
     times: int
     exact: bool  # if not, the texts differ in case, spacing, punctuation or Unicode form
 
@@ -30,6 +35,22 @@ class Overlap:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{**data, "matches": [Match(**one) for one in data["matches"]]})
+
+
+def search_file(
+    sides: Sequence[Sequence[str]],
+    file: File,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress | None = None,
+) -> Overlap:
+    """`find_overlap` in a training file of any format."""
+    content = Content(file, limits, streamed=True)
+    if detect(content) == "text":
+        return find_overlap(sides, content.lines(progress))
+    # Other formats are read column by column, so a text's number leads nowhere.
+    found = find_overlap(sides, read_segments(file, limits=limits))
+    return replace(found, matches=[replace(match, position=None) for match in found.matches])
 
 
 def find_overlap(sides: Sequence[Sequence[str]], training: Iterable[list[str]]) -> Overlap:

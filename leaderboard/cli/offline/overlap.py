@@ -9,9 +9,9 @@ import click
 
 from leaderboard.cli.offline import console
 from leaderboard.cli.offline.selection_options import selection_options
-from scoring.formats import Corpus, File, Limits, Selection, read_segments
+from scoring.formats import Corpus, File, Limits, Selection
 from scoring.tables.text import printable
-from scoring.testsets import Overlap, find_overlap
+from scoring.testsets import Overlap, search_file
 from scoring.testsets.wording import counted
 
 _SEEN_STATUS = 3  # 1 is a refusal, and 2 a wrong command line
@@ -69,10 +69,9 @@ def command(
             side += texts
 
     found = []
-    with console.progress("Searching") as progress:
-        for file in training:
-            found.append((file.name, find_overlap(sides, read_segments(file, limits=limits))))
-            progress(len(found) / len(training))
+    for file in training:
+        with console.progress(f"Searching {file.name}") as progress:
+            found.append((file.name, search_file(sides, file, limits=limits, progress=progress)))
     seen = sorted({segment for _, overlap in found for segment in overlap.seen})
 
     if layout == "json":
@@ -104,4 +103,5 @@ def _matches(
         how = "exact" if match.exact else "near"
         if match.times > 1:
             how += f", {match.times:,} times"
-        yield f"{names[match.side]}:{match.segment}  {training}:{match.position}  ({how})  {text}"
+        place = f"{training}:{match.position}" if match.position else training
+        yield f"{names[match.side]}:{match.segment}  {place}  ({how})  {text}"

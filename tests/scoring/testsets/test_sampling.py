@@ -158,6 +158,8 @@ def test_progress_rises_to_one():
 
 def test_memory_grows_by_a_few_bytes_a_row(monkeypatch):
     monkeypatch.setattr("scoring.formats.content.BLOCK_BYTES", 4096)
+    monkeypatch.setattr("scoring.testsets.positions.BLOCK", 1024)
+    monkeypatch.setattr("scoring.testsets.lines.BLOCK_BYTES", 4096)
 
     def peak(size):
         corpus = numbered(size, [f"news\t{row // 10}" for row in range(size)])

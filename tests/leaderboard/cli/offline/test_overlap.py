@@ -55,6 +55,7 @@ def test_every_side_of_a_table_is_searched():
     Path("train.tsv").write_text("Moon\tMond\nSunshine\tSonne\n")
     Path("test.tsv").write_text("Star\tStern\nSun\tSonne\nMoon\tLuna\n")
     assert json.loads(overlap("-t train.tsv --format json test.tsv").stdout)["seen"] == [2, 3]
+    assert "  train.tsv  (exact)  Moon" in overlap("-t train.tsv test.tsv").stdout
 
 
 def test_a_sentence_cannot_steer_the_terminal():
