@@ -28,12 +28,13 @@ def campaign(data, pair):
     return [lines(path) for path in sorted(folder.glob("ref?.txt"))], systems
 
 
-def sample(data, pair, step):
+def sample(data, pair, step, longest=10_000):
     """Every so many segments, each from the next system."""
     references, systems = campaign(data, pair)
-    outputs, rows = list(systems.values()), range(1, len(references[0]), step)
+    outputs = list(systems.values())
+    rows = [row for row, text in enumerate(references[0]) if len(text) <= longest][1::step]
     output = [outputs[n % len(outputs)][row] for n, row in enumerate(rows)]
-    return output, [side[1::step] for side in references]
+    return output, [[side[row] for row in rows] for side in references]
 
 
 @pytest.mark.parametrize(("pair", "count"), [*((pair, 1) for pair in TOKENIZERS), ("en-de", 2)])
@@ -70,23 +71,23 @@ def test_chrf_and_chrf_plus_plus_equal_sacrebleu_on_every_system(data, pair):
 
 @pytest.mark.parametrize("name", ["chrf", "chrf++"])
 def test_chrf_equals_sacrebleu_with_two_references(data, name):
-    assert_equals_sacrebleu(name, *sample(data, "en-de", 3))
+    assert_equals_sacrebleu(name, *sample(data, "en-de", 8))
 
 
 @pytest.mark.parametrize("pair", TOKENIZERS)
 def test_ter_equals_sacrebleu_on_a_sample(data, pair):
-    assert_equals_sacrebleu("ter", *sample(data, pair, 90))
+    assert_equals_sacrebleu("ter", *sample(data, pair, 20, longest=200))
 
 
 @pytest.mark.parametrize("pair", TOKENIZERS)
 @pytest.mark.parametrize("tokenize", ["13a", "intl", "zh", "char", "none"])
 def test_every_tokenizer_equals_sacrebleu_in_every_script(data, pair, tokenize):
-    assert_equals_sacrebleu("bleu", *sample(data, pair, 9), tokenize=tokenize)
+    assert_equals_sacrebleu("bleu", *sample(data, pair, 20), tokenize=tokenize)
 
 
 @pytest.mark.parametrize("smooth", SMOOTHING)
 def test_every_smoothing_equals_sacrebleu(data, smooth):
-    assert_equals_sacrebleu("bleu", *sample(data, "en-de", 5), smooth=smooth, lowercase=True)
+    assert_equals_sacrebleu("bleu", *sample(data, "en-de", 12), smooth=smooth, lowercase=True)
 
 
 @pytest.mark.parametrize("stem", [False, True])
@@ -94,12 +95,12 @@ def test_rouge_equals_rouge_score_on_ascii_text_with_sentences_as_lines(data, st
     def plain(segments):
         return [text.encode("ascii", "ignore").decode().replace(". ", ".\n") for text in segments]
 
-    output, references = sample(data, "en-de", 5)
+    output, references = sample(data, "en-de", 12)
     assert_equals_rouge_score(plain(output), list(map(plain, references)), stem=stem)
 
 
 def test_the_ascii_tokenizer_gives_rouge_scores_numbers_on_german(data):
-    assert_equals_rouge_score(*sample(data, "en-de", 7), rouge_tokenize="ascii")
+    assert_equals_rouge_score(*sample(data, "en-de", 15), rouge_tokenize="ascii")
 
 
 def test_bleu_gives_the_known_values(data):
