@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from scoring.inference.wording import GLOSSARY
 from scoring.tables.layout import (
     Table,
     column_widths,
@@ -57,6 +56,8 @@ def format_rankings(
 
 
 def _notes(ranking: Json, format: str) -> list[str]:
+    from scoring.inference.wording import GLOSSARY  # `deadheat score` starts without inference
+
     # In a terminal the warnings are on standard error already; an exported table travels alone.
     warnings = [] if format == "text" else ranking["warnings"]
     # A caption needs the method, not the glossary that follows it.

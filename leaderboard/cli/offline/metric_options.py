@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from scoring.errors import InputError
-from scoring.inference import CORRECTIONS, TESTS, UNITS, Method
 from scoring.metrics import SMOOTHING, TOKENIZERS, Metric, MetricOptions, get_metric
 
 Command = Callable[..., Any]
@@ -57,44 +56,6 @@ _METRIC_OPTIONS = [
     click.option("--stem", is_flag=True, help="Use Porter's English stemmer in ROUGE."),
 ]
 
-_METHOD_OPTIONS = [
-    _choice(
-        "--test",
-        list(TESTS),
-        Method.test,
-        "koehn and shifted are one-sided, and err at about twice alpha.",
-    ),
-    _choice(
-        "--unit",
-        list(UNITS),
-        Method.unit,
-        "What to resample. auto takes documents if there are 30 or more.",
-    ),
-    _choice(
-        "--correction",
-        list(CORRECTIONS),
-        Method.correction,
-        "max-t makes alpha hold for all pairs at once.",
-    ),
-    click.option(
-        "--alpha",
-        metavar="A",
-        default=Method.alpha,
-        show_default=True,
-        help="A difference is significant when p is at most this.",
-    ),
-    click.option(
-        "--resamples",
-        metavar="B",
-        default=Method.resamples,
-        show_default=True,
-        help="More resamples give finer p-values.",
-    ),
-    click.option(
-        "--seed", metavar="S", default=Method.seed, show_default=True, help="Seed of the resamples."
-    ),
-]
-
 
 def metric_options(command: Command) -> Command:
     """Pass the command `metrics: list[Metric]` and `options: MetricOptions`."""
@@ -110,13 +71,56 @@ def metric_options(command: Command) -> Command:
 
 def method_options(command: Command) -> Command:
     """Pass the command `method: Method`."""
+    from scoring.inference import CORRECTIONS, TESTS, UNITS, Method  # `score` starts without it
+
+    options = [
+        _choice(
+            "--test",
+            list(TESTS),
+            Method.test,
+            "koehn and shifted are one-sided, and err at about twice alpha.",
+        ),
+        _choice(
+            "--unit",
+            list(UNITS),
+            Method.unit,
+            "What to resample. auto takes documents if there are 30 or more.",
+        ),
+        _choice(
+            "--correction",
+            list(CORRECTIONS),
+            Method.correction,
+            "max-t makes alpha hold for all pairs at once.",
+        ),
+        click.option(
+            "--alpha",
+            metavar="A",
+            default=Method.alpha,
+            show_default=True,
+            help="A difference is significant when p is at most this.",
+        ),
+        click.option(
+            "--resamples",
+            metavar="B",
+            default=Method.resamples,
+            show_default=True,
+            help="More resamples give finer p-values.",
+        ),
+        click.option(
+            "--seed",
+            metavar="S",
+            default=Method.seed,
+            show_default=True,
+            help="Seed of the resamples.",
+        ),
+    ]
 
     @wraps(command)
     def with_method(**arguments: Any) -> Any:
         method = Method(**_take(arguments, Method))
         return command(method=method, **arguments)
 
-    return with_options(_METHOD_OPTIONS, with_method)
+    return with_options(options, with_method)
 
 
 def choose_metrics(names: Sequence[str], options: MetricOptions) -> list[Metric]:
