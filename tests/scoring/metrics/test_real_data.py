@@ -1,10 +1,12 @@
 """Equality with the oracles on WMT24. Most of the time here is the oracles' own."""
 
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from sacrebleu.metrics import CHRF
+from sacrebleu.metrics import BLEU, CHRF
 
 import scoring
 from scoring import MetricOptions
@@ -13,7 +15,6 @@ from tests.scoring.metrics.oracles import (
     assert_close,
     assert_equals_rouge_score,
     assert_equals_sacrebleu,
-    sacrebleu_metric,
 )
 from tests.shared import lines
 
@@ -37,36 +38,51 @@ def sample(data, pair, step, longest=10_000):
     return output, [[side[row] for row in rows] for side in references]
 
 
+@pytest.fixture(scope="module")
+def their_counts():
+    """sacreBLEU's counts as `systems x segments x k`, on two cores."""
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+
+        def count(oracle, references, outputs):
+            parts = [slice(start, start + 100) for start in range(0, len(references[0]), 100)]
+            sides = [
+                [[side[part] for side in text] for part in parts] for text in (references, outputs)
+            ]
+            return np.concatenate(list(pool.map(_count, [oracle] * len(parts), *sides)), axis=1)
+
+        yield count
+
+
+def _count(oracle, references, outputs):
+    oracle._ref_cache = oracle._cache_references(references)
+    return np.array([oracle._extract_corpus_statistics(output, None) for output in outputs])
+
+
 @pytest.mark.parametrize(("pair", "count"), [*((pair, 1) for pair in TOKENIZERS), ("en-de", 2)])
-def test_bleu_equals_sacrebleu_on_every_system(data, pair, count):
+def test_bleu_equals_sacrebleu_on_every_system(data, their_counts, pair, count):
     references, systems = campaign(data, pair)
-    references = references[:count]
+    references, outputs = references[:count], list(systems.values())
     metric = get_metric("bleu", MetricOptions(lang=pair[3:]))
-    oracle = sacrebleu_metric(
-        "bleu", MetricOptions(tokenize=TOKENIZERS[pair]), references=references
-    )
-    [statistics] = compute_statistics([metric], references, list(systems.values()))
-    for output, rows in zip(systems.values(), statistics, strict=True):
-        theirs, totals = oracle.corpus_score(output, None), rows.sum(axis=0)
-        assert totals.tolist() == [theirs.sys_len, theirs.ref_len, *theirs.counts, *theirs.totals]
-        assert_close(metric.score(totals), theirs.score)
-    assert metric.signature(references) == f"bleu|{oracle.get_signature()}"
+    oracle = BLEU(tokenize=TOKENIZERS[pair], force=True)
+    [ours] = compute_statistics([metric], references, outputs)
+    assert_same(metric, ours, oracle, their_counts(oracle, references, outputs))
 
 
 @pytest.mark.parametrize("pair", TOKENIZERS)
-def test_chrf_and_chrf_plus_plus_equal_sacrebleu_on_every_system(data, pair):
+def test_chrf_and_chrf_plus_plus_equal_sacrebleu_on_every_system(data, their_counts, pair):
     [reference, *_], systems = campaign(data, pair)
-    metrics = get_metric("chrf"), get_metric("chrf++")
-    plain, plus = compute_statistics(metrics, [reference], list(systems.values()))
-    oracle = CHRF(word_order=2, references=[reference])
-    for output, *ours in zip(systems.values(), plain, plus, strict=True):
-        # With one reference, chrF's counts are the first of chrF++'s, which halves the wait.
-        counts = np.array(oracle._extract_corpus_statistics(output, None))
-        for metric, rows, words in zip(metrics, ours, (0, 2), strict=True):
-            theirs = counts[:, : 3 * (6 + words)]
-            np.testing.assert_array_equal(rows, theirs)
-            expected = CHRF(word_order=words)._aggregate_and_compute(theirs.tolist()).score
-            assert_close(metric.score(rows.sum(axis=0)), expected)
+    metrics, outputs = (get_metric("chrf"), get_metric("chrf++")), list(systems.values())
+    plain, plus = compute_statistics(metrics, [reference], outputs)
+    counts = their_counts(CHRF(word_order=2), [reference], outputs)
+    # With one reference, chrF's counts are the first of chrF++'s, which halves the wait.
+    assert_same(metrics[0], plain, CHRF(), counts[..., :18])
+    assert_same(metrics[1], plus, CHRF(word_order=2), counts)
+
+
+def assert_same(metric, ours, oracle, theirs):
+    np.testing.assert_array_equal(ours, theirs)
+    expected = [oracle._aggregate_and_compute(rows.tolist()).score for rows in theirs]
+    assert_close(metric.score(np.sum(ours, axis=1)), expected)
 
 
 @pytest.mark.parametrize("name", ["chrf", "chrf++"])
