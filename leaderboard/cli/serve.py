@@ -1,0 +1,106 @@
+"""`deadheat serve`: the web server and, without Redis, the workers too."""
+
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from leaderboard.cli import site
+from scoring.errors import InputError
+
+# Room for a file past the site's own limit, so that it gets a page and not a reset connection.
+_BODY_MARGIN = 4
+
+
+@click.command("serve")
+@click.option("--demo", is_flag=True, help="Add a task made of Django's own translations.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@site.data_dir_option
+def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
+    """Run the site.
+
+    With no settings it uses SQLite and runs its own Celery workers. With REDIS_URL and
+    DATABASE_URL it uses those, and `celery -A leaderboard worker` does the scoring.
+    """
+    site.load(data_dir)
+    from django.conf import settings
+
+    from leaderboard import demo as demo_task
+    from leaderboard import setup
+    from leaderboard.jobs import embedded, sweeper
+
+    lock = None if settings.REDIS_URL else _lock(settings.DATA_DIR)
+    listener = _listen(host, port)
+    site.migrate()
+    if demo:
+        demo_task.build()
+    if lock:
+        sweeper.forget_old_runs()
+        embedded.start()
+    server = _server(listener)
+    address = _address(host, listener.getsockname()[1])
+    click.echo(f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}")
+    for note in setup.start_notes(address):
+        click.echo(note)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with suppress(KeyboardInterrupt):
+        server.run()
+
+
+def _lock(folder: Path) -> Any:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / "serve.lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"Another server is using {folder}. Stop it, or choose another --data-dir."
+        ) from None
+    return lock
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (while")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --host or --port."
+        ) from None
+
+
+def _address(host: str, port: int) -> str:
+    """Where to find the site. It also answers to the name that it was told to listen on."""
+    from django.conf import settings
+
+    if host in ("0.0.0.0", "::"):
+        settings.ALLOWED_HOSTS.append(socket.gethostname())
+        host = "localhost"
+    name = f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append(name)
+    return f"http://{name}:{port}"
+
+
+def _server(listener: socket.socket) -> Any:
+    import waitress
+    from django.conf import settings
+
+    from leaderboard.wsgi import application
+
+    largest = max(settings.LIMITS.corpus_bytes, settings.LIMITS.upload_bytes)
+    return waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=8,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        max_request_body_size=max(_BODY_MARGIN * largest, 1 << 30),
+        ident="deadheat",
+    )

@@ -1,0 +1,55 @@
+"""What the commands that open the site's database share. Django is imported only when they run."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scoring.errors import InputError
+
+
+def data_dir_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    return click.option(
+        "--data-dir",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="Where the site keeps its database, files and secret.  "
+        "[default: $DEADHEAT_DATA_DIR, or ./deadheat-data]",
+    )(command)
+
+
+def load(data_dir: Path | None) -> None:
+    """Read the settings and set Django up."""
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+
+    if data_dir:
+        os.environ["DEADHEAT_DATA_DIR"] = str(data_dir)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "leaderboard.settings"
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise InputError(str(error)) from None
+
+
+def migrate() -> None:
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import DatabaseError, connection
+    from django.db.migrations.executor import MigrationExecutor
+    from filelock import FileLock
+
+    try:
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False)
+    except DatabaseError as error:
+        where = "in DATABASE_URL" if os.environ.get("DATABASE_URL") else f"in {settings.DATA_DIR}"
+        raise InputError(f"Cannot use the database {where}: {error}") from None
+
+
+def open_site(data_dir: Path | None) -> None:
+    load(data_dir)
+    migrate()

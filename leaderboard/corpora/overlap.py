@@ -1,0 +1,45 @@
+"""Looking for a test set's sentences in a training file."""
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from leaderboard import content, files
+from leaderboard.jobs import queue
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Job, OverlapCheck, TestSet
+from scoring import formats
+from scoring.errors import InputError
+from scoring.testsets import find_overlap
+
+
+def start(test_set: TestSet, upload: UploadedFile) -> OverlapCheck:
+    check = OverlapCheck(test_set=test_set, name=files.name_of(upload))
+    check.file.save(check.name, upload, save=False)
+    with transaction.atomic():
+        check.save()
+        queue.request(Job.Kind.OVERLAP, check.pk)
+    return check
+
+
+def search(check_id: int, progress: Progress) -> Store:
+    check = OverlapCheck.objects.get(pk=check_id)
+    if not check.file:
+        raise InputError(f"{check.name} was not kept. Upload it again.")
+    text = content.whole(check.test_set.version)
+    row = OverlapCheck.objects.filter(pk=check_id)
+    try:
+        training = formats.read_segments(
+            files.stored(check.name, check.file), limits=settings.LIMITS
+        )
+        found = find_overlap([text.sources or [], *text.references], training)
+    except InputError:
+        row.update(file="")
+        files.delete_on_commit(check.file)
+        raise
+
+    def store() -> None:
+        row.update(result=found.as_dict(), file="")
+        files.delete_on_commit(check.file)
+
+    return store

@@ -1,0 +1,73 @@
+"""Uploaded and stored files, as `scoring.formats` wants them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import BinaryIO, cast
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models.fields.files import FieldFile
+
+from leaderboard.models import FileRole, Upload
+from scoring.errors import InputError
+from scoring.formats import File
+
+
+@dataclass(frozen=True)
+class Parallel:
+    """The files of a test set or a corpus."""
+
+    source: File
+    references: list[File]
+    documents: File | None
+
+    @classmethod
+    def from_roles(cls, files: Iterable[tuple[str, File]]) -> "Parallel":
+        by_role: dict[str, list[File]] = {role: [] for role in FileRole.values}
+        for role, file in files:
+            by_role[role].append(file)
+        documents = by_role[FileRole.DOCUMENTS]
+        return cls(
+            by_role[FileRole.SOURCE][0],
+            by_role[FileRole.REFERENCE],
+            documents[0] if documents else None,
+        )
+
+
+def stored(name: str, field: FieldFile) -> File:
+    def open_stored() -> BinaryIO:
+        try:
+            return cast(BinaryIO, default_storage.open(str(field.name), "rb").file)
+        except FileNotFoundError:
+            raise InputError(
+                f"{name}: the stored file is not there. The web server and the workers "
+                "of the slow queue need the same DEADHEAT_DATA_DIR."
+            ) from None
+
+    return File(name, open_stored)
+
+
+def delete_on_commit(field: FieldFile) -> None:
+    if name := field.name:
+        transaction.on_commit(lambda: default_storage.delete(name))
+
+
+def name_of(upload: UploadedFile) -> str:
+    return str(upload.name)[-255:]
+
+
+def require_size(upload: UploadedFile, limit: str = "upload_bytes") -> None:
+    if (upload.size or 0) > getattr(settings.LIMITS, limit):
+        raise settings.LIMITS.refusal(limit, name_of(upload))
+
+
+def in_memory(upload: UploadedFile) -> File:
+    require_size(upload)
+    return File.from_bytes(name_of(upload), upload.read())
+
+
+def to_keep(upload: UploadedFile) -> Upload:
+    require_size(upload)
+    return Upload(name=name_of(upload), content=upload.read())

@@ -1,0 +1,1 @@
+"""A campaign's official rankings, frozen, and the download that lets anyone check them."""

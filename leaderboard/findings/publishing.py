@@ -1,0 +1,173 @@
+"""Freezing a task's official rankings."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.db import transaction
+
+from leaderboard import access, audit, entries, notices, overall, splits, status
+from leaderboard.findings import archive
+from leaderboard.jobs import queue
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import (
+    Archive,
+    Job,
+    Publication,
+    Submission,
+    Task,
+    TestSet,
+    User,
+    Version,
+)
+from leaderboard.rankings import Json, Material
+from scoring.errors import InputError
+from scoring.inference import Entry, Method
+
+RESAMPLES = 10_000
+
+
+@transaction.atomic
+def publish(user: User, task: Task) -> Publication:
+    """Fix what the findings rest on now; a worker computes them."""
+    task = Task.objects.select_for_update(no_key=True).get(pk=task.pk)
+    if reason := why_not(task):
+        raise InputError(reason)
+    plans = [plan for test_set in task.test_sets.all() if (plan := _plan(test_set))["systems"]]
+    if not plans:
+        raise InputError("No test set has a scored entry yet.")
+    plan = {"test_sets": plans, "part": splits.final_part(task), "percent": task.public_percent}
+    plan["overall"] = len(plans) == task.test_sets.count()
+    last = task.publications.defer("results").first()
+    if last and last.plan == plan:
+        if last.results is None:
+            queue.request(Job.Kind.PUBLISH, last.pk)
+        return last
+    publication = task.publications.create(number=last.number + 1 if last else 1, plan=plan)
+    audit.record(user, task, f"Published findings no. {publication.number}.")
+    queue.request(Job.Kind.PUBLISH, publication.pk)
+    return publication
+
+
+def why_not(task: Task) -> str:
+    if task.visibility == Task.Visibility.DRAFT:
+        return "A draft cannot be published."
+    if not access.keeps_no_results_back(task):
+        return "The findings show every score and name, so they must wait for the results date."
+    for test_set in task.test_sets.all():
+        activity = status.Activity.of(test_set)
+        if activity.waiting or not test_set.version.ready:
+            return f"{test_set} is still being scored."
+        failed = [job.target for job in activity.jobs if job.failed and job is not activity.rank_job]
+        active = list(entries.active(test_set))
+        if lost := entries.primaries(test_set, active).intersection(failed):
+            return (
+                f"Primary entry no. {min(lost)} of {test_set} could not be scored. "
+                "Try its job again, or disqualify it."
+            )
+    return ""
+
+
+def _plan(test_set: TestSet) -> Json:
+    version = test_set.version
+    active = list(entries.active(test_set))
+    primaries = entries.primaries(test_set, active)
+    scored = Material(version, "all", 0).scored(version.measures[0]) & primaries
+    official = [entry for entry in reversed(active) if entry.pk in scored]
+    method = replace(test_set.method, resamples=max(RESAMPLES, test_set.method.resamples))
+    return {
+        "slug": test_set.slug,
+        "title": test_set.title,
+        "version": version.pk,
+        "version_number": version.number,
+        "method": asdict(method),
+        "systems": [
+            {
+                "id": entry.pk,
+                "name": name,
+                "team": entry.team.name,
+                "track": entry.track,
+                "baseline": entry.team.of_organizers,
+                "contender": overall.contender(entry),
+            }
+            for entry, name in zip(official, _unique_names(official), strict=True)
+        ],
+    }
+
+
+def _unique_names(official: list[Submission]) -> list[str]:
+    """Teams often give their systems the same name, and a table must tell them apart."""
+    names = [entry.name for entry in official]
+    for detail in (lambda entry: entry.team.name, lambda entry: entry.pk):
+        folded = [name.casefold() for name in names]
+        names = [
+            f"{entry.name} ({detail(entry)})" if folded.count(name.casefold()) > 1 else name
+            for entry, name in zip(official, names, strict=True)
+        ]
+    return names
+
+
+def build(publication_id: int, progress: Progress) -> Store:
+    publication = Publication.objects.get(pk=publication_id, results__isnull=True)
+    plans = publication.plan["test_sets"]
+    part, percent = publication.plan["part"], publication.plan["percent"]
+    materials = [Material(Version.objects.get(pk=p["version"]), part, percent) for p in plans]
+    results: Json = {"test_sets": [], "overall": []}
+    for plan, material in zip(plans, materials, strict=True):
+        if not material.mask.any():
+            raise InputError(f"The {part} part of {plan['title']} has no segment.")
+        results["test_sets"].append(_rank(plan, material))
+        progress(0.8 * len(results["test_sets"]) / len(plans))
+    if publication.plan["overall"]:
+        results["overall"] = _rank_overall(plans, materials)
+    content = archive.write(publication, results, materials)
+
+    def store() -> None:
+        Publication.objects.filter(pk=publication_id).update(results=_without_pairs(results))
+        Archive.objects.create(publication=publication, content=content)
+        task = publication.task
+        everyone = task.memberships.values_list("user__email", flat=True)
+        text = f"The official rankings of “{task}” are published."
+        notices.send(everyone, task, "Findings", text, publication.get_absolute_url())
+
+    return store
+
+
+def _rank(plan: Json, material: Material) -> Json:
+    about = {str(system["id"]): system for system in plan["systems"]}
+    rankings = []
+    for measure in material.version.measures:
+        scored = material.statistics(measure)
+        field = [Entry(id_, s["name"], scored[s["id"]]) for id_, s in about.items() if s["id"] in scored]
+        ranking = material.rank(measure, field, Method(**plan["method"]))
+        for system in ranking["systems"]:
+            system |= {key: about[system["id"]][key] for key in ("team", "track", "baseline")}
+        rankings.append(ranking)
+    heading = {key: plan[key] for key in ("slug", "title", "version_number")}
+    return heading | {"rankings": rankings, "command": archive.command(plan, material)}
+
+
+def _rank_overall(plans: list[Json], materials: list[Material]) -> list[Json]:
+    ids = [{system["contender"]: system["id"] for system in plan["systems"]} for plan in plans]
+    rankings = []
+    for measures in overall.common_measures([material.version for material in materials]):
+        scored = [m.scored(measure) for m, measure in zip(materials, measures, strict=True)]
+        names = {
+            system["contender"]: system["name"] if system["baseline"] else system["team"]
+            for system in plans[0]["systems"]
+            if all(one.get(system["contender"]) in done for one, done in zip(ids, scored, strict=True))
+        }
+        if names:
+            rankings.append(overall.rank(materials, measures, ids, names, Method(**plans[0]["method"])))
+    return rankings
+
+
+def _without_pairs(results: Json) -> Json:
+    """The page needs only the systems. The pairs are in the download."""
+
+    def slim(rankings: list[Json]) -> list[dict[str, Any]]:
+        return [ranking | {"pairs": []} for ranking in rankings]
+
+    return {
+        "test_sets": [one | {"rankings": slim(one["rankings"])} for one in results["test_sets"]],
+        "overall": slim(results["overall"]),
+    }

@@ -1,0 +1,1 @@
+"""Background work. The row in the database is the truth; a message only says "look now"."""

@@ -1,0 +1,87 @@
+"""Asking for a job, and telling the workers."""
+
+import logging
+import os
+import time
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Case, F, Value, When
+from django.db.models.functions import Now
+
+from leaderboard.celery import app
+from leaderboard.models import Job
+
+logger = logging.getLogger(__name__)
+
+# After a failed send, requests leave the broker alone for this long and the sweeper catches up.
+PAUSE_SECONDS = 5
+
+_consumer_pid: int | None = None
+_paused_until = 0.0
+
+
+def request(kind: Job.Kind, target: int) -> None:
+    """Have the job run after this transaction commits. Many requests at once cause one run."""
+    with transaction.atomic():
+        job, created = Job.objects.get_or_create(kind=kind, target=target)
+        if not created:
+            # Also for a job that already waits: the row lock keeps a worker from starting
+            # before this transaction's changes can be seen.
+            def unless_running(field: str, value: Value | Now) -> Case:
+                return Case(
+                    When(state=Job.State.RUNNING, then=F(field)),
+                    default=value,
+                    output_field=Job._meta.get_field(field),  # type: ignore[arg-type]
+                )
+
+            Job.objects.filter(pk=job.pk).update(
+                again=Case(When(state=Job.State.RUNNING, then=True), default=False),
+                state=unless_running("state", Value(Job.State.WAITING)),
+                attempts=unless_running("attempts", Value(0)),
+                progress=unless_running("progress", Value(0.0)),
+                requested_at=Case(
+                    When(state=Job.State.WAITING, then=F("requested_at")), default=Now()
+                ),
+                error="",
+            )
+        notify_on_commit(job)
+
+
+def find(kind: Job.Kind, target: int) -> Job | None:
+    return Job.objects.filter(kind=kind, target=target).first()
+
+
+def notify_on_commit(job: Job) -> None:
+    def notify_if_new() -> None:
+        if Job.objects.filter(pk=job.pk, state=Job.State.WAITING, notified_at=None).exists():
+            notify(job)
+
+    transaction.on_commit(notify_if_new, robust=True)
+
+
+def mark_consumer() -> None:
+    """Note that a worker runs in this very process, so the in-memory broker reaches it."""
+    global _consumer_pid
+    _consumer_pid = os.getpid()
+
+
+def broker_is_down() -> bool:
+    return time.monotonic() < _paused_until
+
+
+def notify(job: Job) -> bool:
+    """Send a message, best effort. The sweeper makes up for any that is not sent or is lost."""
+    global _paused_until
+    if broker_is_down() or not (settings.REDIS_URL or _consumer_pid == os.getpid()):
+        return False
+    row = Job.objects.filter(pk=job.pk, state=Job.State.WAITING)
+    row.update(notified_at=Now())
+    try:
+        app.send_task("deadheat.run_job", [job.pk], queue=job.queue, retry=False)
+    except Exception as error:  # kombu passes on whatever the transport raises
+        _paused_until = time.monotonic() + PAUSE_SECONDS
+        logger.warning("Cannot reach Redis; jobs wait until it is back: %s", error)
+        row.update(notified_at=None)
+        return False
+    return True

@@ -1,0 +1,27 @@
+"""What the site stores, one module for each subject."""
+
+from leaderboard.models.accounts import ApiToken, RateWindow, User
+from leaderboard.models.corpora import Corpus, CorpusFile, Draw, OverlapCheck, TrainingData
+from leaderboard.models.jobs import Job, Worker
+from leaderboard.models.messages import Mail
+from leaderboard.models.rankings import BaseRanking, OverallRanking, Part, Ranking, Statistics
+from leaderboard.models.records import Archive, Event, Publication
+from leaderboard.models.submissions import Output, Submission, Upload
+from leaderboard.models.tasks import Task
+from leaderboard.models.teams import Membership, Team
+from leaderboard.models.testsets import (
+    Draft,
+    DraftFile,
+    FileRole,
+    Measure,
+    Segment,
+    TestSet,
+    Version,
+)
+
+__all__ = [
+    "ApiToken", "Archive", "BaseRanking", "Corpus", "CorpusFile", "Draft", "DraftFile", "Draw",
+    "Event", "FileRole", "Job", "Mail", "Measure", "Membership", "Output", "OverallRanking",
+    "OverlapCheck", "Part", "Publication", "Ranking", "RateWindow", "Segment", "Statistics",
+    "Submission", "Task", "Team", "TestSet", "TrainingData", "Upload", "User", "Version", "Worker",
+]

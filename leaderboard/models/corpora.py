@@ -1,0 +1,93 @@
+"""Corpora and what is made from them. These alone keep files outside the database."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.urls import reverse
+
+from leaderboard.models.tasks import Task
+from leaderboard.models.testsets import FileRole, TestSet
+
+
+def storage_name(instance: models.Model, filename: str) -> str:
+    return f"corpora/{uuid4().hex}"
+
+
+class Corpus(models.Model):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="corpora")
+    name = models.CharField(max_length=255)
+    selection = models.JSONField(null=True, help_text="Null until the columns are chosen.")
+    survey = models.JSONField(null=True, help_text="Null until a worker has read it through.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "corpora"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.task.slug, self.pk])
+
+
+class CorpusFile(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="files")
+    role = models.CharField(max_length=20, choices=FileRole)
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=storage_name)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Draw(models.Model):
+    """A sample of a corpus: a preview until it is confirmed as a test set."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="draws")
+    plan = models.JSONField()
+    sample = models.JSONField(null=True)
+    avoids = models.JSONField(default=list, help_text="The confirmed draws that it keeps clear of.")
+    test_set = models.OneToOneField(TestSet, models.SET_NULL, null=True, related_name="draw")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"draw from {self.corpus}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("draw", args=[self.corpus.task.slug, self.pk])
+
+
+class TrainingData(models.Model):
+    """A corpus less its test sets, as a zip file."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="training_data")
+    file = models.FileField(upload_to=storage_name)
+    counts = models.JSONField()
+    avoids = models.JSONField(help_text="The confirmed draws that it leaves out.")
+
+    def __str__(self) -> str:
+        return f"training data from {self.corpus}"
+
+
+class OverlapCheck(models.Model):
+    """A search for a test set's sentences in a training file, which is deleted afterwards."""
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="overlap_checks")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=storage_name, blank=True)
+    result = models.JSONField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("overlap", args=[self.test_set.task.slug, self.test_set.slug, self.pk])

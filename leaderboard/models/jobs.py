@@ -1,0 +1,74 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """Work for a Celery worker. There is one row for each kind and target, used again and again."""
+
+    class Kind(models.TextChoices):
+        SCORE = "score"
+        SCORE_SLOW = "score-slow"
+        RANK = "rank"
+        OVERALL = "overall"
+        POWER = "power"
+        SURVEY = "survey"
+        DRAW = "draw"
+        TRAINING = "training"
+        OVERLAP = "overlap"
+        PUBLISH = "publish"
+        MAIL = "mail"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    FAST_KINDS = (Kind.SCORE, Kind.RANK, Kind.OVERALL)
+    SCORING_KINDS = (Kind.SCORE, Kind.SCORE_SLOW)
+    UNFINISHED = (State.WAITING, State.RUNNING)
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    target = models.BigIntegerField(help_text="The id of the row that the job is about.")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    again = models.BooleanField(default=False, help_text="Asked for once more while it ran.")
+    attempts = models.PositiveIntegerField(default=0, help_text="Since it was last asked for.")
+    claims = models.PositiveIntegerField(default=0, help_text="Only rises, so it names a run.")
+    lease_until = models.DateTimeField(null=True)
+    requested_at = models.DateTimeField(default=timezone.now)
+    notified_at = models.DateTimeField(null=True, help_text="When a message was last sent.")
+    progress = models.FloatField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "target"], name="job_key")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.target}"
+
+    @property
+    def queue(self) -> str:
+        return "fast" if self.kind in self.FAST_KINDS else "slow"
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
+    @property
+    def failed(self) -> bool:
+        return self.state == self.State.FAILED
+
+
+class Worker(models.Model):
+    """A sign of life from a worker, so that a page can say why a job waits."""
+
+    name = models.CharField(max_length=300)
+    queue = models.CharField(max_length=20)
+    seen_at = models.DateTimeField()
+    reaches_broker = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "queue"], name="worker_key")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,72 @@
+from django.db import models
+
+from leaderboard.models.submissions import Submission
+from leaderboard.models.tasks import Task
+from leaderboard.models.testsets import Version
+
+
+class Statistics(models.Model):
+    """A submission's counts for one metric: a row for each scored segment, as a `.npy` file."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="statistics")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="statistics")
+    signature = models.TextField()
+    npy = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "statistics"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "signature", "submission"], name="statistics_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.signature} of {self.submission}"
+
+
+class Part(models.TextChoices):
+    ALL = "all", "Whole test set"
+    PUBLIC = "public", "Public part"
+    HIDDEN = "hidden", "Hidden part"
+
+
+class BaseRanking(models.Model):
+    """What a worker last worked out. It holds ids; `results` adds the names that one may see."""
+
+    metric = models.CharField(max_length=100)
+    segments = models.CharField(max_length=100, choices=Part)
+    summary = models.JSONField(help_text="The ranking's JSON, less the pairs.")
+    # Apart from the summary, and packed, because they grow with the square of the systems.
+    pairs = models.BinaryField()
+    fingerprint = models.CharField(max_length=64, help_text="Of all that it was built from.")
+
+    class Meta:
+        abstract = True
+
+
+class Ranking(BaseRanking):
+    version = models.ForeignKey(Version, models.CASCADE, related_name="rankings")
+    systems = models.CharField(max_length=100, help_text="The key of an entries.Filter.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "metric", "segments", "systems"], name="ranking_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.metric} on {self.version}"
+
+
+class OverallRanking(BaseRanking):
+    task = models.ForeignKey(Task, models.CASCADE, related_name="overall_rankings")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "metric", "segments"], name="overall_key")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.metric} on {self.task}"

@@ -1,0 +1,56 @@
+"""What a campaign leaves behind: its log and its published findings."""
+
+from django.db import models
+from django.urls import reverse
+
+from leaderboard.models.accounts import User
+from leaderboard.models.tasks import Task
+from leaderboard.models.testsets import TestSet
+
+
+class Event(models.Model):
+    """A line of the audit log."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="events")
+    test_set = models.ForeignKey(TestSet, models.SET_NULL, null=True, related_name="events")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="events")
+    by_command = models.BooleanField(default=False, help_text="From the command line.")
+    text = models.TextField()
+    public = models.BooleanField(default=False, help_text="Shown beside the rankings.")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Publication(models.Model):
+    """A task's official rankings, frozen. It never changes once a worker has filled it in."""
+
+    task = models.ForeignKey(Task, models.PROTECT, related_name="publications")
+    number = models.PositiveIntegerField()
+    plan = models.JSONField(help_text="The versions, segments, systems and methods it rests on.")
+    results = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["task", "number"], name="findings_number")]
+
+    def __str__(self) -> str:
+        return f"findings {self.number} of {self.task}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("findings", args=[self.task.slug, self.number])
+
+
+class Archive(models.Model):
+    """A publication's download."""
+
+    publication = models.OneToOneField(Publication, models.CASCADE, primary_key=True)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"archive of {self.publication}"

@@ -1,0 +1,47 @@
+from django.db import models
+
+from leaderboard.models.accounts import User
+from leaderboard.models.tasks import Task, new_invitation
+
+
+class Team(models.Model):
+    """Who submits. A person alone is a team of one; a task's organizers share one team."""
+
+    class State(models.TextChoices):
+        PENDING = "pending", "Awaits approval"
+        APPROVED = "approved", "Approved"
+        DECLINED = "declined", "Declined"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=150)
+    of_organizers = models.BooleanField(default=False)
+    state = models.CharField(max_length=20, choices=State, default=State.APPROVED)
+    invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
+    anonymous = models.BooleanField(default=False)
+    extension = models.DateTimeField(null=True, blank=True, help_text="Its own deadline.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task"], condition=models.Q(of_organizers=True), name="one_organizers_team"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    # The team's task, repeated so that the database can hold each person to one team in it.
+    task = models.ForeignKey(Task, models.CASCADE, related_name="memberships")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    accepted_terms = models.CharField(max_length=64, blank=True, help_text="Their SHA-256.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["task", "user"], name="one_team_a_task")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.team}"

@@ -1,0 +1,148 @@
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from leaderboard.models.tasks import Task
+from scoring.inference import Method
+
+
+class TestSet(models.Model):
+    """One language pair or data set of a task. Versions hold its text and its metrics."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="test_sets")
+    slug = models.SlugField(max_length=60)
+    title = models.CharField(max_length=200)
+    source_lang = models.CharField(max_length=35, blank=True)
+    target_lang = models.CharField(max_length=35)
+    method_options = models.JSONField(default=dict)
+    format = models.CharField(max_length=20)
+    meta = models.JSONField(default=dict, help_text="What it takes to write the source again.")
+    source_formats = models.JSONField(default=list)
+    segment_count = models.PositiveIntegerField()
+    origin = models.JSONField(default=dict, help_text="How it was drawn; empty if uploaded.")
+    example = models.TextField(blank=True, help_text="An output that anyone may download.")
+    power = models.JSONField(null=True, help_text="The last estimate of the gap that it detects.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["task", "slug"], name="test_set_slug")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("ranking", args=[self.task.slug, self.slug])
+
+    @cached_property
+    def history(self) -> list["Version"]:
+        return sorted(self.versions.all(), key=lambda version: version.number)
+
+    @property
+    def version(self) -> "Version":
+        """The latest, which the workers score against."""
+        return self.history[-1]
+
+    @property
+    def shown_version(self) -> "Version":
+        """The latest whose rankings are complete."""
+        return next(version for version in reversed(self.history) if version.ready)
+
+    @property
+    def method(self) -> Method:
+        return Method(**self.method_options)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a version records of a metric, so that no page has to load the metric itself."""
+
+    name: str
+    label: str
+    signature: str
+    higher_is_better: bool
+    slow: bool
+
+
+class Version(models.Model):
+    """A test set's content and metrics at one time. Only `ready` ever changes.
+
+    All versions have the same sources, so an output fits each of them.
+    """
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    note = models.TextField(blank=True, help_text="What changed. It is public.")
+    metrics = models.JSONField(help_text="Measures, the official one first.")
+    metric_options = models.JSONField(default=dict)
+    scored_count = models.PositiveIntegerField()
+    reference_count = models.PositiveIntegerField()
+    warnings = models.JSONField(default=list, help_text="For the organizers alone.")
+    ready = models.BooleanField(default=False, help_text="Earlier submissions are scored again.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["test_set", "number"], name="version_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.test_set}, version {self.number}"
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [Measure(**fields) for fields in self.metrics]
+
+
+class Segment(models.Model):
+    version = models.ForeignKey(Version, models.CASCADE, related_name="segments", db_index=False)
+    number = models.PositiveIntegerField(help_text="From 1; the same in every version.")
+    label = models.TextField(blank=True, help_text="Its id in the organizer's file, if any.")
+    source = models.TextField(blank=True)
+    references = models.JSONField()
+    document = models.TextField(blank=True)
+    domain = models.TextField(blank=True)
+    scored = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["version", "number"], name="segment_number")]
+
+    def __str__(self) -> str:
+        return f"segment {self.number}"
+
+
+class Draft(models.Model):
+    """Uploaded files that wait for the organizer to look them over and make a test set."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="drafts")
+    selection = models.JSONField(null=True, help_text="The chosen columns or languages.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return ", ".join(self.files.values_list("name", flat=True))
+
+    def get_absolute_url(self) -> str:
+        return reverse("draft", args=[self.task.slug, self.pk])
+
+
+class FileRole(models.TextChoices):
+    SOURCE = "source"
+    REFERENCE = "reference"
+    DOCUMENTS = "documents"
+
+
+class DraftFile(models.Model):
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="files")
+    role = models.CharField(max_length=20, choices=FileRole)
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name

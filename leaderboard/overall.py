@@ -1,0 +1,104 @@
+"""The ranking across a task's test sets: the mean score of those who entered them all."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from leaderboard import access, content, entries, rankings, splits
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Measure, OverallRanking, Submission, Task, TestSet, Version
+from leaderboard.rankings import Json, Material
+from scoring import inference
+
+SCALES = (
+    "Scores are not on one scale across languages and test sets, so the mean gives more weight "
+    "to the test sets on which systems lie far apart."
+)
+
+
+def common_measures(versions: Sequence[Version]) -> list[list[Measure]]:
+    """For each metric that all versions have, its measure in each of them."""
+    if len(versions) < 2:
+        return []
+    by_name = [{measure.name: measure for measure in version.measures} for version in versions]
+    shared = [[one[name] for one in by_name] for name in by_name[0] if all(name in o for o in by_name)]
+    return [row for row in shared if len({measure.higher_is_better for measure in row}) == 1]
+
+
+def contender(entry: Submission) -> str:
+    """What ties entries together across test sets: the team, or a baseline's name."""
+    return f"baseline-{entry.name}" if entry.team.of_organizers else f"team-{entry.team_id}"
+
+
+def contenders(test_set: TestSet) -> dict[str, Submission]:
+    active = list(entries.active(test_set))
+    primaries = entries.primaries(test_set, active)
+    return {contender(entry): entry for entry in reversed(active) if entry.pk in primaries}
+
+
+def rank(
+    materials: Sequence[Material],
+    measures: Sequence[Measure],
+    submissions: Sequence[Mapping[str, int]],
+    names: Mapping[str, str],
+    method: inference.Method,
+) -> Json:
+    """`submissions` gives, for each test set, the entry of each contender in `names`."""
+    parts = []
+    for material, measure, entered in zip(materials, measures, submissions, strict=True):
+        statistics = material.statistics(measure)
+        field = [inference.Entry(key, name, statistics[entered[key]]) for key, name in names.items()]
+        sources = rankings.fingerprint(
+            material.cut(content.sources(material.version)), material.documents
+        )
+        parts.append(inference.Part(material.metric(measure), field, sources, material.documents))
+    signature = " + ".join(dict.fromkeys(measure.signature for measure in measures))
+    ranking = inference.rank_means(parts, signature=signature, method=method).as_dict()
+    ranking["description"].insert(0, SCALES)
+    return ranking | {"segments": sum(int(material.mask.sum()) for material in materials)}
+
+
+def rebuild(task_id: int, progress: Progress) -> Store:
+    task = Task.objects.get(pk=task_id)
+    test_sets = list(task.test_sets.all())
+    versions = [test_set.shown_version for test_set in test_sets]
+    fields = list(map(contenders, test_sets))
+    ids = [{key: entry.pk for key, entry in field.items()} for field in fields]
+    known = set(task.overall_rankings.values_list("fingerprint", flat=True))
+    wanted: dict[str, dict[str, Any] | None] = {}
+    for part in splits.parts(task):
+        materials = [Material(version, part, task.public_percent) for version in versions]
+        for measures in common_measures(versions):
+            scored = [m.scored(measure) for m, measure in zip(materials, measures, strict=True)]
+            names = {
+                key: _sort_name(task, entry)
+                for key, entry in sorted(fields[0].items())
+                if all(one.get(key) in done for one, done in zip(ids, scored, strict=True))
+            }
+            method = test_sets[0].method
+            digest = rankings.fingerprint(
+                [part, task.public_percent, measures[0].name, asdict(method)],
+                [version.pk for version in versions],
+                [[one[key] for one in ids] for key in names],
+                names,
+            )
+            if digest in known:
+                wanted[digest] = None
+            elif names and all(material.mask.any() for material in materials):
+                ranking = rank(materials, measures, ids, names, method)
+                key = {"metric": measures[0].name, "segments": part}
+                wanted[digest] = key | rankings.stored_fields(ranking)
+
+    def store() -> None:
+        task.overall_rankings.exclude(fingerprint__in=wanted).delete()
+        for digest, values in wanted.items():
+            if values:
+                OverallRanking.objects.create(task=task, fingerprint=digest, **values)
+
+    return store
+
+
+def _sort_name(task: Task, entry: Submission) -> str:
+    if entry.team.of_organizers:
+        return entry.name
+    return "" if access.hides_name(task, entry.team) else entry.team.name

@@ -1,0 +1,177 @@
+"""Ranking jobs: from statistics to a row for each metric, part and filter."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cache, cached_property
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leaderboard import access, content, entries, packing, splits, statistics
+from leaderboard.jobs import queue
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Job, Measure, Ranking, Submission, Task, TestSet, Version
+from scoring.errors import InputError
+from scoring.inference import Entry, Method, rank_statistics
+from scoring.metrics import Metric
+
+Json = dict[str, Any]
+
+
+def request(test_set: TestSet) -> None:
+    queue.request(Job.Kind.RANK, test_set.pk)
+
+
+class Material:
+    """One part of one version, as `scoring.inference` wants it."""
+
+    def __init__(self, version: Version, part: str, public_percent: int) -> None:
+        self.version = version
+        self.part = part
+        self.public_percent = public_percent
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_]:
+        return splits.mask(self.version, self.part, self.public_percent)
+
+    @cached_property
+    def documents(self) -> list[str] | None:
+        names = content.documents(self.version)
+        return self.cut(names) if names else None
+
+    def cut(self, scored: Sequence[str]) -> list[str]:
+        return list(compress(scored, self.mask))
+
+    def metric(self, measure: Measure) -> Metric:
+        return content.Scoring.of(self.version).metric(measure.name)
+
+    def scored(self, measure: Measure) -> set[int]:
+        rows = self.version.statistics.filter(signature=measure.signature)
+        return set(rows.values_list("submission", flat=True))
+
+    def statistics(self, measure: Measure) -> dict[int, NDArray[Any]]:
+        rows = self.version.statistics.filter(signature=measure.signature)
+        return {
+            pk: packing.unpack(npy)[self.mask]
+            for pk, npy in rows.values_list("submission", "npy").iterator(20)
+        }
+
+    def rank(self, measure: Measure, systems: Sequence[Entry], method: Method) -> Json:
+        ranking = rank_statistics(
+            self.metric(measure),
+            systems,
+            signature=measure.signature,
+            documents=self.documents,
+            method=method,
+        )
+        return ranking.as_dict() | {"segments": int(self.mask.sum())}
+
+
+def fingerprint(*inputs: object) -> str:
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+
+
+def stored_fields(ranking: Json) -> Json:
+    """A ranking as the fields of a row, without a name in them."""
+    systems = [{**system, "name": ""} for system in ranking["systems"]]
+    summary = {key: value for key, value in ranking.items() if key != "pairs"}
+    return {
+        "summary": summary | {"systems": systems},
+        "pairs": packing.pack(packing.pair_table(ranking)),
+    }
+
+
+def sort_name(task: Task, entry: Submission) -> str:
+    """Equal scores are put in order by name, which must not betray an anonymous one."""
+    return "" if access.hides_name(task, entry.team) else entry.name
+
+
+def rebuild(test_set_id: int, progress: Progress) -> Store:
+    """Older versions too, so that they follow withdrawals. What has not changed is left alone."""
+    test_set = TestSet.objects.select_related("task").get(pk=test_set_id)
+    active = list(entries.active(test_set))
+    complete = _catch_up(test_set.version, active)
+    primaries = entries.primaries(test_set, active)
+    changed = [
+        row
+        for version in test_set.history
+        for part in splits.parts(test_set.task)
+        for row in _changed_rows(test_set, version, part, active, primaries)
+    ]
+
+    def store() -> None:
+        Ranking.objects.bulk_create(
+            changed,
+            batch_size=10,
+            update_conflicts=True,
+            unique_fields=["version", "metric", "segments", "systems"],
+            update_fields=["summary", "pairs", "fingerprint"],
+        )
+        if complete:
+            Version.objects.filter(pk=test_set.version.pk, ready=False).update(ready=True)
+        if test_set.task.test_sets.count() > 1:
+            queue.request(Job.Kind.OVERALL, test_set.task_id)
+
+    return store
+
+
+def _catch_up(version: Version, active: list[Submission]) -> bool:
+    """Ask for any score that is missing and not under way. Say if the older entries have all."""
+    jobs = Job.objects.filter(
+        kind__in=Job.SCORING_KINDS, target__in=version.test_set.submissions.values("pk")
+    )
+    # Jobs before statistics: a job that ends between the two reads then shows in the second.
+    states = {(kind, pk): state for kind, pk, state in jobs.values_list("kind", "target", "state")}
+    scored = set(version.statistics.values_list("signature", "submission"))
+    complete = True
+    for measure in statistics.computed(version):
+        kind = statistics.job_kind(measure)
+        for entry in active:
+            state = states.get((kind, entry.pk))
+            if (measure.signature, entry.pk) in scored or state == Job.State.FAILED:
+                continue
+            complete = complete and entry.received_at > version.created_at
+            if state not in Job.UNFINISHED:
+                queue.request(kind, entry.pk)
+                states[kind, entry.pk] = Job.State.WAITING
+    return complete
+
+
+def _changed_rows(
+    test_set: TestSet, version: Version, part: str, active: list[Submission], primaries: set[int]
+) -> Iterator[Ranking]:
+    task, method = test_set.task, test_set.method
+    material = Material(version, part, task.public_percent)
+    rows = version.rankings.filter(segments=part).values_list("metric", "systems", "fingerprint")
+    known = {(metric, systems): digest for metric, systems, digest in rows}
+    filters = entries.filters(task)
+    if any(entry.derived for entry in active) or entries.WITH_DERIVED.key in {k for _, k in known}:
+        filters.append(entries.WITH_DERIVED)
+    load = cache(material.statistics)
+    for measure in statistics.computed(version):
+        scored = material.scored(measure)
+        built: dict[str, Json] = {}
+        for one in filters:
+            among = [e for e in active if e.pk in scored and one.admits(e, primaries)]
+            systems = [(e.pk, sort_name(task, e), e.pk in primaries) for e in among]
+            digest = fingerprint(systems, asdict(method), task.public_percent)
+            if known.get((measure.name, one.key)) == digest:
+                continue
+            if digest not in built:
+                field = [Entry(str(pk), name, load(measure)[pk]) for pk, name, _ in systems]
+                try:
+                    ranking = material.rank(measure, field if material.mask.any() else [], method)
+                except InputError:
+                    if not measure.slow:
+                        raise
+                    break  # a plug-in that is gone keeps its last ranking; its scoring jobs say why
+                for system in ranking["systems"]:
+                    system["primary"] = int(system["id"]) in primaries
+                built[digest] = stored_fields(ranking)
+            key = {"version": version, "metric": measure.name, "segments": part, "systems": one.key}
+            yield Ranking(**key, **built[digest], fingerprint=digest)
+        load.cache_clear()

@@ -1,0 +1,150 @@
+"""Django and Celery settings. docs/operators.md lists the environment variables."""
+
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+from leaderboard import environment
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+DEBUG = environment.flag("DEADHEAT_DEBUG")
+LIMITS = environment.limits()
+TASK_CREATORS = environment.choice("DEADHEAT_TASK_CREATORS", "organizers", "everyone")
+JOB_SECONDS = environment.number("DEADHEAT_JOB_SECONDS", 3600)
+# action -> (times, in so many seconds), for each person
+RATE_LIMITS = {
+    "upload": (environment.number("DEADHEAT_UPLOADS_PER_MINUTE", 60), 60),
+    "invitation": (200, 24 * 3600),
+}
+
+_site = environment.url("DEADHEAT_URL", "https://board.example.org", "http", "https")
+SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_site.hostname)] if _site else [])]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+
+INSTALLED_APPS = [
+    "leaderboard",  # first, so that its `runserver` is the one in use
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "leaderboard.middleware.time_of_receipt",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "leaderboard.middleware.protective_headers",
+    "django.middleware.http.ConditionalGetMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "leaderboard.middleware.Refusals",
+]
+ROOT_URLCONF = "leaderboard.urls"
+WSGI_APPLICATION = "leaderboard.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "leaderboard.templatetags.text",
+            ],
+        },
+    }
+]
+CSRF_FAILURE_VIEW = "leaderboard.views.errors.stale_form"
+FORM_RENDERER = "leaderboard.forms.rendering.Renderer"
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+AUTH_USER_MODEL = "leaderboard.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[deadheat] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_USERNAME_VALIDATORS = "leaderboard.mail.USERNAME_VALIDATORS"
+ACCOUNT_ADAPTER = "leaderboard.mail.AccountAdapter"
+
+_email = environment.email()
+HAS_MAIL_SERVER = bool(_email)
+EMAIL_BACKEND = "leaderboard.mail.FolderBackend"
+EMAIL_FILE_PATH = DATA_DIR / "mail"
+EMAIL_TIMEOUT = 10
+globals().update(_email)
+if HAS_MAIL_SERVER and not SITE_URL:
+    raise ImproperlyConfigured("EMAIL_URL needs DEADHEAT_URL, the address for links in email.")
+DEFAULT_FROM_EMAIL = environment.text("DEADHEAT_EMAIL_FROM", f"deadheat@{ALLOWED_HOSTS[-1 if _site else 0]}")
+ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL_SERVER else "none"
+
+_redis = environment.url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss")
+REDIS_URL = environment.text("REDIS_URL") if _redis else ""
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    # Without these an upload waits half a minute for a frozen Redis.
+    {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.05}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("fast", "slow")}
+CELERY_TASK_DEFAULT_QUEUE = "fast"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

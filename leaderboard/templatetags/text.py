@@ -1,0 +1,119 @@
+"""Filters and tags that every template has."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from leaderboard import schedule
+from leaderboard.jobs import workers
+from leaderboard.models import Job, Task
+
+register = template.Library()
+
+# No raw HTML, and no images: they would load from another host.
+_markdown = MarkdownIt("js-default").disable("image")
+_FORMATS = {"text": "plain text", "jsonl": "JSON Lines"}
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    tokens = _markdown.parse(text)
+    for token in tokens:
+        token.attrs.pop("style", None)  # a table's alignment, which the page's policy forbids
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(int(token.tag[1]) + 1, 6)}"  # the page has its own h1
+    return mark_safe(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+@register.filter
+def moment(value: datetime, task: Task) -> SafeString:
+    """In the task's time zone. A script adds the reader's own."""
+    return format_html('<time datetime="{}">{}</time>', value.isoformat(), schedule.written(value, task))
+
+
+@register.filter
+def phase(task: Task) -> str:
+    return schedule.phase(task)
+
+
+@register.filter
+def zone(task: Task) -> str:
+    return schedule.zone_label(task.time_zone)
+
+
+@register.filter
+def lang(code: str) -> str:
+    return code.replace("_", "-")
+
+
+@register.filter
+def format_name(format: str) -> str:
+    return _FORMATS.get(format, format.upper())
+
+
+@register.filter
+def fixed(value: float, decimals: int = 2) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+@register.filter
+def signed(value: float, decimals: int = 2) -> str:
+    return f"{value:+z.{decimals}f}".replace("-", "−")
+
+
+@register.filter
+def percent(share: float) -> str:
+    """Never 0% or 100% unless it is exactly that."""
+    rounded = round(100 * share)
+    if 1e-9 < share < 1 - 1e-9 and rounded in (0, 100):
+        return "<1%" if rounded == 0 else ">99%"
+    return f"{rounded}%"
+
+
+@register.filter
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.5f}"
+
+
+@register.filter
+def rank_range(rank: list[int]) -> str:
+    return str(rank[0]) if rank[0] == rank[1] else f"{rank[0]}–{rank[1]}"
+
+
+@register.filter
+def up_to(count: int) -> range:
+    return range(1, count + 1)
+
+
+@register.filter
+def why_stalled(job: Job) -> str:
+    return workers.why_stalled([job])
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: Mapping[str, Any], path: str) -> str:
+    request = context["request"]
+    return settings.SITE_URL + path if settings.SITE_URL else str(request.build_absolute_uri(path))
+
+
+@register.simple_tag
+def has_mail_server() -> bool:
+    return bool(settings.HAS_MAIL_SERVER)
+
+
+@register.simple_tag(takes_context=True)
+def refreshing(context: Mapping[str, Any], busy: object, seconds: int = 1) -> SafeString:
+    """Attributes for the part of a page that fetches itself again while work goes on."""
+    if not busy:
+        return mark_safe('id="live"')
+    return format_html(
+        'id="live" hx-get="{}" hx-trigger="every {}s" hx-select="#live" hx-swap="outerHTML"',
+        context["request"].get_full_path(),
+        seconds,
+    )

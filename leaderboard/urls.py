@@ -1,0 +1,94 @@
+"""Every route. Only test sets lie directly under a task, so no slug has to be reserved."""
+
+from django.contrib import admin
+from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter
+
+from leaderboard.api import api
+from leaderboard.views import (
+    corpora,
+    downloads,
+    drafts,
+    findings,
+    rankings,
+    site,
+    submissions,
+    tasks,
+    teams,
+    testsets,
+)
+
+
+class _Id(IntConverter):
+    regex = "[0-9]{1,9}"  # more would overflow the database's integers
+
+
+register_converter(_Id, "id")
+
+_test_set = [
+    path("", rankings.ranking, name="ranking"),
+    path("ranking.<slug:suffix>", rankings.export, name="ranking-export"),
+    path("versions/", rankings.versions, name="versions"),
+    path("source", downloads.source, name="source"),
+    path("sample", downloads.example, name="example"),
+    path("references/<id:number>", downloads.reference, name="reference"),
+    path("submit/", submissions.submit, name="submit"),
+    path("submissions/<id:pk>/", submissions.detail, name="submission"),
+    path("submissions/<id:pk>/file", downloads.uploaded, name="submission-file"),
+    path("submissions/<id:pk>/output", downloads.output, name="submission-output"),
+    path("submissions/<id:pk>/primary", submissions.make_primary, name="make-primary"),
+    path("submissions/<id:pk>/withdraw", submissions.withdraw, name="withdraw"),
+    path("submissions/<id:pk>/disqualify", submissions.disqualify, name="disqualify"),
+]
+_manage_test_set = [
+    path("", testsets.overview, name="manage-test-set"),
+    path("settings/", testsets.change, name="test-set-settings"),
+    path("corrections/", testsets.correct, name="corrections"),
+    path("design/", testsets.design, name="design"),
+    path("lines.txt", testsets.drawn_lines, name="drawn-lines"),
+    path("overlap/<id:pk>/", testsets.overlap_check, name="overlap"),
+]
+_manage = [
+    path("", tasks.manage, name="manage"),
+    path("settings/", tasks.change, name="task-settings"),
+    path("people/", tasks.people, name="people"),
+    path("log/", tasks.log, name="log"),
+    path("reveal", tasks.reveal, name="reveal"),
+    path("publish", findings.publish, name="publish"),
+    path("teams/", teams.listing, name="manage-teams"),
+    path("teams/<id:pk>/", teams.manage, name="manage-team"),
+    path("uploads/new/", drafts.upload, name="new-draft"),
+    path("uploads/<id:pk>/", drafts.confirm, name="draft"),
+    path("uploads/<id:pk>/columns/", drafts.columns, name="draft-columns"),
+    path("corpora/new/", corpora.upload, name="new-corpus"),
+    path("corpora/<id:pk>/", corpora.detail, name="corpus"),
+    path("corpora/<id:pk>/columns/", corpora.columns, name="corpus-columns"),
+    path("corpora/<id:pk>/training.zip", corpora.training_data, name="training-data"),
+    path("draws/<id:pk>/", corpora.draw, name="draw"),
+    path("test-sets/<slug:test_set>/", include(_manage_test_set)),
+]
+
+urlpatterns = [
+    path("", site.home, name="home"),
+    path("healthz", site.health, name="health"),
+    path("setup/<slug:token>/", site.first_organizer, name="setup"),
+    path("new-task/", tasks.new, name="new-task"),
+    path("tasks/<slug:task>/", tasks.task, name="task"),
+    path("tasks/<slug:task>/<slug:test_set>/", include(_test_set)),
+    path("overall/<slug:task>/", rankings.overall, name="overall"),
+    path("overall/<slug:task>/ranking.<slug:suffix>", rankings.overall_export, name="overall-export"),
+    path("findings/<slug:task>/<id:number>/", findings.findings, name="findings"),
+    path("findings/<slug:task>/<id:number>/download", findings.archive, name="findings-download"),
+    path("team/<slug:task>/", teams.own, name="team"),
+    path("join/<slug:token>/", teams.join, name="join"),
+    path("invitations/<slug:token>/", teams.invitation, name="invitation"),
+    path("manage/<slug:task>/", include(_manage)),
+    path("api/v1/", api.urls),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "leaderboard.views.errors.bad_request"
+handler403 = "leaderboard.views.errors.forbidden"
+handler404 = "leaderboard.views.errors.not_found"
+handler500 = "leaderboard.views.errors.server_error"

@@ -1,0 +1,1 @@
+"""Pages. A view parses, asks `access`, calls one function and renders."""

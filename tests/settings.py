@@ -1,0 +1,18 @@
+"""The site's settings for tests: a data folder of their own, and nothing from the environment."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    ours = name.startswith("DEADHEAT_") and name != "DEADHEAT_NO_SKIPS"
+    if ours or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+        del os.environ[name]
+os.environ["DEADHEAT_DATA_DIR"] = tempfile.mkdtemp(prefix="deadheat-tests-")
+atexit.register(shutil.rmtree, os.environ["DEADHEAT_DATA_DIR"], ignore_errors=True)
+
+from leaderboard.settings import *  # noqa: E402, F403
+
+del os.environ["DEADHEAT_DATA_DIR"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
