@@ -28,7 +28,9 @@ def send_due() -> None:
 
 @transaction.atomic
 def _announce(task: Task) -> None:
-    claimed = Task.objects.filter(pk=task.pk, results_announced=False).update(results_announced=True)
+    claimed = Task.objects.filter(pk=task.pk, results_announced=False).update(
+        results_announced=True
+    )
     if not claimed or not settings.HAS_MAIL_SERVER or task.visibility == Task.Visibility.DRAFT:
         return
     for membership in task.memberships.select_related("user"):
@@ -57,7 +59,9 @@ def _report(submission: Submission) -> None:
         if row.update(mail_result=False) and submission.active and role.owns(submission.team):
             lines = [f"“{submission}” on {submission.test_set}:", *map(_outcome, standing.outcomes)]
             subject = f"{submission}: {standing.label.lower()}"
-            notices.send([user.email], task, subject, "\n".join(lines), submission.get_absolute_url())
+            notices.send(
+                [user.email], task, subject, "\n".join(lines), submission.get_absolute_url()
+            )
 
 
 def _outcome(outcome: status.Outcome) -> str:

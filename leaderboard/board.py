@@ -71,7 +71,9 @@ class Board:
         self.ranking = result.summary
         systems = self.ranking["systems"]
         values = [value for system in systems for value in (system["score"], *system["ci"])]
-        axis = Axis(min(values, default=0), max(values, default=0), self.ranking["higher_is_better"])
+        axis = Axis(
+            min(values, default=0), max(values, default=0), self.ranking["higher_is_better"]
+        )
         self.ticks = axis.ticks
         self.decimals = decimals(values)
         self.rows = [

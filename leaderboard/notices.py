@@ -33,7 +33,9 @@ def deliver(_: int, progress: Progress) -> Store:
     with mail.get_connection() as server:
         for row in Mail.objects.all():
             try:
-                mail.EmailMessage(row.subject, row.body, to=[row.recipient], connection=server).send()
+                mail.EmailMessage(
+                    row.subject, row.body, to=[row.recipient], connection=server
+                ).send()
             except (smtplib.SMTPRecipientsRefused, ValueError):
                 logger.warning("The mail server refused the address %s", row.recipient)
             row.delete()

@@ -21,7 +21,9 @@ def common_measures(versions: Sequence[Version]) -> list[list[Measure]]:
     if len(versions) < 2:
         return []
     by_name = [{measure.name: measure for measure in version.measures} for version in versions]
-    shared = [[one[name] for one in by_name] for name in by_name[0] if all(name in o for o in by_name)]
+    shared = [
+        [one[name] for one in by_name] for name in by_name[0] if all(name in o for o in by_name)
+    ]
     return [row for row in shared if len({measure.higher_is_better for measure in row}) == 1]
 
 
@@ -47,7 +49,9 @@ def rank(
     parts = []
     for material, measure, entered in zip(materials, measures, submissions, strict=True):
         statistics = material.statistics(measure)
-        field = [inference.Entry(key, name, statistics[entered[key]]) for key, name in names.items()]
+        field = [
+            inference.Entry(key, name, statistics[entered[key]]) for key, name in names.items()
+        ]
         sources = rankings.fingerprint(
             material.cut(content.sources(material.version)), material.documents
         )

@@ -25,7 +25,9 @@ def pair_table(ranking: dict[str, Any]) -> NDArray[Any]:
     """A record for each pair, in which `a` and `b` are places in the ranking, from 0."""
     pairs = ranking["pairs"]
     place = {system["id"]: at for at, system in enumerate(ranking["systems"])}
-    columns = {side: np.array([place[pair[f"{side}_id"]] for pair in pairs], "<i4") for side in "ab"}
+    columns = {
+        side: np.array([place[pair[f"{side}_id"]] for pair in pairs], "<i4") for side in "ab"
+    }
     for key, example in (pairs[0] if pairs else _NO_PAIRS).items():
         if key not in _NAMES:
             columns[key] = np.array([pair[key] for pair in pairs], type(example))

@@ -51,7 +51,9 @@ def estimate(test_set_id: int, progress: Progress) -> Store:
 def chart(power: Power, label: str) -> str:
     sizes = np.geomspace(max(power.segments / 10, 1), power.segments * 30, 40).round().tolist()
     gaps = [power.gap_at(int(size)) for size in sizes]
-    low, high = ([gap * edge / power.gap for gap in gaps] for edge in (power.gap_low, power.gap_high))
+    low, high = (
+        [gap * edge / power.gap for gap in gaps] for edge in (power.gap_low, power.gap_high)
+    )
     return plots.line_chart(
         "Smallest gap detected with 80% power",
         sizes,

@@ -163,7 +163,12 @@ def _is_anonymous(role: Role, team: Team) -> bool:
 
 
 def _fields(label: Label) -> Json:
-    return {"name": label.name, "team": label.team, "track": label.track, "baseline": label.baseline}
+    return {
+        "name": label.name,
+        "team": label.team,
+        "track": label.track,
+        "baseline": label.baseline,
+    }
 
 
 def _empty(measure: Measure, test_set: TestSet) -> Json:

@@ -116,7 +116,9 @@ EMAIL_TIMEOUT = 10
 globals().update(_email)
 if HAS_MAIL_SERVER and not SITE_URL:
     raise ImproperlyConfigured("EMAIL_URL needs DEADHEAT_URL, the address for links in email.")
-DEFAULT_FROM_EMAIL = environment.text("DEADHEAT_EMAIL_FROM", f"deadheat@{ALLOWED_HOSTS[-1 if _site else 0]}")
+DEFAULT_FROM_EMAIL = environment.text(
+    "DEADHEAT_EMAIL_FROM", f"deadheat@{ALLOWED_HOSTS[-1 if _site else 0]}"
+)
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL_SERVER else "none"
 
 _redis = environment.url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss")

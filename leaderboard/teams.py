@@ -34,7 +34,9 @@ def for_submitting(role: Role) -> Team:
 
 
 @transaction.atomic
-def register(role: Role, name: str, *, accepts_terms: bool = False, anonymous: bool = False) -> Team:
+def register(
+    role: Role, name: str, *, accepts_terms: bool = False, anonymous: bool = False
+) -> Team:
     task = role.task
     _lock(task)
     _require_free(role, accepts_terms)
@@ -120,7 +122,8 @@ def decide(user: User, team: Team, approve: bool) -> None:
 def extend(user: User, team: Team, until: datetime | None) -> None:
     task = team.task
     if until and (task.deadline is None or until <= task.deadline):
-        raise InputError("An extension must end after the task's deadline, so set that first."
+        raise InputError(
+            "An extension must end after the task's deadline, so set that first."
             if task.deadline is None
             else f"An extension must end after the deadline, {schedule.written(task.deadline, task)}."
         )

@@ -76,7 +76,9 @@ urlpatterns = [
     path("tasks/<slug:task>/", tasks.task, name="task"),
     path("tasks/<slug:task>/<slug:test_set>/", include(_test_set)),
     path("overall/<slug:task>/", rankings.overall, name="overall"),
-    path("overall/<slug:task>/ranking.<slug:suffix>", rankings.overall_export, name="overall-export"),
+    path(
+        "overall/<slug:task>/ranking.<slug:suffix>", rankings.overall_export, name="overall-export"
+    ),
     path("findings/<slug:task>/<id:number>/", findings.findings, name="findings"),
     path("findings/<slug:task>/<id:number>/download", findings.archive, name="findings-download"),
     path("team/<slug:task>/", teams.own, name="team"),

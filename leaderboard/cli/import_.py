@@ -26,7 +26,9 @@ Example:
 @click.option("--test-set", required=True, metavar="SLUG", help="The test set's address.")
 @click.option("--source", required=True, metavar="FILE", help="What participants translate.")
 @click.option("--source-lang", default="", metavar="CODE", help="The source's language.")
-@click.option("-r", "--reference", "references", multiple=True, metavar="FILE", help="May be repeated.")
+@click.option(
+    "-r", "--reference", "references", multiple=True, metavar="FILE", help="May be repeated."
+)
 @click.option("--docs", metavar="FILE", help="A document id a line, or domain, tab, id.")
 @metric_options
 @method_options

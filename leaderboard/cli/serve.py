@@ -44,7 +44,9 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
         embedded.start()
     server = _server(listener)
     address = _address(host, listener.getsockname()[1])
-    click.echo(f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}")
+    click.echo(
+        f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}"
+    )
     for note in setup.start_notes(address):
         click.echo(note)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -49,7 +49,7 @@ def write(publication: Publication, results: Json, materials: list[Material]) ->
                 *_tables(result["rankings"]),
                 *_test_set(material),
                 *_systems(plan, material),
-                ("reproduce.sh", f"#!/bin/sh\n{result['command']} \"$@\"\n"),
+                ("reproduce.sh", f'#!/bin/sh\n{result["command"]} "$@"\n'),
             ]
             for name, data in members:
                 archive.writestr(f"test-sets/{plan['slug']}/{name}", data)
@@ -102,7 +102,9 @@ def _systems(plan: Json, material: Material) -> Iterator[Member]:
     names = numbered_apart([_file_name(system["name"]) for system in plan["systems"]], "{} ({})")
     for system, name in zip(plan["systems"], names, strict=True):
         submission = Submission.objects.select_related("output").get(pk=system["id"])
-        yield _segments(f"systems/{name}", material.cut(content.output(material.version, submission)))
+        yield _segments(
+            f"systems/{name}", material.cut(content.output(material.version, submission))
+        )
 
 
 def _segments(stem: str, segments: list[str]) -> Member:

@@ -57,7 +57,9 @@ def why_not(task: Task) -> str:
         activity = status.Activity.of(test_set)
         if activity.waiting or not test_set.version.ready:
             return f"{test_set} is still being scored."
-        failed = [job.target for job in activity.jobs if job.failed and job is not activity.rank_job]
+        failed = [
+            job.target for job in activity.jobs if job.failed and job is not activity.rank_job
+        ]
         active = list(entries.active(test_set))
         if lost := entries.primaries(test_set, active).intersection(failed):
             return (
@@ -137,7 +139,9 @@ def _rank(plan: Json, material: Material) -> Json:
     rankings = []
     for measure in material.version.measures:
         scored = material.statistics(measure)
-        field = [Entry(id_, s["name"], scored[s["id"]]) for id_, s in about.items() if s["id"] in scored]
+        field = [
+            Entry(id_, s["name"], scored[s["id"]]) for id_, s in about.items() if s["id"] in scored
+        ]
         ranking = material.rank(measure, field, Method(**plan["method"]))
         for system in ranking["systems"]:
             system |= {key: about[system["id"]][key] for key in ("team", "track", "baseline")}
@@ -154,10 +158,14 @@ def _rank_overall(plans: list[Json], materials: list[Material]) -> list[Json]:
         names = {
             system["contender"]: system["name"] if system["baseline"] else system["team"]
             for system in plans[0]["systems"]
-            if all(one.get(system["contender"]) in done for one, done in zip(ids, scored, strict=True))
+            if all(
+                one.get(system["contender"]) in done for one, done in zip(ids, scored, strict=True)
+            )
         }
         if names:
-            rankings.append(overall.rank(materials, measures, ids, names, Method(**plans[0]["method"])))
+            rankings.append(
+                overall.rank(materials, measures, ids, names, Method(**plans[0]["method"]))
+            )
     return rankings
 
 

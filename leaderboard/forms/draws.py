@@ -24,7 +24,9 @@ class PlanForm(forms.Form):
     empty = forms.BooleanField(label="An empty side", required=False)
     duplicates = forms.BooleanField(label="A source that repeats an earlier one", required=False)
     copies = forms.BooleanField(label="A target equal to the source", required=False)
-    min_words = forms.IntegerField(label="A side with fewer words than", min_value=1, required=False)
+    min_words = forms.IntegerField(
+        label="A side with fewer words than", min_value=1, required=False
+    )
     max_words = forms.IntegerField(label="A side with more words than", min_value=1, required=False)
     max_ratio = forms.FloatField(label="A length ratio above", min_value=1, required=False)
 

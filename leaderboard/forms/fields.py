@@ -61,7 +61,9 @@ class Text(forms.CharField):
 
 class Language(forms.CharField):
     default_validators = [
-        RegexValidator(r"^[A-Za-z][A-Za-z0-9_-]{1,34}\Z", "Use a code such as de, pt-BR or zho_Hans.")
+        RegexValidator(
+            r"^[A-Za-z][A-Za-z0-9_-]{1,34}\Z", "Use a code such as de, pt-BR or zho_Hans."
+        )
     ]
 
 

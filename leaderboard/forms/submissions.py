@@ -51,4 +51,6 @@ class SubmissionForm(forms.Form):
 
 
 class DisqualifyForm(forms.Form):
-    reason = fields.Text(max_length=2000, rows=2, help_text="The team sees it; the public does not.")
+    reason = fields.Text(
+        max_length=2000, rows=2, help_text="The team sees it; the public does not."
+    )

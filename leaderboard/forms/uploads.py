@@ -74,7 +74,12 @@ class LayoutForm(forms.Form):
 
     table = forms.TypedChoiceField(
         label="Read as",
-        choices=[("", "By its name and content"), ("tsv", "TSV"), ("csv", "CSV"), ("text", "Plain text")],
+        choices=[
+            ("", "By its name and content"),
+            ("tsv", "TSV"),
+            ("csv", "CSV"),
+            ("text", "Plain text"),
+        ],
         empty_value=None,
         required=False,
     )
@@ -100,7 +105,11 @@ class Chooser:
     def _offer(self, preview: Preview) -> None:
         self.base = preview.suggested
         self.form.initial = asdict(preview.suggested)
-        optional = {"choices": [("", "None"), *preview.columns], "required": False, "empty_value": None}
+        optional = {
+            "choices": [("", "None"), *preview.columns],
+            "required": False,
+            "empty_value": None,
+        }
         self.form.fields = {
             "source": forms.ChoiceField(choices=preview.columns),
             "references": forms.MultipleChoiceField(

@@ -34,7 +34,9 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def moment(value: datetime, task: Task) -> SafeString:
     """In the task's time zone. A script adds the reader's own."""
-    return format_html('<time datetime="{}">{}</time>', value.isoformat(), schedule.written(value, task))
+    return format_html(
+        '<time datetime="{}">{}</time>', value.isoformat(), schedule.written(value, task)
+    )
 
 
 @register.filter

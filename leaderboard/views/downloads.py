@@ -55,6 +55,8 @@ def output(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Http
     submission = role.submissions(test_set).filter(pk=pk).first()
     if submission is None:
         role.require_data()
-        submission = get_object_or_404(test_set.submissions, pk=pk, withdrawn=False, disqualified_for="")
+        submission = get_object_or_404(
+            test_set.submissions, pk=pk, withdrawn=False, disqualified_for=""
+        )
     data, suffix = formats.write_segments(submission.output.segments)
     return download(f"{role.task.slug}-{test_set.slug}-output-{pk}{suffix}", data)

@@ -80,7 +80,9 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
     )
 
 
-def _overall(request: HttpRequest, role: Role) -> tuple[list[results.Result], results.Result | None]:
+def _overall(
+    request: HttpRequest, role: Role
+) -> tuple[list[results.Result], results.Result | None]:
     found = results.overall_results(role, results.choose_part(role, request.GET.get("part", "")))
     name = request.GET.get("metric", "").lower()
     chosen = [result for result in found if name in ("", result.summary["metric"].lower())]
