@@ -1,14 +1,9 @@
 """Django and Celery settings. docs/operators.md lists the environment variables."""
 
-from pathlib import Path
-
 from django.core.exceptions import ImproperlyConfigured
 
 from leaderboard import environment
-
-PACKAGE = Path(__file__).resolve().parent
-# A wheel carries templates and static files inside the package; a checkout has them beside it.
-ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+from leaderboard.assets import ASSETS
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_DIR)

@@ -13,6 +13,7 @@ _MODULES = {
     "organizer": "organizer",
     "score": "offline.score",
     "rank": "offline.rank",
+    "compare": "offline.compare",
     "check": "offline.check",
     "sample": "offline.sample",
     "overlap": "offline.overlap",

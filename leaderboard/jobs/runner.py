@@ -14,6 +14,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection
 
 from leaderboard import notices, overall, power, rankings, statistics
+from leaderboard.assets import PACKAGE
 from leaderboard.corpora import drawing, overlap, training
 from leaderboard.findings import publishing
 from leaderboard.jobs.lease import DURATION, Lease, Progress, Store
@@ -66,7 +67,7 @@ def _perform_in_child(lease: Lease) -> None:
     command = [sys.executable, "-P", "-m", "leaderboard.jobs.child", str(job.pk), str(job.claims)]
     environment = os.environ | {
         "DEADHEAT_DATA_DIR": str(settings.DATA_DIR),
-        "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(settings.PACKAGE.parent)]),
+        "PYTHONPATH": os.pathsep.join([*filter(None, sys.path), str(PACKAGE.parent)]),
     }
     with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment) as child:
         try:

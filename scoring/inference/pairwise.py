@@ -100,16 +100,20 @@ class Pairs:
             largest[resamples] = np.maximum(largest[resamples], in_block)
         return largest
 
-    def _count_max_t(self) -> Floats:
-        """Single-step max-T: the resamples whose largest noise reaches a pair's |d| / sd."""
-        spread = self.spread()
-        largest = np.sort(self.largest_noise(spread))
+    def standardized_leads(self, spread: Floats) -> Floats:
+        """|d| / sd, on the scale of `largest_noise`."""
         constant = np.where(self.delta > 0, np.inf, 0.0)
         lead = np.maximum(self.delta - self.tolerance, 0)
-        own = np.divide(lead, spread, out=constant, where=spread > 0)
+        own: Floats = np.divide(lead, spread, out=constant, where=spread > 0)
         if self.field.method.test != "randomization":
             # sd is itself an estimate, which matters most in the far tail where max-T decides.
             own = to_normal(own, self.field.freedom)
+        return own
+
+    def _count_max_t(self) -> Floats:
+        """Single-step max-T: the resamples whose largest noise reaches a pair's |d| / sd."""
+        spread = self.spread()
+        largest, own = np.sort(self.largest_noise(spread)), self.standardized_leads(spread)
         return (len(largest) - np.searchsorted(largest, own)).astype(np.float64)
 
     def _count_signs(self, blocks: Blocks) -> tuple[Floats, Floats]:

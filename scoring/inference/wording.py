@@ -7,7 +7,7 @@ from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
 
 FEW_UNITS = 100
-_TOO_FEW_TO_BOOTSTRAP = 10
+TOO_FEW_TO_BOOTSTRAP = 10
 # With fewer resamples than this beyond the threshold, the seed decides close calls.
 _STEADY_TAIL = 10
 
@@ -80,7 +80,7 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
             f"{subject} has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
             "intervals and p-values are rough and can be too confident."
         )
-    if units.count < _TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
+    if units.count < TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
         warnings[-1] += " Only the randomization test holds its error rate on so few."
     if units.kind == "segment" and 0 < (units.documents or 0) < min(FEW_UNITS, units.segments):
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""

@@ -5,7 +5,18 @@ Everything is painted in `currentColor`: a stylesheet sets `color` on the classe
 """
 
 from scoring.plots.charts import Figure, Series, bars, histogram, line_chart
+from scoring.plots.estimates import differences, intervals
 from scoring.plots.ranking import ranking_svg
 from scoring.plots.svg import standalone
 
-__all__ = ["Figure", "Series", "bars", "histogram", "line_chart", "ranking_svg", "standalone"]
+__all__ = [
+    "Figure",
+    "Series",
+    "bars",
+    "differences",
+    "histogram",
+    "intervals",
+    "line_chart",
+    "ranking_svg",
+    "standalone",
+]

@@ -37,12 +37,15 @@ def format_rankings(
         return write_json({"rankings": list(rankings)})
     if format == "csv":
         header = _PAIR_COLUMNS if pairs else _SYSTEM_COLUMNS
-        rows = (row for ranking in rankings for row in _csv_rows(ranking, pairs))
-        return write_csv(["metric", *header, "signature", *_METHOD_COLUMNS], rows)
+        more = ["segments", *["disagrees"] * pairs] if any(map(_has_gaps, rankings)) else []
+        rows = (row for ranking in rankings for row in _csv_rows(ranking, pairs, more))
+        return write_csv(["metric", *header, "signature", *_METHOD_COLUMNS, *more], rows)
 
     tables = []
     for number, ranking in enumerate(rankings, 1):
         table = _systems(ranking)
+        if _has_gaps(ranking):
+            table = _with_segments(table, [f"{s['segments']:,}" for s in ranking["systems"]])
         if format == "text" and ranking["systems"]:
             table = _with_plot(table, ranking["systems"], columns)
         own = [table, _pairs(ranking)] if pairs and ranking["pairs"] else [table]
@@ -53,6 +56,16 @@ def format_rankings(
             own[-1] = replace(own[-1], notes=notes)
         tables += own
     return write_tables(tables, format, columns)
+
+
+def _has_gaps(ranking: Json) -> bool:
+    """Whether the systems were rated on different segments."""
+    return any("segments" in system for system in ranking["systems"])
+
+
+def _with_segments(table: Table, counts: Sequence[str]) -> Table:
+    rows = [[*row, count] for row, count in zip(table.rows, counts, strict=True)]
+    return replace(table, header=[*table.header, "Segments"], align=table.align + "r", rows=rows)
 
 
 def _notes(ranking: Json, format: str) -> list[str]:
@@ -122,7 +135,7 @@ def _with_plot(table: Table, systems: Sequence[Json], columns: int) -> Table:
 
 def _pairs(ranking: Json) -> Table:
     places = decimals(system["score"] for system in ranking["systems"])
-    return Table(
+    table = Table(
         title=f"Head to head by {ranking['label']}",
         header=["System", "Against", "Lead", "Wins", "Ties", "p", "Significant"],
         align="llrrrrl",
@@ -139,9 +152,16 @@ def _pairs(ranking: Json) -> Table:
             for pair in ranking["pairs"]
         ],
     )
+    if not _has_gaps(ranking):
+        return table
+    counts = [
+        f"{'against the means, on ' * pair['disagrees']}{pair['segments']:,}"
+        for pair in ranking["pairs"]
+    ]
+    return _with_segments(table, counts)
 
 
-def _csv_rows(ranking: Json, pairs: bool) -> Iterator[list[Any]]:
+def _csv_rows(ranking: Json, pairs: bool, more: Sequence[str]) -> Iterator[list[Any]]:
     settings = [ranking["signature"], *(ranking["method"][key] for key in _METHOD_COLUMNS)]
     if pairs:
         rows = [[pair[key] for key in _PAIR_COLUMNS] for pair in ranking["pairs"]]
@@ -150,4 +170,5 @@ def _csv_rows(ranking: Json, pairs: bool) -> Iterator[list[Any]]:
             [system["group"], *system["rank"], system["name"], system["score"], *system["ci"]]
             for system in ranking["systems"]
         ]
-    return ([ranking["metric"], *row, *settings] for row in rows)
+    for row, item in zip(rows, ranking["pairs" if pairs else "systems"], strict=True):
+        yield [ranking["metric"], *row, *settings, *(item.get(key, "") for key in more)]

@@ -1,8 +1,9 @@
-"""What `score` and `rank` share: from the files on the command line to statistics."""
+"""What `score`, `rank` and `compare` share: from the files on the command line to statistics."""
 
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,29 +16,20 @@ from scoring.metrics import Metric, MetricOptions, compute_statistics
 from scoring.metrics.base import Statistics, normalized
 from scoring.tables import FORMATS
 
+if TYPE_CHECKING:
+    from scoring.inference import Method
+
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han
 _UNSPACED = (range(0xE00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0xA000))
 FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
 
-_FILE_OPTIONS = [
-    click.argument("systems", metavar="SYSTEM...", nargs=-1, type=FILE),
-    click.option(
-        "-r",
-        "--reference",
-        "references",
-        metavar="FILE",
-        type=FILE,
-        multiple=True,
-        required=True,
-        help="The references; repeat it for more than one.",
-    ),
-    click.option(
-        "--source",
-        metavar="FILE",
-        type=FILE,
-        help="The source text, so that outputs are also checked against it.",
-    ),
-]
+docs_option = click.option(
+    "--docs",
+    "documents",
+    metavar="FILE",
+    type=FILE,
+    help="For each segment a line with its document id, or domain, tab, id.",
+)
 _RUN_OPTIONS = [
     click.option(
         "--format",
@@ -66,11 +58,51 @@ class Evaluation:
     documents: list[str] | None
     numbers: list[int]  # each segment's place in the test set, from 1
     statistics: list[list[Statistics]]  # [metric][system]
+    outputs: list[list[str]]
+    sources: list[str] | None
+    domains: list[str] | None
+
+    def rankings(self, method: "Method") -> list[dict[str, Any]]:
+        from scoring.inference import Entry, rank_statistics  # `score` starts without it
+
+        rankings = []
+        for metric, statistics in zip(self.metrics, self.statistics, strict=True):
+            # Names are unique here, and as ids they owe nothing to the order of the arguments.
+            entries = list(map(Entry, self.names, self.names, statistics))
+            with progress(f"Ranking by {metric.label}") as report:
+                ranking = rank_statistics(
+                    metric,
+                    entries,
+                    signature=metric.signature(self.references),
+                    documents=self.documents,
+                    method=method,
+                    progress=report,
+                )
+            rankings.append(ranking.as_dict())
+        return rankings
 
 
 def file_options(command: Command) -> Command:
     """Pass the command `systems`, `references` and `source`."""
-    return with_options(_FILE_OPTIONS, command)
+    options = [
+        click.argument("systems", metavar="SYSTEM...", nargs=-1, type=FILE),
+        click.option(
+            "-r",
+            "--reference",
+            "references",
+            metavar="FILE",
+            type=FILE,
+            multiple=True,
+            help="The references; repeat it for more than one.",
+        ),
+        click.option(
+            "--source",
+            metavar="FILE",
+            type=FILE,
+            help="The source text, so that outputs are also checked against it.",
+        ),
+    ]
+    return with_options(options, command)
 
 
 def run_options(command: Command) -> Command:
@@ -90,6 +122,8 @@ def evaluate(
     jobs: int | None,
 ) -> Evaluation:
     """Read the files, warn of what looks wrong in them, and score every system."""
+    if not references:
+        raise click.UsageError("Missing option '-r' / '--reference'.")
     paths = _systems_or_standard_input(systems, [*references, source, documents])
     test_set, outputs = formats.read_evaluation(
         source, references, documents, paths, selection=selection
@@ -104,11 +138,12 @@ def evaluate(
         warn(warning)
 
     scored = [test_set.only_scored(side) for side in test_set.references]
+    texts = [test_set.only_scored(output.segments) for output in outputs]
     with progress("Scoring") as report:
         statistics = compute_statistics(
             metrics,
             scored,
-            [test_set.only_scored(output.segments) for output in outputs],
+            texts,
             jobs=jobs,
             progress=lambda done, total: report(done / total),
         )
@@ -119,6 +154,9 @@ def evaluate(
         documents=test_set.documents and test_set.only_scored(test_set.documents),
         numbers=test_set.only_scored(range(1, test_set.size + 1)),
         statistics=statistics,
+        outputs=texts,
+        sources=test_set.sources and test_set.only_scored(test_set.sources),
+        domains=test_set.domains and test_set.only_scored(test_set.domains),
     )
 
 

@@ -1,0 +1,81 @@
+"""A comparison as a page with its styles, script and figures inside it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
+from typing import Any
+from urllib.parse import quote
+
+from leaderboard.assets import ASSETS
+from scoring import plots
+from scoring.comparison import Comparison, verdict
+from scoring.comparison.markup import MANY_SLICES, Markup
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+
+
+def write(comparison: Comparison, rankings: Sequence[Mapping[str, Any]]) -> str:
+    title = escape(f"{comparison.a.name} against {comparison.b.name}")
+    styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f"<title>{title}</title>\n<style>{styles}</style>\n<main>\n<h1>{title}</h1>",
+        *_verdicts(rankings),
+        *_details(Markup(comparison)),
+        f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0]['description']))}</p>",
+        *(f"<p><code>{escape(ranking['signature'])}</code></p>" for ranking in rankings),
+        f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
+    ]
+    return "\n".join(parts)
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / "static" / "deadheat" / name).read_text(encoding="utf-8")
+
+
+def _verdicts(rankings: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for ranking in rankings:
+        kind = ' class="verdict"' if ranking is rankings[0] else ""
+        scores = "; ".join(
+            "{name} {score:.2f} ({ci[0]:.2f} to {ci[1]:.2f})".format(**system)
+            for system in ranking["systems"]
+        )
+        yield f"<p{kind}>{escape(verdict(ranking['pairs'][0], ranking['label']))}</p>"
+        yield f'<p class="muted">{escape(ranking["label"])}: {escape(scores)}.</p>'
+    yield from (f'<p class="note warning">{escape(text)}</p>' for text in rankings[0]["warnings"])
+
+
+def _details(markup: Markup) -> Iterator[str]:
+    if histogram := markup.histogram():
+        yield f"<h2>Resamples</h2>{_figure(histogram, 'differences')}"
+    if slices := {kind: found for kind in ("domain", "length") if (found := markup.slices(kind))}:
+        yield f'<h2>Where they differ</h2><p class="muted">{MANY_SLICES}</p>'
+        for kind, (figure, table) in slices.items():
+            yield f'<div class="halves">{_figure(figure, kind)}{table}</div>'
+    yield f"<h2>N-grams that match the reference</h2>{markup.ngrams()}"
+    yield (
+        "<h2>Segments</h2><p>Words in which the outputs differ are <mark>marked</mark>, and "
+        '<mark class="hit">underlined</mark> if a reference has them.</p>'
+        '<form id="controls" class="row" hidden><div class="field"><label for="q">Search</label>'
+        '<input type="search" id="q" dir="auto"></div><div class="field"><label for="order">Order'
+        f'</label><select id="order"><option value="a">Best for {escape(markup.a)}</option>'
+        f'<option value="b">Best for {escape(markup.b)}</option>'
+        '<option value="source">As in the source</option></select></div></form><div id="list">'
+    )
+    yield from (
+        f'<div data-place="{at}">{markup.segment(at)}</div>' for at in markup.comparison.find()
+    )
+    yield (
+        '</div><nav class="pages" aria-label="Pages" hidden>'
+        '<button class="quiet" data-step="-1">Previous</button><span id="count" role="status">'
+        '</span><button class="quiet" data-step="1">Next</button></nav>'
+    )
+
+
+def _figure(figure: plots.Figure, name: str) -> str:
+    address = f"data:image/svg+xml,{quote(plots.standalone(figure.svg))}"
+    return (
+        f"<figure><h3>{escape(figure.title)}</h3>{figure.svg}<figcaption>{escape(figure.caption)} "
+        f'<a href="{address}" download="{name}.svg">Download as SVG</a></figcaption></figure>'
+    )

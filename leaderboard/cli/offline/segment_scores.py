@@ -1,0 +1,52 @@
+"""What `deadheat rank --segment-scores` ranks: a table of scores that were made elsewhere."""
+
+from typing import Any
+
+from leaderboard.cli.offline.console import progress, warn
+from scoring.errors import InputError
+from scoring.formats import File, Limits
+from scoring.formats.content import Content, filled
+from scoring.formats.files import base_name
+from scoring.formats.ratings import read_ratings
+from scoring.inference import Entry, Method
+from scoring.inference.ratings import rank_ratings
+from scoring.metrics.mean import Mean, to_statistics
+
+
+def rank_table(
+    path: str, name: str | None, higher_is_better: bool, docs: str | None, method: Method
+) -> dict[str, Any]:
+    limits, file = Limits.from_environment(), File.from_path(path)
+    ratings = read_ratings(file, limits=limits)
+    for warning in ratings.warnings:
+        warn(warning)
+    documents = _documents(Content(File.from_path(docs), limits)) if docs else None
+    places = ratings.places(len(documents)) if documents else ratings.in_order()
+    if len(places) * len(ratings.scores) > 50 * limits.segments:
+        raise InputError(
+            f"{ratings.label} names {len(ratings.scores):,} systems and {len(places):,} segments. "
+            "Are the columns system, segment and score in that order?"
+        )
+    name = name or base_name(file.name).partition(".")[0] or "score"
+    metric = Mean(name, name, higher_is_better)
+    entries = [
+        Entry(system, system, to_statistics(scores, places, len(places)))
+        for system, scores in ratings.scores.items()
+    ]
+    with progress(f"Ranking by {name}") as report:
+        return rank_ratings(
+            metric,
+            entries,
+            signature=metric.signature_of(entry.statistics for entry in entries),
+            documents=documents,
+            method=method,
+            progress=report,
+        ).as_dict()
+
+
+def _documents(content: Content) -> list[str]:
+    lines = [line for batch in content.lines() for line in batch]
+    ids = [line.rpartition("\t")[2].strip() for line in lines[: filled(lines)]]
+    if "" in ids or not ids:
+        raise InputError(f"{content.at([*ids, ''].index('') + 1)}: there is no document id.")
+    return ids

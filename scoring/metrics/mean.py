@@ -1,0 +1,39 @@
+"""The mean of per-segment scores that were made elsewhere, by a model or by people.
+
+Statistics: the score and a 1, or two zeros for a segment without a score.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from scoring.metrics.base import Metric, Scores, Statistics, divide
+
+
+class Mean(Metric):
+    slow = False
+
+    def __init__(self, name: str, label: str, higher_is_better: bool) -> None:
+        super().__init__()
+        self.name, self.label, self.higher_is_better = name, label, higher_is_better
+
+    def score(self, totals: Statistics) -> Scores:
+        return divide(totals[..., 0], totals[..., 1])
+
+    def details(self, totals: Statistics) -> dict[str, float]:
+        return {"rated_segments": int(totals[1])}
+
+    def signature_of(self, tables: Iterable[Statistics]) -> str:
+        """Nothing is known of how the scores were made, so a digest of them stands for it."""
+        digest = hashlib.sha256(json.dumps(sorted(t.tolist() for t in tables)).encode())
+        better = "higher" if self.higher_is_better else "lower"
+        return f"{self.name}|outside|better:{better}|data:{digest.hexdigest()[:12]}"
+
+
+def to_statistics(scores: Mapping[str, float], places: Mapping[str, int], size: int) -> Statistics:
+    statistics = np.zeros((size, 2))
+    rows = [places[key] for key in scores]
+    statistics[rows, 0], statistics[rows, 1] = list(scores.values()), 1
+    return statistics
