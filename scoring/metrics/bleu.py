@@ -63,13 +63,13 @@ class Bleu(BlockMetric):
         return self.signature(references).replace("|eff:no|", "|eff:yes|")
 
     def index_block(self, references: References) -> Scorer:
-        vocabulary = Vocabulary([self._words(side) for side in fill_blanks(references)])
+        vocabulary = Vocabulary([self.words(side) for side in fill_blanks(references)])
         index = NgramIndex(vocabulary.references, ORDERS, pooled=True)
         shortest_first = np.sort(index.lengths, axis=0)
         segments = np.arange(len(references[0]))
 
         def statistics(output: Sequence[str]) -> Statistics:
-            tokens = vocabulary.tokens(self._words(output))
+            tokens = vocabulary.tokens(self.words(output))
             closest = np.abs(shortest_first - tokens.lengths).argmin(axis=0)
             columns = (
                 tokens.lengths,
@@ -97,7 +97,7 @@ class Bleu(BlockMetric):
             "reference_length": int(totals[1]),
         }
 
-    def _words(self, segments: Sequence[str]) -> Words:
+    def words(self, segments: Sequence[str]) -> Words:
         if self.options.lowercase:
             segments = [text.lower() for text in segments]
         built_in = BUILT_IN_TOKENIZERS.get(self.tokenizer)

@@ -13,6 +13,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+
 # Masks, and columns, take the square of a text's length in bits. No more than this many are held.
 _HELD = 2048
 _GAP = -1
@@ -32,11 +35,22 @@ class Subsequences:
 
     def longest(self, output: Sequence[int]) -> int:
         """The length of the LCS with the output, summed over the reference's lines."""
+        return self._gains(output).bit_count()
+
+    def by_line(self, outputs: Sequence[Sequence[int]]) -> NDArray[np.intp]:
+        """The length of each output's LCS with each line: `outputs x lines`."""
+        size = len(self._words) // 8 + 1
+        data = b"".join(self._gains(output).to_bytes(size, "little") for output in outputs)
+        bits = np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little")
+        starts = np.flatnonzero(np.array(self._words) == _GAP)[:-1]
+        return np.add.reduceat(bits.reshape(len(outputs), -1), starts, axis=1, dtype=np.intp)
+
+    def _gains(self, output: Sequence[int]) -> int:
         full = column = self._full
         for mask in filter(None, map(self._mask, output)):
             matched = column & mask
             column = ((column + matched) | (column ^ matched)) & full
-        return (full ^ column).bit_count()
+        return full ^ column
 
     def union(self, lines: Sequence[Sequence[int]]) -> int:
         """Lin's (2004) summary-level matches.

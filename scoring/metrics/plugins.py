@@ -35,7 +35,8 @@ def load(key: str, options: MetricOptions) -> Metric | None:
             raise TypeError("the entry point must name a subclass of scoring.Metric")
         metric.name, metric.options = entry.name, options
     package = f"{entry.dist.name}-{entry.dist.version}" if entry.dist else entry.module
-    return Plugin(metric, entry.value, package)
+    # Our own plug-ins state their own version, so that an upgrade keeps their stored statistics.
+    return Plugin(metric, entry.value, None if entry.module.startswith("scoring.") else package)
 
 
 def guarded(metric: Metric) -> Metric:
