@@ -17,6 +17,8 @@ _MODULES = {
     "check": "offline.check",
     "sample": "offline.sample",
     "overlap": "offline.overlap",
+    "mbr": "offline.mbr",
+    "decode": "offline.decode",
 }
 
 

@@ -69,6 +69,26 @@ def metric_options(command: Command) -> Command:
     return with_options(_METRIC_OPTIONS, with_metrics)
 
 
+def similarity_options(command: Command) -> Command:
+    """Pass the command `metric: Metric`, by which MBR compares candidates."""
+    choice = click.option(
+        "-m",
+        "--metric",
+        "metric_name",
+        metavar="NAME",
+        default="rouge1",
+        show_default=True,
+        help="MBR's similarity: any metric of `deadheat score`, such as rougeL, chrf or bleu.",
+    )
+
+    @wraps(command)
+    def with_metric(*, metric_name: str, **arguments: Any) -> Any:
+        options = MetricOptions(**_take(arguments, MetricOptions))
+        return command(metric=get_metric(metric_name, options), **arguments)
+
+    return with_options([choice, *_METRIC_OPTIONS[1:]], with_metric)
+
+
 def method_options(command: Command) -> Command:
     """Pass the command `method: Method`."""
     from scoring.inference import CORRECTIONS, TESTS, UNITS, Method  # `score` starts without it

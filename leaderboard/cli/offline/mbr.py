@@ -1,0 +1,65 @@
+"""`deadheat mbr`: of several candidates for each segment, the one most like the others."""
+
+from collections.abc import Sequence
+
+import click
+
+from leaderboard.cli.offline.console import print_result, progress, warn
+from leaderboard.cli.offline.evaluation import FILE
+from leaderboard.cli.offline.metric_options import similarity_options
+from scoring import formats
+from scoring.decoding import mbr, nbest
+from scoring.errors import InputError
+from scoring.metrics import Metric
+
+_EXAMPLES = """\b
+Examples:
+  deadheat mbr samples/*.txt > chosen.txt
+  deadheat mbr -m chrf systems/*.txt > consensus.txt
+  deadheat mbr nbest.txt                    lines of: 0 ||| text ||| ...
+  deadheat mbr --candidates 30 samples.txt  30 lines for each segment
+"""
+
+
+@click.command("mbr", epilog=_EXAMPLES, short_help="Choose the candidate most like the others.")
+@click.argument("paths", metavar="CANDIDATES...", nargs=-1, required=True, type=FILE)
+@click.option(
+    "--candidates",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="The one file is plain text with N lines for each segment.",
+)
+@similarity_options
+def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> None:
+    """Minimum Bayes risk selection, with no model. Prints the chosen line for each segment.
+
+    Give one file for each sample or system, or one n-best list. A repeated candidate counts
+    each time, and of equally good ones the first is taken.
+    """
+    pools: Sequence[Sequence[str]]
+    if len(paths) == 1:
+        file = formats.File.from_path(paths[0])
+        pools = nbest.read(file, candidates, formats.Limits.from_environment())
+    elif candidates:
+        raise InputError(f"--candidates describes one file, but there are {len(paths)}.")
+    elif list(paths).count("-") > 1:
+        raise InputError("Standard input can be read only once, but - is given more than once.")
+    else:
+        pools = list(zip(*_systems(paths), strict=True))
+    with progress("Choosing") as report:
+        chosen = mbr(pools, metric, progress=report)
+    lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]
+    if any("\n" in line for line in lines):
+        warn("Some segments hold line breaks, so the result is in JSON Lines.")
+        print_result(formats.write_segments(lines)[0].decode())
+    else:
+        print_result("".join(f"{line}\n" for line in lines))
+
+
+def _systems(paths: Sequence[str]) -> list[list[str]]:
+    """The first file stands for the test set, so the others are matched to it by id or by line."""
+    _, outputs = formats.read_evaluation(None, paths[:1], None, paths)
+    for output in outputs:
+        for warning in output.warnings:
+            warn(f"{output.name}: {warning}")
+    return [output.segments for output in outputs]

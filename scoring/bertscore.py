@@ -1,0 +1,138 @@
+"""BERTScore F1 (Zhang et al. 2020), as a plug-in: the mean over segments, times 100.
+
+Each token is matched with the most similar one of the other text, by the cosine of their
+embeddings at one layer. Precision is the mean over the output's tokens and recall over the
+reference's. There is no idf weighting and no rescaling. Statistics: P, R, F1 and a 1.
+"""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring import pretrained
+from scoring.errors import InputError
+from scoring.metrics import Metric, MetricOptions
+from scoring.metrics.base import References, Scorer, Scores, Statistics, divide
+
+MODEL_VARIABLE = "DEADHEAT_BERTSCORE_MODEL"
+LAYER_VARIABLE = "DEADHEAT_BERTSCORE_LAYER"
+DEFAULT_MODEL = "google-bert/bert-base-multilingual-cased"
+# The layers that BERTScore's authors chose on WMT16.
+LAYERS = {
+    "bert-base-multilingual-cased": 9,
+    "bert-base-uncased": 9,
+    "distilbert-base-uncased": 5,
+    "roberta-base": 10,
+    "roberta-large": 17,
+    "xlm-roberta-base": 9,
+    "xlm-roberta-large": 17,
+}
+_BATCH_TOKENS = 2048
+_BLOCK_SEGMENTS = 256
+_KEPT_BYTES = 1 << 30  # of the references' embeddings; the rest are made again for each output
+
+# Unit vectors, and which of them are words and not the start or the end.
+Embedding = tuple[NDArray[np.float32], NDArray[np.bool_]]
+
+
+class BertScore(Metric):
+    label = "BERTScore"
+
+    def __init__(self, options: MetricOptions) -> None:
+        """Loads nothing, so that a process that only ranks needs no torch."""
+        super().__init__(options)
+        self.model = os.environ.get(MODEL_VARIABLE, "").strip() or DEFAULT_MODEL
+        self.short_name = self.model.rstrip("/").rpartition("/")[2]
+        layer = os.environ.get(LAYER_VARIABLE, "").strip() or str(LAYERS.get(self.short_name))
+        if not layer.isdecimal():
+            raise InputError(
+                f"Set {LAYER_VARIABLE} to the number of the layer of {self.short_name} to use."
+            )
+        self.layer = int(layer)
+
+    def settings(self) -> Mapping[str, object]:
+        return {"model": self.short_name, "layer": self.layer, "idf": "no", "version": 1}
+
+    def index(self, references: References) -> Scorer:
+        pretrained.require("BERTScore")
+        encoder = _encoder(self.model, self.layer)
+        kept: dict[int, list[list[Embedding]]] = {}
+
+        def statistics(output: Sequence[str]) -> Statistics:
+            rows = []
+            for first in range(0, len(output), _BLOCK_SEGMENTS):
+                block = slice(first, first + _BLOCK_SEGMENTS)
+                sides = kept.get(first) or [encoder.embed(side[block]) for side in references]
+                held = (one[0].nbytes for old in kept.values() for side in old for one in side)
+                if sum(held) < _KEPT_BYTES:
+                    kept[first] = sides
+                for own, *others in zip(encoder.embed(output[block]), *sides, strict=True):
+                    rows.append([*np.max([_match(own, other) for other in others], axis=0), 1])
+            return np.array(rows)
+
+        return statistics
+
+    def score(self, totals: Statistics) -> Scores:
+        return 100 * divide(totals[..., 2], totals[..., 3])
+
+    def details(self, totals: Statistics) -> dict[str, float]:
+        means = (100 * divide(totals[:3], totals[3])).tolist()
+        return dict(zip(("precision", "recall", "f1"), means, strict=True))
+
+
+def _match(output: Embedding, reference: Embedding) -> tuple[float, float, float]:
+    if not output[1].any() or not reference[1].any():
+        return 0, 0, 0
+    cosines = output[0] @ reference[0].T
+    precision = float(cosines.max(axis=1)[output[1]].mean())
+    recall = float(cosines.max(axis=0)[reference[1]].mean())
+    return precision, recall, 2 * precision * recall / (precision + recall or 1)
+
+
+class _Encoder:
+    def __init__(self, name: str, layer: int) -> None:
+        import transformers
+
+        self.tokenizer, self.network = pretrained.load(name, transformers.AutoModel)
+        self.layer = layer
+        config = self.network.config
+        if config.is_encoder_decoder:
+            raise InputError(f"BERTScore needs an encoder such as BERT, and {name} is not one.")
+        if layer > config.num_hidden_layers:
+            raise InputError(f"{LAYER_VARIABLE} is {layer}; {name} has {config.num_hidden_layers}.")
+        positions = getattr(config, "max_position_embeddings", 512)
+        self.longest = min(self.tokenizer.model_max_length, positions)
+
+    def embed(self, texts: Sequence[str]) -> list[Embedding]:
+        import torch
+
+        stripped = [text.strip() for text in texts]
+        ids = self.tokenizer(stripped, truncation=True, max_length=self.longest)["input_ids"]
+        edges = [self.tokenizer.cls_token_id, self.tokenizer.sep_token_id]
+        found: dict[int, Embedding] = {}
+        for batch in _batches(ids):
+            padded = self.tokenizer.pad(
+                {"input_ids": [ids[at] for at in batch]}, return_tensors="pt"
+            )
+            with torch.inference_mode():
+                states = self.network(**padded, output_hidden_states=True).hidden_states[self.layer]
+                vectors = torch.nn.functional.normalize(states.float(), dim=-1).numpy()
+            for at, row in zip(batch, vectors, strict=True):
+                found[at] = row[: len(ids[at])].copy(), ~np.isin(ids[at], edges)
+        return [found[at] for at in range(len(texts))]
+
+
+def _batches(ids: Sequence[Sequence[Any]]) -> Iterator[list[int]]:
+    """Texts of like length go together, which spares padding."""
+    order = sorted(range(len(ids)), key=lambda at: -len(ids[at]))
+    while order:
+        size = max(1, _BATCH_TOKENS // max(1, len(ids[order[0]])))
+        yield order[:size]
+        order = order[size:]
+
+
+_encoder = cache(_Encoder)

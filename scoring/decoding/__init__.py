@@ -1,0 +1,8 @@
+"""Model -> output: greedy search, beam search, sampling and minimum Bayes risk."""
+
+from scoring.decoding.beams import beam_search
+from scoring.decoding.consensus import mbr
+from scoring.decoding.model import Hypothesis, Model, Prefixes
+from scoring.decoding.sampling import Sampler, greedy, sample
+
+__all__ = ["Hypothesis", "Model", "Prefixes", "Sampler", "beam_search", "greedy", "mbr", "sample"]

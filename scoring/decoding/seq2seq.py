@@ -1,0 +1,87 @@
+"""A sequence-to-sequence model of the `transformers` library, as a `Model`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from scoring import pretrained
+from scoring.decoding.model import Ints, LogProbs, Prefixes
+from scoring.errors import InputError
+
+
+class Seq2Seq:
+    """`first_token` is forced at the start, as models like NLLB name the target language."""
+
+    def __init__(self, name: str, device: str = "cpu", first_token: str | None = None) -> None:
+        self.tokenizer, self.network = pretrained.load(
+            name, transformers.AutoModelForSeq2SeqLM, device
+        )
+        settings = self.network.generation_config
+        forced = settings.forced_bos_token_id
+        if first_token is not None:
+            forced = self.tokenizer.get_vocab().get(first_token)
+            if forced is None:
+                raise InputError(f"The model {name} has no token “{first_token}”.")
+        begin, end = settings.decoder_start_token_id, settings.eos_token_id
+        if begin is None or end is None:
+            raise InputError(f"The model {name} does not say how an output starts and ends.")
+        self.start: list[int] = [begin, *([] if forced is None else [forced])]
+        self.eos: int = end[0] if isinstance(end, list) else end
+        self.banned = [ids[0] for ids in settings.bad_words_ids or () if len(ids) == 1]
+        # A model with learned positions has no more than these.
+        self.positions: int | None = getattr(self.network.config, "max_position_embeddings", None)
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        ids: list[list[int]] = self.tokenizer(list(texts), verbose=False)["input_ids"]
+        return ids
+
+    def text(self, tokens: Sequence[int]) -> str:
+        return " ".join(self.tokenizer.decode(list(tokens), skip_special_tokens=True).split())
+
+    def given(self, sources: Sequence[Sequence[int]]) -> "Batch":
+        return Batch(self, sources)
+
+
+class Batch:
+    """Encodes its sources once, and keeps the decoder's keys and values from step to step."""
+
+    @torch.inference_mode()
+    def __init__(self, model: Seq2Seq, sources: Sequence[Sequence[int]]) -> None:
+        self.eos = model.eos
+        self._model, self._device = model, model.network.device
+        padded = model.tokenizer.pad({"input_ids": sources}, return_tensors="pt").to(self._device)
+        self._sources = model.network.get_encoder()(**padded)[0], padded["attention_mask"]
+        self._cache: Any = None
+        self._inputs: Ints = np.zeros(0, np.intp)
+
+    @torch.inference_mode()
+    def log_probs(self, prefixes: Prefixes) -> LogProbs:
+        same_inputs = np.array_equal(prefixes.inputs, self._inputs)
+        if prefixes.tokens.shape[1] == 0:
+            self._cache, tokens = None, np.tile(self._model.start, (len(prefixes.inputs), 1))
+        else:
+            tokens, parents = prefixes.tokens[:, -1:], self._tensor(prefixes.parents)
+            if not np.array_equal(prefixes.parents, np.arange(len(self._inputs))):
+                self._cache.self_attention_cache.reorder_cache(parents)
+            if not same_inputs:  # the rows of one input attend to it alike
+                self._cache.cross_attention_cache.reorder_cache(parents)
+        if not same_inputs:
+            self._inputs = prefixes.inputs
+            self._states, self._mask = (t[self._tensor(self._inputs)] for t in self._sources)
+        result = self._model.network(
+            encoder_outputs=(self._states,),
+            attention_mask=self._mask,
+            decoder_input_ids=self._tensor(tokens),
+            past_key_values=self._cache,
+            use_cache=True,
+        )
+        self._cache = result.past_key_values
+        log_probs: LogProbs = result.logits[:, -1].float().log_softmax(-1).cpu().numpy()
+        log_probs[:, self._model.banned] = -np.inf
+        return log_probs
+
+    def _tensor(self, array: Ints) -> torch.Tensor:
+        return torch.tensor(array, dtype=torch.long, device=self._device)
