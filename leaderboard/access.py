@@ -15,6 +15,9 @@ from leaderboard.models import Membership, Part, Submission, Task, Team, TestSet
 
 Visitor = User | AnonymousUser
 
+# Scores on fewer segments come too close to per-segment scores.
+SMALLEST_PUBLIC_SLICE = 30
+
 
 def may_create_tasks(user: Visitor) -> bool:
     return isinstance(user, User) and (
@@ -130,6 +133,27 @@ class Role:
     def sees_data(self) -> bool:
         """References, others' outputs, and all that would give either away."""
         return self.organizes or (data_is_released(self.task) and not self.why_unregistered)
+
+    def sees_warnings(self, team: Team) -> bool:
+        """They speak of the output, and may name the file that it came in."""
+        return self.organizes or self.owns(team) or (self.sees_data and self.sees_name(team))
+
+    @property
+    def smallest_slice(self) -> int | None:
+        """The fewest segments whose scores this visitor may see apart; None for no slices at all.
+
+        While a part is hidden, slices would tell which segments are in the public one.
+        """
+        if self.sees_data:
+            return 0
+        is_open = scores_are_final(self.task) and not self.why_no_source
+        return SMALLEST_PUBLIC_SLICE if is_open else None
+
+    @property
+    def teams(self) -> QuerySet[Team]:
+        """Those whose members and state this visitor may see."""
+        teams = self.task.teams.filter(of_organizers=False)
+        return teams if self.organizes else teams.filter(pk=self.team.pk if self.team else 0)
 
     @property
     def owes_terms(self) -> bool:

@@ -15,6 +15,8 @@ from scoring.tables.layout import decimals
 # More columns than this can't be read, and would make the page grow with the systems squared.
 MATRIX_SYSTEMS = 30
 
+_MARKS = {"better": "▲", "tied": "", "worse": "▼"}
+_OF_GAPS = ("segments", "disagrees")
 _RENDERINGS_KEPT = 100
 _rendered: dict[object, SafeString] = {}
 _lock = threading.Lock()
@@ -63,6 +65,13 @@ class Duel:
     ties: float
     p: float
     verdict: str  # better, tied or worse
+    heat: int  # from 1 to 4, by the size of the difference
+    segments: int | None = None  # that both were rated on, where that is not all
+    disagrees: bool = False  # with the order of the means
+
+    @property
+    def mark(self) -> str:
+        return _MARKS[self.verdict] + "†" * self.disagrees
 
 
 class Board:
@@ -75,6 +84,9 @@ class Board:
             min(values, default=0), max(values, default=0), self.ranking["higher_is_better"]
         )
         self.ticks = axis.ticks
+        self._spread = (axis.high - axis.low) or 1
+        self.has_teams = not all(label.baseline for label in result.labels.values())
+        self.has_gaps = any("segments" in system for system in systems)
         self.decimals = decimals(values)
         self.rows = [
             Row(
@@ -111,15 +123,24 @@ class Board:
             if pair["a"] != place:
                 delta, wins = -delta, max(0, 1 - wins - ties)
             verdict = "tied" if not pair["significant"] else "better" if delta > 0 else "worse"
-            found[other.number] = Duel(other, delta, wins, ties, float(pair["p"]), verdict)
+            heat = 1 + int(3.99 * math.sqrt(min(1, abs(delta) / self._spread)))
+            gaps = {key: pair[key].item() for key in _OF_GAPS if key in pair.dtype.names}
+            found[other.number] = Duel(
+                other, delta, wins, ties, float(pair["p"]), verdict, heat, **gaps
+            )
         return [found.get(other.number) for other in others]
 
 
-def html(result: Result) -> SafeString:
-    """The tables. Rendering them is most of a page's work, so each process keeps the last few."""
+def html(result: Result, query: str | None = None) -> SafeString:
+    """The tables. Rendering them is most of a page's work, so each process keeps the last few.
+
+    With a `query`, which may be empty, systems and pairs link to their pages.
+    """
     row = result.row
-    key = row and (type(row), row.pk, row.fingerprint, tuple(result.labels.items()))
-    text = _rendered.get(key) or render_to_string("rankings/board.html", {"board": Board(result)})
+    key = row and (type(row), row.pk, row.fingerprint, tuple(result.labels.items()), query)
+    text = _rendered.get(key) or render_to_string(
+        "rankings/board.html", {"board": Board(result), "linked": query is not None, "query": query}
+    )
     if key:
         with _lock:
             _rendered.pop(key, None)

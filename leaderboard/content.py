@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import compress
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from leaderboard.models import Measure, Segment, Submission, TestSet, Version
 from scoring import formats
 from scoring.errors import InputError
 from scoring.metrics import Metric, MetricOptions, get_metric
+from scoring.metrics.mean import Mean
 
 
 @dataclass(frozen=True)
@@ -19,12 +21,17 @@ class Scoring:
 
     names: list[str]
     options: dict[str, Any] = field(default_factory=dict)
+    outside: dict[str, Measure] = field(default_factory=dict)
 
     @classmethod
     def of(cls, version: Version) -> "Scoring":
-        return cls([measure.name for measure in version.measures], version.metric_options)
+        measures = {measure.name: measure for measure in version.measures}
+        outside = {name: measure for name, measure in measures.items() if measure.outside}
+        return cls(list(measures), version.metric_options, outside)
 
     def metric(self, name: str) -> Metric:
+        if measure := self.outside.get(name):
+            return Mean(name, measure.label, measure.higher_is_better)
         return get_metric(name, MetricOptions(**self.options))
 
     def measures(self, references: Sequence[Sequence[str]]) -> list[Measure]:
@@ -32,9 +39,22 @@ class Scoring:
             raise InputError("Choose at least one metric.")
         metrics = {metric.name: metric for metric in map(self.metric, self.names)}
         return [
-            Measure(name, m.label, m.signature(references), m.higher_is_better, m.slow)
+            self.outside.get(name)
+            or Measure(name, m.label, m.signature(references), m.higher_is_better, m.slow)
             for name, m in metrics.items()
         ]
+
+
+def is_offered(name: str) -> bool:
+    """A neural metric takes a worker minutes, so the operator decides on it and on its model."""
+    return name.lower() != "bertscore" or bool(settings.BERTSCORE_MODEL)
+
+
+def offered(names: list[str], in_use: Sequence[str] = ()) -> list[str]:
+    for name in names:
+        if name not in in_use and not is_offered(name):
+            raise InputError(f"This site's operator has allowed no model for {name}.")
+    return names
 
 
 def store(test_set: TestSet, text: formats.TestSet, scoring: Scoring, note: str = "") -> Version:

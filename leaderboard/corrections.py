@@ -84,7 +84,7 @@ def set_scored(
 @transaction.atomic
 def change_scoring(user: User | None, test_set: TestSet, scoring: Scoring) -> Version:
     """A new version only if a metric, their order or a signature differs."""
-    version = _latest(test_set)
+    version = latest(test_set)
     measures = scoring.measures(content.references(version))
     if measures == version.measures:
         return version
@@ -92,7 +92,11 @@ def change_scoring(user: User | None, test_set: TestSet, scoring: Scoring) -> Ve
     now = {measure.name: measure for measure in measures}
     said = [f"Added {m.label}." for m in measures if m.name not in before]
     said += [f"Removed {m.label}." for m in before.values() if m.name not in now]
-    said += [f"Changed how {m.label} is computed." for m in measures if before.get(m.name, m) != m]
+    said += [
+        f"Replaced the scores of {m.label}." if m.outside else f"Changed how {m.label} is computed."
+        for m in measures
+        if before.get(m.name, m) != m
+    ]
     if measures[0].name != version.measures[0].name:
         said.append(f"Made {measures[0].label} the official metric.")
     note = " ".join(said) or "Put the metrics in another order."
@@ -130,7 +134,7 @@ def parse_numbers(text: str, count: int) -> set[int]:
 
 @transaction.atomic
 def _apply(user: User, test_set: TestSet, what: str, reason: str, change: Change) -> Version:
-    version = _latest(test_set)
+    version = latest(test_set)
     text = content.whole(version)
     changed = change(text)
     if (changed.references, changed.scored) == (text.references, text.scored):
@@ -138,7 +142,7 @@ def _apply(user: User, test_set: TestSet, what: str, reason: str, change: Change
     return _add_version(user, test_set, changed, Scoring.of(version), f"{what} {reason}".strip())
 
 
-def _latest(test_set: TestSet) -> Version:
+def latest(test_set: TestSet) -> Version:
     """With a lock, so that of two corrections at once the second builds on the first."""
     TestSet.objects.select_for_update(no_key=True).only("pk").get(pk=test_set.pk)
     vars(test_set).pop("history", None)

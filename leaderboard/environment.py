@@ -3,6 +3,7 @@
 import os
 import secrets
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -31,10 +32,10 @@ def flag(name: str) -> bool:
     return choice(name, "false", "true", "0", "1", "no", "yes") in {"true", "1", "yes"}
 
 
-def number(name: str, default: int) -> int:
+def number(name: str, default: int, least: int = 1) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or int(value) < 1:
-        raise ImproperlyConfigured(f"{name} is {value!r}; use a whole number above 0.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{name} is {value!r}; use a whole number of {least} or more.")
     return int(value)
 
 
@@ -48,7 +49,9 @@ def url(name: str, example: str, *schemes: str) -> SplitResult | None:
         _ = parts.port
     except ValueError:
         raise problem from None
-    if parts.scheme not in schemes or (parts.scheme.startswith("http") and not parts.hostname):
+    if parts.scheme not in schemes or (
+        parts.scheme.startswith(("http", "s3")) and not parts.hostname
+    ):
         raise problem
     return parts
 
@@ -75,6 +78,10 @@ def data_folder() -> Path:
 def secret_key(folder: Path) -> str:
     """The configured key, or else one that is made once and kept in the data folder."""
     if key := text("DEADHEAT_SECRET_KEY"):
+        if len(key) < 32:
+            raise ImproperlyConfigured(
+                "DEADHEAT_SECRET_KEY is short enough to guess. Make one with: openssl rand -hex 32"
+            )
         return key
     path = folder / "secret-key"
     with FileLock(folder / "secret-key.lock"):
@@ -102,6 +109,19 @@ def database(folder: Path) -> dict[str, Any]:
     else:
         config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     return config | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def storage() -> dict[str, Any]:
+    """Where corpora go: a bucket, or else the data folder. boto3 reads the AWS_* variables."""
+    bucket = url("DEADHEAT_STORAGE_URL", "s3://bucket/folder", "s3")
+    if bucket is None:
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    if not (find_spec("storages") and find_spec("smart_open")):
+        raise ImproperlyConfigured(
+            'DEADHEAT_STORAGE_URL needs an extra. In a checkout, run: pip install ".[s3]"'
+        )
+    options = {"bucket_name": bucket.netloc, "location": bucket.path.strip("/")}
+    return {"BACKEND": "leaderboard.buckets.Bucket", "OPTIONS": options}
 
 
 def email() -> dict[str, Any]:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import FileField, Model
 from django.db.models.fields.files import FieldFile
 
 from leaderboard.models import FileRole, Upload
@@ -43,7 +44,7 @@ def stored(name: str, field: FieldFile) -> File:
         except FileNotFoundError:
             raise InputError(
                 f"{name}: the stored file is not there. The web server and the workers "
-                "of the slow queue need the same DEADHEAT_DATA_DIR."
+                "of the slow queue need the same DEADHEAT_DATA_DIR or DEADHEAT_STORAGE_URL."
             ) from None
 
     return File(name, open_stored)
@@ -71,3 +72,15 @@ def in_memory(upload: UploadedFile) -> File:
 def to_keep(upload: UploadedFile) -> Upload:
     require_size(upload)
     return Upload(name=name_of(upload), content=upload.read())
+
+
+def stored_names(models: Iterable[type[Model]]) -> set[str]:
+    """Of every file in the storage that a row points to."""
+    return {
+        name
+        for model in models
+        for field in model._meta.concrete_fields
+        if isinstance(field, FileField)
+        for name in model._base_manager.values_list(field.name, flat=True)
+        if name
+    }

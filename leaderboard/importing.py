@@ -8,7 +8,7 @@ from django.db import transaction
 
 from leaderboard import audit, campaigns, content, submitting, teams, testsets
 from leaderboard.content import Scoring
-from leaderboard.models import Submission, Task, TestSet, Upload
+from leaderboard.models import Submission, Task, TestSet
 from scoring import formats
 from scoring.errors import InputError
 
@@ -61,9 +61,7 @@ def load(
         )
         output = submitting.checked(system.output, handed_out, test_set.target_lang)
         # Not the file as given: one in WMT XML may hold the references and every other system.
-        data, suffix = formats.write_segments(output.segments)
-        upload = Upload(name=name + suffix, content=data)
-        entered.append(submitting.enter(submission, upload, output))
+        entered.append(submitting.enter_text(submission, output))
     if entered:
         audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
     return test_set, entered
@@ -78,11 +76,12 @@ _FILLED_IN = [
 def _require_same(test_set: TestSet, text: formats.TestSet, scoring: Scoring) -> None:
     version = test_set.version
     stored = content.whole(version)
+    computed = [measure for measure in version.measures if not measure.outside]
     for what, same in (
         ("sources", stored.sources == text.sources),
         ("references", stored.references == text.references),
         ("document ids", stored.documents == text.documents),
-        ("metrics", scoring.measures(content.references(version)) == version.measures),
+        ("metrics", scoring.measures(content.references(version)) == computed),
     ):
         if not same:
             raise InputError(

@@ -13,6 +13,7 @@ from leaderboard.ratelimit import TooOftenError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+RECEIVED_AT = "deadheat.received_at"
 CONTENT_SECURITY_POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -32,7 +33,7 @@ def protective_headers(get_response: Handler) -> Handler:
 
 def time_of_receipt(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        request.META.setdefault("deadheat.received_at", timezone.now())
+        request.META.setdefault(RECEIVED_AT, timezone.now())
         return get_response(request)
 
     return middleware
@@ -40,7 +41,7 @@ def time_of_receipt(get_response: Handler) -> Handler:
 
 def received_at(request: HttpRequest) -> datetime:
     """When the request arrived. This, not the time that it took us, decides a deadline."""
-    moment: datetime = request.META["deadheat.received_at"]
+    moment: datetime = request.META[RECEIVED_AT]
     return moment
 
 

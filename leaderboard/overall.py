@@ -6,13 +6,14 @@ from typing import Any
 
 from leaderboard import access, content, entries, rankings, splits
 from leaderboard.jobs.lease import Progress, Store
+from leaderboard.material import Material
 from leaderboard.models import Measure, OverallRanking, Submission, Task, TestSet, Version
-from leaderboard.rankings import Json, Material
+from leaderboard.rankings import Json
 from scoring import inference
 
-SCALES = (
-    "Scores are not on one scale across languages and test sets, so the mean gives more weight "
-    "to the test sets on which systems lie far apart."
+UNPAIRED = (
+    "Where systems were rated on different segments, this compares their means over those "
+    "different segments."
 )
 
 
@@ -58,7 +59,8 @@ def rank(
         parts.append(inference.Part(material.metric(measure), field, sources, material.documents))
     signature = " + ".join(dict.fromkeys(measure.signature for measure in measures))
     ranking = inference.rank_means(parts, signature=signature, method=method).as_dict()
-    ranking["description"].insert(0, SCALES)
+    if any(measure.outside for measure in measures):
+        ranking["description"].insert(0, UNPAIRED)
     return ranking | {"segments": sum(int(material.mask.sum()) for material in materials)}
 
 
@@ -82,7 +84,7 @@ def rebuild(task_id: int, progress: Progress) -> Store:
             method = test_sets[0].method
             digest = rankings.fingerprint(
                 [part, task.public_percent, measures[0].name, asdict(method)],
-                [version.pk for version in versions],
+                [(version.pk, version.created_at) for version in versions],
                 [[one[key] for one in ids] for key in names],
                 names,
             )

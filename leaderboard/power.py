@@ -7,6 +7,7 @@ import numpy as np
 from leaderboard import entries, rankings, splits, statistics
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
+from leaderboard.material import Material
 from leaderboard.models import Job, Part, TestSet
 from scoring import plots
 from scoring.inference import Entry, Power, estimate_power
@@ -31,7 +32,7 @@ def estimate(test_set_id: int, progress: Progress) -> Store:
     test_set = TestSet.objects.get(pk=test_set_id)
     task, version = test_set.task, test_set.shown_version
     result: dict[str, object] = {"basis": _basis(test_set)}
-    material = rankings.Material(version, splits.final_part(task), task.public_percent)
+    material = Material(version, splits.final_part(task), task.public_percent)
     if (measures := statistics.computed(version)) and material.mask.any():
         scored = material.statistics(measures[0])
         systems = [
@@ -48,14 +49,15 @@ def estimate(test_set_id: int, progress: Progress) -> Store:
     return lambda: TestSet.objects.filter(pk=test_set_id).update(power=result)
 
 
-def chart(power: Power, label: str) -> str:
+def chart(power: Power, label: str) -> plots.Figure:
     sizes = np.geomspace(max(power.segments / 10, 1), power.segments * 30, 40).round().tolist()
     gaps = [power.gap_at(int(size)) for size in sizes]
     low, high = (
         [gap * edge / power.gap for gap in gaps] for edge in (power.gap_low, power.gap_high)
     )
-    return plots.line_chart(
-        "Smallest gap detected with 80% power",
+    title = "Smallest gap detected with 80% power"
+    svg = plots.line_chart(
+        title,
         sizes,
         gaps,
         x_label="Segments",
@@ -64,6 +66,7 @@ def chart(power: Power, label: str) -> str:
         point=(power.segments, power.gap, "this test set"),
         log_x=True,
     )
+    return plots.Figure(title, "The band holds four in five pairs of neighbouring systems.", svg)
 
 
 def _basis(test_set: TestSet) -> str:

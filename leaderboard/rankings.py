@@ -2,22 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache, cached_property
-from itertools import compress
+from functools import cache
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from leaderboard import access, content, entries, packing, splits, statistics
+from leaderboard import access, entries, packing, splits, statistics
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Job, Measure, Ranking, Submission, Task, TestSet, Version
+from leaderboard.material import Material
+from leaderboard.models import Job, Ranking, Submission, Task, TestSet, Version
 from scoring.errors import InputError
-from scoring.inference import Entry, Method, rank_statistics
-from scoring.metrics import Metric
+from scoring.inference import Entry
 
 Json = dict[str, Any]
 
@@ -26,53 +22,8 @@ def request(test_set: TestSet) -> None:
     queue.request(Job.Kind.RANK, test_set.pk)
 
 
-class Material:
-    """One part of one version, as `scoring.inference` wants it."""
-
-    def __init__(self, version: Version, part: str, public_percent: int) -> None:
-        self.version = version
-        self.part = part
-        self.public_percent = public_percent
-
-    @cached_property
-    def mask(self) -> NDArray[np.bool_]:
-        return splits.mask(self.version, self.part, self.public_percent)
-
-    @cached_property
-    def documents(self) -> list[str] | None:
-        names = content.documents(self.version)
-        return self.cut(names) if names else None
-
-    def cut(self, scored: Sequence[str]) -> list[str]:
-        return list(compress(scored, self.mask))
-
-    def metric(self, measure: Measure) -> Metric:
-        return content.Scoring.of(self.version).metric(measure.name)
-
-    def scored(self, measure: Measure) -> set[int]:
-        rows = self.version.statistics.filter(signature=measure.signature)
-        return set(rows.values_list("submission", flat=True))
-
-    def statistics(self, measure: Measure) -> dict[int, NDArray[Any]]:
-        rows = self.version.statistics.filter(signature=measure.signature)
-        return {
-            pk: packing.unpack(npy)[self.mask]
-            for pk, npy in rows.values_list("submission", "npy").iterator(20)
-        }
-
-    def rank(self, measure: Measure, systems: Sequence[Entry], method: Method) -> Json:
-        ranking = rank_statistics(
-            self.metric(measure),
-            systems,
-            signature=measure.signature,
-            documents=self.documents,
-            method=method,
-        )
-        return ranking.as_dict() | {"segments": int(self.mask.sum())}
-
-
 def fingerprint(*inputs: object) -> str:
-    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(inputs, default=str).encode()).hexdigest()
 
 
 def stored_fields(ranking: Json) -> Json:
@@ -152,13 +103,13 @@ def _changed_rows(
     if any(entry.derived for entry in active) or entries.WITH_DERIVED.key in {k for _, k in known}:
         filters.append(entries.WITH_DERIVED)
     load = cache(material.statistics)
-    for measure in statistics.computed(version):
+    for measure in statistics.ranked(version):
         scored = material.scored(measure)
         built: dict[str, Json] = {}
         for one in filters:
             among = [e for e in active if e.pk in scored and one.admits(e, primaries)]
             systems = [(e.pk, sort_name(task, e), e.pk in primaries) for e in among]
-            digest = fingerprint(systems, asdict(method), task.public_percent)
+            digest = fingerprint(systems, asdict(method), task.public_percent, version.created_at)
             if known.get((measure.name, one.key)) == digest:
                 continue
             if digest not in built:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
@@ -26,6 +27,7 @@ class Label:
     track: str = ""
     own: bool = False
     baseline: bool = False
+    derived: bool = False
     anonymous: bool = False  # to the public; those who see the name are told so
 
 
@@ -45,6 +47,16 @@ class Result:
         if "pairs" in self.row.get_deferred_fields():  # a later read might be of a newer ranking
             raise RuntimeError("This result was loaded without its pairs.")
         return packing.unpack(self.row.pairs)
+
+    def place(self, pk: int) -> Json | None:
+        return next((one for one in self.summary["systems"] if one["id"] == str(pk)), None)
+
+    def pair(self, one: int, other: int) -> Json:
+        """Of two submissions that are ranked here."""
+        systems = self.summary["systems"]
+        a, b = (at for at, system in enumerate(systems) if system["id"] in (str(one), str(other)))
+        found = self.pairs[(self.pairs["a"] == a) & (self.pairs["b"] == b)]
+        return packing.pair_dicts(found, systems)[0]
 
     def as_dict(self) -> Json:
         return self.summary | {"pairs": packing.pair_dicts(self.pairs, self.summary["systems"])}
@@ -70,6 +82,7 @@ class View:
         part: str = "",
         track: str = "",
         primary: bool = False,
+        derived: bool = False,
     ) -> "View":
         ready = {one.number: one for one in test_set.history if one.ready}
         if version is not None and version not in ready:
@@ -77,7 +90,27 @@ class View:
         if track and track not in role.task.tracks:
             raise Http404("This task has no such track.")
         shown = test_set.shown_version if version is None else ready[version]
-        return cls(role, test_set, shown, choose_part(role, part), entries.Filter(primary, track))
+        if derived:
+            role.require_data()
+        among = entries.WITH_DERIVED if derived else entries.Filter(primary, track)
+        return cls(role, test_set, shown, choose_part(role, part), among)
+
+    def query(self, measure: Measure | None = None) -> str:
+        """What keeps a link in this view: nothing for the default one."""
+        values = {
+            "metric": measure.name if measure and measure != self.version.measures[0] else "",
+            "primary": int(self.filter.primary and not self.filter.derived),
+            "derived": int(self.filter.derived),
+            "track": self.filter.track,
+            "part": self.part if self.part != self.role.default_part else "",
+            "version": self.version.number if self.version != self.test_set.shown_version else 0,
+        }
+        query = urlencode({name: value for name, value in values.items() if value})
+        return query and f"?{query}"
+
+    @property
+    def offers_derived(self) -> bool:
+        return self.role.sees_data and entries.active(self.test_set).filter(derived=True).exists()
 
     @cached_property
     def labels(self) -> dict[str, Label]:
@@ -135,6 +168,7 @@ def label(role: Role, entry: Submission) -> Label:
         entry.track,
         own=role.owns(team) and not team.of_organizers,
         baseline=team.of_organizers,
+        derived=entry.derived,
         anonymous=_is_anonymous(role, team),
     )
 

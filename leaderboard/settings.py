@@ -14,14 +14,23 @@ JOB_SECONDS = environment.number("DEADHEAT_JOB_SECONDS", 3600)
 # action -> (times, in so many seconds), for each person
 RATE_LIMITS = {
     "upload": (environment.number("DEADHEAT_UPLOADS_PER_MINUTE", 60), 60),
+    "api": (environment.number("DEADHEAT_API_CHANGES_PER_MINUTE", 300), 60),
     "invitation": (200, 24 * 3600),
+    "password": (10, 300),
 }
+BERTSCORE_MODEL = environment.text("DEADHEAT_BERTSCORE_MODEL")
 
 _site = environment.url("DEADHEAT_URL", "https://board.example.org", "http", "https")
 SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_site.hostname)] if _site else [])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+_tls = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _tls
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _tls else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = environment.number("DEADHEAT_PROXIES", int(_tls), least=0)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 
 INSTALLED_APPS = [
     "leaderboard",  # first, so that its `runserver` is the one in use
@@ -67,6 +76,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "leaderboard.templatetags.navigation",
                 "leaderboard.templatetags.text",
             ],
         },
@@ -77,6 +87,18 @@ FORM_RENDERER = "leaderboard.forms.rendering.Renderer"
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Only for the limits on signing in, which all web processes must share, with or without Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "leaderboard_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = DATA_DIR / "files"
 FILE_UPLOAD_PERMISSIONS = 0o600
 
@@ -128,6 +150,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
+# A last resort for a worker's own process. A job in a child process is stopped at JOB_SECONDS.
+CELERY_TASK_TIME_LIMIT = JOB_SECONDS + 60
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("fast", "slow")}
 CELERY_TASK_DEFAULT_QUEUE = "fast"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -136,7 +161,12 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "leaderboard.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -25,7 +25,11 @@ def job_kind(measure: Measure) -> Job.Kind:
 
 def computed(version: Version) -> list[Measure]:
     """The metrics that workers can score this version by."""
-    return version.measures if version.reference_count else []
+    return [measure for measure in ranked(version) if not measure.outside]
+
+
+def ranked(version: Version) -> list[Measure]:
+    return [measure for measure in version.measures if version.reference_count or measure.outside]
 
 
 def request(submission_id: int, version: Version) -> None:

@@ -19,6 +19,7 @@ LABELS = {
     "ranked": "Ranked",
     "scored": "Scored",  # where the task shows no scores yet
     "received": "Awaits references",
+    "unrated": "Not rated",  # by an outside metric
     "failed": "Failed",
     "withdrawn": "Withdrawn",
     "disqualified": "Disqualified",
@@ -36,6 +37,10 @@ class Outcome:
     systems: int = 0
     error: str = ""
 
+    @property
+    def label(self) -> str:
+        return LABELS[self.state]
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -50,7 +55,7 @@ class Standing:
         if not self.submission.active:
             return "disqualified" if self.submission.disqualified_for else "withdrawn"
         states = {outcome.state for outcome in self.outcomes}
-        order = ("ranked", "scored", "scoring", "queued", "failed", "received")
+        order = ("ranked", "scored", "scoring", "queued", "failed", "received", "unrated")
         return next(state for state in order if state in states)
 
     @property
@@ -123,6 +128,8 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
         board = places.get(measure.name, {})
         if submission.active and (place := board.get(str(submission.pk))):
             return Outcome(measure, "ranked", place, len(board))
+        if measure.outside:
+            return Outcome(measure, "unrated" if test_set.version.ready else "scoring")
         if measure not in statistics.computed(test_set.version):
             return Outcome(measure, "received")
         own = by_target[submission.pk].get(statistics.job_kind(measure))

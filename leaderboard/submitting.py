@@ -77,6 +77,12 @@ def enter(submission: Submission, upload: Upload, output: formats.Output) -> Sub
     return submission
 
 
+def enter_text(submission: Submission, output: formats.Output) -> Submission:
+    """As `enter`, for an output that came in no file of its own."""
+    data, suffix = formats.write_segments(output.segments)
+    return enter(submission, Upload(name=submission.name + suffix, content=data), output)
+
+
 def _require_track(role: Role, track: str) -> None:
     tracks = role.task.tracks
     if track and not tracks:

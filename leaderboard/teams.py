@@ -122,11 +122,8 @@ def decide(user: User, team: Team, approve: bool) -> None:
 def extend(user: User, team: Team, until: datetime | None) -> None:
     task = team.task
     if until and (task.deadline is None or until <= task.deadline):
-        raise InputError(
-            "An extension must end after the task's deadline, so set that first."
-            if task.deadline is None
-            else f"An extension must end after the deadline, {schedule.written(task.deadline, task)}."
-        )
+        when = schedule.written(task.deadline, task) if task.deadline else "so set that first"
+        raise InputError(f"An extension must end after the task's deadline, {when}.")
     if until and task.results_at and task.results_at < until:
         results = schedule.written(task.results_at, task)
         raise InputError(f"An extension must end before the results date, {results}.")

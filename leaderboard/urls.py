@@ -4,12 +4,15 @@ from django.contrib import admin
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter
 
-from leaderboard.api import api
+from leaderboard.api import api, reference
 from leaderboard.views import (
+    accounts,
+    analysis,
     corpora,
     downloads,
     drafts,
     findings,
+    operating,
     rankings,
     site,
     submissions,
@@ -28,6 +31,9 @@ register_converter(_Id, "id")
 _test_set = [
     path("", rankings.ranking, name="ranking"),
     path("ranking.<slug:suffix>", rankings.export, name="ranking-export"),
+    path("systems/<id:pk>/", analysis.system, name="system"),
+    path("pairs/<id:a>/<id:b>/", analysis.pair, name="pair"),
+    path("metrics/", analysis.agreement, name="agreement"),
     path("versions/", rankings.versions, name="versions"),
     path("source", downloads.source, name="source"),
     path("sample", downloads.example, name="example"),
@@ -44,6 +50,7 @@ _manage_test_set = [
     path("", testsets.overview, name="manage-test-set"),
     path("settings/", testsets.change, name="test-set-settings"),
     path("corrections/", testsets.correct, name="corrections"),
+    path("outside-scores/", testsets.outside_scores, name="outside-scores"),
     path("design/", testsets.design, name="design"),
     path("lines.txt", testsets.drawn_lines, name="drawn-lines"),
     path("overlap/<id:pk>/", testsets.overlap_check, name="overlap"),
@@ -70,7 +77,9 @@ _manage = [
 
 urlpatterns = [
     path("", site.home, name="home"),
-    path("healthz", site.health, name="health"),
+    path("healthz", operating.health, name="health"),
+    path("status/", operating.status, name="status"),
+    path("account/", accounts.account, name="account"),
     path("setup/<slug:token>/", site.first_organizer, name="setup"),
     path("new-task/", tasks.new, name="new-task"),
     path("tasks/<slug:task>/", tasks.task, name="task"),
@@ -85,6 +94,7 @@ urlpatterns = [
     path("join/<slug:token>/", teams.join, name="join"),
     path("invitations/<slug:token>/", teams.invitation, name="invitation"),
     path("manage/<slug:task>/", include(_manage)),
+    path("api/v1/docs", reference.page, name="api-docs"),
     path("api/v1/", api.urls),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),

@@ -1,18 +1,51 @@
-"""The JSON API under /api/v1/."""
+"""The JSON API under /api/v1/. It applies the same rules as the pages, through the same modules."""
 
-from typing import Any
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI, errors
 
-from django.http import HttpRequest
-from ninja import NinjaAPI
+from leaderboard.api import rankings, submissions, tasks, teams, testsets
+from leaderboard.ratelimit import TooOftenError
+from scoring.errors import InputError
 
-from leaderboard import access
-from leaderboard.results import View
+_DESCRIPTION = """\
+Reading what is public needs no account. For the rest, make a token on your account's page and \
+send it as `Authorization: Bearer TOKEN`.
 
-api = NinjaAPI(title="deadheat", version="1", docs_url=None, urls_namespace="api")
+Lists come in pages: give `limit` (100 at most) and `offset`, and get `items` and `count`. \
+A refusal is `{"detail": "the cause"}`, with the status 401 for a missing or revoked token, \
+403 or 404 for what is not open to you, 422 for bad input, a deadline or a quota, and 429 with \
+`Retry-After` for too many changes in a minute. Times are in ISO 8601, with an offset.
+"""
+
+api = NinjaAPI(
+    title="deadheat", version="1", description=_DESCRIPTION, docs_url=None, urls_namespace="api"
+)
+for module in (tasks, teams, testsets, submissions, rankings):
+    api.add_router("", module.router)
 
 
-@api.get("/tasks/{task}/test-sets/{test_set}/ranking")
-def ranking(request: HttpRequest, task: str, test_set: str) -> dict[str, Any]:
-    role = access.role(request.user, task)
-    view = View.of(role, role.test_set(test_set))
-    return {"rankings": [result.as_dict() for result in view.results()]}
+def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    status, detail, headers = 422, str(error), {}
+    match error:
+        case errors.AuthenticationError():
+            status, detail = 401, "Send a token that is not revoked: Authorization: Bearer TOKEN."
+            headers = {"WWW-Authenticate": "Bearer"}
+        case Http404():
+            status, detail = 404, "There is nothing here, or it is not open to you."
+        case PermissionDenied():
+            status = 403
+        case TooOftenError():
+            status, headers = 429, {"Retry-After": str(error.seconds)}
+        case ValidationError():
+            detail = " ".join(f"{k}: {' '.join(v)}" for k, v in error.message_dict.items())
+        case errors.ValidationError():
+            detail = " ".join(f"{e['loc'][-1]}: {e['msg'].rstrip('.')}." for e in error.errors)
+    return JsonResponse({"detail": detail}, status=status, headers=headers)
+
+
+for kind in (
+    *(errors.AuthenticationError, errors.ValidationError),
+    *(Http404, PermissionDenied, ValidationError, TooOftenError, InputError),
+):
+    api.add_exception_handler(kind, _refuse)

@@ -10,7 +10,10 @@ from scoring.errors import InputError
 _MODULES = {
     "serve": "serve",
     "import": "import_",
+    "submit": "submit",
     "organizer": "organizer",
+    "backup": "backup",
+    "restore": "restore",
     "score": "offline.score",
     "rank": "offline.rank",
     "compare": "offline.compare",

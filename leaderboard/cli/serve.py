@@ -12,9 +12,6 @@ import click
 from leaderboard.cli import site
 from scoring.errors import InputError
 
-# Room for a file past the site's own limit, so that it gets a page and not a reset connection.
-_BODY_MARGIN = 4
-
 
 @click.command("serve")
 @click.option("--demo", is_flag=True, help="Add a task made of Django's own translations.")
@@ -31,7 +28,7 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
     from django.conf import settings
 
     from leaderboard import demo as demo_task
-    from leaderboard import setup
+    from leaderboard import setup, webserver
     from leaderboard.jobs import embedded, sweeper
 
     lock = None if settings.REDIS_URL else _lock(settings.DATA_DIR)
@@ -42,7 +39,7 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
     if lock:
         sweeper.forget_old_runs()
         embedded.start()
-    server = _server(listener)
+    server = webserver.create(listener)
     address = _address(host, listener.getsockname()[1])
     click.echo(
         f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}"
@@ -88,21 +85,3 @@ def _address(host: str, port: int) -> str:
     name = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(name)
     return f"http://{name}:{port}"
-
-
-def _server(listener: socket.socket) -> Any:
-    import waitress
-    from django.conf import settings
-
-    from leaderboard.wsgi import application
-
-    largest = max(settings.LIMITS.corpus_bytes, settings.LIMITS.upload_bytes)
-    return waitress.create_server(
-        application,
-        sockets=[listener],
-        threads=8,
-        connection_limit=500,
-        asyncore_use_poll=True,
-        max_request_body_size=max(_BODY_MARGIN * largest, 1 << 30),
-        ident="deadheat",
-    )

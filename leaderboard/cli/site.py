@@ -1,7 +1,8 @@
 """What the commands that open the site's database share. Django is imported only when they run."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,21 +34,32 @@ def load(data_dir: Path | None) -> None:
         raise InputError(str(error)) from None
 
 
-def migrate() -> None:
+@contextmanager
+def database_errors() -> Iterator[None]:
     from django.conf import settings
-    from django.core.management import call_command
-    from django.db import DatabaseError, connection
-    from django.db.migrations.executor import MigrationExecutor
-    from filelock import FileLock
+    from django.db import DatabaseError
 
     try:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False)
+        yield
     except DatabaseError as error:
         where = "in DATABASE_URL" if os.environ.get("DATABASE_URL") else f"in {settings.DATA_DIR}"
         raise InputError(f"Cannot use the database {where}: {error}") from None
+
+
+def migrate() -> None:
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+    from filelock import FileLock
+
+    with database_errors(), FileLock(settings.DATA_DIR / "migrate.lock"):
+        if connection.vendor == "postgresql":  # web processes on several machines may start at once
+            connection.cursor().execute("SELECT pg_advisory_lock(hashtext('deadheat migrate'))")
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
+        connection.close()  # which frees that lock
 
 
 def open_site(data_dir: Path | None) -> None:

@@ -8,9 +8,8 @@ from leaderboard import content, files
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, OverlapCheck, TestSet
-from scoring import formats
 from scoring.errors import InputError
-from scoring.testsets import find_overlap
+from scoring.testsets.overlap import search_file
 
 
 def start(test_set: TestSet, upload: UploadedFile) -> OverlapCheck:
@@ -29,10 +28,9 @@ def search(check_id: int, progress: Progress) -> Store:
     text = content.whole(check.test_set.version)
     row = OverlapCheck.objects.filter(pk=check_id)
     try:
-        training = formats.read_segments(
-            files.stored(check.name, check.file), limits=settings.LIMITS
-        )
-        found = find_overlap([text.sources or [], *text.references], training)
+        training = files.stored(check.name, check.file)
+        sides = [text.sources or [], *text.references]
+        found = search_file(sides, training, limits=settings.LIMITS, progress=progress)
     except InputError:
         row.update(file="")
         files.delete_on_commit(check.file)

@@ -1,5 +1,6 @@
 """The findings as one zip file: tables, figures, and the data to compute them again."""
 
+import csv
 import io
 import re
 import shlex
@@ -7,9 +8,10 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import fields
 
-from leaderboard import content
-from leaderboard.models import Part, Publication, Submission
-from leaderboard.rankings import Json, Material
+from leaderboard import content, statistics
+from leaderboard.material import Material
+from leaderboard.models import Measure, Part, Publication, Submission
+from leaderboard.rankings import Json
 from scoring import formats, plots, tables
 from scoring.formats.names import numbered_apart
 from scoring.metrics import MetricOptions
@@ -28,6 +30,7 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   signatures.txt             the settings behind each number
   source, reference-N        the segments that were ranked, and their document ids if any
   systems/                   the primary outputs and the baselines, on the same segments
+  scores-METRIC.csv          the per-segment scores of an outside metric, if there is one
   reproduce.sh               the command that gives the same rankings; run it in that folder
 """
 _OVERALL = "\nThe folder overall ranks the mean score of those who entered every test set.\n"
@@ -49,7 +52,8 @@ def write(publication: Publication, results: Json, materials: list[Material]) ->
                 *_tables(result["rankings"]),
                 *_test_set(material),
                 *_systems(plan, material),
-                ("reproduce.sh", f'#!/bin/sh\n{result["command"]} "$@"\n'),
+                *_outside_scores(plan, material),
+                ("reproduce.sh", f"#!/bin/sh -e\n{result['command']}\n"),
             ]
             for name, data in members:
                 archive.writestr(f"test-sets/{plan['slug']}/{name}", data)
@@ -59,20 +63,55 @@ def write(publication: Publication, results: Json, materials: list[Material]) ->
 
 
 def command(plan: Json, material: Material) -> str:
-    version = material.version
-    words = ["deadheat", "rank", "-m", ",".join(measure.name for measure in version.measures)]
-    for name, _ in _test_set(material):
-        flag = {"reference": "-r", "documents": "--docs"}.get(re.split("[-.]", name)[0])
-        words += [flag, name] if flag else []
-    options = MetricOptions(**version.metric_options)
-    chosen = {
-        field.name: value
-        for field in fields(options)
-        if (value := getattr(options, field.name)) != field.default
-    }
-    for name, value in (chosen | plan["method"]).items():
-        words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return f"{shlex.join(words)} systems/*"
+    """One line for the metrics that deadheat computes, and one for each outside metric."""
+    version, lines = material.version, []
+    names = [name for name, _ in _test_set(material)]
+    common = ["--docs", "documents.txt"] * ("documents.txt" in names) + _flags(plan["method"])
+    if computed := statistics.computed(version):
+        options = MetricOptions(**version.metric_options)
+        chosen = {
+            field.name: value
+            for field in fields(options)
+            if (value := getattr(options, field.name)) != field.default
+        }
+        words = ["-m", ",".join(measure.name for measure in computed), *_flags(chosen), *common]
+        words += [word for name in names if name.startswith("reference") for word in ("-r", name)]
+        lines.append(f'deadheat rank {shlex.join(words)} "$@" systems/*')
+    for measure in version.measures:
+        if measure.outside and material.scored(measure):
+            words = ["--segment-scores", _table_name(measure), "--name", measure.name, *common]
+            words += ["--lower-is-better"] * (not measure.higher_is_better)
+            lines.append(f'deadheat rank {shlex.join(words)} "$@"')
+    return "\n".join(lines)
+
+
+def _flags(values: Json) -> list[str]:
+    return [
+        word
+        for name, value in values.items()
+        for word in (f"--{name.replace('_', '-')}", *([] if value is True else [str(value)]))
+    ]
+
+
+def _table_name(measure: Measure) -> str:
+    return f"scores-{_file_name(measure.name)}.csv"
+
+
+def _outside_scores(plan: Json, material: Material) -> Iterator[Member]:
+    """Segments are numbered as in the files beside these."""
+    for measure in material.version.measures:
+        if measure.outside:
+            scored, text = material.statistics(measure), io.StringIO()
+            writer = csv.writer(text, lineterminator="\n")
+            writer.writerow(["system", "segment", "score"])
+            for system, name in zip(plan["systems"], _system_names(plan), strict=True):
+                rows = scored[system["id"]].tolist() if system["id"] in scored else []
+                writer.writerows((name, n, s) for n, (s, rated) in enumerate(rows, 1) if rated)
+            yield _table_name(measure), text.getvalue()
+
+
+def _system_names(plan: Json) -> list[str]:
+    return numbered_apart([_file_name(system["name"]) for system in plan["systems"]], "{} ({})")
 
 
 def _tables(rankings: list[Json]) -> Iterator[Member]:
@@ -99,8 +138,7 @@ def _test_set(material: Material) -> Iterator[Member]:
 
 
 def _systems(plan: Json, material: Material) -> Iterator[Member]:
-    names = numbered_apart([_file_name(system["name"]) for system in plan["systems"]], "{} ({})")
-    for system, name in zip(plan["systems"], names, strict=True):
+    for system, name in zip(plan["systems"], _system_names(plan), strict=True):
         submission = Submission.objects.select_related("output").get(pk=system["id"])
         yield _segments(
             f"systems/{name}", material.cut(content.output(material.version, submission))
@@ -113,6 +151,6 @@ def _segments(stem: str, segments: list[str]) -> Member:
 
 
 def _file_name(name: str) -> str:
-    """As close to `name` as every file system and `systems/*` allow."""
-    safe = re.sub(r'^\.|[\x00-\x1f\x7f<>:"/\\|?*]', "_", name)
+    """As close to `name` as every file system, `systems/*` and a spreadsheet allow."""
+    safe = re.sub(r'^[.=+@-]|[\x00-\x1f\x7f<>:"/\\|?*]', "_", name)
     return safe.encode()[:200].decode(errors="ignore")

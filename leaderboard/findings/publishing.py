@@ -9,6 +9,7 @@ from leaderboard import access, audit, entries, notices, overall, splits, status
 from leaderboard.findings import archive
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
+from leaderboard.material import Material
 from leaderboard.models import (
     Archive,
     Job,
@@ -19,7 +20,7 @@ from leaderboard.models import (
     User,
     Version,
 )
-from leaderboard.rankings import Json, Material
+from leaderboard.rankings import Json
 from scoring.errors import InputError
 from scoring.inference import Entry, Method
 
@@ -73,7 +74,7 @@ def _plan(test_set: TestSet) -> Json:
     version = test_set.version
     active = list(entries.active(test_set))
     primaries = entries.primaries(test_set, active)
-    scored = Material(version, "all", 0).scored(version.measures[0]) & primaries
+    scored = primaries & set().union(*map(Material(version, "all", 0).scored, version.measures))
     official = [entry for entry in reversed(active) if entry.pk in scored]
     method = replace(test_set.method, resamples=max(RESAMPLES, test_set.method.resamples))
     return {

@@ -1,13 +1,15 @@
-from dataclasses import asdict, fields as dataclass_fields
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict
+from dataclasses import fields as dataclass_fields
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leaderboard.content import Scoring
+from leaderboard.content import Scoring, is_offered
 from leaderboard.forms import fields
 from leaderboard.forms.rendering import Section, section
-from leaderboard.models import Task, TestSet
+from leaderboard.models import Measure, Task, TestSet
 from scoring import inference, metrics
 from scoring.errors import InputError
 
@@ -16,12 +18,13 @@ def _same(names: Any) -> list[tuple[str, str]]:
     return [(name, name) for name in names]
 
 
-def _metric_choices() -> list[tuple[str, str]]:
+def _metric_choices(in_use: Sequence[Measure] = ()) -> list[tuple[str, str]]:
     """Plug-ins go by their names, as a label would mean loading them."""
-    return [
-        (name, metrics.get_metric(name).label if name in metrics.BUILT_IN else name)
-        for name in metrics.metric_names()
-    ]
+    labels = {
+        name: metrics.get_metric(name).label if name in metrics.BUILT_IN else name
+        for name in filter(is_offered, metrics.metric_names())
+    }
+    return list((labels | {measure.name: measure.label for measure in in_use}).items())
 
 
 class TestSetForm(forms.Form):
@@ -48,11 +51,13 @@ class TestSetForm(forms.Form):
         super().__init__(data)
         self.fields |= _option_fields()
         self.initial = asdict(metrics.MetricOptions()) | asdict(inference.Method())
-        self.order: list[str] = []
+        self.scoring = Scoring([])
         if test_set:
             del self.fields["slug"]
-            scoring = Scoring.of(test_set.version)
-            self.order = scoring.names
+            self.scoring = scoring = Scoring.of(test_set.version)
+            for name in ("official", "metrics"):
+                field = cast(forms.ChoiceField, self.fields[name])
+                field.choices = _metric_choices(test_set.version.measures)
             self.initial |= scoring.options | asdict(test_set.method)
             self.initial |= {"official": scoring.names[0], "metrics": scoring.names}
             self.initial |= {name: getattr(test_set, name) for name in self.DETAILS}
@@ -74,13 +79,17 @@ class TestSetForm(forms.Form):
             return
         values = self.cleaned_data | {"lang": self.cleaned_data["target_lang"]}
         chosen = values["metrics"]
-        names = [values["official"], *(name for name in self.order if name in chosen), *chosen]
+        names = [
+            values["official"],
+            *(name for name in self.scoring.names if name in chosen),
+            *chosen,
+        ]
         try:
             options = metrics.MetricOptions(**_pick(values, metrics.MetricOptions))
             self.method = inference.Method(**_pick(values, inference.Method))
         except InputError as error:
             raise ValidationError(str(error)) from None
-        self.scoring = Scoring(list(dict.fromkeys(names)), asdict(options))
+        self.scoring = Scoring(list(dict.fromkeys(names)), asdict(options), self.scoring.outside)
 
     @property
     def details(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection
 
-from leaderboard import notices, overall, power, rankings, statistics
+from leaderboard import baselines, notices, overall, power, rankings, statistics
 from leaderboard.assets import PACKAGE
 from leaderboard.corpora import drawing, overlap, training
 from leaderboard.findings import publishing
@@ -34,6 +34,7 @@ WORK: dict[str, Callable[[int, Progress], Store]] = {
     Job.Kind.TRAINING: training.write,
     Job.Kind.OVERLAP: overlap.search,
     Job.Kind.PUBLISH: publishing.build,
+    Job.Kind.CONSENSUS: baselines.make_consensus,
     Job.Kind.MAIL: notices.deliver,
 }
 
@@ -43,7 +44,8 @@ def run(job_id: int) -> None:
     if lease is None:
         return
     with _renewing(lease):
-        if lease.job.queue == "fast":
+        # A job that is tried again may be what killed its last worker.
+        if lease.job.queue == "fast" and lease.job.attempts == 1:
             perform(lease)
         else:
             _perform_in_child(lease)

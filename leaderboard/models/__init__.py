@@ -4,7 +4,14 @@ from leaderboard.models.accounts import ApiToken, RateWindow, User
 from leaderboard.models.corpora import Corpus, CorpusFile, Draw, OverlapCheck, TrainingData
 from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.messages import Mail
-from leaderboard.models.rankings import BaseRanking, OverallRanking, Part, Ranking, Statistics
+from leaderboard.models.rankings import (
+    BaseRanking,
+    OutsideScores,
+    OverallRanking,
+    Part,
+    Ranking,
+    Statistics,
+)
 from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.submissions import Output, Submission, Upload
 from leaderboard.models.tasks import Task
@@ -35,6 +42,7 @@ __all__ = [
     "Measure",
     "Membership",
     "Output",
+    "OutsideScores",
     "OverallRanking",
     "OverlapCheck",
     "Part",

@@ -16,6 +16,7 @@ class Job(models.Model):
         TRAINING = "training"
         OVERLAP = "overlap"
         PUBLISH = "publish"
+        CONSENSUS = "consensus"
         MAIL = "mail"
 
     class State(models.TextChoices):

@@ -25,6 +25,23 @@ class Statistics(models.Model):
         return f"{self.signature} of {self.submission}"
 
 
+class OutsideScores(models.Model):
+    """As `Statistics`, but uploaded. With a row for every segment, it serves every version."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="outside_scores")
+    signature = models.TextField()
+    npy = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "outside scores"
+        constraints = [
+            models.UniqueConstraint(fields=["signature", "submission"], name="outside_key")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.signature} of {self.submission}"
+
+
 class Part(models.TextChoices):
     ALL = "all", "Whole test set"
     PUBLIC = "public", "Public part"

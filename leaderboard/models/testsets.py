@@ -64,6 +64,7 @@ class Measure:
     signature: str
     higher_is_better: bool
     slow: bool
+    outside: bool = False  # the organizers upload its scores, and no worker computes them
 
 
 class Version(models.Model):

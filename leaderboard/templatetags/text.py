@@ -1,11 +1,8 @@
-"""Filters and tags that every template has."""
+"""Filters that write dates, numbers and Markdown."""
 
-from collections.abc import Mapping
-from datetime import datetime
-from typing import Any
+from datetime import datetime, timedelta
 
 from django import template
-from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -13,6 +10,7 @@ from markdown_it import MarkdownIt
 from leaderboard import schedule
 from leaderboard.jobs import workers
 from leaderboard.models import Job, Task
+from scoring.tables.layout import decimals
 
 register = template.Library()
 
@@ -34,8 +32,12 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def moment(value: datetime, task: Task) -> SafeString:
     """In the task's time zone. A script adds the reader's own."""
+    offset = value.astimezone(task.zone).utcoffset() or timedelta()
     return format_html(
-        '<time datetime="{}">{}</time>', value.isoformat(), schedule.written(value, task)
+        '<time datetime="{}" data-offset="{}">{}</time>',
+        value.isoformat(timespec="seconds"),
+        offset // timedelta(minutes=1),
+        schedule.written(value, task),
     )
 
 
@@ -60,13 +62,18 @@ def format_name(format: str) -> str:
 
 
 @register.filter
-def fixed(value: float, decimals: int = 2) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−")
+def fixed(value: float, places: int = 2) -> str:
+    return f"{value:z.{places}f}".replace("-", "−")
 
 
 @register.filter
-def signed(value: float, decimals: int = 2) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−")
+def score(value: float) -> str:
+    return fixed(value, decimals([value]))
+
+
+@register.filter
+def signed(value: float, places: int = 2) -> str:
+    return f"{value:+z.{places}f}".replace("-", "−")
 
 
 @register.filter
@@ -96,26 +103,3 @@ def up_to(count: int) -> range:
 @register.filter
 def why_stalled(job: Job) -> str:
     return workers.why_stalled([job])
-
-
-@register.simple_tag(takes_context=True)
-def absolute(context: Mapping[str, Any], path: str) -> str:
-    request = context["request"]
-    return settings.SITE_URL + path if settings.SITE_URL else str(request.build_absolute_uri(path))
-
-
-@register.simple_tag
-def has_mail_server() -> bool:
-    return bool(settings.HAS_MAIL_SERVER)
-
-
-@register.simple_tag(takes_context=True)
-def refreshing(context: Mapping[str, Any], busy: object, seconds: int = 1) -> SafeString:
-    """Attributes for the part of a page that fetches itself again while work goes on."""
-    if not busy:
-        return mark_safe('id="live"')
-    return format_html(
-        'id="live" hx-get="{}" hx-trigger="every {}s" hx-select="#live" hx-swap="outerHTML"',
-        context["request"].get_full_path(),
-        seconds,
-    )

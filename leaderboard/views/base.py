@@ -1,6 +1,6 @@
 """What the views share: finding their subjects through `access`, and sending files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from typing import Any
@@ -14,6 +14,7 @@ from django.utils.http import content_disposition_header
 from leaderboard import access
 from leaderboard.access import Role
 from scoring.errors import InputError
+from scoring.plots import Figure, standalone
 
 View = Callable[..., HttpResponseBase]
 
@@ -81,3 +82,11 @@ def download(name: str, data: bytes | memoryview | str, kind: str = "") -> HttpR
         content_type=kind or "application/octet-stream",
         headers={"Content-Disposition": disposition or "attachment"},
     )
+
+
+def figure_download(request: HttpRequest, figures: Mapping[str, Figure | None]) -> HttpResponse:
+    """Of a page's figures, the one that `?figure=` names."""
+    name = request.GET["figure"]
+    if not (figure := figures.get(name)):
+        raise Http404
+    return download(f"{name}.svg", standalone(figure.svg), "image/svg+xml")

@@ -16,7 +16,7 @@ from leaderboard.forms.testsets import TestSetForm
 from leaderboard.forms.uploads import Chooser, FilesForm
 from leaderboard.jobs import queue
 from leaderboard.models import Draw, Job
-from leaderboard.views.base import for_organizers, page, posted
+from leaderboard.views.base import figure_download, for_organizers, page, posted
 from scoring import testsets as sampling
 
 
@@ -107,6 +107,8 @@ def draw(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         sample = sampling.Sample.from_dict(draw.sample)
         rows = Paginator(list(zip(sample.lines, *sample.sides, strict=True)), 10)
         context = report_context(sample.report) | {"rows": rows.get_page(request.GET.get("page"))}
+    if "figure" in request.GET:
+        return figure_download(request, context.get("figures", {}))
     return page(
         request,
         role,
@@ -122,5 +124,5 @@ def draw(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
 
 
 def report_context(report: sampling.Report) -> dict[str, Any]:
-    figures, counts = sampling.report_figures(report), sampling.report_counts(report)
-    return {"report": report, "figures": figures, "counts": counts}
+    figures = {f"draw-{n}": one for n, one in enumerate(sampling.report_figures(report), 1)}
+    return {"report": report, "figures": figures, "counts": sampling.report_counts(report)}

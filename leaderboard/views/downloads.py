@@ -14,8 +14,12 @@ from scoring import formats
 @require_safe
 @for_readers
 def source(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    return source_file(role, test_set, request.GET.get("format", ""))
+
+
+def source_file(role: Role, test_set: TestSet, format: str) -> HttpResponse:
     role.require_source()
-    format = request.GET.get("format", test_set.source_formats[0])
+    format = format or test_set.source_formats[0]
     if format not in test_set.source_formats:
         raise Http404
     data, suffix = formats.write_source(content.handed_out(test_set), format)

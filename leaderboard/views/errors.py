@@ -1,4 +1,8 @@
+import errno
+import sys
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -8,7 +12,7 @@ def _error(request: HttpRequest, status: int, title: str, reason: str) -> HttpRe
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": reason}, status=status)
     context = {"title": title, "reason": reason, "offer_sign_in": status in (403, 404)}
-    if status in (400, 500):  # the database, or the session, may be what is broken
+    if status == 400 or status >= 500:  # the database, or the session, may be what is broken
         return HttpResponse(render_to_string("error.html", context), status=status)
     return render(request, "error.html", context, status=status)
 
@@ -31,6 +35,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    error, again = sys.exception(), "Sending a file twice makes no second submission."
+    if _is_disk_full(error):
+        reason = f"The site's disk is full, so nothing was saved. Tell its operator. {again}"
+        return _error(request, 507, "No room", reason)
+    if isinstance(error, OperationalError | InterfaceError):
+        reason = f"The site's database does not answer. Try again in a moment. {again}"
+        return _error(request, 503, "Not available", reason)
     reason = "Something went wrong on our side. Try again in a moment."
     return _error(request, 500, "Server error", reason)
 
@@ -38,3 +49,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     advice = "Go back, reload the page and send the form again. The site needs cookies."
     return _error(request, 403, "The form has expired", advice)
+
+
+def _is_disk_full(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    cause = error and error.__cause__
+    in_sqlite = getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
+    return in_sqlite or getattr(cause, "sqlstate", "") == "53100"  # PostgreSQL's disk_full

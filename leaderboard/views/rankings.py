@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from leaderboard import audit, board, movement, results, status
+from leaderboard import audit, board, entries, movement, results, status
 from leaderboard.access import Role
 from leaderboard.jobs import workers
 from leaderboard.models import Job, TestSet
@@ -25,6 +25,7 @@ def view_of(request: HttpRequest, role: Role, test_set: TestSet) -> View:
         part=query.get("part", ""),
         track=query.get("track", ""),
         primary=query.get("primary") in ("1", "true"),
+        derived=query.get("derived") in ("1", "true"),
     )
 
 
@@ -43,7 +44,7 @@ def ranking(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse
         view=view,
         measure=measure,
         ranking=result and result.summary,
-        board=result and board.html(result),
+        board=result and board.html(result, view.query(measure)),
         entered=[] if result and result.row and result.labels else view.entered,
         activity=activity,
         live=activity.busy,
@@ -77,6 +78,8 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         moves=movement.moves(view, result) if result else [],
         activity=activity,
         live=not test_set.version.ready,
+        to_rescore=(total := entries.active(test_set).count()),
+        rescored=max(total - activity.waiting, 0),
     )
 
 

@@ -2,8 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import DatabaseError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -32,12 +31,3 @@ def first_organizer(request: HttpRequest, token: str) -> HttpResponse:
         messages.success(request, "You now run this site, and can create tasks.")
         return redirect("home")
     return render(request, "setup.html")
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        User.objects.exists()
-    except DatabaseError:
-        return JsonResponse({"status": "the database does not answer"}, status=503)
-    return JsonResponse({"status": "ok"})

@@ -6,16 +6,24 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from leaderboard import corrections, power, status, testsets
+from leaderboard import baselines, corrections, files, outside, power, status, testsets
 from leaderboard.access import Role
 from leaderboard.corpora import overlap
 from leaderboard.forms import corrections as correction_forms
+from leaderboard.forms.outside import OutsideScoresForm
 from leaderboard.forms.rendering import refusals
 from leaderboard.forms.testsets import GapForm, TestSetForm
 from leaderboard.forms.uploads import TrainingFileForm
 from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet
-from leaderboard.views.base import download, for_organizers, page, posted, reporting
+from leaderboard.views.base import (
+    download,
+    figure_download,
+    for_organizers,
+    page,
+    posted,
+    reporting,
+)
 from leaderboard.views.corpora import report_context
 from scoring.testsets import Overlap, Report
 
@@ -25,10 +33,19 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
     if posted(request, "retry"):
         testsets.retry_failed(role.user, test_set)
         return redirect(request.path)
+    if posted(request, "copy"):
+        with reporting(request, "The copied source is entered as a baseline."):
+            baselines.add_copy(role.user, test_set)
+        return redirect(request.path)
+    if posted(request, "consensus"):
+        with reporting(request, "The consensus is being made. It replaces an earlier one."):
+            baselines.request_consensus(role.user, test_set)
+        return redirect(request.path)
     if posted(request, "delete"):
         with reporting(request, f"{test_set} is deleted."):
             testsets.delete(role.user, test_set)
         return redirect("manage", role.task.slug)
+    consensus = queue.find(Job.Kind.CONSENSUS, test_set.pk)
     submissions = Paginator(role.submissions(test_set), 100).get_page(request.GET.get("page"))
     activity = status.Activity.of(test_set)
     return page(
@@ -40,7 +57,8 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         standings=status.standings(role, test_set, list(submissions)),
         activity=activity,
         failures=list(dict.fromkeys(job.error for job in activity.jobs if job.failed)),
-        live=activity.busy,
+        consensus=consensus,
+        live=activity.busy or bool(consensus and consensus.unfinished),
     )
 
 
@@ -72,6 +90,20 @@ def correct(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse
 
 
 @for_organizers
+def outside_scores(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    form = OutsideScoresForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals(form):
+            values = form.cleaned_data | {"file": files.in_memory(form.cleaned_data["file"])}
+            version, warnings = outside.upload(role.user, test_set, **values)
+            messages.success(request, f"Version {version.number} is saved.")
+            for warning in warnings:
+                messages.warning(request, warning)
+            return redirect(test_set)
+    return page(request, role, "manage/outside.html", test_set=test_set, form=form)
+
+
+@for_organizers
 def design(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     """Is it big enough, how was it drawn, and has it been seen in training?"""
     training = TrainingFileForm(posted(request, "overlap"), request.FILES or None)
@@ -84,6 +116,10 @@ def design(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     estimate = power.latest(test_set)
     gap = GapForm(request.GET if "gap" in request.GET else None)
     report = test_set.origin.get("report")
+    drawn = report_context(Report.from_dict(report)) if report else {}
+    chart = power.chart(estimate, test_set.power["label"]) if estimate and test_set.power else None
+    if "figure" in request.GET:
+        return figure_download(request, {"power": chart, **drawn.get("figures", {})})
     return page(
         request,
         role,
@@ -92,11 +128,11 @@ def design(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
         job=job,
         live=bool(job and not job.failed),
         estimate=estimate,
-        chart=estimate and power.chart(estimate, test_set.power["label"]),
+        chart=chart,
         gap=gap,
         needed=estimate and gap.is_valid() and estimate.segments_for(gap.cleaned_data["gap"]),
         training=training,
-        **(report_context(Report.from_dict(report)) if report else {}),
+        **drawn,
     )
 
 

@@ -74,7 +74,7 @@ def sample(
     seeds: Sequence[int | Sequence[int]],
     samples: int = 1,
     *,
-    sampler: Sampler = Sampler(),  # noqa: B008 (frozen)
+    sampler: Sampler = Sampler(),
     max_length: int = 256,
 ) -> list[list[Hypothesis]]:
     """`samples` hypotheses for each input. With a seed for each input, batching changes none."""

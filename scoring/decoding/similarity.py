@@ -64,13 +64,12 @@ def _matches(pool: Tokens, orders: int) -> Ints:
     places = np.arange(len(pool.ids))
     grams = np.zeros(len(places), np.intp)
     matches = np.zeros((size, size, orders), np.intp)
+    id_bits = int(pool.ids.max(initial=0)).bit_length()
     for order in range(orders):
         if not len(places):
             break
         # Places stay in order within an n-gram, and so do their owners.
-        keys = grams << 32 | pool.ids[places]
-        by_key = keys.argsort(kind="stable")
-        keys, places = keys[by_key], places[by_key]
+        keys, places = _sorted(grams << id_bits | pool.ids[places], places, len(owners))
         own = owners[places]
         new_gram = np.concatenate([[True], keys[1:] != keys[:-1]])
         new_run = new_gram | np.concatenate([[True], own[1:] != own[:-1]])
@@ -88,6 +87,17 @@ def _matches(pool: Tokens, orders: int) -> Ints:
         places, grams = places[longer] + 1, grams[longer]
     matches[np.arange(size), np.arange(size)] = ngram_totals(pool.lengths, orders)
     return matches
+
+
+def _sorted(keys: Ints, places: Ints, bound: int) -> tuple[Ints, Ints]:
+    """By key, then by place. Both in one integer sort several times faster than an argsort."""
+    bits = bound.bit_length()
+    if int(keys.max()).bit_length() + bits > 63:
+        order = np.lexsort((places, keys))
+        return keys[order], places[order]
+    packed = keys << bits | places
+    packed.sort()
+    return packed >> bits, packed & (1 << bits) - 1
 
 
 def _bleu(pool: Tokens) -> Statistics:

@@ -27,7 +27,7 @@ from scoring.inference.units import choose_units
 from scoring.inference.wording import FEW_UNITS, TOO_FEW_TO_BOOTSTRAP, describe, find_warnings
 
 if TYPE_CHECKING:
-    from scoring.metrics.mean import Mean
+    from scoring.metrics import Metric
 
 Mask = NDArray[np.bool_]
 
@@ -56,7 +56,7 @@ def rated(entry: Entry) -> Mask:
 
 
 def rank_ratings(
-    metric: Mean,
+    metric: Metric,
     entries: Sequence[Entry],
     *,
     signature: str,
@@ -64,7 +64,7 @@ def rank_ratings(
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Ranking:
-    """As `rank_statistics`. A system without any rating is left out."""
+    """As `rank_statistics`, for a `Mean`. A system without any rating is left out."""
     entries = [entry for entry in entries if rated(entry).any()]
     if entries:
         masks = np.array(list(map(rated, entries)))
