@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import compress
+from typing import Any
 
 from leaderboard import content
 from leaderboard.material import Material
@@ -56,7 +57,7 @@ def progress(view: View, result: Result, entry: Submission) -> plots.Figure | No
     if entry.team.of_organizers or not view.role.sees_name(entry.team):
         return None
     zone, label = view.role.task.zone, result.summary["label"]
-    rows = [
+    rows: list[Any] = [
         (f"{one.received_at.astimezone(zone):%d %b %H:%M} {one}", place["score"], *place["ci"])
         for one in entry.team.submissions.filter(test_set=view.test_set).reverse()
         if (place := result.place(one.pk))

@@ -1,5 +1,7 @@
 """Uploaded files on their way to a test set."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import asdict
 
@@ -14,7 +16,7 @@ from scoring.errors import InputError
 
 
 @transaction.atomic
-def save(task: Task, uploads: Iterable[tuple[str, UploadedFile]], choose: bool) -> Draft:
+def save(task: Task, uploads: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool) -> Draft:
     """Keep the files until the organizer confirms. Those that need no choice are read at once."""
     draft = Draft.objects.create(task=task)
     for role, upload in uploads:

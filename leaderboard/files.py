@@ -1,5 +1,7 @@
 """Uploaded and stored files, as `scoring.formats` wants them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import BinaryIO, cast
@@ -25,7 +27,7 @@ class Parallel:
     documents: File | None
 
     @classmethod
-    def from_roles(cls, files: Iterable[tuple[str, File]]) -> "Parallel":
+    def from_roles(cls, files: Iterable[tuple[str, File]]) -> Parallel:
         by_role: dict[str, list[File]] = {role: [] for role in FileRole.values}
         for role, file in files:
             by_role[role].append(file)
@@ -55,21 +57,21 @@ def delete_on_commit(field: FieldFile) -> None:
         transaction.on_commit(lambda: default_storage.delete(name))
 
 
-def name_of(upload: UploadedFile) -> str:
+def name_of(upload: UploadedFile[bytes]) -> str:
     return str(upload.name)[-255:]
 
 
-def require_size(upload: UploadedFile, limit: str = "upload_bytes") -> None:
+def require_size(upload: UploadedFile[bytes], limit: str = "upload_bytes") -> None:
     if (upload.size or 0) > getattr(settings.LIMITS, limit):
         raise settings.LIMITS.refusal(limit, name_of(upload))
 
 
-def in_memory(upload: UploadedFile) -> File:
+def in_memory(upload: UploadedFile[bytes]) -> File:
     require_size(upload)
     return File.from_bytes(name_of(upload), upload.read())
 
 
-def to_keep(upload: UploadedFile) -> Upload:
+def to_keep(upload: UploadedFile[bytes]) -> Upload:
     require_size(upload)
     return Upload(name=name_of(upload), content=upload.read())
 

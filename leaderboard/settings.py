@@ -140,7 +140,7 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL_SERVER else "none"
 
 _redis = environment.url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss")
 REDIS_URL = environment.text("REDIS_URL") if _redis else ""
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Without these an upload waits half a minute for a frozen Redis.
     {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}

@@ -1,7 +1,7 @@
 """Every route. Only test sets lie directly under a task, so no slug has to be reserved."""
 
 from django.contrib import admin
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import IntConverter
 
 from leaderboard.api import api, reference
@@ -55,7 +55,7 @@ _manage_test_set = [
     path("lines.txt", testsets.drawn_lines, name="drawn-lines"),
     path("overlap/<id:pk>/", testsets.overlap_check, name="overlap"),
 ]
-_manage = [
+_manage: list[URLPattern | URLResolver] = [
     path("", tasks.manage, name="manage"),
     path("settings/", tasks.change, name="task-settings"),
     path("people/", tasks.people, name="people"),

@@ -25,6 +25,6 @@ def load(name: str, kind: Any, device: str = "cpu") -> tuple[Any, Any]:
             f"The model {name} could not be loaded from the Hugging Face hub or a folder: {cause}"
         ) from error
     try:
-        return tokenizer, network.to(device).eval()
+        return tokenizer, network.to(device).eval().requires_grad_(False)
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"The device {device} cannot be used: {error}") from error

@@ -24,6 +24,5 @@ def command(path: Path, replace: bool, data_dir: Path | None) -> None:
 
     with site.database_errors():
         restoring.restore(path, replace=replace)
-        counts = {"accounts": User, "tasks": Task, "submissions": Submission}
-        said = ", ".join(f"{name}: {model.objects.count():,}" for name, model in counts.items())
-    click.echo(f"Restored {path} ({said}).")
+        counts = User.objects.count(), Task.objects.count(), Submission.objects.count()
+    click.echo("Restored accounts: {:,}, tasks: {:,}, submissions: {:,}.".format(*counts))

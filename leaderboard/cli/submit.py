@@ -104,7 +104,8 @@ def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> dict[st
 
 
 def _follow(client: httpx.Client, url: str, answer: dict[str, Any], wait: int) -> dict[str, Any]:
-    end, pause, said = time.monotonic() + wait, 0.2, set()
+    end, pause = time.monotonic() + wait, 0.2
+    said: set[str] = set()
     while True:
         notes = answer["notes"]
         if not answer["settled"] and time.monotonic() < end:

@@ -1,5 +1,7 @@
 """From an uploaded corpus to a test set."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import asdict
 
@@ -17,7 +19,7 @@ from scoring.errors import InputError
 
 
 def save(
-    user: User, task: Task, uploads: Iterable[tuple[str, UploadedFile]], choose: bool
+    user: User, task: Task, uploads: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool
 ) -> Corpus:
     rows = []
     try:
@@ -87,7 +89,7 @@ def confirmed(corpus: Corpus) -> list[int]:
 
 def samples(draw_ids: list[int]) -> list[sampling.Sample]:
     rows = Draw.objects.filter(pk__in=draw_ids).values_list("sample", flat=True)
-    return [sampling.Sample.from_dict(row) for row in rows]
+    return [sampling.Sample.from_dict(row) for row in rows if row]
 
 
 def run_draw(draw_id: int, progress: Progress) -> Store:

@@ -1,5 +1,7 @@
 """Looking for a test set's sentences in a training file."""
 
+from __future__ import annotations
+
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -12,7 +14,7 @@ from scoring.errors import InputError
 from scoring.testsets.overlap import search_file
 
 
-def start(test_set: TestSet, upload: UploadedFile) -> OverlapCheck:
+def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
     check = OverlapCheck(test_set=test_set, name=files.name_of(upload))
     check.file.save(check.name, upload, save=False)
     with transaction.atomic():

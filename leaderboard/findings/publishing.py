@@ -1,6 +1,7 @@
 """Freezing a task's official rankings."""
 
 from dataclasses import asdict, replace
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -100,7 +101,7 @@ def _plan(test_set: TestSet) -> Json:
 def _unique_names(official: list[Submission]) -> list[str]:
     """Teams often give their systems the same name, and a table must tell them apart."""
     names = [entry.name for entry in official]
-    for detail in (lambda entry: entry.team.name, lambda entry: entry.pk):
+    for detail in (attrgetter("team.name"), attrgetter("pk")):
         folded = [name.casefold() for name in names]
         names = [
             f"{entry.name} ({detail(entry)})" if folded.count(name.casefold()) > 1 else name

@@ -45,7 +45,9 @@ class UploadReference(Correction):
         )
 
     def apply(self, user: User) -> Version:
-        values = self.cleaned_data | {"file": files.in_memory(self.cleaned_data["file"])}
+        values: dict[str, Any] = self.cleaned_data | {
+            "file": files.in_memory(self.cleaned_data["file"])
+        }
         return corrections.upload_reference(user, self.test_set, **values)
 
 

@@ -1,5 +1,7 @@
 """Fields that several forms share."""
 
+from __future__ import annotations
+
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -21,7 +23,7 @@ class TextFile(forms.FileField):
         super().__init__(allow_empty_file=True, **options)
         self.limit = limit
 
-    def validate(self, value: UploadedFile | None) -> None:
+    def validate(self, value: UploadedFile[bytes] | None) -> None:
         super().validate(value)
         if value is not None:
             try:
@@ -37,7 +39,7 @@ class _ManyFiles(forms.FileInput):
 class TextFiles(TextFile):
     widget = _ManyFiles
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
         cleaned = [TextFile.clean(self, one) for one in data or [None]]
         return [one for one in cleaned if one is not None]
 

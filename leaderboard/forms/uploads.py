@@ -1,5 +1,7 @@
 """Files for a test set or a corpus, and the choice of their columns."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -43,7 +45,7 @@ class FilesForm(forms.Form):
         }
 
     @property
-    def uploads(self) -> list[tuple[str, UploadedFile]]:
+    def uploads(self) -> list[tuple[str, UploadedFile[bytes]]]:
         values = self.cleaned_data
         by_role = [
             (FileRole.SOURCE, values["source"]),

@@ -103,8 +103,8 @@ def pair(request: HttpRequest, role: Role, test_set: TestSet, a: int, b: int) ->
         figures = {kind: figure for kind, (figure, _) in slices.items()}
         return figure_download(request, figures | {"differences": context["histogram"]})
     if role.sees_data:
-        found = comparison.find(request.GET.get("q", ""), request.GET.get("order", "a"))
-        places = Paginator(found, 20).get_page(request.GET.get("page"))
+        hits = comparison.find(request.GET.get("q", ""), request.GET.get("order", "a"))
+        places = Paginator(hits, 20).get_page(request.GET.get("page"))
         segments = list(map(markup.segment, places))
         context |= {"ngrams": markup.ngrams(), "places": places, "segments": segments}
     return page(request, role, "analysis/pair.html", **context)

@@ -94,8 +94,8 @@ def outside_scores(request: HttpRequest, role: Role, test_set: TestSet) -> HttpR
     form = OutsideScoresForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals(form):
-            values = form.cleaned_data | {"file": files.in_memory(form.cleaned_data["file"])}
-            version, warnings = outside.upload(role.user, test_set, **values)
+            file = files.in_memory(form.cleaned_data.pop("file"))
+            version, warnings = outside.upload(role.user, test_set, file, **form.cleaned_data)
             messages.success(request, f"Version {version.number} is saved.")
             for warning in warnings:
                 messages.warning(request, warning)

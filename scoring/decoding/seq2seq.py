@@ -48,7 +48,6 @@ class Seq2Seq:
 class Batch:
     """Encodes its sources once, and keeps the decoder's keys and values from step to step."""
 
-    @torch.inference_mode()
     def __init__(self, model: Seq2Seq, sources: Sequence[Sequence[int]]) -> None:
         self.eos = model.eos
         self._model, self._device = model, model.network.device
@@ -57,7 +56,6 @@ class Batch:
         self._cache: Any = None
         self._inputs: Ints = np.zeros(0, np.intp)
 
-    @torch.inference_mode()
     def log_probs(self, prefixes: Prefixes) -> LogProbs:
         same_inputs = np.array_equal(prefixes.inputs, self._inputs)
         if prefixes.tokens.shape[1] == 0:
@@ -71,13 +69,14 @@ class Batch:
         if not same_inputs:
             self._inputs = prefixes.inputs
             self._states, self._mask = (t[self._tensor(self._inputs)] for t in self._sources)
-        result = self._model.network(
-            encoder_outputs=(self._states,),
-            attention_mask=self._mask,
-            decoder_input_ids=self._tensor(tokens),
-            past_key_values=self._cache,
-            use_cache=True,
-        )
+        with torch.inference_mode():
+            result = self._model.network(
+                encoder_outputs=(self._states,),
+                attention_mask=self._mask,
+                decoder_input_ids=self._tensor(tokens),
+                past_key_values=self._cache,
+                use_cache=True,
+            )
         self._cache = result.past_key_values
         log_probs: LogProbs = result.logits[:, -1].float().log_softmax(-1).cpu().numpy()
         log_probs[:, self._model.banned] = -np.inf

@@ -67,8 +67,7 @@ def rank_ratings(
     """As `rank_statistics`, for a `Mean`. A system without any rating is left out."""
     entries = [entry for entry in entries if rated(entry).any()]
     if entries:
-        masks = np.array(list(map(rated, entries)))
-        entries, documents = _cut(entries, documents, masks.any(axis=0))
+        entries, documents = _cut(entries, documents, np.any(list(map(rated, entries)), axis=0))
     if all(rated(entry).all() for entry in entries):
         return rank_statistics(
             metric,

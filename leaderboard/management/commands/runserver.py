@@ -8,6 +8,8 @@ from leaderboard.jobs import embedded
 class Command(runserver.Command):
     """Django's development server, with the workers that `deadheat serve` has."""
 
+    addr: str
+
     def on_bind(self, server_port: int) -> None:
         super().on_bind(server_port)
         if not settings.REDIS_URL:
