@@ -1,15 +1,16 @@
 """From bytes to segments, and what is wrong with them."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from scoring.formats.assembly import read_test_set
 from scoring.formats.checks import check_output, check_references
-from scoring.formats.corpus import Corpus, read_segments
 from scoring.formats.evaluation import read_evaluation
 from scoring.formats.files import File
 from scoring.formats.limits import Limits
 from scoring.formats.model import Batch, Output, Preview, Selection, TestSet
 from scoring.formats.outputs import read_outputs
 from scoring.formats.previews import preview
-from scoring.formats.writing import source_formats, write_segments, write_source
 
 __all__ = [
     "Batch",
@@ -31,3 +32,14 @@ __all__ = [
     "write_segments",
     "write_source",
 ]
+
+if TYPE_CHECKING:
+    from scoring.formats.corpus import Corpus, read_segments
+    from scoring.formats.writing import source_formats, write_segments, write_source
+else:
+    # Scoring a file needs neither module, and both would slow its start.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = "corpus" if name in ("Corpus", "read_segments") else "writing"
+        return getattr(import_module(f"{__name__}.{module}"), name)

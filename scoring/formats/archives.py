@@ -3,7 +3,8 @@
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from scoring.errors import InputError
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _LAYERS = 3
 _INNER_ZIP_BYTES = 64 * 10**6
 _ZIP_ENTRIES = 10_000
+_GZIP_SLACK_BYTES = 10**6
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
@@ -58,13 +60,35 @@ def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, s
                 yield stream, re.sub(r"(?i)(\.gz|\.gzip|\.zip)+$", "", name), layer > 0
                 return
             if start.startswith(_GZIP):
-                import gzip
-
-                stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile(fileobj=stream)))
+                stream = cast(BinaryIO, stack.enter_context(closing(_Gunzip(stream, label))))
             else:
                 stream, name = _open_zip(_in_memory(stream, label) if layer else stream, label)
                 stack.enter_context(stream)
     raise InputError(f"{label} is packed more than {_LAYERS} times over. {_REPACK}")
+
+
+class _Gunzip:
+    """Refuses input that yields next to nothing, such as empty members, which no limit counts."""
+
+    def __init__(self, packed: BinaryIO, label: str) -> None:
+        import gzip
+
+        self._packed, self._label, self._allowance = packed, label, _GZIP_SLACK_BYTES
+        metered = cast(BinaryIO, SimpleNamespace(read=self._take, seek=packed.seek))
+        self._file = gzip.GzipFile(fileobj=metered, mode="rb")
+        self.seek, self.close = self._file.seek, self._file.close
+
+    def read(self, size: int) -> bytes:
+        # A file that was appended to line by line has a header for each line.
+        self._allowance += 8 * size
+        return self._file.read(size)
+
+    def _take(self, size: int) -> bytes:
+        data = self._packed.read(size)
+        self._allowance -= len(data)
+        if self._allowance < 0:
+            raise _damaged(self._label)
+        return data
 
 
 def read(stream: BinaryIO, size: int, label: str) -> bytes:

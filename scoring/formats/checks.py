@@ -18,7 +18,7 @@ from scoring.formats.shifts import find_shifts
 
 # Sound outputs leave a few names, handles and addresses as they are.
 _NOTABLE_SHARE = 0.05
-_SENTENCE = re.compile(r"(?:(?<!\S)[^\W\d]++\W* +){3}|[\u0e00-\u0eff\u3040-\u9fff]{8}")
+_SENTENCE = re.compile(r"(?:(?<!\S)[^\W\d]++\W++(?<= )){3}|[\u0e00-\u0eff\u3040-\u9fff]{8}")
 _SAMPLE_LINES = 2000
 _BLANKS_NAMED = 30
 _SCRIPT_NAMES = {"CJK": "Han"}

@@ -71,7 +71,7 @@ def meaning(column: Column) -> str:
     if not values:
         return "label"
     if all(_CODE.fullmatch(value) for value in values):
-        is_score = any(_NUMBER.fullmatch(v) and not v.isdigit() for v in values)
+        is_score = any(_NUMBER.fullmatch(v) and not v.removesuffix(".0").isdigit() for v in values)
         is_distinct = len(set(values)) > 0.6 * len(values)
         return "id" if is_distinct and not is_score and column.at == 0 else "label"
     return "unknown"
@@ -129,7 +129,8 @@ def _complete(
     if len(left) > 1 and (needs_source or needs_sides):
         layout.guessed_from = list(left)
         layout.is_pair = len(left) == 2 and not layout.source and not layout.sides
-    if not layout.source and left and (needs_source or len(left) == 1):
+    # A spare column with gaps holds remarks, not the source.
+    if not layout.source and left and (needs_source or (len(left) == 1 and all(left[0].sample))):
         layout.source = left.pop(0)
     if needs_sides:
         layout.sides = left[:1]

@@ -23,7 +23,18 @@ _TABLE_SUFFIXES = {"tsv": "tsv", "tab": "tsv", "csv": "csv"}
 def detect(content: Content) -> str:
     start = content.start.lstrip()
     found = _markup(start, content) if start.startswith("<") else None
-    return found or _json(start, content) or _TABLE_SUFFIXES.get(content.suffix, "text")
+    return found or _json(start, content) or _table(content) or "text"
+
+
+def _table(content: Content) -> str | None:
+    format = _TABLE_SUFFIXES.get(content.suffix)
+    if format == "tsv" and "\t" not in content.start and re.search(r"[\r\n].", content.start):
+        from scoring.formats.dialects import csv_delimiter, evenness
+
+        # A spreadsheet saves with commas or semicolons under any suffix.
+        if evenness(content, csv_delimiter(content)) == (1.0, True):
+            return "csv"
+    return format
 
 
 def _markup(start: str, content: Content) -> str | None:

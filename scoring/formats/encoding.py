@@ -40,22 +40,30 @@ def decode(blocks: Iterator[bytes], label: str) -> Iterator[str]:
     if encoding == "utf-8":
         _refuse_unmarked(first[:4096], label)
     decoder = codecs.getincrementaldecoder(encoding)()
-    line, at_start = 1, True
+    feeds = returns = 0
+
+    def place(before: str) -> str:
+        """A CR ends a line only where no LF does."""
+        ends = feeds + before.count("\n") or returns + before.count("\r")
+        return f"{label}, line {ends + 1}"
+
+    at_start = True
     for block in chain([first], blocks, [b""]):
         try:
             text = decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
-            line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise InputError(f"{label}, line {line}: {_cause(error, encoding)}") from None
+            before = error.object[: error.start].decode(encoding, "replace")
+            raise InputError(f"{place(before)}: {_cause(error, encoding)}") from None
         if "\0" in text:
-            line += text.count("\n", 0, text.index("\0"))
+            before = text[: text.index("\0")]
             raise InputError(
-                f"{label}, line {line}: a NUL character, which no text holds. The file is "
+                f"{place(before)}: a NUL character, which no text holds. The file is "
                 "binary, damaged, or partly in UTF-16. Save it as plain text in UTF-8."
             )
         if at_start:
             text, at_start = text.lstrip("\ufeff"), False
-        line += text.count("\n")
+        feeds += text.count("\n")
+        returns += 0 if feeds else text.count("\r")
         if text:
             yield text
 
@@ -108,6 +116,8 @@ def _guess(sample: bytes) -> str:
         return _LEGACY["cp1252"] if is_mostly_ascii else "another encoding"
     for match in matches:
         fits = "cp1252" in match.could_be_from_charset and match.chaos <= best.chaos + 0.01
-        if is_mostly_ascii and fits:
+        # Only a long sample shows that another code page spells a language better.
+        is_worse = len(sample) > 2000 and match.coherence < best.coherence - 0.01
+        if is_mostly_ascii and fits and not is_worse:
             return _LEGACY["cp1252"]
     return _LEGACY.get(best.encoding, best.encoding)

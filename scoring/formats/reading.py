@@ -1,21 +1,19 @@
-"""From a file to what it holds: the one place that knows every format."""
+"""From a file to what it holds: the one place that knows every format.
+
+A format's reader is imported when a file needs it, so that the commands start sooner on plain text.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from scoring.formats.content import Content
-from scoring.formats.delimited import Delimited
 from scoring.formats.detection import detect
-from scoring.formats.dialects import csv_delimiter, evenness
-from scoring.formats.jsonl import JsonLines
 from scoring.formats.model import NO_SELECTION, Selection
 from scoring.formats.parts import Part, Role, Side
-from scoring.formats.sgml import read_sgml
-from scoring.formats.table_parts import table_part
-from scoring.formats.tables import Table
-from scoring.formats.tmx import Tmx
-from scoring.formats.wmt_parts import wmt_part
-from scoring.formats.wmt_xml import read_xml
+
+if TYPE_CHECKING:
+    from scoring.formats.tables import Table
 
 
 @dataclass(frozen=True)
@@ -27,17 +25,27 @@ class Given:
     role: Role
     selection: Selection = NO_SELECTION
 
-    def table(self) -> Table | None:
+    def table(self) -> "Table | None":
+        if self.format in ("text", "xml", "sgml"):
+            return None
+        from scoring.formats.delimited import Delimited
+        from scoring.formats.jsonl import JsonLines
+        from scoring.formats.tmx import Tmx
+
         if self.format in ("tsv", "csv"):
             return Delimited(self.content, self.format, self.selection)
-        if self.format == "jsonl":
-            return JsonLines(self.content)
-        return Tmx(self.content) if self.format == "tmx" else None
+        return JsonLines(self.content) if self.format == "jsonl" else Tmx(self.content)
 
     def read(self) -> Part:
         if table := self.table():
+            from scoring.formats.table_parts import table_part
+
             return table_part(table, self.role, self.selection)
         if self.format != "text":
+            from scoring.formats.sgml import read_sgml
+            from scoring.formats.wmt_parts import wmt_part
+            from scoring.formats.wmt_xml import read_xml
+
             file = (read_xml if self.format == "xml" else read_sgml)(self.content)
             return wmt_part(file, self.role, self.selection)
         lines = [line for batch in self.content.lines() for line in batch]
@@ -64,5 +72,7 @@ def _format(content: Content, selection: Selection, is_first: bool) -> str:
         return detect(content)
     if is_first or selection.table == "text":
         return selection.table
+    from scoring.formats.dialects import csv_delimiter, evenness
+
     delimiter = "\t" if selection.table == "tsv" else csv_delimiter(content)
     return selection.table if evenness(content, delimiter) == (1.0, True) else detect(content)

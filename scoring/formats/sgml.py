@@ -8,6 +8,7 @@ from scoring.formats.content import Content
 from scoring.formats.wmt import Block, WmtFile
 
 _KINDS = {"srcset": "src", "refset": "ref", "tstset": "hyp"}
+_TAG_CHARS = 2000
 _TAG = re.compile(r"<!--|<\s?(/?)([A-Za-z?!][\w.:-]*+)([^<>]{0,2000}+)>")
 _SEGMENT_END = re.compile(
     r"(?i)(</\s?seg\s*>)|<seg(?:\s+id\b|>)|</(?:doc|srcset|refset|tstset)\s*>|<doc\s[^<>]*\bdocid\b"
@@ -67,7 +68,7 @@ def _elements(file: WmtFile) -> Iterator[tuple[str, dict[str, str], str, int]]:
 
 
 def _segment(text: str, start: int, content: Content, line: int) -> tuple[str, int]:
-    end = _SEGMENT_END.search(text, start)
+    end = _SEGMENT_END.search(text, start, start + content.limits.segment_chars + _TAG_CHARS)
     content.hold_length((end.start() if end else len(text)) - start, line)
     if not end:
         raise InputError(f"{content.at(line)}: the file is cut short inside a <seg>.")

@@ -5,7 +5,6 @@ difference of their log lengths, in units of its usual size, and capped, so that
 prove nothing.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ _SPREAD = 0.2
 _CAP = 4.0
 _DRIFT = 0.35  # a line must fit this much better elsewhere to count at all
 _EVIDENCE = 14.0
-_DENSE = re.compile("[\u3040-\u9fff]")
 _GOOD_FIT = 2.0  # the most that lines in step cost on average
 _FARTHEST = 20
 
@@ -81,15 +79,21 @@ def _log_lengths(guide: Sequence[str], lines: Sequence[str]) -> tuple[Floats, Fl
     due, got = _lengths(guide), _lengths(lines)
     if due.any() and got.any():
         quantiles = np.linspace(0.1, 0.6, 6)  # long lines are the ones that systems cut short
-        usual = [np.quantile(sizes[sizes > 0], quantiles) for sizes in (due, got)]
-        got *= np.median(usual[0] / usual[1])
+        usual = [_quantiles(sizes[sizes > 0], quantiles) for sizes in (due, got)]
+        got *= _quantiles(usual[0] / usual[1], np.array([0.5]))
     return np.log(due + _PADDING), np.log(got + _PADDING)
+
+
+def _quantiles(values: Floats, shares: Floats) -> Floats:
+    """As `np.quantile`, whose first call imports `numpy.ma` and slows every command's start."""
+    return np.interp(shares * (len(values) - 1), np.arange(len(values)), np.sort(values))
 
 
 def _lengths(texts: Sequence[str]) -> Floats:
     """Chinese and Japanese in bytes, so that an address in Latin letters weighs less."""
     sample = "".join(text[:200] for text in texts[:: len(texts) // 200 + 1])
-    is_dense = len(_DENSE.findall(sample)) > 0.3 * len(sample)
+    points = np.frombuffer(sample.encode("utf-32-le", "replace"), "<u4")
+    is_dense = ((points >= 0x3040) & (points <= 0x9FFF)).sum() > 0.3 * len(sample)
     sizes = (len(text.encode(errors="replace")) for text in texts) if is_dense else map(len, texts)
     return np.fromiter(sizes, float, len(texts))
 

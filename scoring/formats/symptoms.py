@@ -46,4 +46,6 @@ def outside_form(texts: Sequence[str], form: str) -> list[int]:
 
 
 def is_decomposed(text: str) -> bool:
-    return len(unicodedata.normalize("NFC", text)) < len(text)
+    """Piece by piece, as normalizing a long run of marks takes quadratic time."""
+    pieces = (text[start : start + 200] for start in range(0, len(text), 190))
+    return any(len(unicodedata.normalize("NFC", piece)) < len(piece) for piece in pieces)

@@ -46,6 +46,8 @@ def table_part(table: Table, role: Role, selection: Selection) -> Part:
         return found
 
     part.ids = names(layout.id, required=True)
+    if part.ids and all(id.endswith(".0") and id[:-2].isdigit() for id in part.ids):
+        part.ids = [id[:-2] for id in part.ids]  # as pandas writes whole numbers
     part.documents = names(layout.document, required=True)
     part.domains = names(layout.domain, required=False)
     if layout.source:
@@ -67,7 +69,8 @@ def _rows_to_keep(
     keep = [any(row) for row in zip(*cells.values(), strict=True)]
     why = "with no text"
     if table.format == "tmx":
-        why = "without both languages"
+        # An empty <seg> is a segment, so that a source with blanks reads back whole.
+        keep, why = [True] * len(lines), "without both languages"
         for group in ([layout.source] if layout.source else [], layout.sides):
             for at, row in enumerate(zip(*(cells[column] for column in group), strict=True)):
                 keep[at] = keep[at] and any(cell is not None for cell in row)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 
 from scoring.errors import InputError
 from scoring.formats.content import Content
+from scoring.formats.limits import DEFAULT_LIMITS
 from scoring.formats.parts import as_label
 
 # Only these reach participants: any other attribute could hold part of a reference.
 DOCUMENT_LABELS = ("id", "origlang", "domain", "genre", "testsuite")
+_ELEMENTS_FOR_A_SEGMENT = 5
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +43,9 @@ class WmtFile:
         self.name = ""
         self.blocks: list[Block] = []
         self.warnings: list[str] = []
+        self._elements = 0
+        segments = max(content.limits.segments, DEFAULT_LIMITS.segments)
+        self._most_elements = _ELEMENTS_FOR_A_SEGMENT * segments
         self._blocks: Counter[tuple[str, str]] = Counter()
         self._segments: Counter[tuple[str, str]] = Counter()
 
@@ -62,15 +67,26 @@ class WmtFile:
         name, lang = (as_label(text, self.content, line) for text in (name, lang))
         self._blocks[kind, name] += 1
         self.content.hold_count(max(self._blocks[kind, name], len(self._blocks)))
+        self._count_element(line)
         self.blocks.append(Block(document, kind, name, lang))
         return self.blocks[-1]
 
     def add_segment(self, block: Block, name: str, text: str, line: int) -> None:
         self._segments[block.kind, block.name] += 1
         self.content.hold_count(self._segments[block.kind, block.name])
+        self._count_element(line)
         # A segment's id is its document's key, a colon and this, so this holds no colon.
         name = as_label(name, self.content, line).replace(":", "%3A")
         block.segments.append((name or str(len(block.segments) + 1), text, line))
+
+    def _count_element(self, line: int) -> None:
+        """Empty tags take far more memory than their bytes, under any number of names."""
+        self._elements += 1
+        if self._elements > self._most_elements:
+            raise InputError(
+                f"{self.content.at(line)}: the file holds more than {self._most_elements:,} "
+                "segments and documents in all its references and systems. Split the file."
+            )
 
     def note_stray_text(self, line: int) -> None:
         self.warnings.append(f"{self.content.at(line)}: text outside any <seg> is not read.")

@@ -9,9 +9,11 @@ from itertools import groupby
 from typing import Any
 
 from scoring.errors import InputError
+from scoring.formats.columns import meaning_of_name
 from scoring.formats.content import Content
 from scoring.formats.detection import detect
 from scoring.formats.files import File
+from scoring.formats.languages import is_language
 from scoring.formats.limits import DEFAULT_LIMITS
 from scoring.formats.model import TestSet
 from scoring.formats.wmt import DOCUMENT_LABELS
@@ -66,7 +68,7 @@ def _json(record: dict[str, Any]) -> str:
 
 
 def _columns(test_set: TestSet) -> dict[str, Sequence[str]]:
-    """Under the organizer's names."""
+    """Under the organizer's names, where a reader can tell from those what they hold."""
     names = test_set.meta.get("fields", {})
     ids = test_set.ids or [str(number) for number in range(1, test_set.size + 1)]
     is_keyed_by_document = "id" not in names and ids == test_set.documents
@@ -77,9 +79,13 @@ def _columns(test_set: TestSet) -> dict[str, Sequence[str]]:
         "source": test_set.sources,
     }
     defaults = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
-    titles = {what: names.get(what, default) for what, default in defaults.items()}
-    titles = titles if len(set(titles.values())) == len(titles) else defaults
+    titles = defaults | {what: name for what, name in names.items() if _tells(name, what)}
     return {titles[what]: values for what, values in columns.items() if values}
+
+
+def _tells(name: str, what: str) -> bool:
+    meaning = meaning_of_name(name) or ("source" if is_language(name) else None)
+    return meaning == what or (what, meaning) == ("source", "text")
 
 
 def _jsonl(test_set: TestSet) -> Iterator[str]:

@@ -33,7 +33,12 @@ Examples:
     multiple=True,
     help="References to check as well; may be repeated.",
 )
-@click.option("--lang", metavar="LANG", default="", help="The language due, for its script.")
+@click.option(
+    "--lang",
+    metavar="LANG",
+    default="",
+    help="The language due, for its script.  [default: what the references state]",
+)
 @click.option(
     "--format",
     type=click.Choice(["text", "json"], case_sensitive=False),
@@ -64,6 +69,7 @@ def command(
     )
     if not outputs and not test_set.references:
         raise click.UsageError("Name at least one system's output, or references with -r.")
+    lang = lang or test_set.meta.get("target_lang", "")
     own = [*test_set.warnings, *formats.check_references(test_set, lang=lang)]
     found = {
         str(output.name): [
