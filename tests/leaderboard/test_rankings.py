@@ -1,0 +1,164 @@
+import csv
+import io
+from xml.etree import ElementTree
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+import scoring
+from leaderboard import board, splits
+from tests import texts
+from tests.leaderboard.campaign import hours, work
+
+PAGE = "/tasks/mt/en-de/"
+
+
+def test_the_site_ranks_as_the_library_does(entered):
+    systems = {
+        str(entry.pk): entry.output.segments
+        for entry in (entered.first, entered.second, entered.baseline)
+    }
+    documents = [line.split("\t")[1] for line in texts.documents()]
+    expected = scoring.rank(systems, [texts.reference()], "bleu", documents=documents).as_dict()
+    found = entered.rankings()[0]
+    assert [s["group"] for s in found["systems"]] == [1, 1, 2]
+    for key, fields in (("systems", "id score ci rank"), ("pairs", "a_id b_id delta wins ties p")):
+        for ours, theirs in zip(found[key], expected[key], strict=True):
+            assert [ours[f] for f in fields.split()] == [theirs[f] for f in fields.split()]
+
+
+def test_the_page_has_tabs_groups_pairs_and_the_signature(entered):
+    page, ranking = entered.page(PAGE, metric="CHRF"), entered.rankings()[1]
+    pair = ranking["pairs"][0]
+    assert page.count('scope="rowgroup"') == 2 and "?metric=bleu" in page
+    for text in (
+        ranking["signature"],
+        f"+{pair['delta']:.2f}",
+        f"{pair['p']:.3f}",
+        "not the chance",
+    ):
+        assert text in page
+
+
+def test_the_page_reads_with_no_system_and_with_one(campaign):
+    assert "No system has been entered yet" in campaign.page(PAGE)
+    campaign.submit("ada", "Alone")
+    work()
+    page = campaign.page(PAGE)
+    assert "One system so far" in page and "Head to head" not in page
+
+
+def test_queries_do_not_grow_with_the_systems_and_the_table_of_pairs_is_bounded(entered):
+    def queries():
+        with CaptureQueriesContext(connection) as captured:
+            page = entered.page(PAGE, "ada")
+        return len(captured), page
+
+    entered.client("ada")
+    few, _ = queries()
+    for number in range(32):
+        entered.submit("olga", f"Baseline {number}", 0.3, number)
+    work()
+    many, page = queries()
+    assert many == few
+    assert page.count('href="systems/') == 35
+    assert page.count('href="pairs/') == board.MATRIX_SYSTEMS * (board.MATRIX_SYSTEMS - 1)
+
+
+@pytest.mark.parametrize("by", [None, "ada"])
+@pytest.mark.parametrize("path", [PAGE, "/api/v1/tasks/mt/test-sets/en-de/ranking"])
+def test_an_unchanged_ranking_is_answered_with_304(entered, path, by):
+    client = entered.client(by)
+    headers = {"If-None-Match": client.get(path)["ETag"]}
+    assert client.get(path, headers=headers).status_code == 304
+    entered.submit("bob", "New")
+    work()
+    assert client.get(path, headers=headers).status_code == 200
+
+
+def test_lower_is_better_for_ter(campaign):
+    campaign.add_test_set("ter", metrics=["ter"])
+    for name, errors in (("bad", 0.6), ("good", 0.1)):
+        campaign.submit("olga", name, errors, test_set="ter")
+    [ranking] = campaign.rankings(test_set="ter")
+    assert [s["name"] for s in ranking["systems"]] == ["good", "bad"]
+    assert ranking["pairs"][0]["delta"] > 0
+    assert "lower is better" in campaign.page("/tasks/mt/ter/")
+
+
+def test_users_text_stays_text(campaign):
+    name = '=1+1 <script>"x"</script>'
+    campaign.set(title=name, description=f"{name} [a](javascript:alert(1)) **bold**")
+    first = campaign.submit("ada", name, description=name)
+    second = campaign.submit("bob", "other", 0.3)
+    campaign.set(releases_data=True)
+    paths = ["", f"systems/{first.pk}/", f"pairs/{first.pk}/{second.pk}/", "metrics/"]
+    for path in ["/", "/tasks/mt/", *(PAGE + path for path in paths)]:
+        page = campaign.page(path)
+        assert "&lt;script&gt;" in page and "<script>" not in page and '="javascript' not in page
+    assert "<strong>bold</strong>" in campaign.page("/tasks/mt/")
+    rows = list(csv.DictReader(io.StringIO(campaign.page(PAGE + "ranking.csv"))))
+    assert rows[0]["system"] == "'" + name
+    assert name in "".join(ElementTree.fromstring(campaign.page(PAGE + "ranking.svg")).itertext())
+
+
+@pytest.mark.parametrize("query", ["metric=x", "track=x", "version=9", "version=x", "version=²"])
+def test_an_unknown_view_is_not_found(entered, query):
+    assert entered.client().get(f"{PAGE}?{query}").status_code == 404
+
+
+def test_the_live_board_uses_whole_documents_and_the_final_one_the_rest(entered):
+    entered.set(board="part", results_at=hours(1))
+    public = splits.mask(entered.test_set.version, "public", 30)
+    assert public.sum() == 36 and (public.reshape(-1, 3).sum(axis=1) % 3 == 0).all()
+    assert public[:30].any() and public[-30:].any()
+
+    def expected(mask):
+        output, reference = (
+            [line for line, kept in zip(side, mask, strict=True) if kept]
+            for side in (texts.output(0.6), texts.reference())
+        )
+        return scoring.score(output, [reference], "bleu").score
+
+    assert entered.rankings()[0]["systems"][-1]["score"] == expected(public)
+    entered.post("olga", "/manage/mt/reveal")
+    assert entered.rankings()[0]["systems"][-1]["score"] == expected(~public)
+    entered.set(final_on_whole=True)
+    assert entered.rankings()[0]["systems"][-1]["score"] == expected(public | ~public)
+
+
+def test_a_change_of_method_after_the_opening_is_shown_to_all(entered):
+    entered.api("olga", "patch", "/mt/test-sets/en-de", {"alpha": 0.01, "seed": 0})
+    assert entered.rankings()[0]["method"]["seed"] == 0
+    assert "Changed alpha from 0.05 to 0.01, seed from 12345 to 0." in entered.page(PAGE)
+
+
+def overall(campaign):
+    work()
+    return campaign.api(None, "get", "/mt/ranking").json()["rankings"][0]["systems"]
+
+
+def test_the_overall_ranking_is_the_mean_of_the_teams_that_entered_everything(entered):
+    entered.add_test_set("other")
+    entered.submit("abe", "Another name", 0.5, test_set="other")
+    scores = [
+        system["score"]
+        for slug in ("en-de", "other")
+        for system in entered.rankings(test_set=slug)[0]["systems"]
+        if system["team"] == "Alpha Lab"
+    ]
+    [team] = overall(entered)
+    assert (team["name"], team["score"]) == ("Alpha Lab", pytest.approx(sum(scores) / 2))
+    assert "Scales differ between languages" in entered.page("/overall/mt/")
+
+
+@pytest.mark.parametrize("same_sources", [True, False])
+def test_test_sets_with_the_same_sources_share_one_draw(campaign, same_sources):
+    campaign.add_test_set("other", sources=texts.sources()[:: 1 if same_sources else -1])
+    for slug in ("en-de", "other"):
+        campaign.submit("ada", "Same twice", test_set=slug)
+    alone = campaign.rankings()[0]["systems"][0]["ci"]
+    low, high = overall(campaign)[0]["ci"]
+    ratio = (high - low) / (alone[1] - alone[0])
+    assert ratio == pytest.approx(1) if same_sources else 0.6 < ratio < 0.8
