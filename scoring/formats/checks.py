@@ -7,7 +7,7 @@ so a test set without them gives nothing away.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import islice
 
 from scoring.errors import InputError
 from scoring.formats import symptoms
@@ -18,8 +18,8 @@ from scoring.formats.shifts import find_shifts
 
 # Sound outputs leave a few names, handles and addresses as they are.
 _NOTABLE_SHARE = 0.05
-_SENTENCE = re.compile(r"(?:(?<!\S)[^\W\d]++\W++(?<= )){3}|[\u0e00-\u0eff\u3040-\u9fff]{8}")
-_SAMPLE_LINES = 2000
+_SENTENCE = r"(?:(?<!\S)[^\W\d]++\W++(?<= )){3}|[\u0e00-\u0eff\u3040-\u9fff]{8}"
+_SAMPLE_LINES = 300
 _BLANKS_NAMED = 30
 _SCRIPT_NAMES = {"CJK": "Han"}
 
@@ -118,7 +118,7 @@ class _Check:
         if not self.sources:
             return
         same = [at for at, text in enumerate(self.texts) if text and text == self.sources[at]]
-        sentences = [at for at in same if _SENTENCE.search(self.texts[at])]
+        sentences = [at for at in same if re.search(_SENTENCE, self.texts[at])]
         size = len(self.texts)
         if len(sentences) > _NOTABLE_SHARE * size or 2 * len(same) > size:
             yield f"{self.count(same)} copied from the source: {self.named(same)}."
@@ -141,7 +141,7 @@ class _Check:
         elif "HIRAGANA" in due and counts["CJK"] > 150 and counts["HIRAGANA"] < counts["CJK"] / 50:
             yield f"Wrong script: there is Han but no kana, as in Chinese, and {whose} both."
         elif share < 1 - _NOTABLE_SHARE:
-            sentences = compress(range(len(self.texts)), map(_SENTENCE.search, self.texts))
+            sentences = (at for at, text in enumerate(self.texts) if re.search(_SENTENCE, text))
             odd = [
                 at for at in sentences if not symptoms.script_counts([self.texts[at]]).keys() & due
             ]
@@ -157,12 +157,12 @@ class _Check:
                 f"a full stop or comma: {self.named(found)}. Detokenize it."
             )
 
-    def _marked(self, marks: re.Pattern[str], what: str) -> Iterator[str]:
+    def _marked(self, marks: symptoms.Marks, what: str) -> Iterator[str]:
         guides = [guide for guide in (self.sources, self.reference) if guide]
         found = {
-            at: match[0].strip()
-            for at, text in enumerate(self.texts)
-            if (match := marks.search(text)) and not any(match[0] in g[at] for g in guides)
+            at: mark.strip()
+            for at, mark in marks.find(self.texts).items()
+            if not any(mark in guide[at] for guide in guides)
         }
         if found:
             yield (
@@ -190,9 +190,9 @@ class _Check:
 
 def _detached(texts: Sequence[str]) -> list[int]:
     """The lines with a space before punctuation, if that is the rule and not a slip."""
-    found = list(compress(range(len(texts)), map(symptoms.DETACHED.search, texts)))
-    is_rule = found and 2 * len(found) > sum(map(bool, map(symptoms.ATTACHED.search, texts)))
-    return found if is_rule else []
+    found = list(symptoms.DETACHED.find(texts))
+    attached = (text for text in texts if re.search(symptoms.ATTACHED, text))
+    return found if len(list(islice(attached, 2 * len(found)))) < 2 * len(found) else []
 
 
 def _script_name(script: str) -> str:
