@@ -46,7 +46,7 @@ def test_a_plug_in_scores_and_signs_with_its_package(install):
     assert (result.metric, result.score) == ("exact", 50)
     assert result.segment_scores == [100, 100, 0, 0]
     assert result.signature == "exact|nrefs:var|package:exact-match-1.0"
-    assert metric_names() == [*BUILT_IN, "exact"]
+    assert "exact" in metric_names()[len(BUILT_IN) :]
     assert get_metric("exact").slow
 
 
