@@ -11,6 +11,7 @@ DEBUG = environment.flag("DEADHEAT_DEBUG")
 LIMITS = environment.limits()
 TASK_CREATORS = environment.choice("DEADHEAT_TASK_CREATORS", "organizers", "everyone")
 JOB_SECONDS = environment.number("DEADHEAT_JOB_SECONDS", 3600)
+LEASE_SECONDS = environment.number("DEADHEAT_LEASE_SECONDS", 20, least=2)
 # action -> (times, in so many seconds), for each person
 RATE_LIMITS = {
     "upload": (environment.number("DEADHEAT_UPLOADS_PER_MINUTE", 60), 60),

@@ -1,8 +1,10 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
 
+from tests.processes import PostgreSQL, Redis, Site
 from tests.shared import DATA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,6 +16,47 @@ def data():
     if not DATA.is_dir():
         pytest.skip("needs the real data in ../shared")
     return DATA
+
+
+@pytest.fixture
+def redis(tmp_path):
+    if not shutil.which("redis-server"):
+        pytest.skip("needs redis-server")
+    server = Redis(tmp_path)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    if not PostgreSQL.programs():
+        pytest.skip("needs PostgreSQL")
+    server = PostgreSQL()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """A site on SQLite whose server runs its own workers. It is not started yet."""
+    with Site(tmp_path / "embedded") as site:
+        yield site
+
+
+@pytest.fixture
+def deployed(tmp_path, redis, postgresql):
+    """A site on PostgreSQL and Redis. It is not started yet."""
+    settings = {"DATABASE_URL": postgresql.new_database(), "REDIS_URL": redis.url}
+    with Site(tmp_path / "deployed", **settings) as site:
+        yield site
+
+
+@pytest.fixture(params=["embedded", "deployed"])
+def either(request):
+    """Each kind of site, with its server and a worker running."""
+    site = request.getfixturevalue(request.param)
+    site.start_all()
+    return site
 
 
 def _fail_if_skipped(report):

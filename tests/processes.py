@@ -176,6 +176,11 @@ class Site:
         worker.wait_for(lambda: " ready." in worker.output)
         return worker
 
+    def start_all(self, *options):
+        self.serve(*options)
+        if "REDIS_URL" in self.environment:
+            self.worker()
+
     def run(self, *arguments, program=("-m", "leaderboard.cli"), check=True, **options):
         command = [sys.executable, *program, *map(str, arguments)]
         result = subprocess.run(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
@@ -12,7 +13,7 @@ from leaderboard.jobs import queue
 from leaderboard.models import Job, Submission
 
 # Leases run on the database's clock, as workers' clocks may differ.
-DURATION = timedelta(seconds=20)
+DURATION = timedelta(seconds=settings.LEASE_SECONDS)
 MAX_ATTEMPTS = 5
 
 Progress = Callable[[float], None]

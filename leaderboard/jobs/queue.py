@@ -2,7 +2,9 @@
 
 import logging
 import os
+import threading
 import time
+from concurrent.futures import Future
 
 from django.conf import settings
 from django.db import transaction
@@ -16,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 # After a failed send, requests leave the broker alone for this long and the sweeper catches up.
 PAUSE_SECONDS = 5
+SEND_SECONDS = 1
 
 _consumer_pid: int | None = None
 _paused_until = 0.0
@@ -78,10 +81,25 @@ def notify(job: Job) -> bool:
     row = Job.objects.filter(pk=job.pk, state=Job.State.WAITING)
     row.update(notified_at=Now())
     try:
-        app.send_task("deadheat.run_job", [job.pk], queue=job.queue, retry=False)
+        _send(job)
     except Exception as error:  # kombu passes on whatever the transport raises
         _paused_until = time.monotonic() + PAUSE_SECONDS
-        logger.warning("Cannot reach Redis; jobs wait until it is back: %s", error)
+        logger.warning("Cannot reach Redis; jobs wait until it is back: %r", error)
         row.update(notified_at=None)
         return False
     return True
+
+
+def _send(job: Job) -> None:
+    """From a thread of its own, so that a frozen Redis holds an upload up for a moment at most."""
+    sent: Future[None] = Future()
+
+    def send() -> None:
+        try:
+            app.send_task("deadheat.run_job", [job.pk], queue=job.queue, retry=False)
+            sent.set_result(None)
+        except Exception as error:
+            sent.set_exception(error)
+
+    threading.Thread(target=send, name="send", daemon=True).start()
+    sent.result(SEND_SECONDS if settings.REDIS_URL else None)

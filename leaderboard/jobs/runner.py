@@ -17,7 +17,7 @@ from leaderboard import baselines, notices, overall, power, rankings, statistics
 from leaderboard.assets import PACKAGE
 from leaderboard.corpora import drawing, overlap, training
 from leaderboard.findings import publishing
-from leaderboard.jobs.lease import DURATION, Lease, Progress, Store
+from leaderboard.jobs.lease import Lease, Progress, Store
 from leaderboard.models import Job
 from scoring.errors import InputError
 
@@ -86,10 +86,10 @@ def _perform_in_child(lease: Lease) -> None:
 def _renewing(lease: Lease) -> Iterator[None]:
     finished = threading.Event()
     # A little past the limit, so that a child process is stopped before its lease runs out.
-    give_up_at = time.monotonic() + settings.JOB_SECONDS + DURATION.seconds
+    give_up_at = time.monotonic() + settings.JOB_SECONDS + settings.LEASE_SECONDS
 
     def renew() -> None:
-        while not finished.wait(DURATION.seconds / 5) and time.monotonic() < give_up_at:
+        while not finished.wait(settings.LEASE_SECONDS / 5) and time.monotonic() < give_up_at:
             try:
                 lease.renew()
             except DatabaseError as error:

@@ -1,0 +1,49 @@
+"""Things that happen at the same time."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests import texts
+from tests.processes import free_port
+from tests.remote import SET, Remote
+
+
+def test_uploads_at_once_beat_no_quota_and_a_double_click_counts_once(either):
+    urls = [either.url]
+    if "REDIS_URL" in either.environment:
+        either.serve(port=(port := free_port()))
+        urls.append(f"http://127.0.0.1:{port}")
+    remote = Remote(either, "ada", "bob", quota_total=3)
+
+    def send(number):
+        by, name = ("ada", f"Try {number}") if number < 16 else ("bob", "Same click")
+        return remote.send(by, name, texts.output(0.2), urls[number % len(urls)]).status_code
+
+    with ThreadPoolExecutor(24) as pool:
+        codes = list(pool.map(send, range(24)))
+    assert sorted(codes[:16]) == [201] * 3 + [422] * 13 and codes[16:] == [201] * 8
+    assert len(set(remote.accepted)) == 4
+    remote.assert_each_is_ranked_once()
+
+
+def test_a_reference_is_corrected_while_a_job_runs(either, gate):
+    remote = Remote(either, "ada", metrics="moody,bleu")
+    remote.submit("ada", "Running", gate.output)
+    gate.reached()
+    file = {"file": texts.encoded(gate.output)}
+    remote.call("olga", "POST", f"{SET}/references", data={"replaces": 1}, files=file)
+    gate.open()
+    remote.assert_each_is_ranked_once()
+    scores = [ranking["systems"][0]["score"] for ranking in either.ranking("mt", "en-de")]
+    assert scores == pytest.approx([100, 100])
+
+
+def test_a_submission_is_withdrawn_while_its_job_runs(either, gate):
+    remote = Remote(either, "ada", metrics="moody,bleu")
+    number = remote.submit("ada", "Running", gate.output)
+    gate.reached()
+    remote.call("ada", "POST", f"{SET}/submissions/{number}/withdraw")
+    remote.submit("ada", "Stays")
+    gate.open()
+    remote.assert_each_is_ranked_once(but=[number])
