@@ -31,6 +31,10 @@ class FolderBackend(filebased.EmailBackend):
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def _get_login_attempts_cache_key(self, request: Any, **credentials: str) -> str:
+        """Without allauth's host and port, which would give each web process its own count."""
+        return credentials.get("email", credentials.get("username", "")).lower()
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A mail server that is down must not stop anyone from signing up."""
         try:

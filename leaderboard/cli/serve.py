@@ -41,11 +41,8 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
         embedded.start()
     server = webserver.create(listener)
     address = _address(host, listener.getsockname()[1])
-    click.echo(
-        f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}"
-    )
-    for note in setup.start_notes(address):
-        click.echo(note)
+    where = f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}"
+    click.echo("\n".join([where, *setup.start_notes(address)]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with suppress(KeyboardInterrupt):
         server.run()
