@@ -132,7 +132,13 @@ class Role:
     @property
     def sees_data(self) -> bool:
         """References, others' outputs, and all that would give either away."""
-        return self.organizes or (data_is_released(self.task) and not self.why_unregistered)
+        return not self.why_no_data
+
+    @property
+    def why_no_data(self) -> str:
+        if not self.organizes and not data_is_released(self.task):
+            return "The organizers have not released the references and outputs."
+        return self.why_no_source
 
     def sees_warnings(self, team: Team) -> bool:
         """They speak of the output, and may name the file that it came in."""
@@ -194,13 +200,8 @@ class Role:
             raise PermissionDenied(reason)
 
     def require_data(self) -> None:
-        if not self.sees_data:
-            released = data_is_released(self.task)
-            raise PermissionDenied(
-                self.why_unregistered
-                if released
-                else "The organizers have not released the references and outputs."
-            )
+        if reason := self.why_no_data:
+            raise PermissionDenied(reason)
 
     def test_set(self, slug: str) -> TestSet:
         return get_object_or_404(self.task.test_sets, slug=slug)

@@ -40,8 +40,6 @@ def register(
     task = role.task
     _lock(task)
     _require_free(role, accepts_terms)
-    if schedule.phase(task) == "results":
-        raise InputError("The results are out, so registration is closed.")
     _require_name(task, name)
     state = Team.State.PENDING if task.needs_approval else Team.State.APPROVED
     team = task.teams.create(name=name, state=state, anonymous=anonymous)

@@ -85,8 +85,9 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
 
     olga.go("/manage/wmt/").click("Publish the findings").sees("reproduce.sh")
     visitor.go("/tasks/wmt/").click("Official results, no. 1").inspect()
-    with visitor.page.expect_download() as download:
-        visitor.page.get_by_role("link", name="Download tables").click()
+    visitor.sees("Register for this task first")
+    with abe.go("/findings/wmt/1/").page.expect_download() as download:
+        abe.page.get_by_role("link", name="Download tables").click()
     with zipfile.ZipFile(download.value.path()) as archive:
         used = archive.read("test-sets/en-de/reference-1.txt").decode().split("\n")[:-1]
     assert 500 < len(used) < 900 and set(used) <= set(lines(wmt / "en-de" / "refB.txt"))

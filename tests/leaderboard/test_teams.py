@@ -85,3 +85,11 @@ def test_email_goes_out_only_where_a_server_is_set(campaign, settings, has_serve
     ]
     assert sent == (expected if has_server else [])
     assert all("http://testserver/" in message.body for message in mail.outbox)
+
+
+def test_after_the_results_someone_new_can_still_accept_the_terms_for_the_data(campaign):
+    campaign.set(terms="Research only", releases_data=True, results_at=hours(-1))
+    assert campaign.client("eve").get("/tasks/mt/en-de/references/1").status_code == 403
+    campaign.post("eve", "/team/mt/", name="Readers", accepts_terms=True)
+    assert texts.SECRET in campaign.page("/tasks/mt/en-de/references/1", "eve")
+    assert "submissions are closed" in errors(campaign.send("eve", texts.output(0)))
