@@ -1,7 +1,5 @@
 """What the pages of one system and of one pair show, beyond the ranking."""
 
-import threading
-from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -9,14 +7,13 @@ from typing import Any
 from leaderboard import content
 from leaderboard.material import Material
 from leaderboard.models import Measure, Submission
+from leaderboard.recent import Recent
 from leaderboard.results import Json, Result, View
 from scoring import plots
 from scoring.comparison import Comparison, Side, Texts
 from scoring.errors import InputError
 
-_COMPARISONS_KEPT = 4
-_comparisons: OrderedDict[object, Comparison] = OrderedDict()
-_lock = threading.Lock()
+_comparisons: Recent[Comparison] = Recent(4)
 
 _DETAILS = {
     **{f"precision_{n}": f"{n}-gram precision" for n in range(1, 5)},
@@ -77,13 +74,7 @@ def compare(view: View, measure: Measure, a: Json, b: Json) -> Comparison:
         *(a["id"], a["name"], b["id"], b["name"]),
         *(test_set.method, test_set.source_lang, test_set.target_lang),
     )
-    comparison = _comparisons.get(key) or _load(view, measure, a, b)
-    with _lock:
-        _comparisons.pop(key, None)
-        _comparisons[key] = comparison
-        if len(_comparisons) > _COMPARISONS_KEPT:
-            _comparisons.popitem(last=False)
-    return comparison
+    return _comparisons.get(key, lambda: _load(view, measure, a, b))
 
 
 def _load(view: View, measure: Measure, a: Json, b: Json) -> Comparison:

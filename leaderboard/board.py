@@ -1,7 +1,6 @@
 """Lays a ranking out for the page: groups, intervals on one axis, and the head-to-head tables."""
 
 import math
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -9,6 +8,7 @@ from itertools import groupby
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from leaderboard.recent import Recent
 from leaderboard.results import Json, Label, Result
 from scoring.tables.layout import decimals
 
@@ -17,9 +17,7 @@ MATRIX_SYSTEMS = 30
 
 _MARKS = {"better": "▲", "tied": "", "worse": "▼"}
 _OF_GAPS = ("segments", "disagrees")
-_RENDERINGS_KEPT = 100
-_rendered: dict[object, SafeString] = {}
-_lock = threading.Lock()
+_rendered: Recent[SafeString] = Recent(100)
 
 
 @dataclass(frozen=True)
@@ -136,15 +134,12 @@ def html(result: Result, query: str | None = None) -> SafeString:
 
     With a `query`, which may be empty, systems and pairs link to their pages.
     """
-    row = result.row
-    key = row and (type(row), row.pk, row.fingerprint, tuple(result.labels.items()), query)
-    text = _rendered.get(key) or render_to_string(
-        "rankings/board.html", {"board": Board(result), "linked": query is not None, "query": query}
-    )
-    if key:
-        with _lock:
-            _rendered.pop(key, None)
-            _rendered[key] = text
-            if len(_rendered) > _RENDERINGS_KEPT:
-                del _rendered[next(iter(_rendered))]
-    return text
+
+    def render() -> SafeString:
+        context = {"board": Board(result), "linked": query is not None, "query": query}
+        return render_to_string("rankings/board.html", context)
+
+    if (row := result.row) is None:
+        return render()
+    key = type(row), row.pk, row.fingerprint, tuple(result.labels.items()), query
+    return _rendered.get(key, render)

@@ -1,8 +1,6 @@
 """Scoring jobs: from a submission's text to its statistics."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from typing import Any
 
 from numpy.typing import NDArray
@@ -11,12 +9,12 @@ from leaderboard import content, packing
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Measure, Statistics, Submission, Version
+from leaderboard.recent import Recent
 from scoring.errors import InputError
 
 Index = Callable[[Sequence[str]], NDArray[Any]]
 
-_INDEXES_KEPT = 12
-_indexes: OrderedDict[tuple[int, datetime, str], Index] = OrderedDict()
+_indexes: Recent[Index] = Recent(12)
 
 
 def job_kind(measure: Measure) -> Job.Kind:
@@ -69,10 +67,7 @@ def _compute(submission_id: int, kind: Job.Kind, progress: Progress) -> Store:
 def _index(version: Version, measure: Measure) -> Index:
     """A worker indexes a version's references once, however many submissions follow."""
     key = (version.pk, version.created_at, measure.signature)
-    _indexes[key] = index = _indexes.pop(key, None) or _new_index(version, measure)
-    if len(_indexes) > _INDEXES_KEPT:
-        _indexes.popitem(last=False)
-    return index
+    return _indexes.get(key, lambda: _new_index(version, measure))
 
 
 def _new_index(version: Version, measure: Measure) -> Index:

@@ -24,12 +24,12 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def until(condition, seconds=60, what="the condition"):
+def until(condition, seconds=60, what="the condition", pause=0.05):
     """The first true value of `condition`."""
     end = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < end, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 
@@ -220,12 +220,12 @@ class Site:
 
         return until(complete, seconds, f"{count} ranked systems")
 
-    def idle(self, seconds=90):
+    def idle(self, seconds=90, pause=0.05):
         def nothing_to_do():
             queues = self.http.get("/healthz").json()["queues"].values()
             return not any(queue["waiting"] or queue["running"] for queue in queues)
 
-        until(nothing_to_do, seconds, "the queues to empty")
+        until(nothing_to_do, seconds, "the queues to empty", pause)
 
     @property
     def logs(self):

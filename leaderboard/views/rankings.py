@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from leaderboard import audit, board, entries, movement, results, status
+from leaderboard import access, audit, board, entries, movement, results, status
 from leaderboard.access import Role
 from leaderboard.jobs import workers
 from leaderboard.models import Job, TestSet
 from leaderboard.results import Json, View
+from leaderboard.views import crowds
 from leaderboard.views.base import download, for_readers, number, page
 from scoring import plots, tables
 
@@ -30,8 +31,14 @@ def view_of(request: HttpRequest, role: Role, test_set: TestSet) -> View:
 
 
 @require_safe
-@for_readers
-def ranking(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+def ranking(request: HttpRequest, task: str, test_set: str) -> HttpResponse:
+    role = access.role(request.user, task)
+    return crowds.shared_page(
+        request, role, test_set, lambda: _ranking(request, role, role.test_set(test_set))
+    )
+
+
+def _ranking(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     activity = status.Activity.of(test_set)  # first, so that what ends meanwhile is not missed
     view = view_of(request, role, test_set)
     measure = view.measure(request.GET.get("metric", ""))

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 import scoring
 from leaderboard import board, splits
+from leaderboard.views import crowds
 from tests import texts
 from tests.leaderboard.campaign import hours, work
 
@@ -162,3 +163,20 @@ def test_test_sets_with_the_same_sources_share_one_draw(campaign, same_sources):
     low, high = overall(campaign)[0]["ci"]
     ratio = (high - low) / (alone[1] - alone[0])
     assert ratio == pytest.approx(1) if same_sources else 0.6 < ratio < 0.8
+
+
+def test_a_page_that_visitors_share_changes_at_once(entered, monkeypatch):
+    monkeypatch.setattr(crowds, "SECONDS", 1e12)
+    entered.set(anonymity="optional")
+    assert "Aurora" in entered.page(PAGE)
+    with CaptureQueriesContext(connection) as queries:
+        entered.page(PAGE)
+    assert len(queries) == 2
+    entered.post("ada", "/team/mt/", action="save", name="Alpha Lab", anonymous=True)
+    assert "Aurora" not in entered.page(PAGE) and "Aurora" in entered.page(PAGE, "ada")
+    entered.submit("bob", "Newcomer")
+    assert "Scoring 1 submission" in entered.page(PAGE)
+    work()
+    assert "Newcomer" in entered.page(PAGE) and "Aurora" not in entered.page(PAGE)
+    entered.set(visibility="draft")
+    assert entered.client().get(PAGE).status_code == 404
