@@ -1,0 +1,16 @@
+FROM python:3.11-slim
+
+# Such as "s3,ja,neural".
+ARG EXTRAS=s3
+COPY . /source
+RUN pip install --no-cache-dir -c /source/constraints.txt "/source[${EXTRAS}]" \
+    && rm -r /source \
+    && useradd --create-home --uid 1000 deadheat \
+    && install -d -o deadheat -m 700 /data
+
+USER deadheat
+WORKDIR /home/deadheat
+ENV DEADHEAT_DATA_DIR=/data PYTHONUNBUFFERED=1
+VOLUME /data
+EXPOSE 8000
+CMD ["deadheat", "serve", "--host", "0.0.0.0", "--port", "8000"]

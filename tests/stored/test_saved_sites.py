@@ -1,0 +1,79 @@
+"""What any release stored opens whole, and ranks the same, in this one."""
+
+import gzip
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests import texts
+from tests.forms import Visitor
+
+SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
+
+
+def essentials(answer):
+    """Wording may change, and keys may be added."""
+    return [
+        value
+        for ranking in answer["rankings"]
+        for value in (
+            ranking["signature"],
+            *(v for s in ranking["systems"] for v in (s["id"], s["name"], s["score"], s["group"])),
+            *(v for s in ranking["systems"] for v in (*s["ci"], *s["rank"])),
+            *(pair[key] for pair in ranking["pairs"] for key in ("delta", "wins", "p")),
+        )
+    ]
+
+
+def assert_is_whole(site, saved):
+    answers = json.loads(gzip.decompress((saved / "rankings.json.gz").read_bytes()))
+    for step in (
+        "",
+        "Ranking.objects.all().delete(); OverallRanking.objects.all().delete()",
+        "Statistics.objects.filter(version__in=[t.version for t in TestSet.objects.all()]).delete()"
+        "; Ranking.objects.update(fingerprint='')",
+    ):
+        if step:
+            rebuild = "[rankings.request(test_set) for test_set in TestSet.objects.all()]"
+            site.shell(f"from leaderboard import rankings; {step}; {rebuild}")
+        site.idle()
+        for path, answer in answers.items():
+            assert essentials(answer), path
+            assert essentials(site.http.get(path).json()) == pytest.approx(essentials(answer)), path
+    otto = Visitor(site.url).sign_in("otto").http
+    assert otto.get("/tasks/mt/en-de/submissions/1/file").content == texts.encoded(
+        texts.output(0.2)
+    )
+    assert otto.get("/findings/mt/1/download").content.startswith(b"PK")
+    for path in (
+        *("/findings/mt/1/", "/tasks/mt/en-de/pairs/3/5/?metric=human", "/manage/mt/log/"),
+        *("/manage/mt/test-sets/drawn/design/", "/manage/mt/corpora/1/"),
+    ):
+        assert otto.get(path).status_code == 200, path
+    assert "Traceback" not in site.logs
+
+
+def test_there_is_a_saved_site():
+    assert SAVED
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+def test_a_saved_data_folder_opens(embedded, saved):
+    embedded.data.mkdir()
+    with closing(sqlite3.connect(embedded.data / "deadheat.sqlite3")) as database:
+        database.executescript(gzip.decompress((saved / "sqlite.sql.gz").read_bytes()).decode())
+    with zipfile.ZipFile(saved / "backup.zip") as archive:
+        archive.extractall(embedded.data, [n for n in archive.namelist() if n.startswith("files/")])
+    embedded.serve()
+    assert_is_whole(embedded, saved)
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+def test_a_saved_backup_restores_to_postgresql(deployed, saved):
+    deployed.run("restore", saved / "backup.zip")
+    deployed.start_all()
+    assert_is_whole(deployed, saved)
