@@ -28,8 +28,7 @@ def read(file: File, each: int | None, limits: Limits) -> list[list[str]]:
     pools: dict[int, list[str]] = {}
     for number, text in enumerate(lines, 1):
         if match := _ENTRY.fullmatch(text):
-            # The text itself may hold the separator; features and a score do not.
-            pools.setdefault(int(match[1]), []).append(match[2].rsplit("|||", 2)[0].strip())
+            pools.setdefault(int(match[1]), []).append(match[2])
         elif text:
             raise InputError(
                 f"{content.at(number)}: an n-best list has lines like “0 ||| text ||| score”. "
@@ -41,4 +40,6 @@ def read(file: File, each: int | None, limits: Limits) -> list[list[str]]:
     for segment in range(first, first + len(pools)):
         if segment not in pools:
             raise InputError(f"{content.label} has no candidate for segment {segment}.")
-    return [pools[segment] for segment in sorted(pools)]
+    # Tools differ in the fields after the text, and a text may itself hold the separator.
+    fields = min(rest.count("|||") for pool in pools.values() for rest in pool)
+    return [[rest.rsplit("|||", fields)[0].strip() for rest in pools[key]] for key in sorted(pools)]

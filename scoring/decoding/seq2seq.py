@@ -1,6 +1,7 @@
 """A sequence-to-sequence model of the `transformers` library, as a `Model`."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,9 @@ class Seq2Seq:
         self.banned = [ids[0] for ids in settings.bad_words_ids or () if len(ids) == 1]
         # A model with learned positions has no more than these.
         self.positions: int | None = getattr(self.network.config, "max_position_embeddings", None)
+        # The argument and the result were renamed within transformers 5.
+        renamed = "cache" in signature(self.network.forward).parameters
+        self.cache_name = "cache" if renamed else "past_key_values"
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         ids: list[list[int]] = self.tokenizer(list(texts), verbose=False)["input_ids"]
@@ -74,10 +78,10 @@ class Batch:
                 encoder_outputs=(self._states,),
                 attention_mask=self._mask,
                 decoder_input_ids=self._tensor(tokens),
-                past_key_values=self._cache,
                 use_cache=True,
+                **{self._model.cache_name: self._cache},
             )
-        self._cache = result.past_key_values
+        self._cache = getattr(result, self._model.cache_name)
         log_probs: LogProbs = result.logits[:, -1].float().log_softmax(-1).cpu().numpy()
         log_probs[:, self._model.banned] = -np.inf
         return log_probs

@@ -1,7 +1,9 @@
 """What every metric is: per-segment statistics, a score from their sum, and a signature."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,8 @@ Scorer = Callable[[Sequence[str]], Statistics]
 # The release whose numbers BLEU, chrF and TER equal. Statistics are stored under signatures,
 # so this is a constant: it changes when the numbers do, not with what is installed.
 SACREBLEU_VERSION = "2.6.0"
+# To `re`, no combining mark is a word character.
+_MAYBE_MARKS = re.compile(r"[^\w\s]{32,}")
 
 
 class Metric:
@@ -72,8 +76,15 @@ def is_blank(text: str) -> bool:
 
 def normalized(segments: Sequence[str], options: MetricOptions) -> Sequence[str]:
     if options.normalize:
-        return [unicodedata.normalize("NFC", segment) for segment in segments]
+        return [unicodedata.normalize("NFC", _MAYBE_MARKS.sub(_ordered, s)) for s in segments]
     return segments
+
+
+def _ordered(run: re.Match[str]) -> str:
+    """The run in NFD. `unicodedata` orders marks by insertion, which is quadratic on a long run."""
+    decomposed = "".join(unicodedata.normalize("NFD", character) for character in run[0])
+    parts = groupby(decomposed, lambda character: unicodedata.combining(character) > 0)
+    return "".join("".join(sorted(part, key=unicodedata.combining)) for _, part in parts)
 
 
 def divide(numerator: NDArray[Any], denominator: NDArray[Any]) -> Scores:
