@@ -32,13 +32,12 @@ def view_of(request: HttpRequest, role: Role, test_set: TestSet) -> View:
 
 @require_safe
 def ranking(request: HttpRequest, task: str, test_set: str) -> HttpResponse:
+    return crowds.shared_page(request, task, test_set, lambda: _ranking(request, task, test_set))
+
+
+def _ranking(request: HttpRequest, task: str, slug: str) -> HttpResponse:
     role = access.role(request.user, task)
-    return crowds.shared_page(
-        request, role, test_set, lambda: _ranking(request, role, role.test_set(test_set))
-    )
-
-
-def _ranking(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    test_set = role.test_set(slug)
     activity = status.Activity.of(test_set)  # first, so that what ends meanwhile is not missed
     view = view_of(request, role, test_set)
     measure = view.measure(request.GET.get("metric", ""))

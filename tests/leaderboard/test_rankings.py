@@ -171,12 +171,16 @@ def test_a_page_that_visitors_share_changes_at_once(entered, monkeypatch):
     assert "Aurora" in entered.page(PAGE)
     with CaptureQueriesContext(connection) as queries:
         entered.page(PAGE)
-    assert len(queries) == 2
+    assert len(queries) == 1
     entered.post("ada", "/team/mt/", action="save", name="Alpha Lab", anonymous=True)
     assert "Aurora" not in entered.page(PAGE) and "Aurora" in entered.page(PAGE, "ada")
     entered.submit("bob", "Newcomer")
     assert "Scoring 1 submission" in entered.page(PAGE)
     work()
     assert "Newcomer" in entered.page(PAGE) and "Aurora" not in entered.page(PAGE)
+    entered.set(results_at=(results := hours(1)))
+    assert "Aurora" not in entered.page(PAGE)
+    monkeypatch.setattr("django.utils.timezone.now", lambda: results)
+    assert "Aurora" in entered.page(PAGE)
     entered.set(visibility="draft")
     assert entered.client().get(PAGE).status_code == 404

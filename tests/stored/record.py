@@ -87,9 +87,7 @@ def main(name):
         play(site)
         answers = {path: site.http.get(path).raise_for_status().json() for path in VIEWS}
         site.server.kill()
-        site.shell(
-            "from django.contrib.sessions.models import Session; Session.objects.all().delete(); Worker.objects.all().delete()"
-        )
+        site.shell("Session.objects.all().delete(); Worker.objects.all().delete()")
         site.run("backup", folder / "backup.zip")
         with closing(sqlite3.connect(site.data / "deadheat.sqlite3")) as database:
             dump = "\n".join(database.iterdump())
