@@ -9,6 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from leaderboard import schedule, splits
 from leaderboard.models import Membership, Part, Submission, Task, Team, TestSet, User
@@ -67,8 +68,12 @@ def keeps_no_results_back(task: Task) -> bool:
 
 
 def data_is_released(task: Task) -> bool:
-    """References and outputs together give every hidden score away, so they wait for those."""
-    return task.releases_data and scores_are_final(task)
+    """References wait for every hidden score, and for the end of submissions if there is one."""
+    if not (task.releases_data and scores_are_final(task)):
+        return False
+    if task.results_at:
+        return schedule.revealed(task)
+    return task.deadline is None or schedule.last_deadline(task) < timezone.now()
 
 
 def hides_name(task: Task, team: Team) -> bool:
@@ -193,7 +198,17 @@ class Role:
         """Why a submission, a withdrawal or a change of primary at that time is refused."""
         if self.organizes:
             return ""
-        return schedule.why_closed(self.task, self.team, at) or self.why_unregistered
+        if reason := schedule.why_closed(self.task, self.team, at) or self.why_unregistered:
+            return reason
+        if self.team is None and self.task.anonymity == Task.Anonymity.OPTIONAL:
+            return "Register first, and choose whether your entries are anonymous."
+        return ""
+
+    @property
+    def extension(self) -> datetime | None:
+        """The team's own deadline, unless the task's has moved past it."""
+        own = schedule.deadline(self.task, self.team)
+        return own if own != self.task.deadline else None
 
     def require_source(self) -> None:
         if reason := self.why_no_source:

@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 
 from leaderboard import access, notices, status
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Mail, Submission, Task
+from leaderboard.models import Job, Mail, Submission, Task, Version
 
 RETRY_AFTER = timedelta(minutes=10)
 
@@ -17,11 +17,11 @@ def send_due() -> None:
     """For the sweeper, as nothing else happens at the moment that a results date passes."""
     for task in Task.objects.filter(results_at__lte=Now(), results_announced=False):
         _announce(task)
-    for submission in Submission.objects.filter(mail_result=True)[:50]:
+    scorable = Version.objects.filter(reference_count__gt=0).values("test_set")
+    for submission in Submission.objects.filter(mail_result=True, test_set__in=scorable)[:50]:
         _report(submission)
-    stuck = Job.objects.filter(
-        kind=Job.Kind.MAIL, state=Job.State.FAILED, requested_at__lt=Now() - RETRY_AFTER
-    )
+    ended = Job.objects.filter(kind=Job.Kind.MAIL).exclude(state__in=Job.UNFINISHED)
+    stuck = ended.filter(requested_at__lt=Now() - RETRY_AFTER)
     if settings.HAS_MAIL_SERVER and stuck.exists() and Mail.objects.exists():
         queue.request(Job.Kind.MAIL, notices.OUTBOX)
 
@@ -41,7 +41,7 @@ def _announce(task: Task) -> None:
             for standing in status.standings(role, test_set, list(role.own_submissions(test_set)))
             if standing.primary
         ]
-        text = "\n".join([f"The results of “{task}” are out.", *([""] + lines if lines else [])])
+        text = "\n".join([f"The results of “{task}” are out.", *(["", *lines] if lines else [])])
         notices.send([membership.user.email], task, "Results", text, task.get_absolute_url())
 
 

@@ -39,7 +39,7 @@ def create(user: User | None, task: Task) -> Task:
 @transaction.atomic
 def change(user: User, task: Task, values: dict[str, Any]) -> Task:
     """Set some of `SETTINGS`, log each change, and return the task as it now is."""
-    task = Task.objects.select_for_update().get(pk=task.pk)
+    task = Task.objects.select_for_update(no_key=True).get(pk=task.pk)
     under_way = audit.is_under_way(task)
     before = {name: (getattr(task, name), _shown(task, name)) for name in SETTINGS}
     for name, value in values.items():
@@ -58,6 +58,7 @@ def change(user: User, task: Task, values: dict[str, Any]) -> Task:
     return task
 
 
+@transaction.atomic
 def reveal_now(user: User, task: Task) -> Task:
     """Bring the results date forward to this moment, which also ends submissions."""
     now = timezone.now()
@@ -65,6 +66,7 @@ def reveal_now(user: User, task: Task) -> Task:
         return task
     if not schedule.has_opened(task):
         raise InputError("The task has not opened yet.")
+    task.teams.filter(extension__gt=now).update(extension=now)
     return change(user, task, {"results_at": now, "deadline": min(task.deadline or now, now)})
 
 
@@ -90,7 +92,7 @@ def add_organizer(user: User | None, task: Task, name_or_email: str) -> User:
 
 @transaction.atomic
 def remove_organizer(user: User, task: Task, leaving: User) -> None:
-    Task.objects.select_for_update().get(pk=task.pk)
+    Task.objects.select_for_update(no_key=True).get(pk=task.pk)
     if not task.organizers.exclude(pk=leaving.pk).exists():
         raise InputError("A task needs an organizer. Add another one first.")
     task.organizers.remove(leaving)
@@ -120,6 +122,10 @@ def _validate(task: Task) -> None:
         problems["deadline"] = "The deadline must come after the opening."
     if task.results_at and any(task.results_at < d for d in (task.opens_at, task.deadline) if d):
         problems["results_at"] = "The results date must come after the opening and the deadline."
+    if task.pk and task.results_at:
+        extended = task.teams.filter(extension__gt=task.results_at).first()
+        if extended:
+            problems["results_at"] = f"The team “{extended}” has an extension beyond that date."
     if problem := _about_tracks(task):
         problems["tracks"] = problem
     if task.pk and task.publications.exists():

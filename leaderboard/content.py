@@ -1,5 +1,7 @@
 """A test set's text, between `scoring.formats` and the rows of a version."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import compress
@@ -9,10 +11,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from leaderboard.models import Measure, Segment, Submission, TestSet, Version
+from leaderboard.recent import Recent
 from scoring import formats
 from scoring.errors import InputError
 from scoring.metrics import Metric, MetricOptions, get_metric
 from scoring.metrics.mean import Mean
+
+_handed_out: Recent[formats.TestSet] = Recent(8)
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ def store(test_set: TestSet, text: formats.TestSet, scoring: Scoring, note: str 
         note=note,
         metrics=list(map(asdict, measures)),
         metric_options=scoring.options,
+        digest=hashlib.sha256(json.dumps([text.references, scored]).encode()).hexdigest(),
         scored_count=sum(scored),
         reference_count=len(text.references),
         warnings=warnings_about(text, test_set.target_lang),
@@ -96,7 +102,8 @@ def warnings_about(text: formats.TestSet, lang: str) -> list[str]:
 
 def handed_out(test_set: TestSet) -> formats.TestSet:
     """What participants have. It holds no reference, so nothing made from it can leak one."""
-    return _without_references(test_set.history[0])
+    first = test_set.history[0]
+    return _handed_out.get((first.pk, first.created_at), lambda: _without_references(first))
 
 
 def whole(version: Version) -> formats.TestSet:

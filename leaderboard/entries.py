@@ -84,8 +84,13 @@ def choose_primary(role: Role, submission: Submission) -> None:
         raise InputError("Only an entry that is in the running can be the primary one.")
     if submission.team.of_organizers:
         raise InputError("All of the organizers' baselines count as primary.")
+    make_primary(role.user, submission)
+
+
+def make_primary(user: User, submission: Submission) -> None:
+    """For a caller that has checked the rules, and holds the team's lock."""
     submission.team.submissions.filter(test_set=submission.test_set).update(chosen=False)
-    _update(role.user, submission, "Made {} primary.", chosen=True)
+    _update(user, submission, "Made {} primary.", chosen=True)
 
 
 @transaction.atomic

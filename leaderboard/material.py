@@ -30,6 +30,12 @@ class Material:
         return splits.mask(self.version, self.part, self.public_percent)
 
     @cached_property
+    def places(self) -> NDArray[np.intp]:
+        """Of this part's segments among all that are handed out, from 0."""
+        numbers = self.version.segments.filter(scored=True).values_list("number", flat=True)
+        return np.array(numbers, np.intp)[self.mask] - 1
+
+    @cached_property
     def documents(self) -> list[str] | None:
         names = content.documents(self.version)
         return self.cut(names) if names else None
@@ -51,10 +57,7 @@ class Material:
         """By submission. Outside scores are there for those with a rating in this part."""
         rows = self._rows(measure)
         rows = rows if only is None else rows.filter(submission__in=only)
-        kept: NDArray[Any] = self.mask
-        if measure.outside:
-            numbers = self.version.segments.filter(scored=True).values_list("number", flat=True)
-            kept = np.array(numbers)[self.mask] - 1
+        kept = self.places if measure.outside else self.mask
         found = {
             pk: packing.unpack(npy)[kept]
             for pk, npy in rows.values_list("submission", "npy").iterator(20)

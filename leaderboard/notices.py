@@ -30,16 +30,30 @@ def send(recipients: Iterable[str], task: Task, subject: str, text: str, path: s
 
 
 def deliver(_: int, progress: Progress) -> Store:
+    """One message's refusal holds up no other. The sweeper comes back for those put off."""
     with mail.get_connection() as server:
         for row in Mail.objects.all():
-            try:
-                mail.EmailMessage(
-                    row.subject, row.body, to=[row.recipient], connection=server
-                ).send()
-            except (smtplib.SMTPRecipientsRefused, ValueError):
-                logger.warning("The mail server refused the address %s", row.recipient)
-            row.delete()
+            message = mail.EmailMessage(
+                row.subject, row.body, to=[row.recipient], connection=server
+            )
+            if refusal := _refusal(message):
+                logger.warning("The mail server answered %d for %s", refusal, row.recipient)
+            if not 400 <= refusal < 500:
+                row.delete()
     return lambda: None
+
+
+def _refusal(message: mail.EmailMessage) -> int:
+    """The SMTP code with which this one message was refused, or 0."""
+    try:
+        message.send()
+    except smtplib.SMTPRecipientsRefused as error:
+        return max(code for code, _ in error.recipients.values())
+    except smtplib.SMTPDataError as error:
+        return error.smtp_code
+    except ValueError:  # an address that no header can hold
+        return 553
+    return 0
 
 
 def members(team: Team) -> list[str]:

@@ -60,14 +60,18 @@ def upload(
 def _match(
     ratings: Ratings, test_set: TestSet, skip_unknown: bool
 ) -> tuple[dict[Submission, str], list[str]]:
-    """A system is an entry's name, else a team's name for its primary entry, else a number."""
+    """A system is an entry's name, a team's name for its primary entry, or else a number."""
     active = list(entries.active(test_set))
     primaries = entries.primaries(test_set, active)
     by_name: dict[str, list[Submission]] = defaultdict(list)
     for entry in active:
         by_name[entry.name].append(entry)
-    by_team = {e.team.name: [e] for e in active if e.pk in primaries and not e.team.of_organizers}
-    known = {str(entry.pk): [entry] for entry in active} | by_team | by_name
+    for entry in active:
+        if entry.pk in primaries and not entry.team.of_organizers:
+            # A team's name means its primary entry, whatever it has called its others.
+            others = [one for one in by_name[entry.team.name] if one.team_id != entry.team_id]
+            by_name[entry.team.name] = [entry, *others]
+    known = {str(entry.pk): [entry] for entry in active} | by_name
     found: dict[Submission, str] = {}
     unknown = []
     for system, line in ratings.system_lines.items():

@@ -4,17 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from leaderboard import access, content, entries, rankings, splits
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.material import Material
 from leaderboard.models import Measure, OverallRanking, Submission, Task, TestSet, Version
 from leaderboard.rankings import Json
 from scoring import inference
-
-UNPAIRED = (
-    "Where systems were rated on different segments, this compares their means over those "
-    "different segments."
-)
 
 
 def common_measures(versions: Sequence[Version]) -> list[list[Measure]]:
@@ -45,23 +43,49 @@ def rank(
     submissions: Sequence[Mapping[str, int]],
     names: Mapping[str, str],
     method: inference.Method,
-) -> Json:
-    """`submissions` gives, for each test set, the entry of each contender in `names`."""
-    parts = []
+) -> Json | None:
+    """`submissions` gives, for each test set, the entry of each contender in `names`.
+
+    None for outside scores where contenders were rated on different segments: no mean is fair then.
+    """
+    texts = [content.handed_out(material.version.test_set) for material in materials]
+    shares = []
     for material, measure, entered in zip(materials, measures, submissions, strict=True):
-        statistics = material.statistics(measure)
-        field = [
-            inference.Entry(key, name, statistics[entered[key]]) for key, name in names.items()
+        found = material.statistics(measure, [entered[key] for key in names])
+        tables, places = [found[entered[key]] for key in names], material.places
+        if measure.outside:
+            rated = tables[0][:, 1] > 0
+            if any(((table[:, 1] > 0) != rated).any() for table in tables):
+                return None
+            tables, places = [table[rated] for table in tables], places[rated]
+        shares.append((tables, places))
+    parts = []
+    for material, measure, text, (tables, own) in zip(
+        materials, measures, texts, shares, strict=True
+    ):
+        alike = [
+            p for other, (_, p) in zip(texts, shares, strict=True) if other.sources == text.sources
         ]
-        sources = rankings.fingerprint(
-            material.cut(content.sources(material.version)), material.documents
-        )
-        parts.append(inference.Part(material.metric(measure), field, sources, material.documents))
+        # To share a draw, a test set counts nothing for the segments that it alone has dropped.
+        # With most of them gone, a resample could hold none of its own.
+        union = np.unique(np.concatenate(alike))
+        places = union if 2 * len(own) >= len(union) else own
+        field = [
+            inference.Entry(key, name, _spread(table, own, places))
+            for (key, name), table in zip(names.items(), tables, strict=True)
+        ]
+        documents = text.documents and [text.documents[at] for at in places]
+        draw = rankings.fingerprint(text.sources, places.tolist())
+        parts.append(inference.Part(material.metric(measure), field, draw, documents))
     signature = " + ".join(dict.fromkeys(measure.signature for measure in measures))
     ranking = inference.rank_means(parts, signature=signature, method=method).as_dict()
-    if any(measure.outside for measure in measures):
-        ranking["description"].insert(0, UNPAIRED)
-    return ranking | {"segments": sum(int(material.mask.sum()) for material in materials)}
+    return ranking | {"segments": sum(len(own) for _, own in shares)}
+
+
+def _spread(table: NDArray[Any], own: NDArray[np.intp], places: NDArray[np.intp]) -> NDArray[Any]:
+    spread = np.zeros((len(places), table.shape[1]), table.dtype)
+    spread[np.searchsorted(places, own)] = table
+    return spread
 
 
 def rebuild(task_id: int, progress: Progress) -> Store:
@@ -93,7 +117,7 @@ def rebuild(task_id: int, progress: Progress) -> Store:
             elif names and all(material.mask.any() for material in materials):
                 ranking = rank(materials, measures, ids, names, method)
                 key = {"metric": measures[0].name, "segments": part}
-                wanted[digest] = key | rankings.stored_fields(ranking)
+                wanted[digest] = ranking and key | rankings.stored_fields(ranking)
 
     def store() -> None:
         task.overall_rankings.exclude(fingerprint__in=wanted).delete()

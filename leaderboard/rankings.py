@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
+from itertools import zip_longest
 from typing import Any
 
 from leaderboard import access, entries, packing, splits, statistics
@@ -45,14 +46,16 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     """Older versions too, so that they follow withdrawals. What has not changed is left alone."""
     test_set = TestSet.objects.select_related("task").get(pk=test_set_id)
     active = list(entries.active(test_set))
-    complete = _catch_up(test_set.version, active)
-    primaries = entries.primaries(test_set, active)
-    changed = [
-        row
-        for version in test_set.history
-        for part in splits.parts(test_set.task)
-        for row in _changed_rows(test_set, version, part, active, primaries)
-    ]
+    lost = entries.failed(test_set)
+    complete = _catch_up(test_set.version, active, lost)
+    active = [entry for entry in active if entry.pk not in lost]
+    changed: list[Ranking] = []
+    for version, later in zip_longest(test_set.history, test_set.history[1:]):
+        # What came after a correction was never scored against the version before it.
+        then = [entry for entry in active if not later or entry.received_at <= later.created_at]
+        primaries = entries.primaries(test_set, then)
+        for part in splits.parts(test_set.task):
+            changed += _changed_rows(test_set, version, part, then, primaries)
 
     def store() -> None:
         Ranking.objects.bulk_create(
@@ -70,20 +73,30 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     return store
 
 
-def _catch_up(version: Version, active: list[Submission]) -> bool:
-    """Ask for any score that is missing and not under way. Say if the older entries have all."""
+def _catch_up(version: Version, active: list[Submission], lost: set[int]) -> bool:
+    """Ask for any score that is missing and not under way. Say if the version can be shown.
+
+    It cannot while an older entry waits, or has failed where that would take it off the board.
+    """
     jobs = Job.objects.filter(
         kind__in=Job.SCORING_KINDS, target__in=version.test_set.submissions.values("pk")
     )
     # Jobs before statistics: a job that ends between the two reads then shows in the second.
     states = {(kind, pk): state for kind, pk, state in jobs.values_list("kind", "target", "state")}
     scored = set(version.statistics.values_list("signature", "submission"))
+    shown = version.test_set.shown_version
+    on_board = set(shown.statistics.values_list("submission", flat=True)) - lost
+    vital = {version.measures[0].name, *(measure.name for measure in shown.measures)}
     complete = True
     for measure in statistics.computed(version):
         kind = statistics.job_kind(measure)
         for entry in active:
             state = states.get((kind, entry.pk))
-            if (measure.signature, entry.pk) in scored or state == Job.State.FAILED:
+            if (measure.signature, entry.pk) in scored:
+                continue
+            if state == Job.State.FAILED:
+                is_vital = measure.name in vital and entry.pk in on_board
+                complete = complete and not is_vital
                 continue
             complete = complete and entry.received_at > version.created_at
             if state not in Job.UNFINISHED:

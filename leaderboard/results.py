@@ -132,6 +132,14 @@ class View:
                 return measure
         raise Http404("This test set is not scored by that metric.")
 
+    def places(self) -> dict[str, dict[str, Json]]:
+        """By metric and id, each system's numbers. Without names, which take longer to load."""
+        rows = self.version.rankings.filter(segments=self.part or "", systems=self.filter.key)
+        return {
+            metric: {system["id"]: system for system in summary["systems"]}
+            for metric, summary in rows.values_list("metric", "summary")
+        }
+
     def results(self, *only: Measure, pairs: bool = True) -> list[Result]:
         """One for each metric, the official one first; none while scores are hidden."""
         if self.part is None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, time, timedelta
 
+from django.db.models import Max
 from django.utils import timezone
 
 from leaderboard.models import Task, Team
@@ -21,6 +22,13 @@ def deadline(task: Task, team: Team | None) -> datetime | None:
     if task.deadline and team and team.extension:
         return max(task.deadline, team.extension)
     return task.deadline
+
+
+def last_deadline(task: Task) -> datetime:
+    """Of a task that has a deadline: when the last extension ends."""
+    extension = task.teams.aggregate(last=Max("extension"))["last"]
+    last: datetime = max(filter(None, [task.deadline, extension]))
+    return last
 
 
 def phase(task: Task) -> str:

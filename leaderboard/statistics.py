@@ -49,9 +49,13 @@ def _compute(submission_id: int, kind: Job.Kind, progress: Progress) -> Store:
     output = content.output(version, submission)
     known = set(submission.statistics.filter(version=version).values_list("signature", flat=True))
     due = [m for m in computed(version) if job_kind(m) == kind and m.signature not in known]
+    same_text = submission.statistics.filter(version__digest=version.digest)
     rows = []
     for measure in due:
-        npy = packing.pack(_index(version, measure)(output))
+        earlier = (
+            same_text.filter(signature=measure.signature).first() if version.number > 1 else None
+        )
+        npy = earlier.npy if earlier else packing.pack(_index(version, measure)(output))
         rows.append(
             Statistics(submission=submission, version=version, signature=measure.signature, npy=npy)
         )

@@ -54,6 +54,8 @@ class Standing:
         """One of `LABELS`."""
         if not self.submission.active:
             return "disqualified" if self.submission.disqualified_for else "withdrawn"
+        if self.outcomes[0].state == "failed":
+            return "failed"
         states = {outcome.state for outcome in self.outcomes}
         order = ("ranked", "scored", "scoring", "queued", "failed", "received", "unrated")
         return next(state for state in order if state in states)
@@ -65,7 +67,7 @@ class Standing:
     @property
     def settled(self) -> bool:
         waits = any(outcome.state in ("queued", "scoring") for outcome in self.outcomes)
-        return not waits or not self.submission.active
+        return not waits or self.state in ("failed", "withdrawn", "disqualified")
 
     @property
     def errors(self) -> list[str]:
@@ -118,11 +120,9 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
         if job.kind in Job.SCORING_KINDS:
             by_target[job.target][job.kind] = job
     view = View.of(role, test_set)
-    places = {
-        result.summary["metric"]: {system["id"]: system for system in result.summary["systems"]}
-        for result in view.results(pairs=False)
-    }
-    primaries = entries.primaries(test_set, entries.active(test_set).defer("warnings"))
+    places = view.places()
+    teams = {submission.team_id for submission in submissions}
+    primaries = entries.primaries(test_set, entries.active(test_set).filter(team__in=teams))
 
     def outcome(submission: Submission, measure: Measure) -> Outcome:
         board = places.get(measure.name, {})

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.conf import settings
 from django.db import transaction
 
-from leaderboard import audit, content, entries, quotas, ratelimit, statistics, teams
+from leaderboard import audit, content, entries, quotas, rankings, ratelimit, statistics, teams
 from leaderboard.access import Role
 from leaderboard.models import Output, Submission, Team, TestSet, Upload
 from scoring import formats
@@ -49,6 +49,8 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
         last = own.order_by("pk").last()
         repeat = last and last.active and last.digest == _digest(submission, upload)
         if last and repeat and last.pk not in entries.failed(test_set):
+            if submission.chosen and not last.chosen and not team.of_organizers:
+                entries.make_primary(role.user, last)
             return last
         if refusal := quotas.allowance(test_set, team, at).refusal:
             raise InputError(refusal)
@@ -74,6 +76,8 @@ def enter(submission: Submission, upload: Upload, output: formats.Output) -> Sub
     submission.save()
     Output.objects.create(submission=submission, segments=output.segments)
     statistics.request(submission.pk, submission.test_set.version)
+    if not statistics.computed(submission.test_set.version):
+        rankings.request(submission.test_set)  # it may be its team's new primary
     return submission
 
 

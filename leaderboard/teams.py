@@ -65,7 +65,7 @@ def join(role: Role, team: Team, *, accepts_terms: bool = False) -> None:
 def leave(role: Role) -> None:
     if role.membership is None:
         return
-    team = Team.objects.select_for_update().get(pk=role.membership.team_id)
+    team = Team.objects.select_for_update(no_key=True).get(pk=role.membership.team_id)
     if team.submissions.exists() or team.state == Team.State.DECLINED:
         # Or else a new team would be a way to a new quota, or around a refusal.
         raise InputError(f"Only an organizer can take you out of the team “{team}” now.")

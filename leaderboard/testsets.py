@@ -49,11 +49,15 @@ def change_method(user: User | None, test_set: TestSet, method: Method) -> None:
         rankings.request(test_set)
 
 
+def failed_jobs(test_set: TestSet) -> list[Job]:
+    jobs = [*status.Activity.of(test_set).jobs, queue.find(Job.Kind.OVERALL, test_set.task_id)]
+    return [job for job in jobs if job and job.failed]
+
+
 @transaction.atomic
 def retry_failed(user: User, test_set: TestSet) -> None:
-    for job in status.Activity.of(test_set).jobs:
-        if job.failed:
-            queue.request(Job.Kind(job.kind), job.target)
+    for job in failed_jobs(test_set):
+        queue.request(Job.Kind(job.kind), job.target)
     audit.record(user, test_set, "Had the failed jobs tried again.")
 
 

@@ -36,7 +36,7 @@ def publish(user: User, task: Task) -> Publication:
         raise InputError(reason)
     plans = [plan for test_set in task.test_sets.all() if (plan := _plan(test_set))["systems"]]
     if not plans:
-        raise InputError("No test set has a scored entry yet.")
+        raise InputError("No test set has an entry yet.")
     plan = {"test_sets": plans, "part": splits.final_part(task), "percent": task.public_percent}
     plan["overall"] = len(plans) == task.test_sets.count()
     last = task.publications.defer("results").first()
@@ -57,17 +57,24 @@ def why_not(task: Task) -> str:
         return "The findings show every score and name, so they must wait for the results date."
     for test_set in task.test_sets.all():
         activity = status.Activity.of(test_set)
-        if activity.waiting or not test_set.version.ready:
+        if activity.waiting:
             return f"{test_set} is still being scored."
+        if not test_set.version.ready:
+            return f"Version {test_set.version.number} of {test_set} is not complete yet."
         failed = [
             job.target for job in activity.jobs if job.failed and job is not activity.rank_job
         ]
         active = list(entries.active(test_set))
-        if lost := entries.primaries(test_set, active).intersection(failed):
+        primaries, official = entries.primaries(test_set, active), test_set.version.measures[0]
+        if lost := primaries.intersection(failed):
             return (
                 f"Primary entry no. {min(lost)} of {test_set} could not be scored. "
                 "Try its job again, or disqualify it."
             )
+        material = Material(test_set.version, splits.final_part(task), task.public_percent)
+        if primaries and not primaries & material.scored(official):
+            remedy = "Upload them again" if official.outside else "Add a reference"
+            return f"No primary entry of {test_set} has {official.label} scores. {remedy} first."
     return ""
 
 
@@ -75,8 +82,7 @@ def _plan(test_set: TestSet) -> Json:
     version = test_set.version
     active = list(entries.active(test_set))
     primaries = entries.primaries(test_set, active)
-    scored = primaries & set().union(*map(Material(version, "all", 0).scored, version.measures))
-    official = [entry for entry in reversed(active) if entry.pk in scored]
+    official = [entry for entry in reversed(active) if entry.pk in primaries]
     method = replace(test_set.method, resamples=max(RESAMPLES, test_set.method.resamples))
     return {
         "slug": test_set.slug,
@@ -147,6 +153,8 @@ def _rank(plan: Json, material: Material) -> Json:
         ranking = material.rank(measure, field, Method(**plan["method"]))
         for system in ranking["systems"]:
             system |= {key: about[system["id"]][key] for key in ("team", "track", "baseline")}
+        if unrated := [system["name"] for system in plan["systems"] if system["id"] not in scored]:
+            ranking["warnings"].append(f"Without scores, and so not ranked: {', '.join(unrated)}.")
         rankings.append(ranking)
     heading = {key: plan[key] for key in ("slug", "title", "version_number")}
     return heading | {"rankings": rankings, "command": archive.command(plan, material)}
@@ -164,10 +172,9 @@ def _rank_overall(plans: list[Json], materials: list[Material]) -> list[Json]:
                 one.get(system["contender"]) in done for one, done in zip(ids, scored, strict=True)
             )
         }
-        if names:
-            rankings.append(
-                overall.rank(materials, measures, ids, names, Method(**plans[0]["method"]))
-            )
+        method = Method(**plans[0]["method"])
+        if names and (ranking := overall.rank(materials, measures, ids, names, method)):
+            rankings.append(ranking)
     return rankings
 
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
-from django.core.validators import RegexValidator, validate_email
+from django.core.validators import MaxLengthValidator, RegexValidator, validate_email
 
 from leaderboard import files, schedule
 from scoring.errors import InputError
@@ -75,6 +75,7 @@ class Addresses(Text):
         for address in addresses:
             try:
                 validate_email(address)
+                MaxLengthValidator(254)(address)
             except ValidationError:
                 raise ValidationError(f"“{address}” is not an email address.") from None
         return addresses

@@ -88,7 +88,8 @@ class SettingsForm(forms.Form):
         label="Release references and outputs",
         required=False,
         help_text="Everyone can then download them and compare systems segment by segment. "
-        "If the live board hides scores, this waits for the results date.",
+        "This waits for the results date, or else for the last deadline. With no dates and "
+        "no hidden scores, it takes effect at once.",
     )
 
     def __init__(self, data: Any, task: Task) -> None:

@@ -1,5 +1,6 @@
 """Real Celery workers inside the web server's process, for a site without Redis."""
 
+import sys
 import threading
 
 from leaderboard.celery import app
@@ -7,6 +8,8 @@ from leaderboard.jobs import sweeper
 
 
 def start() -> None:
+    # A request gives the interpreter up at each query, and would wait 5 ms for a busy worker.
+    sys.setswitchinterval(0.001)
     queues = list(app.conf.task_queues)
     app.loader.import_default_modules()
     for queue in queues:

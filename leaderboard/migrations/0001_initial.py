@@ -1009,6 +1009,12 @@ class Migration(migrations.Migration):
                 ("note", models.TextField(blank=True, help_text="What changed. It is public.")),
                 ("metrics", models.JSONField(help_text="Measures, the official one first.")),
                 ("metric_options", models.JSONField(default=dict)),
+                (
+                    "digest",
+                    models.CharField(
+                        help_text="Of the references and what is scored.", max_length=64
+                    ),
+                ),
                 ("scored_count", models.PositiveIntegerField()),
                 ("reference_count", models.PositiveIntegerField()),
                 ("warnings", models.JSONField(default=list, help_text="For the organizers alone.")),

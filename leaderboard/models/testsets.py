@@ -78,6 +78,7 @@ class Version(models.Model):
     note = models.TextField(blank=True, help_text="What changed. It is public.")
     metrics = models.JSONField(help_text="Measures, the official one first.")
     metric_options = models.JSONField(default=dict)
+    digest = models.CharField(max_length=64, help_text="Of the references and what is scored.")
     scored_count = models.PositiveIntegerField()
     reference_count = models.PositiveIntegerField()
     warnings = models.JSONField(default=list, help_text="For the organizers alone.")

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard import access, audit, board, entries, movement, results, status
 from leaderboard.access import Role
-from leaderboard.jobs import workers
+from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet
 from leaderboard.results import Json, View
 from leaderboard.views import crowds
@@ -83,7 +83,7 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         previous=movement.previous(view.version),
         moves=movement.moves(view, result) if result else [],
         activity=activity,
-        live=not test_set.version.ready,
+        live=activity.busy and not test_set.version.ready,
         to_rescore=(total := entries.active(test_set).count()),
         rescored=max(total - activity.waiting, 0),
     )
@@ -101,8 +101,7 @@ def _overall(
 @require_safe
 @for_readers
 def overall(request: HttpRequest, role: Role) -> HttpResponse:
-    jobs = Job.objects.filter(kind=Job.Kind.OVERALL, target=role.task.pk, state__in=Job.UNFINISHED)
-    live = bool(jobs)
+    job = queue.find(Job.Kind.OVERALL, role.task.pk)
     found, result = _overall(request, role)
     return page(
         request,
@@ -112,8 +111,8 @@ def overall(request: HttpRequest, role: Role) -> HttpResponse:
         tabs=[one.summary for one in found],
         ranking=result and result.summary,
         board=result and board.html(result),
-        live=live,
-        stalled=workers.why_stalled(jobs),
+        job=job,
+        live=bool(job and job.unfinished),
     )
 
 

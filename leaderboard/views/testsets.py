@@ -56,7 +56,7 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         submissions=submissions,
         standings=status.standings(role, test_set, list(submissions)),
         activity=activity,
-        failures=list(dict.fromkeys(job.error for job in activity.jobs if job.failed)),
+        failures=list(dict.fromkeys(job.error for job in testsets.failed_jobs(test_set))),
         consensus=consensus,
         live=activity.busy or bool(consensus and consensus.unfinished),
     )

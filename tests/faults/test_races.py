@@ -47,3 +47,20 @@ def test_a_submission_is_withdrawn_while_its_job_runs(either, gate):
     remote.submit("ada", "Stays")
     gate.open()
     remote.assert_each_is_ranked_once(but=[number])
+
+
+def test_organizers_and_teams_change_things_at_once_without_a_deadlock(deployed):
+    deployed.start_all()
+    remote = Remote(deployed, "ada")
+    numbers = [remote.submit("ada", name) for name in ("One", "Two")]
+    changes = [
+        lambda n: remote.call("olga", "PATCH", "/api/v1/tasks/mt", json={"title": f"Title {n}"}),
+        lambda n: remote.call("olga", "PATCH", SET, json={"seed": n}),
+        lambda n: remote.call("olga", "PATCH", f"{SET}/segments", json={"numbers": f"{n + 1}"}),
+        lambda n: remote.call("ada", "POST", f"{SET}/submissions/{numbers[n % 2]}/primary"),
+        lambda n: remote.submit("ada", f"Run {n}"),
+    ]
+    with ThreadPoolExecutor(len(changes)) as pool:
+        list(pool.map(lambda change: [change(n) for n in range(8)], changes))
+    remote.assert_each_is_ranked_once()
+    assert "deadlock" not in deployed.logs

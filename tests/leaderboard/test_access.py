@@ -333,3 +333,16 @@ def test_an_organizer_of_another_task_is_an_outsider_here(entered):
 
 def test_the_admin_is_closed_to_organizers(campaign):
     assert campaign.client("olga").get("/admin/", follow=True).status_code == 403
+
+
+def test_a_release_waits_until_nobody_can_submit(campaign):
+    def is_released(**settings):
+        campaign.set(**settings)
+        return campaign.client().get("/tasks/mt/en-de/references/1").status_code == 200
+
+    assert not is_released(releases_data=True, deadline=hours(1))
+    assert not is_released(deadline=hours(-2), results_at=hours(2))
+    assert is_released(results_at=None)
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.beta.pk}", {"extension": hours(1)})
+    assert not is_released()
+    assert is_released(deadline=None)

@@ -135,3 +135,10 @@ def test_bad_outside_scores_are_refused_with_the_place(entered, row, label, caus
     entered.submit("bob", "Weak")
     assert cause in errors(rate(entered, [row], label))
     assert entered.test_set.version.number == 1
+
+
+def test_a_teams_name_means_its_primary_entry(entered):
+    for name in ("Beta Works", "Second version"):
+        entered.submit("bob", name)
+    rate(entered, [("Beta Works", n, 1) for n in range(1, 9)])
+    assert entered.names(metric="human") == ["Second version"]

@@ -4,6 +4,7 @@ import scoring
 from leaderboard.jobs.lease import Lease
 from leaderboard.jobs.runner import WORK
 from leaderboard.models import Job
+from scoring.errors import InputError
 from tests import texts
 from tests.leaderboard.campaign import upload, work
 
@@ -87,3 +88,33 @@ def test_a_ranking_never_mixes_versions(entered):
         lease = Lease.claim(Job.objects.filter(kind="score", state="waiting").first().pk)
         lease.finish(WORK["score"](lease.job.target, lambda share: None))
     assert entered.names()[0] == "Weak"
+
+
+def test_a_failed_rescoring_keeps_the_old_ranking_up_and_says_so(entered, monkeypatch):
+    def refuse(*_):
+        raise InputError("Out of time")
+
+    before = entered.rankings()
+    with monkeypatch.context() as patch:
+        patch.setitem(WORK, "score", refuse)
+        correct(entered, "upload", file=upload(texts.output(0.6)), replaces=1)
+        assert entered.rankings() == before
+    assert "waits for the organizers" in entered.page("/tasks/mt/en-de/")
+    entered.post("olga", "/manage/mt/test-sets/en-de/", action="retry")
+    assert entered.names()[0] == "Weak"
+
+
+def test_an_old_version_keeps_the_primary_entries_that_it_had(entered):
+    correct(entered, "drop", numbers="1")
+    entered.submit("ada", "After the correction")
+    assert "Aurora" in entered.names(version=1, primary=1)
+    assert "Aurora" not in entered.names(primary=1)
+
+
+def test_a_change_of_metrics_computes_only_what_is_new(entered, monkeypatch):
+    monkeypatch.setattr("leaderboard.statistics._index", None)
+    entered.api("olga", "patch", "/mt/test-sets/en-de", {"metrics": ["chrf", "bleu"]})
+    assert [(r["metric"], len(r["systems"])) for r in entered.rankings()] == [
+        ("chrf", 3),
+        ("bleu", 3),
+    ]

@@ -102,3 +102,21 @@ def test_findings_wait_for_the_results_date_and_for_the_scores(entered):
     entered.set(anonymity="none")
     entered.submit("ada", "Not scored yet")
     assert "still being scored" in said(entered.post("olga", "/manage/mt/publish"))
+
+
+def test_findings_leave_out_no_test_set_and_no_team_in_silence(entered):
+    blind = entered.add_test_set("blind", references=[])
+    entered.submit("ada", "Waiting", test_set="blind")
+    assert "Add a reference first" in said(entered.post("olga", "/manage/mt/publish"))
+    olga, rows = entered.users["olga"], [f"Alpha Lab\t{n}\t1" for n in range(1, 9)]
+    outside.upload(olga, blind, file(rows), label="Human", higher_is_better=True, official=True)
+    assert entered.names(test_set="blind", primary=1) == ["Waiting"]
+    entered.submit("ada", "Unrated", test_set="blind")
+    assert entered.names(test_set="blind", primary=1) == []
+    assert "Upload them again" in said(entered.post("olga", "/manage/mt/publish"))
+    outside.upload(olga, blind, file(rows), label="Human", higher_is_better=True)
+    entered.submit("bob", "Too late", test_set="blind")
+    work()
+    entered.post("olga", "/manage/mt/publish")
+    work()
+    assert "Without scores, and so not ranked: Too late." in entered.page(PAGE)

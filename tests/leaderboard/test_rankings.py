@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import scoring
-from leaderboard import board, splits
+from leaderboard import board, corrections, outside, splits
 from leaderboard.views import crowds
 from tests import texts
-from tests.leaderboard.campaign import hours, work
+from tests.leaderboard.campaign import file, hours, work
 
 PAGE = "/tasks/mt/en-de/"
 
@@ -184,3 +184,30 @@ def test_a_page_that_visitors_share_changes_at_once(entered, monkeypatch):
     assert "Aurora" in entered.page(PAGE)
     entered.set(visibility="draft")
     assert entered.client().get(PAGE).status_code == 404
+
+
+def test_dropping_a_segment_of_one_test_set_keeps_the_shared_draw(campaign):
+    other = campaign.add_test_set("other")
+    for slug in ("en-de", "other"):
+        campaign.submit("ada", "Same twice", test_set=slug)
+    corrections.set_scored(campaign.users["olga"], other, "3", False)
+    scores = [campaign.rankings(test_set=s)[0]["systems"][0]["score"] for s in ("en-de", "other")]
+    assert overall(campaign)[0]["score"] == pytest.approx(sum(scores) / 2)
+    assert "of the 40 documents" in campaign.page("/overall/mt/")
+
+
+@pytest.mark.parametrize("bobs_first", [1, 2])
+def test_outside_scores_have_an_overall_ranking_only_on_common_segments(entered, bobs_first):
+    entered.add_test_set("other")
+    for name in ("ada", "bob"):
+        entered.submit(name, "Elsewhere", test_set="other")
+    firsts = {"Alpha Lab": 1, "Beta Works": bobs_first}
+    rows = [f"{team}\t{n}\t{50 + n}" for team, first in firsts.items() for n in range(first, 5)]
+    for test_set in entered.task.test_sets.all():
+        outside.upload(
+            entered.users["olga"], test_set, file(rows), label="H", higher_is_better=True
+        )
+    work()
+    found = entered.api(None, "get", "/mt/ranking").json()["rankings"]
+    lows = [system["ci"][0] for r in found if r["metric"] == "h" for system in r["systems"]]
+    assert lows == ([51, 51] if bobs_first == 1 else [])

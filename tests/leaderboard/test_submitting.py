@@ -158,3 +158,33 @@ def test_uploads_are_rate_limited(campaign, settings):
     campaign.submit("ada", "one")
     assert "too many requests" in errors(campaign.send("ada", texts.output(0), "two"))
     campaign.submit("bob", "someone else")
+
+
+def test_an_entry_that_fails_its_official_metric_is_ranked_by_none(campaign):
+    campaign.add_test_set("slow", metrics=["ter", "bleu"])
+    entry = campaign.submit("ada", "Aurora", test_set="slow")
+    work("score", "rank")
+    Lease.claim(Job.objects.get(kind="score-slow").pk).fail("Out of time")
+    assert [ranking["systems"] for ranking in campaign.rankings(test_set="slow")] == [[], []]
+    assert "It uses no quota" in campaign.page(entry.get_absolute_url(), "ada")
+
+
+def test_sending_a_file_again_as_the_primary_chooses_it(campaign):
+    campaign.submit("ada", "First", chosen=True)
+    assert campaign.submit("ada", "Second") == campaign.submit("ada", "Second", chosen=True)
+    assert campaign.names(primary=1) == ["Second"]
+
+
+def test_a_newcomer_chooses_anonymity_before_the_first_submission(campaign):
+    campaign.set(anonymity="optional")
+    assert "whether your entries are anonymous" in errors(campaign.send("eve", texts.output(0)))
+
+
+def test_an_extension_is_shown_only_while_it_holds(campaign):
+    campaign.set(deadline=hours(1))
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.alpha.pk}", {"extension": hours(24)})
+    assert "Your team's deadline" in campaign.page("/tasks/mt/", "ada")
+    assert "has an extension" in campaign.api("olga", "patch", "/mt", {"results_at": hours(2)}).text
+    campaign.set(deadline=hours(30))
+    assert "Your team's deadline" not in campaign.page("/tasks/mt/", "ada")
+    assert campaign.api("olga", "post", "/mt/reveal").json()["phase"] == "results"

@@ -1,10 +1,12 @@
+import smtplib
+
 import pytest
 from django.core import mail
 
-from leaderboard import announcements
-from leaderboard.models import Team
+from leaderboard import announcements, corrections
+from leaderboard.models import Mail, Team
 from tests import texts
-from tests.leaderboard.campaign import errors, hours, said, work
+from tests.leaderboard.campaign import errors, file, hours, said, work
 
 SOURCE = "/tasks/mt/en-de/source"
 
@@ -93,3 +95,31 @@ def test_after_the_results_someone_new_can_still_accept_the_terms_for_the_data(c
     campaign.post("eve", "/team/mt/", name="Readers", accepts_terms=True)
     assert texts.SECRET in campaign.page("/tasks/mt/en-de/references/1", "eve")
     assert "submissions are closed" in errors(campaign.send("eve", texts.output(0)))
+
+
+def test_one_refused_message_holds_up_no_other(campaign, mail_server, monkeypatch):
+    send = mail.EmailMessage.send
+
+    def picky(message):
+        code = message.to[0].partition("@")[0]
+        if code.isdigit():
+            raise smtplib.SMTPDataError(int(code), b"No")
+        return send(message)
+
+    monkeypatch.setattr(mail.EmailMessage, "send", picky)
+    for name in ("554", "451", "good", "x" * 250):
+        campaign.post("ada", "/team/mt/", action="invite", addresses=f"{name}@example.org")
+    work()
+    assert [message.to for message in mail.outbox] == [["good@example.org"]]
+    assert [row.recipient for row in Mail.objects.all()] == ["451@example.org"]
+
+
+def test_the_email_with_a_result_waits_for_the_references(campaign, mail_server):
+    blind = campaign.add_test_set("blind", references=[])
+    campaign.submit("ada", "Early", test_set="blind", mail_result=True)
+    announcements.send_due()
+    corrections.upload_reference(campaign.users["olga"], blind, file(texts.reference()), None)
+    for _ in range(2):
+        announcements.send_due()
+        work()
+    assert [message.subject for message in mail.outbox] == ["[A shared task] Early: ranked"]

@@ -34,8 +34,9 @@ def assert_is_whole(site, saved):
     for step in (
         "",
         "Ranking.objects.all().delete(); OverallRanking.objects.all().delete()",
-        "Statistics.objects.filter(version__in=[t.version for t in TestSet.objects.all()]).delete()"
-        "; Ranking.objects.update(fingerprint='')",
+        "latest = [test_set.version.digest for test_set in TestSet.objects.all()]; "
+        "Statistics.objects.filter(version__digest__in=latest).delete(); "
+        "Ranking.objects.update(fingerprint='')",
     ):
         if step:
             rebuild = "[rankings.request(test_set) for test_set in TestSet.objects.all()]"
