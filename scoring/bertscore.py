@@ -95,6 +95,7 @@ def _match(output: Embedding, reference: Embedding) -> tuple[float, float, float
 
 class _Encoder:
     def __init__(self, name: str, layer: int) -> None:
+        import torch
         import transformers
 
         self.tokenizer, self.network = pretrained.load(name, transformers.AutoModel)
@@ -104,6 +105,10 @@ class _Encoder:
             raise InputError(f"BERTScore needs an encoder such as BERT, and {name} is not one.")
         if layer > config.num_hidden_layers:
             raise InputError(f"{LAYER_VARIABLE} is {layer}; {name} has {config.num_hidden_layers}.")
+        for module in self.network.children():
+            stack = getattr(module, "layer", None)
+            if isinstance(stack, torch.nn.ModuleList):
+                del stack[max(layer, 1) :]  # the later layers would only cost time
         positions = getattr(config, "max_position_embeddings", 512)
         self.longest = min(self.tokenizer.model_max_length, positions)
 

@@ -1,7 +1,6 @@
 """Words as a reader sees them, and those in which two outputs differ."""
 
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import regex
@@ -11,8 +10,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 # Scripts without spaces go by the character.
 _WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
 _NEEDS_NO_SPACE = regex.compile(rf"(?<=[{_UNSPACED}。，、]\p{{M}}*) | (?=[{_UNSPACED}])")
-# Past this many words, the matcher skips the commonest, or its time would grow as their square.
-_EXACT_WORDS = 1000
+# Past this many words their order is ignored, as aligning them takes the square in bits.
+_ALIGNED_WORDS = 10_000
 
 
 class Piece(NamedTuple):
@@ -33,12 +32,41 @@ def join(words: Iterable[str]) -> str:
 def differences(a: str, b: str, references: Sequence[str]) -> tuple[list[Piece], list[Piece]]:
     """Both texts in pieces that join to the text again."""
     words_a, words_b = split(a), split(b)
-    matcher = SequenceMatcher(None, words_a, words_b, autojunk=len(words_b) > _EXACT_WORDS)
-    blocks = matcher.get_matching_blocks()
-    same_a = {block.a + at for block in blocks for at in range(block.size)}
-    same_b = {block.b + at for block in blocks for at in range(block.size)}
+    if max(len(words_a), len(words_b)) > _ALIGNED_WORDS:
+        same_a, same_b = _shared(words_a, set(words_b)), _shared(words_b, set(words_a))
+    else:
+        same_a, same_b = _aligned(words_a, words_b)
     known = {word for reference in references for word in split(reference)}
     return _pieces(a, same_a, known), _pieces(b, same_b, known)
+
+
+def _shared(words: Sequence[str], others: set[str]) -> set[int]:
+    return {at for at, word in enumerate(words) if word in others}
+
+
+def _aligned(a: Sequence[str], b: Sequence[str]) -> tuple[set[int], set[int]]:
+    """The places of a longest common subsequence, by the columns of `scoring.metrics.lcs`.
+
+    `difflib` takes cubic time on the repetitions of a system that is caught in a loop.
+    """
+    masks: dict[str, int] = {}
+    for at, word in enumerate(a):
+        masks[word] = masks.get(word, 0) | 1 << at
+    columns = [(1 << len(a)) - 1]
+    for word in b:
+        matched = columns[-1] & masks.get(word, 0)
+        columns.append(((columns[-1] + matched) | (columns[-1] ^ matched)) & columns[0])
+    same_a, same_b, i, j = set(), set(), len(a), len(b)
+    while i and j:
+        if a[i - 1] == b[j - 1]:
+            i, j = i - 1, j - 1
+            same_a.add(i)
+            same_b.add(j)
+        elif columns[j] >> (i - 1) & 1:
+            i -= 1
+        else:
+            j -= 1
+    return same_a, same_b
 
 
 def _pieces(text: str, same: set[int], known: set[str]) -> list[Piece]:

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ _HEADINGS = {
 }
 _NUMBER = re.compile(r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,[0-9]+|[0-9]+,([0-9]{1,2}|[0-9]{4,}))([eE][+-]?[0-9]+)?")
+_EITHER = re.compile(r"[+-]?[0-9]+,[0-9]{3}")
 _UNRATED = ("", "none", "null", "na", "n/a", "nan")
 _LARGEST = 1e12
 
@@ -90,7 +92,21 @@ def read_ratings(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Ratings:
         f"(such rows in all: {len(unrated):,})."
         for line in unrated[:1]
     ]
+    warnings += _twins(content, system_lines)
     return Ratings(content.label, scores, system_lines, segment_lines, warnings)
+
+
+def _twins(content: Content, system_lines: dict[str, int]) -> list[str]:
+    """A slip in a name would split one system's ratings in two."""
+    spellings: dict[str, str] = {}
+    for name, line in system_lines.items():
+        plain = unicodedata.normalize("NFKC", name[:200]).casefold().rstrip(".") + name[200:]
+        if (first := spellings.setdefault(plain, name)) != name:
+            return [
+                f"{content.at(line)}: “{shown(name, 60)}” looks like “{shown(first, 60)}” of line "
+                f"{system_lines[first]:,}, but is spelled otherwise and counts as another system."
+            ]
+    return []
 
 
 def _key(segment: str) -> str:
@@ -104,7 +120,12 @@ def _score(text: str, place: str) -> float:
     if _DECIMAL_COMMA.fullmatch(plain):
         plain = plain.replace(",", ".")
     if not _NUMBER.fullmatch(plain) or abs(float(plain)) > _LARGEST:
-        raise InputError(f"{place}: “{shown(text, 60)}” is not a score. Write it like 0.85.")
+        why = (
+            "may have a decimal comma or thousands"
+            if _EITHER.fullmatch(plain)
+            else "is not a score"
+        )
+        raise InputError(f"{place}: “{shown(text, 60)}” {why}. Write it like 0.85.")
     return float(plain)
 
 

@@ -1,6 +1,7 @@
 """`deadheat mbr`: of several candidates for each segment, the one most like the others."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import click
 
@@ -10,6 +11,11 @@ from leaderboard.cli.offline.metric_options import similarity_options
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
+from scoring.formats.assembly import assemble, read_parts
+from scoring.formats.content import Content
+from scoring.formats.matching import least_size
+from scoring.formats.model import NO_SELECTION
+from scoring.formats.outputs import read_part, read_systems
 from scoring.metrics import Metric
 
 _EXAMPLES = """\b
@@ -58,7 +64,19 @@ def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> Non
 
 def _systems(paths: Sequence[str]) -> list[list[str]]:
     """The first file stands for the test set, so the others are matched to it by id or by line."""
-    _, outputs = formats.read_evaluation(None, paths[:1], None, paths)
+    limits = formats.Limits.from_environment()
+    files = list(map(cache(formats.File.from_path), paths))  # a pipe can be read only once
+    parts = read_parts(None, files[:1], NO_SELECTION, limits)
+    first = parts[0]
+    size = 0
+    if least_size(first) < first.size:
+        # Blank lines at the end are segments if every file has them, or the result would be short.
+        size = min(read_part(Content(file, limits)).size for file in files)
+    test_set = assemble(parts, None, max(size, least_size(first)))
+    try:
+        outputs = read_systems(files, test_set, limits=limits)
+    except InputError as error:
+        raise InputError(f"{error} (Here, {paths[0]} stands for the test set.)") from error
     for output in outputs:
         for warning in output.warnings:
             warn(f"{output.name}: {warning}")
