@@ -9,7 +9,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 # A word keeps its marks and joiners, so that no highlight breaks a letter or a ligature.
 # Scripts without spaces go by the character.
 _WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
-_NEEDS_NO_SPACE = regex.compile(rf"(?<=[{_UNSPACED}。，、]\p{{M}}*) | (?=[{_UNSPACED}])")
+_NEEDS_NO_SPACE = regex.compile(rf"(?<=[{_UNSPACED}。，、！？：；]\p{{M}}*) | (?=[{_UNSPACED}])")
 # Past this many words their order is ignored, as aligning them takes the square in bits.
 _ALIGNED_WORDS = 10_000
 

@@ -60,8 +60,8 @@ def test_outputs_that_are_caught_in_a_loop_are_compared_too(times):
 
 
 def test_words_are_joined_with_spaces_only_where_the_script_has_them():
-    assert [words.join(words.split(t)) for t in ("港口。", "the port", "नाव में")] == [
-        "港口。",
+    assert [words.join(words.split(t)) for t in ("港口？”", "the port", "नाव में")] == [
+        "港口？”",
         "the port",
         "नाव में",
     ]

@@ -38,12 +38,15 @@ def test_a_missing_extra_names_its_install_command(monkeypatch, metric, options,
     ],
 )
 def test_mecab_equals_sacrebleu(tokenize, output, reference):
+    for module in extras._NEEDS[tokenize][1]:
+        pytest.importorskip(module, reason=f"needs the {tokenize[:2]} extra")
     assert_equals_sacrebleu("bleu", [output, ""], [[reference, reference]], tokenize=tokenize)
 
 
 @pytest.fixture
 def models(tmp_path, monkeypatch):
     """An empty folder of SentencePiece models, and no way to download one."""
+    pytest.importorskip("sentencepiece", reason="needs the spm extra")
     monkeypatch.setattr(tokenizer_spm, "SACREBLEU_DIR", str(tmp_path))
     monkeypatch.setattr(tokenizer_spm, "download_file", lambda *_: sys.exit(1))
     (tmp_path / "models").mkdir()
