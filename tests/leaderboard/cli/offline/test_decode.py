@@ -58,6 +58,12 @@ def test_outputs_that_the_limit_cut_short_are_reported(decode):
     assert "cut 1 of the outputs short, first that of segment 3" in decode("--max-length", 5).stderr
 
 
+def test_a_source_past_the_models_last_position_is_refused(decode, monkeypatch):
+    _, transformers = require_neural()
+    monkeypatch.setattr(transformers.T5Config, "max_position_embeddings", 10, raising=False)
+    assert "source.txt, segment 3: 11 tokens, where the model takes 10" in refusal(*DECODE)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
