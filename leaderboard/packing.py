@@ -16,6 +16,12 @@ def pack(array: NDArray[Any]) -> bytes:
     return buffer.getvalue()
 
 
+def narrow(statistics: NDArray[Any]) -> NDArray[Any]:
+    """Counts nearly always fit 16 bits, which halves a large board's memory. Sums widen again."""
+    fits = statistics.dtype.kind == "i" and np.abs(statistics).max() < 2**15
+    return statistics.astype(np.int16) if fits else statistics
+
+
 def unpack(npy: bytes | memoryview) -> NDArray[Any]:
     array: NDArray[Any] = np.load(io.BytesIO(npy), allow_pickle=False)
     return array

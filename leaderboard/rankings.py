@@ -8,13 +8,15 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
+from numpy.typing import NDArray
+
 from leaderboard import access, entries, packing, splits, statistics
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.material import Material
 from leaderboard.models import Job, Ranking, Submission, Task, TestSet, Version
 from scoring.errors import InputError
-from scoring.inference import Entry
+from scoring.inference import Entry, Method
 
 Json = dict[str, Any]
 
@@ -126,16 +128,28 @@ def _changed_rows(
             if known.get((measure.name, one.key)) == digest:
                 continue
             if digest not in built:
-                field = [Entry(str(pk), name, load(measure)[pk]) for pk, name, _ in systems]
                 try:
-                    ranking = material.rank(measure, field if material.mask.any() else [], method)
+                    built[digest] = _build(material, measure, systems, load(measure), method)
                 except InputError:
                     if not measure.slow:
                         raise
                     break  # a plug-in that is gone keeps its last ranking; its scoring jobs say why
-                for system in ranking["systems"]:
-                    system["primary"] = int(system["id"]) in primaries
-                built[digest] = stored_fields(ranking)
             key = {"version": version, "metric": measure.name, "segments": part, "systems": one.key}
             yield Ranking(**key, **built[digest], fingerprint=digest)
         load.cache_clear()
+
+
+def _build(
+    material: Material,
+    measure: Measure,
+    systems: list[tuple[int, str, bool]],
+    tables: dict[int, NDArray[Any]],
+    method: Method,
+) -> Json:
+    """`systems` are ids with the names to sort by, and whether each is primary."""
+    field = [Entry(str(pk), name, tables[pk]) for pk, name, _ in systems]
+    ranking = material.rank(measure, field if material.mask.any() else [], method)
+    primary = {str(pk): is_primary for pk, _, is_primary in systems}
+    for system in ranking["systems"]:
+        system["primary"] = primary[system["id"]]
+    return stored_fields(ranking)

@@ -55,7 +55,11 @@ def _compute(submission_id: int, kind: Job.Kind, progress: Progress) -> Store:
         earlier = (
             same_text.filter(signature=measure.signature).first() if version.number > 1 else None
         )
-        npy = earlier.npy if earlier else packing.pack(_index(version, measure)(output))
+        npy = (
+            earlier.npy
+            if earlier
+            else packing.pack(packing.narrow(_index(version, measure)(output)))
+        )
         rows.append(
             Statistics(submission=submission, version=version, signature=measure.signature, npy=npy)
         )

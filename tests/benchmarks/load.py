@@ -190,13 +190,13 @@ def large(postgresql):
             remote.submit(
                 "olga", f"System {number}", [line for part in parts for line in part][:10_000]
             )
-        site.idle(1800)
+        site.idle(1800, pause=1)
         seconds = timed(lambda: (remote.call("olga", "PATCH", SET, json={"seed": 1}), site.idle()))
+        report("rebuild of 300 systems on 10,000 segments, BLEU and chrF", seconds, "s", below=15)
+        report("peak memory", megabytes((site.workers or [site.server])[0]), "MB", below=1000)
         assert [(len(r["systems"]), r["method"]["seed"]) for r in site.ranking("mt", "en-de")] == [
             (300, 1)
         ] * 2
-        report("rebuild of 300 systems on 10,000 segments, BLEU and chrF", seconds, "s", below=15)
-        report("peak memory", megabytes((site.workers or [site.server])[0]), "MB", below=1000)
         report("its page, first view", timed(lambda: site.http.get(PAGE).raise_for_status()), "s")
         report("its page", len(site.http.get(PAGE).content) / 1e3, "kB")
 

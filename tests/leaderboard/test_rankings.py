@@ -211,3 +211,14 @@ def test_outside_scores_have_an_overall_ranking_only_on_common_segments(entered,
     found = entered.api(None, "get", "/mt/ranking").json()["rankings"]
     lows = [system["ci"][0] for r in found if r["metric"] == "h" for system in r["systems"]]
     assert lows == ([51, 51] if bobs_first == 1 else [])
+
+
+@pytest.mark.parametrize("words", [5000, 40_000])
+def test_long_segments_score_as_in_the_library(campaign, words):
+    reference, output = (["a b " * words] * 120, ["a b c " * (words // 2)] * 120)
+    reference[3:], output[3:] = texts.reference()[3:], texts.output(0.2)[3:]
+    campaign.add_test_set("long", references=[reference])
+    campaign.send("ada", output, test_set="long")
+    for ranking in campaign.rankings(test_set="long"):
+        expected = scoring.rank({"a": output}, [reference], ranking["metric"]).systems[0].score
+        assert ranking["systems"][0]["score"] == pytest.approx(expected, abs=1e-9)
