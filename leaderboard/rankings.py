@@ -14,7 +14,7 @@ from leaderboard import access, entries, packing, splits, statistics
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.material import Material
-from leaderboard.models import Job, Ranking, Submission, Task, TestSet, Version
+from leaderboard.models import Job, Measure, Ranking, Submission, Task, TestSet, Version
 from scoring.errors import InputError
 from scoring.inference import Entry, Method
 

@@ -52,14 +52,10 @@ def _compute(submission_id: int, kind: Job.Kind, progress: Progress) -> Store:
     same_text = submission.statistics.filter(version__digest=version.digest)
     rows = []
     for measure in due:
-        earlier = (
-            same_text.filter(signature=measure.signature).first() if version.number > 1 else None
-        )
-        npy = (
-            earlier.npy
-            if earlier
-            else packing.pack(packing.narrow(_index(version, measure)(output)))
-        )
+        if version.number > 1 and (earlier := same_text.filter(signature=measure.signature)[:1]):
+            npy = earlier[0].npy
+        else:
+            npy = packing.pack(packing.narrow(_index(version, measure)(output)))
         rows.append(
             Statistics(submission=submission, version=version, signature=measure.signature, npy=npy)
         )
