@@ -17,7 +17,7 @@ MATRIX_SYSTEMS = 30
 
 _MARKS = {"better": "▲", "tied": "", "worse": "▼"}
 _OF_GAPS = ("segments", "disagrees")
-_rendered: Recent[SafeString] = Recent(100)
+_rendered: Recent[SafeString] = Recent(40)
 
 
 @dataclass(frozen=True)

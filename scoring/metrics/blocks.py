@@ -12,7 +12,7 @@ from scoring.metrics.base import Metric, References, Scorer, Statistics, is_blan
 BLOCK_CHARACTERS = 48_000
 # An index takes up to 300 bytes for a character. Blocks past this many characters of
 # references are indexed anew for each output.
-KEPT_CHARACTERS = 1_000_000
+KEPT_CHARACTERS = 500_000
 
 
 class BlockMetric(Metric):
