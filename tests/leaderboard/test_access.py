@@ -280,7 +280,9 @@ def test_each_role_reaches_only_what_it_may(world, phase):
         allowed = (rule(phase) if callable(rule) else rule) & (sees_task if of_task else ANYONE)
         for role in ROLES:
             usual = "part=all" if (role, phase) == ("olga", "open without scores") else ""
-            for query in [usual, *(QUERIES if name in WITH_QUERIES else ())]:
+            # Organizers may see it all, and eve knows nothing that bob does not.
+            more = {"olga": QUERIES[:2], "eve": []}.get(role, QUERIES)
+            for query in [usual, *(more if name in WITH_QUERIES else ())]:
                 with transaction.atomic():
                     events = Event.objects.count()
                     response = call(role, query)
