@@ -2,8 +2,8 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard import environment
-from leaderboard.assets import ASSETS
+from leaderboard.config import environment
+from leaderboard.config.assets import ASSETS
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_DIR)
@@ -48,10 +48,10 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
-    "leaderboard.middleware.time_of_receipt",
+    "leaderboard.web.middleware.time_of_receipt",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "leaderboard.middleware.protective_headers",
+    "leaderboard.web.middleware.protective_headers",
     "django.middleware.http.ConditionalGetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -60,7 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "leaderboard.middleware.Refusals",
+    "leaderboard.web.middleware.Refusals",
 ]
 ROOT_URLCONF = "leaderboard.urls"
 WSGI_APPLICATION = "leaderboard.wsgi.application"
@@ -83,8 +83,8 @@ TEMPLATES = [
         },
     }
 ]
-CSRF_FAILURE_VIEW = "leaderboard.views.errors.stale_form"
-FORM_RENDERER = "leaderboard.forms.rendering.Renderer"
+CSRF_FAILURE_VIEW = "leaderboard.web.views.errors.stale_form"
+FORM_RENDERER = "leaderboard.web.forms.rendering.Renderer"
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -123,12 +123,12 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[deadheat] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_USERNAME_VALIDATORS = "leaderboard.mail.USERNAME_VALIDATORS"
-ACCOUNT_ADAPTER = "leaderboard.mail.AccountAdapter"
+ACCOUNT_USERNAME_VALIDATORS = "leaderboard.accounts.adapter.USERNAME_VALIDATORS"
+ACCOUNT_ADAPTER = "leaderboard.accounts.adapter.AccountAdapter"
 
 _email = environment.email()
 HAS_MAIL_SERVER = bool(_email)
-EMAIL_BACKEND = "leaderboard.mail.FolderBackend"
+EMAIL_BACKEND = "leaderboard.accounts.adapter.FolderBackend"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_TIMEOUT = 10
 globals().update(_email)
@@ -164,7 +164,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "leaderboard.logs.Formatter",
+            "class": "leaderboard.config.logs.Formatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

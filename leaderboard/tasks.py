@@ -1,9 +1,21 @@
-"""Celery's entry point. A message holds only an id: the job's row says what there is to do."""
+"""What a Celery worker loads: the one task, and the sweeper that runs beside it."""
+
+from typing import Any
+
+from celery import signals
 
 from leaderboard.celery import app
-from leaderboard.jobs import runner
+from leaderboard.worker import runner, sweeper
 
 
 @app.task(name="deadheat.run_job")  # type: ignore[untyped-decorator]
 def run_job(job_id: int) -> None:
+    """Run a job. The message holds only an id, and the job's row says what there is to do."""
     runner.run(job_id)
+
+
+def _start_sweeper(sender: Any, **_: Any) -> None:
+    sweeper.start(queues=list(sender.app.amqp.queues.consume_from))
+
+
+signals.worker_ready.connect(_start_sweeper)

@@ -4,8 +4,9 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 from django.urls.converters import IntConverter
 
-from leaderboard.api import api, reference
-from leaderboard.views import (
+from leaderboard.web.api import reference
+from leaderboard.web.api.root import api
+from leaderboard.web.views import (
     accounts,
     analysis,
     corpora,
@@ -50,7 +51,7 @@ _manage_test_set = [
     path("", testsets.overview, name="manage-test-set"),
     path("settings/", testsets.change, name="test-set-settings"),
     path("corrections/", testsets.correct, name="corrections"),
-    path("outside-scores/", testsets.outside_scores, name="outside-scores"),
+    path("outside-scores/", testsets.upload_outside_scores, name="outside-scores"),
     path("design/", testsets.design, name="design"),
     path("lines.txt", testsets.drawn_lines, name="drawn-lines"),
     path("overlap/<id:pk>/", testsets.overlap_check, name="overlap"),
@@ -77,7 +78,7 @@ _manage: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("", site.home, name="home"),
-    path("healthz", operating.health, name="health"),
+    path("healthz", operating.health_check, name="health"),
     path("status/", operating.status, name="status"),
     path("account/", accounts.account, name="account"),
     path("setup/<slug:token>/", site.first_organizer, name="setup"),
@@ -100,7 +101,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 
-handler400 = "leaderboard.views.errors.bad_request"
-handler403 = "leaderboard.views.errors.forbidden"
-handler404 = "leaderboard.views.errors.not_found"
-handler500 = "leaderboard.views.errors.server_error"
+handler400 = "leaderboard.web.views.errors.bad_request"
+handler403 = "leaderboard.web.views.errors.forbidden"
+handler404 = "leaderboard.web.views.errors.not_found"
+handler500 = "leaderboard.web.views.errors.server_error"

@@ -201,7 +201,7 @@ class Site:
     def accounts(self, *names):
         """A token for each new account. The one named olga may create tasks."""
         code = (
-            f"from leaderboard import tokens\nfor name in {names!r}:\n"
+            f"from leaderboard.accounts import tokens\nfor name in {names!r}:\n"
             "    user = User.objects.create(username=name, is_organizer=name == 'olga')\n"
             "    print(tokens.issue(user, 'test'))"
         )

@@ -23,7 +23,7 @@ def command(path: Path, data_dir: Path | None) -> None:
     from django.conf import settings
     from django.db import connection
 
-    from leaderboard.backups import saving
+    from leaderboard.operations.backups import saving
 
     if path.exists():
         raise InputError(f"{path} exists. Choose another name, so that no backup is lost.")

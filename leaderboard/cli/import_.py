@@ -65,11 +65,11 @@ def command(
         limits=formats.Limits.from_environment(),
     )
     site.open_site(data_dir)
-    from leaderboard import importing
-    from leaderboard.content import Scoring
-    from leaderboard.jobs import workers
+    from leaderboard.evaluation.versions import Scoring
+    from leaderboard.jobs import health
     from leaderboard.models import Task, TestSet
-    from leaderboard.status import Activity
+    from leaderboard.operations import importing
+    from leaderboard.results.status import Activity
 
     made, entered = importing.load(
         Task(slug=task, title=task),
@@ -92,5 +92,5 @@ def command(
     known = f" ({len(outputs) - len(entered)} were there already)" * (len(entered) < len(outputs))
     count = f"{len(entered)} system{'s' * (len(entered) != 1)}"
     click.echo(f"Entered {count}{known} at {made.get_absolute_url()}")
-    if stalled := workers.why_stalled(Activity.of(made).jobs):
+    if stalled := health.why_stalled(Activity.of(made).jobs):
         click.echo(stalled, err=True)

@@ -15,15 +15,15 @@ from scoring.errors import InputError
 def command(username: str, task: str | None, data_dir: Path | None) -> None:
     """Let the account USERNAME create tasks."""
     site.open_site(data_dir)
-    from leaderboard import campaigns
     from leaderboard.models import Task
+    from leaderboard.organizing import tasks
 
     if task is None:
-        user = campaigns.find_user(username)
+        user = tasks.find_user(username)
         user.is_organizer = True
         user.save(update_fields=["is_organizer"])
         click.echo(f"{user} may now create tasks.")
     elif found := Task.objects.filter(slug=task).first():
-        click.echo(f"{campaigns.add_organizer(None, found, username)} now organizes {task}.")
+        click.echo(f"{tasks.add_organizer(None, found, username)} now organizes {task}.")
     else:
         raise InputError(f"There is no task “{task}”.")

@@ -19,8 +19,8 @@ def command(path: Path, replace: bool, data_dir: Path | None) -> None:
     The site may be running. It changes from the old data to the new in one step.
     """
     site.open_site(data_dir)
-    from leaderboard.backups import restoring
     from leaderboard.models import Submission, Task, User
+    from leaderboard.operations.backups import restoring
 
     with site.database_errors():
         restoring.restore(path, replace=replace)

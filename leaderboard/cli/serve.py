@@ -27,9 +27,10 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
     site.load(data_dir)
     from django.conf import settings
 
-    from leaderboard import demo as demo_task
-    from leaderboard import setup, webserver
-    from leaderboard.jobs import embedded, sweeper
+    from leaderboard.operations import demo as demo_task
+    from leaderboard.operations import first_operator
+    from leaderboard.web import webserver
+    from leaderboard.worker import embedded, sweeper
 
     lock = None if settings.REDIS_URL else _lock(settings.DATA_DIR)
     listener = _listen(host, port)
@@ -42,7 +43,7 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
     server = webserver.create(listener)
     address = _address(host, listener.getsockname()[1])
     where = f"deadheat is at {settings.SITE_URL or address}/ with its data in {settings.DATA_DIR}"
-    click.echo("\n".join([where, *setup.start_notes(address)]))
+    click.echo("\n".join([where, *first_operator.start_notes(address)]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with suppress(KeyboardInterrupt):
         server.run()

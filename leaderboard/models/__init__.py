@@ -9,8 +9,8 @@ from leaderboard.models.rankings import (
     OutsideScores,
     OverallRanking,
     Part,
-    Ranking,
     Statistics,
+    TestSetRanking,
 )
 from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.submissions import Output, Submission, Upload
@@ -47,7 +47,6 @@ __all__ = [
     "OverlapCheck",
     "Part",
     "Publication",
-    "Ranking",
     "RateWindow",
     "Segment",
     "Statistics",
@@ -55,6 +54,7 @@ __all__ = [
     "Task",
     "Team",
     "TestSet",
+    "TestSetRanking",
     "TrainingData",
     "Upload",
     "User",

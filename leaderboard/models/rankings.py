@@ -62,11 +62,12 @@ class BaseRanking(models.Model):
         abstract = True
 
 
-class Ranking(BaseRanking):
+class TestSetRanking(BaseRanking):
     version = models.ForeignKey(Version, models.CASCADE, related_name="rankings")
     systems = models.CharField(max_length=100, help_text="The key of an entries.Filter.")
 
     class Meta:
+        db_table = "leaderboard_ranking"
         constraints = [
             models.UniqueConstraint(
                 fields=["version", "metric", "segments", "systems"], name="ranking_key"

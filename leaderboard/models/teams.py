@@ -7,7 +7,7 @@ from leaderboard.models.tasks import Task, new_invitation
 class Team(models.Model):
     """Who submits. A person alone is a team of one; a task's organizers share one team."""
 
-    class State(models.TextChoices):
+    class Approval(models.TextChoices):
         PENDING = "pending", "Awaits approval"
         APPROVED = "approved", "Approved"
         DECLINED = "declined", "Declined"
@@ -15,7 +15,7 @@ class Team(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="teams")
     name = models.CharField(max_length=150)
     of_organizers = models.BooleanField(default=False)
-    state = models.CharField(max_length=20, choices=State, default=State.APPROVED)
+    state = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
     anonymous = models.BooleanField(default=False)
     extension = models.DateTimeField(null=True, blank=True, help_text="Its own deadline.")

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from leaderboard.models import Measure
-from leaderboard.results import View
+from leaderboard.results.visible import RankingQuery
 
 register = template.Library()
 
@@ -33,7 +33,7 @@ def next_query(context: Context) -> str:
 
 
 @register.simple_tag
-def view_query(view: View, measure: Measure | None = None) -> str:
+def view_query(view: RankingQuery, measure: Measure | None = None) -> str:
     return view.query(measure)
 
 

@@ -7,9 +7,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from leaderboard import schedule
-from leaderboard.jobs import workers
+from leaderboard.jobs import health
 from leaderboard.models import Job, Task
+from leaderboard.rules import schedule
 from scoring.tables.layout import decimals
 
 register = template.Library()
@@ -102,4 +102,4 @@ def up_to(count: int) -> range:
 
 @register.filter
 def why_stalled(job: Job) -> str:
-    return workers.why_stalled([job])
+    return health.why_stalled([job])

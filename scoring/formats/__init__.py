@@ -8,19 +8,19 @@ from scoring.formats.checks import check_output, check_references
 from scoring.formats.evaluation import read_evaluation
 from scoring.formats.files import File
 from scoring.formats.limits import Limits
-from scoring.formats.model import Batch, Output, Preview, Selection, TestSet
+from scoring.formats.model import Batch, Preview, Selection, SystemOutput, TestSetText
 from scoring.formats.outputs import read_outputs
 from scoring.formats.previews import preview
 
 __all__ = [
     "Batch",
-    "Corpus",
+    "CorpusReader",
     "File",
     "Limits",
-    "Output",
     "Preview",
     "Selection",
-    "TestSet",
+    "SystemOutput",
+    "TestSetText",
     "check_output",
     "check_references",
     "preview",
@@ -34,12 +34,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from scoring.formats.corpus import Corpus, read_segments
+    from scoring.formats.corpus import CorpusReader, read_segments
     from scoring.formats.writing import source_formats, write_segments, write_source
 else:
     # Scoring a file needs neither module, and both would slow its start.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "corpus" if name in ("Corpus", "read_segments") else "writing"
+        module = "corpus" if name in ("CorpusReader", "read_segments") else "writing"
         return getattr(import_module(f"{__name__}.{module}"), name)

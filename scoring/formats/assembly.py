@@ -11,7 +11,7 @@ from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.matching import Order, arrange, least_size, own_ids, refuse_gaps, texts_in
 from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import NO_SELECTION, Selection, TestSet
+from scoring.formats.model import NO_SELECTION, Selection, TestSetText
 from scoring.formats.parts import Part
 from scoring.formats.reading import given
 
@@ -25,7 +25,7 @@ def read_test_set(
     *,
     selection: Selection = NO_SELECTION,
     limits: Limits = DEFAULT_LIMITS,
-) -> TestSet:
+) -> TestSetText:
     """A file that holds both the source and references may be given alone, as either."""
     parts = read_parts(source, references, selection, limits)
     return assemble(parts, Content(documents, limits) if documents else None)
@@ -40,7 +40,7 @@ def read_parts(
     return [file.read() for file in given(contents, selection, has_source=bool(source))]
 
 
-def assemble(parts: Sequence[Part], documents: Content | None, at_least: int = 0) -> TestSet:
+def assemble(parts: Sequence[Part], documents: Content | None, at_least: int = 0) -> TestSetText:
     """The first part sets the order. Of its last blank lines, those count that another fills."""
     first = parts[0]
     lines = [line for batch in documents.lines() for line in batch] if documents else []
@@ -50,7 +50,7 @@ def assemble(parts: Sequence[Part], documents: Content | None, at_least: int = 0
     others = [at_least, filled(lines), *map(least_size, parts[1:])]
     size = max(size, *(count for count in others if count <= first.size), 0)
     guide = first.source or [text or "" for text in first.sides[0].texts]
-    frame = TestSet(guide[:size], [], ids=own_ids(first))
+    frame = TestSetText(guide[:size], [], ids=own_ids(first))
     frame = _with_labels(frame, first, range(size))
     if documents:
         frame = _with_documents(frame, lines, documents, first.label)
@@ -99,7 +99,7 @@ def _picked(items: Sequence[T], order: Order, gap: T) -> list[T]:
     return [gap if row is None else items[row] for row in order]
 
 
-def _with_labels(frame: TestSet, part: Part, order: Order) -> TestSet:
+def _with_labels(frame: TestSetText, part: Part, order: Order) -> TestSetText:
     """Add what this part knows of the segments, and no earlier one did."""
     if part.documents and not frame.documents and None not in order:
         frame = replace(frame, documents=_picked(part.documents, order, ""))
@@ -111,7 +111,9 @@ def _with_labels(frame: TestSet, part: Part, order: Order) -> TestSet:
     return frame
 
 
-def _with_documents(frame: TestSet, lines: list[str], content: Content, against: str) -> TestSet:
+def _with_documents(
+    frame: TestSetText, lines: list[str], content: Content, against: str
+) -> TestSetText:
     if (count := filled(lines)) != frame.size:
         raise InputError(
             f"{content.label} has {counted(count, 'line')}, but {against} has {frame.size}. "
@@ -121,7 +123,9 @@ def _with_documents(frame: TestSet, lines: list[str], content: Content, against:
     return replace(frame, documents=documents, domains=domains or frame.domains)
 
 
-def _references(part: Part, order: Order, frame: TestSet, warnings: list[str]) -> list[list[str]]:
+def _references(
+    part: Part, order: Order, frame: TestSetText, warnings: list[str]
+) -> list[list[str]]:
     """One of a file's references may lack a segment, if another has it."""
     sides = [texts_in(order, side) for side in part.sides]
     scored = frame.only_scored(range(frame.size))

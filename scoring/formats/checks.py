@@ -13,7 +13,7 @@ from scoring.errors import InputError
 from scoring.formats import symptoms
 from scoring.formats.languages import scripts_of
 from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import TestSet
+from scoring.formats.model import TestSetText
 from scoring.formats.shifts import find_shifts
 
 # Sound outputs leave a few names, handles and addresses as they are.
@@ -24,7 +24,7 @@ _BLANKS_NAMED = 30
 _SCRIPT_NAMES = {"CJK": "Han"}
 
 
-def check_output(segments: Sequence[str], test_set: TestSet, *, lang: str = "") -> list[str]:
+def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = "") -> list[str]:
     """`lang` is the language that the output should be in."""
     if len(segments) != test_set.size:
         raise InputError(f"{counted(len(segments), 'segment')}, but {test_set.size} are due.")
@@ -34,7 +34,7 @@ def check_output(segments: Sequence[str], test_set: TestSet, *, lang: str = "") 
     return [*warnings[: len(empty)], *check.warnings()]
 
 
-def check_references(test_set: TestSet, *, lang: str = "") -> list[str]:
+def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     warnings = []
     has_several = len(test_set.references) > 1
     for number, reference in enumerate(test_set.references, 1):
@@ -67,7 +67,7 @@ class _Check:
 
     @classmethod
     def of(
-        cls, texts: Sequence[str], test_set: TestSet, references: list[list[str]], lang: str
+        cls, texts: Sequence[str], test_set: TestSetText, references: list[list[str]], lang: str
     ) -> "_Check":
         scored = test_set.only_scored
         return cls(

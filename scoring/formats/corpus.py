@@ -12,14 +12,14 @@ from scoring.formats.documents import split_documents
 from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.messages import counted, shown
-from scoring.formats.model import NO_SELECTION, Batch, Selection, TestSet
+from scoring.formats.model import NO_SELECTION, Batch, Selection, TestSetText
 from scoring.formats.names import numbered_apart, stem
 from scoring.formats.reading import Given, given
 
 Columns = list[list[str]]
 
 
-class Corpus:
+class CorpusReader:
     """The source's file, then the references'. `names` has a file name for each side.
 
     WMT files, and files that must be matched by id, are held in memory like a test set.
@@ -38,7 +38,7 @@ class Corpus:
         contents = [Content(file, limits, streamed=True) for file in files]
         self._streams = [_Stream(file) for file in given(contents, selection, has_source=True)]
         self._documents = documents and Content(documents, limits, streamed=True)
-        self._whole: TestSet | None = None
+        self._whole: TestSetText | None = None
         self.warnings = [warning for stream in self._streams for warning in stream.warnings]
         names = [name for stream in self._streams for name in stream.names]
         is_wmt = any(stream.format in ("xml", "sgml") for stream in self._streams)

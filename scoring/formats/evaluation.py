@@ -8,7 +8,7 @@ from scoring.formats.content import Content
 from scoring.formats.files import File
 from scoring.formats.limits import Limits
 from scoring.formats.matching import least_size
-from scoring.formats.model import NO_SELECTION, Output, Selection, TestSet
+from scoring.formats.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.outputs import read_part, read_systems
 
 
@@ -20,7 +20,7 @@ def read_evaluation(
     *,
     selection: Selection = NO_SELECTION,
     limits: Limits | None = None,
-) -> tuple[TestSet, list[Output]]:
+) -> tuple[TestSetText, list[SystemOutput]]:
     """A test set and its systems' outputs, named and in its order. "-" is standard input.
 
     The limits are the environment's unless given.

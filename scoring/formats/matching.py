@@ -7,7 +7,7 @@ from itertools import compress
 from scoring.errors import InputError
 from scoring.formats.content import filled
 from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import TestSet
+from scoring.formats.model import TestSetText
 from scoring.formats.parts import Part, Side
 from scoring.formats.shifts import find_shifts, find_slip
 
@@ -15,7 +15,7 @@ from scoring.formats.shifts import find_shifts, find_slip
 Order = Sequence[int | None]
 
 
-def arrange(part: Part, test_set: TestSet, against: str = "the test set") -> tuple[Order, bool]:
+def arrange(part: Part, test_set: TestSetText, against: str = "the test set") -> tuple[Order, bool]:
     """The order, and whether ids gave it."""
     pairs = ((ours, theirs) for theirs in _ids_due(test_set) for ours in _ids_offered(part))
     best, overlap = None, -1
@@ -50,7 +50,9 @@ def texts_in(order: Order, side: Side) -> list[str | None]:
     return [None if row is None else side.texts[row] for row in order]
 
 
-def refuse_gaps(part: Part, side: Side, order: Order, gaps: list[int], test_set: TestSet) -> None:
+def refuse_gaps(
+    part: Part, side: Side, order: Order, gaps: list[int], test_set: TestSetText
+) -> None:
     """`gaps` are the segments whose rows have no text for `side`."""
     if not gaps:
         return
@@ -75,7 +77,7 @@ def _ids_offered(part: Part) -> Iterator[list[str]]:
         yield _numbered_within(part.documents)
 
 
-def _ids_due(test_set: TestSet) -> Iterator[list[str]]:
+def _ids_due(test_set: TestSetText) -> Iterator[list[str]]:
     if test_set.ids:
         yield test_set.ids
         return
@@ -95,7 +97,7 @@ def _numbered_within(documents: list[str]) -> list[str]:
     return ids
 
 
-def _by_id(part: Part, ours: list[str], theirs: list[str], test_set: TestSet) -> Order:
+def _by_id(part: Part, ours: list[str], theirs: list[str], test_set: TestSetText) -> Order:
     rows = {id: row for row, id in enumerate(ours)}
     known = set(theirs)
     missing = [id for id in test_set.only_scored(theirs) if id not in rows]
@@ -127,7 +129,7 @@ def least_size(part: Part) -> int:
     return max(map(filled, [part.source or [], *(side.texts for side in part.sides)]))
 
 
-def _by_position(part: Part, test_set: TestSet, against: str) -> Order:
+def _by_position(part: Part, test_set: TestSetText, against: str) -> Order:
     least, size = least_size(part), test_set.size
     if least <= size <= part.size:
         return range(size)

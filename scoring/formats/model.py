@@ -43,7 +43,7 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class TestSet:
+class TestSetText:
     """Every list has one item for each segment that is handed out."""
 
     __test__ = False  # for pytest, which goes by the name
@@ -67,7 +67,7 @@ class TestSet:
 
 
 @dataclass(frozen=True)
-class Output:
+class SystemOutput:
     name: str | None
     segments: list[str]
     warnings: list[str]

@@ -11,13 +11,15 @@ from scoring.formats.files import File
 from scoring.formats.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.matching import arrange, refuse_gaps, texts_in
 from scoring.formats.messages import counted, listed
-from scoring.formats.model import Output, TestSet
+from scoring.formats.model import SystemOutput, TestSetText
 from scoring.formats.names import system_names
 from scoring.formats.parts import Part, Role, hold_texts
 from scoring.formats.reading import Given
 
 
-def read_outputs(file: File, test_set: TestSet, *, limits: Limits = DEFAULT_LIMITS) -> list[Output]:
+def read_outputs(
+    file: File, test_set: TestSetText, *, limits: Limits = DEFAULT_LIMITS
+) -> list[SystemOutput]:
     """Each system in a file. Only those in a file of several, or with references, have a name."""
     content = Content(file, limits)
     part = read_part(content)
@@ -26,8 +28,8 @@ def read_outputs(file: File, test_set: TestSet, *, limits: Limits = DEFAULT_LIMI
 
 
 def read_systems(
-    files: Sequence[File], test_set: TestSet, *, limits: Limits = DEFAULT_LIMITS
-) -> list[Output]:
+    files: Sequence[File], test_set: TestSetText, *, limits: Limits = DEFAULT_LIMITS
+) -> list[SystemOutput]:
     """The systems of all files, each with a name of its own."""
     found = [
         (file.name, output)
@@ -42,7 +44,7 @@ def read_part(content: Content) -> Part:
     return Given(content, detect(content), Role.OUTPUT).read()
 
 
-def _outputs(part: Part, test_set: TestSet) -> list[Output]:
+def _outputs(part: Part, test_set: TestSetText) -> list[SystemOutput]:
     order, is_by_id = arrange(part, test_set)
     shared = [*part.warnings, *label_warnings(part, test_set.meta)]
     if part.ids and not is_by_id:
@@ -62,5 +64,5 @@ def _outputs(part: Part, test_set: TestSet) -> list[Output]:
                 f"{part.label} lacks {counted(len(gaps), 'segment')} of those that are handed out "
                 f"but not scored: {listed(ids)}."
             )
-        outputs.append(Output(side.name, [text or "" for text in texts], warnings))
+        outputs.append(SystemOutput(side.name, [text or "" for text in texts], warnings))
     return outputs

@@ -15,13 +15,13 @@ from scoring.formats.detection import detect
 from scoring.formats.files import File
 from scoring.formats.languages import is_language
 from scoring.formats.limits import DEFAULT_LIMITS
-from scoring.formats.model import TestSet
+from scoring.formats.model import TestSetText
 from scoring.formats.wmt import DOCUMENT_LABELS
 
 _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
 
 
-def source_formats(test_set: TestSet) -> list[str]:
+def source_formats(test_set: TestSetText) -> list[str]:
     """The organizer's format, then plain text where no segment has a line break."""
     if not test_set.sources:
         return []
@@ -30,7 +30,7 @@ def source_formats(test_set: TestSet) -> list[str]:
     return ["jsonl" if test_set.format in ("text", "sgml") else test_set.format]
 
 
-def write_source(test_set: TestSet, format: str) -> tuple[bytes, str]:
+def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
     """The file's bytes and its suffix."""
     offered = source_formats(test_set)
     if format not in offered:
@@ -67,7 +67,7 @@ def _json(record: dict[str, Any]) -> str:
     return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
 
 
-def _columns(test_set: TestSet) -> dict[str, Sequence[str]]:
+def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
     """Under the organizer's names, where a reader can tell from those what they hold."""
     names = test_set.meta.get("fields", {})
     ids = test_set.ids or [str(number) for number in range(1, test_set.size + 1)]
@@ -88,20 +88,20 @@ def _tells(name: str, what: str) -> bool:
     return meaning == what or (what, meaning) == ("source", "text")
 
 
-def _jsonl(test_set: TestSet) -> Iterator[str]:
+def _jsonl(test_set: TestSetText) -> Iterator[str]:
     columns, labels = _columns(test_set), dict(sorted(test_set.meta.get("labels", {}).items()))
     for row in zip(*columns.values(), strict=True):
         yield _json(labels | dict(zip(columns, row, strict=True)))
 
 
-def _tsv(test_set: TestSet) -> Iterator[str]:
+def _tsv(test_set: TestSetText) -> Iterator[str]:
     if any(text[:1] == '"' or {*"\t\r\n"}.intersection(text) for text in test_set.sources or ()):
         return _csv(test_set, "\t")
     columns = _columns(test_set)
     return map("\t".join, [columns, *zip(*columns.values(), strict=True)])
 
 
-def _csv(test_set: TestSet, delimiter: str = ",") -> Iterator[str]:
+def _csv(test_set: TestSetText, delimiter: str = ",") -> Iterator[str]:
     columns = _columns(test_set)
     for row in (list(columns), *zip(*columns.values(), strict=True)):
         text = io.StringIO()
@@ -118,7 +118,7 @@ def _tag(name: str, attributes: dict[str, Any]) -> str:
     return f"<{name}{''.join(pairs)}>"
 
 
-def _tmx(test_set: TestSet) -> Iterator[str]:
+def _tmx(test_set: TestSetText) -> Iterator[str]:
     lang = test_set.meta.get("fields", {}).get("source", "und")
     header = {"creationtool": "deadheat", "creationtoolversion": "1", "segtype": "sentence"}
     header |= {"o-tmf": "none", "adminlang": "en", "srclang": lang, "datatype": "plaintext"}
@@ -129,7 +129,7 @@ def _tmx(test_set: TestSet) -> Iterator[str]:
     yield "</body>\n</tmx>"
 
 
-def _documents(test_set: TestSet) -> Iterator[tuple[dict[str, str], str, list[str]]]:
+def _documents(test_set: TestSetText) -> Iterator[tuple[dict[str, str], str, list[str]]]:
     """Each document's attributes, its collection, and the lines of its paragraphs."""
     rows = zip(test_set.ids or (), test_set.sources or (), strict=True)
     for key, segments in groupby(rows, lambda row: row[0].rpartition(":")[0]):
@@ -144,7 +144,7 @@ def _documents(test_set: TestSet) -> Iterator[tuple[dict[str, str], str, list[st
         yield labels, known.get("collection", ""), lines
 
 
-def _xml(test_set: TestSet) -> Iterator[str]:
+def _xml(test_set: TestSetText) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="utf-8"?>'
     yield _tag("dataset", {"id": test_set.meta.get("set")})
     for collection, documents in groupby(_documents(test_set), lambda document: document[1]):
@@ -158,7 +158,7 @@ def _xml(test_set: TestSet) -> Iterator[str]:
     yield "</dataset>"
 
 
-def _sgml(test_set: TestSet) -> Iterator[str]:
+def _sgml(test_set: TestSetText) -> Iterator[str]:
     meta = test_set.meta
     yield _tag("srcset", {"setid": meta.get("set"), "srclang": meta.get("source_lang") or "any"})
     for labels, _, lines in _documents(test_set):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from scoring.formats import Corpus, Selection, TestSet
+from scoring.formats import CorpusReader, Selection, TestSetText
 from scoring.formats.content import Content
 from scoring.formats.matching import arrange
 from scoring.formats.reading import Given, given
@@ -13,13 +13,13 @@ from scoring.testsets.rows import Rows
 from scoring.testsets.writers import document_lines, plain_text
 
 
-def contents_of(corpus: Corpus) -> list[Content]:
+def contents_of(corpus: CorpusReader) -> list[Content]:
     """A corpus's files, in the order of `excerpts`."""
     contents = [*(stream.content for stream in corpus._streams), corpus._documents]
     return [content for content in contents if content]
 
 
-def excerpts(corpus: Corpus, rows: Rows, selection: Selection) -> Iterator[bytes]:
+def excerpts(corpus: CorpusReader, rows: Rows, selection: Selection) -> Iterator[bytes]:
     places = [line - 1 for line in rows.lines]
     if whole := corpus._whole:
         scored = whole.only_scored(range(whole.size))
@@ -35,7 +35,7 @@ def excerpts(corpus: Corpus, rows: Rows, selection: Selection) -> Iterator[bytes
         yield plain_text(document_lines(rows.documents or (), rows.domains))
 
 
-def _matched(file: Given, whole: TestSet, places: Sequence[int], is_first: bool) -> bytes:
+def _matched(file: Given, whole: TestSetText, places: Sequence[int], is_first: bool) -> bytes:
     """From a file whose rows are matched by id, and may stand in any order."""
     part = file.read()
     order = range(whole.size) if is_first else arrange(part, whole, file.content.label)[0]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from scoring.errors import InputError
-from scoring.formats import Corpus, File, Selection, read_segments
+from scoring.formats import CorpusReader, File, Selection, read_segments
 from scoring.formats.files import base_name
 from scoring.formats.names import numbered_apart
 from scoring.testsets.excerpts import contents_of, excerpts
@@ -17,14 +17,14 @@ from scoring.testsets.writers import packed, plain_text
 _LINES = "lines.txt"
 
 
-def file_names(corpus: Corpus) -> list[str]:
+def file_names(corpus: CorpusReader) -> list[str]:
     own = [base_name(content.file.name) for content in contents_of(corpus)]
     _, *names = numbered_apart([_LINES, *own], "{1}.{0}")
     return [*names, _LINES]
 
 
 def write_draw(
-    corpus: Corpus, rows: Rows, streams: Sequence[BinaryIO], selection: Selection
+    corpus: CorpusReader, rows: Rows, streams: Sequence[BinaryIO], selection: Selection
 ) -> None:
     """Write to one stream for each of `file_names`."""
     parts = zip(streams[:-1], contents_of(corpus), excerpts(corpus, rows, selection), strict=True)
@@ -34,7 +34,7 @@ def write_draw(
 
 
 def read_draws(
-    corpus: Corpus,
+    corpus: CorpusReader,
     folders: Sequence[Path],
     selection: Selection,
     *,
@@ -71,7 +71,7 @@ def _check_origin(path: Path, rows: Rows, selection: Selection) -> None:
         return
     file = File.from_path(path)
     if selection.table:
-        texts = [batch.sides[0] for batch in Corpus([file], selection=selection).batches()]
+        texts = [batch.sides[0] for batch in CorpusReader([file], selection=selection).batches()]
     else:
         texts = list(read_segments(file))
     kept = {key for batch in texts for key in sentence_keys(batch)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.formats import Corpus, File, archives
+from scoring.formats import CorpusReader, File, archives
 from scoring.formats.documents import split_documents
 from scoring.formats.files import BLOCK_BYTES
 from scoring.testsets.excerpts import contents_of
@@ -15,7 +15,9 @@ from scoring.testsets.rows import Progress, Rows, share
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def fetch_rows(corpus: Corpus, rows: NDArray[np.int64], progress: Progress | None) -> Rows | None:
+def fetch_rows(
+    corpus: CorpusReader, rows: NDArray[np.int64], progress: Progress | None
+) -> Rows | None:
     """What `pick` gives, several times faster; None where `fetch_lines` cannot read a file."""
     if any(stream.format != "text" for stream in corpus._streams):
         return None

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.formats import Corpus
+from scoring.formats import CorpusReader
 from scoring.testsets.filters import repeats
 from scoring.testsets.positions import tally
 from scoring.testsets.rows import Progress
@@ -95,7 +95,7 @@ class Survey:
     domains: dict[str, int]
 
 
-def survey(corpus: Corpus, *, progress: Progress | None = None) -> Survey:
+def survey(corpus: CorpusReader, *, progress: Progress | None = None) -> Survey:
     """Count a corpus's segments, documents and domains, which also reads it for faults."""
     segments, documents, domains = 0, Documents(), Domains()
     for batch in corpus.batches(progress):

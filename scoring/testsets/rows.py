@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.formats import Corpus
+from scoring.formats import CorpusReader
 from scoring.testsets.text import sentence_keys
 
 Progress = Callable[[float], None]
@@ -28,7 +28,7 @@ def share(progress: Progress | None, start: float, end: float) -> Progress | Non
     return lambda done: progress(start + (end - start) * done)
 
 
-def pick(corpus: Corpus, lines: Sequence[int], *, progress: Progress | None = None) -> Rows:
+def pick(corpus: CorpusReader, lines: Sequence[int], *, progress: Progress | None = None) -> Rows:
     """The rows at ascending 1-based `lines`."""
     wanted = np.asarray(lines, np.int64) - 1
     sides: list[list[str]] = [[] for _ in corpus.names]

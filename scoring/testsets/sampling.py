@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.formats import Batch, Corpus
+from scoring.formats import Batch, CorpusReader
 from scoring.testsets import report
 from scoring.testsets.filters import Sieve
 from scoring.testsets.lines import fetch_rows
@@ -33,7 +33,11 @@ class Sample(Rows):
 
 
 def draw(
-    corpus: Corpus, plan: Plan, *, taken: Sequence[Rows] = (), progress: Progress | None = None
+    corpus: CorpusReader,
+    plan: Plan,
+    *,
+    taken: Sequence[Rows] = (),
+    progress: Progress | None = None,
 ) -> Sample:
     """Draw by `plan`. The result shares no line and no sentence with any of `taken`."""
     earlier = Taken(taken)

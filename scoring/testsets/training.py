@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import BinaryIO
 
-from scoring.formats import Corpus
+from scoring.formats import CorpusReader
 from scoring.formats.names import numbered_apart
 from scoring.testsets.rows import Progress, Rows, Taken
 from scoring.testsets.text import sentence_keys
@@ -19,14 +19,14 @@ class TrainingCounts:
     duplicates: int
 
 
-def training_names(corpus: Corpus) -> list[str]:
+def training_names(corpus: CorpusReader) -> list[str]:
     """A plain text file for each side, and one of document ids if the corpus has them."""
     has_documents = next(corpus.batches()).documents is not None
     return numbered_apart([*corpus.names, *["documents.tsv"] * has_documents], "{1}.{0}")
 
 
 def write_training(
-    corpus: Corpus,
+    corpus: CorpusReader,
     taken: Sequence[Rows],
     streams: Sequence[BinaryIO],
     *,

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-from scoring.formats import Corpus, File, TestSet, check_output, read_test_set
+from scoring.formats import CorpusReader, File, TestSetText, check_output, read_test_set
 from tests.benchmarks.processes import run
 from tests.scoring.formats import samples
 from tests.shared import DATA, lines
@@ -34,13 +34,13 @@ def _records(path):
 
 def _check(path):
     sides = json.loads(path.read_bytes())
-    return lambda: check_output(sides[1], TestSet(sides[0], []), lang="de")
+    return lambda: check_output(sides[1], TestSetText(sides[0], []), lang="de")
 
 
 # Each prepares the work that is timed.
 WORK = {
     "read": lambda path: lambda: read_test_set(File.from_path(path)),
-    "stream": lambda path: lambda: sum(1 for _ in Corpus([File.from_path(path)]).batches()),
+    "stream": lambda path: lambda: sum(1 for _ in CorpusReader([File.from_path(path)]).batches()),
     "check": _check,
     "peer": lambda path: (
         lambda: ElementTree.parse(path) if path.suffix in (".xml", ".tmx") else _records(path)

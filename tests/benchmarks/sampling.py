@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scoring.formats import Corpus, File
+from scoring.formats import CorpusReader, File
 from scoring.metrics import compute_statistics, get_metric
 from scoring.testsets import Plan, draw
 from tests.shared import DATA, lines
@@ -34,7 +34,7 @@ def sample_scores(system="GPT-4"):
     bleu = get_metric("bleu")
     output = lines(WMT / "systems" / f"{system}.txt")
     [[counts]] = compute_statistics([bleu], [lines(WMT / "refA.txt")], [output], jobs=1)
-    corpus = Corpus([File.from_path(WMT / "source.txt")])
+    corpus = CorpusReader([File.from_path(WMT / "source.txt")])
     # The set has 998 segments, so the last run shares two with the one before.
     plans = {
         "consecutive": [Plan(100, "consecutive", offset=min(100 * n, 898)) for n in range(10)],

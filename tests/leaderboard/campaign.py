@@ -6,12 +6,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from leaderboard import campaigns, teams, testsets, tokens
-from leaderboard.access import Role
-from leaderboard.content import Scoring
-from leaderboard.jobs import runner
+from leaderboard.accounts import tokens
+from leaderboard.evaluation.versions import Scoring
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Submission, Task, TestSet, User
+from leaderboard.organizing import tasks, testsets
+from leaderboard.participating import teams
+from leaderboard.rules.access import Role
+from leaderboard.worker import runner
 from scoring import formats
 from tests import texts
 
@@ -52,7 +54,7 @@ class Campaign:
             )
             for name in ("olga", "ada", "abe", "bob", "eve")
         }
-        self.task = campaigns.create(self.users["olga"], Task(slug="mt", title="A shared task"))
+        self.task = tasks.create(self.users["olga"], Task(slug="mt", title="A shared task"))
         self.alpha = teams.register(self.role("ada"), "Alpha Lab")
         teams.join(self.role("abe"), self.alpha)
         self.beta = teams.register(self.role("bob"), "Beta Works")
@@ -75,7 +77,7 @@ class Campaign:
         return Role(self.users[name], Task.objects.get(pk=self.task.pk))
 
     def set(self, **values):
-        self.task = campaigns.change(self.users["olga"], self.task, values)
+        self.task = tasks.change(self.users["olga"], self.task, values)
         work()
 
     def client(self, name=None):

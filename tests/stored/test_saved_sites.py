@@ -33,14 +33,14 @@ def assert_is_whole(site, saved):
     answers = json.loads(gzip.decompress((saved / "rankings.json.gz").read_bytes()))
     for step in (
         "",
-        "Ranking.objects.all().delete(); OverallRanking.objects.all().delete()",
+        "TestSetRanking.objects.all().delete(); OverallRanking.objects.all().delete()",
         "latest = [test_set.version.digest for test_set in TestSet.objects.all()]; "
         "Statistics.objects.filter(version__digest__in=latest).delete(); "
-        "Ranking.objects.update(fingerprint='')",
+        "TestSetRanking.objects.update(fingerprint='')",
     ):
         if step:
             rebuild = "[rankings.request(test_set) for test_set in TestSet.objects.all()]"
-            site.shell(f"from leaderboard import rankings; {step}; {rebuild}")
+            site.shell(f"from leaderboard.evaluation import rankings; {step}; {rebuild}")
         site.idle()
         for path, answer in answers.items():
             assert essentials(answer), path

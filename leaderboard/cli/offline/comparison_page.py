@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 from urllib.parse import quote
 
-from leaderboard.assets import ASSETS
+from leaderboard.config.assets import ASSETS
 from scoring import plots
 from scoring.comparison import Comparison, verdict
 from scoring.comparison.markup import MANY_SLICES, Markup

@@ -170,7 +170,7 @@ def _systems_or_standard_input(systems: Sequence[str], others: list[str | None])
 
 
 def _about_text(
-    test_set: formats.TestSet, outputs: Sequence[formats.Output], options: MetricOptions
+    test_set: formats.TestSetText, outputs: Sequence[formats.SystemOutput], options: MetricOptions
 ) -> Iterator[str]:
     """The checks see the text in the Unicode form that the metrics will."""
     references = [list(normalized(side, options)) for side in test_set.references]
@@ -184,7 +184,7 @@ def _about_text(
 
 
 def _about_tokenizer(
-    metrics: Sequence[Metric], options: MetricOptions, test_set: formats.TestSet
+    metrics: Sequence[Metric], options: MetricOptions, test_set: formats.TestSetText
 ) -> Iterator[str]:
     if options.lang or options.tokenize or all(metric.name != "bleu" for metric in metrics):
         return

@@ -9,7 +9,7 @@ import click
 
 from leaderboard.cli.offline import console
 from leaderboard.cli.offline.selection_options import selection_options
-from scoring.formats import Corpus, File, Limits, Selection
+from scoring.formats import CorpusReader, File, Limits, Selection
 from scoring.tables.text import printable
 from scoring.testsets import Overlap, search_file
 from scoring.testsets.wording import counted
@@ -59,7 +59,9 @@ def command(
     punctuation are ignored. The column options apply to the test set.
     """
     limits = Limits.from_environment()
-    test_set = Corpus([File.from_path(path) for path in paths], selection=selection, limits=limits)
+    test_set = CorpusReader(
+        [File.from_path(path) for path in paths], selection=selection, limits=limits
+    )
     for warning in test_set.warnings:
         console.warn(warning)
     training = [File.from_path(path) for path in dict.fromkeys(training_paths)]

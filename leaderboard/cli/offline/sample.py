@@ -11,7 +11,7 @@ from leaderboard.cli.offline import console
 from leaderboard.cli.offline.selection_options import selection_options
 from leaderboard.cli.offline.staging import staged
 from scoring import testsets
-from scoring.formats import Corpus, File, Limits, Selection
+from scoring.formats import CorpusReader, File, Limits, Selection
 from scoring.tables.text import printable
 from scoring.testsets import METHODS, UNITS, Filters, Plan, Report, TrainingCounts, folders
 
@@ -99,7 +99,7 @@ def command(
     plan = _plan(**choices)
     files = [File.from_path(path) for path in paths]
     documents = None if docs is None else File.from_path(docs)
-    corpus = Corpus(files, documents, selection=selection, limits=Limits.from_environment())
+    corpus = CorpusReader(files, documents, selection=selection, limits=Limits.from_environment())
     for warning in corpus.warnings:
         console.warn(warning)
 

@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.contrib.staticfiles.management.commands import runserver
 
-from leaderboard import setup
-from leaderboard.jobs import embedded
+from leaderboard.operations import first_operator
+from leaderboard.worker import embedded
 
 
 class Command(runserver.Command):
@@ -14,5 +14,5 @@ class Command(runserver.Command):
         super().on_bind(server_port)
         if not settings.REDIS_URL:
             embedded.start()
-        for note in setup.start_notes(f"{self.protocol}://{self.addr}:{server_port}"):
+        for note in first_operator.start_notes(f"{self.protocol}://{self.addr}:{server_port}"):
             self.stdout.write(note)

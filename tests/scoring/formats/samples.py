@@ -9,11 +9,11 @@ import zipfile
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats import File, Selection, TestSet, read_outputs, read_test_set
+from scoring.formats import File, Selection, TestSetText, read_outputs, read_test_set
 
 SOURCES = ["The ferry leaves at noon.", 'She said "yes", & left.', "Snow <b> fell on the café."]
 TARGETS = ["Die Fähre fährt mittags.", 'Sie sagte "ja", & ging.', "Schnee <b> fiel aufs Café."]
-PLAIN = TestSet(SOURCES, [])
+PLAIN = TestSetText(SOURCES, [])
 
 
 def file(name, data):

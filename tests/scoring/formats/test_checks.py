@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from scoring.formats import TestSet, check_output, check_references
+from scoring.formats import TestSetText, check_output, check_references
 from tests.scoring.formats.samples import refusal
 from tests.shared import lines
 
@@ -12,7 +12,7 @@ PAIRS = ["en-de", "en-zh", "en-ja", "en-hi", "cs-uk"]
 
 def load(data, pair, name="systems/GPT-4.txt"):
     folder = data / "wmt24" / pair
-    return TestSet(lines(folder / "source.txt"), []), lines(folder / name)
+    return TestSetText(lines(folder / "source.txt"), []), lines(folder / name)
 
 
 @pytest.mark.parametrize("pair", PAIRS)
@@ -29,7 +29,7 @@ def test_real_outputs_are_warned_of_only_for_what_is_wrong_with_them(data, pair)
 @pytest.mark.parametrize("pair", PAIRS)
 def test_real_references_get_no_warning(data, pair):
     test_set, reference = load(data, pair, "refA.txt")
-    assert check_references(TestSet(test_set.sources, [reference]), lang=pair[3:]) == []
+    assert check_references(TestSetText(test_set.sources, [reference]), lang=pair[3:]) == []
 
 
 @pytest.mark.parametrize("pair", PAIRS)
@@ -88,19 +88,19 @@ def test_the_wrong_script_is_named(data, pair, lang, expected):
 
 
 def test_empty_lines_are_named_with_their_ids_unless_they_are_not_scored():
-    test_set = TestSet(["a", "b", "c"], [], ids=["x", "y", "z"], scored=[False, True, True])
+    test_set = TestSetText(["a", "b", "c"], [], ids=["x", "y", "z"], scored=[False, True, True])
     assert check_output(["", "B", ""], test_set) == [
         "1 of 2 lines is empty, and will earn nothing: line 3 (z)."
     ]
 
 
 def test_what_the_source_has_too_is_no_fault():
-    test_set = TestSet(["Type <unk> here .", "Then stop ."], [])
+    test_set = TestSetText(["Type <unk> here .", "Then stop ."], [])
     assert check_output(["Tippe <unk> hier .", "Dann halt ."], test_set) == []
 
 
 def test_blank_references_are_named():
-    test_set = TestSet(["a", "b", "c"], [["A", "", ""], ["A", "B", ""]])
+    test_set = TestSetText(["a", "b", "c"], [["A", "", ""], ["A", "B", ""]])
     assert check_references(test_set) == [
         "Reference 1 is blank in lines 2 and 3.",
         "Reference 2 is blank in line 3.",
@@ -110,13 +110,13 @@ def test_blank_references_are_named():
 
 def test_references_get_the_checks_of_an_output(data):
     test_set, sound = load(data, "en-de", "refA.txt")
-    [warning] = check_references(TestSet(test_set.sources, [[*sound[1:], sound[0]]]), lang="de")
+    [warning] = check_references(TestSetText(test_set.sources, [[*sound[1:], sound[0]]]), lang="de")
     assert warning.startswith("The reference: Lines") and "shifted" in warning
 
 
 def test_a_source_alone_has_no_references_to_warn_of():
-    assert check_references(TestSet(["a"], [])) == []
+    assert check_references(TestSetText(["a"], [])) == []
 
 
 def test_only_an_output_of_the_right_length_is_checked():
-    assert refusal(check_output, ["a"], TestSet(["a", "b"], [])) == "1 segment, but 2 are due."
+    assert refusal(check_output, ["a"], TestSetText(["a", "b"], [])) == "1 segment, but 2 are due."

@@ -5,7 +5,7 @@ import gzip
 
 import pytest
 
-from scoring.formats import TestSet, content, read_evaluation
+from scoring.formats import TestSetText, content, read_evaluation
 from tests.scoring.formats.samples import (
     SOURCES,
     TARGETS,
@@ -59,7 +59,7 @@ def test_the_size_of_the_blocks_changes_nothing(way, size, monkeypatch):
     monkeypatch.setattr(content, "BLOCK_BYTES", 4 * size)
     targets = [f"{one} {number} 港" for number in range(40) for one in TARGETS]
     for name, clean in as_outputs(targets).items():
-        assert output(*SAVED[way](name, clean), TestSet(targets, [])).segments == targets, name
+        assert output(*SAVED[way](name, clean), TestSetText(targets, [])).segments == targets, name
 
 
 @pytest.mark.parametrize("inside", ["\u2028", "\u2029", "\x85"])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from scoring.errors import InputError
 from scoring.formats import (
-    Corpus,
+    CorpusReader,
     Selection,
     check_output,
     check_references,
@@ -78,7 +78,7 @@ def read_every_way(given, selection):
                 assert len(one.segments) == test_set.size
                 assert_storable(vars(one), check_output(one.segments, test_set, lang="de"))
     with suppress(InputError):
-        for batch in Corpus([given], selection=selection).batches():
+        for batch in CorpusReader([given], selection=selection).batches():
             assert len(set(map(len, batch.sides))) == 1
             assert_storable(vars(batch))
     with suppress(InputError):

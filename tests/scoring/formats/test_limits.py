@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from scoring.formats import Corpus, Limits, TestSet, read_outputs, read_test_set
+from scoring.formats import CorpusReader, Limits, TestSetText, read_outputs, read_test_set
 from tests.scoring.formats.samples import (
     PLAIN,
     as_outputs,
@@ -101,14 +101,14 @@ def test_a_file_that_is_too_large_is_refused_unread(tmp_path):
 def test_an_entity_is_never_expanded_or_fetched(doctype, tmp_path):
     (tmp_path / "own.dtd").write_text('<!ENTITY e "fetched from disk">')
     data = with_doctype(doctype.format((tmp_path / "own.dtd").as_uri()), "&e;")
-    message = refusal(output, "a.xml", data, TestSet(["a", "b"], []))
+    message = refusal(output, "a.xml", data, TestSetText(["a", "b"], []))
     assert "entit" in message and "a.xml, line" in message and "from disk" not in message
 
 
 def test_a_doctype_that_only_names_its_definition_is_passed_over(tmp_path):
     (tmp_path / "own.dtd").write_text("not a definition <")
     data = with_doctype(f'<!DOCTYPE dataset SYSTEM "{(tmp_path / "own.dtd").as_uri()}">', "a")
-    assert output("a.xml", data, TestSet(["a", "b"], [])).segments == ["a", "b"]
+    assert output("a.xml", data, TestSetText(["a", "b"], [])).segments == ["a", "b"]
 
 
 @pytest.mark.parametrize("name", as_outputs())
@@ -138,9 +138,9 @@ def test_nesting_is_limited(name):
 def test_a_corpus_is_held_only_to_its_own_size():
     given = [file("a.gz", gzip.compress(text(["line"] * 1000).encode()))]
     small = {"upload_bytes": 1, "unpacked_bytes": 1, "segments": 1}
-    [batch] = Corpus(given, limits=Limits(**small)).batches()
+    [batch] = CorpusReader(given, limits=Limits(**small)).batches()
     assert len(batch.sides[0]) == 1000
-    assert "larger than 4 KB" in refusal(Corpus, given, limits=Limits(corpus_bytes=4000))
+    assert "larger than 4 KB" in refusal(CorpusReader, given, limits=Limits(corpus_bytes=4000))
 
 
 def test_limits_are_set_by_the_environment(monkeypatch):

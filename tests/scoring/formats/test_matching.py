@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.formats import TestSet, read_test_set
+from scoring.formats import TestSetText, read_test_set
 from scoring.formats.names import system_names
 from tests.scoring.formats.samples import (
     doc,
@@ -13,7 +13,7 @@ from tests.scoring.formats.samples import (
     xml,
 )
 
-RECORDS = TestSet(["One.", "Two.", "Three."], [], ids=["a", "b", "c"])
+RECORDS = TestSetText(["One.", "Two.", "Three."], [], ids=["a", "b", "c"])
 WMT = read(
     "set.xml",
     xml(doc("x", src=["A", "B"]), doc("s", 'testsuite="t"', src=["S"]), doc("y", src=["C"])),

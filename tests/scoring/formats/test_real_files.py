@@ -5,7 +5,7 @@ import pytest
 
 import scoring
 from scoring.formats import (
-    Corpus,
+    CorpusReader,
     File,
     read_evaluation,
     read_outputs,
@@ -81,7 +81,7 @@ def test_wmt24_reads_the_same_from_every_format(data, name):
     content = as_test_sets(*sides)[name]
     test_set = read(name, content)
     assert [test_set.sources, *test_set.references] == sides
-    batches = list(Corpus([file(name, content)]).batches())
+    batches = list(CorpusReader([file(name, content)]).batches())
     assert [[one for batch in batches for one in batch.sides[at]] for at in (0, 1)] == sides
 
 

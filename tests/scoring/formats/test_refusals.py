@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from scoring.formats import File, TestSet, read_test_set
+from scoring.formats import File, TestSetText, read_test_set
 from tests.scoring.formats.samples import (
     TARGETS,
     as_outputs,
@@ -104,7 +104,7 @@ def test_a_wrong_count_names_the_line_where_it_slips(data, pair, at):
 
 
 def test_no_line_is_named_where_lengths_give_nothing_away():
-    message = refusal(output, "a.txt", "same\n" * 49, TestSet(["same"] * 50, []))
+    message = refusal(output, "a.txt", "same\n" * 49, TestSetText(["same"] * 50, []))
     assert message == "a.txt has 49 lines, but the test set has 50."
 
 

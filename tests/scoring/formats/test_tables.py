@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from scoring.formats import Corpus, Selection, preview, read_segments, read_test_set
+from scoring.formats import CorpusReader, Selection, preview, read_segments, read_test_set
 from tests.scoring.formats.samples import (
     SOURCES,
     TARGETS,
@@ -133,7 +133,7 @@ def test_a_corpus_streams_its_files_in_step():
     source = text(f"source {n}" for n in range(count))
     target = gzip.compress(text(f"a far longer target {n}" for n in range(count)).encode())
     documents = text(f"news\td{n}" for n in range(count))
-    corpus = Corpus([file("c.en", source), file("c.de.gz", target)], file("docs", documents))
+    corpus = CorpusReader([file("c.en", source), file("c.de.gz", target)], file("docs", documents))
     batches = list(corpus.batches())
     rows = [row for b in batches for row in zip(*b.sides, b.documents, b.domains, strict=True)]
     assert len(batches) > 1 and corpus.names == ["c.en", "c.de"]
@@ -143,13 +143,13 @@ def test_a_corpus_streams_its_files_in_step():
 
 
 def test_a_corpus_of_unequal_sides_is_refused_with_both_counts():
-    corpus = Corpus([file("c.en", "a\nb\nc\n"), file("c.de", "a\nb\n")])
+    corpus = CorpusReader([file("c.en", "a\nb\nc\n"), file("c.de", "a\nb\n")])
     assert "c.de has 2 lines, but c.en has 3" in refusal(list, corpus.batches())
 
 
 def test_a_corpus_takes_chosen_columns():
     selection = Selection(source="English", references=("German",))
-    [batch] = Corpus([file("a.csv", table(THREE))], selection=selection).batches()
+    [batch] = CorpusReader([file("a.csv", table(THREE))], selection=selection).batches()
     assert batch.sides == [SOURCES, TARGETS]
 
 

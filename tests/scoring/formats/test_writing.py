@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.formats import TestSet, read_test_set, source_formats, write_segments, write_source
+from scoring.formats import TestSetText, read_test_set, source_formats, write_segments, write_source
 from tests.scoring.formats.samples import (
     SOURCES,
     TARGETS,
@@ -57,7 +57,7 @@ def test_any_source_reads_back_from_its_download(name, segments):
     ids = test_set.ids and [f"d:{number}" for number in range(len(sources))]
     if test_set.format == "sgml":  # it has no line breaks to keep
         sources = [one.replace("\n", "x") for one in sources]
-    test_set = TestSet(sources, [], ids=ids, format=test_set.format, meta=test_set.meta)
+    test_set = TestSetText(sources, [], ids=ids, format=test_set.format, meta=test_set.meta)
     if test_set.format == "text":  # what was read as plain text does not start like another format
         test_set = replace(test_set, sources=["First.", *(f"x{one}" for one in sources)])
     assert read_test_set(downloaded(test_set)).sources == test_set.sources
@@ -68,7 +68,7 @@ def test_any_source_reads_back_from_its_download(name, segments):
 def test_any_segments_read_back_the_same(segments):
     segments = [one.rstrip() for one in segments]
     data, suffix = write_segments(segments)
-    assert output(f"out{suffix}", data, TestSet(["x"] * len(segments), [])).segments == segments
+    assert output(f"out{suffix}", data, TestSetText(["x"] * len(segments), [])).segments == segments
 
 
 def test_ordinary_segments_are_written_as_plain_text():

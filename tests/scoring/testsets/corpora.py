@@ -1,6 +1,6 @@
 """Small corpora for the tests."""
 
-from scoring.formats import Corpus, File
+from scoring.formats import CorpusReader, File
 
 
 def text_file(name, lines):
@@ -9,7 +9,7 @@ def text_file(name, lines):
 
 def corpus_of(*sides, documents=None):
     files = [text_file(f"side{number}.txt", side) for number, side in enumerate(sides)]
-    return Corpus(files, documents and text_file("documents.tsv", documents))
+    return CorpusReader(files, documents and text_file("documents.tsv", documents))
 
 
 def numbered(size, documents=None):
@@ -25,7 +25,7 @@ def pairs(*rows, documents=None):
 def wmt(data, pair="en-de"):
     folder = data / "wmt24" / pair
     files = [File.from_path(folder / name) for name in ("source.txt", "refA.txt")]
-    return Corpus(files, File.from_path(folder / "documents.tsv"))
+    return CorpusReader(files, File.from_path(folder / "documents.tsv"))
 
 
 def removed(sample):

@@ -1,6 +1,6 @@
 from lxml import etree, html
 
-from scoring.formats import Corpus
+from scoring.formats import CorpusReader
 from scoring.testsets import Filters, Plan, draw, report_counts, report_figures, report_page
 from tests.scoring.testsets.corpora import numbered, pairs, text_file
 
@@ -29,7 +29,7 @@ def test_the_counts_lead_from_the_corpus_to_the_test_set():
 
 def test_the_page_loads_nothing_and_keeps_names_as_text():
     documents = text_file("documents.tsv", ["news\t1", "<script>alert(1)</script>\t2"])
-    corpus = Corpus([text_file("<img src=x>.txt", ["one", "two"])], documents)
+    corpus = CorpusReader([text_file("<img src=x>.txt", ["one", "two"])], documents)
     page = html.fromstring(report_page(draw(corpus, Plan(1)).report))
     assert not page.xpath("//script | //img | //link | //@src | //@href")
     assert len(page.xpath("//figure/svg")) == 3

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.formats import Corpus, File
+from scoring.formats import CorpusReader, File
 from scoring.testsets import Plan, draw, lines
 
 
@@ -35,4 +35,6 @@ def test_lines_are_whole_wherever_a_block_ends(texts, end, mark, closed, step):
     ],
 )
 def test_a_draw_has_the_same_text_in_any_encoding(content):
-    assert draw(Corpus([File.from_bytes("a", content)]), Plan(4)).sides == [["ä", "b", "", "d"]]
+    assert draw(CorpusReader([File.from_bytes("a", content)]), Plan(4)).sides == [
+        ["ä", "b", "", "d"]
+    ]

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from scoring.errors import InputError
-from scoring.formats import Corpus, File
+from scoring.formats import CorpusReader, File
 from scoring.testsets import (
     Plan,
     TrainingCounts,
@@ -54,7 +54,7 @@ def test_document_ids_stay_beside_their_rows(ids):
 
 
 def test_a_line_break_in_a_cell_cannot_shift_a_side():
-    corpus = Corpus([File.from_bytes("c.csv", b'source,target\na,b\n"c\nd",e\nf,g\n')])
+    corpus = CorpusReader([File.from_bytes("c.csv", b'source,target\na,b\n"c\nd",e\nf,g\n')])
     assert list(rest(corpus, draw(corpus, Plan(1)))[1].values()) == [["c d", "f"], ["e", "g"]]
 
 

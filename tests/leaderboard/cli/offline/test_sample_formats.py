@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.cli import main
-from scoring.formats import Corpus, File
+from scoring.formats import CorpusReader, File
 from scoring.testsets import pick
 from tests.shared import lines
 
@@ -24,7 +24,7 @@ def sample(*arguments):
 
 
 def corpus(paths):
-    return Corpus([File.from_path(path) for path in paths])
+    return CorpusReader([File.from_path(path) for path in paths])
 
 
 def record(**fields):

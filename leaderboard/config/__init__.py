@@ -1,0 +1,1 @@
+"""What the settings name, and small tools that know nothing of the site's data."""

@@ -1,0 +1,1 @@
+"""What a site's operator does: the first start, imports, backups and restores."""

@@ -1,0 +1,124 @@
+"""Putting a backup in the place of a site's data: all of it, or nothing."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from io import TextIOWrapper
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.apps import apps
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import F, Max
+
+from leaderboard.models import Job, Task, User
+from leaderboard.operations.backups import FORMAT, tables
+from leaderboard.rules import uploads
+from scoring.errors import InputError
+
+Lines = Callable[[tables.Model], Iterable[str]]
+
+_STAGE = "restoring"
+
+
+def restore(path: Path, *, replace: bool) -> None:
+    if not replace and (User.objects.exists() or Task.objects.exists()):
+        raise InputError(
+            "This site has accounts or tasks, which a restore would delete. "
+            "Back them up, then give --replace."
+        )
+    try:
+        with zipfile.ZipFile(path) as archive, ExitStack() as stack:
+            migrations = _migrations(archive, path)
+            lines: Lines = partial(_read, archive)
+            if migrations != MigrationLoader(None).graph.nodes.keys():
+                lines = stack.enter_context(_upgraded(lines, migrations))
+            _copy_files(archive)
+            _replace_tables(lines)
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, json.JSONDecodeError) as error:
+        raise InputError(
+            f"{path} is not a whole deadheat backup ({error}). The site's data is as it was."
+        ) from None
+
+
+def _migrations(archive: zipfile.ZipFile, path: Path) -> set[tuple[str, str]]:
+    manifest = json.loads(archive.read("manifest.json"))
+    migrations = {(app, name) for app, name in manifest["migrations"]}
+    if manifest["format"] > FORMAT or migrations - MigrationLoader(None).graph.nodes.keys():
+        raise InputError(f"{path} comes from a later release. Upgrade deadheat first.")
+    return migrations
+
+
+def _read(archive: zipfile.ZipFile, model: tables.Model) -> Iterable[str]:
+    return TextIOWrapper(archive.open(f"tables/{model._meta.db_table}.jsonl"), "utf-8")
+
+
+@contextmanager
+def _upgraded(lines: Lines, migrations: set[tuple[str, str]]) -> Iterator[Lines]:
+    """An older backup goes through its migrations in a database of its own."""
+    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        config = {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "stage.sqlite3")}
+        connections.settings[_STAGE] = connection.settings_dict | config | {"OPTIONS": {}}
+        try:
+            executor = MigrationExecutor(connections[_STAGE])
+            graph = executor.loader.graph
+            latest = [n for n in migrations if not migrations & set(graph.node_map[n].children)]
+            state = executor.migrate(sorted(latest))
+            with transaction.atomic(_STAGE):
+                _fill(tables.of(state.apps).values(), _STAGE, lines)
+            MigrationExecutor(connections[_STAGE]).migrate(graph.leaf_nodes())
+            yield lambda model: tables.dump(model, _STAGE)
+        finally:
+            connections[_STAGE].close()
+            del connections[_STAGE], connections.settings[_STAGE]
+
+
+def _copy_files(archive: zipfile.ZipFile) -> None:
+    """Before the tables: a stored file's name is never used twice, so this harms no live one."""
+    for member in archive.infolist():
+        name = member.filename.removeprefix("files/")
+        if name == member.filename or member.is_dir():
+            continue
+        if default_storage.exists(name) and default_storage.size(name) != member.file_size:
+            default_storage.delete(name)  # what an earlier restore left half written
+        if not default_storage.exists(name):
+            with archive.open(member) as stream:
+                default_storage.save(name, File(stream))
+
+
+@transaction.atomic
+def _replace_tables(lines: Lines) -> None:
+    models = tables.of(apps)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # readers go on; writers wait
+            names = ", ".join(map(connection.ops.quote_name, sorted(models)))
+            cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+        old_files = uploads.stored_names(models.values())
+        claims = Job.objects.aggregate(most=Max("claims", default=0))["most"]
+        _fill(models.values(), connection.alias, lines)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+    # No run that started on the old data holds a job any more.
+    Job.objects.update(claims=F("claims") + claims + 1, notified_at=None)
+    Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, attempts=0)
+    for name in old_files - uploads.stored_names(models.values()):
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+
+
+def _fill(models: Iterable[tables.Model], alias: str, lines: Lines) -> None:
+    """In any order, as both databases check foreign keys only when the transaction ends."""
+    for model in models:
+        table = model._meta.db_table
+        with connections[alias].cursor() as cursor:
+            cursor.execute(f"DELETE FROM {connections[alias].ops.quote_name(table)}")
+        if table not in tables.PASSING:
+            tables.load(model, alias, lines(model))

@@ -1,0 +1,1 @@
+"""What organizers do, from making a task to publishing its findings."""

@@ -1,0 +1,46 @@
+"""Looking for a test set's sentences in a training file."""
+
+from __future__ import annotations
+
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from leaderboard.evaluation import versions
+from leaderboard.jobs import queue
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Job, OverlapCheck, TestSet
+from leaderboard.rules import uploads
+from scoring.errors import InputError
+from scoring.testsets.overlap import search_file
+
+
+def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
+    check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload))
+    check.file.save(check.name, upload, save=False)
+    with transaction.atomic():
+        check.save()
+        queue.request(Job.Kind.OVERLAP, check.pk)
+    return check
+
+
+def search(check_id: int, progress: Progress) -> Store:
+    check = OverlapCheck.objects.get(pk=check_id)
+    if not check.file:
+        raise InputError(f"{check.name} was not kept. Upload it again.")
+    text = versions.whole(check.test_set.version)
+    row = OverlapCheck.objects.filter(pk=check_id)
+    try:
+        training = uploads.stored(check.name, check.file)
+        sides = [text.sources or [], *text.references]
+        found = search_file(sides, training, limits=settings.LIMITS, progress=progress)
+    except InputError:
+        row.update(file="")
+        uploads.delete_on_commit(check.file)
+        raise
+
+    def store() -> None:
+        row.update(result=found.as_dict(), file="")
+        uploads.delete_on_commit(check.file)
+
+    return store

@@ -1,0 +1,1 @@
+"""What participants do: forming teams and submitting outputs."""

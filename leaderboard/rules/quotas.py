@@ -1,0 +1,41 @@
+"""How many more times a team may submit to a test set."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from leaderboard.models import Team, TestSet
+from leaderboard.rules import entries, schedule
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """None stands for no limit."""
+
+    left_in_total: int | None
+    left_today: int | None
+    refusal: str
+
+
+def allowance(test_set: TestSet, team: Team | None, at: datetime) -> Allowance:
+    """Withdrawn and disqualified submissions count; those that we failed to score don't."""
+    task = test_set.task
+    if (team and team.of_organizers) or not (task.quota_total or task.quota_daily):
+        return Allowance(None, None, "")
+    counted = test_set.submissions.filter(team=team).exclude(pk__in=entries.failed(test_set))
+    times = list(counted.values_list("received_at", flat=True)) if team else []
+    start, end = schedule.day_around(task, at)
+    total = _left(task.quota_total, len(times))
+    today = _left(task.quota_daily, sum(start <= time < end for time in times))
+    refusal = ""
+    if total == 0:
+        refusal = f"Your team has used its quota of {task.quota_total} for this test set."
+    elif today == 0:
+        refusal = (
+            f"Your team has used today's quota of {task.quota_daily} for this test set. "
+            f"The next day starts on {schedule.written(end, task)}."
+        )
+    return Allowance(total, today, refusal)
+
+
+def _left(quota: int | None, used: int) -> int | None:
+    return None if quota is None else max(quota - used, 0)

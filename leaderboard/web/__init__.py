@@ -1,0 +1,1 @@
+"""What a browser or an API client talks to. It parses, calls the layers below, and renders."""

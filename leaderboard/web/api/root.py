@@ -1,0 +1,63 @@
+"""The API as a whole: its routers, and how a refusal is worded."""
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI, errors
+from ninja.operation import Operation
+
+from leaderboard.accounts.ratelimit import TooOftenError
+from leaderboard.web.api import rankings, submissions, tasks, teams, testsets
+from scoring.errors import InputError
+
+_DESCRIPTION = """\
+Reading what is public needs no account. For the rest, make a token on your account's page and \
+send it as `Authorization: Bearer TOKEN`.
+
+Lists come in pages: give `limit` (100 at most) and `offset`, and get `items` and `count`. \
+A refusal is `{"detail": "the cause"}`, with the status 401 for a missing or revoked token, \
+403 or 404 for what is not open to you, 422 for bad input, a deadline or a quota, and 429 with \
+`Retry-After` for too many changes in a minute. Times are in ISO 8601, with an offset.
+"""
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Name an operation after its router and function, wherever the package lies.
+
+        Generated clients turn these ids into their function names, so an id must never change.
+        """
+        router = operation.view_func.__module__.rpartition(".")[2]
+        return f"leaderboard_api_{router}_{operation.view_func.__name__}"
+
+
+api = Api(
+    title="deadheat", version="1", description=_DESCRIPTION, docs_url=None, urls_namespace="api"
+)
+for module in (tasks, teams, testsets, submissions, rankings):
+    api.add_router("", module.router)
+
+
+def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    status, detail, headers = 422, str(error), {}
+    match error:
+        case errors.AuthenticationError():
+            status, detail = 401, "Send a token that is not revoked: Authorization: Bearer TOKEN."
+            headers = {"WWW-Authenticate": "Bearer"}
+        case Http404():
+            status, detail = 404, "There is nothing here, or it is not open to you."
+        case PermissionDenied():
+            status = 403
+        case TooOftenError():
+            status, headers = 429, {"Retry-After": str(error.seconds)}
+        case ValidationError():
+            detail = " ".join(f"{k}: {' '.join(v)}" for k, v in error.message_dict.items())
+        case errors.ValidationError():
+            detail = " ".join(f"{e['loc'][-1]}: {e['msg'].rstrip('.')}." for e in error.errors)
+    return JsonResponse({"detail": detail}, status=status, headers=headers)
+
+
+for kind in (
+    *(errors.AuthenticationError, errors.ValidationError),
+    *(Http404, PermissionDenied, ValidationError, TooOftenError, InputError),
+):
+    api.add_exception_handler(kind, _refuse)

@@ -1,0 +1,44 @@
+"""How forms are laid out, and how a refusal gets onto one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms.renderers import TemplatesSetting
+
+from leaderboard.accounts.ratelimit import TooOftenError
+from scoring.errors import InputError
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    fields: list[forms.BoundField]
+    folded: bool = False
+
+    @property
+    def has_errors(self) -> bool:
+        return any(field.errors for field in self.fields)
+
+
+def section(form: forms.BaseForm, title: str, names: str, *, folded: bool = False) -> Section:
+    return Section(title, [form[name] for name in names.split() if name in form.fields], folded)
+
+
+@contextmanager
+def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show a refusal on the form, which keeps what was typed, and go on after the block."""
+    try:
+        yield
+    except (InputError, TooOftenError) as error:
+        form.add_error(field, str(error))
+    except ValidationError as error:
+        for name, messages in error.message_dict.items():
+            form.add_error(name if name in form.fields else None, ValidationError(messages))

@@ -1,0 +1,58 @@
+"""A test set's files, and a submission's."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from leaderboard.evaluation import versions
+from leaderboard.models import TestSet
+from leaderboard.rules.access import Role
+from leaderboard.web.downloads import download, source_file
+from leaderboard.web.views.base import for_accounts, for_readers
+from scoring import formats
+
+
+@require_safe
+@for_readers
+def source(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    return source_file(role, test_set, request.GET.get("format", ""))
+
+
+@require_safe
+@for_readers
+def example(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    role.require_source()
+    if not test_set.example:
+        raise Http404
+    return download(f"{role.task.slug}-{test_set.slug}-sample.txt", test_set.example)
+
+
+@require_safe
+@for_readers
+def reference(request: HttpRequest, role: Role, test_set: TestSet, number: int) -> HttpResponse:
+    role.require_data()
+    if not 1 <= number <= test_set.version.reference_count:
+        raise Http404
+    data, suffix = formats.write_segments(versions.whole(test_set.version).references[number - 1])
+    return download(f"{role.task.slug}-{test_set.slug}-reference-{number}{suffix}", data)
+
+
+@require_safe
+@for_accounts
+def uploaded(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+    upload = role.submission(test_set, pk).upload
+    return download(upload.name, upload.content)
+
+
+@require_safe
+@for_readers
+def output(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+    """The text alone: the uploaded file may name an anonymous team, or hold references."""
+    submission = role.submissions(test_set).filter(pk=pk).first()
+    if submission is None:
+        role.require_data()
+        submission = get_object_or_404(
+            test_set.submissions, pk=pk, withdrawn=False, disqualified_for=""
+        )
+    data, suffix = formats.write_segments(submission.output.segments)
+    return download(f"{role.task.slug}-{test_set.slug}-output-{pk}{suffix}", data)

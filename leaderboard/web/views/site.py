@@ -1,0 +1,34 @@
+"""Pages that belong to no task."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_safe
+
+from leaderboard.models import User
+from leaderboard.operations import first_operator
+from leaderboard.rules import access
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    tasks = access.tasks(request.user).prefetch_related("test_sets")
+    context = {
+        "tasks": Paginator(tasks, 50).get_page(request.GET.get("page")),
+        "may_create": access.may_create_tasks(request.user),
+    }
+    return render(request, "home.html", context)
+
+
+def first_organizer(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_operator.accepts(token):
+        raise Http404
+    if not isinstance(request.user, User):
+        return redirect(f"{reverse('account_signup')}?{urlencode({'next': request.path})}")
+    if request.method == "POST" and first_operator.claim(request.user, token):
+        messages.success(request, "You now run this site, and can create tasks.")
+        return redirect("home")
+    return render(request, "setup.html")

@@ -1,0 +1,356 @@
+"""Every route against every role in every phase, with data in place that could leak."""
+
+import io
+import re
+import zipfile
+
+import pytest
+from django.core import mail
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from leaderboard.jobs import queue
+from leaderboard.models import Event, Job, Task, TestSet
+from leaderboard.operations import first_operator
+from leaderboard.organizing import baselines, drafts, outside_scores
+from leaderboard.organizing.corpora import drawing, overlap
+from leaderboard.organizing.findings import publishing
+from leaderboard.participating import result_emails
+from leaderboard.web.api.root import api
+from scoring.testsets import Plan
+from tests import texts
+from tests.leaderboard.campaign import file, hours, upload, work
+
+# ada owns the anonymous entry that the routes are about, and bob is her rival.
+ROLES = (None, "eve", "bob", "ada", "olga")
+ANYONE, SIGNED_IN, OWNER, ORGANIZER, NO_ONE = (set(ROLES[at:]) for at in (0, 1, 3, 4, 5))
+
+HIDING = {"board": "part", "anonymity": "all", "releases_data": True}
+PHASES = {
+    "draft": HIDING | {"visibility": "draft"},
+    "by invitation": HIDING | {"visibility": "invitation"},
+    "upcoming": HIDING | {"opens_at": 1},
+    "open": HIDING,
+    "open without scores": HIDING | {"board": "none"},
+    "closed": HIDING | {"deadline": -1, "results_at": 1},
+    "results": HIDING | {"deadline": -2, "results_at": -1, "releases_data": False},
+    "released": HIDING | {"deadline": -2, "results_at": -1},
+}
+OVER = ("results", "released")
+
+
+def source(phase):
+    return ORGANIZER if phase == "upcoming" else ANYONE
+
+
+def scores(phase):
+    return ORGANIZER if phase == "open without scores" else ANYONE
+
+
+def data(phase):
+    return ANYONE if phase == "released" else ORGANIZER
+
+
+def when_over(who):
+    return lambda phase: who(phase) if phase in OVER else NO_ONE
+
+
+# route -> who is let in, if they can see the task at all
+PAGES = {
+    "home": ANYONE,
+    "health": ANYONE,
+    "api-docs": ANYONE,
+    "status": NO_ONE,
+    "setup": NO_ONE,  # with a wrong token
+    "account": SIGNED_IN,
+    "new-task": ORGANIZER,
+    "join": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
+    "invitation": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
+    "task": ANYONE,
+    "team": SIGNED_IN,
+    "ranking": ANYONE,
+    "versions": ANYONE,
+    "overall": ANYONE,
+    "ranking-export": scores,
+    "overall-export": scores,
+    "system": scores,
+    "pair": scores,
+    "agreement": scores,
+    "source": source,
+    "example": source,
+    "reference": data,
+    "findings": when_over(lambda phase: ANYONE),
+    "findings-download": when_over(data),
+    "submit": SIGNED_IN,
+    "submission": OWNER,
+    "submission-file": OWNER,
+    "submission-output": lambda phase: OWNER | data(phase),
+    "make-primary": OWNER,
+    "withdraw": OWNER,
+    "disqualify": ORGANIZER,
+    **dict.fromkeys(
+        [
+            *("manage", "task-settings", "people", "log", "reveal", "publish", "manage-teams"),
+            *("manage-team", "new-draft", "draft", "draft-columns", "new-corpus", "corpus"),
+            *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
+            *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
+        ],
+        ORGANIZER,
+    ),
+}
+API = {
+    **dict.fromkeys(
+        [
+            *("list_tasks", "read_task", "list_findings", "list_test_sets", "read_test_set"),
+            *("read_ranking", "read_overall_ranking"),
+        ],
+        ANYONE,
+    ),
+    "download_source": source,
+    "check_file": lambda phase: SIGNED_IN & source(phase),
+    **dict.fromkeys(["list_teams", "register_team", "submit", "list_submissions"], SIGNED_IN),
+    **dict.fromkeys(["read_submission", "choose_primary", "withdraw"], OWNER),
+    **dict.fromkeys(
+        [
+            *("create_task", "change_task", "add_organizer", "reveal_results", "read_log"),
+            *("publish_findings", "decide_on_team", "add_test_set", "change_test_set"),
+            *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
+        ],
+        ORGANIZER,
+    ),
+}
+BODIES = {
+    "create_task": {"slug": "new", "title": "New"},
+    "add_organizer": {"account": "eve"},
+    "register_team": {"name": "New"},
+    "drop_segments": {"numbers": "3"},
+    "disqualify": {"reason": "Late"},
+}
+FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_better": "true"}
+QUERIES = [
+    "part=hidden",
+    "part=all",
+    "derived=1",
+    "metric=human&primary=1&pairs",
+    "q=geheim&figure=domain",
+    "q=geheim",
+]
+WITH_QUERIES = (
+    *("ranking", "ranking-export", "overall", "overall-export", "versions", "system", "pair"),
+    *("agreement", "read_ranking", "read_overall_ranking"),
+)
+
+
+def routes(patterns=None, arguments=()):
+    """Name -> the names of its arguments, for all but allauth's, the admin's and the API's."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        own = (*arguments, *pattern.pattern.regex.groupindex)
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name, own
+        elif str(pattern.pattern) not in ("accounts/", "admin/", "api/v1/"):
+            yield from routes(pattern.url_patterns, own)
+
+
+def operations():
+    for path, methods in api.get_openapi_schema()["paths"].items():
+        for method, operation in methods.items():
+            name = re.sub(r"leaderboard_api_[a-z]+_", "", operation["operationId"])
+            yield name, (method, path, operation.get("requestBody", {}).get("content", {}))
+
+
+def test_the_table_has_every_route():
+    assert set(dict(routes())) == set(PAGES)
+    assert set(dict(operations())) == set(API)
+
+
+@pytest.fixture
+def world(campaign, mail_server):
+    c, olga = campaign, campaign.users["olga"]
+    c.add_test_set("other")
+    TestSet.objects.update(example="sample")
+    c.entry = c.submit("ada", "Aurora", 0.2, 1, description="Hush-hush", mail_result=True)
+    c.rival = c.submit("bob", "Borealis", 0.3, 2, mail_result=True)
+    c.submit("olga", "Weak", 0.6)
+    for name in ("ada", "bob"):
+        c.submit(name, f"{name} elsewhere", 0.3, len(name), test_set="other")
+    ratings = [f"{s}\t{n}\t{n * len(s) % 7}" for s in ("Aurora", "Borealis") for n in range(1, 121)]
+    outside_scores.upload(olga, c.test_set, file(ratings), label="Human", higher_is_better=True)
+    baselines.request_consensus(olga, c.test_set)
+
+    def pair():
+        return [("source", upload(texts.sources())), ("reference", upload(texts.reference()))]
+
+    c.draft = drafts.save(c.task, pair(), False)
+    c.corpus = drawing.save(olga, c.task, pair(), False)
+    c.draw = drawing.start_draw(c.corpus, Plan(size=10))
+    c.overlap = overlap.start(c.test_set, upload(texts.reference()))
+    queue.request(Job.Kind.TRAINING, c.corpus.pk)
+    work()
+    c.draw.refresh_from_db()
+    origin = {"lines": c.draw.sample["lines"], "report": c.draw.sample["report"]}
+    TestSet.objects.update(origin=origin)
+    return c
+
+
+def arguments(c, route):
+    pks = {
+        "manage-team": c.alpha,
+        **dict.fromkeys(["draft", "draft-columns"], c.draft),
+        **dict.fromkeys(["corpus", "corpus-columns", "training-data"], c.corpus),
+        "draw": c.draw,
+        "overlap": c.overlap,
+    }
+    tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
+    return {
+        **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
+        **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk},
+        **{
+            "a": c.entry.pk,
+            "b": c.rival.pk,
+            "token": tokens.get(route, first_operator.token()[::-1]),
+        },
+    }
+
+
+def requests(c):
+    """For each route: its name, who may use it, whether it is the task's, and a way to call it."""
+    for name, needed in routes():
+        path = reverse(name, kwargs={key: arguments(c, name)[key] for key in needed})
+
+        def visit(role, query, path=path):
+            response = c.client(role).get(f"{path}?{query}")
+            return c.client(role).post(path) if response.status_code == 405 else response
+
+        yield name, PAGES[name], "task" in needed, visit
+    for name, (method, template, body) in operations():
+        path = template.format(**arguments(c, name))
+
+        def call(role, query, name=name, method=method, path=path, body=body):
+            options = {"headers": c.token(role)}
+            if "application/json" in body:
+                options |= {"data": BODIES.get(name, {}), "content_type": "application/json"}
+            elif body:
+                options["data"] = FORM | {
+                    key: upload(texts.output(1)) for key in ("file", "source")
+                }
+            return getattr(Client(), method)(f"{path}?{query}", **options)
+
+        yield name, API[name], "{task}" in template, call
+
+
+def text_of(response):
+    content = response.getvalue()
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(map(archive.read, archive.namelist()))
+    return content.decode() + str(response.headers)
+
+
+def is_let_in(response):
+    assert response.status_code < 500
+    to_sign_in = response.status_code == 302 and response.url.startswith("/accounts/")
+    return response.status_code not in (401, 403, 404) and not to_sign_in
+
+
+def secrets(c, phase):
+    """What each role must not see -> what it is, and the patterns that give it away."""
+    final = "all" if phase == "open without scores" else "hidden"
+    hidden = [
+        system["score"]
+        for ranking in c.rankings("olga", part=final)[:2]
+        for system in ranking["systems"]
+    ]
+    numbers = "|".join(rf"\b{re.escape(form)}" for s in hidden for form in (f"{s:.2f}", str(s)[:9]))
+    return {
+        "reference": (texts.SECRET + "[0-9]", data(phase)),
+        "hidden score": (f'(?<![xy12=]=")(?:{numbers})', ANYONE if phase in OVER else ORGANIZER),
+        "anonymous name": ("Aurora|Alpha Lab|Hush-hush", ANYONE if phase in OVER else OWNER),
+        "consensus": ("Consensus", data(phase)),
+        "invitation": (f"{c.alpha.invitation}", OWNER),
+    }
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_each_role_reaches_only_what_it_may(world, phase):
+    c = world
+    c.set(**{k: hours(v) if type(v) is int else v for k, v in PHASES[phase].items()})
+    if phase in OVER:
+        publishing.publish(c.users["olga"], c.task)
+    work()
+    sees_task = {"draft": ORGANIZER, "by invitation": OWNER | {"bob"}}.get(phase, ANYONE)
+    kept, seen, faults = secrets(c, phase), set(), []
+    for role in ROLES:
+        c.client(role), c.token(role)
+    for name, rule, of_task, call in requests(c):
+        allowed = (rule(phase) if callable(rule) else rule) & (sees_task if of_task else ANYONE)
+        for role in ROLES:
+            usual = "part=all" if (role, phase) == ("olga", "open without scores") else ""
+            # Organizers may see it all, and eve knows nothing that bob does not.
+            more = {"olga": QUERIES[:2], "eve": []}.get(role, QUERIES)
+            for query in [usual, *(more if name in WITH_QUERIES else ())]:
+                with transaction.atomic():
+                    events = Event.objects.count()
+                    response = call(role, query)
+                    if query == usual and is_let_in(response) != (role in allowed):
+                        faults.append(f"{name} as {role}: {response.status_code}")
+                    if not is_let_in(response) and Event.objects.count() != events:
+                        faults.append(f"{name} as {role}: refused, but it changed something")
+                    transaction.set_rollback(True)
+                text = text_of(response)
+                is_own_output = role == "ada" and name in ("submission-file", "submission-output")
+                for what, (pattern, knowing) in kept.items():
+                    if re.search(pattern, text) and not is_own_output:
+                        seen.add(what)
+                        if role not in knowing:
+                            faults.append(f"{name}?{query} as {role} shows a {what}")
+    assert faults == []
+    assert seen >= set(kept) - {"invitation"}, "the secrets must show to those who may see them"
+
+    result_emails.send_due()
+    work()
+    bodies = [m.subject + m.body for m in mail.outbox if m.to == ["bob@example.org"]]
+    assert bodies or phase == "draft"
+    for pattern, knowing in kept.values():
+        assert "bob" in knowing or not re.search(pattern, "\n".join(bodies))
+
+
+def test_rows_of_hidden_entries_follow_arrival_and_not_score(entered):
+    entered.submit("ada", "Best and last", 0)
+    entered.set(board="none")
+    page = entered.page("/tasks/mt/en-de/")
+    assert entered.rankings() == []
+    order = ["Aurora", "Borealis", "Weak", "Best and last"]
+    assert sorted(order, key=page.index) == order
+
+
+def test_equal_anonymous_entries_are_not_ordered_by_their_names(campaign):
+    campaign.set(anonymity="all")
+    first, second = campaign.submit("ada", "Zulu"), campaign.submit("bob", "Alfa")
+    ids = [system["id"] for system in campaign.rankings()[0]["systems"]]
+    assert ids == sorted([str(first.pk), str(second.pk)])
+
+
+def test_an_organizer_of_another_task_is_an_outsider_here(entered):
+    entered.users["eve"].organized_tasks.add(Task.objects.create(slug="own", title="Own"))
+    client = entered.client("eve")
+    assert client.get("/manage/mt/").status_code == 403
+    assert client.get(f"/manage/own/teams/{entered.alpha.pk}/").status_code == 404
+    assert client.get("/manage/own/test-sets/en-de/corrections/").status_code == 404
+
+
+def test_the_admin_is_closed_to_organizers(campaign):
+    assert campaign.client("olga").get("/admin/", follow=True).status_code == 403
+
+
+def test_a_release_waits_until_nobody_can_submit(campaign):
+    def is_released(**settings):
+        campaign.set(**settings)
+        return campaign.client().get("/tasks/mt/en-de/references/1").status_code == 200
+
+    assert not is_released(releases_data=True, deadline=hours(1))
+    assert not is_released(deadline=hours(-2), results_at=hours(2))
+    assert is_released(results_at=None)
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.beta.pk}", {"extension": hours(1)})
+    assert not is_released()
+    assert is_released(deadline=None)

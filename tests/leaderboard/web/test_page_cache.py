@@ -1,0 +1,28 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from leaderboard.web.views import page_cache
+from tests.leaderboard.campaign import hours, work
+
+PAGE = "/tasks/mt/en-de/"
+
+
+def test_a_page_that_visitors_share_changes_at_once(entered, monkeypatch):
+    monkeypatch.setattr(page_cache, "SECONDS", 1e12)
+    entered.set(anonymity="optional")
+    assert "Aurora" in entered.page(PAGE)
+    with CaptureQueriesContext(connection) as queries:
+        entered.page(PAGE)
+    assert len(queries) == 1
+    entered.post("ada", "/team/mt/", action="save", name="Alpha Lab", anonymous=True)
+    assert "Aurora" not in entered.page(PAGE) and "Aurora" in entered.page(PAGE, "ada")
+    entered.submit("bob", "Newcomer")
+    assert "Scoring 1 submission" in entered.page(PAGE)
+    work()
+    assert "Newcomer" in entered.page(PAGE) and "Aurora" not in entered.page(PAGE)
+    entered.set(results_at=(results := hours(1)))
+    assert "Aurora" not in entered.page(PAGE)
+    monkeypatch.setattr("django.utils.timezone.now", lambda: results)
+    assert "Aurora" in entered.page(PAGE)
+    entered.set(visibility="draft")
+    assert entered.client().get(PAGE).status_code == 404
