@@ -12,7 +12,7 @@ from leaderboard.organizing import corrections
 from leaderboard.rules import entries
 from scoring import formats, metrics
 from scoring.errors import InputError
-from scoring.formats.ratings import Ratings, read_ratings
+from scoring.formats.scores.ratings import Ratings, read_ratings
 from scoring.metrics.mean import Mean, to_statistics
 
 

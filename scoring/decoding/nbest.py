@@ -5,7 +5,7 @@ import re
 from scoring.decoding.model import Hypothesis
 from scoring.errors import InputError
 from scoring.formats import File, Limits
-from scoring.formats.content import Content, filled
+from scoring.formats.streams.content import Content, filled
 
 _ENTRY = re.compile(r"\s*([0-9]{1,9})\s*\|\|\|(.*)", re.DOTALL)
 

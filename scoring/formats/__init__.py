@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from scoring.formats.assembly import read_test_set
-from scoring.formats.checks import check_output, check_references
+from scoring.formats.checks.text import check_output, check_references
+from scoring.formats.common.limits import Limits
+from scoring.formats.common.model import Batch, Preview, Selection, SystemOutput, TestSetText
 from scoring.formats.evaluation import read_evaluation
-from scoring.formats.files import File
-from scoring.formats.limits import Limits
-from scoring.formats.model import Batch, Preview, Selection, SystemOutput, TestSetText
 from scoring.formats.outputs import read_outputs
 from scoring.formats.previews import preview
+from scoring.formats.streams.files import File
 
 __all__ = [
     "Batch",

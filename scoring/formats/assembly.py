@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import TypeVar
 
 from scoring.errors import InputError
-from scoring.formats.content import Content, filled
-from scoring.formats.documents import split_documents
-from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.messages import counted, listed, shown
+from scoring.formats.common.model import NO_SELECTION, Selection, TestSetText
 from scoring.formats.matching import Order, arrange, least_size, own_ids, refuse_gaps, texts_in
-from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import NO_SELECTION, Selection, TestSetText
-from scoring.formats.parts import Part
-from scoring.formats.reading import given
+from scoring.formats.parsed import ParsedFile
+from scoring.formats.reading import given_files
+from scoring.formats.streams.content import Content, filled
+from scoring.formats.streams.files import File
+from scoring.formats.tables.documents import split_documents
 
 T = TypeVar("T")
 
@@ -27,20 +27,22 @@ def read_test_set(
     limits: Limits = DEFAULT_LIMITS,
 ) -> TestSetText:
     """A file that holds both the source and references may be given alone, as either."""
-    parts = read_parts(source, references, selection, limits)
+    parts = parse_test_set_files(source, references, selection, limits)
     return assemble(parts, Content(documents, limits) if documents else None)
 
 
-def read_parts(
+def parse_test_set_files(
     source: File | None, references: Sequence[File], selection: Selection, limits: Limits
-) -> list[Part]:
+) -> list[ParsedFile]:
     contents = [Content(file, limits) for file in (source, *references) if file]
     if not contents:
         raise InputError("A test set needs a source or a reference.")
-    return [file.read() for file in given(contents, selection, has_source=bool(source))]
+    return [file.read() for file in given_files(contents, selection, has_source=bool(source))]
 
 
-def assemble(parts: Sequence[Part], documents: Content | None, at_least: int = 0) -> TestSetText:
+def assemble(
+    parts: Sequence[ParsedFile], documents: Content | None, at_least: int = 0
+) -> TestSetText:
     """The first part sets the order. Of its last blank lines, those count that another fills."""
     first = parts[0]
     lines = [line for batch in documents.lines() for line in batch] if documents else []
@@ -85,7 +87,7 @@ def assemble(parts: Sequence[Part], documents: Content | None, at_least: int = 0
     )
 
 
-def label_warnings(part: Part, meta: dict[str, object]) -> list[str]:
+def label_warnings(part: ParsedFile, meta: dict[str, object]) -> list[str]:
     return [
         f"{part.label} names the {what} “{shown(ours)}”, where the test set has "
         f"“{shown(str(theirs))}”."
@@ -99,7 +101,7 @@ def _picked(items: Sequence[T], order: Order, gap: T) -> list[T]:
     return [gap if row is None else items[row] for row in order]
 
 
-def _with_labels(frame: TestSetText, part: Part, order: Order) -> TestSetText:
+def _with_labels(frame: TestSetText, part: ParsedFile, order: Order) -> TestSetText:
     """Add what this part knows of the segments, and no earlier one did."""
     if part.documents and not frame.documents and None not in order:
         frame = replace(frame, documents=_picked(part.documents, order, ""))
@@ -124,7 +126,7 @@ def _with_documents(
 
 
 def _references(
-    part: Part, order: Order, frame: TestSetText, warnings: list[str]
+    part: ParsedFile, order: Order, frame: TestSetText, warnings: list[str]
 ) -> list[list[str]]:
     """One of a file's references may lack a segment, if another has it."""
     sides = [texts_in(order, side) for side in part.sides]

@@ -6,15 +6,15 @@ from itertools import chain
 
 from scoring.errors import InputError
 from scoring.formats.assembly import read_test_set
-from scoring.formats.columns import Column
-from scoring.formats.content import Content, Progress, filled
-from scoring.formats.documents import split_documents
-from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.messages import counted, shown
-from scoring.formats.model import NO_SELECTION, Batch, Selection, TestSetText
-from scoring.formats.names import numbered_apart, stem
-from scoring.formats.reading import Given, given
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.messages import counted, shown
+from scoring.formats.common.model import NO_SELECTION, Batch, Selection, TestSetText
+from scoring.formats.common.names import numbered_apart, stem
+from scoring.formats.reading import GivenFile, given_files
+from scoring.formats.streams.content import Content, Progress, filled
+from scoring.formats.streams.files import File
+from scoring.formats.tables.columns import Column
+from scoring.formats.tables.documents import split_documents
 
 Columns = list[list[str]]
 
@@ -36,7 +36,9 @@ class CorpusReader:
         if not files:
             raise InputError("A corpus needs at least one file.")
         contents = [Content(file, limits, streamed=True) for file in files]
-        self._streams = [_Stream(file) for file in given(contents, selection, has_source=True)]
+        self._streams = [
+            _Stream(file) for file in given_files(contents, selection, has_source=True)
+        ]
         self._documents = documents and Content(documents, limits, streamed=True)
         self._whole: TestSetText | None = None
         self.warnings = [warning for stream in self._streams for warning in stream.warnings]
@@ -80,7 +82,7 @@ class CorpusReader:
 class _Stream:
     """One file's share of the columns, and the kind of each: side, document or domain."""
 
-    def __init__(self, file: Given) -> None:
+    def __init__(self, file: GivenFile) -> None:
         self.content, self.format = file.content, file.format
         self.names = [file.content.name if file.format == "text" else self._name("")]
         self.kinds = ["side"]
@@ -119,7 +121,7 @@ class _Stream:
 
 def read_segments(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Iterator[list[str]]:
     """All the text of a file in batches, whatever its side."""
-    [source] = given([Content(file, limits, streamed=True)], NO_SELECTION, has_source=True)
+    [source] = given_files([Content(file, limits, streamed=True)], NO_SELECTION, has_source=True)
     if source.format == "text":
         yield from source.content.lines()
     elif table := source.table():

@@ -3,8 +3,8 @@
 import re
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.messages import shown
+from scoring.formats.common.messages import shown
+from scoring.formats.streams.content import Content
 
 _PROLOG = re.compile(r"(?is)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*+)?>)*+")
 _ROOT = re.compile(r"<([\w:.-]++)[^<>]*+>(\s*+<)?")
@@ -29,7 +29,7 @@ def detect(content: Content) -> str:
 def _table(content: Content) -> str | None:
     format = _TABLE_SUFFIXES.get(content.suffix)
     if format == "tsv" and "\t" not in content.start and re.search(r"[\r\n].", content.start):
-        from scoring.formats.dialects import csv_delimiter, evenness
+        from scoring.formats.tables.dialects import csv_delimiter, evenness
 
         # A spreadsheet saves with commas or semicolons under any suffix.
         if evenness(content, csv_delimiter(content)) == (1.0, True):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
-from scoring.formats.assembly import assemble, read_parts
-from scoring.formats.content import Content
-from scoring.formats.files import File
-from scoring.formats.limits import Limits
+from scoring.formats.assembly import assemble, parse_test_set_files
+from scoring.formats.common.limits import Limits
+from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.matching import least_size
-from scoring.formats.model import NO_SELECTION, Selection, SystemOutput, TestSetText
-from scoring.formats.outputs import read_part, read_systems
+from scoring.formats.outputs import parse_output, read_systems
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.files import File
 
 
 def read_evaluation(
@@ -27,14 +27,14 @@ def read_evaluation(
     """
     limits = limits or Limits.from_environment()
     file_at = cache(File.from_path)  # a pipe may be named twice, and can be read only once
-    parts = read_parts(
+    parts = parse_test_set_files(
         file_at(source) if source else None, list(map(file_at, references)), selection, limits
     )
     files = list(map(file_at, paths))
     size = 0
     if files and all(least_size(part) < part.size for part in parts):
         # The test set ends in blank lines. They are segments if the outputs have text for them.
-        outputs = [read_part(Content(file, limits)) for file in files]
+        outputs = [parse_output(Content(file, limits)) for file in files]
         size = max(map(least_size, outputs))
         size = size if all(size <= part.size for part in (*parts, *outputs)) else 0
     test_set = assemble(parts, Content(file_at(documents), limits) if documents else None, size)

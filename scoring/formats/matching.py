@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from scoring.errors import InputError
-from scoring.formats.content import filled
-from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import TestSetText
-from scoring.formats.parts import Part, Side
-from scoring.formats.shifts import find_shifts, find_slip
+from scoring.formats.checks.shifts import find_shifts, find_slip
+from scoring.formats.common.messages import counted, listed, shown
+from scoring.formats.common.model import TestSetText
+from scoring.formats.parsed import ParsedFile, TargetSide
+from scoring.formats.streams.content import filled
 
 # For each segment of the test set, its row in the file. None only where it is not scored.
 Order = Sequence[int | None]
 
 
-def arrange(part: Part, test_set: TestSetText, against: str = "the test set") -> tuple[Order, bool]:
+def arrange(
+    part: ParsedFile, test_set: TestSetText, against: str = "the test set"
+) -> tuple[Order, bool]:
     """The order, and whether ids gave it."""
     pairs = ((ours, theirs) for theirs in _ids_due(test_set) for ours in _ids_offered(part))
     best, overlap = None, -1
@@ -35,7 +37,7 @@ def arrange(part: Part, test_set: TestSetText, against: str = "the test set") ->
     return _by_position(part, test_set, against), False
 
 
-def own_ids(part: Part) -> list[str] | None:
+def own_ids(part: ParsedFile) -> list[str] | None:
     """The ids of a file that sets the order. They may start again in each document."""
     if not part.ids:
         is_unique = part.documents and len(set(part.documents)) == part.size
@@ -46,12 +48,12 @@ def own_ids(part: Part) -> list[str] | None:
     raise InputError(f"{_repeats(part, part.ids)}.")
 
 
-def texts_in(order: Order, side: Side) -> list[str | None]:
+def texts_in(order: Order, side: TargetSide) -> list[str | None]:
     return [None if row is None else side.texts[row] for row in order]
 
 
 def refuse_gaps(
-    part: Part, side: Side, order: Order, gaps: list[int], test_set: TestSetText
+    part: ParsedFile, side: TargetSide, order: Order, gaps: list[int], test_set: TestSetText
 ) -> None:
     """`gaps` are the segments whose rows have no text for `side`."""
     if not gaps:
@@ -66,7 +68,7 @@ def refuse_gaps(
     )
 
 
-def _ids_offered(part: Part) -> Iterator[list[str]]:
+def _ids_offered(part: ParsedFile) -> Iterator[list[str]]:
     if part.ids:
         yield part.ids
         if part.documents and part.format not in ("xml", "sgml") and part.documents != part.ids:
@@ -97,7 +99,7 @@ def _numbered_within(documents: list[str]) -> list[str]:
     return ids
 
 
-def _by_id(part: Part, ours: list[str], theirs: list[str], test_set: TestSetText) -> Order:
+def _by_id(part: ParsedFile, ours: list[str], theirs: list[str], test_set: TestSetText) -> Order:
     rows = {id: row for row, id in enumerate(ours)}
     known = set(theirs)
     missing = [id for id in test_set.only_scored(theirs) if id not in rows]
@@ -115,21 +117,21 @@ def _by_id(part: Part, ours: list[str], theirs: list[str], test_set: TestSetText
     return list(map(rows.get, theirs))
 
 
-def _repeats(part: Part, ids: list[str]) -> str:
+def _repeats(part: ParsedFile, ids: list[str]) -> str:
     first: dict[str, int] = {}
     rows = [row for row, id in enumerate(ids) if first.setdefault(id, row) != row]
     names = list(dict.fromkeys(ids[row] for row in rows))
     return f"{part.place(rows[0])}: {counted(len(names), 'repeated id')}: {listed(names)}"
 
 
-def least_size(part: Part) -> int:
+def least_size(part: ParsedFile) -> int:
     """A file's rows, less the last ones if they are blank lines that may not be meant."""
     if part.ids or part.format not in ("text", "tsv", "csv"):
         return part.size
     return max(map(filled, [part.source or [], *(side.texts for side in part.sides)]))
 
 
-def _by_position(part: Part, test_set: TestSetText, against: str) -> Order:
+def _by_position(part: ParsedFile, test_set: TestSetText, against: str) -> Order:
     least, size = least_size(part), test_set.size
     if least <= size <= part.size:
         return range(size)

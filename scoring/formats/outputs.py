@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from scoring.errors import InputError
 from scoring.formats.assembly import label_warnings
-from scoring.formats.content import Content
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.messages import counted, listed
+from scoring.formats.common.model import SystemOutput, TestSetText
+from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
-from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.matching import arrange, refuse_gaps, texts_in
-from scoring.formats.messages import counted, listed
-from scoring.formats.model import SystemOutput, TestSetText
-from scoring.formats.names import system_names
-from scoring.formats.parts import Part, Role, hold_texts
-from scoring.formats.reading import Given
+from scoring.formats.parsed import GivenAs, ParsedFile, hold_texts
+from scoring.formats.reading import GivenFile
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.files import File
 
 
 def read_outputs(
@@ -22,7 +22,7 @@ def read_outputs(
 ) -> list[SystemOutput]:
     """Each system in a file. Only those in a file of several, or with references, have a name."""
     content = Content(file, limits)
-    part = read_part(content)
+    part = parse_output(content)
     hold_texts(content, len(part.sides), test_set.size)
     return _outputs(part, test_set)
 
@@ -40,11 +40,11 @@ def read_systems(
     return [replace(output, name=name) for (_, output), name in zip(found, names, strict=True)]
 
 
-def read_part(content: Content) -> Part:
-    return Given(content, detect(content), Role.OUTPUT).read()
+def parse_output(content: Content) -> ParsedFile:
+    return GivenFile(content, detect(content), GivenAs.OUTPUT).read()
 
 
-def _outputs(part: Part, test_set: TestSetText) -> list[SystemOutput]:
+def _outputs(part: ParsedFile, test_set: TestSetText) -> list[SystemOutput]:
     order, is_by_id = arrange(part, test_set)
     shared = [*part.warnings, *label_warnings(part, test_set.meta)]
     if part.ids and not is_by_id:

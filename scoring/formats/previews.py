@@ -1,10 +1,10 @@
 """The first rows of a table, for choosing its columns."""
 
-from scoring.formats.content import Content
-from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.model import NO_SELECTION, Preview, Selection
-from scoring.formats.reading import given
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.model import NO_SELECTION, Preview, Selection
+from scoring.formats.reading import given_files
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.files import File
 
 _ROWS = 5
 _CELL_CHARS = 300
@@ -14,7 +14,7 @@ def preview(
     file: File, *, selection: Selection = NO_SELECTION, limits: Limits = DEFAULT_LIMITS
 ) -> Preview | None:
     """None where there is nothing to choose. Reads only the start, so it suits a corpus too."""
-    [source] = given([Content(file, limits, streamed=True)], selection, has_source=True)
+    [source] = given_files([Content(file, limits, streamed=True)], selection, has_source=True)
     table = source.table()
     if not table:
         return None

@@ -7,63 +7,65 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from scoring.formats.content import Content
+from scoring.formats.common.model import NO_SELECTION, Selection
 from scoring.formats.detection import detect
-from scoring.formats.model import NO_SELECTION, Selection
-from scoring.formats.parts import Part, Role, Side
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide
+from scoring.formats.streams.content import Content
 
 if TYPE_CHECKING:
-    from scoring.formats.tables import Table
+    from scoring.formats.tables.reader import TableReader
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenFile:
     """A file, its format, and what it was given as."""
 
     content: Content
     format: str
-    role: Role
+    role: GivenAs
     selection: Selection = NO_SELECTION
 
-    def table(self) -> "Table | None":
+    def table(self) -> "TableReader | None":
         if self.format in ("text", "xml", "sgml"):
             return None
-        from scoring.formats.delimited import Delimited
-        from scoring.formats.jsonl import JsonLines
-        from scoring.formats.tmx import Tmx
+        from scoring.formats.tables.delimited import Delimited
+        from scoring.formats.tables.jsonl import JsonLines
+        from scoring.formats.tables.tmx import Tmx
 
         if self.format in ("tsv", "csv"):
             return Delimited(self.content, self.format, self.selection)
         return JsonLines(self.content) if self.format == "jsonl" else Tmx(self.content)
 
-    def read(self) -> Part:
+    def read(self) -> ParsedFile:
         if table := self.table():
-            from scoring.formats.table_parts import table_part
+            from scoring.formats.tables.parsing import parse_table
 
-            return table_part(table, self.role, self.selection)
+            return parse_table(table, self.role, self.selection)
         if self.format != "text":
-            from scoring.formats.sgml import read_sgml
-            from scoring.formats.wmt_parts import wmt_part
-            from scoring.formats.wmt_xml import read_xml
+            from scoring.formats.wmt.parsing import parse_wmt
+            from scoring.formats.wmt.sgml import read_sgml
+            from scoring.formats.wmt.xml import read_xml
 
             file = (read_xml if self.format == "xml" else read_sgml)(self.content)
-            return wmt_part(file, self.role, self.selection)
+            return parse_wmt(file, self.role, self.selection)
         lines = [line for batch in self.content.lines() for line in batch]
         if self.role.is_source:
-            return Part(self.content.label, "text", len(lines), source=lines)
-        return Part(self.content.label, "text", len(lines), sides=[Side(None, lines)])
+            return ParsedFile(self.content.label, "text", len(lines), source=lines)
+        return ParsedFile(self.content.label, "text", len(lines), sides=[TargetSide(None, lines)])
 
 
-def given(contents: Sequence[Content], selection: Selection, *, has_source: bool) -> list[Given]:
+def given_files(
+    contents: Sequence[Content], selection: Selection, *, has_source: bool
+) -> list[GivenFile]:
     """The files of a test set or a corpus, of which the first may be the source."""
     formats = [_format(content, selection, not at) for at, content in enumerate(contents)]
-    first = Role.REFERENCES_FIRST
+    first = GivenAs.REFERENCES_FIRST
     if has_source:
         # Reference files replace the source's own references, unless those were chosen too.
         is_chosen = selection.references and set(formats[1:]) <= {"text", "sgml"}
-        first = Role.SOURCE_FIRST if is_chosen or len(contents) == 1 else Role.SOURCE
-    roles = [first] + [Role.REFERENCES] * (len(contents) - 1)
-    return [Given(*items, selection) for items in zip(contents, formats, roles, strict=True)]
+        first = GivenAs.SOURCE_FIRST if is_chosen or len(contents) == 1 else GivenAs.SOURCE
+    roles = [first] + [GivenAs.REFERENCES] * (len(contents) - 1)
+    return [GivenFile(*items, selection) for items in zip(contents, formats, roles, strict=True)]
 
 
 def _format(content: Content, selection: Selection, is_first: bool) -> str:
@@ -72,7 +74,7 @@ def _format(content: Content, selection: Selection, is_first: bool) -> str:
         return detect(content)
     if is_first or selection.table == "text":
         return selection.table
-    from scoring.formats.dialects import csv_delimiter, evenness
+    from scoring.formats.tables.dialects import csv_delimiter, evenness
 
     delimiter = "\t" if selection.table == "tsv" else csv_delimiter(content)
     return selection.table if evenness(content, delimiter) == (1.0, True) else detect(content)

@@ -9,14 +9,14 @@ from itertools import groupby
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.columns import meaning_of_name
-from scoring.formats.content import Content
+from scoring.formats.common.languages import is_language
+from scoring.formats.common.limits import DEFAULT_LIMITS
+from scoring.formats.common.model import TestSetText
 from scoring.formats.detection import detect
-from scoring.formats.files import File
-from scoring.formats.languages import is_language
-from scoring.formats.limits import DEFAULT_LIMITS
-from scoring.formats.model import TestSetText
-from scoring.formats.wmt import DOCUMENT_LABELS
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.files import File
+from scoring.formats.tables.columns import meaning_of_name
+from scoring.formats.wmt.blocks import DOCUMENT_LABELS
 
 _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
 

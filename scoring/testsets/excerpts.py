@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from scoring.formats import CorpusReader, Selection, TestSetText
-from scoring.formats.content import Content
 from scoring.formats.matching import arrange
-from scoring.formats.reading import Given, given
-from scoring.formats.tables import Table
+from scoring.formats.reading import GivenFile, given_files
+from scoring.formats.streams.content import Content
+from scoring.formats.tables.reader import TableReader
 from scoring.testsets import markup
 from scoring.testsets.rows import Rows
 from scoring.testsets.writers import document_lines, plain_text
@@ -23,7 +23,9 @@ def excerpts(corpus: CorpusReader, rows: Rows, selection: Selection) -> Iterator
     places = [line - 1 for line in rows.lines]
     if whole := corpus._whole:
         scored = whole.only_scored(range(whole.size))
-        files = given([stream.content for stream in corpus._streams], selection, has_source=True)
+        files = given_files(
+            [stream.content for stream in corpus._streams], selection, has_source=True
+        )
         for file in files:
             yield _matched(file, whole, [scored[at] for at in places], file is files[0])
     else:
@@ -35,7 +37,7 @@ def excerpts(corpus: CorpusReader, rows: Rows, selection: Selection) -> Iterator
         yield plain_text(document_lines(rows.documents or (), rows.domains))
 
 
-def _matched(file: Given, whole: TestSetText, places: Sequence[int], is_first: bool) -> bytes:
+def _matched(file: GivenFile, whole: TestSetText, places: Sequence[int], is_first: bool) -> bytes:
     """From a file whose rows are matched by id, and may stand in any order."""
     part = file.read()
     order = range(whole.size) if is_first else arrange(part, whole, file.content.label)[0]
@@ -53,7 +55,7 @@ def _matched(file: Given, whole: TestSetText, places: Sequence[int], is_first: b
     return plain_text([texts[at] or "" for at in own])
 
 
-def _from_table(table: Table, places: Sequence[int]) -> bytes:
+def _from_table(table: TableReader, places: Sequence[int]) -> bytes:
     wanted = set(places)
     rows = chain.from_iterable(zip(*batch, strict=True) for batch in table.rows())
     found = [row for at, row in enumerate(rows) if at in wanted]
@@ -63,7 +65,7 @@ def _from_table(table: Table, places: Sequence[int]) -> bytes:
     return _copied(table, [line for line, _ in found])
 
 
-def _copied(table: Table, starts: Sequence[int]) -> bytes:
+def _copied(table: TableReader, starts: Sequence[int]) -> bytes:
     """The header and the rows that start on these lines, as written, so that no column is lost."""
     kept: dict[int, list[str]] = {start: [] for start in (0, *starts)}
     opening = chain.from_iterable(lines for lines, _ in table.rows())

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 from scoring.errors import InputError
 from scoring.formats import CorpusReader, File, Selection, read_segments
-from scoring.formats.files import base_name
-from scoring.formats.names import numbered_apart
+from scoring.formats.common.names import numbered_apart
+from scoring.formats.streams.files import base_name
 from scoring.testsets.excerpts import contents_of, excerpts
 from scoring.testsets.rows import Progress, Rows, pick, share
 from scoring.testsets.text import sentence_keys

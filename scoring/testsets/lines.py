@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.formats import CorpusReader, File, archives
-from scoring.formats.documents import split_documents
-from scoring.formats.files import BLOCK_BYTES
+from scoring.formats.streams.files import BLOCK_BYTES
+from scoring.formats.tables.documents import split_documents
 from scoring.testsets.excerpts import contents_of
 from scoring.testsets.rows import Progress, Rows, share
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
-from scoring.formats.parts import Part
+from scoring.formats.parsed import ParsedFile
 
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
 _TMX_HEADER = {
@@ -30,7 +30,7 @@ def tmx(units: Sequence[Mapping[str, str | None]], source_lang: str) -> Iterator
     yield from ("</body>", "</tmx>")
 
 
-def wmt_xml(part: Part, rows: Sequence[int]) -> Iterator[str]:
+def wmt_xml(part: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
     source = _tag("src", {"lang": part.meta.get("source_lang")})
     yield from (_DECLARATION, _tag("dataset", {"id": part.meta.get("set")}))
     for key, labels, run in _documents(part, rows):
@@ -44,7 +44,7 @@ def wmt_xml(part: Part, rows: Sequence[int]) -> Iterator[str]:
     yield "</dataset>"
 
 
-def wmt_sgml(part: Part, rows: Sequence[int]) -> Iterator[str]:
+def wmt_sgml(part: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
     names = {
         "setid": part.meta.get("set"),
         "srclang": part.meta.get("source_lang") or "any",
@@ -63,7 +63,9 @@ def wmt_sgml(part: Part, rows: Sequence[int]) -> Iterator[str]:
         yield f"</{kind}>"
 
 
-def _documents(part: Part, rows: Sequence[int]) -> Iterator[tuple[str, dict[str, str], list[int]]]:
+def _documents(
+    part: ParsedFile, rows: Sequence[int]
+) -> Iterator[tuple[str, dict[str, str], list[int]]]:
     for key, group in groupby(rows, (part.documents or []).__getitem__):
         run = list(group)
         labels = {
@@ -73,7 +75,7 @@ def _documents(part: Part, rows: Sequence[int]) -> Iterator[tuple[str, dict[str,
         yield key, {name: value for name, value in labels.items() if value}, run
 
 
-def _paragraph(part: Part, texts: Sequence[str | None], rows: Sequence[int]) -> Iterator[str]:
+def _paragraph(part: ParsedFile, texts: Sequence[str | None], rows: Sequence[int]) -> Iterator[str]:
     yield "<p>"
     for row in rows:
         if part.ids and (text := texts[row]) is not None:

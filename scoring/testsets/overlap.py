@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from scoring.formats import File, Limits, read_segments
-from scoring.formats.content import Content
+from scoring.formats.common.limits import DEFAULT_LIMITS
 from scoring.formats.detection import detect
-from scoring.formats.limits import DEFAULT_LIMITS
+from scoring.formats.streams.content import Content
 from scoring.testsets.rows import Progress
 from scoring.testsets.text import sentence_keys
 

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import BinaryIO
 
 from scoring.formats import CorpusReader
-from scoring.formats.names import numbered_apart
+from scoring.formats.common.names import numbered_apart
 from scoring.testsets.rows import Progress, Rows, Taken
 from scoring.testsets.text import sentence_keys
 from scoring.testsets.writers import document_lines, plain_text

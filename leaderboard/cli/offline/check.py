@@ -9,7 +9,7 @@ import click
 from leaderboard.cli.offline.console import warn
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring import formats
-from scoring.formats.messages import counted
+from scoring.formats.common.messages import counted
 
 _WARNED_STATUS = 3  # 1 is a refusal, and 2 a wrong command line
 _FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse

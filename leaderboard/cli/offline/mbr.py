@@ -11,11 +11,11 @@ from leaderboard.cli.offline.metric_options import similarity_options
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
-from scoring.formats.assembly import assemble, read_parts
-from scoring.formats.content import Content
+from scoring.formats.assembly import assemble, parse_test_set_files
+from scoring.formats.common.model import NO_SELECTION
 from scoring.formats.matching import least_size
-from scoring.formats.model import NO_SELECTION
-from scoring.formats.outputs import read_part, read_systems
+from scoring.formats.outputs import parse_output, read_systems
+from scoring.formats.streams.content import Content
 from scoring.metrics import Metric
 
 _EXAMPLES = """\b
@@ -66,12 +66,12 @@ def _systems(paths: Sequence[str]) -> list[list[str]]:
     """The first file stands for the test set, so the others are matched to it by id or by line."""
     limits = formats.Limits.from_environment()
     files = list(map(cache(formats.File.from_path), paths))  # a pipe can be read only once
-    parts = read_parts(None, files[:1], NO_SELECTION, limits)
+    parts = parse_test_set_files(None, files[:1], NO_SELECTION, limits)
     first = parts[0]
     size = 0
     if least_size(first) < first.size:
         # Blank lines at the end are segments if every file has them, or the result would be short.
-        size = min(read_part(Content(file, limits)).size for file in files)
+        size = min(parse_output(Content(file, limits)).size for file in files)
     test_set = assemble(parts, None, max(size, least_size(first)))
     try:
         outputs = read_systems(files, test_set, limits=limits)

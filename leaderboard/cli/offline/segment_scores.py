@@ -5,9 +5,9 @@ from typing import Any
 from leaderboard.cli.offline.console import progress, warn
 from scoring.errors import InputError
 from scoring.formats import File, Limits
-from scoring.formats.content import Content, filled
-from scoring.formats.files import base_name
-from scoring.formats.ratings import read_ratings
+from scoring.formats.scores.ratings import read_ratings
+from scoring.formats.streams.content import Content, filled
+from scoring.formats.streams.files import base_name
 from scoring.inference import Entry, Method
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean, to_statistics

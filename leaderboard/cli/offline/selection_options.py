@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from scoring.formats.model import TABLES, Selection
+from scoring.formats.common.model import TABLES, Selection
 
 _OPTIONS = [
     click.option(

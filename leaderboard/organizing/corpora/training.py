@@ -13,7 +13,7 @@ from leaderboard.models import Corpus, TrainingData
 from leaderboard.organizing.corpora import drawing
 from leaderboard.rules import uploads
 from scoring import testsets as sampling
-from scoring.formats.files import base_name
+from scoring.formats.streams.files import base_name
 
 
 def current(corpus: Corpus) -> TrainingData | None:

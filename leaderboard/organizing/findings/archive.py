@@ -13,7 +13,7 @@ from leaderboard.evaluation.rankings import Json
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Part, Publication, Submission
 from scoring import formats, plots, tables
-from scoring.formats.names import numbered_apart
+from scoring.formats.common.names import numbered_apart
 from scoring.metrics import MetricOptions
 
 Member = tuple[str, str | bytes]

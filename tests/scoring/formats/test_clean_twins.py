@@ -5,7 +5,8 @@ import gzip
 
 import pytest
 
-from scoring.formats import TestSetText, content, read_evaluation
+from scoring.formats import TestSetText, read_evaluation
+from scoring.formats.streams import content
 from tests.scoring.formats.samples import (
     SOURCES,
     TARGETS,

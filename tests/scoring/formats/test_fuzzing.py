@@ -23,7 +23,7 @@ from scoring.formats import (
     write_source,
 )
 from tests.scoring.formats.samples import PLAIN, as_outputs, as_test_sets, file, read, zipped
-from tests.scoring.formats.test_wmt import CAMPAIGN
+from tests.scoring.formats.wmt.test_wmt import CAMPAIGN
 
 SEEDS = {name: data.encode() for name, data in (as_outputs() | as_test_sets()).items()}
 SEEDS["all.xml"] = CAMPAIGN.encode()

@@ -1,7 +1,7 @@
 import pytest
 
 from scoring.formats import TestSetText, read_test_set
-from scoring.formats.names import system_names
+from scoring.formats.common.names import system_names
 from tests.scoring.formats.samples import (
     doc,
     file,

@@ -157,7 +157,7 @@ def test_progress_rises_to_one():
 
 
 def test_memory_grows_by_a_few_bytes_a_row(monkeypatch):
-    monkeypatch.setattr("scoring.formats.content.BLOCK_BYTES", 4096)
+    monkeypatch.setattr("scoring.formats.streams.content.BLOCK_BYTES", 4096)
     monkeypatch.setattr("scoring.testsets.positions.BLOCK", 1024)
     monkeypatch.setattr("scoring.testsets.lines.BLOCK_BYTES", 4096)
 

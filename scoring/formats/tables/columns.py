@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from scoring.errors import InputError
-from scoring.formats.messages import listed, shown
-from scoring.formats.model import Selection
-from scoring.formats.parts import Role
+from scoring.formats.common.messages import listed, shown
+from scoring.formats.common.model import Selection
+from scoring.formats.parsed import GivenAs
 
 _TEXT = r"(_?(text|sentence|segment))?"
 _MEANINGS = {
@@ -77,7 +77,7 @@ def meaning(column: Column) -> str:
     return "unknown"
 
 
-def lay_out(columns: Sequence[Column], role: Role, selection: Selection, label: str) -> Layout:
+def lay_out(columns: Sequence[Column], role: GivenAs, selection: Selection, label: str) -> Layout:
     by_meaning: dict[str, list[Column]] = {}
     for column in columns:
         by_meaning.setdefault(meaning(column), []).append(column)
@@ -87,7 +87,7 @@ def lay_out(columns: Sequence[Column], role: Role, selection: Selection, label: 
 
     texts = having("source", "reference", "output", "result", "text", "unknown")
     texts = sorted(texts, key=columns.index) or list(columns[-1:])
-    if role is Role.OUTPUT:
+    if role is GivenAs.OUTPUT:
         best = having("output") or having("result") or having("text", "unknown")
         best = best or having("reference") or texts
         layout = Layout(sides=best[:1], guessed_from=best if len(best) > 1 else [])
@@ -97,7 +97,7 @@ def lay_out(columns: Sequence[Column], role: Role, selection: Selection, label: 
         layout = Layout()
         if selection.source and role.takes_source:
             layout.source = _find(columns, selection.source, label)
-        if role is not Role.SOURCE:
+        if role is not GivenAs.SOURCE:
             layout.sides = [_find(columns, key, label) for key in selection.references]
         references = having("reference") or having("result") or having("output")
         _complete(layout, role, texts, having("source") or having("text"), references)
@@ -107,7 +107,7 @@ def lay_out(columns: Sequence[Column], role: Role, selection: Selection, label: 
     layout.id = next((column for column in ids if column not in used), None)
     for what, key in (("document", selection.document), ("domain", selection.domain)):
         found = next((column for column in having(what) if column not in used), None)
-        if key is not None and role is not Role.OUTPUT and (role.takes_source or not key):
+        if key is not None and role is not GivenAs.OUTPUT and (role.takes_source or not key):
             found = _find(columns, key, label) if key else None
         setattr(layout, what, found)
     if layout.id in (layout.document, layout.domain):
@@ -116,7 +116,11 @@ def lay_out(columns: Sequence[Column], role: Role, selection: Selection, label: 
 
 
 def _complete(
-    layout: Layout, role: Role, texts: list[Column], sources: list[Column], references: list[Column]
+    layout: Layout,
+    role: GivenAs,
+    texts: list[Column],
+    sources: list[Column],
+    references: list[Column],
 ) -> None:
     """Fill in what was not chosen: by name where that tells, else the source comes first."""
     if layout.source in layout.sides:
@@ -125,7 +129,7 @@ def _complete(
     layout.sides = layout.sides or [column for column in references if column != layout.source]
     left = [column for column in texts if column != layout.source and column not in layout.sides]
     needs_source = not layout.source and (role.is_source or not layout.sides)
-    needs_sides = not layout.sides and role is not Role.SOURCE
+    needs_sides = not layout.sides and role is not GivenAs.SOURCE
     if len(left) > 1 and (needs_source or needs_sides):
         layout.guessed_from = list(left)
         layout.is_pair = len(left) == 2 and not layout.source and not layout.sides
@@ -136,7 +140,7 @@ def _complete(
         layout.sides = left[:1]
     if not role.takes_source:
         layout.source = None
-    if role is Role.SOURCE:
+    if role is GivenAs.SOURCE:
         layout.sides = []
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.files import File
-from scoring.formats.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.messages import shown
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.messages import shown
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.files import File
 
 _HEADINGS = {
     "system": ("system", "systemid", "systemname", "sys", "sysname", "model"),

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.limits import DEFAULT_LIMITS
-from scoring.formats.parts import as_label
+from scoring.formats.common.limits import DEFAULT_LIMITS
+from scoring.formats.parsed import as_label
+from scoring.formats.streams.content import Content
 
 # Only these reach participants: any other attribute could hold part of a reference.
 DOCUMENT_LABELS = ("id", "origlang", "domain", "genre", "testsuite")

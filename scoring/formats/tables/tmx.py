@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scoring.formats.content import Content, Progress
-from scoring.formats.markup import Markup
-from scoring.formats.parts import as_label
-from scoring.formats.tables import MOST_COLUMNS, Record, Rows, Table, too_wide
+from scoring.formats.parsed import as_label
+from scoring.formats.streams.content import Content, Progress
+from scoring.formats.streams.xml_reader import XmlReader
+from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader, too_wide
 
 
-class Tmx(Table):
+class Tmx(TableReader):
     format = "tmx"
 
     def __init__(self, content: Content) -> None:
@@ -27,14 +27,14 @@ class Tmx(Table):
         ]
 
     def rows(self, progress: Progress | None = None) -> Iterator[Rows]:
-        reader = _Reader(self.content)
+        reader = _TmxUnitReader(self.content)
         for _ in reader.parse(progress):
             self._source_lang = reader.source_lang
             lines, units, reader.lines, reader.units = reader.lines, reader.units, [], []
             yield lines, units
 
 
-class _Reader(Markup):
+class _TmxUnitReader(XmlReader):
     codes = frozenset(("bpt", "ept", "it", "ph", "ut"))
 
     def __init__(self, content: Content) -> None:

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from scoring.errors import InputError
-from scoring.formats.files import base_name
-from scoring.formats.messages import listed
+from scoring.formats.common.messages import listed
+from scoring.formats.streams.files import base_name
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo

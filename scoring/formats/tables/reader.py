@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.columns import Column, Layout, lay_out
-from scoring.formats.content import Content, Progress
-from scoring.formats.messages import listed
-from scoring.formats.model import Selection
-from scoring.formats.parts import Role
+from scoring.formats.common.messages import listed
+from scoring.formats.common.model import Selection
+from scoring.formats.parsed import GivenAs
+from scoring.formats.streams.content import Content, Progress
+from scoring.formats.tables.columns import Column, Layout, lay_out
 
 MOST_COLUMNS = 1000
 SAMPLE_ROWS = 200
@@ -25,7 +25,7 @@ class Record(dict[str, str]):
         return None
 
 
-class Table:
+class TableReader:
     format: str
     columns: list[Column]
     header: bool | None = None
@@ -38,14 +38,14 @@ class Table:
     def rows(self, progress: Progress | None = None) -> Iterator[Rows]:
         raise NotImplementedError
 
-    def suggest(self, role: Role, selection: Selection) -> Layout:
+    def suggest(self, role: GivenAs, selection: Selection) -> Layout:
         return lay_out(self.columns, role, selection, self.content.label)
 
-    def layout(self, role: Role, selection: Selection) -> Layout:
+    def layout(self, role: GivenAs, selection: Selection) -> Layout:
         """As suggested, where that is more than a guess."""
         layout, label = self.suggest(role, selection), self.content.label
         among = listed([column.title for column in layout.guessed_from], 10)
-        if role is Role.OUTPUT and among:
+        if role is GivenAs.OUTPUT and among:
             raise InputError(
                 f"{label}: the output could be in {among}. Name its column or field "
                 "“hypothesis”, or, if this is plain text, give it the suffix .txt."

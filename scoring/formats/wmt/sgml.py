@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.wmt import Block, WmtFile
+from scoring.formats.streams.content import Content
+from scoring.formats.wmt.blocks import Block, WmtFile
 
 _KINDS = {"srcset": "src", "refset": "ref", "tstset": "hyp"}
 _TAG_CHARS = 2000

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
-from scoring.formats.columns import meaning_of_name
-from scoring.formats.content import Content
-from scoring.formats.languages import is_language
+from scoring.formats.common.languages import is_language
+from scoring.formats.streams.content import Content
+from scoring.formats.tables.columns import meaning_of_name
 
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?=[\t\r\n]|\Z)')
 _SAMPLE_CHARS = 200_000

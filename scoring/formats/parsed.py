@@ -6,15 +6,15 @@ from enum import Enum
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.limits import DEFAULT_LIMITS
-from scoring.formats.messages import shown
+from scoring.formats.common.limits import DEFAULT_LIMITS
+from scoring.formats.common.messages import shown
+from scoring.formats.streams.content import Content
 
 _LABEL_CHARS = 300
 _TEXTS_FOR_A_SEGMENT = 20
 
 
-class Role(Enum):
+class GivenAs(Enum):
     """What a file was given as."""
 
     SOURCE = "source"
@@ -25,15 +25,15 @@ class Role(Enum):
 
     @property
     def is_source(self) -> bool:
-        return self in (Role.SOURCE, Role.SOURCE_FIRST)
+        return self in (GivenAs.SOURCE, GivenAs.SOURCE_FIRST)
 
     @property
     def takes_source(self) -> bool:
-        return self not in (Role.REFERENCES, Role.OUTPUT)
+        return self not in (GivenAs.REFERENCES, GivenAs.OUTPUT)
 
 
 @dataclass
-class Side:
+class TargetSide:
     """A reference or a system. None is a gap in the file, unlike an empty text."""
 
     name: str | None
@@ -41,14 +41,14 @@ class Side:
 
 
 @dataclass
-class Part:
+class ParsedFile:
     """Every list has an item for each row. Plain text's rows include its last blank lines."""
 
     label: str
     format: str
     size: int
     source: list[str] | None = None
-    sides: list[Side] = field(default_factory=list)
+    sides: list[TargetSide] = field(default_factory=list)
     ids: list[str] | None = None
     documents: list[str] | None = None
     domains: list[str] | None = None

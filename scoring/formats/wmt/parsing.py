@@ -4,22 +4,22 @@ from collections import Counter
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import Selection
-from scoring.formats.parts import Part, Role, Side, hold_texts
-from scoring.formats.wmt import Block, Document, WmtFile
+from scoring.formats.common.messages import counted, listed, shown
+from scoring.formats.common.model import Selection
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, hold_texts
+from scoring.formats.wmt.blocks import Block, Document, WmtFile
 
 _MEANING = {"src": "a source", "ref": "a reference", "hyp": "a system's output"}
 
 Rows = dict[str, tuple[Document, int]]
 
 
-def wmt_part(file: WmtFile, role: Role, selection: Selection) -> Part:
+def parse_wmt(file: WmtFile, role: GivenAs, selection: Selection) -> ParsedFile:
     kinds = file.by_kind()
-    part = Part(file.content.label, file.format, 0, warnings=list(file.warnings))
+    part = ParsedFile(file.content.label, file.format, 0, warnings=list(file.warnings))
     sources, others = _choose(kinds, role, part)
     groups = _groups(others, part)
-    if selection.references and file.format == "xml" and role is not Role.OUTPUT and groups:
+    if selection.references and file.format == "xml" and role is not GivenAs.OUTPUT and groups:
         groups = _selected(others, selection.references, part.label)
 
     rows: Rows = {}
@@ -36,9 +36,11 @@ def wmt_part(file: WmtFile, role: Role, selection: Selection) -> Part:
     file.content.hold_count(len(rows))
     hold_texts(file.content, len(texts), len(rows))
     # A file of one system goes by its own name, unless it is a whole campaign's.
-    is_named = role is not Role.OUTPUT or len(texts) > 1 or {"ref", "hyp"} <= kinds.keys()
+    is_named = role is not GivenAs.OUTPUT or len(texts) > 1 or {"ref", "hyp"} <= kinds.keys()
     for name, by_id in texts.items():
-        part.sides.append(Side(name if name and is_named else None, list(map(by_id.get, rows))))
+        part.sides.append(
+            TargetSide(name if name and is_named else None, list(map(by_id.get, rows)))
+        )
     _describe(part, rows)
     if sources and groups:
         _leave_out_untranslated(part, {block.document.key for block in others})
@@ -47,16 +49,16 @@ def wmt_part(file: WmtFile, role: Role, selection: Selection) -> Part:
 
 
 def _choose(
-    kinds: dict[str, list[Block]], role: Role, part: Part
+    kinds: dict[str, list[Block]], role: GivenAs, part: ParsedFile
 ) -> tuple[list[Block], list[Block]]:
     """The source's blocks and the others. Where a file lacks what is due, its label is wrong."""
     order = ["ref", "any", "hyp", "src"]
-    if role is Role.OUTPUT:
+    if role is GivenAs.OUTPUT:
         order = ["hyp", "any", "ref", "src"]
     elif role.is_source:
         order = ["src", *order[:3]]
     kind = next(kind for kind in order if kind in kinds)
-    if part.format == "xml" and kind != order[0] and role is not Role.OUTPUT:
+    if part.format == "xml" and kind != order[0] and role is not GivenAs.OUTPUT:
         if role.is_source:
             raise InputError(f"{part.label} holds no source: it has no <src>.")
         if kind == "src" or len(_groups(kinds[kind], part)) > 1:
@@ -68,11 +70,11 @@ def _choose(
     part.may_be_source = kind == "src"
     if role.is_source:
         references = kinds.get("ref", []) if kind == "src" else []
-        return kinds[kind], references if role is Role.SOURCE_FIRST else []
+        return kinds[kind], references if role is GivenAs.SOURCE_FIRST else []
     return kinds.get("src", []) if role.takes_source and kind != "src" else [], kinds[kind]
 
 
-def _groups(blocks: list[Block], part: Part) -> dict[str, list[Block]]:
+def _groups(blocks: list[Block], part: ParsedFile) -> dict[str, list[Block]]:
     """The blocks of each reference or system."""
     if len({block.document.key for block in blocks}) == len(blocks):
         names = list(dict.fromkeys(block.name for block in blocks))
@@ -122,7 +124,7 @@ def _texts(blocks: list[Block], rows: Rows, file: WmtFile, name: str) -> dict[st
     return texts
 
 
-def _describe(part: Part, rows: Rows) -> None:
+def _describe(part: ParsedFile, rows: Rows) -> None:
     documents = [document for document, _ in rows.values()]
     has_collections = len({document.collection for document in documents}) > 1
     domains = [
@@ -136,7 +138,7 @@ def _describe(part: Part, rows: Rows) -> None:
     part.scored = [not document.labels.get("testsuite") for document in documents]
 
 
-def _leave_out_untranslated(part: Part, translated: set[str]) -> None:
+def _leave_out_untranslated(part: ParsedFile, translated: set[str]) -> None:
     pairs = list(zip(part.documents or (), part.scored or (), strict=True))
     left = list(dict.fromkeys(key for key, scored in pairs if scored and key not in translated))
     if left:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.formats import symptoms
-from scoring.formats.languages import scripts_of
-from scoring.formats.messages import counted, listed, shown
-from scoring.formats.model import TestSetText
-from scoring.formats.shifts import find_shifts
+from scoring.formats.checks import symptoms
+from scoring.formats.checks.shifts import find_shifts
+from scoring.formats.common.languages import scripts_of
+from scoring.formats.common.messages import counted, listed, shown
+from scoring.formats.common.model import TestSetText
 
 # Sound outputs leave a few names, handles and addresses as they are.
 _NOTABLE_SHARE = 0.05
@@ -28,7 +28,7 @@ def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = 
     """`lang` is the language that the output should be in."""
     if len(segments) != test_set.size:
         raise InputError(f"{counted(len(segments), 'segment')}, but {test_set.size} are due.")
-    check = _Check.of(segments, test_set, test_set.references[:1], lang)
+    check = _TextCheck.of(segments, test_set, test_set.references[:1], lang)
     empty = check.blank()
     warnings = [f"{check.count(empty)} empty, and will earn nothing: {check.named(empty)}."]
     return [*warnings[: len(empty)], *check.warnings()]
@@ -38,7 +38,7 @@ def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     warnings = []
     has_several = len(test_set.references) > 1
     for number, reference in enumerate(test_set.references, 1):
-        check = _Check.of(reference, test_set, test_set.references[: min(number - 1, 1)], lang)
+        check = _TextCheck.of(reference, test_set, test_set.references[: min(number - 1, 1)], lang)
         name = f"Reference {number}" if has_several else "The reference"
         if blank := check.blank():
             warnings.append(f"{name} is blank in {check.named(blank, _BLANKS_NAMED)}.")
@@ -48,14 +48,14 @@ def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
         if bare := [at for at, row in enumerate(rows) if not "".join(row).strip()]:
             warnings.append(f"Every reference is blank in {check.named(bare, _BLANKS_NAMED)}.")
     if test_set.sources:
-        check = _Check.of(test_set.sources, test_set, [], "")
+        check = _TextCheck.of(test_set.sources, test_set, [], "")
         if blank := check.blank():
             warnings.append(f"The source is blank in {check.named(blank, _BLANKS_NAMED)}.")
     return warnings
 
 
 @dataclass(frozen=True)
-class _Check:
+class _TextCheck:
     """Of the scored segments only."""
 
     texts: list[str]
@@ -68,7 +68,7 @@ class _Check:
     @classmethod
     def of(
         cls, texts: Sequence[str], test_set: TestSetText, references: list[list[str]], lang: str
-    ) -> "_Check":
+    ) -> "_TextCheck":
         scored = test_set.only_scored
         return cls(
             scored(texts),

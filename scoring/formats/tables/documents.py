@@ -3,7 +3,7 @@
 from itertools import repeat
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
+from scoring.formats.streams.content import Content
 
 
 def split_documents(

@@ -5,17 +5,17 @@ from itertools import compress
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.columns import Column, Layout, meaning
-from scoring.formats.messages import counted, numbered
-from scoring.formats.model import Selection
-from scoring.formats.parts import Part, Role, Side, as_label, hold_texts
-from scoring.formats.tables import Cells, Table
+from scoring.formats.common.messages import counted, numbered
+from scoring.formats.common.model import Selection
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, hold_texts
+from scoring.formats.tables.columns import Column, Layout, meaning
+from scoring.formats.tables.reader import Cells, TableReader
 
 # WMT25's labels, which are handed out where they are the same in every record.
 _SHARED_LABELS = ("dataset_id", "collection_id", "src_lang", "tgt_lang")
 
 
-def table_part(table: Table, role: Role, selection: Selection) -> Part:
+def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> ParsedFile:
     layout, content = table.layout(role, selection), table.content
     labels = {c.name: c for c in table.columns if c.name in _SHARED_LABELS}
     texts = [column for column in (layout.source, *layout.sides) if column]
@@ -27,7 +27,7 @@ def table_part(table: Table, role: Role, selection: Selection) -> Part:
         hold_texts(content, len(cells), len(lines))
         for values, more in zip(cells.values(), batch, strict=True):
             values += more
-    part = Part(content.label, table.format, 0, warnings=table.warnings)
+    part = ParsedFile(content.label, table.format, 0, warnings=table.warnings)
     if table.format == "tmx" or (table.format != "jsonl" and len(table.columns) > 1):
         keep = _rows_to_keep(table, layout, cells, lines, part)
         lines = list(compress(lines, keep))
@@ -53,8 +53,10 @@ def table_part(table: Table, role: Role, selection: Selection) -> Part:
     if layout.source:
         part.source = _whole(cells[layout.source], layout.source, part)
     for column in layout.sides:
-        part.sides.append(Side(None if role is Role.OUTPUT else column.title, cells[column]))
-    part.may_be_source = role is Role.OUTPUT and meaning(layout.sides[0]) == "source"
+        part.sides.append(
+            TargetSide(None if role is GivenAs.OUTPUT else column.title, cells[column])
+        )
+    part.may_be_source = role is GivenAs.OUTPUT and meaning(layout.sides[0]) == "source"
     if part.may_be_source:
         part.warnings.append(f"{part.label}: {layout.sides[0].title} is read as the output.")
     shared = {name: names(column, required=False) or [""] for name, column in labels.items()}
@@ -64,7 +66,11 @@ def table_part(table: Table, role: Role, selection: Selection) -> Part:
 
 
 def _rows_to_keep(
-    table: Table, layout: Layout, cells: dict[Column, Cells], lines: list[int], part: Part
+    table: TableReader,
+    layout: Layout,
+    cells: dict[Column, Cells],
+    lines: list[int],
+    part: ParsedFile,
 ) -> list[bool]:
     keep = [any(row) for row in zip(*cells.values(), strict=True)]
     why = "with no text"
@@ -85,13 +91,13 @@ def _rows_to_keep(
     return keep
 
 
-def _whole(cells: Cells, column: Column, part: Part) -> list[str]:
+def _whole(cells: Cells, column: Column, part: ParsedFile) -> list[str]:
     if None in cells:
         raise InputError(f"{part.place(cells.index(None))}: this record has no {column.title}.")
     return [cell or "" for cell in cells]
 
 
-def _apply_wmt25(part: Part, layout: Layout, collections: Sequence[str]) -> None:
+def _apply_wmt25(part: ParsedFile, layout: Layout, collections: Sequence[str]) -> None:
     """There a document is a segment, and test suites and some others have no reference."""
     if not part.ids and part.documents and "_#_" in part.documents[0]:
         part.ids = part.documents

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from scoring.errors import InputError
-from scoring.formats import dialects
-from scoring.formats.columns import Column
-from scoring.formats.content import SEGMENTS_IN_A_RECORD, Content, Progress
-from scoring.formats.messages import counted
-from scoring.formats.model import Selection
-from scoring.formats.tables import MOST_COLUMNS, SAMPLE_ROWS, Rows, Table, too_wide
+from scoring.formats.common.messages import counted
+from scoring.formats.common.model import Selection
+from scoring.formats.streams.content import SEGMENTS_IN_A_RECORD, Content, Progress
+from scoring.formats.tables import dialects
+from scoring.formats.tables.columns import Column
+from scoring.formats.tables.reader import MOST_COLUMNS, SAMPLE_ROWS, Rows, TableReader, too_wide
 
 _TITLE_ROWS = 6
 _BATCH_CHARS = 1 << 18
 
 
-class Delimited(Table):
+class Delimited(TableReader):
     def __init__(self, content: Content, format: str, selection: Selection) -> None:
         super().__init__(content)
         self.format = format

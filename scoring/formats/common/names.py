@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from scoring.formats.messages import shown
+from scoring.formats.common.messages import shown
 
 _SUFFIXES = r"(?i)(?<=[^/])(\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx))?(\.(gz|gzip|zip))*$"
 

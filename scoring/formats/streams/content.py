@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from scoring.errors import InputError
-from scoring.formats import archives
-from scoring.formats.encoding import decode
-from scoring.formats.files import BLOCK_BYTES, File, base_name
-from scoring.formats.limits import Limits
-from scoring.formats.messages import shown
+from scoring.formats.common.limits import Limits
+from scoring.formats.common.messages import shown
+from scoring.formats.streams import archives
+from scoring.formats.streams.encoding import decode
+from scoring.formats.streams.files import BLOCK_BYTES, File, base_name
 
 Progress = Callable[[float], None]
 

@@ -1,15 +1,15 @@
 """WMT XML: dataset, collection, doc, then src, ref or hyp, then p and seg."""
 
 from scoring.errors import InputError
-from scoring.formats.content import Content
-from scoring.formats.markup import Markup
-from scoring.formats.wmt import Block, Document, WmtFile
+from scoring.formats.streams.content import Content
+from scoring.formats.streams.xml_reader import XmlReader
+from scoring.formats.wmt.blocks import Block, Document, WmtFile
 
 _NAMED_BY = {"src": "", "ref": "translator", "hyp": "system"}
 
 
 def read_xml(content: Content) -> WmtFile:
-    reader = _Reader(content)
+    reader = _WmtXmlReader(content)
     for _ in reader.parse():
         pass
     if reader.inline_line:
@@ -22,7 +22,7 @@ def read_xml(content: Content) -> WmtFile:
     return reader.file
 
 
-class _Reader(Markup):
+class _WmtXmlReader(XmlReader):
     def __init__(self, content: Content) -> None:
         super().__init__(content)
         self.file = WmtFile(content, "xml")

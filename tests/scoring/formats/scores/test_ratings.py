@@ -5,7 +5,7 @@ import pytest
 
 from scoring import InputError
 from scoring.formats import File
-from scoring.formats.ratings import read_ratings
+from scoring.formats.scores.ratings import read_ratings
 
 TABLE = "system\tsegment\tscore\nA\t1\t0.5\nA\t2\t-1\nBé\t1\t2\n"
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.parsers import expat
 
 from scoring.errors import InputError
-from scoring.formats.content import SEGMENTS_IN_A_RECORD, Content, Progress
-from scoring.formats.messages import shown
+from scoring.formats.common.messages import shown
+from scoring.formats.streams.content import SEGMENTS_IN_A_RECORD, Content, Progress
 
 _ESCAPING = " Write & as &amp; and < as &lt;, and leave out control characters."
 _HINTS = {
@@ -17,7 +17,7 @@ _HINTS = {
 }
 
 
-class Markup:
+class XmlReader:
     """Subclasses are told of each tag outside a <seg>, and of each whole <seg>."""
 
     # Elements inside a segment whose content is not text.

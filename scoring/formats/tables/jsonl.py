@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.content import Content, Progress
-from scoring.formats.messages import shown
-from scoring.formats.tables import MOST_COLUMNS, Record, Rows, Table, too_wide
+from scoring.formats.common.messages import shown
+from scoring.formats.streams.content import Content, Progress
+from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader, too_wide
 
 _SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
@@ -16,7 +16,7 @@ _LONGEST_LIST = 50
 _NAME_CHARS = 200
 
 
-class JsonLines(Table):
+class JsonLines(TableReader):
     format = "jsonl"
 
     def __init__(self, content: Content) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from scoring.formats.limits import Limits
+from scoring.formats.common.limits import Limits
 
 BLOCK_BYTES = 1 << 18
 STANDARD_INPUT = "stdin"

@@ -1,0 +1,1 @@
+"""Warnings about text that can be scored, but is probably not what was meant."""

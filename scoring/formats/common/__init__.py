@@ -1,0 +1,1 @@
+"""What every reader shares: the data types, the limits, names and the wording of messages."""

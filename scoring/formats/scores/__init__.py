@@ -1,0 +1,1 @@
+"""Files of per-segment scores that were made elsewhere."""

@@ -1,0 +1,1 @@
+"""Tables and records: TSV, CSV, JSON Lines, TMX and the documents file."""

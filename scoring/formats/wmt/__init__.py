@@ -1,0 +1,1 @@
+"""WMT's own formats, XML and SGML."""
