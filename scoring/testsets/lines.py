@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.formats import CorpusReader, File, archives
+from scoring.formats import CorpusReader, File
+from scoring.formats.streams import archives
 from scoring.formats.streams.files import BLOCK_BYTES
 from scoring.formats.tables.documents import split_documents
 from scoring.testsets.excerpts import contents_of
