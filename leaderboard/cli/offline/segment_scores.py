@@ -6,8 +6,9 @@ from leaderboard.cli.offline.console import progress, warn
 from scoring.errors import InputError
 from scoring.formats import File, Limits
 from scoring.formats.scores.ratings import read_ratings
-from scoring.formats.streams.content import Content, filled
+from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import base_name
+from scoring.formats.tables.documents import read_document_ids
 from scoring.inference import Entry, Method
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean, to_statistics
@@ -20,7 +21,7 @@ def rank_table(
     ratings = read_ratings(file, limits=limits)
     for warning in ratings.warnings:
         warn(warning)
-    documents = _documents(Content(File.from_path(docs), limits)) if docs else None
+    documents = read_document_ids(Content(File.from_path(docs), limits)) if docs else None
     places = ratings.places(len(documents)) if documents else ratings.in_order()
     if len(places) * len(ratings.scores) > 50 * limits.segments:
         raise InputError(
@@ -42,11 +43,3 @@ def rank_table(
             method=method,
             progress=report,
         ).as_dict()
-
-
-def _documents(content: Content) -> list[str]:
-    lines = [line for batch in content.lines() for line in batch]
-    ids = [line.rpartition("\t")[2].strip() for line in lines[: filled(lines)]]
-    if "" in ids or not ids:
-        raise InputError(f"{content.at([*ids, ''].index('') + 1)}: there is no document id.")
-    return ids

@@ -53,6 +53,9 @@ class Content:
         for batch in self.raw_lines(progress, self.limits.segment_chars):
             yield list(map(str.rstrip, batch))
 
+    def all_lines(self) -> list[str]:
+        return [line for batch in self.lines() for line in batch]
+
     def raw_lines(
         self, progress: Progress | None = None, longest: int | None = None, *, any_end: bool = False
     ) -> Iterator[list[str]]:

@@ -46,6 +46,20 @@ def test_documents_are_resampled_where_they_are_given():
     assert "line 121: there is no segment “61”" in refusal(*RANK, "--docs", "docs.tsv")
 
 
+@pytest.mark.parametrize(
+    ("documents", "expected"),
+    [
+        ("news\ta\nb\n" * 30, "docs.tsv, line 2: every line must hold a document id"),
+        ("news\ta\tb\n" * 60, "docs.tsv, line 1: every line must hold a document id"),
+        ("\n\n", "docs.tsv, line 1: there is no document id"),
+    ],
+    ids=["mixed tabs", "three columns", "blank"],
+)
+def test_a_documents_file_is_held_to_the_rules_of_the_other_commands(documents, expected):
+    write("docs.tsv", documents)
+    assert expected in refusal(*RANK, "--docs", "docs.tsv")
+
+
 def test_each_format_says_where_a_pair_disagrees_with_the_means_and_on_how_many_segments():
     write("comet.tsv", "".join(ROWS + EASY))
     for format in "text", "markdown", "latex":

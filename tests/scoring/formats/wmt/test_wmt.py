@@ -1,6 +1,7 @@
 import pytest
 
-from scoring.formats import Limits, read_outputs, read_test_set, wmt
+from scoring.formats import Limits, read_outputs, read_test_set
+from scoring.formats.wmt import blocks
 from tests.scoring.formats.samples import (
     SOURCES,
     TARGETS,
@@ -117,9 +118,9 @@ def test_a_reference_to_no_character_stays_as_written():
 
 
 def test_segments_are_also_counted_over_all_systems(monkeypatch):
-    monkeypatch.setattr(wmt, "DEFAULT_LIMITS", Limits(segments=1))
+    monkeypatch.setattr(blocks, "DEFAULT_LIMITS", Limits(segments=1))
     systems = "".join(f'<hyp system="{n}"><seg id="1"/></hyp>' for n in range(3))
     data = file("all.xml", xml(f'<doc id="d">{systems}</doc>'))
-    monkeypatch.setattr(wmt, "_ELEMENTS_FOR_A_SEGMENT", 1)
+    monkeypatch.setattr(blocks, "_ELEMENTS_FOR_A_SEGMENT", 1)
     message = refusal(read_test_set, data, limits=Limits(segments=5))
     assert "line 3: the file holds more than 5 segments and documents" in message
