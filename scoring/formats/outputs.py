@@ -11,7 +11,7 @@ from scoring.formats.common.model import SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
 from scoring.formats.matching import arrange, refuse_gaps, texts_in
-from scoring.formats.parsed import GivenAs, ParsedFile, hold_texts
+from scoring.formats.parsed import GivenAs, ParsedFile, limit_texts
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
@@ -23,7 +23,7 @@ def read_outputs(
     """Each system in a file. Only those in a file of several, or with references, have a name."""
     content = Content(file, limits)
     part = parse_output(content)
-    hold_texts(content, len(part.sides), test_set.size)
+    limit_texts(content, len(part.sides), test_set.size)
     return _outputs(part, test_set)
 
 

@@ -15,7 +15,7 @@ _TEXTS_FOR_A_SEGMENT = 20
 
 
 class GivenAs(Enum):
-    """What a file was given as."""
+    """What the user gave a file as, which decides what is taken from it."""
 
     SOURCE = "source"
     SOURCE_FIRST = "source, with any references that it holds"
@@ -29,12 +29,13 @@ class GivenAs(Enum):
 
     @property
     def takes_source(self) -> bool:
+        """Whether a source that the file holds is used."""
         return self not in (GivenAs.REFERENCES, GivenAs.OUTPUT)
 
 
 @dataclass
 class TargetSide:
-    """A reference or a system. None is a gap in the file, unlike an empty text."""
+    """One reference or one system's output. None is a gap in the file, unlike an empty text."""
 
     name: str | None
     texts: Sequence[str | None]
@@ -42,28 +43,30 @@ class TargetSide:
 
 @dataclass
 class ParsedFile:
-    """Every list has an item for each row. Plain text's rows include its last blank lines."""
+    """The rows of one file, by column. Plain text's rows include its last blank lines."""
 
-    label: str
+    label: str  # The name of the file in messages.
     format: str
-    size: int
+    size: int  # The number of rows.
     source: list[str] | None = None
     sides: list[TargetSide] = field(default_factory=list)
     ids: list[str] | None = None
     documents: list[str] | None = None
     domains: list[str] | None = None
     scored: list[bool] | None = None
-    lines: Sequence[int] | None = None
-    may_be_source: bool = False
-    meta: dict[str, Any] = field(default_factory=dict)
+    lines: Sequence[int] | None = None  # The line that each row starts on, unless plain text.
+    may_be_source: bool = False  # Whether the file calls its text a source.
+    meta: dict[str, Any] = field(default_factory=dict)  # See `TestSetText.meta`.
     warnings: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:
-        return f"{self.label}, line {row + 1 if self.lines is None else self.lines[row]}"
+        """Return the place with which a message about this row, counted from 0, begins."""
+        line = row + 1 if self.lines is None else self.lines[row]
+        return f"{self.label}, line {line}"
 
 
 def as_label(text: str, content: Content, line: int) -> str:
-    """An id or a name, on one line."""
+    """Return an id or a name with its white space made single spaces, or refuse a long one."""
     if len(text) > _LABEL_CHARS:
         raise InputError(
             f"{content.at(line)}: an id or name is longer than {_LABEL_CHARS} characters: "
@@ -72,8 +75,11 @@ def as_label(text: str, content: Content, line: int) -> str:
     return " ".join(text.split())
 
 
-def hold_texts(content: Content, sides: int, rows: int) -> None:
-    """Sides that are mostly gaps take far more memory than their file."""
+def limit_texts(content: Content, sides: int, rows: int) -> None:
+    """Refuse a file with too many texts over all its sides.
+
+    Sides that are mostly gaps take far more memory than their file, so its size is no guide.
+    """
     most = _TEXTS_FOR_A_SEGMENT * max(content.limits.segments, DEFAULT_LIMITS.segments)
     if sides * rows > most:
         raise InputError(

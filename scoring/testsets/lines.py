@@ -1,6 +1,6 @@
 """A few lines from a large plain file, without decoding the others."""
 
-import codecs
+import json
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +13,7 @@ from scoring.formats.tables.documents import split_documents
 from scoring.testsets.excerpts import contents_of
 from scoring.testsets.rows import Progress, Rows, share
 
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_UTF_8 = ("utf-8", "utf-8-sig")
 
 
 def fetch_rows(
@@ -43,7 +43,7 @@ def fetch_lines(
     found: list[bytes] = []
     before, rest = 0, b""
     for number, block in enumerate(_blocks(file, progress)):
-        if not number and (block.startswith(_WIDE_MARKS) or b"\n" not in block):
+        if not number and (json.detect_encoding(block) not in _UTF_8 or b"\n" not in block):
             return None
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
         for at in (rows[len(found) : rows.searchsorted(before + len(ends))] - before).tolist():

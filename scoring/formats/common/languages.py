@@ -2,7 +2,8 @@
 
 import re
 
-# A script is the first word of its letters' Unicode names.
+# Each key names scripts, by the first word of their letters' Unicode names. Its value lists the
+# codes and names of the languages that are written in them, and the codes of the scripts.
 _WRITTEN_IN = {
     "LATIN": "af afr afrikaans ca cat catalan cs ces cze czech cy cym welsh da dan danish de deu "
     "ger german en eng english eo epo es spa spanish et est estonian eu eus basque fi fin finnish "
@@ -39,16 +40,22 @@ _WRITTEN_IN = {
     "THAI": "th tha thai",
     "TIBETAN": "bo bod tibetan tibt",
 }
-_SCRIPTS = {name: key.split() for key, names in _WRITTEN_IN.items() for name in names.split()}
+_SCRIPTS = {
+    language: scripts.split()
+    for scripts, languages in _WRITTEN_IN.items()
+    for language in languages.split()
+}
 
 
 def scripts_of(lang: str) -> list[str]:
-    """For `uk`, `zh-TW`, `srp_Latn` and the like. Empty for a language that is not listed."""
-    language, *rest = re.findall(r"[a-z]+", lang.lower()) or [""]
-    stated = [part for part in rest if len(part) == 4]
-    return _SCRIPTS.get(stated[0] if stated else language, [])
+    """Return the scripts of a language such as `uk`, `zh-TW` or `srp_Latn`, if it is listed."""
+    language, *subtags = re.findall(r"[a-z]+", lang.lower()) or [""]
+    # Only the code of a script has four letters.
+    stated_scripts = [subtag for subtag in subtags if len(subtag) == 4]
+    return _SCRIPTS.get(stated_scripts[0] if stated_scripts else language, [])
 
 
 def is_language(name: str) -> bool:
+    """Return whether a name, such as `de`, `pt-BR` or `German (Swiss)`, is that of a language."""
     match = re.fullmatch(r"([a-z]+)([-_][a-z0-9]{2,4}| \(.*\))?", name.lower())
     return bool(match and match[1] in _SCRIPTS)

@@ -19,6 +19,8 @@ _EXCESS = {
 
 @dataclass(frozen=True)
 class Limits:
+    """The most that a file may hold. Each field has a DEADHEAT_MAX_* variable of its name."""
+
     upload_bytes: int = 200 * 10**6
     corpus_bytes: int = 20 * 10**9
     unpacked_bytes: int = 250 * 10**6
@@ -28,13 +30,17 @@ class Limits:
 
     @classmethod
     def from_environment(cls) -> Self:
-        """The defaults, less any that a DEADHEAT_MAX_* variable sets."""
-        given = {f.name: os.environ.get(_variable(f.name), "").strip() for f in fields(cls)}
-        return cls(**{name: _parse(name, text) for name, text in given.items() if text})
+        """Return the limits that the DEADHEAT_MAX_* variables set, and defaults for the rest."""
+        values = {}
+        for field in fields(cls):
+            if text := os.environ.get(_variable(field.name), "").strip():
+                values[field.name] = _parse(field.name, text)
+        return cls(**values)
 
     def refusal(self, limit: str, place: str) -> InputError:
+        """Return the error for a file that is past `limit`, which is the name of a field."""
         value: int = getattr(self, limit)
-        amount = _size(value) if limit.endswith("_bytes") else f"{value:,}"
+        amount = _readable_size(value) if limit.endswith("_bytes") else f"{value:,}"
         excess = _EXCESS[limit].format(amount)
         return InputError(f"{place}: {excess}, which is the limit ({_variable(limit)}).")
 
@@ -46,7 +52,7 @@ def _variable(limit: str) -> str:
     return f"DEADHEAT_MAX_{limit.upper()}"
 
 
-def _size(count: int) -> str:
+def _readable_size(count: int) -> str:
     for unit, factor in _UNITS.items():
         if count % factor == 0:
             return f"{count // factor:,} {unit}"
@@ -55,9 +61,10 @@ def _size(count: int) -> str:
 
 def _parse(limit: str, text: str) -> int:
     is_size = limit.endswith("_bytes")
+    unit = text[-2:].upper()
     digits, factor = text, 1
-    if is_size and text[-2:].upper() in _UNITS:
-        digits, factor = text[:-2], _UNITS[text[-2:].upper()]
+    if is_size and unit in _UNITS:
+        digits, factor = text[:-2], _UNITS[unit]
     try:
         value = int(digits) * factor
     except ValueError:

@@ -9,12 +9,18 @@ from scoring.errors import InputError
 
 T = TypeVar("T")
 
+# These are the formats that a user may choose in `Selection.table`.
 TABLES = ("tsv", "csv", "text")
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Which columns, fields or languages of a file to read. What is left open is inferred."""
+    """The columns, fields or languages of a file that are to be read. None means "infer it".
+
+    `table` is the format to read the file as, `header` says whether its first row names the
+    columns, and `quoted` whether a TSV file quotes its cells. The other fields name columns.
+    An empty `document` or `domain` says that there is no such column.
+    """
 
     table: str | None = None
     header: bool | None = None
@@ -36,6 +42,8 @@ NO_SELECTION = Selection()
 
 @dataclass(frozen=True)
 class Preview:
+    """The first rows of a table, the key and the title of each column, and a suggested choice."""
+
     format: str
     columns: list[tuple[str, str]]
     rows: list[list[str]]
@@ -44,9 +52,14 @@ class Preview:
 
 @dataclass(frozen=True)
 class TestSetText:
-    """Every list has one item for each segment that is handed out."""
+    """A test set as it was read. Each column has one item for each segment that is handed out.
 
-    __test__ = False  # for pytest, which goes by the name
+    `references` holds one such column for each reference. `scored` is None if every segment is
+    scored. `meta` holds the labels that are needed to write the source again in its `format`.
+    It is stored as JSON.
+    """
+
+    __test__ = False  # Without this, pytest would take the class for a test, by its name.
 
     sources: list[str] | None
     references: list[list[str]]
@@ -63,11 +76,14 @@ class TestSetText:
         return len(self.references[0] if self.sources is None else self.sources)
 
     def only_scored(self, items: Sequence[T]) -> list[T]:
+        """Given an item for each segment, return those of the segments that are scored."""
         return list(items if self.scored is None else compress(items, self.scored))
 
 
 @dataclass(frozen=True)
 class SystemOutput:
+    """One system's segments, in the order of the test set."""
+
     name: str | None
     segments: list[str]
     warnings: list[str]

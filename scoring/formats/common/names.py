@@ -10,40 +10,48 @@ _SUFFIXES = r"(?i)(?<=[^/])(\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx))?(\
 
 
 def stem(name: str) -> str:
-    """A file's name less the suffixes of formats; other dots, as in Claude-3.5, stay."""
+    """Return a file's name without the suffixes of formats. Other dots, as in Claude-3.5, stay."""
     return re.sub(_SUFFIXES, "", name, count=1)
 
 
 def system_names(systems: Sequence[tuple[str, str | None]]) -> list[str]:
-    """A unique name for each (path, name inside the file), as short as tells them apart."""
-    choices = [_choices(path, inner) for path, inner in systems]
+    """Return a unique name for each system, as short as tells it from the others.
+
+    A system is given as the path of its file, and its name inside that file if it has one.
+    """
+    choices = [_names_by_length(path, inner_name) for path, inner_name in systems]
     names = [options[0] for options in choices]
     for level in range(1, max(map(len, choices), default=0)):
-        for name, count in Counter(names).items():
-            if count == 1:
-                continue
-            same = [i for i, other in enumerate(names) if other == name]
-            longer = [choices[i][min(level, len(choices[i]) - 1)] for i in same]
-            if len(set(longer)) > 1:
-                for i, choice in zip(same, longer, strict=True):
-                    names[i] = choice
+        longer = [options[min(level, len(options) - 1)] for options in choices]
+        shared_names = [name for name, count in Counter(names).items() if count > 1]
+        for shared in shared_names:
+            namesakes = [at for at, name in enumerate(names) if name == shared]
+            tells_them_apart = len({longer[at] for at in namesakes}) > 1
+            if tells_them_apart:
+                for at in namesakes:
+                    names[at] = longer[at]
     return numbered_apart([shown(name, 200) for name in names], "{} ({})")
 
 
 def numbered_apart(names: Sequence[str], pattern: str) -> list[str]:
-    result: dict[str, None] = {}
+    """Return the names, with each repeat made unique by `pattern.format(name, number)`."""
+    taken: dict[str, None] = {}  # This is a set that keeps its order.
     for name in names:
         unique, number = name, 1
-        while unique in result or (number > 1 and unique in names):
+        # A numbered name must not be one that a later item has of its own.
+        while unique in taken or (number > 1 and unique in names):
             number += 1
             unique = pattern.format(name, number)
-        result[unique] = None
-    return list(result)
+        taken[unique] = None
+    return list(taken)
 
 
-def _choices(path: str, inner: str | None) -> list[str]:
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    tails = [stem("/".join(parts[-depth:])) for depth in range(1, len(parts) + 1)]
-    tails.append("/".join(parts[-1:]))
-    tails.append(path)
-    return [inner, *(f"{tail}/{inner}" for tail in tails)] if inner else tails
+def _names_by_length(path: str, inner_name: str | None) -> list[str]:
+    """Return the names that a system could go by, each with more of its path than the last."""
+    steps = [step for step in path.split("/") if step not in ("", ".")]
+    tails = [stem("/".join(steps[-depth:])) for depth in range(1, len(steps) + 1)]
+    name_with_suffix = steps[-1] if steps else ""
+    tails += [name_with_suffix, path]
+    if not inner_name:
+        return tails
+    return [inner_name, *(f"{tail}/{inner_name}" for tail in tails)]

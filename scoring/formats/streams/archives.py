@@ -1,5 +1,6 @@
 """Taking gzip and zip off a file, and naming the binary files that people send by mistake."""
 
+import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -14,12 +15,15 @@ from scoring.formats.streams.files import base_name
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
-_LAYERS = 3
-_INNER_ZIP_BYTES = 64 * 10**6
-_ZIP_ENTRIES = 10_000
+_MOST_LAYERS = 3
+_MOST_INNER_ZIP_BYTES = 64 * 10**6
+_MOST_DIRECTORY_BYTES = 10**6  # This is room for about 10,000 files.
 _GZIP_SLACK_BYTES = 10**6
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+# A zip ends with a record and a comment of up to 64 KB. A Zip64 record may stand before them.
+_ZIP_TAIL_BYTES = 66_000
+_ZIP64_RECORD_BYTES = 76
 
 _SAVE_AS_TEXT = "Save it as plain text in UTF-8."
 _REPACK = "Send the file itself, or pack it with gzip or zip."
@@ -49,10 +53,13 @@ _OFFICE_ENTRIES = {
 
 @contextmanager
 def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, str, bool]]:
-    """The innermost stream, its own name, and whether it was packed."""
+    """Yield the innermost stream, its own name, and whether it was packed.
+
+    `label` names the file in a refusal.
+    """
     with ExitStack() as stack:
         stream, name = raw, base_name(name)
-        for layer in range(_LAYERS + 1):
+        for layer in range(_MOST_LAYERS + 1):
             start = read(stream, 512, label)
             stream.seek(0)
             if not start.startswith((_GZIP, *_ZIP)):
@@ -62,28 +69,37 @@ def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, s
             if start.startswith(_GZIP):
                 stream = cast(BinaryIO, stack.enter_context(closing(_Gunzip(stream, label))))
             else:
-                stream, name = _open_zip(_in_memory(stream, label) if layer else stream, label)
+                if layer > 0:
+                    stream = _in_memory(stream, label)
+                stream, name = _open_zip(stream, label)
                 stack.enter_context(stream)
-    raise InputError(f"{label} is packed more than {_LAYERS} times over. {_REPACK}")
+    raise InputError(f"{label} is packed more than {_MOST_LAYERS} times over. {_REPACK}")
 
 
 class _Gunzip:
-    """Refuses input that yields next to nothing, such as empty members, which no limit counts."""
+    """A gzip stream that refuses to read far more packed bytes than it gives out.
+
+    The limits count unpacked bytes, so they would not stop a long run of empty members.
+    """
 
     def __init__(self, packed: BinaryIO, label: str) -> None:
         import gzip
 
-        self._packed, self._label, self._allowance = packed, label, _GZIP_SLACK_BYTES
-        metered = cast(BinaryIO, SimpleNamespace(read=self._take, seek=packed.seek))
+        self._packed = packed
+        self._label = label
+        self._allowance = _GZIP_SLACK_BYTES
+        metered = cast(BinaryIO, SimpleNamespace(read=self._read_packed, seek=packed.seek))
         self._file = gzip.GzipFile(fileobj=metered, mode="rb")
-        self.seek, self.close = self._file.seek, self._file.close
+        self.seek = self._file.seek
+        self.close = self._file.close
 
     def read(self, size: int) -> bytes:
-        # A file that was appended to line by line has a header for each line.
+        # The allowance is generous, as a file that was appended to line by line has a header
+        # for each line.
         self._allowance += 8 * size
         return self._file.read(size)
 
-    def _take(self, size: int) -> bytes:
+    def _read_packed(self, size: int) -> bytes:
         data = self._packed.read(size)
         self._allowance -= len(data)
         if self._allowance < 0:
@@ -92,6 +108,7 @@ class _Gunzip:
 
 
 def read(stream: BinaryIO, size: int, label: str) -> bytes:
+    """Read from a stream that `unpacked` gave, and refuse the file if its archive is damaged."""
     try:
         return stream.read(size)
     except Exception as error:
@@ -112,23 +129,26 @@ def _refuse_binary(start: bytes, label: str) -> None:
 
 
 def _in_memory(stream: BinaryIO, label: str) -> BinaryIO:
-    """A zip is read from its end, and each step back in a packed stream unpacks it anew."""
-    import io
+    """Copy a zip that lies inside another archive into memory.
 
-    data = read(stream, _INNER_ZIP_BYTES + 1, label)
-    if len(data) > _INNER_ZIP_BYTES:
+    A zip is read from its end, and each step back in a packed stream unpacks it anew.
+    """
+    data = read(stream, _MOST_INNER_ZIP_BYTES + 1, label)
+    if len(data) > _MOST_INNER_ZIP_BYTES:
         raise InputError(f"{label} holds a large zip inside another archive. Pack it only once.")
     return io.BytesIO(data)
 
 
 def _open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
+    """Return the stream and the name of the only file in a zip."""
     import zipfile
 
     _refuse_long_directory(stream, label)
     try:
         archive = zipfile.ZipFile(stream)
         entry = _only_entry(archive, label)
-        if entry.flag_bits & 1:
+        is_encrypted = entry.flag_bits & 1
+        if is_encrypted:
             raise InputError(f"{label} is locked with a password. Pack it without one.")
         # zipfile unpacks the other methods with no bound on memory.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -141,16 +161,27 @@ def _open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
 
 
 def _refuse_long_directory(stream: BinaryIO, label: str) -> None:
-    """zipfile loads the whole directory at once, so read its size from the end record first."""
-    stream.seek(max(0, stream.seek(0, 2) - 66_000))
+    """Refuse a zip of very many files, before zipfile loads its whole directory at once."""
+    if _directory_bytes(stream) > _MOST_DIRECTORY_BYTES:
+        raise InputError(f"{label} holds thousands of files, or is damaged. Pack only one.")
+
+
+def _directory_bytes(stream: BinaryIO) -> int:
+    """Return the largest size that the records at the end of a zip give for its directory."""
+    stream.seek(max(0, stream.seek(0, 2) - _ZIP_TAIL_BYTES))
     tail = stream.read()
-    ends = [(tail.rfind(b"PK\x05\x06"), 12, 4), (tail.rfind(b"PK\x06\x06"), 40, 8)]
-    for end, offset, width in ends:
-        size = int.from_bytes(tail[end + offset : end + offset + width], "little")
-        is_marker = size == 0xFFFFFFFF and ends[1][0] >= 0
-        is_record = width == 4 or end == ends[0][0] - 76
-        if end >= 0 and is_record and not is_marker and size > 100 * _ZIP_ENTRIES:
-            raise InputError(f"{label} holds thousands of files, or is damaged. Pack only one.")
+    record = tail.rfind(b"PK\x05\x06")
+    if record < 0:
+        return 0
+    size = int.from_bytes(tail[record + 12 : record + 16], "little")
+    zip64_record = tail.rfind(b"PK\x06\x06")
+    if zip64_record < 0:
+        return size
+    if size == 0xFFFFFFFF:  # This says that the size is in the Zip64 record.
+        size = 0
+    if zip64_record != record - _ZIP64_RECORD_BYTES:
+        return size
+    return max(size, int.from_bytes(tail[zip64_record + 40 : zip64_record + 48], "little"))
 
 
 def _only_entry(archive: "ZipFile", label: str) -> "ZipInfo":
@@ -167,6 +198,7 @@ def _only_entry(archive: "ZipFile", label: str) -> "ZipInfo":
 
 
 def _is_clutter(path: str) -> bool:
+    """Return whether an entry is a folder, or a file that macOS or Windows adds by itself."""
     name = base_name(path)
     return (
         name.lower() in ("", ".ds_store", "thumbs.db", "desktop.ini", "icon\r")

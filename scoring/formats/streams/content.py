@@ -1,5 +1,6 @@
 """A file as text: unpacked, decoded, held to its limits, and cut into lines."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -10,14 +11,26 @@ from scoring.formats.streams import archives
 from scoring.formats.streams.encoding import decode
 from scoring.formats.streams.files import BLOCK_BYTES, File, base_name
 
+# It is called with the share of the file that has been read, from 0 to 1.
 Progress = Callable[[float], None]
 
-# A row or record holds several segments, and escapes make each longer.
+# A row or record may be this many times as long as a segment: it holds several, and escapes
+# make each longer.
 SEGMENTS_IN_A_RECORD = 8
+
+# This matches an XML declaration of an encoding such as ISO-8859-1, but not of any UTF.
+_LEGACY_DECLARATION = re.compile(rb"""\s*+<\?xml\s[^>]*?\bencoding\s*=\s*["'](?!(?i:utf))""")
 
 
 class Content:
-    """With `streamed`, the caller keeps little in memory, and the limits of a corpus apply."""
+    """The text of a file. Each method that yields reads the file again from its beginning.
+
+    With `streamed`, the caller keeps little in memory, and the limits of a corpus apply.
+    """
+
+    label: str  # The name of the file in messages.
+    name: str  # The name of the innermost file, if it is packed.
+    start: str  # The first block of text, from which the format is told.
 
     def __init__(self, file: File, limits: Limits, *, streamed: bool = False) -> None:
         self.file = file
@@ -26,15 +39,21 @@ class Content:
         self.label = shown(file.name, 300)
         with file.open() as raw:
             self._size = raw.seek(0, 2)
-            self._hold_to("upload_bytes", self._size)
+            self._limit_bytes("upload_bytes", self._size)
             raw.seek(0)
-            with archives.unpacked(raw, file.name, self.label) as (_, name, packed):
-                self.name: str = name or base_name(file.name)
-        if packed and not streamed:
+            with archives.unpacked(raw, file.name, self.label) as (_, name, is_packed):
+                self.name = name or base_name(file.name)
+        if is_packed and not streamed:
             # Unpacking is quick, so a file past the limit is refused before any of it is kept.
-            for _block in self._blocks():
+            for _block in self.blocks():
                 pass
-        self.start: str = next(self.text(), "")
+        first_block = next(self.blocks(), b"")
+        self._declares_legacy_encoding = bool(_LEGACY_DECLARATION.match(first_block))
+        if self._declares_legacy_encoding:
+            # The XML parser may yet decode it. The tags that tell the format are in ASCII.
+            self.start = first_block.decode("utf-8", "replace")
+        else:
+            self.start = next(self.text(), "")
         if not self.start:
             raise InputError(f"{self.label} is empty.")
 
@@ -42,14 +61,46 @@ class Content:
     def suffix(self) -> str:
         return self.name.rpartition(".")[2].lower() if "." in self.name else ""
 
+    @cached_property
+    def is_legacy_xml(self) -> bool:
+        """Whether this is XML that only the encoding in its declaration can decode.
+
+        An editor that saves a file as UTF-8 leaves the old declaration in it. To follow that
+        declaration would garble the text.
+        """
+        if not self._declares_legacy_encoding:
+            return False
+        try:
+            for _block in self.text():
+                pass
+        except InputError:
+            return True
+        return False
+
     def at(self, line: int) -> str:
+        """Return the place with which a message about this line begins."""
         return f"{self.label}, line {line}"
 
+    def blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
+        """Yield the unpacked bytes, in blocks."""
+        with (
+            self.file.open() as raw,
+            archives.unpacked(raw, self.file.name, self.label) as (stream, _, is_packed),
+        ):
+            size = 0
+            while block := archives.read(stream, BLOCK_BYTES, self.label):
+                size += len(block)
+                self._limit_bytes("unpacked_bytes" if is_packed else "upload_bytes", size)
+                if progress:
+                    progress(min(1.0, raw.tell() / max(self._size, 1)))
+                yield block
+
     def text(self, progress: Progress | None = None) -> Iterator[str]:
-        return decode(self._blocks(progress), self.label)
+        """Yield the decoded text, in blocks."""
+        return decode(self.blocks(progress), self.label)
 
     def lines(self, progress: Progress | None = None) -> Iterator[list[str]]:
-        """Plain text's segments, in batches."""
+        """Yield the segments of plain text in batches, without white space at their ends."""
         for batch in self.raw_lines(progress, self.limits.segment_chars):
             yield list(map(str.rstrip, batch))
 
@@ -59,77 +110,82 @@ class Content:
     def raw_lines(
         self, progress: Progress | None = None, longest: int | None = None, *, any_end: bool = False
     ) -> Iterator[list[str]]:
-        """Lines that keep their white space. With `any_end`, a lone CR always ends one."""
-        longest = longest or SEGMENTS_IN_A_RECORD * self.limits.segment_chars
-        blocks = _with_line_feeds(self.text(progress)) if any_end else self.text(progress)
-        end = "\n" if any_end else self._line_end
-        rest, count = "", 0
+        """Yield batches of lines that keep their white space.
+
+        With `any_end`, a lone CR ends a line even in a file that has LFs.
+        """
+        longest = longest or self.longest_record
+        if any_end:
+            blocks, line_end = _with_line_feeds(self.text(progress)), "\n"
+        else:
+            blocks, line_end = self.text(progress), self._line_end
+        unfinished, count = "", 0
         for block in blocks:
-            batch = block.split(end)
-            batch[0] = rest + batch[0]
-            if len(rest) + len(block) > longest:
-                for number, line in enumerate(batch, count + 1):
-                    if len(line) - line.endswith("\r") > longest:
-                        raise self.limits.refusal("segment_chars", self.at(number))
-            rest = batch.pop()
+            batch = block.split(line_end)
+            batch[0] = unfinished + batch[0]
+            if len(unfinished) + len(block) > longest:
+                self._refuse_long_lines(batch, count + 1, longest)
+            unfinished = batch.pop()
             count += len(batch)
-            self.hold_count(count)
+            self.limit_segments(count)
             if batch:
                 yield batch
-        if rest:
-            self.hold_count(count + 1)
-            yield [rest]
+        if unfinished:
+            self.limit_segments(count + 1)
+            yield [unfinished]
 
-    def hold_count(self, segments: int) -> None:
-        if segments > self.limits.segments and not self.streamed:
+    @property
+    def longest_record(self) -> int:
+        """The most characters that a row, a record or a tag may have."""
+        return SEGMENTS_IN_A_RECORD * self.limits.segment_chars
+
+    def limit_segments(self, count: int) -> None:
+        """Refuse the file if `count` is more segments than it may hold."""
+        if count > self.limits.segments and not self.streamed:
             raise self.limits.refusal("segments", self.label)
 
-    def hold_length(self, characters: int, line: int) -> None:
+    def limit_length(self, characters: int, line: int) -> None:
+        """Refuse the file if a segment of this length is too long."""
         if characters > self.limits.segment_chars:
             raise self.limits.refusal("segment_chars", self.at(line))
 
-    @cached_property
-    def _line_end(self) -> str:
-        """A CR ends a line only in a file with no LF; elsewhere it is white space."""
-        if "\n" in self.start:
-            return "\n"
-        size, has_return = 0, False
-        for block in self.text():
-            size, has_return = size + len(block), has_return or "\r" in block
-            too_long = size > SEGMENTS_IN_A_RECORD * self.limits.segment_chars
-            if "\n" in block or (too_long and not has_return):
-                return "\n"
-        return "\r"
-
-    def _blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
-        with (
-            self.file.open() as raw,
-            archives.unpacked(raw, self.file.name, self.label) as (stream, _, packed),
-        ):
-            size = 0
-            while block := archives.read(stream, BLOCK_BYTES, self.label):
-                size += len(block)
-                self._hold_to("unpacked_bytes" if packed else "upload_bytes", size)
-                if progress:
-                    progress(min(1.0, raw.tell() / max(self._size, 1)))
-                yield block
-
-    def _hold_to(self, limit: str, size: int) -> None:
+    def _limit_bytes(self, limit: str, size: int) -> None:
         limit = "corpus_bytes" if self.streamed else limit
         if size > getattr(self.limits, limit):
             raise self.limits.refusal(limit, self.label)
 
+    def _refuse_long_lines(self, lines: list[str], first_number: int, longest: int) -> None:
+        for number, line in enumerate(lines, first_number):
+            if len(line.removesuffix("\r")) > longest:
+                raise self.limits.refusal("segment_chars", self.at(number))
+
+    @cached_property
+    def _line_end(self) -> str:
+        """The character that ends a line: LF, or CR in a file with no LF."""
+        if "\n" in self.start:
+            return "\n"
+        size, has_return = 0, False
+        for block in self.text():
+            size += len(block)
+            has_return = has_return or "\r" in block
+            # Such a first line is refused either way, so there is no need to read on.
+            is_too_long = size > self.longest_record and not has_return
+            if "\n" in block or is_too_long:
+                return "\n"
+        return "\r"
+
 
 def _with_line_feeds(blocks: Iterator[str]) -> Iterator[str]:
-    after_return = False
+    """Turn each CR and CRLF into an LF, also where a CRLF is split between two blocks."""
+    is_after_return = False
     for block in blocks:
-        text = block.removeprefix("\n") if after_return else block
-        after_return = block.endswith("\r")
+        text = block.removeprefix("\n") if is_after_return else block
+        is_after_return = block.endswith("\r")
         yield text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def filled(lines: Sequence[str | None]) -> int:
-    """How many lines there are without the blank ones at the end."""
+    """Return the number of lines, not counting the blank ones at the end."""
     count = len(lines)
     while count and not lines[count - 1]:
         count -= 1

@@ -13,10 +13,13 @@ from scoring.formats.common.limits import Limits
 
 BLOCK_BYTES = 1 << 18
 STANDARD_INPUT = "stdin"
+_PIPE_BYTES_IN_MEMORY = 16 * BLOCK_BYTES
 
 
 @dataclass(frozen=True)
 class File:
+    """A name, and a function that opens the bytes from their beginning each time."""
+
     name: str
     open: Callable[[], BinaryIO]
 
@@ -26,20 +29,23 @@ class File:
 
     @classmethod
     def from_path(cls, path: str | os.PathLike[str]) -> Self:
-        """A file on disk, a pipe, or standard input for "-"."""
+        """Return the file or the pipe at a path. The path "-" means standard input."""
         name = os.fspath(path)
         if name == "-":
-            return cls(STANDARD_INPUT, _keep(sys.stdin.buffer))
+            return cls(STANDARD_INPUT, _reopenable(sys.stdin.buffer))
         if stat.S_ISREG(Path(name).stat().st_mode):
             return cls(name, lambda: Path(name).open("rb"))
         with Path(name).open("rb") as pipe:
-            return cls(name, _keep(pipe))
+            return cls(name, _reopenable(pipe))
 
 
-def _keep(pipe: BinaryIO) -> Callable[[], BinaryIO]:
-    """A pipe can be read only once, so hold what it gives: in memory if small, else on disk."""
-    block = pipe.read(16 * BLOCK_BYTES)
-    if len(block) < 16 * BLOCK_BYTES:
+def _reopenable(pipe: BinaryIO) -> Callable[[], BinaryIO]:
+    """Return a function that opens a copy of what a pipe gives, as a pipe can be read only once.
+
+    The copy is in memory if it is small, and else on disk.
+    """
+    block = pipe.read(_PIPE_BYTES_IN_MEMORY)
+    if len(block) < _PIPE_BYTES_IN_MEMORY:
         return lambda: io.BytesIO(block)
 
     import tempfile
@@ -56,5 +62,5 @@ def _keep(pipe: BinaryIO) -> Callable[[], BinaryIO]:
 
 
 def base_name(name: str) -> str:
-    """The last part of a path, from any operating system."""
+    """Return the last part of a path from any operating system."""
     return name.replace("\\", "/").rpartition("/")[2]

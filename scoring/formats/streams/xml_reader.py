@@ -15,29 +15,39 @@ _HINTS = {
     expat.errors.XML_ERROR_NO_ELEMENTS: " The file is cut short.",
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: " The file is cut short.",
 }
+_UNKNOWN_ENCODING = expat.errors.codes[expat.errors.XML_ERROR_UNKNOWN_ENCODING]
+_SAVE_AS_UTF8 = 'save the file as UTF-8, and declare encoding="UTF-8".'
 
 
 class XmlReader:
-    """Subclasses are told of each tag outside a <seg>, and of each whole <seg>."""
+    """Tells a subclass of each tag outside a <seg>, and of the text of each whole <seg>.
 
-    # Elements inside a segment whose content is not text.
-    codes: frozenset[str] = frozenset()
+    The subclass gets names in lower case, and tags without the prefix of their namespace.
+    """
+
+    # These elements hold formatting codes, which are no part of the segment around them.
+    code_tags: frozenset[str] = frozenset()
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.inline_line: int | None = None
-        self.stray_line: int | None = None
-        self._depth = self._segment_depth = self._code_depth = 0
-        self._length = self._skipped_lines = 0
-        self._pieces: list[str] = []
-        # The text is decoded already, so an encoding that the file declares is ignored.
-        self._parser = parser = expat.ParserCreate("utf-8")
+        self.first_inline_tag_line: int | None = None
+        self.first_stray_text_line: int | None = None
+        self._depth = 0
+        # These are the depths of the open <seg> and of the open code in it, or 0 if none is open.
+        self._segment_depth = 0
+        self._code_depth = 0
+        self._segment_pieces: list[str] = []
+        self._segment_length = 0
+        self._skipped_lines = 0
+        self._declared_encoding = ""
+        self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end
+        parser.XmlDeclHandler = self._note_declaration
+        parser.StartElementHandler = self._start_element
+        parser.EndElementHandler = self._end_element
         parser.CharacterDataHandler = self._characters
-        parser.StartDoctypeDeclHandler = self._doctype
-        parser.SkippedEntityHandler = self._entity
+        parser.StartDoctypeDeclHandler = self._refuse_declarations
+        parser.SkippedEntityHandler = self._refuse_entity
 
     @property
     def line(self) -> int:
@@ -53,72 +63,114 @@ class XmlReader:
         raise NotImplementedError
 
     def parse(self, progress: Progress | None = None) -> Iterator[None]:
-        """Pauses after each block, so that the caller can take what was read."""
-        is_started, position, pending = False, -1, 0
-        try:
-            for block in self.content.text(progress):
-                if not is_started:
-                    self._skipped_lines += block.count("\n", 0, len(block) - len(block.lstrip()))
-                    block = block.lstrip()
-                    is_started = bool(block)
-                self._parser.Parse(block, False)
-                # Expat reads an unfinished tag anew with each block, which takes quadratic time.
-                pending = pending + len(block) if self._parser.CurrentByteIndex == position else 0
-                position = self._parser.CurrentByteIndex
-                self.content.hold_length(pending // SEGMENTS_IN_A_RECORD, self.line)
-                yield
-            self._parser.Parse("", True)
-        except expat.ExpatError as error:
-            cause = expat.errors.messages[error.code]
-            raise InputError(
-                f"{self.content.at(error.lineno + self._skipped_lines)}, column "
-                f"{error.offset + 1}: broken XML: {cause}.{_HINTS.get(cause, '')}"
-            ) from None
+        """Parse the file, and pause after each block so that the caller can take what was read."""
+        position, unfinished = -1, 0
+        for block in self._blocks(progress):
+            self._feed(block, is_last=False)
+            # Expat reads an unfinished tag anew with each block, which takes quadratic time.
+            has_advanced = self._parser.CurrentByteIndex != position
+            unfinished = 0 if has_advanced else unfinished + len(block)
+            position = self._parser.CurrentByteIndex
+            self.content.limit_length(unfinished // SEGMENTS_IN_A_RECORD, self.line)
+            yield
+        self._feed(b"", is_last=True)
         yield
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+    def _blocks(self, progress: Progress | None) -> Iterator[bytes | str]:
+        """Yield the file from its first tag on, as nothing may stand before an XML declaration.
+
+        Expat decodes bytes as their declaration says, and ignores the declaration of text.
+        """
+        content = self.content
+        blocks = content.blocks if content.is_legacy_xml else content.text
+        is_started = False
+        for block in blocks(progress):
+            if not is_started:
+                self._skipped_lines += _line_feeds(block) - _line_feeds(block.lstrip())
+                block = block.lstrip()
+                is_started = bool(block)
+            yield block
+
+    def _feed(self, block: bytes | str, *, is_last: bool) -> None:
+        try:
+            self._parser.Parse(block, is_last)
+        except expat.ExpatError:
+            raise self._refusal() from None
+        except (LookupError, ValueError):
+            # These come from an encoding that Python does not know, and from one with several
+            # bytes to a character, which Expat cannot read. A handler's own errors pass.
+            if self._parser.ErrorCode != _UNKNOWN_ENCODING:
+                raise
+            raise self._refusal() from None
+
+    def _refusal(self) -> InputError:
+        cause = expat.errors.messages[self._parser.ErrorCode]
+        place = self.content.at(self._parser.ErrorLineNumber + self._skipped_lines)
+        encoding = shown(self._declared_encoding, 40)
+        if self._parser.ErrorCode == _UNKNOWN_ENCODING:
+            return InputError(f"{place}: the encoding “{encoding}” cannot be read; {_SAVE_AS_UTF8}")
+        hint = _HINTS.get(cause, "")
+        if cause == expat.errors.XML_ERROR_INVALID_TOKEN and self.content.is_legacy_xml:
+            hint += f" If the text there is not in {encoding}, as declared, {_SAVE_AS_UTF8}"
+        column = self._parser.ErrorColumnNumber + 1
+        return InputError(f"{place}, column {column}: broken XML: {cause}.{hint}")
+
+    def _note_declaration(self, version: str, encoding: str | None, standalone: int) -> None:
+        self._declared_encoding = encoding or ""
+
+    def _start_element(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         if self._depth > self.content.limits.nesting:
             raise self.content.limits.refusal("nesting", self.content.at(self.line))
         tag = tag.lower().rpartition(":")[2]
         if self._segment_depth:
-            self.inline_line = self.inline_line or self.line
-            if tag in self.codes and not self._code_depth:
+            self.first_inline_tag_line = self.first_inline_tag_line or self.line
+            if tag in self.code_tags and not self._code_depth:
                 self._code_depth = self._depth
             return
         if tag == "seg":
-            self._segment_depth, self._length = self._depth, 0
+            self._segment_depth = self._depth
+            self._segment_length = 0
         self.opened(tag, {name.lower(): value for name, value in attributes.items()})
 
-    def _end(self, tag: str) -> None:
+    def _end_element(self, tag: str) -> None:
         if not self._segment_depth:
             self.closed(tag.lower().rpartition(":")[2])
         elif self._depth == self._code_depth:
             self._code_depth = 0
         elif self._depth == self._segment_depth:
-            text, self._pieces, self._segment_depth = "".join(self._pieces), [], 0
+            text = "".join(self._segment_pieces)
+            self._segment_pieces = []
+            self._segment_depth = 0
             self.segment(text.strip())
         self._depth -= 1
 
     def _characters(self, text: str) -> None:
         if not self._segment_depth:
-            if not self.stray_line and not text.isspace():
-                self.stray_line = self.line - text.lstrip().count("\n")
+            if not self.first_stray_text_line and not text.isspace():
+                # The parser is already at the end of the text.
+                self.first_stray_text_line = self.line - text.lstrip().count("\n")
         elif not self._code_depth:
-            self._length += len(text)
-            if self._length > self.content.limits.segment_chars:
-                self.content.hold_length(self._length, self.line)
-            self._pieces.append(text)
+            self._segment_length += len(text)
+            if self._segment_length > self.content.limits.segment_chars:
+                raise self.content.limits.refusal("segment_chars", self.content.at(self.line))
+            self._segment_pieces.append(text)
 
-    def _doctype(self, name: str, system: str | None, public: str | None, subset: bool) -> None:
-        if subset:
+    def _refuse_declarations(
+        self, name: str, system_id: str | None, public_id: str | None, has_declarations: bool
+    ) -> None:
+        if has_declarations:
             raise InputError(
                 f"{self.content.at(self.line)}: the DOCTYPE has declarations of its own. XML "
                 "entities are never expanded: remove it, and write their text in their place."
             )
 
-    def _entity(self, name: str, is_parameter: bool) -> None:
+    def _refuse_entity(self, name: str, is_parameter: bool) -> None:
         raise InputError(
             f"{self.content.at(self.line)}: the XML entity &{shown(name, 40)}; is never "
             "expanded or fetched. Write the character itself."
         )
+
+
+def _line_feeds(block: bytes | str) -> int:
+    return block.count("\n") if isinstance(block, str) else block.count(b"\n")

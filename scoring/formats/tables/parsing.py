@@ -7,7 +7,7 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, numbered
 from scoring.formats.common.model import Selection
-from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, hold_texts
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, limit_texts
 from scoring.formats.tables.columns import Column, Layout, meaning
 from scoring.formats.tables.reader import Cells, TableReader
 
@@ -24,7 +24,7 @@ def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> Pars
     cells: dict[Column, Cells] = {column: [] for column in (*texts, *named, *labels.values())}
     for numbers, batch in table.cells(list(cells)):
         lines += numbers
-        hold_texts(content, len(cells), len(lines))
+        limit_texts(content, len(cells), len(lines))
         for values, more in zip(cells.values(), batch, strict=True):
             values += more
     part = ParsedFile(content.label, table.format, 0, warnings=table.warnings)

@@ -71,7 +71,7 @@ class TableReader:
         count = 0
         for lines, rows in self.rows(progress):
             count += len(rows)
-            self.content.hold_count(count)
+            self.content.limit_segments(count)
             picked = [self._column(rows, column.at, lines) for column in columns]
             if rows:
                 yield lines, picked
@@ -80,7 +80,7 @@ class TableReader:
         cells: Cells = [(cell := row[at]) and cell.rstrip() for row in rows]
         if max(map(len, filter(None, cells)), default=0) > self.content.limits.segment_chars:
             for cell, line in zip(cells, lines, strict=True):
-                self.content.hold_length(len(cell or ""), line)
+                self.content.limit_length(len(cell or ""), line)
         return cells
 
     def _name_fields(self, *, scan: bool) -> None:
@@ -90,7 +90,7 @@ class TableReader:
         count = 0
         for lines, rows in self.rows():
             count += len(rows)
-            self.content.hold_count(count)
+            self.content.limit_segments(count)
             sample += rows[: SAMPLE_ROWS - len(sample)]
             for line, row in zip(lines, rows, strict=True):
                 names.update(row)

@@ -35,7 +35,7 @@ class Tmx(TableReader):
 
 
 class _TmxUnitReader(XmlReader):
-    codes = frozenset(("bpt", "ept", "it", "ph", "ut"))
+    code_tags = frozenset(("bpt", "ept", "it", "ph", "ut"))
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)

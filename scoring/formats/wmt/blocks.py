@@ -66,14 +66,14 @@ class WmtFile:
     def add_block(self, document: Document, kind: str, name: str, lang: str, line: int) -> Block:
         name, lang = (as_label(text, self.content, line) for text in (name, lang))
         self._blocks[kind, name] += 1
-        self.content.hold_count(max(self._blocks[kind, name], len(self._blocks)))
+        self.content.limit_segments(max(self._blocks[kind, name], len(self._blocks)))
         self._count_element(line)
         self.blocks.append(Block(document, kind, name, lang))
         return self.blocks[-1]
 
     def add_segment(self, block: Block, name: str, text: str, line: int) -> None:
         self._segments[block.kind, block.name] += 1
-        self.content.hold_count(self._segments[block.kind, block.name])
+        self.content.limit_segments(self._segments[block.kind, block.name])
         self._count_element(line)
         # A segment's id is its document's key, a colon and this, so this holds no colon.
         name = as_label(name, self.content, line).replace(":", "%3A")

@@ -6,7 +6,7 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import Selection
-from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, hold_texts
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
 from scoring.formats.wmt.blocks import Block, Document, WmtFile
 
 _MEANING = {"src": "a source", "ref": "a reference", "hyp": "a system's output"}
@@ -33,8 +33,8 @@ def parse_wmt(file: WmtFile, role: GivenAs, selection: Selection) -> ParsedFile:
             f"{file.content.at(rows[extra[0]][1])}: the references have "
             f"{counted(len(extra), 'extra id')} that the source lacks: {listed(extra)}."
         )
-    file.content.hold_count(len(rows))
-    hold_texts(file.content, len(texts), len(rows))
+    file.content.limit_segments(len(rows))
+    limit_texts(file.content, len(texts), len(rows))
     # A file of one system goes by its own name, unless it is a whole campaign's.
     is_named = role is not GivenAs.OUTPUT or len(texts) > 1 or {"ref", "hyp"} <= kinds.keys()
     for name, by_id in texts.items():

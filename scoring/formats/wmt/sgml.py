@@ -69,7 +69,7 @@ def _elements(file: WmtFile) -> Iterator[tuple[str, dict[str, str], str, int]]:
 
 def _segment(text: str, start: int, content: Content, line: int) -> tuple[str, int]:
     end = _SEGMENT_END.search(text, start, start + content.limits.segment_chars + _TAG_CHARS)
-    content.hold_length((end.start() if end else len(text)) - start, line)
+    content.limit_length((end.start() if end else len(text)) - start, line)
     if not end:
         raise InputError(f"{content.at(line)}: the file is cut short inside a <seg>.")
     body = text[start : end.start()]

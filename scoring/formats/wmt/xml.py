@@ -12,13 +12,13 @@ def read_xml(content: Content) -> WmtFile:
     reader = _WmtXmlReader(content)
     for _ in reader.parse():
         pass
-    if reader.inline_line:
+    if line := reader.first_inline_tag_line:
         reader.file.warnings.append(
-            f"{content.at(reader.inline_line)}: tags inside a segment are left out of its text. "
+            f"{content.at(line)}: tags inside a segment are left out of its text. "
             "To keep them, write < as &lt;."
         )
-    if reader.stray_line:
-        reader.file.note_stray_text(reader.stray_line)
+    if reader.first_stray_text_line:
+        reader.file.note_stray_text(reader.first_stray_text_line)
     return reader.file
 
 

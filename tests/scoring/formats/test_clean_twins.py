@@ -24,6 +24,8 @@ SAVED = {
     "UTF-16 LE": lambda name, one: (name, codecs.BOM_UTF16_LE + one.encode("utf-16-le")),
     "UTF-16 BE": lambda name, one: (name, codecs.BOM_UTF16_BE + one.encode("utf-16-be")),
     "UTF-32": lambda name, one: (name, one.encode("utf-32")),
+    "UTF-16 without a mark": lambda name, one: (name, one.encode("utf-16-le")),
+    "two marks": lambda name, one: (name, f"\ufeff{one}".encode("utf-8-sig")),
     "CRLF": lambda name, one: (name, one.replace("\n", "\r\n")),
     "CR": lambda name, one: (name, one.replace("\n", "\r")),
     "no last newline": lambda name, one: (name, one.rstrip("\n")),

@@ -30,6 +30,8 @@ def test_lines_are_whole_wherever_a_block_ends(texts, end, mark, closed, step):
     [
         "ä\nb\n\nd\n".encode("utf-16"),
         "ä\nb\n\nd\n".encode("utf-32"),
+        "ä\nb\n\nd\n".encode("utf-16-le"),
+        "ä\nb\n\nd\n".encode("utf-32-be"),
         "ä\rb\r\rd\r".encode(),
         gzip.compress("\ufeffä \r\nb\r\n\r\nd".encode()),
     ],
