@@ -12,7 +12,7 @@ LIMITS = environment.limits()
 TASK_CREATORS = environment.choice("DEADHEAT_TASK_CREATORS", "organizers", "everyone")
 JOB_SECONDS = environment.number("DEADHEAT_JOB_SECONDS", 3600)
 LEASE_SECONDS = environment.number("DEADHEAT_LEASE_SECONDS", 20, least=2)
-# action -> (times, in so many seconds), for each person
+# For each action: how many times one person may do it, in how many seconds.
 RATE_LIMITS = {
     "upload": (environment.number("DEADHEAT_UPLOADS_PER_MINUTE", 60), 60),
     "api": (environment.number("DEADHEAT_API_CHANGES_PER_MINUTE", 300), 60),
@@ -23,7 +23,9 @@ BERTSCORE_MODEL = environment.text("DEADHEAT_BERTSCORE_MODEL")
 
 _site = environment.url("DEADHEAT_URL", "https://board.example.org", "http", "https")
 SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(_site.hostname)] if _site else [])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if _site:
+    ALLOWED_HOSTS.append(str(_site.hostname))
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 _tls = SITE_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
@@ -34,7 +36,7 @@ PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = environment.number("DEADHEAT_PROXIES", i
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 
 INSTALLED_APPS = [
-    "leaderboard",  # first, so that its `runserver` is the one in use
+    "leaderboard",  # It comes first, so that its `runserver` is the one in use.
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -88,7 +90,7 @@ FORM_RENDERER = "leaderboard.web.forms.rendering.Renderer"
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# Only for the limits on signing in, which all web processes must share, with or without Redis.
+# The cache only counts attempts to sign in, which all web processes must share, even without Redis.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -128,15 +130,14 @@ ACCOUNT_ADAPTER = "leaderboard.accounts.adapter.AccountAdapter"
 
 _email = environment.email()
 HAS_MAIL_SERVER = bool(_email)
-EMAIL_BACKEND = "leaderboard.accounts.adapter.FolderBackend"
+EMAIL_BACKEND = "leaderboard.accounts.mail_folder.FolderBackend"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_TIMEOUT = 10
 globals().update(_email)
 if HAS_MAIL_SERVER and not SITE_URL:
     raise ImproperlyConfigured("EMAIL_URL needs DEADHEAT_URL, the address for links in email.")
-DEFAULT_FROM_EMAIL = environment.text(
-    "DEADHEAT_EMAIL_FROM", f"deadheat@{ALLOWED_HOSTS[-1 if _site else 0]}"
-)
+_mail_domain = _site.hostname if _site else "localhost"
+DEFAULT_FROM_EMAIL = environment.text("DEADHEAT_EMAIL_FROM", f"deadheat@{_mail_domain}")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL_SERVER else "none"
 
 _redis = environment.url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss")
@@ -151,7 +152,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
-# A last resort for a worker's own process. A job in a child process is stopped at JOB_SECONDS.
+# This is a last resort for a worker's own process. A child process is stopped at JOB_SECONDS.
 CELERY_TASK_TIME_LIMIT = JOB_SECONDS + 60
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("fast", "slow")}
@@ -164,7 +165,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "leaderboard.config.logs.Formatter",
+            "class": "leaderboard.config.logs.RedactingFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },

@@ -8,6 +8,7 @@ from scoring.errors import InputError
 
 @transaction.atomic
 def delete(user: User) -> None:
+    """Delete the account, unless that would leave the site or a task with nobody to run it."""
     others = User.objects.exclude(pk=user.pk)
     if user.is_superuser and not others.filter(is_superuser=True).exists():
         raise InputError("You are this site's only operator. Make another one in the admin first.")
@@ -17,5 +18,4 @@ def delete(user: User) -> None:
     teams = [membership.team for membership in user.memberships.select_related("team")]
     user.delete()
     for team in teams:
-        if not team.memberships.exists() and not team.submissions.exists():
-            team.delete()
+        team.delete_if_unused()

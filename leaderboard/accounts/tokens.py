@@ -10,21 +10,23 @@ from leaderboard.models import ApiToken, User
 from scoring.errors import InputError
 
 PREFIX = "dh_"
-MOST = 50
+MOST_TOKENS = 50
 
 
 def issue(user: User, name: str) -> str:
-    """The token itself, which is not kept and so cannot be shown again."""
-    if user.api_tokens.count() >= MOST:
-        raise InputError(f"An account can have {MOST} tokens. Revoke one first.")
+    """Make a token and return it. It is not kept, and so cannot be shown again."""
+    if user.api_tokens.count() >= MOST_TOKENS:
+        raise InputError(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
     token = PREFIX + secrets.token_urlsafe(32)
     user.api_tokens.create(name=name, digest=_digest(token))
     return token
 
 
 def owner(token: str) -> User | None:
+    """Return the token's account if it is active. Its use is noted about once a minute."""
     tokens = ApiToken.objects.filter(user__is_active=True).select_related("user")
-    if not (found := tokens.filter(digest=_digest(token)).first()):
+    found = tokens.filter(digest=_digest(token)).first()
+    if found is None:
         return None
     now = timezone.now()
     if found.used_at is None or now - found.used_at > timedelta(minutes=1):
@@ -33,5 +35,5 @@ def owner(token: str) -> User | None:
 
 
 def _digest(token: str) -> str:
-    """A fast hash will do: a token is random, so there is nothing to guess."""
+    """Return the token's hash. A fast one will do, as a random token cannot be guessed."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

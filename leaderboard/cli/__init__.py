@@ -26,6 +26,8 @@ _MODULES = {
 
 
 class _Commands(click.Group):
+    """Loads each command when it is asked for, and reports bad input without a traceback."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -41,7 +43,7 @@ class _Commands(click.Group):
         except InputError as error:
             raise click.ClickException(str(error)) from error
         except BrokenPipeError:
-            raise  # click ends quietly when the reader has gone, as after `| head`
+            raise  # Click ends quietly when the reader has gone, as after `| head`.
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error

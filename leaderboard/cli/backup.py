@@ -32,7 +32,7 @@ def command(path: Path, data_dir: Path | None) -> None:
     with site.database_errors():
         if "leaderboard_task" not in connection.introspection.table_names():
             raise InputError(f"There is no site in {settings.DATA_DIR} or in DATABASE_URL.")
-        # Under another name until it is whole, so that half a backup never passes for one.
+        # It has another name until it is whole, so that half a backup never passes for one.
         with NamedTemporaryFile(dir=path.parent, prefix=".backup-", delete=False) as unfinished:
             try:
                 missing = saving.write(unfinished)

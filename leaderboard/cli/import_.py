@@ -65,11 +65,10 @@ def command(
         limits=formats.Limits.from_environment(),
     )
     site.open_site(data_dir)
-    from leaderboard.evaluation.versions import Scoring
-    from leaderboard.jobs import health
+    from leaderboard.evaluation.metric_choice import MetricChoice
     from leaderboard.models import Task, TestSet
     from leaderboard.operations import importing
-    from leaderboard.results.status import Activity
+    from leaderboard.results.activity import Activity
 
     made, entered = importing.load(
         Task(slug=task, title=task),
@@ -81,16 +80,19 @@ def command(
             method_options=asdict(method),
         ),
         text,
-        Scoring([metric.name for metric in metrics], asdict(options)),
-        [importing.System(output) for output in outputs],
+        MetricChoice([metric.name for metric in metrics], options),
+        [importing.ImportedSystem(output) for output in outputs],
     )
     for warning in made.version.warnings:
         warn(warning)
     for submission in entered:
         for warning in submission.warnings:
             warn(f"{submission}: {warning}")
-    known = f" ({len(outputs) - len(entered)} were there already)" * (len(entered) < len(outputs))
-    count = f"{len(entered)} system{'s' * (len(entered) != 1)}"
-    click.echo(f"Entered {count}{known} at {made.get_absolute_url()}")
-    if stalled := health.why_stalled(Activity.of(made).jobs):
+    click.echo(f"Entered {_count(len(entered), len(outputs))} at {made.get_absolute_url()}")
+    if stalled := Activity.of(made).why_stalled:
         click.echo(stalled, err=True)
+
+
+def _count(new: int, given: int) -> str:
+    systems = "1 system" if new == 1 else f"{new} systems"
+    return f"{systems} ({given - new} were there already)" if new < given else systems

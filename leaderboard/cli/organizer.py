@@ -16,14 +16,14 @@ def command(username: str, task: str | None, data_dir: Path | None) -> None:
     """Let the account USERNAME create tasks."""
     site.open_site(data_dir)
     from leaderboard.models import Task
-    from leaderboard.organizing import tasks
+    from leaderboard.organizing import organizers
 
     if task is None:
-        user = tasks.find_user(username)
+        user = organizers.find_user(username)
         user.is_organizer = True
         user.save(update_fields=["is_organizer"])
         click.echo(f"{user} may now create tasks.")
     elif found := Task.objects.filter(slug=task).first():
-        click.echo(f"{tasks.add_organizer(None, found, username)} now organizes {task}.")
+        click.echo(f"{organizers.add(None, found, username)} now organizes {task}.")
     else:
         raise InputError(f"There is no task “{task}”.")

@@ -24,5 +24,6 @@ def command(path: Path, replace: bool, data_dir: Path | None) -> None:
 
     with site.database_errors():
         restoring.restore(path, replace=replace)
-        counts = User.objects.count(), Task.objects.count(), Submission.objects.count()
-    click.echo("Restored accounts: {:,}, tasks: {:,}, submissions: {:,}.".format(*counts))
+        accounts, tasks = User.objects.count(), Task.objects.count()
+        submissions = Submission.objects.count()
+    click.echo(f"Restored accounts: {accounts:,}, tasks: {tasks:,}, submissions: {submissions:,}.")

@@ -5,9 +5,9 @@ import socket
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import click
+from filelock import FileLock, Timeout
 
 from leaderboard.cli import site
 from scoring.errors import InputError
@@ -49,9 +49,8 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
         server.run()
 
 
-def _lock(folder: Path) -> Any:
-    from filelock import FileLock, Timeout
-
+def _lock(folder: Path) -> FileLock:
+    """Hold the data folder for as long as the returned lock lives."""
     lock = FileLock(folder / "serve.lock")
     try:
         lock.acquire(timeout=0)
@@ -74,7 +73,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _address(host: str, port: int) -> str:
-    """Where to find the site. It also answers to the name that it was told to listen on."""
+    """Return where to find the site, and let it answer to the name that it listens on."""
     from django.conf import settings
 
     if host in ("0.0.0.0", "::"):

@@ -36,6 +36,7 @@ def load(data_dir: Path | None) -> None:
 
 @contextmanager
 def database_errors() -> Iterator[None]:
+    """Turn a fault of the database into a message that says which database it is."""
     from django.conf import settings
     from django.db import DatabaseError
 
@@ -47,6 +48,7 @@ def database_errors() -> Iterator[None]:
 
 
 def migrate() -> None:
+    """Bring the database up to date. Processes that start at once take turns."""
     from django.conf import settings
     from django.core.management import call_command
     from django.db import connection
@@ -54,12 +56,12 @@ def migrate() -> None:
     from filelock import FileLock
 
     with database_errors(), FileLock(settings.DATA_DIR / "migrate.lock"):
-        if connection.vendor == "postgresql":  # web processes on several machines may start at once
+        if connection.vendor == "postgresql":  # They may be on several machines.
             connection.cursor().execute("SELECT pg_advisory_lock(hashtext('deadheat migrate'))")
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
-        connection.close()  # which frees that lock
+        connection.close()  # This frees PostgreSQL's lock.
 
 
 def open_site(data_dir: Path | None) -> None:

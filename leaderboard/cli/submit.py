@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +14,9 @@ from leaderboard.cli.offline.console import print_result, warn
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.tables.text import printable
+
+# The site's JSON as it came, which `--format json` prints with any keys of a later release.
+Reply = dict[str, Any]
 
 _EXAMPLE = """\b
 Example:
@@ -53,37 +57,45 @@ def command(
     token: str,
     task: str,
     test_set: str,
+    name: str | None,
+    description: str,
+    track: str,
+    primary: bool,
     check: bool,
     wait: int,
     format: str,
-    **fields: Any,
 ) -> None:
     """Submit FILE to a test set, and print its scores and ranks."""
     url, token, file = url.rstrip("/"), token.strip(), File.from_path(path)
     if not (token and token.isascii() and token.isprintable()):
         raise InputError("The token holds characters that no token has. Copy it again.")
     base = f"{url}/api/v1/tasks/{quote(task, '')}/test-sets/{quote(test_set, '')}"
-    fields["name"] = fields["name"] or Path(file.name.removesuffix(".gz")).stem
+    fields = {
+        "name": name or Path(file.name.removesuffix(".gz")).stem,
+        "description": description,
+        "track": track,
+        "primary": primary,
+    }
     headers = {"Authorization": f"Bearer {token}"}
     with httpx.Client(headers=headers, timeout=120) as client, file.open() as stream:
         upload = {"file": (Path(file.name).name, stream)}
         if check:
-            answer = _ask(client, "POST", f"{base}/check", files=upload)
-        else:
-            answer = _ask(client, "POST", f"{base}/submissions", files=upload, data=fields)
-            click.echo(printable(f"Accepted: {url}{answer['path']}"), err=True)
-        for warning in answer["warnings"]:
-            warn(warning)
-        if not check:
-            answer = _follow(client, f"{base}/submissions/{answer['id']}", answer, wait)
-    lines = [f"The file fits: {answer['segments']:,} segments."] if check else _result(answer)
-    text = json.dumps(answer) if format == "json" else "\n".join(map(printable, lines))
-    print_result(f"{text}\n")
-    if not check and (answer["state"] == "failed" or (wait and not answer["settled"])):
-        raise InputError(f"The submission is stored, but it is not scored: {answer['state']}.")
+            reply = _ask(client, "POST", f"{base}/check", files=upload)
+            _warn_of(reply["warnings"])
+            _print(reply, format, [f"The file fits: {reply['segments']:,} segments."])
+            return
+        reply = _ask(client, "POST", f"{base}/submissions", files=upload, data=fields)
+        click.echo(printable(f"Accepted: {url}{reply['path']}"), err=True)
+        _warn_of(reply["warnings"])
+        reply = _follow(client, f"{base}/submissions/{reply['id']}", reply, wait)
+    _print(reply, format, _result_lines(reply))
+    waited_in_vain = wait > 0 and not reply["settled"]
+    if reply["state"] == "failed" or waited_in_vain:
+        raise InputError(f"The submission is stored, but it is not scored: {reply['state']}.")
 
 
-def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> dict[str, Any]:
+def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> Reply:
+    """Return the site's reply, or raise its refusal."""
     try:
         response = client.request(method, url, **options)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -93,42 +105,58 @@ def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> dict[st
     if response.is_redirect:
         raise InputError(f"The site has moved to {response.headers['Location']}. Correct --url.")
     try:
-        answer: dict[str, Any] = response.json()
-        if response.is_success and "warnings" in answer:
-            return answer
-        raise InputError(printable(answer["detail"]))
+        reply: Reply = response.json()
+        if response.is_success and "warnings" in reply:
+            return reply
+        raise InputError(printable(reply["detail"]))
     except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
         raise InputError(
             f"{url} answered {response.status_code}, and not as a deadheat site does."
         ) from None
 
 
-def _follow(client: httpx.Client, url: str, answer: dict[str, Any], wait: int) -> dict[str, Any]:
-    end, pause = time.monotonic() + wait, 0.2
+def _follow(client: httpx.Client, url: str, reply: Reply, wait: int) -> Reply:
+    """Ask again until the submission is settled or `wait` seconds have passed."""
     said: set[str] = set()
-    while True:
-        notes = answer["notes"]
-        if not answer["settled"] and time.monotonic() < end:
-            time.sleep(pause)
-            pause = min(1.5 * pause, 5)
-            try:
-                answer = _ask(client, "GET", url)
-            except InputError as error:  # the site may be restarting; the submission is safe
-                notes = [str(error)]
-        elif said.issuperset(notes):
-            return answer
-        for note in set(notes) - said:
-            warn(note)
-            said.add(note)
+
+    def tell(notes: list[str]) -> None:
+        _warn_of(note for note in notes if note not in said)
+        said.update(notes)
+
+    end = time.monotonic() + wait
+    pause = 0.2
+    tell(reply["notes"])
+    while not reply["settled"] and time.monotonic() < end:
+        time.sleep(pause)
+        pause = min(1.5 * pause, 5)
+        try:
+            reply = _ask(client, "GET", url)
+            tell(reply["notes"])
+        except InputError as error:  # The site may be restarting, and the submission is safe.
+            tell([str(error)])
+    return reply
 
 
-def _result(answer: dict[str, Any]) -> list[str]:
-    lines = [f"{answer['name']}: {answer['state']}"]
-    for one in answer["results"]:
-        if one["score"] is not None:
-            rank = "–".join(map(str, dict.fromkeys(one["rank"])))
-            lines.append(
-                f"  {one['metric']} {one['score']:.2f} ({one['ci'][0]:.2f} to {one['ci'][1]:.2f}), "
-                f"rank {rank} of {one['systems']}, group {one['group']}"
-            )
+def _warn_of(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        warn(warning)
+
+
+def _print(reply: Reply, format: str, lines: list[str]) -> None:
+    text = json.dumps(reply) if format == "json" else "\n".join(map(printable, lines))
+    print_result(f"{text}\n")
+
+
+def _result_lines(reply: Reply) -> list[str]:
+    lines = [f"{reply['name']}: {reply['state']}"]
+    for result in reply["results"]:
+        if result["score"] is None:
+            continue
+        low, high = result["ci"]
+        best, worst = result["rank"]
+        rank = str(best) if best == worst else f"{best}–{worst}"
+        lines.append(
+            f"  {result['metric']} {result['score']:.2f} ({low:.2f} to {high:.2f}), "
+            f"rank {rank} of {result['systems']}, group {result['group']}"
+        )
     return lines

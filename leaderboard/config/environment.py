@@ -21,7 +21,7 @@ def text(name: str, default: str = "") -> str:
 
 
 def choice(name: str, *choices: str) -> str:
-    """One of `choices`, of which the first is the default."""
+    """Return the variable, which must be one of `choices`. The first is the default."""
     value = text(name, choices[0]).lower()
     if value not in choices:
         raise ImproperlyConfigured(f"{name} is {value!r}; use one of: {', '.join(choices)}.")
@@ -40,18 +40,18 @@ def number(name: str, default: int, least: int = 1) -> int:
 
 
 def url(name: str, example: str, *schemes: str) -> SplitResult | None:
+    """Return the variable as an address with one of these schemes, or None if it is not set."""
     if not text(name):
         return None
     # The value may hold a password, so the message leaves it out.
     problem = ImproperlyConfigured(f"{name} is not an address that can be used. Example: {example}")
     try:
         parts = urlsplit(text(name))
-        _ = parts.port
+        _ = parts.port  # Reading the port checks it.
     except ValueError:
         raise problem from None
-    if parts.scheme not in schemes or (
-        parts.scheme.startswith(("http", "s3")) and not parts.hostname
-    ):
+    lacks_its_host = parts.scheme.startswith(("http", "s3")) and not parts.hostname
+    if parts.scheme not in schemes or lacks_its_host:
         raise problem
     return parts
 
@@ -64,6 +64,7 @@ def limits() -> Limits:
 
 
 def data_folder() -> Path:
+    """Return the data folder, which is made if it is not there."""
     folder = Path(text("DEADHEAT_DATA_DIR", "deadheat-data")).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -76,7 +77,7 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """The configured key, or else one that is made once and kept in the data folder."""
+    """Return the configured key, or else one that is made once and kept in the data folder."""
     if key := text("DEADHEAT_SECRET_KEY"):
         if len(key) < 32:
             raise ImproperlyConfigured(
@@ -92,6 +93,7 @@ def secret_key(folder: Path) -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
+    """Return the settings of the database in DATABASE_URL, or else of SQLite in the data folder."""
     example = "postgres://user:password@localhost/deadheat"
     config: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -112,7 +114,7 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def storage() -> dict[str, Any]:
-    """Where corpora go: a bucket, or else the data folder. boto3 reads the AWS_* variables."""
+    """Return where corpora go: a bucket, for which boto3 reads AWS_*, or else the data folder."""
     bucket = url("DEADHEAT_STORAGE_URL", "s3://bucket/folder", "s3")
     if bucket is None:
         return {"BACKEND": "django.core.files.storage.FileSystemStorage"}
@@ -125,7 +127,7 @@ def storage() -> dict[str, Any]:
 
 
 def email() -> dict[str, Any]:
-    """Django's EMAIL_* settings; none where there is no mail server."""
+    """Return Django's EMAIL_* settings, or none where there is no mail server."""
     example = "smtp+tls://user:password@mail.example.org:587"
     if not url("EMAIL_URL", example, "smtp", "smtps", "smtp+tls", "smtp+ssl"):
         return {}

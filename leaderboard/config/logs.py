@@ -15,12 +15,13 @@ _SECRETS = re.compile(
 _SAFE = (OSError, OperationalError, ImportError, ImproperlyConfigured, MemoryError)
 
 
-class Formatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        record.exc_text = None  # another formatter may have left its own
+        record.exc_text = None  # Another formatter may have left its own.
         return _SECRETS.sub(r"\1\2…", super().format(record))
 
     def formatException(self, ei: Any) -> str:
+        """Write the error and its causes, earliest first, without messages that may quote text."""
         chain: list[BaseException] = []
         error = ei[1]
         while error is not None and error not in chain:

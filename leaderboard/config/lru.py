@@ -1,4 +1,4 @@
-"""A process's memory of what it worked out last."""
+"""A cache, within one process, of the values that were used most recently."""
 
 import threading
 from collections import OrderedDict
@@ -16,7 +16,7 @@ class _Slot(Generic[T]):
 
 
 class LruCache(Generic[T]):
-    """A key must name all that its value depends on, as nothing is ever taken back."""
+    """Keeps `size` values. A key must name all that its value depends on, as none is taken back."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -24,7 +24,7 @@ class LruCache(Generic[T]):
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Of threads that want the same value at once, one makes it and the others wait."""
+        """Return the key's value. Of threads that want it at once, one makes it and others wait."""
         with self._lock:
             slot = self._slots.setdefault(key, _Slot())
             self._slots.move_to_end(key)

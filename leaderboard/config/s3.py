@@ -10,7 +10,7 @@ from storages.backends.s3 import S3Storage
 
 class Bucket(S3Storage):  # type: ignore[misc]
     def _open(self, name: str, mode: str = "rb") -> "File[Any]":
-        """Streams, where the base class would download a whole corpus to show its first rows."""
+        """Stream the file. The base class would download a whole corpus to show its first rows."""
         key = f"{self.location}/{name}".lstrip("/")
         options = {"client": self.connection.meta.client}
         try:

@@ -1,13 +1,21 @@
-"""Arrays and pair tables as `.npy` bytes for the database. Nothing is ever pickled."""
+"""Statistics and pairs as `.npy` bytes for the database. No array is ever pickled."""
 
 import io
+from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-_NAMES = ("a", "b", "a_id", "b_id")
-_NO_PAIRS = {"delta": 0.0, "wins": 0.0, "ties": 0.0, "p": 0.0, "significant": False}
+from scoring.inference import Pair, RankedSystem, RatedPair
+
+# A record for each pair. `a` and `b` are places in the ranking, from 0. The other columns are
+# the numbers of a `Pair`, or of a `RatedPair`.
+PairTable = NDArray[Any]
+
+_NAMES_AND_IDS = ("a", "b", "a_id", "b_id")
+_COLUMN_TYPES = {"significant": bool, "disagrees": bool, "segments": int}
 
 
 def pack(array: NDArray[Any]) -> bytes:
@@ -16,42 +24,38 @@ def pack(array: NDArray[Any]) -> bytes:
     return buffer.getvalue()
 
 
-def narrow(statistics: NDArray[Any]) -> NDArray[Any]:
-    """Counts nearly always fit 16 bits, which halves a large board's memory. Sums widen again."""
-    fits = statistics.dtype.kind == "i" and np.abs(statistics).max() < 2**15
-    return statistics.astype(np.int16) if fits else statistics
-
-
 def unpack(npy: bytes | memoryview) -> NDArray[Any]:
     array: NDArray[Any] = np.load(io.BytesIO(npy), allow_pickle=False)
     return array
 
 
-def pair_table(ranking: dict[str, Any]) -> NDArray[Any]:
-    """A record for each pair, in which `a` and `b` are places in the ranking, from 0."""
-    pairs = ranking["pairs"]
-    place = {system["id"]: at for at, system in enumerate(ranking["systems"])}
-    columns = {
-        side: np.array([place[pair[f"{side}_id"]] for pair in pairs], "<i4") for side in "ab"
-    }
-    for key, example in (pairs[0] if pairs else _NO_PAIRS).items():
-        if key not in _NAMES:
-            columns[key] = np.array([pair[key] for pair in pairs], type(example))
-    table = np.empty(len(pairs), [(key, column.dtype) for key, column in columns.items()])
-    for key, column in columns.items():
-        table[key] = column
+def narrow(statistics: NDArray[Any]) -> NDArray[Any]:
+    """Return counts in 16 bits if they fit, which halves a large board's memory.
+
+    They nearly always fit, and their sums widen again.
+    """
+    fits = statistics.dtype.kind == "i" and np.abs(statistics).max() < 2**15
+    return statistics.astype(np.int16) if fits else statistics
+
+
+def to_table(pairs: Sequence[Pair], systems: Sequence[RankedSystem]) -> PairTable:
+    """Return the pairs among `systems` as a table that holds no name."""
+    pair_type = type(pairs[0]) if pairs else Pair
+    numbers = [field.name for field in fields(pair_type) if field.name not in _NAMES_AND_IDS]
+    columns = [(name, _COLUMN_TYPES.get(name, float)) for name in numbers]
+    table = np.empty(len(pairs), [("a", "<i4"), ("b", "<i4"), *columns])
+    place_of = {system.id: place for place, system in enumerate(systems)}
+    table["a"] = [place_of[pair.a_id] for pair in pairs]
+    table["b"] = [place_of[pair.b_id] for pair in pairs]
+    for name in numbers:
+        table[name] = [getattr(pair, name) for pair in pairs]
     return table
 
 
-def pair_dicts(table: NDArray[Any], systems: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    keys = (table.dtype.names or ())[2:]
+def to_pairs(table: PairTable, systems: Sequence[RankedSystem]) -> list[Pair]:
+    """Return the table's rows as pairs, under the names that `systems` have."""
+    pair_type = RatedPair if "segments" in (table.dtype.names or ()) else Pair
     return [
-        {
-            "a": systems[a]["name"],
-            "b": systems[b]["name"],
-            "a_id": systems[a]["id"],
-            "b_id": systems[b]["id"],
-            **dict(zip(keys, values, strict=True)),
-        }
-        for a, b, *values in table.tolist()
+        pair_type(systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers)
+        for a, b, *numbers in table.tolist()
     ]

@@ -1,135 +1,178 @@
-"""The ranking across a task's test sets: the mean score of those who entered them all."""
+"""The ranking across a task's test sets, by the mean score of those who entered them all.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import Any
+A contender is a team or a baseline, which has one entry in each test set. A leg is one test
+set's share of the ranking.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 
-from leaderboard.evaluation import rankings, versions
-from leaderboard.evaluation.rankings import Json
+from leaderboard.evaluation import kinds, shared_draws
+from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
+from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Measure, OverallRanking, Submission, Task, TestSet, Version
+from leaderboard.models import Measure, OverallRanking, Submission, Task, Team, Version
 from leaderboard.rules import access, entries, splits
-from scoring import inference
+from scoring.inference import Method, rank_means
+
+_BASELINE_PREFIX = "baseline-"
+
+
+@dataclass(frozen=True)
+class Leg:
+    scored_part: ScoredPart
+    measure: Measure
+    entry_ids: Mapping[str, int]  # by contender
+    statistics: StatisticsById
+
+    def has_scored(self, contender: str) -> bool:
+        return contender in self.entry_ids and self.entry_ids[contender] in self.statistics
+
+
+def contender_of(entry: Submission) -> str:
+    """Return what ties entries together across test sets: the team, or a baseline's name."""
+    if entry.team.of_organizers:
+        return _BASELINE_PREFIX + entry.name
+    return team_contender(entry.team)
+
+
+def team_contender(team: Team) -> str:
+    return f"team-{team.pk}"
+
+
+def baseline_name(contender: str) -> str | None:
+    """Return the name of a contender that is a baseline, and None for a team."""
+    is_baseline = contender.startswith(_BASELINE_PREFIX)
+    return contender.removeprefix(_BASELINE_PREFIX) if is_baseline else None
 
 
 def common_measures(versions: Sequence[Version]) -> list[list[Measure]]:
-    """For each metric that all versions have, its measure in each of them."""
+    """Return, for each metric that all versions have, its measure in each of them.
+
+    A metric is left out if the versions disagree on whether higher is better.
+    """
     if len(versions) < 2:
         return []
     by_name = [{measure.name: measure for measure in version.measures} for version in versions]
-    shared = [
-        [one[name] for one in by_name] for name in by_name[0] if all(name in o for o in by_name)
-    ]
-    return [row for row in shared if len({measure.higher_is_better for measure in row}) == 1]
+    common = []
+    for name in by_name[0]:
+        measures = [own[name] for own in by_name if name in own]
+        directions = {measure.higher_is_better for measure in measures}
+        if len(measures) == len(versions) and len(directions) == 1:
+            common.append(measures)
+    return common
 
 
-def contender(entry: Submission) -> str:
-    """What ties entries together across test sets: the team, or a baseline's name."""
-    return f"baseline-{entry.name}" if entry.team.of_organizers else f"team-{entry.team_id}"
+def legs_by_metric(
+    scored_parts: Sequence[ScoredPart], entry_ids: Sequence[Mapping[str, int]]
+) -> Iterator[list[Leg]]:
+    """Yield the legs of each common metric. `entry_ids` has each test set's entry by contender."""
+    for measures in common_measures([scored_part.version for scored_part in scored_parts]):
+        legs = []
+        for scored_part, measure, ids in zip(scored_parts, measures, entry_ids, strict=True):
+            statistics = kinds.kind_of(measure).statistics(scored_part, only=list(ids.values()))
+            legs.append(Leg(scored_part, measure, ids, statistics))
+        yield legs
 
 
-def contenders(test_set: TestSet) -> dict[str, Submission]:
-    active = list(entries.active(test_set))
-    primaries = entries.primaries(test_set, active)
-    return {contender(entry): entry for entry in reversed(active) if entry.pk in primaries}
+def scored_everywhere(legs: Sequence[Leg], names: Mapping[str, str]) -> dict[str, str]:
+    """Take names by contender, and return those of the contenders that every leg has scored."""
+    return {
+        contender: name
+        for contender, name in names.items()
+        if all(leg.has_scored(contender) for leg in legs)
+    }
 
 
-def rank(
-    scored_parts: Sequence[ScoredPart],
-    measures: Sequence[Measure],
-    submissions: Sequence[Mapping[str, int]],
-    names: Mapping[str, str],
-    method: inference.Method,
-) -> Json | None:
-    """`submissions` gives, for each test set, the entry of each contender in `names`.
+def rank(legs: Sequence[Leg], names: Mapping[str, str], method: Method) -> BoardRanking | None:
+    """Rank the contenders in `names` by their mean score over the legs.
 
-    None for outside scores where contenders were rated on different segments: no mean is fair then.
+    Return None if they have scores on different segments of a test set, as no mean is fair then.
     """
-    texts = [versions.handed_out(scored_part.version.test_set) for scored_part in scored_parts]
     shares = []
-    for scored_part, measure, entered in zip(scored_parts, measures, submissions, strict=True):
-        found = scored_part.statistics(measure, [entered[key] for key in names])
-        tables, places = [found[entered[key]] for key in names], scored_part.places
-        if measure.outside:
-            rated = tables[0][:, 1] > 0
-            if any(((table[:, 1] > 0) != rated).any() for table in tables):
-                return None
-            tables, places = [table[rated] for table in tables], places[rated]
-        shares.append((tables, places))
-    parts = []
-    for scored_part, measure, text, (tables, own) in zip(
-        scored_parts, measures, texts, shares, strict=True
-    ):
-        alike = [
-            p for other, (_, p) in zip(texts, shares, strict=True) if other.sources == text.sources
-        ]
-        # To share a draw, a test set counts nothing for the segments that it alone has dropped.
-        # With most of them gone, a resample could hold none of its own.
-        union = np.unique(np.concatenate(alike))
-        places = union if 2 * len(own) >= len(union) else own
-        field = [
-            inference.Entry(key, name, _spread(table, own, places))
-            for (key, name), table in zip(names.items(), tables, strict=True)
-        ]
-        documents = text.documents and [text.documents[at] for at in places]
-        draw = rankings.fingerprint(text.sources, places.tolist())
-        parts.append(inference.Part(scored_part.metric(measure), field, draw, documents))
-    signature = " + ".join(dict.fromkeys(measure.signature for measure in measures))
-    ranking = inference.rank_means(parts, signature=signature, method=method).as_dict()
-    return ranking | {"segments": sum(len(own) for _, own in shares)}
+    for leg in legs:
+        share = _commonly_scored(leg, names)
+        if share is None:
+            return None
+        shares.append(share)
+    signature = " + ".join(dict.fromkeys(leg.measure.signature for leg in legs))
+    ranking = rank_means(shared_draws.line_up(shares, names), signature=signature, method=method)
+    return BoardRanking.of(ranking, segments=sum(len(share.positions) for share in shares))
 
 
-def _spread(table: NDArray[Any], own: NDArray[np.intp], places: NDArray[np.intp]) -> NDArray[Any]:
-    spread = np.zeros((len(places), table.shape[1]), table.dtype)
-    spread[np.searchsorted(places, own)] = table
-    return spread
+def _commonly_scored(leg: Leg, names: Mapping[str, str]) -> shared_draws.ScoredRows | None:
+    """Return the leg's statistics on the segments with a score, if those are the same for all."""
+    kind, version = kinds.kind_of(leg.measure), leg.scored_part.version
+    tables = {contender: leg.statistics[leg.entry_ids[contender]] for contender in names}
+    rows = kind.common_rows(list(tables.values()))
+    if rows is None:
+        return None
+    if not rows.all():
+        tables = {contender: table[rows] for contender, table in tables.items()}
+    positions = leg.scored_part.positions[rows]
+    return shared_draws.ScoredRows(
+        version.test_set, kind.metric(version.options), positions, tables
+    )
 
 
 def rebuild(task_id: int, progress: Progress) -> Store:
+    """The job: rank again whatever has changed, and delete the rankings that no longer apply."""
     task = Task.objects.get(pk=task_id)
-    test_sets = list(task.test_sets.all())
-    versions = [test_set.shown_version for test_set in test_sets]
-    fields = list(map(contenders, test_sets))
-    ids = [{key: entry.pk for key, entry in field.items()} for field in fields]
-    known = set(task.overall_rankings.values_list("fingerprint", flat=True))
-    wanted: dict[str, dict[str, Any] | None] = {}
-    for part in splits.parts(task):
-        scored_parts = [ScoredPart(version, part, task.public_percent) for version in versions]
-        for measures in common_measures(versions):
-            scored = [m.scored(measure) for m, measure in zip(scored_parts, measures, strict=True)]
-            names = {
-                key: _sort_name(task, entry)
-                for key, entry in sorted(fields[0].items())
-                if all(one.get(key) in done for one, done in zip(ids, scored, strict=True))
-            }
-            method = test_sets[0].method
-            digest = rankings.fingerprint(
-                [part, task.public_percent, measures[0].name, asdict(method)],
-                [(version.pk, version.created_at) for version in versions],
-                [[one[key] for one in ids] for key in names],
-                names,
+    stored = set(task.overall_rankings.values_list("fingerprint", flat=True))
+    kept: list[str] = []
+    new_rows: list[OverallRanking] = []
+    for legs, names in _wanted_rankings(task):
+        first = legs[0].scored_part
+        method = first.version.test_set.method
+        digest = _fingerprint(legs, names, method)
+        if digest in stored:
+            kept.append(digest)
+        elif ranking := rank(legs, names, method):
+            row = OverallRanking(
+                task=task, metric=legs[0].measure.name, segments=first.part, fingerprint=digest
             )
-            if digest in known:
-                wanted[digest] = None
-            elif names and all(scored_part.mask.any() for scored_part in scored_parts):
-                ranking = rank(scored_parts, measures, ids, names, method)
-                key = {"metric": measures[0].name, "segments": part}
-                wanted[digest] = ranking and key | rankings.stored_fields(ranking)
+            ranking.write_to(row)
+            new_rows.append(row)
 
     def store() -> None:
-        task.overall_rankings.exclude(fingerprint__in=wanted).delete()
-        for digest, values in wanted.items():
-            if values:
-                OverallRanking.objects.create(task=task, fingerprint=digest, **values)
+        task.overall_rankings.exclude(fingerprint__in=kept).delete()
+        OverallRanking.objects.bulk_create(new_rows, batch_size=10)
 
     return store
 
 
+def _wanted_rankings(task: Task) -> Iterator[tuple[list[Leg], dict[str, str]]]:
+    """Yield the legs and the contenders' names for each part and metric that can be ranked."""
+    test_sets = list(task.test_sets.all())
+    official = [entries.official(test_set) for test_set in test_sets]
+    entry_ids = [{contender_of(entry): entry.pk for entry in found} for found in official]
+    sort_names = {
+        contender_of(entry): _sort_name(task, entry) for found in official for entry in found
+    }
+    for part in splits.parts(task):
+        scored_parts = [
+            ScoredPart(test_set.shown_version, part, task.public_percent) for test_set in test_sets
+        ]
+        for legs in legs_by_metric(scored_parts, entry_ids):
+            names = scored_everywhere(legs, dict(sorted(sort_names.items())))
+            if names and all(scored_part.size for scored_part in scored_parts):
+                yield legs, names
+
+
 def _sort_name(task: Task, entry: Submission) -> str:
+    """Return the name that orders equal scores. It must not betray an anonymous team."""
     if entry.team.of_organizers:
         return entry.name
     return "" if access.hides_name(task, entry.team) else entry.team.name
+
+
+def _fingerprint(legs: Sequence[Leg], names: Mapping[str, str], method: Method) -> str:
+    first = legs[0].scored_part
+    versions = [leg.scored_part.version for leg in legs]
+    return fingerprint(
+        [first.part, first.public_percent, legs[0].measure.name, asdict(method)],
+        [(version.pk, version.created_at) for version in versions],
+        [[leg.entry_ids[contender] for leg in legs] for contender in names],
+        names,
+    )

@@ -1,5 +1,6 @@
 """Which workers are alive, and so why a job waits."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -15,16 +16,17 @@ BEAT_SECONDS = 3
 SILENCE = timedelta(seconds=15)
 
 
-@dataclass
-class Queue:
-    workers: int = 0
-    waiting: int = 0
-    running: int = 0
-    failed: int = 0
-    longest_wait: int = 0  # in seconds
+@dataclass(frozen=True)
+class QueueHealth:
+    workers: int
+    waiting: int
+    running: int
+    failed: int
+    longest_wait: int  # in seconds
 
 
 def beat(name: str, queues: Sequence[str], *, reaches_broker: bool = True) -> None:
+    """Note that this worker is alive. A new one also clears away those not seen for a day."""
     values = {"seen_at": Now(), "reaches_broker": reaches_broker}
     for queue in queues:
         if not Worker.objects.filter(name=name, queue=queue).update(**values):
@@ -36,22 +38,33 @@ def alive() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - SILENCE)
 
 
-def queues() -> dict[str, Queue]:
-    found = {name: Queue() for name in settings.CELERY_TASK_QUEUES}
-    for worker in alive().filter(queue__in=found, reaches_broker=True):
-        found[worker.queue].workers += 1
+def queues() -> dict[str, QueueHealth]:
+    """Return the workers and the jobs of each queue, counted."""
+    workers = Counter(alive().filter(reaches_broker=True).values_list("queue", flat=True))
     jobs = Job.objects.filter(state__in=[*Job.UNFINISHED, Job.State.FAILED])
-    for row in jobs.values("kind", "state").annotate(count=Count("pk"), first=Min("requested_at")):
-        queue = found[Job(kind=row["kind"]).queue]
-        vars(queue)[row["state"]] += row["count"]
-        if row["state"] == Job.State.WAITING:
-            waited = int((timezone.now() - row["first"]).total_seconds())
-            queue.longest_wait = max(queue.longest_wait, waited)
-    return found
+    groups = jobs.values("kind", "state").annotate(count=Count("pk"), first=Min("requested_at"))
+    counts: Counter[tuple[str, str]] = Counter()
+    longest_wait: Counter[str] = Counter()
+    for group in groups:
+        queue = Job(kind=group["kind"]).queue
+        counts[queue, group["state"]] += group["count"]
+        if group["state"] == Job.State.WAITING:
+            waited = int((timezone.now() - group["first"]).total_seconds())
+            longest_wait[queue] = max(longest_wait[queue], waited)
+    return {
+        queue: QueueHealth(
+            workers=workers[queue],
+            waiting=counts[queue, Job.State.WAITING],
+            running=counts[queue, Job.State.RUNNING],
+            failed=counts[queue, Job.State.FAILED],
+            longest_wait=longest_wait[queue],
+        )
+        for queue in settings.CELERY_TASK_QUEUES
+    }
 
 
 def why_stalled(jobs: Iterable[Job]) -> str:
-    """What keeps these jobs from starting; nothing if they only wait their turn."""
+    """Return what keeps these jobs from starting, or nothing if they only wait their turn."""
     queues = {job.queue for job in jobs if job.unfinished}
     if not queues:
         return ""

@@ -10,12 +10,12 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Submission
+from leaderboard.models import Job
 
 # Leases run on the database's clock, as workers' clocks may differ.
 DURATION = timedelta(seconds=settings.LEASE_SECONDS)
-MAX_ATTEMPTS = 5
 
+# A job calls this with the share of its work that is done, from 0 to 1.
 Progress = Callable[[float], None]
 # A job's work runs outside any transaction, and returns a function that stores its result.
 Store = Callable[[], object]
@@ -27,6 +27,7 @@ class Lease:
 
     @classmethod
     def claim(cls, job_id: int) -> "Lease | None":
+        """Take a waiting job. Of several workers that try at once, all but one get None."""
         with transaction.atomic():
             claimed = Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
                 state=Job.State.RUNNING,
@@ -40,6 +41,7 @@ class Lease:
             return cls(Job.objects.get(pk=job_id)) if claimed else None
 
     def _held(self) -> QuerySet[Job]:
+        """Return the job's row, or no row if another run has taken it since."""
         return Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, claims=self.job.claims)
 
     def renew(self) -> bool:
@@ -49,35 +51,26 @@ class Lease:
         self._held().update(progress=progress)
 
     def finish(self, store: Store | None) -> None:
-        with transaction.atomic():
-            if self._release(Job.State.DONE) and store:
-                store()
+        """End the run, and in the same transaction store its result if it still holds the job."""
+        self._end(Job.State.DONE, "", store)
 
-    def fail(self, error: str) -> None:
-        with transaction.atomic():
-            if self._release(Job.State.FAILED, error) and self.job.kind in Job.SCORING_KINDS:
-                # Another entry may now be the primary one, or a new version complete.
-                lost = Submission.objects.filter(pk=self.job.target)
-                for test_set_id in lost.values_list("test_set", flat=True):
-                    queue.request(Job.Kind.RANK, test_set_id)
+    def fail(self, error: str, store: Store | None = None) -> None:
+        """End the run with an error. `store` is for whatever must follow from that."""
+        self._end(Job.State.FAILED, error, store)
 
-    def retry(self, cause: str) -> None:
-        """Give the job back after a fault that may pass. The sweeper sends the next message."""
-        if self.job.attempts < MAX_ATTEMPTS:
-            self._held().update(state=Job.State.WAITING, lease_until=None)
+    def give_back(self) -> None:
+        """Let the job wait for another attempt. The sweeper sends the message for it."""
+        self._held().update(state=Job.State.WAITING, lease_until=None)
+
+    @transaction.atomic
+    def _end(self, state: Job.State, error: str, store: Store | None) -> None:
+        job = self._held().select_for_update().first()
+        if job is None:
+            return
+        if job.again:
+            self._held().update(state=Job.State.WAITING, attempts=0, again=False, lease_until=None)
+            queue.notify_on_commit(job)
         else:
-            self.fail(f"Gave up after {MAX_ATTEMPTS} attempts: {cause}.")
-
-    def _release(self, state: Job.State, error: str = "") -> bool:
-        with transaction.atomic():
-            job = self._held().select_for_update().first()
-            if job is None:
-                return False
-            if job.again:
-                self._held().update(
-                    state=Job.State.WAITING, attempts=0, again=False, lease_until=None
-                )
-                queue.notify_on_commit(job)
-            else:
-                self._held().update(state=state, error=error, lease_until=None)
-            return True
+            self._held().update(state=state, error=error, lease_until=None)
+        if store:
+            store()

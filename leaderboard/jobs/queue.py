@@ -29,26 +29,32 @@ def request(kind: Job.Kind, target: int) -> None:
     with transaction.atomic():
         job, created = Job.objects.get_or_create(kind=kind, target=target)
         if not created:
-            # Also for a job that already waits: the row lock keeps a worker from starting
-            # before this transaction's changes can be seen.
-            def unless_running(field: str, value: Value | Now) -> Case:
-                return Case(
-                    When(state=Job.State.RUNNING, then=F(field)),
-                    default=value,
-                    output_field=Job._meta.get_field(field),  # type: ignore[arg-type]
-                )
-
-            Job.objects.filter(pk=job.pk).update(
-                again=Case(When(state=Job.State.RUNNING, then=True), default=False),
-                state=unless_running("state", Value(Job.State.WAITING)),
-                attempts=unless_running("attempts", Value(0)),
-                progress=unless_running("progress", Value(0.0)),
-                requested_at=Case(
-                    When(state=Job.State.WAITING, then=F("requested_at")), default=Now()
-                ),
-                error="",
-            )
+            _request_again(job)
         notify_on_commit(job)
+
+
+def _request_again(job: Job) -> None:
+    """Make an ended job wait, and a running one run once more, in one update.
+
+    A job that already waits is updated too. The row's lock then keeps a worker from starting
+    before this transaction's changes can be seen.
+    """
+
+    def unless_running(field: str, value: object) -> Case:
+        return Case(
+            When(state=Job.State.RUNNING, then=F(field)),
+            default=Value(value),
+            output_field=Job._meta.get_field(field),  # type: ignore[arg-type]
+        )
+
+    Job.objects.filter(pk=job.pk).update(
+        again=Case(When(state=Job.State.RUNNING, then=True), default=False),
+        state=unless_running("state", Job.State.WAITING),
+        attempts=unless_running("attempts", 0),
+        progress=unless_running("progress", 0.0),
+        requested_at=Case(When(state=Job.State.WAITING, then=F("requested_at")), default=Now()),
+        error="",
+    )
 
 
 def find(kind: Job.Kind, target: int) -> Job | None:
@@ -56,6 +62,8 @@ def find(kind: Job.Kind, target: int) -> Job | None:
 
 
 def notify_on_commit(job: Job) -> None:
+    """Send the job's message after the transaction commits, unless one is on its way."""
+
     def notify_if_new() -> None:
         if Job.objects.filter(pk=job.pk, state=Job.State.WAITING, notified_at=None).exists():
             notify(job)
@@ -74,15 +82,19 @@ def broker_is_down() -> bool:
 
 
 def notify(job: Job) -> bool:
-    """Send a message, best effort. The sweeper makes up for any that is not sent or is lost."""
+    """Try to send the job's message, and return whether that worked.
+
+    The sweeper makes up for any message that is not sent or is lost.
+    """
     global _paused_until
-    if broker_is_down() or not (settings.REDIS_URL or _consumer_pid == os.getpid()):
+    can_reach_a_worker = settings.REDIS_URL or _consumer_pid == os.getpid()
+    if broker_is_down() or not can_reach_a_worker:
         return False
     row = Job.objects.filter(pk=job.pk, state=Job.State.WAITING)
     row.update(notified_at=Now())
     try:
         _send(job)
-    except Exception as error:  # kombu passes on whatever the transport raises
+    except Exception as error:  # Kombu passes on whatever the transport raises.
         _paused_until = time.monotonic() + PAUSE_SECONDS
         logger.warning("Cannot reach Redis; jobs wait until it is back: %r", error)
         row.update(notified_at=None)
@@ -91,7 +103,7 @@ def notify(job: Job) -> bool:
 
 
 def _send(job: Job) -> None:
-    """From a thread of its own, so that a frozen Redis holds an upload up for a moment at most."""
+    """Send from another thread, so that a frozen Redis holds an upload up only for a moment."""
     sent: Future[None] = Future()
 
     def send() -> None:

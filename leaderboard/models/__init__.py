@@ -3,6 +3,7 @@
 from leaderboard.models.accounts import ApiToken, RateWindow, User
 from leaderboard.models.corpora import Corpus, CorpusFile, Draw, OverlapCheck, TrainingData
 from leaderboard.models.jobs import Job, Worker
+from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
 from leaderboard.models.rankings import (
     BaseRanking,
@@ -20,7 +21,6 @@ from leaderboard.models.testsets import (
     Draft,
     DraftFile,
     FileRole,
-    Measure,
     Segment,
     TestSet,
     Version,

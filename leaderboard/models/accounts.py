@@ -1,3 +1,5 @@
+"""People, their API tokens, and how often they have done things."""
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -7,7 +9,7 @@ class User(AbstractUser):
 
 
 class ApiToken(models.Model):
-    """Only the token's hash is kept, so a copy of the database signs nobody in."""
+    """A token for the API. Only its hash is kept, so a copy of the database signs nobody in."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)
@@ -23,7 +25,7 @@ class ApiToken(models.Model):
 
 
 class RateWindow(models.Model):
-    """How often something was done lately. In the database, so that all processes share it."""
+    """A count of recent uses. It is kept in the database, so that all processes share it."""
 
     key = models.CharField(max_length=200, unique=True)
     count = models.PositiveIntegerField(default=0)

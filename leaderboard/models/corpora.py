@@ -10,6 +10,7 @@ from leaderboard.models.testsets import FileRole, TestSet
 
 
 def storage_name(instance: models.Model, filename: str) -> str:
+    """Return a name that is never used twice, and owes nothing to what the user typed."""
     return f"corpora/{uuid4().hex}"
 
 
@@ -29,6 +30,10 @@ class Corpus(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("corpus", args=[self.task.slug, self.pk])
+
+    def confirmed_draw_ids(self) -> list[int]:
+        """Return the ids of the draws that have become test sets."""
+        return list(self.draws.exclude(test_set=None).values_list("pk", flat=True))
 
 
 class CorpusFile(models.Model):

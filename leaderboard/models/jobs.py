@@ -1,3 +1,5 @@
+"""Background jobs, and the workers that run them."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""Email that waits to be sent."""
+
 from django.db import models
 
 

@@ -1,3 +1,5 @@
+"""Statistics, and the rankings that the workers make from them."""
+
 from django.db import models
 
 from leaderboard.models.submissions import Submission
@@ -26,7 +28,7 @@ class Statistics(models.Model):
 
 
 class OutsideScores(models.Model):
-    """As `Statistics`, but uploaded. With a row for every segment, it serves every version."""
+    """A submission's uploaded scores. They cover dropped segments too, and so fit any version."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="outside_scores")
     signature = models.TextField()
@@ -43,18 +45,20 @@ class OutsideScores(models.Model):
 
 
 class Part(models.TextChoices):
+    """Which of a test set's segments a ranking rests on."""
+
     ALL = "all", "Whole test set"
     PUBLIC = "public", "Public part"
     HIDDEN = "hidden", "Hidden part"
 
 
 class BaseRanking(models.Model):
-    """What a worker last worked out. It holds ids; `results` adds the names that one may see."""
+    """A ranking as a worker last stored it. It holds ids, and `results` adds the names."""
 
     metric = models.CharField(max_length=100)
     segments = models.CharField(max_length=100, choices=Part)
     summary = models.JSONField(help_text="The ranking's JSON, less the pairs.")
-    # Apart from the summary, and packed, because they grow with the square of the systems.
+    # The pairs are kept apart and packed, because they grow with the square of the systems.
     pairs = models.BinaryField()
     fingerprint = models.CharField(max_length=64, help_text="Of all that it was built from.")
 

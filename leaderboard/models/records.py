@@ -1,9 +1,12 @@
 """What a campaign leaves behind: its log and its published findings."""
 
+from functools import cached_property
+
 from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
+from leaderboard.models.plans import FindingsPlan
 from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import TestSet
 
@@ -31,7 +34,7 @@ class Publication(models.Model):
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="publications")
     number = models.PositiveIntegerField()
-    plan = models.JSONField(help_text="The versions, segments, systems and methods it rests on.")
+    plan_json = models.JSONField(db_column="plan", help_text="The fields of a FindingsPlan.")
     results = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -44,6 +47,11 @@ class Publication(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("findings", args=[self.task.slug, self.number])
+
+    @cached_property
+    def plan(self) -> FindingsPlan:
+        """Return the versions, segments, systems and methods that the findings rest on."""
+        return FindingsPlan.from_json(self.plan_json)
 
 
 class Archive(models.Model):

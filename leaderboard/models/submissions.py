@@ -1,3 +1,5 @@
+"""A submission, with the file that it came in and the text that was read from it."""
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -6,10 +8,11 @@ from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Team
 from leaderboard.models.testsets import TestSet
+from leaderboard.models.validators import LONGEST_TRACK
 
 
 class Upload(models.Model):
-    """A file as it was sent. Apart from its submission, so that lists need not load it."""
+    """A file as it was sent. It is kept apart, so that a list of submissions need not load it."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
@@ -27,7 +30,7 @@ class Submission(models.Model):
     submitted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="submissions")
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True, max_length=5000)
-    track = models.CharField(max_length=60, blank=True)
+    track = models.CharField(max_length=LONGEST_TRACK, blank=True)
     upload = models.ForeignKey(Upload, models.RESTRICT, related_name="submissions")
     digest = models.CharField(max_length=64, help_text="Of all that was sent, to spot a repeat.")
     warnings = models.JSONField(default=list)
@@ -50,6 +53,7 @@ class Submission(models.Model):
 
     @property
     def active(self) -> bool:
+        """Return whether it is still in the running."""
         return not self.withdrawn and not self.disqualified_for
 
 

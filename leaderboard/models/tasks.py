@@ -1,3 +1,5 @@
+"""A task, with all of its settings."""
+
 import secrets
 from zoneinfo import ZoneInfo
 
@@ -6,6 +8,14 @@ from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
+from leaderboard.models.validators import (
+    MAX_QUOTA,
+    validate_time_zone,
+    validate_tracks,
+    validate_year,
+)
+
+ADDRESS_IS_TAKEN = "Another task has this address."
 
 
 def new_invitation() -> str:
@@ -13,7 +23,7 @@ def new_invitation() -> str:
 
 
 class Task(models.Model):
-    """One campaign. `access`, `schedule` and `quotas` give these settings their meaning."""
+    """One campaign. The modules in `rules` give its settings their meaning."""
 
     class Visibility(models.TextChoices):
         PUBLIC = "public", "Public"
@@ -30,9 +40,40 @@ class Task(models.Model):
         OPTIONAL = "optional", "Each team chooses"
         ALL = "all", "All entries are anonymous"
 
-    slug = models.SlugField(max_length=60, unique=True)
+    # What organizers can set and change. The form, the API and the log all follow this list.
+    SETTINGS = (
+        "title",
+        "description",
+        "visibility",
+        "needs_approval",
+        "terms",
+        "time_zone",
+        "opens_at",
+        "deadline",
+        "results_at",
+        "quota_total",
+        "quota_daily",
+        "tracks",
+        "anonymity",
+        "board",
+        "public_percent",
+        "final_on_whole",
+        "releases_data",
+    )
+
+    slug = models.SlugField(
+        "address",
+        max_length=60,
+        unique=True,
+        help_text="As in /tasks/wmt-general/: letters, digits and hyphens. It cannot change later.",
+        error_messages={"unique": ADDRESS_IS_TAKEN},
+    )
     title = models.CharField(max_length=200)
-    description = models.TextField(blank=True, max_length=100_000)
+    description = models.TextField(
+        blank=True,
+        max_length=100_000,
+        help_text="In Markdown: what the task is, its rules, and whom to ask.",
+    )
     organizers = models.ManyToManyField(User, related_name="organized_tasks", blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -40,30 +81,76 @@ class Task(models.Model):
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
     invited = models.ManyToManyField(User, related_name="invited_tasks", blank=True)
     needs_approval = models.BooleanField("organizers approve each team", default=False)
-    terms = models.TextField(blank=True, max_length=100_000)
+    terms = models.TextField(
+        blank=True,
+        max_length=100_000,
+        help_text="In Markdown. Each person accepts them before getting the source, "
+        "and again after a change.",
+    )
 
-    time_zone = models.CharField(max_length=64, default="UTC")
-    opens_at = models.DateTimeField("opening", null=True, blank=True)
-    deadline = models.DateTimeField(null=True, blank=True)
-    results_at = models.DateTimeField("results date", null=True, blank=True)
+    time_zone = models.CharField(
+        max_length=64,
+        default="UTC",
+        validators=[validate_time_zone],
+        help_text="An IANA name; Etc/GMT+12 is Anywhere on Earth.",
+    )
+    opens_at = models.DateTimeField(
+        "opening",
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="The source comes out and submissions start.",
+    )
+    deadline = models.DateTimeField(null=True, blank=True, validators=[validate_year])
+    results_at = models.DateTimeField(
+        "results date",
+        null=True,
+        blank=True,
+        validators=[validate_year],
+        help_text="Hidden scores and names come out.",
+    )
     results_announced = models.BooleanField(default=False)
     quota_total = models.PositiveIntegerField(
-        "submissions in total", null=True, blank=True, validators=[MinValueValidator(1)]
+        "submissions in total",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_QUOTA)],
+        help_text="For each team and test set.",
     )
     quota_daily = models.PositiveIntegerField(
-        "submissions a day", null=True, blank=True, validators=[MinValueValidator(1)]
+        "submissions a day",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_QUOTA)],
     )
 
-    tracks = models.JSONField(default=list, blank=True)
+    tracks = models.JSONField(default=list, blank=True, validators=[validate_tracks])
     anonymity = models.CharField(max_length=20, choices=Anonymity, default=Anonymity.NONE)
-    board = models.CharField("live board", max_length=20, choices=Board, default=Board.WHOLE)
+    board = models.CharField(
+        "live board",
+        max_length=20,
+        choices=Board,
+        default=Board.WHOLE,
+        help_text="What shows until the results date.",
+    )
     public_percent = models.PositiveSmallIntegerField(
         "public part, in percent",
         default=30,
         validators=[MinValueValidator(1), MaxValueValidator(99)],
+        help_text="Of the documents, taken by an even stride. Nobody is told which they are.",
     )
-    final_on_whole = models.BooleanField("final ranking on the whole test set", default=False)
-    releases_data = models.BooleanField("release references and outputs", default=False)
+    final_on_whole = models.BooleanField(
+        "final ranking on the whole test set",
+        default=False,
+        help_text="Otherwise on the hidden part alone, which nobody could tune to.",
+    )
+    releases_data = models.BooleanField(
+        "release references and outputs",
+        default=False,
+        help_text="Everyone can then download them and compare systems segment by segment. "
+        "This waits for the results date, or else for the last deadline. With no dates and "
+        "no hidden scores, it takes effect at once.",
+    )
 
     class Meta:
         ordering = ["-created_at", "-pk"]

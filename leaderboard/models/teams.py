@@ -1,11 +1,14 @@
+"""Teams and their members."""
+
 from django.db import models
 
 from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task, new_invitation
+from leaderboard.models.validators import validate_year
 
 
 class Team(models.Model):
-    """Who submits. A person alone is a team of one; a task's organizers share one team."""
+    """Those who submit together. A person alone is a team of one, and the organizers share one."""
 
     class Approval(models.TextChoices):
         PENDING = "pending", "Awaits approval"
@@ -17,8 +20,12 @@ class Team(models.Model):
     of_organizers = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
-    anonymous = models.BooleanField(default=False)
-    extension = models.DateTimeField(null=True, blank=True, help_text="Its own deadline.")
+    anonymous = models.BooleanField(
+        default=False, help_text="Where the task lets each team choose."
+    )
+    extension = models.DateTimeField(
+        null=True, blank=True, validators=[validate_year], help_text="The team's own deadline."
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -31,9 +38,14 @@ class Team(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def delete_if_unused(self) -> None:
+        """Delete the team if it has neither a member nor a submission, which frees its name."""
+        if not self.memberships.exists() and not self.submissions.exists():
+            self.delete()
+
 
 class Membership(models.Model):
-    # The team's task, repeated so that the database can hold each person to one team in it.
+    # The team's task is repeated here, so that the database can hold each person to one team in it.
     task = models.ForeignKey(Task, models.CASCADE, related_name="memberships")
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")

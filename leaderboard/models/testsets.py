@@ -1,21 +1,41 @@
-from dataclasses import dataclass
+"""A test set, its versions and their segments, and the uploaded files that become one."""
+
 from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 
+from leaderboard.models.measures import Measure
 from leaderboard.models.tasks import Task
+from leaderboard.models.validators import validate_language
 from scoring.inference import Method
+from scoring.metrics import MetricOptions
 
 
 class TestSet(models.Model):
     """One language pair or data set of a task. Versions hold its text and its metrics."""
 
+    # What organizers can change without making a new version.
+    DETAILS = ("title", "source_lang", "target_lang")
+
     task = models.ForeignKey(Task, models.CASCADE, related_name="test_sets")
-    slug = models.SlugField(max_length=60)
-    title = models.CharField(max_length=200)
-    source_lang = models.CharField(max_length=35, blank=True)
-    target_lang = models.CharField(max_length=35)
+    slug = models.SlugField(
+        "address", max_length=60, help_text="Such as en-de. It cannot change later."
+    )
+    title = models.CharField(max_length=200, help_text="Such as English to German.")
+    source_lang = models.CharField(
+        "source language",
+        max_length=35,
+        blank=True,
+        validators=[validate_language],
+        help_text="Such as en.",
+    )
+    target_lang = models.CharField(
+        "target language",
+        max_length=35,
+        validators=[validate_language],
+        help_text="Such as de. It picks BLEU's tokenizer.",
+    )
     method_options = models.JSONField(default=dict)
     format = models.CharField(max_length=20)
     meta = models.JSONField(default=dict, help_text="What it takes to write the source again.")
@@ -38,33 +58,26 @@ class TestSet(models.Model):
 
     @cached_property
     def history(self) -> list["Version"]:
-        return sorted(self.versions.all(), key=lambda version: version.number)
+        """Return the versions, earliest first. They are read once, or taken from a prefetch."""
+        return list(self.versions.all())
+
+    def reload_history(self) -> None:
+        """Read the versions again, as one may have been added or become ready since."""
+        self.history = list(self.versions.order_by("number"))
 
     @property
     def version(self) -> "Version":
-        """The latest, which the workers score against."""
+        """Return the latest version, which the workers score against."""
         return self.history[-1]
 
     @property
     def shown_version(self) -> "Version":
-        """The latest whose rankings are complete."""
+        """Return the latest version whose rankings are complete."""
         return next(version for version in reversed(self.history) if version.ready)
 
     @property
     def method(self) -> Method:
         return Method(**self.method_options)
-
-
-@dataclass(frozen=True)
-class Measure:
-    """What a version records of a metric, so that no page has to load the metric itself."""
-
-    name: str
-    label: str
-    signature: str
-    higher_is_better: bool
-    slow: bool
-    outside: bool = False  # the organizers upload its scores, and no worker computes them
 
 
 class Version(models.Model):
@@ -96,10 +109,17 @@ class Version(models.Model):
 
     @property
     def measures(self) -> list[Measure]:
+        """Return the version's metrics, the official one first."""
         return [Measure(**fields) for fields in self.metrics]
+
+    @property
+    def options(self) -> MetricOptions:
+        return MetricOptions(**self.metric_options)
 
 
 class Segment(models.Model):
+    """One source with its references, as one version has it."""
+
     version = models.ForeignKey(Version, models.CASCADE, related_name="segments", db_index=False)
     number = models.PositiveIntegerField(help_text="From 1; the same in every version.")
     label = models.TextField(blank=True, help_text="Its id in the organizer's file, if any.")

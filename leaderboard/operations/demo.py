@@ -6,10 +6,11 @@ from pathlib import Path
 
 import django
 
-from leaderboard.evaluation.versions import Scoring
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Task, TestSet
 from leaderboard.operations import importing
 from scoring import formats
+from scoring.metrics import MetricOptions
 
 SLUG = "demo"
 REFERENCE = "es"
@@ -50,10 +51,10 @@ def build() -> None:
         catalog = _catalog(locale)
         return _lines([catalog.get(message, message) for message in sources])
 
-    def system(locale: str, language: str) -> importing.System:
+    def system(locale: str, language: str) -> importing.ImportedSystem:
         file = formats.File.from_bytes(f"{locale}.txt", translate(locale).encode())
         output = replace(formats.read_outputs(file, text)[0], name=locale)
-        return importing.System(output, f"Django's catalog for {language}")
+        return importing.ImportedSystem(output, f"Django's catalog for {language}")
 
     text = formats.read_test_set(
         formats.File.from_bytes("en.txt", _lines(sources).encode()),
@@ -69,12 +70,13 @@ def build() -> None:
             example=translate(EXAMPLE),
         ),
         text,
-        Scoring(["bleu", "chrf", "rouge1", "rouge2", "rougeL"], {"lang": "es"}),
+        MetricChoice(["bleu", "chrf", "rouge1", "rouge2", "rougeL"], MetricOptions(lang="es")),
         [system(locale, language) for locale, language in SYSTEMS.items()],
     )
 
 
 def _catalog(locale: str) -> dict[str, str]:
+    """Return Django's translations into one locale, by their English text."""
     messages: dict[str, str] = {}
     root = Path(django.__file__).parent
     for pattern in ("conf", "contrib/*"):
@@ -82,8 +84,10 @@ def _catalog(locale: str) -> dict[str, str]:
             with path.open("rb") as stream:
                 # gettext has no public way to list a catalog.
                 entries = vars(gettext.GNUTranslations(stream))["_catalog"]
-            # Plural forms have tuples as keys, and U+0004 sets a context off.
-            messages |= {k: v for k, v in entries.items() if isinstance(k, str) and "\x04" not in k}
+            for english, translation in entries.items():
+                # Plural forms have tuples as keys, and U+0004 sets a context off.
+                if isinstance(english, str) and "\x04" not in english:
+                    messages[english] = translation
     return messages
 
 

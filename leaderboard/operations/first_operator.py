@@ -9,10 +9,12 @@ from leaderboard.models import User
 
 
 def is_open() -> bool:
+    """Return whether the site still has no operator."""
     return not User.objects.filter(is_superuser=True).exists()
 
 
 def token() -> str:
+    """Return the secret of the link. It derives from the secret key, so nothing is stored."""
     return salted_hmac("first organizer", "", algorithm="sha256").hexdigest()[:32]
 
 
@@ -23,7 +25,9 @@ def accepts(given: str) -> bool:
 @transaction.atomic
 def claim(user: User, given: str) -> bool:
     """Make `user` the site's operator, if it has none yet."""
-    User.objects.select_for_update().order_by("pk").first()  # one claim at a time
+    User.objects.select_for_update().order_by(
+        "pk"
+    ).first()  # This lets one claim through at a time.
     if not accepts(given):
         return False
     User.objects.filter(pk=user.pk).update(is_superuser=True, is_staff=True, is_organizer=True)
@@ -31,7 +35,7 @@ def claim(user: User, given: str) -> bool:
 
 
 def start_notes(address: str) -> list[str]:
-    """What whoever starts the server has to know."""
+    """Return what the person who starts the server at `address` has to know."""
     notes = []
     try:
         if is_open():

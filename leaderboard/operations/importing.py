@@ -1,14 +1,16 @@
 """Loading an existing campaign from files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from leaderboard.evaluation import versions
-from leaderboard.evaluation.versions import Scoring
-from leaderboard.models import Submission, Task, TestSet
+from leaderboard.evaluation import kinds, versions
+from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.models import Submission, Task, Team, TestSet
+from leaderboard.models.validators import max_length_of
 from leaderboard.organizing import tasks, testsets
 from leaderboard.participating import submitting, teams
 from leaderboard.rules import audit
@@ -17,7 +19,7 @@ from scoring.errors import InputError
 
 
 @dataclass(frozen=True)
-class System:
+class ImportedSystem:
     output: formats.SystemOutput
     description: str = ""
 
@@ -27,65 +29,71 @@ def load(
     task: Task,
     test_set: TestSet,
     text: formats.TestSetText,
-    scoring: Scoring,
-    systems: Sequence[System],
+    metrics: MetricChoice,
+    systems: Sequence[ImportedSystem],
 ) -> tuple[TestSet, list[Submission]]:
     """Make what is missing of the task and the test set, and enter the systems that are new.
 
-    All or nothing: what is there already must be the same as what is given.
+    It is all or nothing, and what is there already must be the same as what is given.
     """
-    try:
+    with _naming_the_field("task"):
         task = Task.objects.filter(slug=task.slug).first() or tasks.create(None, task)
-        test_set.task = task
-        test_set.clean_fields(exclude=_FILLED_IN)
-    except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
-        subject = "test set" if task.pk else "task"
-        raise InputError(f"The {subject}'s {field.replace('_', ' ')}: {messages[0]}") from None
     if existing := task.test_sets.filter(slug=test_set.slug).first():
-        _require_same(existing, text, scoring)
+        _require_same(existing, text, metrics)
         test_set = existing
     else:
-        testsets.create(None, test_set, text, scoring)
-    handed_out = versions.handed_out(test_set)
+        test_set.task = task
+        with _naming_the_field("test set"):
+            testsets.create(None, test_set, text, metrics)
     team = teams.of_organizers(task)
     entered = []
     for system in systems:
-        name = str(system.output.name)[:200]
-        if known := team.submissions.filter(test_set=test_set, name=name, withdrawn=False).first():
-            if known.output.segments != system.output.segments:
-                raise InputError(
-                    f"{test_set.slug} already has a system “{name}” with other text. "
-                    "Rename the file, or withdraw that system on the site."
-                )
-            continue
-        submission = Submission(
-            test_set=test_set, team=team, name=name, description=system.description
-        )
-        output = submitting.checked(system.output, handed_out, test_set.target_lang)
-        # Not the file as given: one in WMT XML may hold the references and every other system.
-        entered.append(submitting.enter_text(submission, output))
+        if submission := _enter_if_new(test_set, team, system):
+            entered.append(submission)
     if entered:
         audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
     return test_set, entered
 
 
-_FILLED_IN = [
-    *("format", "meta", "source_formats", "segment_count"),
-    *("method_options", "origin", "power"),
-]
+@contextmanager
+def _naming_the_field(subject: str) -> Iterator[None]:
+    """Turn a refusal by field into one sentence, as a command line has no form to show it on."""
+    try:
+        yield
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise InputError(f"The {subject}'s {field.replace('_', ' ')}: {messages[0]}") from None
 
 
-def _require_same(test_set: TestSet, text: formats.TestSetText, scoring: Scoring) -> None:
+def _enter_if_new(test_set: TestSet, team: Team, system: ImportedSystem) -> Submission | None:
+    name = str(system.output.name)[: max_length_of(Submission, "name")]
+    known = team.submissions.filter(test_set=test_set, name=name, withdrawn=False).first()
+    if known:
+        if known.output.segments != system.output.segments:
+            raise InputError(
+                f"{test_set.slug} already has a system “{name}” with other text. "
+                "Rename the file, or withdraw that system on the site."
+            )
+        return None
+    submission = Submission(test_set=test_set, team=team, name=name, description=system.description)
+    output = submitting.with_warnings(system.output, test_set)
+    # The file itself is not kept, as one in WMT XML may hold the references and every other system.
+    with _naming_the_field("system"):
+        return submitting.enter_text(submission, output)
+
+
+def _require_same(test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice) -> None:
     version = test_set.version
     stored = versions.whole(version)
-    computed = [measure for measure in version.measures if not measure.outside]
-    for what, same in (
-        ("sources", stored.sources == text.sources),
-        ("references", stored.references == text.references),
-        ("document ids", stored.documents == text.documents),
-        ("metrics", scoring.measures(versions.references(version)) == computed),
-    ):
+    # Metrics that no worker computes were added on the site, and the command cannot name them.
+    computed = [measure for measure in version.measures if kinds.kind_of(measure).has_scoring_job]
+    is_same = {
+        "sources": stored.sources == text.sources,
+        "references": stored.references == text.references,
+        "document ids": stored.documents == text.documents,
+        "metrics": metrics.measures(versions.references(version)) == computed,
+    }
+    for what, same in is_same.items():
         if not same:
             raise InputError(
                 f"The test set {test_set.task.slug}/{test_set.slug} exists with other {what}. "

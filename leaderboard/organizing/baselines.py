@@ -7,20 +7,22 @@ from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Submission, TestSet, User
 from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit, entries
+from leaderboard.rules import audit, entries, locks
 from scoring import formats
 from scoring.decoding import mbr
 from scoring.errors import InputError
+from scoring.metrics import get_metric
 
 COPY = "Source copied"
 CONSENSUS = "Consensus"
 SIMILARITY = "rouge1"
-FEWEST_VOTES = 3  # of two outputs, each is as like the other
+FEWEST_VOTES = 3  # Of two outputs, each is as like the other, so neither could win.
 
 
 @transaction.atomic
 def add_copy(user: User, test_set: TestSet) -> Submission:
-    TestSet.objects.select_for_update(no_key=True).only("pk").get(pk=test_set.pk)
+    """Enter the unchanged source as a baseline."""
+    locks.lock(test_set)
     if entries.active(test_set).filter(team__of_organizers=True, name=COPY).exists():
         raise InputError(f"There is a baseline “{COPY}” already.")
     audit.record(user, test_set, "Added the copied source as a baseline.")
@@ -30,18 +32,19 @@ def add_copy(user: User, test_set: TestSet) -> Submission:
 
 @transaction.atomic
 def request_consensus(user: User, test_set: TestSet) -> None:
-    _votes(test_set)
+    _votes(test_set)  # If there are too few, the organizer learns it now.
     audit.record(user, test_set, "Asked for the consensus of the primary outputs.")
     queue.request(Job.Kind.CONSENSUS, test_set.pk)
 
 
 def make_consensus(test_set_id: int, progress: Progress) -> Store:
-    """It takes the place of an earlier one."""
+    """The job: enter the consensus as a baseline, in the place of an earlier one."""
     test_set = TestSet.objects.get(pk=test_set_id)
     outputs = [entry.output.segments for entry in _votes(test_set)]
     pools = list(zip(*outputs, strict=True))
-    metric = versions.Scoring.of(test_set.version).metric(SIMILARITY)
-    chosen = mbr(pools, metric, progress=progress)
+    metric = get_metric(SIMILARITY, test_set.version.options)
+    winners = mbr(pools, metric, progress=progress)
+    segments = [pool[winner] for pool, winner in zip(pools, winners, strict=True)]
     description = (
         f"Derived from {len(outputs)} primary outputs: for each segment, the one with the highest "
         f"mean {metric.label} against the others."
@@ -50,20 +53,15 @@ def make_consensus(test_set_id: int, progress: Progress) -> Store:
     def store() -> None:
         test_set.submissions.filter(derived=True).update(withdrawn=True)
         entry = Submission(name=CONSENSUS, description=description, derived=True)
-        _enter(test_set, entry, [pool[at] for pool, at in zip(pools, chosen, strict=True)])
+        _enter(test_set, entry, segments)
         rankings.request(test_set)
 
     return store
 
 
 def _votes(test_set: TestSet) -> list[Submission]:
-    active = list(entries.active(test_set))
-    primaries = entries.primaries(test_set, active)
-    votes = [
-        entry
-        for entry in reversed(active)
-        if entry.pk in primaries and not (entry.team.of_organizers and entry.name == COPY)
-    ]
+    """Return the entries that the consensus is made from, and refuse if there are too few."""
+    votes = [entry for entry in entries.official(test_set) if not _is_the_copy(entry)]
     if len(votes) < FEWEST_VOTES:
         raise InputError(
             f"A consensus needs {FEWEST_VOTES} primary outputs, and there are {len(votes)}."
@@ -71,6 +69,11 @@ def _votes(test_set: TestSet) -> list[Submission]:
     return votes
 
 
+def _is_the_copy(entry: Submission) -> bool:
+    return entry.team.of_organizers and entry.name == COPY
+
+
 def _enter(test_set: TestSet, entry: Submission, segments: list[str]) -> Submission:
-    entry.test_set, entry.team = test_set, teams.of_organizers(test_set.task)
+    entry.test_set = test_set
+    entry.team = teams.of_organizers(test_set.task)
     return submitting.enter_text(entry, formats.SystemOutput(entry.name, segments, []))

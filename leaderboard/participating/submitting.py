@@ -2,42 +2,43 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
 
 from leaderboard.accounts import ratelimit
-from leaderboard.evaluation import rankings, statistics, versions
+from leaderboard.evaluation import kinds, rankings, statistics, versions
 from leaderboard.models import Output, Submission, Team, TestSet, Upload
+from leaderboard.models.validators import validate_fields
 from leaderboard.participating import teams
-from leaderboard.rules import audit, entries, quotas
+from leaderboard.rules import audit, entries, locks, quotas
 from leaderboard.rules.access import Role
 from scoring import formats
 from scoring.errors import InputError
 
 
 def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput:
-    """The one output in a file, with all warnings. Reads no reference and uses no quota."""
+    """Return the file's one output, with all warnings. It reads no reference and uses no quota."""
     role.require_source()
     if not role.organizes:
         ratelimit.spend("upload", role.user.pk)
-    text = versions.handed_out(test_set)
     file = formats.File.from_bytes(upload.name, bytes(upload.content))
-    outputs = formats.read_outputs(file, text, limits=settings.LIMITS)
+    outputs = formats.read_outputs(file, versions.handed_out(test_set), limits=settings.LIMITS)
     if len(outputs) > 1:
         names = ", ".join(str(output.name) for output in outputs)
         raise InputError(
             f"{upload.name} holds {len(outputs)} systems ({names}). Submit one at a time."
         )
-    return checked(outputs[0], text, test_set.target_lang)
+    return with_warnings(outputs[0], test_set)
 
 
-def checked(
-    output: formats.SystemOutput, text: formats.TestSetText, lang: str
-) -> formats.SystemOutput:
-    warnings = [*output.warnings, *formats.check_output(output.segments, text, lang=lang)]
-    return formats.SystemOutput(output.name, output.segments, list(dict.fromkeys(warnings)))
+def with_warnings(output: formats.SystemOutput, test_set: TestSet) -> formats.SystemOutput:
+    """Return the output with the warnings added that a look at it beside the source gives."""
+    text = versions.handed_out(test_set)
+    found = formats.check_output(output.segments, text, lang=test_set.target_lang)
+    return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
 
 
 def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> Submission:
@@ -49,58 +50,69 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
     output = check(role, test_set, upload)
     with transaction.atomic():
         # The lock makes counting and saving one step, so uploads at once can't beat a quota.
-        team = Team.objects.select_for_update(no_key=True).get(pk=teams.for_submitting(role).pk)
-        own = team.submissions.filter(test_set=test_set)
-        last = own.order_by("pk").last()
-        repeat = last and last.active and last.digest == _digest(submission, upload)
-        if last and repeat and last.pk not in entries.failed(test_set):
-            if submission.chosen and not last.chosen and not team.of_organizers:
-                entries.make_primary(role.user, last)
-            return last
+        team = locks.lock(teams.for_submitting(role))
+        if original := _repeated_submission(team, submission, upload):
+            if submission.chosen and not original.chosen and not team.of_organizers:
+                entries.make_primary(role.user, original)
+            return original
         if refusal := quotas.allowance(test_set, team, at).refusal:
             raise InputError(refusal)
-        submission.team, submission.submitted_by, submission.received_at = team, role.user, at
+        submission.team = team
+        submission.submitted_by = role.user
+        submission.received_at = at
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
         if submission.chosen:
-            own.update(chosen=False)
-        enter(submission, upload, output)
+            team.submissions.filter(test_set=test_set).update(chosen=False)
+        _enter(submission, upload, output)
         event = f"Submitted “{submission}” (no. {submission.pk}) for the team “{team}”."
         audit.record(role.user, test_set, event)
     return submission
 
 
+def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
+    """Store an organizers' entry whose output came in no file of its own, and have it scored."""
+    data, suffix = formats.write_segments(output.segments)
+    _enter(submission, Upload(name=submission.name + suffix, content=data), output)
+    return submission
+
+
 @transaction.atomic
-def enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> Submission:
+def _enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> None:
     """Store a submission that the rules have let in, and have it scored."""
-    if upload.pk is None:
-        upload.task = submission.test_set.task
-        upload.save()
+    validate_fields(submission, ["name", "description", "track"])
+    test_set = submission.test_set
+    upload.task = test_set.task
+    upload.save()
     submission.upload = upload
     submission.digest = _digest(submission, upload)
     submission.warnings = output.warnings
     submission.save()
     Output.objects.create(submission=submission, segments=output.segments)
-    statistics.request(submission.pk, submission.test_set.version)
-    if not statistics.computed(submission.test_set.version):
-        rankings.request(submission.test_set)  # it may be its team's new primary
-    return submission
+    if kinds.scored_by_workers(test_set.version):
+        statistics.request(submission.pk, test_set.version)
+    else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
+        rankings.request(test_set)
 
 
-def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
-    """As `enter`, for an output that came in no file of its own."""
-    data, suffix = formats.write_segments(output.segments)
-    return enter(submission, Upload(name=submission.name + suffix, content=data), output)
+def _repeated_submission(team: Team, submission: Submission, upload: Upload) -> Submission | None:
+    """Return the team's last submission, if this one repeats it and it is still in the running."""
+    last = team.submissions.filter(test_set=submission.test_set).order_by("pk").last()
+    if last is None or not last.active or last.digest != _digest(submission, upload):
+        return None
+    return None if last.pk in entries.failed(submission.test_set) else last
 
 
 def _require_track(role: Role, track: str) -> None:
     tracks = role.task.tracks
     if track and not tracks:
         raise InputError("This task has no tracks.")
-    if tracks and track not in tracks and (track or not role.organizes):
+    is_baseline_for_every_track = role.organizes and not track
+    if tracks and track not in tracks and not is_baseline_for_every_track:
         raise InputError(f"Choose a track: {', '.join(tracks)}.")
 
 
 def _digest(submission: Submission, upload: Upload) -> str:
+    """Return a digest of all that was typed and sent."""
     typed = json.dumps([submission.name, submission.description, submission.track])
     digest = hashlib.sha256(typed.encode())
     digest.update(upload.content)

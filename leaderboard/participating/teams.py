@@ -1,14 +1,17 @@
-"""Registering, joining and leaving teams, and what organizers decide about them."""
+"""Registering, joining and leaving teams, and what organizers decide about them.
+
+A change to who is in which team, or to a team's name, is made under the task's lock.
+"""
 
 from datetime import datetime
-from itertools import count
 
 from django.db import transaction
 
 from leaderboard.evaluation import rankings
 from leaderboard.models import Membership, Task, Team, User
 from leaderboard.models.tasks import new_invitation
-from leaderboard.rules import access, audit, emails, schedule
+from leaderboard.models.validators import validate_fields
+from leaderboard.rules import access, audit, emails, locks, schedule
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 
@@ -16,22 +19,22 @@ ORGANIZERS = "Organizers"
 
 
 def of_organizers(task: Task) -> Team:
-    return task.teams.get_or_create(of_organizers=True, defaults={"name": ORGANIZERS})[0]
+    """Return the team that the organizers' baselines belong to."""
+    team, _ = task.teams.get_or_create(of_organizers=True, defaults={"name": ORGANIZERS})
+    return team
 
 
 @transaction.atomic
 def for_submitting(role: Role) -> Team:
-    """The visitor's team. Where nobody has to register, a first upload makes a team of one."""
+    """Return the visitor's team. Where nobody has to register, a first upload makes one."""
     if role.organizes:
         return of_organizers(role.task)
     if role.team:
         return role.team
-    _lock(role.task)
+    locks.lock(role.task)
     if membership := role.task.memberships.filter(user=role.user).first():
         return membership.team
-    username = role.user.username[:140]
-    names = (username if number == 1 else f"{username} {number}" for number in count(1))
-    return register(role, next(name for name in names if not _is_taken(role.task, name)))
+    return register(role, _free_name(role.task, role.user.username))
 
 
 @transaction.atomic
@@ -39,12 +42,14 @@ def register(
     role: Role, name: str, *, accepts_terms: bool = False, anonymous: bool = False
 ) -> Team:
     task = role.task
-    _lock(task)
-    _require_free(role, accepts_terms)
-    _require_name(task, name)
+    locks.lock(task)
+    _require_may_join(role, accepts_terms)
+    _require_free_name(task, name)
     state = Team.Approval.PENDING if task.needs_approval else Team.Approval.APPROVED
-    team = task.teams.create(name=name, state=state, anonymous=anonymous)
-    _add(role, team, f"Registered the team “{name}”.")
+    team = Team(task=task, name=name, state=state, anonymous=anonymous)
+    validate_fields(team, ["name"])
+    team.save()
+    _add_member(role, team, f"Registered the team “{name}”.")
     if task.needs_approval:
         emails.awaits_approval(team)
     return team
@@ -53,33 +58,33 @@ def register(
 @transaction.atomic
 def join(role: Role, team: Team, *, accepts_terms: bool = False) -> None:
     """Move into `team`, out of another one only if that has submitted nothing."""
-    _lock(role.task)
+    locks.lock(role.task)
     if role.team == team:
         return
     if role.membership:
         leave(role)
-    _require_free(role, accepts_terms)
-    _add(role, team, f"Joined the team “{team}”.")
+    _require_may_join(role, accepts_terms)
+    _add_member(role, team, f"Joined the team “{team}”.")
 
 
 @transaction.atomic
 def leave(role: Role) -> None:
     if role.membership is None:
         return
-    team = Team.objects.select_for_update(no_key=True).get(pk=role.membership.team_id)
+    team = locks.lock(role.membership.team)
     if team.submissions.exists() or team.state == Team.Approval.DECLINED:
-        # Or else a new team would be a way to a new quota, or around a refusal.
+        # Otherwise a new team would be a way to a new quota, or around a refusal.
         raise InputError(f"Only an organizer can take you out of the team “{team}” now.")
     audit.record(role.user, role.task, f"Left the team “{team}”.")
-    _remove(role.membership)
+    _end_membership(role.membership)
 
 
 @transaction.atomic
 def remove_member(user: User, membership: Membership) -> None:
     team = membership.team
     audit.record(user, team.task, f"Removed {membership.user} from the team “{team}”.")
-    renew_invitation(team)  # they know the old link
-    _remove(membership)
+    renew_invitation(team)  # The person who is removed knows the old link.
+    _end_membership(membership)
 
 
 def accept_terms(role: Role) -> None:
@@ -91,15 +96,16 @@ def accept_terms(role: Role) -> None:
 
 @transaction.atomic
 def rename(role: Role, team: Team, name: str, anonymous: bool) -> None:
-    _lock(role.task)
+    locks.lock(role.task)
     if name != team.name:
         if name.casefold() != team.name.casefold():
-            _require_name(role.task, name)
+            _require_free_name(role.task, name)
         audit.record(role.user, role.task, f"Renamed the team “{team}” to “{name}”.")
-    team.name, team.anonymous = name, anonymous
+    team.name = name
+    team.anonymous = anonymous
+    validate_fields(team, ["name"])
     team.save(update_fields=["name", "anonymous"])
-    for test_set in role.task.test_sets.all():
-        rankings.request(test_set)
+    rankings.request_all(role.task)  # Equal scores are put in order by name.
 
 
 def renew_invitation(team: Team) -> None:
@@ -119,6 +125,7 @@ def decide(user: User, team: Team, approve: bool) -> None:
 
 @transaction.atomic
 def extend(user: User, team: Team, until: datetime | None) -> None:
+    """Give the team a deadline of its own, or with None take that back."""
     task = team.task
     if until and (task.deadline is None or until <= task.deadline):
         when = schedule.written(task.deadline, task) if task.deadline else "so set that first"
@@ -126,9 +133,8 @@ def extend(user: User, team: Team, until: datetime | None) -> None:
     if until and task.results_at and task.results_at < until:
         results = schedule.written(task.results_at, task)
         raise InputError(f"An extension must end before the results date, {results}.")
-    if until and until.year > 9000:
-        raise InputError(f"The year {until.year} is out of range.")
     team.extension = until
+    validate_fields(team, ["extension"])
     team.save(update_fields=["extension"])
     if until:
         when = schedule.written(until, task)
@@ -138,24 +144,29 @@ def extend(user: User, team: Team, until: datetime | None) -> None:
         audit.record(user, task, f"Took back the extension of the team “{team}”.")
 
 
-def _lock(task: Task) -> None:
-    """One change of teams at a time. `no_key` leaves others free to add rows that point here."""
-    Task.objects.select_for_update(no_key=True).only("pk").get(pk=task.pk)
-
-
 def _is_taken(task: Task, name: str) -> bool:
     names = [ORGANIZERS, *task.teams.values_list("name", flat=True)]
     return name.casefold() in map(str.casefold, names)
 
 
-def _require_name(task: Task, name: str) -> None:
+def _free_name(task: Task, username: str) -> str:
+    """Return the username as a team's name, with a number after it if it is taken."""
+    stem = username[:140]  # This leaves room for the number.
+    name, number = stem, 1
+    while _is_taken(task, name):
+        number += 1
+        name = f"{stem} {number}"
+    return name
+
+
+def _require_free_name(task: Task, name: str) -> None:
     if _is_taken(task, name):
         raise InputError(
             f"The name “{name}” is taken. To join that team, ask a member for its invitation link."
         )
 
 
-def _require_free(role: Role, accepts_terms: bool) -> None:
+def _require_may_join(role: Role, accepts_terms: bool) -> None:
     if role.organizes:
         raise InputError("Organizers see the references, so they cannot be in a team.")
     if role.task.memberships.filter(user=role.user).exists():
@@ -164,15 +175,13 @@ def _require_free(role: Role, accepts_terms: bool) -> None:
         raise InputError("Accept the task's terms to take part.")
 
 
-def _add(role: Role, team: Team, event: str) -> None:
+def _add_member(role: Role, team: Team, event: str) -> None:
     role.membership = team.memberships.create(
         task=role.task, user=role.user, accepted_terms=access.terms_digest(role.task)
     )
     audit.record(role.user, role.task, event)
 
 
-def _remove(membership: Membership) -> None:
-    team = membership.team
+def _end_membership(membership: Membership) -> None:
     membership.delete()
-    if not team.memberships.exists() and not team.submissions.exists():
-        team.delete()
+    membership.team.delete_if_unused()

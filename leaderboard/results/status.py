@@ -3,72 +3,91 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Q
+from django.db.models import TextChoices
 
-from leaderboard.evaluation import statistics
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.jobs import health
 from leaderboard.models import Job, Measure, Submission, TestSet
+from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import Role
+from scoring.inference import RankedSystem
 
-LABELS = {
-    "queued": "Queued",
-    "scoring": "Scoring",
-    "ranked": "Ranked",
-    "scored": "Scored",  # where the task shows no scores yet
-    "received": "Awaits references",
-    "unrated": "Not rated",  # by an outside metric
-    "failed": "Failed",
-    "withdrawn": "Withdrawn",
-    "disqualified": "Disqualified",
-}
 _OUR_FAULT = "The site could not score this submission. The organizers can see why and try again."
+
+
+class EntryState(TextChoices):
+    QUEUED = "queued", "Queued"
+    SCORING = "scoring", "Scoring"
+    RANKED = "ranked", "Ranked"
+    SCORED = "scored", "Scored"  # where the task shows no scores yet
+    RECEIVED = "received", "Awaits references"
+    UNRATED = "unrated", "Not rated"  # by a metric that no worker computes
+    FAILED = "failed", "Failed"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+    DISQUALIFIED = "disqualified", "Disqualified"
+
+
+# A submission as a whole is in the first of these states that any of its metrics is in.
+_FURTHEST_FIRST = (
+    EntryState.RANKED,
+    EntryState.SCORED,
+    EntryState.SCORING,
+    EntryState.QUEUED,
+    EntryState.FAILED,
+    EntryState.RECEIVED,
+    EntryState.UNRATED,
+)
+_WAITING = (EntryState.QUEUED, EntryState.SCORING)
+_OUT_OF_THE_RUNNING = (EntryState.FAILED, EntryState.WITHDRAWN, EntryState.DISQUALIFIED)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One submission under one metric."""
+    """Where one submission stands under one metric."""
 
     measure: Measure
-    state: str
-    place: dict[str, Any] | None = None
-    systems: int = 0
+    state: EntryState
+    place: RankedSystem | None = None  # its line of the ranking, without its name
+    systems: int = 0  # how many that ranking has
     error: str = ""
 
     @property
     def label(self) -> str:
-        return LABELS[self.state]
+        return str(self.state.label)
 
 
 @dataclass(frozen=True)
 class Standing:
+    """Where one submission stands as a whole."""
+
     submission: Submission
-    outcomes: list[Outcome]
+    outcomes: list[Outcome]  # the official metric first
     jobs: list[Job]
     primary: bool
 
     @property
-    def state(self) -> str:
-        """One of `LABELS`."""
-        if not self.submission.active:
-            return "disqualified" if self.submission.disqualified_for else "withdrawn"
-        if self.outcomes[0].state == "failed":
-            return "failed"
+    def state(self) -> EntryState:
+        if self.submission.disqualified_for:
+            return EntryState.DISQUALIFIED
+        if self.submission.withdrawn:
+            return EntryState.WITHDRAWN
+        if self.outcomes[0].state == EntryState.FAILED:
+            return EntryState.FAILED
         states = {outcome.state for outcome in self.outcomes}
-        order = ("ranked", "scored", "scoring", "queued", "failed", "received", "unrated")
-        return next(state for state in order if state in states)
+        return next(state for state in _FURTHEST_FIRST if state in states)
 
     @property
     def label(self) -> str:
-        return LABELS[self.state]
+        return str(self.state.label)
 
     @property
     def settled(self) -> bool:
-        waits = any(outcome.state in ("queued", "scoring") for outcome in self.outcomes)
-        return not waits or self.state in ("failed", "withdrawn", "disqualified")
+        """Return whether there is nothing more to wait for."""
+        waits = any(outcome.state in _WAITING for outcome in self.outcomes)
+        return not waits or self.state in _OUT_OF_THE_RUNNING
 
     @property
     def errors(self) -> list[str]:
@@ -79,79 +98,78 @@ class Standing:
         return health.why_stalled(self.jobs)
 
 
-@dataclass(frozen=True)
-class Activity:
-    """The scoring and ranking jobs of a test set that wait, run or have failed."""
-
-    jobs: list[Job]
-
-    @classmethod
-    def of(cls, test_set: TestSet) -> "Activity":
-        scoring = Q(kind__in=Job.SCORING_KINDS, target__in=test_set.submissions.values("pk"))
-        ranking = Q(kind=Job.Kind.RANK, target=test_set.pk)
-        states = [*Job.UNFINISHED, Job.State.FAILED]
-        return cls(list(Job.objects.filter(scoring | ranking, state__in=states)))
-
-    @property
-    def busy(self) -> bool:
-        return any(job.unfinished for job in self.jobs)
-
-    @property
-    def waiting(self) -> int:
-        """How many submissions are still being scored."""
-        return len({j.target for j in self.jobs if j.unfinished and j.kind in Job.SCORING_KINDS})
-
-    @property
-    def rank_job(self) -> Job | None:
-        return next((job for job in self.jobs if job.kind == Job.Kind.RANK), None)
-
-    @property
-    def why_stalled(self) -> str:
-        return health.why_stalled(self.jobs)
+def standing(role: Role, submission: Submission) -> Standing:
+    return standings(role, submission.test_set, [submission])[0]
 
 
 def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) -> list[Standing]:
+    """Return where each submission stands, by the same few queries for any number of them."""
     if not submissions:
         return []
-    # Jobs before rankings: a job that ends between the two reads then shows in the ranking.
-    activity = Activity.of(test_set)
-    vars(test_set).pop("history", None)
-    by_target: dict[int, dict[str, Job]] = defaultdict(dict)
-    for job in activity.jobs:
-        if job.kind in Job.SCORING_KINDS:
-            by_target[job.target][job.kind] = job
-    view = RankingQuery.of(role, test_set)
-    places = view.places()
+    board = _BoardSnapshot(role, test_set)
     teams = {submission.team_id for submission in submissions}
-    primaries = entries.primaries(test_set, entries.active(test_set).filter(team__in=teams))
-
-    def outcome(submission: Submission, measure: Measure) -> Outcome:
-        board = places.get(measure.name, {})
-        if submission.active and (place := board.get(str(submission.pk))):
-            return Outcome(measure, "ranked", place, len(board))
-        if measure.outside:
-            return Outcome(measure, "unrated" if test_set.version.ready else "scoring")
-        if measure not in statistics.computed(test_set.version):
-            return Outcome(measure, "received")
-        own = by_target[submission.pk].get(statistics.job_kind(measure))
-        job = own or (activity.rank_job if view.part else None)
-        if job and job.failed:
-            # An error may quote a reference.
-            return Outcome(measure, "failed", error=job.error if role.organizes else _OUR_FAULT)
-        if own and own.state == Job.State.WAITING:
-            return Outcome(measure, "queued")
-        return Outcome(measure, "scoring" if job or not test_set.version.ready else "scored")
-
+    primaries = entries.primaries(entries.rankable(test_set).filter(team__in=teams))
+    measures = test_set.version.measures
     return [
         Standing(
             submission,
-            [outcome(submission, measure) for measure in test_set.version.measures],
-            [*by_target[submission.pk].values(), *filter(None, [activity.rank_job])],
-            submission.pk in primaries,
+            outcomes=[board.outcome(submission, measure) for measure in measures],
+            jobs=board.jobs_of(submission),
+            primary=submission.pk in primaries,
         )
         for submission in submissions
     ]
 
 
-def standing(role: Role, submission: Submission) -> Standing:
-    return standings(role, submission.test_set, [submission])[0]
+class _BoardSnapshot:
+    """A test set's jobs and the rankings that one visitor may see, each read once."""
+
+    def __init__(self, role: Role, test_set: TestSet) -> None:
+        # Jobs are read first, so a job that ends between the reads shows in the versions and
+        # the rankings.
+        activity = Activity.of(test_set)
+        test_set.reload_history()
+        query = RankingQuery.of(role, test_set)
+
+        self._role = role
+        self._version = test_set.version
+        self._shows_scores = query.part is not None
+        self._systems_by_metric = query.nameless_systems()
+        self._rank_job = activity.rank_job
+        self._scoring_jobs: dict[int, dict[str, Job]] = defaultdict(dict)
+        for job in activity.scoring_jobs:
+            self._scoring_jobs[job.target][job.kind] = job
+
+    def jobs_of(self, submission: Submission) -> list[Job]:
+        """Return the jobs that the submission waits for, or that have failed it."""
+        jobs = list(self._scoring_jobs[submission.pk].values())
+        if self._rank_job:
+            jobs.append(self._rank_job)
+        return jobs
+
+    def outcome(self, submission: Submission, measure: Measure) -> Outcome:
+        systems = self._systems_by_metric.get(measure.name, {})
+        if submission.active and (place := systems.get(str(submission.pk))):
+            return Outcome(measure, EntryState.RANKED, place, len(systems))
+        kind = kind_of(measure)
+        if not kind.can_rank(self._version):
+            return Outcome(measure, EntryState.RECEIVED)
+        if not kind.has_scoring_job:
+            return Outcome(
+                measure, EntryState.UNRATED if self._version.ready else EntryState.SCORING
+            )
+        return self._outcome_by_jobs(submission, measure)
+
+    def _outcome_by_jobs(self, submission: Submission, measure: Measure) -> Outcome:
+        scoring_job = self._scoring_jobs[submission.pk].get(measure.job_kind)
+        # Once it is scored, it waits for the ranking, but only where the visitor would see that.
+        job = scoring_job or (self._rank_job if self._shows_scores else None)
+        if job and job.failed:
+            # An error may quote a reference, so only the organizers see it.
+            error = job.error if self._role.organizes else _OUR_FAULT
+            return Outcome(measure, EntryState.FAILED, error=error)
+        if scoring_job and scoring_job.state == Job.State.WAITING:
+            return Outcome(measure, EntryState.QUEUED)
+        if job or not self._version.ready:
+            return Outcome(measure, EntryState.SCORING)
+        return Outcome(measure, EntryState.SCORED)

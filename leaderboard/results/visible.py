@@ -1,66 +1,23 @@
-"""Stored rankings as one visitor may see them: the right part, under the right names."""
+"""Which stored rankings one visitor may see: the right part, under the right names."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Self
 from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404
-from numpy.typing import NDArray
 
-from leaderboard.evaluation import arrays, overall
-from leaderboard.models import BaseRanking, Measure, Part, Submission, Team, TestSet, Version
-from leaderboard.rules import access, entries, schedule
+from leaderboard.evaluation import overall
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.models import Measure, Part, TestSet, TestSetRanking, Version
+from leaderboard.results import labels
+from leaderboard.results.labelled import Result
+from leaderboard.results.labels import Label
+from leaderboard.rules import entries
 from leaderboard.rules.access import Role
-
-Json = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Label:
-    """Who is behind a row, as far as the visitor may know."""
-
-    name: str
-    team: str = ""
-    description: str = ""
-    track: str = ""
-    own: bool = False
-    baseline: bool = False
-    derived: bool = False
-    anonymous: bool = False  # to the public; those who see the name are told so
-
-
-class Result:
-    """One metric's ranking with names."""
-
-    def __init__(self, summary: Json, row: BaseRanking | None, labels: Mapping[str, Label]) -> None:
-        self.row = row
-        self.labels = {s["id"]: labels.get(s["id"], Label("Removed")) for s in summary["systems"]}
-        systems = [system | _fields(self.labels[system["id"]]) for system in summary["systems"]]
-        self.summary: Json = summary | {"systems": systems}
-
-    @cached_property
-    def pairs(self) -> NDArray[Any]:
-        if self.row is None:
-            return arrays.pair_table({"systems": [], "pairs": []})
-        if "pairs" in self.row.get_deferred_fields():  # a later read might be of a newer ranking
-            raise RuntimeError("This result was loaded without its pairs.")
-        return arrays.unpack(self.row.pairs)
-
-    def place(self, pk: int) -> Json | None:
-        return next((one for one in self.summary["systems"] if one["id"] == str(pk)), None)
-
-    def pair(self, one: int, other: int) -> Json:
-        """Of two submissions that are ranked here."""
-        systems = self.summary["systems"]
-        a, b = (at for at, system in enumerate(systems) if system["id"] in (str(one), str(other)))
-        found = self.pairs[(self.pairs["a"] == a) & (self.pairs["b"] == b)]
-        return arrays.pair_dicts(found, systems)[0]
-
-    def as_dict(self) -> Json:
-        return self.summary | {"pairs": arrays.pair_dicts(self.pairs, self.summary["systems"])}
+from scoring.inference import RankedSystem
 
 
 @dataclass(frozen=True)
@@ -84,7 +41,8 @@ class RankingQuery:
         track: str = "",
         primary: bool = False,
         derived: bool = False,
-    ) -> "RankingQuery":
+    ) -> Self:
+        """Check what was asked for, and refuse what is not there or not open to the visitor."""
         ready = {one.number: one for one in test_set.history if one.ready}
         if version is not None and version not in ready:
             raise Http404(f"This test set has no ranking for version {version}.")
@@ -96,69 +54,95 @@ class RankingQuery:
         among = entries.WITH_DERIVED if derived else entries.Filter(primary, track)
         return cls(role, test_set, shown, choose_part(role, part), among)
 
-    def query(self, measure: Measure | None = None) -> str:
-        """What keeps a link in this view: nothing for the default one."""
-        values = {
-            "metric": measure.name if measure and measure != self.version.measures[0] else "",
-            "primary": int(self.filter.primary and not self.filter.derived),
-            "derived": int(self.filter.derived),
-            "track": self.filter.track,
-            "part": self.part if self.part != self.role.default_part else "",
-            "version": self.version.number if self.version != self.test_set.shown_version else 0,
-        }
-        query = urlencode({name: value for name, value in values.items() if value})
-        return query and f"?{query}"
+    def query_string(self, measure: Measure | None = None) -> str:
+        """Return what a link must end in to keep these choices. The defaults need nothing."""
+        choices: dict[str, str | int] = {}
+        if measure and measure != self.version.measures[0]:
+            choices["metric"] = measure.name
+        if self.filter.derived:
+            choices["derived"] = 1
+        elif self.filter.primary:
+            choices["primary"] = 1
+        if self.filter.track:
+            choices["track"] = self.filter.track
+        if self.part and self.part != self.role.default_part:
+            choices["part"] = self.part
+        if self.version != self.test_set.shown_version:
+            choices["version"] = self.version.number
+        return f"?{urlencode(choices)}" if choices else ""
 
     @property
     def offers_derived(self) -> bool:
+        """Return whether there is a consensus that this visitor may add to the ranking."""
         return self.role.sees_data and entries.active(self.test_set).filter(derived=True).exists()
 
     @cached_property
     def labels(self) -> dict[str, Label]:
-        return {
-            str(entry.pk): label(self.role, entry)
-            for entry in self.test_set.submissions.select_related("team").defer("warnings")
-        }
+        """Return the label of each of the test set's submissions, by its id in a ranking."""
+        submissions = self.test_set.submissions.select_related("team").defer("warnings")
+        return {str(entry.pk): labels.of_entry(self.role, entry) for entry in submissions}
 
     @property
     def entered(self) -> list[Label]:
-        """The entries in the running, in the order of their arrival, which says nothing."""
-        found = entries.active(self.test_set).filter(derived=False).defer("warnings")
-        return [label(self.role, entry) for entry in reversed(found)]
+        """Return the active entries in the order of their arrival, which gives no score away."""
+        latest_first = entries.active(self.test_set).filter(derived=False).defer("warnings")
+        return [labels.of_entry(self.role, entry) for entry in reversed(latest_first)]
 
     def measure(self, name: str) -> Measure:
-        """The named metric, or the official one."""
+        """Return the measure of this name in any letter case, or for no name the official one."""
         for measure in self.version.measures:
-            if measure.name.lower() == name.lower() or not name:
+            if not name or measure.name.lower() == name.lower():
                 return measure
         raise Http404("This test set is not scored by that metric.")
 
-    def places(self) -> dict[str, dict[str, Json]]:
-        """By metric and id, each system's numbers. Without names, which take longer to load."""
-        rows = self.version.rankings.filter(segments=self.part or "", systems=self.filter.key)
-        return {
-            metric: {system["id"]: system for system in summary["systems"]}
-            for metric, summary in rows.values_list("metric", "summary")
-        }
+    def nameless_systems(self) -> dict[str, dict[str, RankedSystem]]:
+        """Return each system's numbers by metric and id, but not its name, which is slower."""
+        found = {}
+        for metric, summary in self._rows().values_list("metric", "summary"):
+            systems = BoardRanking.from_summary(summary).systems
+            found[metric] = {system.id: system for system in systems}
+        return found
 
     def results(self, *only: Measure, pairs: bool = True) -> list[Result]:
-        """One for each metric, the official one first; none while scores are hidden."""
+        """Return a result for each metric, the official one first, or `only` for these.
+
+        There are none while the task hides its scores.
+        """
         if self.part is None:
             return []
         measures = only or self.version.measures
-        rows = self.version.rankings.filter(
-            segments=self.part, systems=self.filter.key, metric__in=[m.name for m in measures]
-        )
+        rows = self._rows().filter(metric__in=[measure.name for measure in measures])
         by_metric = {row.metric: row for row in (rows if pairs else rows.defer("pairs"))}
         return [
-            Result(row.summary, row, self.labels)
-            if (row := by_metric.get(measure.name))
-            else Result(_empty(measure, self.test_set), None, {})
+            Result.of_row(by_metric[measure.name], self.labels)
+            if measure.name in by_metric
+            else self._empty_result(measure)
             for measure in measures
         ]
 
+    def _rows(self) -> QuerySet[TestSetRanking]:
+        return self.version.rankings.filter(segments=self.part or "", systems=self.filter.key)
+
+    def _empty_result(self, measure: Measure) -> Result:
+        """Stand in for a ranking that no worker has stored yet."""
+        ranking = BoardRanking(
+            metric=measure.name,
+            label=measure.label,
+            higher_is_better=measure.higher_is_better,
+            signature=measure.signature,
+            method=self.test_set.method,
+            units=0,
+            systems=[],
+            pairs=[],
+            description=[],
+            warnings=[],
+            segments=0,
+        )
+        return Result(ranking, {})
+
 
 def choose_part(role: Role, name: str) -> Part | None:
+    """Return the part of this name if the visitor may see it, or for no name the public's."""
     if not name:
         return role.default_part
     if name not in role.parts:
@@ -166,63 +150,36 @@ def choose_part(role: Role, name: str) -> Part | None:
     return Part(name)
 
 
-def label(role: Role, entry: Submission) -> Label:
-    team = entry.team
-    if not role.sees_name(team):
-        return Label(f"Anonymous {entry.pk}", track=entry.track, anonymous=True)
-    return Label(
-        entry.name,
-        team.name,
-        entry.description,
-        entry.track,
-        own=role.owns(team) and not team.of_organizers,
-        baseline=team.of_organizers,
-        derived=entry.derived,
-        anonymous=_is_anonymous(role, team),
-    )
-
-
 def overall_results(role: Role, part: Part | None) -> list[Result]:
-    versions = [one.shown_version for one in role.task.test_sets.prefetch_related("versions")]
-    rows = {row.metric: row for row in role.task.overall_rankings.filter(segments=part or "")}
-    labels = {f"team-{team.pk}": _team_label(role, team) for team in role.task.teams.all()}
-    for row in rows.values():
-        for system in row.summary["systems"]:
-            kind, _, name = system["id"].partition("-")
-            if kind == "baseline":
-                labels[system["id"]] = Label(name, baseline=True)
-    names = [measures[0].name for measures in overall.common_measures(versions)]
-    return [Result(rows[name].summary, rows[name], labels) for name in names if name in rows]
+    """Return the overall ranking by each metric that all of the task's test sets have."""
+    task = role.task
+    versions = [test_set.shown_version for test_set in task.test_sets.prefetch_related("versions")]
+    rows = {row.metric: row for row in task.overall_rankings.filter(segments=part or "")}
+    teams = {overall.team_contender(team): labels.of_team(role, team) for team in task.teams.all()}
+    results = []
+    for measures in overall.common_measures(versions):
+        if row := rows.get(measures[0].name):
+            ranking = BoardRanking.from_summary(row.summary)
+            results.append(Result(ranking, teams | _baseline_labels(ranking), row))
+    return results
 
 
-def _team_label(role: Role, team: Team) -> Label:
-    if not role.sees_name(team):
-        return Label(f"Anonymous team {team.pk}", anonymous=True)
-    return Label(team.name, own=role.owns(team), anonymous=_is_anonymous(role, team))
-
-
-def _is_anonymous(role: Role, team: Team) -> bool:
-    return access.hides_name(role.task, team) and not schedule.revealed(role.task)
-
-
-def _fields(label: Label) -> Json:
+def _baseline_labels(ranking: BoardRanking) -> dict[str, Label]:
+    names = {system.id: overall.baseline_name(system.id) for system in ranking.systems}
     return {
-        "name": label.name,
-        "team": label.team,
-        "track": label.track,
-        "baseline": label.baseline,
+        contender: Label(name, baseline=True)
+        for contender, name in names.items()
+        if name is not None
     }
 
 
-def _empty(measure: Measure, test_set: TestSet) -> Json:
-    return {
-        "metric": measure.name,
-        "label": measure.label,
-        "higher_is_better": measure.higher_is_better,
-        "signature": measure.signature,
-        "method": asdict(test_set.method) | {"units": 0},
-        "description": [],
-        "warnings": [],
-        "systems": [],
-        "segments": 0,
-    }
+def published_result(ranking: BoardRanking) -> Result:
+    """Return a ranking of the findings, which holds its own names and shows them to everyone."""
+    own_labels = {}
+    for system in ranking.systems:
+        if entrant := ranking.entrants.get(system.id):
+            label = Label(system.name, entrant.team, track=entrant.track, baseline=entrant.baseline)
+        else:  # It is a row of the overall ranking.
+            label = Label(system.name, baseline=overall.baseline_name(system.id) is not None)
+        own_labels[system.id] = label
+    return Result(ranking, own_labels)

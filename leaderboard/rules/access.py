@@ -27,25 +27,30 @@ def may_create_tasks(user: Visitor) -> bool:
 
 
 def tasks(user: Visitor) -> QuerySet[Task]:
-    """The tasks whose existence `user` may know of."""
+    """Return the tasks whose existence `user` may know of."""
     public = Q(visibility=Task.Visibility.PUBLIC)
     if not isinstance(user, User):
         return Task.objects.filter(public)
     if user.is_superuser:
         return Task.objects.all()
-    let_in = Q(pk__in=user.invited_tasks.values("pk")) | Q(pk__in=user.memberships.values("task"))
-    return Task.objects.filter(
-        public
-        | Q(pk__in=user.organized_tasks.values("pk"))
-        | (Q(visibility=Task.Visibility.INVITATION) & let_in)
-    )
+    organized = Q(pk__in=user.organized_tasks.values("pk"))
+    invited = Q(pk__in=user.invited_tasks.values("pk"))
+    in_a_team = Q(pk__in=user.memberships.values("task"))
+    let_in = Q(visibility=Task.Visibility.INVITATION) & (invited | in_a_team)
+    return Task.objects.filter(public | organized | let_in)
+
+
+def sees_task(user: Visitor, task: Task) -> bool:
+    return tasks(user).filter(pk=task.pk).exists()
 
 
 def role(user: Visitor, task_slug: str) -> "Role":
+    """Return the visitor's role in the task. A task that they may not see is not found."""
     return Role(user, get_object_or_404(tasks(user), slug=task_slug))
 
 
 def organizer(user: Visitor, task_slug: str) -> "Role":
+    """Return the visitor's role in the task, and refuse anyone who does not organize it."""
     found = role(user, task_slug)
     if not found.organizes:
         raise PermissionDenied("Only this task's organizers can do that.")
@@ -57,18 +62,21 @@ def terms_digest(task: Task) -> str:
 
 
 def scores_are_final(task: Task) -> bool:
-    """Whether the scores that decide the task are out."""
+    """Return whether the scores that decide the task are out."""
     return task.board == Task.Board.WHOLE or schedule.revealed(task)
 
 
 def keeps_no_results_back(task: Task) -> bool:
-    """Whether every score and every name is out."""
+    """Return whether every score and every name is out."""
     no_secrets = task.board == Task.Board.WHOLE and task.anonymity == Task.Anonymity.NONE
     return no_secrets or schedule.revealed(task)
 
 
 def data_is_released(task: Task) -> bool:
-    """References wait for every hidden score, and for the end of submissions if there is one."""
+    """Return whether references and outputs are out.
+
+    They wait for every hidden score, and for the end of submissions if there is one.
+    """
     if not (task.releases_data and scores_are_final(task)):
         return False
     if task.results_at:
@@ -77,15 +85,22 @@ def data_is_released(task: Task) -> bool:
 
 
 def hides_name(task: Task, team: Team) -> bool:
-    """Whether the team's entries are anonymous until the results date."""
-    optional = task.anonymity == Task.Anonymity.OPTIONAL
-    return not team.of_organizers and (
-        task.anonymity == Task.Anonymity.ALL or (optional and team.anonymous)
-    )
+    """Return whether the team's entries are anonymous until the results date."""
+    if team.of_organizers:
+        return False
+    chose_to = task.anonymity == Task.Anonymity.OPTIONAL and team.anonymous
+    return chose_to or task.anonymity == Task.Anonymity.ALL
+
+
+def is_anonymous_now(task: Task, team: Team) -> bool:
+    return hides_name(task, team) and not schedule.revealed(task)
 
 
 class Role:
-    """One visitor's rights in one task that they may see."""
+    """One visitor's rights in one task that they may see.
+
+    A `why_...` gives the sentence that refuses something, or nothing if it is allowed.
+    """
 
     def __init__(self, user: Visitor, task: Task) -> None:
         self.visitor = user
@@ -93,6 +108,7 @@ class Role:
 
     @property
     def user(self) -> User:
+        """Return the visitor's account, and refuse one who is not signed in."""
         if not isinstance(self.visitor, User):
             raise PermissionDenied("Sign in first.")
         return self.visitor
@@ -118,25 +134,25 @@ class Role:
         return self.organizes if team.of_organizers else team == self.team
 
     def sees_name(self, team: Team) -> bool:
-        hidden = hides_name(self.task, team) and not schedule.revealed(self.task)
-        return not hidden or self.organizes or self.owns(team)
+        return not is_anonymous_now(self.task, team) or self.organizes or self.owns(team)
 
     @property
     def default_part(self) -> Part | None:
-        """The segments whose scores everyone sees now."""
+        """Return the part whose scores everyone sees now, or None if there is none."""
         final = scores_are_final(self.task)
         return splits.final_part(self.task) if final else splits.live_part(self.task)
 
     @property
     def parts(self) -> list[Part]:
-        """The segments whose scores this visitor may see."""
+        """Return the parts whose scores this visitor may see."""
         if self.organizes or scores_are_final(self.task):
             return splits.parts(self.task)
-        return [part] if (part := splits.live_part(self.task)) else []
+        live_part = splits.live_part(self.task)
+        return [live_part] if live_part else []
 
     @property
     def sees_data(self) -> bool:
-        """References, others' outputs, and all that would give either away."""
+        """Return whether the visitor may see references, outputs and what gives either away."""
         return not self.why_no_data
 
     @property
@@ -146,14 +162,15 @@ class Role:
         return self.why_no_source
 
     def sees_warnings(self, team: Team) -> bool:
-        """They speak of the output, and may name the file that it came in."""
+        """Return whether the visitor may see warnings, which tell of the output and its file."""
         return self.organizes or self.owns(team) or (self.sees_data and self.sees_name(team))
 
     @property
     def smallest_slice(self) -> int | None:
-        """The fewest segments whose scores this visitor may see apart; None for no slices at all.
+        """Return the fewest segments whose scores this visitor may see apart from the rest.
 
-        While a part is hidden, slices would tell which segments are in the public one.
+        None means no slices at all. While a part is hidden, they would tell which segments are in
+        the public one.
         """
         if self.sees_data:
             return 0
@@ -162,19 +179,22 @@ class Role:
 
     @property
     def teams(self) -> QuerySet[Team]:
-        """Those whose members and state this visitor may see."""
+        """Return the teams whose members and state this visitor may see."""
         teams = self.task.teams.filter(of_organizers=False)
-        return teams if self.organizes else teams.filter(pk=self.team.pk if self.team else 0)
+        if self.organizes:
+            return teams
+        return teams.filter(pk=self.team.pk) if self.team else teams.none()
 
     @property
     def owes_terms(self) -> bool:
-        """Whether the terms have changed since this member of a team accepted them."""
-        accepted = self.membership and self.membership.accepted_terms
-        return bool(self.membership and self.task.terms and accepted != terms_digest(self.task))
+        """Return whether the terms have changed since this member of a team accepted them."""
+        if self.membership is None or not self.task.terms:
+            return False
+        return self.membership.accepted_terms != terms_digest(self.task)
 
     @property
     def why_unregistered(self) -> str:
-        """What this visitor still has to do to take part; nothing where no one has to register."""
+        """Return what this visitor still has to do to take part."""
         task, team = self.task, self.team
         if self.organizes:
             return ""
@@ -195,7 +215,7 @@ class Role:
         return self.why_unregistered
 
     def why_no_entries(self, at: datetime) -> str:
-        """Why a submission, a withdrawal or a change of primary at that time is refused."""
+        """Return why a submission, a withdrawal or a change of primary at that time is refused."""
         if self.organizes:
             return ""
         if reason := schedule.why_closed(self.task, self.team, at) or self.why_unregistered:
@@ -206,7 +226,7 @@ class Role:
 
     @property
     def extension(self) -> datetime | None:
-        """The team's own deadline, unless the task's has moved past it."""
+        """Return the team's own deadline, unless the task's has moved past it."""
         own = schedule.deadline(self.task, self.team)
         return own if own != self.task.deadline else None
 
@@ -228,7 +248,7 @@ class Role:
         return submissions.filter(team=self.team) if self.team else submissions.none()
 
     def submissions(self, test_set: TestSet) -> QuerySet[Submission]:
-        """Those whose file, warnings and state this visitor may see."""
+        """Return the submissions whose file, warnings and state this visitor may see."""
         if self.organizes:
             return test_set.submissions.select_related("team")
         return self.own_submissions(test_set)

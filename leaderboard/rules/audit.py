@@ -7,7 +7,10 @@ from leaderboard.rules import schedule
 
 
 def record(user: User | None, subject: Task | TestSet, text: str, *, public: bool = False) -> None:
-    """`user` is None for the command line. A public line must name no team and no entry."""
+    """Add a line to the log. `user` is None for the command line.
+
+    A public line is shown beside the rankings, so it must name no team and no entry.
+    """
     test_set = subject if isinstance(subject, TestSet) else None
     task = subject.task if isinstance(subject, TestSet) else subject
     task.events.create(
@@ -16,10 +19,11 @@ def record(user: User | None, subject: Task | TestSet, text: str, *, public: boo
 
 
 def is_under_way(task: Task) -> bool:
-    """Whether a change to the rules of ranking could now favour someone, and so is shown."""
+    """Return whether a change to the rules of ranking could favour someone, and so is shown."""
     opened = task.visibility != Task.Visibility.DRAFT and schedule.has_opened(task)
     return opened or task.teams.filter(of_organizers=False, submissions__isnull=False).exists()
 
 
 def shown_with(test_set: TestSet) -> QuerySet[Event]:
+    """Return the public lines about this test set or about its whole task."""
     return test_set.task.events.filter(Q(test_set=test_set) | Q(test_set=None), public=True)

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Statistics, Submission, Task, Team, TestSet, User
-from leaderboard.rules import audit, emails
+from leaderboard.models import Job, Statistics, Submission, Task, TestSet, User
+from leaderboard.rules import audit, emails, locks
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 
@@ -24,8 +24,14 @@ class Filter:
 
     @property
     def key(self) -> str:
-        kind = "derived" if self.derived else "primary" if self.primary else "all"
-        return f"{kind}:{self.track}" if self.track else kind
+        """Return the name under which this filter's rankings are stored."""
+        if self.derived:
+            among = "derived"
+        elif self.primary:
+            among = "primary"
+        else:
+            among = "all"
+        return f"{among}:{self.track}" if self.track else among
 
     def admits(self, entry: Submission, primaries: set[int]) -> bool:
         if entry.derived:
@@ -35,26 +41,27 @@ class Filter:
         return in_track and (not self.primary or entry.pk in primaries)
 
 
-OFFICIAL = Filter(primary=True)
 WITH_DERIVED = Filter(primary=True, derived=True)
 
 
 def filters(task: Task) -> list[Filter]:
+    """Return the filters that every test set of the task is ranked under."""
     return [Filter(primary, track) for track in ("", *task.tracks) for primary in (False, True)]
 
 
 def active(test_set: TestSet) -> QuerySet[Submission]:
-    """Latest first."""
+    """Return the entries that are neither withdrawn nor disqualified, latest first."""
     return test_set.submissions.filter(withdrawn=False, disqualified_for="").select_related("team")
 
 
 def failed(test_set: TestSet) -> set[int]:
-    """Submissions that a worker gave up on before they ever had their main score."""
-    main = test_set.version.measures[0]
-    kind = Job.Kind.SCORE_SLOW if main.slow else Job.Kind.SCORE
-    submissions = test_set.submissions.values("pk")
-    jobs = Job.objects.filter(kind=kind, state=Job.State.FAILED, target__in=submissions)
-    ids = set(jobs.values_list("target", flat=True))
+    """Return the ids of the entries that a worker gave up on before they had an official score."""
+    failed_jobs = Job.objects.filter(
+        kind=test_set.version.measures[0].job_kind,
+        state=Job.State.FAILED,
+        target__in=test_set.submissions.values("pk"),
+    )
+    ids = set(failed_jobs.values_list("target", flat=True))
     if not ids:
         return ids
     signatures = {version.measures[0].signature for version in test_set.history}
@@ -62,24 +69,35 @@ def failed(test_set: TestSet) -> set[int]:
     return ids - set(scored.values_list("submission", flat=True))
 
 
-def primaries(test_set: TestSet, latest_first: Iterable[Submission]) -> set[int]:
-    """Each team's chosen entry, or else its latest; and all of the organizers' baselines."""
-    lost = failed(test_set)
-    by_team: dict[int, Submission] = {}
+def rankable(test_set: TestSet) -> QuerySet[Submission]:
+    """Return the active entries that have not failed, latest first."""
+    return active(test_set).exclude(pk__in=failed(test_set))
+
+
+def primaries(rankable_latest_first: Iterable[Submission]) -> set[int]:
+    """Return the ids of each team's chosen entry, or else its latest, and of all baselines."""
+    by_team: dict[int, int] = {}
     baselines = set()
-    for entry in latest_first:
-        if not entry.active or entry.derived or entry.pk in lost:
+    for entry in rankable_latest_first:
+        if entry.derived:
             continue
         if entry.team.of_organizers:
             baselines.add(entry.pk)
         elif entry.chosen or entry.team_id not in by_team:
-            by_team[entry.team_id] = entry
-    return baselines | {entry.pk for entry in by_team.values()}
+            by_team[entry.team_id] = entry.pk
+    return baselines | set(by_team.values())
+
+
+def official(test_set: TestSet) -> list[Submission]:
+    """Return the primary entries and the baselines, in the order of their arrival."""
+    latest_first = list(rankable(test_set))
+    ids = primaries(latest_first)
+    return [entry for entry in reversed(latest_first) if entry.pk in ids]
 
 
 @transaction.atomic
 def choose_primary(role: Role, submission: Submission) -> None:
-    _require_say(role, submission)
+    _lock_if_open(role, submission)
     if not submission.active or submission.pk in failed(submission.test_set):
         raise InputError("Only an entry that is in the running can be the primary one.")
     if submission.team.of_organizers:
@@ -88,41 +106,47 @@ def choose_primary(role: Role, submission: Submission) -> None:
 
 
 def make_primary(user: User, submission: Submission) -> None:
-    """For a caller that has checked the rules, and holds the team's lock."""
+    """Make it the team's choice. The caller has checked the rules, and holds the team's lock."""
     submission.team.submissions.filter(test_set=submission.test_set).update(chosen=False)
-    _update(user, submission, "Made {} primary.", chosen=True)
+    submission.chosen = True
+    _save(user, submission, "chosen", f"Made {_described(submission)} primary.")
 
 
 @transaction.atomic
 def withdraw(role: Role, submission: Submission) -> None:
-    _require_say(role, submission)
+    _lock_if_open(role, submission)
     if not role.owns(submission.team):
         raise InputError("Only its team can withdraw an entry. Organizers disqualify it.")
     if not submission.withdrawn:
-        _update(role.user, submission, "Withdrew {}.", withdrawn=True)
+        submission.withdrawn = True
+        _save(role.user, submission, "withdrawn", f"Withdrew {_described(submission)}.")
 
 
 @transaction.atomic
 def disqualify(user: User, submission: Submission, reason: str) -> None:
-    """An empty reason lets the entry back in."""
-    if reason != submission.disqualified_for:
-        event = "Disqualified {}: " if reason else "Reinstated {}."
-        _update(user, submission, event, reason, disqualified_for=reason)
-        emails.disqualified(submission)
+    """Take the entry out of the running, or with an empty reason let it back in."""
+    if reason == submission.disqualified_for:
+        return
+    entry = _described(submission)
+    event = f"Disqualified {entry}: {reason}" if reason else f"Reinstated {entry}."
+    submission.disqualified_for = reason
+    _save(user, submission, "disqualified_for", event)
+    emails.disqualified(submission)
 
 
-def _require_say(role: Role, submission: Submission) -> None:
+def _lock_if_open(role: Role, submission: Submission) -> None:
+    """Take the team's lock, or refuse if the visitor may not change entries now."""
     if reason := role.why_no_entries(timezone.now()):
         raise InputError(f"{reason} Ask the organizers to change an entry.")
-    Team.objects.select_for_update(no_key=True).get(pk=submission.team_id)
+    locks.lock(submission.team)
 
 
-def _update(
-    user: User, submission: Submission, event: str, detail: str = "", **values: bool | str
-) -> None:
-    for name, value in values.items():
-        setattr(submission, name, value)
-    submission.save(update_fields=list(values))
-    what = f"“{submission}” (no. {submission.pk}) of the team “{submission.team}”"
-    audit.record(user, submission.test_set, event.format(what) + detail)
+def _described(submission: Submission) -> str:
+    return f"“{submission}” (no. {submission.pk}) of the team “{submission.team}”"
+
+
+def _save(user: User, submission: Submission, field: str, event: str) -> None:
+    """Save the one field that has changed, log the event, and have the test set ranked again."""
+    submission.save(update_fields=[field])
+    audit.record(user, submission.test_set, event)
     queue.request(Job.Kind.RANK, submission.test_set_id)

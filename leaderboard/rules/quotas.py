@@ -9,7 +9,7 @@ from leaderboard.rules import entries, schedule
 
 @dataclass(frozen=True)
 class Allowance:
-    """None stands for no limit."""
+    """What is left of the quotas, where None means no limit, and the refusal if one is used up."""
 
     left_in_total: int | None
     left_today: int | None
@@ -17,9 +17,13 @@ class Allowance:
 
 
 def allowance(test_set: TestSet, team: Team | None, at: datetime) -> Allowance:
-    """Withdrawn and disqualified submissions count; those that we failed to score don't."""
+    """Return what the team has left at the moment `at`.
+
+    Withdrawn and disqualified submissions count. Those that we failed to score do not.
+    """
     task = test_set.task
-    if (team and team.of_organizers) or not (task.quota_total or task.quota_daily):
+    has_quota = task.quota_total or task.quota_daily
+    if not has_quota or (team and team.of_organizers):
         return Allowance(None, None, "")
     counted = test_set.submissions.filter(team=team).exclude(pk__in=entries.failed(test_set))
     times = list(counted.values_list("received_at", flat=True)) if team else []

@@ -1,13 +1,16 @@
 """A task's dates: what phase it is in, and until when a team may submit."""
 
 from datetime import datetime, time, timedelta
+from typing import Literal
 
 from django.db.models import Max
 from django.utils import timezone
 
 from leaderboard.models import Task, Team
 
-ANYWHERE_ON_EARTH = "Etc/GMT+12"  # the sign in these names is the reverse of UTC-12's
+Phase = Literal["upcoming", "open", "closed", "results"]
+
+ANYWHERE_ON_EARTH = "Etc/GMT+12"  # It is UTC-12: these names have their signs reversed.
 
 
 def has_opened(task: Task, at: datetime | None = None) -> bool:
@@ -15,24 +18,25 @@ def has_opened(task: Task, at: datetime | None = None) -> bool:
 
 
 def revealed(task: Task, at: datetime | None = None) -> bool:
+    """Return whether the results date has come."""
     return task.results_at is not None and task.results_at <= (at or timezone.now())
 
 
 def deadline(task: Task, team: Team | None) -> datetime | None:
+    """Return the team's extension or the task's deadline, whichever is later."""
     if task.deadline and team and team.extension:
         return max(task.deadline, team.extension)
     return task.deadline
 
 
 def last_deadline(task: Task) -> datetime:
-    """Of a task that has a deadline: when the last extension ends."""
+    """Return when the last extension ends, or else the deadline. The task must have one."""
     extension = task.teams.aggregate(last=Max("extension"))["last"]
     last: datetime = max(filter(None, [task.deadline, extension]))
     return last
 
 
-def phase(task: Task) -> str:
-    """One of upcoming, open, closed and results."""
+def phase(task: Task) -> Phase:
     now = timezone.now()
     if revealed(task, now):
         return "results"
@@ -42,7 +46,7 @@ def phase(task: Task) -> str:
 
 
 def why_closed(task: Task, team: Team | None, at: datetime) -> str:
-    """Why a file received at `at` is too early or too late; nothing if it is on time."""
+    """Return why a file received at `at` is too early or too late, or nothing if it is on time."""
     if task.opens_at and not has_opened(task, at):
         return f"Submissions open on {written(task.opens_at, task)}."
     if (last := deadline(task, team)) and last < at:
@@ -53,7 +57,7 @@ def why_closed(task: Task, team: Team | None, at: datetime) -> str:
 
 
 def day_around(task: Task, at: datetime) -> tuple[datetime, datetime]:
-    """From midnight to midnight in the task's time zone."""
+    """Return the midnights before and after `at`, in the task's time zone."""
     date = at.astimezone(task.zone).date()
     return (
         datetime.combine(date, time(), task.zone),
@@ -66,5 +70,6 @@ def zone_label(name: str) -> str:
 
 
 def written(moment: datetime, task: Task) -> str:
+    """Return the moment in words, in the task's time zone."""
     local = moment.astimezone(task.zone)
     return f"{local.day} {local:%b %Y, %H:%M} ({zone_label(task.time_zone)})"

@@ -19,7 +19,7 @@ from scoring.formats import File
 
 
 @dataclass(frozen=True)
-class Parallel:
+class ParallelFiles:
     """The files of a test set or a corpus."""
 
     source: File
@@ -27,7 +27,7 @@ class Parallel:
     documents: File | None
 
     @classmethod
-    def from_roles(cls, files: Iterable[tuple[str, File]]) -> Parallel:
+    def from_roles(cls, files: Iterable[tuple[str, File]]) -> ParallelFiles:
         by_role: dict[str, list[File]] = {role: [] for role in FileRole.values}
         for role, file in files:
             by_role[role].append(file)
@@ -40,6 +40,8 @@ class Parallel:
 
 
 def stored(name: str, field: FieldFile) -> File:
+    """Return a file of the storage, which messages call `name`. It is opened only when read."""
+
     def open_stored() -> BinaryIO:
         try:
             return cast(BinaryIO, default_storage.open(str(field.name), "rb").file)
@@ -58,10 +60,12 @@ def delete_on_commit(field: FieldFile) -> None:
 
 
 def name_of(upload: UploadedFile[bytes]) -> str:
+    """Return as much of the file's name as a row holds, keeping the end with its suffix."""
     return str(upload.name)[-255:]
 
 
 def require_size(upload: UploadedFile[bytes], limit: str = "upload_bytes") -> None:
+    """Refuse a file that is larger than the named field of `settings.LIMITS` allows."""
     if (upload.size or 0) > getattr(settings.LIMITS, limit):
         raise settings.LIMITS.refusal(limit, name_of(upload))
 
@@ -72,17 +76,16 @@ def in_memory(upload: UploadedFile[bytes]) -> File:
 
 
 def to_keep(upload: UploadedFile[bytes]) -> Upload:
+    """Return the file as a row that is not saved yet."""
     require_size(upload)
     return Upload(name=name_of(upload), content=upload.read())
 
 
 def stored_names(models: Iterable[type[Model]]) -> set[str]:
-    """Of every file in the storage that a row points to."""
-    return {
-        name
-        for model in models
-        for field in model._meta.concrete_fields
-        if isinstance(field, FileField)
-        for name in model._base_manager.values_list(field.name, flat=True)
-        if name
-    }
+    """Return the name of every file in the storage that a row of these models points to."""
+    names: set[str] = set()
+    for model in models:
+        for field in model._meta.concrete_fields:
+            if isinstance(field, FileField):
+                names.update(filter(None, model._base_manager.values_list(field.name, flat=True)))
+    return names

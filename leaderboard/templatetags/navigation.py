@@ -34,7 +34,7 @@ def next_query(context: Context) -> str:
 
 @register.simple_tag
 def view_query(view: RankingQuery, measure: Measure | None = None) -> str:
-    return view.query(measure)
+    return view.query_string(measure)
 
 
 @register.simple_tag(takes_context=True)

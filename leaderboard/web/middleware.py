@@ -32,6 +32,8 @@ def protective_headers(get_response: Handler) -> Handler:
 
 
 def time_of_receipt(get_response: Handler) -> Handler:
+    """Note when a request came, unless our own web server has noted it more exactly."""
+
     def middleware(request: HttpRequest) -> HttpResponseBase:
         request.META.setdefault(RECEIVED_AT, timezone.now())
         return get_response(request)
@@ -40,12 +42,14 @@ def time_of_receipt(get_response: Handler) -> Handler:
 
 
 def received_at(request: HttpRequest) -> datetime:
-    """When the request arrived. This, not the time that it took us, decides a deadline."""
+    """Return when the request arrived. This, not the time that it took us, decides a deadline."""
     moment: datetime = request.META[RECEIVED_AT]
     return moment
 
 
 class Refusals(MiddlewareMixin):
+    """Answers with a page when a view runs into a rate limit."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, TooOftenError):
             return None

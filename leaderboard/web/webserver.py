@@ -14,11 +14,11 @@ from waitress.task import WSGITask
 from leaderboard.web.middleware import RECEIVED_AT
 from leaderboard.wsgi import application
 
-# Room for a file past the site's own limit, so that it gets a page and not a reset connection.
+# A file this many times past the site's own limit still gets a page, and not a reset connection.
 _BODY_MARGIN = 4
 
 
-class _Parser(HTTPRequestParser):  # type: ignore[misc]
+class _TimingParser(HTTPRequestParser):  # type: ignore[misc]
     """Notes when a request's last byte came. It may wait for a free thread long after that."""
 
     received_at: datetime
@@ -28,19 +28,20 @@ class _Parser(HTTPRequestParser):  # type: ignore[misc]
         return super().received(data)
 
 
-class _Task(WSGITask):  # type: ignore[misc]
+class _TimedRequest(WSGITask):  # type: ignore[misc]
     def get_environment(self) -> Any:
         environment = super().get_environment()
         environment[RECEIVED_AT] = self.request.received_at
         return environment
 
 
-class _Channel(HTTPChannel):  # type: ignore[misc]
-    parser_class = _Parser
-    task_class = _Task
+class _TimingChannel(HTTPChannel):  # type: ignore[misc]
+    parser_class = _TimingParser
+    task_class = _TimedRequest
 
 
 def create(listener: socket.socket) -> Any:
+    """Return a server for the site on a socket that already listens. Its `run` starts it."""
     largest = max(settings.LIMITS.corpus_bytes, settings.LIMITS.upload_bytes)
     server = waitress.create_server(
         application,
@@ -54,5 +55,5 @@ def create(listener: socket.socket) -> Any:
         clear_untrusted_proxy_headers=not settings.PROXIES,
         ident="deadheat",
     )
-    server.channel_class = _Channel
+    server.channel_class = _TimingChannel
     return server

@@ -1,4 +1,4 @@
-"""The process in which one slow job runs. Arguments: the job's id and its claim."""
+"""The process in which one slow job runs. Its arguments are the job's id and its claim."""
 
 import os
 import signal
@@ -9,12 +9,12 @@ import django
 
 
 def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # returns only when the parent's end of the pipe closes
+    os.read(sys.stdin.fileno(), 1)  # This returns only when the parent's end of the pipe closes.
     os._exit(1)
 
 
 def main(job_id: int, claims: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     django.setup()
     from leaderboard.jobs import lease

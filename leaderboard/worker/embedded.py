@@ -8,6 +8,7 @@ from leaderboard.worker import sweeper
 
 
 def start() -> None:
+    """Start a thread with a worker for each queue, and the sweeper."""
     # A request gives the interpreter up at each query, and would wait 5 ms for a busy worker.
     sys.setswitchinterval(0.001)
     queues = list(app.conf.task_queues)

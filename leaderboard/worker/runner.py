@@ -6,42 +6,27 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection
 
 from leaderboard.config.assets import PACKAGE
-from leaderboard.evaluation import overall, power, rankings, statistics
-from leaderboard.jobs.lease import Lease, Progress, Store
-from leaderboard.models import Job
-from leaderboard.organizing import baselines
-from leaderboard.organizing.corpora import drawing, overlap, training
-from leaderboard.organizing.findings import publishing
-from leaderboard.rules import emails
+from leaderboard.jobs.lease import Lease, Progress
+from leaderboard.worker.work import AFTER_FAILURE, WORK
 from scoring.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-WORK: dict[str, Callable[[int, Progress], Store]] = {
-    Job.Kind.SCORE: statistics.compute_fast,
-    Job.Kind.SCORE_SLOW: statistics.compute_slow,
-    Job.Kind.RANK: rankings.rebuild,
-    Job.Kind.OVERALL: overall.rebuild,
-    Job.Kind.POWER: power.estimate,
-    Job.Kind.SURVEY: drawing.run_survey,
-    Job.Kind.DRAW: drawing.run_draw,
-    Job.Kind.TRAINING: training.write,
-    Job.Kind.OVERLAP: overlap.search,
-    Job.Kind.PUBLISH: publishing.build,
-    Job.Kind.CONSENSUS: baselines.make_consensus,
-    Job.Kind.MAIL: emails.deliver,
-}
+MAX_ATTEMPTS = 5
+_SECONDS_BETWEEN_REPORTS = 0.3
 
 
 def run(job_id: int) -> None:
+    """Do the job, unless another worker has taken it."""
     lease = Lease.claim(job_id)
     if lease is None:
         return
@@ -54,19 +39,36 @@ def run(job_id: int) -> None:
 
 
 def perform(lease: Lease) -> None:
+    """Do the job in this process. Bad input fails it, and any other error has it tried again."""
+    work = WORK[lease.job.kind]
     try:
-        lease.finish(WORK[lease.job.kind](lease.job.target, _throttled(lease.report)))
+        store = work(lease.job.target, _throttled(lease.report))
+        lease.finish(store)
     except ObjectDoesNotExist:
-        lease.finish(None)  # its subject was deleted meanwhile
+        lease.finish(None)  # Its target was deleted meanwhile.
     except InputError as error:
-        lease.fail(str(error))
+        fail(lease, str(error))
     except Exception as error:
         logger.exception("Job %s failed on attempt %d", lease.job, lease.job.attempts)
-        lease.retry(f"{type(error).__name__}; the worker's log has the details")
+        retry(lease, f"{type(error).__name__}; the worker's log has the details")
+
+
+def fail(lease: Lease, error: str) -> None:
+    """Give the job up for good, and do what its kind needs after that."""
+    follow_up = AFTER_FAILURE.get(lease.job.kind)
+    lease.fail(error, partial(follow_up, lease.job.target) if follow_up else None)
+
+
+def retry(lease: Lease, cause: str) -> None:
+    """Give the job back after a fault that may pass, or fail it if that was its last attempt."""
+    if lease.job.attempts < MAX_ATTEMPTS:
+        lease.give_back()
+    else:
+        fail(lease, f"Gave up after {MAX_ATTEMPTS} attempts: {cause}.")
 
 
 def _perform_in_child(lease: Lease) -> None:
-    """A process can be stopped at a time limit, and may die without taking the server along."""
+    """Do the job in a process that can be stopped at a time limit, and can die on its own."""
     job = lease.job
     command = [sys.executable, "-P", "-m", "leaderboard.worker.child", str(job.pk), str(job.claims)]
     environment = os.environ | {
@@ -78,16 +80,17 @@ def _perform_in_child(lease: Lease) -> None:
             code = child.wait(settings.JOB_SECONDS)
         except subprocess.TimeoutExpired:
             child.kill()
-            lease.fail(f"Stopped at the time limit of {settings.JOB_SECONDS} seconds.")
+            fail(lease, f"Stopped at the time limit of {settings.JOB_SECONDS} seconds.")
         else:
             if code:
-                lease.retry(f"its process ended with code {code}")
+                retry(lease, f"its process ended with code {code}")
 
 
 @contextmanager
 def _renewing(lease: Lease) -> Iterator[None]:
+    """Keep the lease alive from another thread while the block runs."""
     finished = threading.Event()
-    # A little past the limit, so that a child process is stopped before its lease runs out.
+    # It gives up a little past the limit, so that a child is stopped before its lease runs out.
     give_up_at = time.monotonic() + settings.JOB_SECONDS + settings.LEASE_SECONDS
 
     def renew() -> None:
@@ -107,11 +110,12 @@ def _renewing(lease: Lease) -> Iterator[None]:
 
 
 def _throttled(report: Progress) -> Progress:
+    """Pass on only a few reports a second, as each is a write to the database."""
     last = time.monotonic()
 
     def progress(share: float) -> None:
         nonlocal last
-        if time.monotonic() - last > 0.3:
+        if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
             last = time.monotonic()
             report(share)
 

@@ -16,6 +16,7 @@ from leaderboard.jobs import health, queue
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job
 from leaderboard.participating import result_emails
+from leaderboard.worker import runner
 
 logger = logging.getLogger(__name__)
 
@@ -25,24 +26,33 @@ RESEND_AT_ONCE = 20
 
 
 def sweep() -> None:
+    _free_expired_leases()
+    for job in _jobs_to_announce():
+        if not queue.notify(job):
+            break
+
+
+def _free_expired_leases() -> None:
     expired = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=Now())
-    if expired.exists():
+    if expired.exists():  # On SQLite, even a transaction that changes nothing takes the write lock.
         with transaction.atomic():
             for job in expired.select_for_update(skip_locked=True):
-                Lease(job).retry("its worker stopped each time")
+                runner.retry(Lease(job), "its worker stopped each time")
+
+
+def _jobs_to_announce() -> list[Job]:
+    """Return the waiting jobs whose message was never sent, or may have been lost."""
     waiting = Job.objects.filter(state=Job.State.WAITING).order_by("requested_at", "pk")
     due = list(waiting.filter(notified_at=None)[:500])
     fast = Q(kind__in=Job.FAST_KINDS)
     for in_queue in (fast, ~fast):
         head = waiting.filter(in_queue).values("pk")[:RESEND_AT_ONCE]
         due += waiting.filter(pk__in=head, notified_at__lt=Now() - RESEND_AFTER)
-    for job in due:
-        if not queue.notify(job):
-            break
+    return due
 
 
 def forget_old_runs() -> None:
-    """For a server that has just started alone: no lease or message from before is alive."""
+    """Treat every lease and message as lost, for a server that has just started alone."""
     Job.objects.filter(state=Job.State.WAITING).update(notified_at=None)
     Job.objects.filter(state=Job.State.RUNNING).update(lease_until=F("requested_at") - RESEND_AFTER)
 
@@ -65,7 +75,7 @@ def _loop(queues: Sequence[str]) -> None:
                 last_beat = time.monotonic()
                 result_emails.send_due()
             last_error = ""
-        except Exception as error:  # the database may be away for a while, or not yet migrated
+        except Exception as error:  # The database may be away for a while, or not yet migrated.
             if str(error) != last_error:
                 logger.error("The sweeper cannot use the database: %s", error)
             last_error = str(error)

@@ -1,6 +1,6 @@
 """Two systems side by side. Each part is worked out when it is first asked for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.comparison import ngrams, slices
-from scoring.inference import Entry, Method, Part
+from scoring.inference import Entry, Method, Pair, Part, RatedPair
 from scoring.inference.field import Floats, line_up
 from scoring.inference.resampling import bootstrap
 from scoring.inference.units import choose_units
@@ -138,18 +138,18 @@ class Comparison:
         return choose_units(self.method.unit, int(self.shared.sum()), documents).kind
 
 
-def verdict(pair: Mapping[str, Any], label: str, decimals: int = 2) -> str:
-    """One sentence on a pair of a ranking's JSON."""
-    if pair.get("segments") == 0:
-        return f"{pair['a']} and {pair['b']} were not rated on any common segment."
-    ahead, behind = (pair["a"], pair["b"]) if pair["delta"] >= 0 else (pair["b"], pair["a"])
-    gap = f"{abs(pair['delta']):.{decimals}f} {label}"
-    if "segments" in pair:
-        gap += f" on the {pair['segments']:,} segments that both have"
-    p = f"p = {pair['p']:.{3 if pair['p'] >= 0.001 else 5}f}"
-    if pair["significant"]:
+def verdict(pair: Pair, label: str, decimals: int = 2) -> str:
+    """Say in one sentence whether the pair's two systems differ."""
+    if isinstance(pair, RatedPair) and pair.segments == 0:
+        return f"{pair.a} and {pair.b} were not rated on any common segment."
+    ahead, behind = (pair.a, pair.b) if pair.delta >= 0 else (pair.b, pair.a)
+    gap = f"{abs(pair.delta):.{decimals}f} {label}"
+    if isinstance(pair, RatedPair):
+        gap += f" on the {pair.segments:,} segments that both have"
+    p = f"p = {pair.p:.{3 if pair.p >= 0.001 else 5}f}"
+    if pair.significant:
         return f"{ahead} is significantly better than {behind}, by {gap} ({p})."
-    if not pair["delta"]:
+    if not pair.delta:
         return f"{ahead} and {behind} have the same {label}, so they are tied ({p})."
     return (
         f"{ahead} and {behind} are statistically tied: {ahead}'s lead of {gap} may be chance ({p})."

@@ -3,7 +3,15 @@
 from scoring.inference.field import Entry, Part
 from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
 from scoring.inference.power import Power, estimate_power
-from scoring.inference.ranking import Pair, RankedSystem, Ranking, rank_means, rank_statistics
+from scoring.inference.ranking import (
+    Pair,
+    RankedSystem,
+    Ranking,
+    RatedPair,
+    RatedSystem,
+    rank_means,
+    rank_statistics,
+)
 
 __all__ = [
     "CORRECTIONS",
@@ -17,6 +25,8 @@ __all__ = [
     "Power",
     "RankedSystem",
     "Ranking",
+    "RatedPair",
+    "RatedSystem",
     "estimate_power",
     "rank_means",
     "rank_statistics",

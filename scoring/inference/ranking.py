@@ -46,6 +46,21 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class RatedSystem(RankedSystem):
+    """A system in a ranking whose systems were rated on different segments."""
+
+    segments: int  # how many it was rated on
+
+
+@dataclass(frozen=True)
+class RatedPair(Pair):
+    """`delta` is over the shared segments, and below 0 where it `disagrees` with the means."""
+
+    segments: int
+    disagrees: bool
+
+
+@dataclass(frozen=True)
 class Ranking:
     metric: str
     label: str

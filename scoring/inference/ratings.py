@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, compress
 from typing import TYPE_CHECKING
 
@@ -15,9 +15,10 @@ from scoring.inference.field import Entry, Field, Floats, Part, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (
-    Pair,
     RankedSystem,
     Ranking,
+    RatedPair,
+    RatedSystem,
     find_groups,
     rank_ranges,
     rank_statistics,
@@ -36,19 +37,6 @@ _GAPS = (
     "own segments; each pair is tested on the segments that both have, and its direction is that "
     f"of this paired difference. Below {TOO_FEW_TO_BOOTSTRAP} shared units, by randomization."
 )
-
-
-@dataclass(frozen=True)
-class RatedSystem(RankedSystem):
-    segments: int
-
-
-@dataclass(frozen=True)
-class RatedPair(Pair):
-    """`delta` is over the shared segments, and below 0 where it `disagrees` with the means."""
-
-    segments: int
-    disagrees: bool
 
 
 def rated(entry: Entry) -> Mask:

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from leaderboard.accounts import tokens
-from leaderboard.evaluation.versions import Scoring
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Submission, Task, TestSet, User
 from leaderboard.organizing import tasks, testsets
@@ -71,7 +71,7 @@ class Campaign:
             file(sources or texts.sources()), list(map(file, references)), file(texts.documents())
         )
         test_set = TestSet(task=self.task, slug=slug, title=slug, target_lang="de")
-        return testsets.create(self.users["olga"], test_set, text, Scoring(list(metrics)))
+        return testsets.create(self.users["olga"], test_set, text, MetricChoice(list(metrics)))
 
     def role(self, name):
         return Role(self.users[name], Task.objects.get(pk=self.task.pk))

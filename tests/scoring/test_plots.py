@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 from lxml import etree
 
+from scoring.inference import Method, RankedSystem, Ranking
 from scoring.plots import Series, bars, histogram, line_chart, ranking_svg, standalone
 
 NAME = '<b>"R&D"</b>\x00\ud800' + "長" * 60
@@ -73,10 +76,10 @@ def test_large_numbers_on_an_axis_are_short():
 
 def ranking(*systems, higher_is_better=True):
     rows = [
-        {"name": name, "score": score, "ci": [score - 1, score + 1], "group": group, "rank": rank}
+        RankedSystem(name, name, score, (score - 1, score + 1), group, rank)
         for name, score, group, rank in systems
     ]
-    return {"label": "M", "higher_is_better": higher_is_better, "signature": "s", "systems": rows}
+    return Ranking("m", "M", higher_is_better, "s", Method(), 100, rows, [], [], [])
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -109,7 +112,7 @@ def test_a_ranking_of_any_size_fits_its_picture_and_keeps_names_as_text(count):
 
 def test_an_interval_of_no_width_is_drawn():
     perfect = ranking(("A", 100, 1, [1, 1]))
-    perfect["systems"][0]["ci"] = [100, 100]
+    perfect.systems[0] = replace(perfect.systems[0], ci=(100, 100))
     assert len(find(ranking_svg(perfect).encode(), "//s:circle")) == 1
 
 

@@ -51,7 +51,7 @@ def command(method: Method, source_lang: str, out: Path | None, **inputs: Any) -
         names = ", ".join(evaluation.names)
         raise InputError(f"compare takes two systems, not {len(evaluation.names)} ({names}).")
     rankings = evaluation.rankings(method)
-    for warning in rankings[0]["warnings"]:
+    for warning in rankings[0].warnings:
         warn(warning)
     a, b = map(Side, evaluation.names, evaluation.outputs, evaluation.statistics[0])
     texts = Texts(
@@ -66,6 +66,6 @@ def command(method: Method, source_lang: str, out: Path | None, **inputs: Any) -
     page = comparison_page.write(Comparison(evaluation.metrics[0], a, b, texts, method), rankings)
     if out:
         out.write_text(page, encoding="utf-8")
-        print_result(printable(verdict(rankings[0]["pairs"][0], rankings[0]["label"])) + "\n")
+        print_result(printable(verdict(rankings[0].pairs[0], rankings[0].label)) + "\n")
     else:
         print_result(page)

@@ -1,19 +1,19 @@
 """A comparison as a page with its styles, script and figures inside it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any
 from urllib.parse import quote
 
 from leaderboard.config.assets import ASSETS
 from scoring import plots
 from scoring.comparison import Comparison, verdict
 from scoring.comparison.markup import MANY_SLICES, Markup
+from scoring.inference import Ranking
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
-def write(comparison: Comparison, rankings: Sequence[Mapping[str, Any]]) -> str:
+def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
     title = escape(f"{comparison.a.name} against {comparison.b.name}")
     styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
     parts = [
@@ -23,8 +23,8 @@ def write(comparison: Comparison, rankings: Sequence[Mapping[str, Any]]) -> str:
         f"<title>{title}</title>\n<style>{styles}</style>\n<main>\n<h1>{title}</h1>",
         *_verdicts(rankings),
         *_details(Markup(comparison)),
-        f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0]['description']))}</p>",
-        *(f"<p><code>{escape(ranking['signature'])}</code></p>" for ranking in rankings),
+        f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0].description))}</p>",
+        *(f"<p><code>{escape(ranking.signature)}</code></p>" for ranking in rankings),
         f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
     ]
     return "\n".join(parts)
@@ -34,16 +34,16 @@ def _asset(name: str) -> str:
     return (ASSETS / "static" / "deadheat" / name).read_text(encoding="utf-8")
 
 
-def _verdicts(rankings: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+def _verdicts(rankings: Sequence[Ranking]) -> Iterator[str]:
     for ranking in rankings:
         kind = ' class="verdict"' if ranking is rankings[0] else ""
         scores = "; ".join(
-            "{name} {score:.2f} ({ci[0]:.2f} to {ci[1]:.2f})".format(**system)
-            for system in ranking["systems"]
+            f"{system.name} {system.score:.2f} ({system.ci[0]:.2f} to {system.ci[1]:.2f})"
+            for system in ranking.systems
         )
-        yield f"<p{kind}>{escape(verdict(ranking['pairs'][0], ranking['label']))}</p>"
-        yield f'<p class="muted">{escape(ranking["label"])}: {escape(scores)}.</p>'
-    yield from (f'<p class="note warning">{escape(text)}</p>' for text in rankings[0]["warnings"])
+        yield f"<p{kind}>{escape(verdict(ranking.pairs[0], ranking.label))}</p>"
+        yield f'<p class="muted">{escape(ranking.label)}: {escape(scores)}.</p>'
+    yield from (f'<p class="note warning">{escape(text)}</p>' for text in rankings[0].warnings)
 
 
 def _details(markup: Markup) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,7 +17,7 @@ from scoring.metrics.base import Statistics, normalized
 from scoring.tables import FORMATS
 
 if TYPE_CHECKING:
-    from scoring.inference import Method
+    from scoring.inference import Method, Ranking
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han
 _UNSPACED = (range(0xE00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0xA000))
@@ -62,7 +62,7 @@ class Evaluation:
     sources: list[str] | None
     domains: list[str] | None
 
-    def rankings(self, method: "Method") -> list[dict[str, Any]]:
+    def rankings(self, method: "Method") -> list["Ranking"]:
         from scoring.inference import Entry, rank_statistics  # `score` starts without it
 
         rankings = []
@@ -78,7 +78,7 @@ class Evaluation:
                     method=method,
                     progress=report,
                 )
-            rankings.append(ranking.as_dict())
+            rankings.append(ranking)
         return rankings
 
 

@@ -15,7 +15,7 @@ from leaderboard.cli.offline.evaluation import (
 )
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from scoring.inference import Method
-from scoring.tables import format_rankings
+from scoring.tables.rankings import format_rankings
 
 _EXAMPLES = """\b
 Examples:
@@ -69,8 +69,8 @@ def command(
         raise click.UsageError("--lower-is-better and --name go with --segment-scores.")
     else:
         rankings = evaluate(**inputs).rankings(method)
-    for warning in dict.fromkeys(text for ranking in rankings for text in ranking["warnings"]):
+    for warning in dict.fromkeys(text for ranking in rankings for text in ranking.warnings):
         warn(warning)
     # Of two systems, the one comparison is what was asked. In CSV it would replace the ranking.
-    pairs = pairs or (len(rankings[0]["systems"]) == 2 and format == "text")
+    pairs = pairs or (len(rankings[0].systems) == 2 and format == "text")
     print_result(format_rankings(rankings, format, pairs=pairs, columns=terminal_columns()))

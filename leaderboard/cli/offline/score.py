@@ -7,7 +7,7 @@ import click
 from leaderboard.cli.offline.console import print_result, terminal_columns
 from leaderboard.cli.offline.evaluation import Evaluation, evaluate, file_options, run_options
 from leaderboard.cli.offline.metric_options import metric_options
-from scoring.tables import format_scores
+from scoring.tables.scores import format_scores
 
 _EXAMPLES = """\b
 Examples:

@@ -1,7 +1,5 @@
 """What `deadheat rank --segment-scores` ranks: a table of scores that were made elsewhere."""
 
-from typing import Any
-
 from leaderboard.cli.offline.console import progress, warn
 from scoring.errors import InputError
 from scoring.formats import File, Limits
@@ -9,14 +7,14 @@ from scoring.formats.scores.ratings import read_ratings
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import base_name
 from scoring.formats.tables.documents import read_document_ids
-from scoring.inference import Entry, Method
+from scoring.inference import Entry, Method, Ranking
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean, to_statistics
 
 
 def rank_table(
     path: str, name: str | None, higher_is_better: bool, docs: str | None, method: Method
-) -> dict[str, Any]:
+) -> Ranking:
     limits, file = Limits.from_environment(), File.from_path(path)
     ratings = read_ratings(file, limits=limits)
     for warning in ratings.warnings:
@@ -42,4 +40,4 @@ def rank_table(
             documents=documents,
             method=method,
             progress=report,
-        ).as_dict()
+        )

@@ -25,7 +25,8 @@ from leaderboard.operations.backups import FORMAT, tables
 from leaderboard.rules import uploads
 from scoring.errors import InputError
 
-Lines = Callable[[tables.Model], Iterable[str]]
+# It returns a model's table in the form that `tables.dump` writes.
+Lines = Callable[[tables.ModelClass], Iterable[str]]
 
 _STAGE = "restoring"
 
@@ -51,6 +52,7 @@ def restore(path: Path, *, replace: bool) -> None:
 
 
 def _migrations(archive: zipfile.ZipFile, path: Path) -> set[tuple[str, str]]:
+    """Return the migrations that the backup's tables have, if this release knows them all."""
     manifest = json.loads(archive.read("manifest.json"))
     migrations = {(app, name) for app, name in manifest["migrations"]}
     if manifest["format"] > FORMAT or migrations - MigrationLoader(None).graph.nodes.keys():
@@ -58,20 +60,22 @@ def _migrations(archive: zipfile.ZipFile, path: Path) -> set[tuple[str, str]]:
     return migrations
 
 
-def _read(archive: zipfile.ZipFile, model: tables.Model) -> Iterable[str]:
+def _read(archive: zipfile.ZipFile, model: tables.ModelClass) -> Iterable[str]:
     return TextIOWrapper(archive.open(f"tables/{model._meta.db_table}.jsonl"), "utf-8")
 
 
 @contextmanager
 def _upgraded(lines: Lines, migrations: set[tuple[str, str]]) -> Iterator[Lines]:
-    """An older backup goes through its migrations in a database of its own."""
+    """Take an older backup through the later migrations, in a database of its own."""
     with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "stage.sqlite3")}
         connections.settings[_STAGE] = connection.settings_dict | config | {"OPTIONS": {}}
         try:
             executor = MigrationExecutor(connections[_STAGE])
             graph = executor.loader.graph
-            latest = [n for n in migrations if not migrations & set(graph.node_map[n].children)]
+            latest = [
+                one for one in migrations if migrations.isdisjoint(graph.node_map[one].children)
+            ]
             state = executor.migrate(sorted(latest))
             with transaction.atomic(_STAGE):
                 _fill(tables.of(state.apps).values(), _STAGE, lines)
@@ -83,13 +87,13 @@ def _upgraded(lines: Lines, migrations: set[tuple[str, str]]) -> Iterator[Lines]
 
 
 def _copy_files(archive: zipfile.ZipFile) -> None:
-    """Before the tables: a stored file's name is never used twice, so this harms no live one."""
+    """Copy the files before the tables. That harms no live file, as no name is ever used twice."""
     for member in archive.infolist():
         name = member.filename.removeprefix("files/")
         if name == member.filename or member.is_dir():
             continue
         if default_storage.exists(name) and default_storage.size(name) != member.file_size:
-            default_storage.delete(name)  # what an earlier restore left half written
+            default_storage.delete(name)  # An earlier restore left it half written.
         if not default_storage.exists(name):
             with archive.open(member) as stream:
                 default_storage.save(name, File(stream))
@@ -99,7 +103,7 @@ def _copy_files(archive: zipfile.ZipFile) -> None:
 def _replace_tables(lines: Lines) -> None:
     models = tables.of(apps)
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":  # readers go on; writers wait
+        if connection.vendor == "postgresql":  # Readers go on, and writers wait.
             names = ", ".join(map(connection.ops.quote_name, sorted(models)))
             cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
         old_files = uploads.stored_names(models.values())
@@ -114,11 +118,11 @@ def _replace_tables(lines: Lines) -> None:
         transaction.on_commit(partial(default_storage.delete, name), robust=True)
 
 
-def _fill(models: Iterable[tables.Model], alias: str, lines: Lines) -> None:
-    """In any order, as both databases check foreign keys only when the transaction ends."""
+def _fill(models: Iterable[tables.ModelClass], alias: str, lines: Lines) -> None:
+    """Replace the tables' rows. Any order will do, as only the commit checks foreign keys."""
     for model in models:
         table = model._meta.db_table
         with connections[alias].cursor() as cursor:
             cursor.execute(f"DELETE FROM {connections[alias].ops.quote_name(table)}")
-        if table not in tables.PASSING:
+        if table not in tables.TRANSIENT:
             tables.load(model, alias, lines(model))

@@ -16,40 +16,49 @@ from leaderboard.rules import uploads
 
 
 def write(target: IO[bytes]) -> list[str]:
-    """Returns the names of stored files that were gone."""
+    """Write the backup, and return the names of the stored files that were gone."""
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with _snapshot():
-            # The database's own schema, so that a backup before an upgrade changes nothing.
+            # The schema is the database's own, so that a backup before an upgrade changes nothing.
             loader = MigrationLoader(connection)
             applied = sorted(loader.applied_migrations.keys() & loader.graph.nodes.keys())
             manifest = {"format": FORMAT, "migrations": applied}
             archive.writestr("manifest.json", json.dumps(manifest))
             models = tables.of(loader.project_state(applied).apps)
             for table, model in sorted(models.items()):
-                if table not in tables.PASSING:
-                    with archive.open(f"tables/{table}.jsonl", "w", force_zip64=True) as member:
-                        for line in tables.dump(model, connection.alias):
-                            member.write(line.encode())
+                if table not in tables.TRANSIENT:
+                    _write_table(table, model, archive)
             names = uploads.stored_names(models.values())
-        return [name for name in sorted(names) if not _copy(name, archive)]
+        gone = []
+        for name in sorted(names):
+            try:
+                _write_file(name, archive)
+            except FileNotFoundError:
+                gone.append(name)
+        return gone
 
 
-def _copy(name: str, archive: zipfile.ZipFile) -> bool:
-    try:
-        stored = default_storage.open(name, "rb")
-    except FileNotFoundError:
-        return False
-    with stored, archive.open(f"files/{name}", "w", force_zip64=True) as member:
+def _write_table(table: str, model: tables.ModelClass, archive: zipfile.ZipFile) -> None:
+    with archive.open(f"tables/{table}.jsonl", "w", force_zip64=True) as member:
+        for line in tables.dump(model, connection.alias):
+            member.write(line.encode())
+
+
+def _write_file(name: str, archive: zipfile.ZipFile) -> None:
+    with (
+        default_storage.open(name, "rb") as stored,
+        archive.open(f"files/{name}", "w", force_zip64=True) as member,
+    ):
         shutil.copyfileobj(stored, member)
-    return True
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """All tables as of one moment, without holding up anyone who writes."""
+    """Show all tables as of one moment, without holding up anyone who writes."""
     connection.ensure_connection()
-    mode = vars(connection).get("transaction_mode")
-    vars(connection)["transaction_mode"] = "DEFERRED"  # SQLite's; ours takes the write lock
+    # The site's mode for SQLite takes the write lock at once. PostgreSQL ignores this attribute.
+    mode = getattr(connection, "transaction_mode", None)
+    connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
     try:
         with transaction.atomic():
             if connection.vendor == "postgresql":
@@ -57,4 +66,4 @@ def _snapshot() -> Iterator[None]:
                     cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
     finally:
-        vars(connection)["transaction_mode"] = mode
+        connection.transaction_mode = mode  # type: ignore[attr-defined]

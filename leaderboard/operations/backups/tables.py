@@ -10,27 +10,31 @@ from typing import Any
 from django.apps.registry import Apps
 from django.db import connections, models
 
-Model = type[models.Model]
+ModelClass = type[models.Model]
 
-# Of the moment only. After a restore, everyone signs in again.
-PASSING = ("django_session", "leaderboard_worker", "leaderboard_ratewindow")
+# These tables matter only for the moment and are left out, so after a restore all sign in again.
+TRANSIENT = ("django_session", "leaderboard_worker", "leaderboard_ratewindow")
 
 
-def of(apps: Apps) -> dict[str, Model]:
+def of(apps: Apps) -> dict[str, ModelClass]:
+    """Return every model by the name of its table."""
     return {model._meta.db_table: model for model in apps.get_models(include_auto_created=True)}
 
 
-def dump(model: Model, alias: str) -> Iterator[str]:
+def dump(model: ModelClass, alias: str) -> Iterator[str]:
+    """Yield a line with the names of the columns, then a line for each row."""
     fields = model._meta.concrete_fields
     yield json.dumps([field.column for field in fields]) + "\n"
-    rows = model._base_manager.using(alias).order_by("pk").values_list(*(f.attname for f in fields))
+    names = [field.attname for field in fields]
+    rows = model._base_manager.using(alias).order_by("pk").values_list(*names)
     for row in rows.iterator(_batch_size(model)):
         yield json.dumps(row, default=_encode) + "\n"
 
 
-def load(model: Model, alias: str, lines: Iterable[str]) -> None:
-    """By plain SQL, as saving a model would give it new timestamps."""
-    connection, rows = connections[alias], map(json.loads, lines)
+def load(model: ModelClass, alias: str, lines: Iterable[str]) -> None:
+    """Insert what `dump` wrote. It takes SQL, as saving a model would renew its timestamps."""
+    connection = connections[alias]
+    rows = map(json.loads, lines)
     by_column = {field.column: field for field in model._meta.concrete_fields}
     columns = next(rows)
     fields = [by_column[column] for column in columns]
@@ -39,20 +43,20 @@ def load(model: Model, alias: str, lines: Iterable[str]) -> None:
         f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) "
         f"VALUES ({', '.join(['%s'] * len(fields))})"
     )
+
+    def for_database(row: list[Any]) -> list[Any]:
+        return [
+            field.get_db_prep_save(field.to_python(value), connection)
+            for field, value in zip(fields, row, strict=True)
+        ]
+
     with connection.cursor() as cursor:
         while batch := list(islice(rows, _batch_size(model))):
-            values = [
-                [
-                    f.get_db_prep_save(f.to_python(v), connection)
-                    for f, v in zip(fields, row, strict=True)
-                ]
-                for row in batch
-            ]
-            cursor.executemany(insert, values)
+            cursor.executemany(insert, [for_database(row) for row in batch])
 
 
-def _batch_size(model: Model) -> int:
-    """A row with a file in it may take hundreds of megabytes."""
+def _batch_size(model: ModelClass) -> int:
+    """Return how many rows to hold at once. One with a file may take hundreds of megabytes."""
     is_large = model._meta.model_name == "output" or any(
         isinstance(field, models.BinaryField) for field in model._meta.concrete_fields
     )

@@ -1,135 +1,62 @@
-"""From an uploaded corpus to a test set."""
-
-from __future__ import annotations
-
-from collections.abc import Iterable
-from dataclasses import asdict
+"""Drawing a sample from a corpus, and confirming it as a test set."""
 
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Corpus, CorpusFile, Draw, Job, Task, TestSet, TrainingData, User
+from leaderboard.models import Corpus, Draw, Job, TestSet, User
+from leaderboard.models.validators import validate_seed
 from leaderboard.organizing import testsets
-from leaderboard.rules import audit, uploads
+from leaderboard.organizing.corpora import files
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
 
 
-def save(
-    user: User, task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool
-) -> Corpus:
-    rows = []
-    try:
-        for role, upload in files:  # outside the transaction, as copying may take minutes
-            rows.append(row := CorpusFile(role=role, name=uploads.name_of(upload)))
-            row.file.save(row.name, upload, save=False)
-        source = uploads.stored(rows[0].name, rows[0].file)
-        choose = formats.preview(source, limits=settings.LIMITS) is not None or choose
-        with transaction.atomic():
-            corpus = task.corpora.create(name=", ".join(row.name for row in rows)[:255])
-            corpus.files.add(*rows, bulk=False)
-            audit.record(user, task, f"Uploaded the corpus {corpus}.")
-            if not choose:
-                select(corpus, formats.Selection())
-    except Exception:
-        for row in rows:
-            uploads.delete_on_commit(row.file)
-        raise
-    return corpus
-
-
-def preview(corpus: Corpus, selection: formats.Selection) -> formats.Preview | None:
-    return formats.preview(_files(corpus).source, selection=selection, limits=settings.LIMITS)
-
-
-@transaction.atomic
-def select(corpus: Corpus, selection: formats.Selection) -> None:
-    if confirmed(corpus):
-        raise InputError("A test set was drawn from this corpus, so its columns must stay.")
-    corpus.draws.all().delete()
-    corpus.selection, corpus.survey = asdict(selection), None
-    corpus.save()
-    queue.request(Job.Kind.SURVEY, corpus.pk)
-
-
-def reader(corpus: Corpus) -> formats.CorpusReader:
-    parts = _files(corpus)
-    return formats.CorpusReader(
-        [parts.source, *parts.references],
-        parts.documents,
-        selection=formats.Selection(**corpus.selection or {}),
-        limits=settings.LIMITS,
-    )
-
-
-def run_survey(corpus_id: int, progress: Progress) -> Store:
-    corpus = Corpus.objects.get(pk=corpus_id)
-    survey = sampling.survey(reader(corpus), progress=progress)
-    if survey.sides < 2:
-        raise InputError(
-            f"{corpus} has only one side. A parallel corpus needs a source and its translation."
-        )
-    unchanged = Corpus.objects.filter(pk=corpus_id, selection=corpus.selection)
-    return lambda: unchanged.update(survey=asdict(survey))
-
-
 @transaction.atomic
 def start_draw(corpus: Corpus, plan: sampling.Plan) -> Draw:
+    """Ask a worker for a sample. A plan that the site cannot take is refused at once."""
+    validate_seed(plan.seed)
+    _require_size(plan.size)
     draw = corpus.draws.create(plan=plan.as_dict())
     queue.request(Job.Kind.DRAW, draw.pk)
     return draw
 
 
-def confirmed(corpus: Corpus) -> list[int]:
-    return list(corpus.draws.exclude(test_set=None).values_list("pk", flat=True))
-
-
-def samples(draw_ids: list[int]) -> list[sampling.Sample]:
-    rows = Draw.objects.filter(pk__in=draw_ids).values_list("sample", flat=True)
-    return [sampling.Sample.from_dict(row) for row in rows if row]
-
-
 def run_draw(draw_id: int, progress: Progress) -> Store:
+    """The job: draw the sample, clear of the test sets that were drawn from the corpus before."""
     draw = Draw.objects.get(pk=draw_id)
-    avoids = [pk for pk in confirmed(draw.corpus) if pk != draw_id]
+    avoids = [pk for pk in draw.corpus.confirmed_draw_ids() if pk != draw_id]
     plan = sampling.Plan.from_dict(draw.plan)
-    sample = sampling.draw(reader(draw.corpus), plan, taken=samples(avoids), progress=progress)
-    if len(sample.lines) > settings.LIMITS.segments:
-        raise settings.LIMITS.refusal("segments", "The test set")
+    reader = files.reader(draw.corpus)
+    sample = sampling.draw(reader, plan, taken=samples(avoids), progress=progress)
+    _require_size(len(sample.lines))
     still_open = Draw.objects.filter(pk=draw_id, test_set=None)
     return lambda: still_open.update(sample=sample.as_dict(), avoids=avoids)
 
 
-def text_of(sample: sampling.Sample) -> formats.TestSetText:
-    breaks = any("\n" in source for source in sample.sides[0])
-    return formats.TestSetText(
-        sample.sides[0],
-        sample.sides[1:],
-        sample.documents,
-        sample.domains,
-        ids=[str(number) for number in range(1, len(sample.lines) + 1)] if breaks else None,
-        format="jsonl" if breaks else "text",
-    )
+def samples(draw_ids: list[int]) -> list[sampling.Sample]:
+    stored = Draw.objects.filter(pk__in=draw_ids).values_list("sample", flat=True)
+    return [sampling.Sample.from_dict(sample) for sample in stored if sample]
 
 
 def is_outdated(draw: Draw) -> bool:
-    """Whether another test set was drawn since this preview, so that the two may overlap."""
-    return bool(set(confirmed(draw.corpus)) - {*draw.avoids, draw.pk})
+    """Return whether another test set was drawn since this preview, so that the two may overlap."""
+    return bool(set(draw.corpus.confirmed_draw_ids()) - {*draw.avoids, draw.pk})
 
 
 @transaction.atomic
 def redo(draw: Draw) -> None:
+    """Draw the sample again by the same plan, unless it is a test set already."""
     if Draw.objects.filter(pk=draw.pk, test_set=None).update(sample=None):
         queue.request(Job.Kind.DRAW, draw.pk)
 
 
 @transaction.atomic
-def confirm(user: User, draw: Draw, test_set: TestSet, scoring: versions.Scoring) -> None:
+def confirm(user: User, draw: Draw, test_set: TestSet, metrics: MetricChoice) -> None:
+    """Make the test set from the sample. The lock lets one draw of a corpus through at a time."""
     Corpus.objects.select_for_update().get(pk=draw.corpus_id)
     draw.refresh_from_db()
     if draw.test_set_id:
@@ -143,22 +70,24 @@ def confirm(user: User, draw: Draw, test_set: TestSet, scoring: versions.Scoring
         "lines": sample.lines,
         "report": draw.sample["report"],
     }
-    draw.test_set = testsets.create(user, test_set, text_of(sample), scoring)
+    draw.test_set = testsets.create(user, test_set, _text_of(sample), metrics)
     draw.save()
 
 
-@transaction.atomic
-def delete(user: User, corpus: Corpus) -> None:
-    """Its test sets stay, with the record of how they were drawn."""
-    for row in corpus.files.all():
-        uploads.delete_on_commit(row.file)
-    for training in TrainingData.objects.filter(corpus=corpus):
-        uploads.delete_on_commit(training.file)
-    audit.record(user, corpus.task, f"Deleted the corpus {corpus}.")
-    corpus.delete()
+def _require_size(count: int) -> None:
+    if count > settings.LIMITS.segments:
+        raise settings.LIMITS.refusal("segments", "The test set")
 
 
-def _files(corpus: Corpus) -> uploads.Parallel:
-    return uploads.Parallel.from_roles(
-        (row.role, uploads.stored(row.name, row.file)) for row in corpus.files.all()
+def _text_of(sample: sampling.Sample) -> formats.TestSetText:
+    """Return the sample as plain text, or as JSON Lines with ids if a source has a line break."""
+    sources, *references = sample.sides
+    has_line_breaks = any("\n" in source for source in sources)
+    return formats.TestSetText(
+        sources,
+        references,
+        sample.documents,
+        sample.domains,
+        ids=[str(number) for number in range(1, len(sources) + 1)] if has_line_breaks else None,
+        format="jsonl" if has_line_breaks else "text",
     )

@@ -16,6 +16,7 @@ from scoring.testsets.overlap import search_file
 
 
 def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
+    """Store the training file, and ask a worker to search it."""
     check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload))
     check.file.save(check.name, upload, save=False)
     with transaction.atomic():
@@ -25,6 +26,7 @@ def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
 
 
 def search(check_id: int, progress: Progress) -> Store:
+    """The job: search the file, and delete it whether or not it could be read."""
     check = OverlapCheck.objects.get(pk=check_id)
     if not check.file:
         raise InputError(f"{check.name} was not kept. Upload it again.")

@@ -1,55 +1,18 @@
-"""What the API's routes share: who is asking, paging, and the types of text."""
+"""What the API's routes share: the stems of their paths, and the types of their fields."""
 
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+import re
+from typing import Annotated, Any, cast
 
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.core.validators import RegexValidator, validate_slug
+from django.db import models
 from ninja import Schema
-from ninja.errors import AuthenticationError
-from ninja.security import HttpBearer
-from pydantic import AfterValidator, ConfigDict, Field
+from ninja.orm import register_field
+from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
-from leaderboard.accounts import ratelimit, tokens
-from leaderboard.models import User
+from leaderboard.models.validators import range_of, validate_language
 
 TASK = "/tasks/{slug:task}"
 TEST_SET = TASK + "/test-sets/{slug:test_set}"
-
-Json = dict[str, Any]
-
-
-class Token(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> User:
-        if not (user := tokens.owner(token)):
-            raise AuthenticationError
-        if request.method not in ("GET", "HEAD"):
-            ratelimit.spend("api", user.pk)
-        request.user = user
-        return user
-
-
-def _visitor(request: HttpRequest) -> bool:
-    """A session may read. It may not write, as nothing here checks where a request came from."""
-    return not request.headers.get("Authorization", "").lower().startswith("bearer")
-
-
-class Refusal(Schema):
-    detail: str
-
-
-def _route(auth: list[Any], status: int, schema: Any) -> Json:
-    refusals = dict.fromkeys([400, 401, 403, 404, 422, 429], Refusal)
-    return {"auth": auth, "response": {status: schema, **refusals}}
-
-
-def for_anyone(schema: Any, **documentation: Any) -> Json:
-    optional = {"security": [{}], **documentation}
-    return _route([Token(), _visitor], 200, schema) | {"openapi_extra": optional}
-
-
-def with_token(schema: Any, status: int = 200) -> Json:
-    return _route([Token()], status, schema)
 
 
 def _storable(text: str) -> str:
@@ -59,29 +22,56 @@ def _storable(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    if not (line := " ".join(text.split())):
+    line = " ".join(text.split())
+    if not line:
         raise ValueError("it is blank")
     return line
 
 
+def _pattern(validator: RegexValidator) -> str:
+    """Return the validator's pattern as JSON Schema writes it."""
+    return cast(re.Pattern[str], validator.regex).pattern.replace(r"\Z", "$")
+
+
 Text = Annotated[str, AfterValidator(_storable)]
 Line = Annotated[Text, AfterValidator(_one_line)]
-Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,60}$")]
+# The models check these two. Here their patterns only go into the schema.
+Slug = Annotated[Text, Field(json_schema_extra={"pattern": _pattern(validate_slug)})]
+Language = Annotated[Text, Field(json_schema_extra={"pattern": _pattern(validate_language)})]
+
+# These are the types that a ModelSchema gives to a model's fields.
+register_field("CharField", Text)
+register_field("DateTimeField", AwareDatetime)
+
+
+def like(model: type[models.Model], name: str, **options: Any) -> Any:
+    """Return a field with the default, the length and the description of the model's field.
+
+    It is for a field that needs a narrower type than a ModelSchema would give it. That lets
+    a blank field be null, and a choice be any string. `default=...` makes the field required.
+    """
+    field: Any = model._meta.get_field(name)
+    from_model = {
+        "default": field.get_default(),
+        "description": field.help_text or None,
+        "max_length": None if field.choices else field.max_length,
+    }
+    return Field(**(from_model | options))
+
+
+def add_ranges(json_schema: dict[str, Any], model: type[models.Model]) -> None:
+    """State the range of each whole number, which the model checks and a ModelSchema leaves out."""
+    for field in model._meta.fields:
+        if isinstance(field, models.IntegerField) and field.name in json_schema["properties"]:
+            least, most = range_of(field)
+            json_schema["properties"][field.name] |= {"minimum": least, "maximum": most}
 
 
 class Change(Schema):
-    """A body whose fields are all optional. A misspelt one is refused, not ignored."""
+    """A body in which a misspelt field is refused, and not ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
-    def given(self) -> Json:
+    def given(self) -> dict[str, Any]:
+        """Return the fields that the request holds, without the defaults of the others."""
         return self.model_dump(exclude_unset=True)
-
-
-class Paging(Schema):
-    limit: int = Field(100, ge=1, le=100)
-    offset: int = Field(0, ge=0, le=10**9)
-
-    def of(self, rows: QuerySet[Any], convert: Callable[[list[Any]], Sequence[Any]] = list) -> Json:
-        items = convert(list(rows[self.offset : self.offset + self.limit]))
-        return {"items": items, "count": rows.count()}

@@ -7,14 +7,29 @@ from ninja import Router, Schema
 from pydantic import Field
 
 from leaderboard.results import visible
-from leaderboard.results.visible import RankingQuery, Result
+from leaderboard.results.labelled import Result
+from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
-from leaderboard.web.api.base import TASK, TEST_SET, for_anyone
+from leaderboard.web.api.auth import for_anyone
+from leaderboard.web.api.base import TASK, TEST_SET
+from leaderboard.web.api.methods import MethodInfo
 
 router = Router(tags=["Rankings"])
 
 
-class RankedSystem(Schema):
+_IF_RATED_APART = "It is there only if the systems were rated on different segments."
+
+
+def _sometimes(description: str) -> Any:
+    """Return a field that a reply either has or lacks, but that is never null."""
+    return Field(None, description=description, json_schema_extra=_drop_default)
+
+
+def _drop_default(json_schema: dict[str, Any]) -> None:
+    json_schema.pop("default", None)
+
+
+class RankedSystemInfo(Schema):
     id: str = Field(description="Unique, which a name need not be.")
     name: str
     team: str
@@ -24,9 +39,11 @@ class RankedSystem(Schema):
     ci: list[float] = Field(description="The 95% interval.")
     group: int
     rank: list[int] = Field(description="The best and the worst place that the tests leave open.")
+    primary: bool = _sometimes("Whether it is official. The overall ranking lacks this.")
+    segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
 
 
-class Pair(Schema):
+class PairInfo(Schema):
     a: str = Field(description="The higher placed.")
     b: str
     a_id: str
@@ -36,28 +53,34 @@ class Pair(Schema):
     ties: float
     p: float
     significant: bool
+    segments: int = _sometimes(f"How many both were rated on. {_IF_RATED_APART}")
+    disagrees: bool = _sometimes(f"Whether b is ahead on those. {_IF_RATED_APART}")
 
 
-class Ranking(Schema):
+class UsedMethod(MethodInfo):
+    units: int = Field(description="How many documents or segments were resampled.")
+
+
+class RankingInfo(Schema):
     metric: str
     label: str
     higher_is_better: bool
     signature: str
     segments: int
-    method: dict[str, Any]
+    method: UsedMethod
     description: list[str]
     warnings: list[str]
-    systems: list[RankedSystem] = Field(description="Best first.")
-    pairs: list[Pair]
+    systems: list[RankedSystemInfo] = Field(description="Best first.")
+    pairs: list[PairInfo]
 
 
 class Rankings(Schema):
-    rankings: list[Ranking] = Field(description="Official first; none while scores are hidden.")
+    rankings: list[RankingInfo] = Field(description="Official first; none while scores are hidden.")
 
 
 def _send(found: list[Result]) -> JsonResponse:
-    """Not through the schema, which would take seconds over a large board's pairs."""
-    return JsonResponse({"rankings": [result.as_dict() for result in found]})
+    """Reply without the schema, which would take seconds over a large board's pairs."""
+    return JsonResponse({"rankings": [result.with_pairs().as_dict() for result in found]})
 
 
 @router.get(TEST_SET + "/ranking", **for_anyone(Rankings))
@@ -71,13 +94,13 @@ def read_ranking(
     part: str = "",
     version: int | None = None,
     derived: bool = False,
-) -> Any:
+) -> JsonResponse:
     """Groups are worked out anew among the entries that `primary` and `track` leave.
 
     `part` is public, hidden or all, as far as the task shows them. `derived` adds the consensus.
     """
     role = access.role(request.user, task)
-    view = RankingQuery.of(
+    query = RankingQuery.of(
         role,
         role.test_set(test_set),
         version=version,
@@ -86,11 +109,11 @@ def read_ranking(
         primary=primary,
         derived=derived,
     )
-    return _send(view.results(*([view.measure(metric)] if metric else [])))
+    return _send(query.results(query.measure(metric)) if metric else query.results())
 
 
 @router.get(TASK + "/ranking", **for_anyone(Rankings))
-def read_overall_ranking(request: HttpRequest, task: str, part: str = "") -> Any:
+def read_overall_ranking(request: HttpRequest, task: str, part: str = "") -> JsonResponse:
     """The mean score of the teams that entered every test set."""
     role = access.role(request.user, task)
     return _send(visible.overall_results(role, visible.choose_part(role, part)))

@@ -1,68 +1,102 @@
 """The API's page for people, made from its OpenAPI schema."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from leaderboard.web.api.base import Json
 from leaderboard.web.api.root import api
+
+# Any object within the OpenAPI document.
+Node = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class FieldRow:
+    name: str
+    type: str
+    required: bool
+    description: str
+
+
+@dataclass(frozen=True)
+class OperationEntry:
+    method: str
+    path: str
+    summary: str
+    description: str
+    tables: list[tuple[str, list[FieldRow]]]  # each under its heading
+    answer: str
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     schema = api.get_openapi_schema()
-    named = schema["components"]["schemas"]
-    groups: dict[str, list[Json]] = defaultdict(list)
+    components = schema["components"]["schemas"]
+    groups: dict[str, list[OperationEntry]] = defaultdict(list)
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
-            entry = _operation(operation, named) | {"method": method.upper(), "path": path}
-            groups[operation["tags"][0]].append(entry)
-    objects = [(name, _fields(one, named)) for name, one in sorted(named.items())]
-    context = {"schema": schema, "groups": dict(groups), "objects": [o for o in objects if o[1]]}
-    return render(request, "api.html", context)
+            groups[operation["tags"][0]].append(_entry(method, path, operation, components))
+    objects = [
+        (name, _fields(component, components))
+        for name, component in sorted(components.items())
+        if component.get("properties")
+    ]
+    return render(
+        request, "api.html", {"schema": schema, "groups": dict(groups), "objects": objects}
+    )
 
 
-def _operation(operation: Json, named: Json) -> Json:
+def _entry(method: str, path: str, operation: Node, components: Node) -> OperationEntry:
     query = {one["name"]: one["schema"] for one in operation["parameters"] if one["in"] == "query"}
-    tables = [("Query parameter", _fields({"properties": query}, named))]
-    for kind, body in operation.get("requestBody", {}).get("content", {}).items():
-        tables.append((f"Field of the body ({kind})", _fields(body["schema"], named)))
-    status, answer = min(operation["responses"].items())
-    content = answer["content"].get("application/json")
-    return {
-        "summary": operation["summary"].capitalize(),
-        "description": operation.get("description", ""),
-        "tables": tables,
-        "answer": f"{status} with {_type(content['schema'], named) if content else 'a file'}",
-    }
+    tables = [("Query parameter", _fields({"properties": query}, components))]
+    for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
+        tables.append((f"Field of the body ({media_type})", _fields(body["schema"], components)))
+    success_status = min(operation["responses"])
+    reply = operation["responses"][success_status]["content"].get("application/json")
+    reply_type = _type_in_words(reply["schema"], components) if reply else "a file"
+    return OperationEntry(
+        method=method.upper(),
+        path=path,
+        summary=operation["summary"].capitalize(),
+        description=operation.get("description", ""),
+        tables=tables,
+        answer=f"{success_status} with {reply_type}",
+    )
 
 
-def _fields(schema: Json, named: Json) -> list[dict[str, Any]]:
-    schema = named[_name(schema)] if "$ref" in schema else schema
+def _fields(schema: Node, components: Node) -> list[FieldRow]:
+    if "$ref" in schema:
+        schema = components[_referenced_name(schema)]
     return [
-        {
-            "name": name,
-            "type": _type(field, named),
-            "required": name in schema.get("required", ()),
-            "description": field.get("description", ""),
-        }
+        FieldRow(
+            name=name,
+            type=_type_in_words(field, components),
+            required=name in schema.get("required", ()),
+            description=field.get("description", ""),
+        )
         for name, field in schema.get("properties", {}).items()
     ]
 
 
-def _name(schema: Json) -> str:
+def _referenced_name(schema: Node) -> str:
     return str(schema["$ref"]).rpartition("/")[2]
 
 
-def _type(schema: Json, named: Json) -> str:
+def _type_in_words(schema: Node, components: Node) -> str:
+    """Return an enumeration's values, an object's name, or the name of a plain type."""
     if "$ref" in schema:
-        return " or ".join(named[_name(schema)].get("enum", [_name(schema)]))
-    if "anyOf" in schema:
-        return " or ".join(_type(one, named) for one in schema["anyOf"])
-    if schema.get("type") == "array":
-        return f"list of {_type(schema['items'], named)}"
-    kind = str(schema.get("format", schema.get("type", "any")))
+        name = _referenced_name(schema)
+        return _type_in_words(components[name], components) if "enum" in components[name] else name
+    if "enum" in schema:
+        return " or ".join(schema["enum"])
+    if alternatives := schema.get("anyOf") or schema.get("allOf"):
+        return " or ".join(_type_in_words(one, components) for one in alternatives)
+    if schema["type"] == "array":
+        return f"list of {_type_in_words(schema['items'], components)}"
+    kind = str(schema.get("format", schema["type"]))
     return "file" if kind == "binary" else kind

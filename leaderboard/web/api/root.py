@@ -38,6 +38,7 @@ for module in (tasks, teams, testsets, submissions, rankings):
 
 
 def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    """Answer with the status that suits the error, and its cause as `detail`."""
     status, detail, headers = 422, str(error), {}
     match error:
         case errors.AuthenticationError():
@@ -49,15 +50,23 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
             status = 403
         case TooOftenError():
             status, headers = 429, {"Retry-After": str(error.seconds)}
-        case ValidationError():
-            detail = " ".join(f"{k}: {' '.join(v)}" for k, v in error.message_dict.items())
-        case errors.ValidationError():
-            detail = " ".join(f"{e['loc'][-1]}: {e['msg'].rstrip('.')}." for e in error.errors)
+        case ValidationError():  # The model or a rule has refused a field.
+            by_field = error.message_dict.items()
+            detail = " ".join(f"{field}: {' '.join(messages)}" for field, messages in by_field)
+        case errors.ValidationError():  # The schema has refused a field.
+            detail = " ".join(
+                f"{one['loc'][-1]}: {one['msg'].rstrip('.')}." for one in error.errors
+            )
     return JsonResponse({"detail": detail}, status=status, headers=headers)
 
 
-for kind in (
-    *(errors.AuthenticationError, errors.ValidationError),
-    *(Http404, PermissionDenied, ValidationError, TooOftenError, InputError),
+for refusal in (
+    errors.AuthenticationError,
+    errors.ValidationError,
+    Http404,
+    PermissionDenied,
+    ValidationError,
+    TooOftenError,
+    InputError,
 ):
-    api.add_exception_handler(kind, _refuse)
+    api.add_exception_handler(refusal, _refuse)

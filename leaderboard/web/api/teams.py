@@ -1,31 +1,32 @@
 """Registration, and organizers' decisions about teams."""
 
-from datetime import datetime
-from typing import Any
-
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router, Schema, Status
-from pydantic import AwareDatetime, Field
+from ninja import Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import AwareDatetime
 
 from leaderboard.models import Team
 from leaderboard.participating import teams
 from leaderboard.rules import access
-from leaderboard.web.api.base import TASK, Change, Json, Line, Paging, with_token
+from leaderboard.web.api.auth import with_token
+from leaderboard.web.api.base import TASK, Change, Line, like
+from leaderboard.web.api.paging import Paging
 
 router = Router(tags=["Teams"])
 
 
 class Registration(Change):
-    name: Line = Field(max_length=150)
+    name: Line = like(Team, "name", default=...)
     accepts_terms: bool = False
-    anonymous: bool = Field(False, description="Where the task lets each team choose.")
+    anonymous: bool = like(Team, "anonymous")
 
 
 class Decision(Change):
     approved: bool = True
-    extension: AwareDatetime | None = Field(None, description="The team's own deadline.")
+    extension: AwareDatetime | None = like(Team, "extension")
 
 
 class TeamInfo(Schema):
@@ -34,38 +35,34 @@ class TeamInfo(Schema):
     state: Team.Approval
     members: list[str]
     anonymous: bool
-    extension: datetime | None
+    extension: AwareDatetime | None
+
+    @staticmethod
+    def resolve_members(team: Team) -> list[str]:
+        return [membership.user.username for membership in team.memberships.all()]
 
 
-class TeamPage(Schema):
-    items: list[TeamInfo]
-    count: int
-
-
-def _team(team: Team) -> Json:
-    return vars(team) | {"members": [one.user.username for one in team.memberships.all()]}
-
-
-@router.get(TASK + "/teams", **with_token(TeamPage))
-def list_teams(request: HttpRequest, task: str, paging: Query[Paging]) -> Any:
+@router.get(TASK + "/teams", **with_token(list[TeamInfo]))
+@paginate(Paging)
+def list_teams(request: HttpRequest, task: str) -> QuerySet[Team]:
     """All teams for organizers, and one's own for anyone else."""
-    found = access.role(request.user, task).teams.prefetch_related("memberships__user")
-    return paging.of(found, lambda rows: list(map(_team, rows)))
+    return access.role(request.user, task).teams.prefetch_related("memberships__user")
 
 
 @router.post(TASK + "/teams", **with_token(TeamInfo, 201))
-def register_team(request: HttpRequest, task: str, body: Registration) -> Any:
-    return Status(201, _team(teams.register(access.role(request.user, task), **body.given())))
+def register_team(request: HttpRequest, task: str, body: Registration) -> Status[Team]:
+    return Status(201, teams.register(access.role(request.user, task), **body.given()))
 
 
 @router.patch(TASK + "/teams/{id:team}", **with_token(TeamInfo))
-def decide_on_team(request: HttpRequest, task: str, team: int, body: Decision) -> Any:
+def decide_on_team(request: HttpRequest, task: str, team: int, body: Decision) -> Team:
     """For organizers: approve or decline it, or extend its deadline."""
-    role, given = access.organizer(request.user, task), body.given()
+    role = access.organizer(request.user, task)
     found = get_object_or_404(role.teams, pk=team)
+    given = body.given()
     with transaction.atomic():
         if "approved" in given:
             teams.decide(role.user, found, body.approved)
         if "extension" in given:
             teams.extend(role.user, found, body.extension)
-    return _team(found)
+    return found

@@ -1,15 +1,22 @@
+"""The forms on a person's own page."""
+
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 
 from leaderboard.accounts import ratelimit
-from leaderboard.models import User
-from leaderboard.web.forms import fields
+from leaderboard.models import ApiToken, User
+from leaderboard.web.forms.fields import from_model
 
 
-class TokenForm(forms.Form):
-    name = fields.Line(label="Name of a new token", max_length=100, help_text="Such as laptop.")
+class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = ApiToken
+        fields = ["name"]
+        formfield_callback = from_model
+        labels = {"name": "Name of a new token"}
+        help_texts = {"name": "Such as laptop."}
 
 
 class DeleteAccountForm(forms.Form):

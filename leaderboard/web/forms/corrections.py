@@ -1,3 +1,5 @@
+"""The three kinds of correction, which share one page."""
+
 from typing import Any
 
 from django import forms
@@ -14,14 +16,18 @@ class Correction(forms.Form):
     heading: str
     button: str
 
-    def __init__(self, data: Any, uploads: Any, test_set: TestSet) -> None:
-        mine = data is not None and data.get("action") == self.prefix
-        super().__init__(data if mine else None, uploads if mine else None)
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        if data is not None and data.get("action") == self.prefix:
+            super().__init__(data, files)
+        else:  # Another form of the page was sent, or none.
+            super().__init__()
         self.test_set = test_set
         count = test_set.version.reference_count
         self.references = [(number, f"Reference {number}") for number in range(1, count + 1)]
         self.fields["reason"] = fields.Line(
-            required=False, max_length=500, help_text="Everyone sees it, so quote no reference."
+            required=False,
+            max_length=corrections.LONGEST_REASON,
+            help_text="Everyone sees it, so quote no reference.",
         )
 
     def apply(self, user: User) -> Version:
@@ -34,10 +40,10 @@ class UploadReference(Correction):
     button = "Upload the reference"
 
     file = fields.TextFile(label="Reference file")
-    replaces = forms.Field()
+    replaces = forms.Field()  # This keeps the field's place until its choices are known.
 
-    def __init__(self, data: Any, uploads: Any, test_set: TestSet) -> None:
-        super().__init__(data, uploads, test_set)
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
         self.fields["replaces"] = forms.TypedChoiceField(
             choices=[("", "Nothing: add it"), *self.references],
             coerce=int,
@@ -46,10 +52,11 @@ class UploadReference(Correction):
         )
 
     def apply(self, user: User) -> Version:
-        values: dict[str, Any] = self.cleaned_data | {
-            "file": uploads.in_memory(self.cleaned_data["file"])
-        }
-        return corrections.upload_reference(user, self.test_set, **values)
+        values = self.cleaned_data
+        file = uploads.in_memory(values["file"])
+        return corrections.upload_reference(
+            user, self.test_set, file, values["replaces"], values["reason"]
+        )
 
 
 class EditReference(Correction):
@@ -57,12 +64,12 @@ class EditReference(Correction):
     heading = "Correct one segment"
     button = "Correct the segment"
 
-    reference = forms.Field()
+    reference = forms.Field()  # This keeps the field's place until its choices are known.
     segment = forms.IntegerField(min_value=1, help_text="Its line in the source, from 1.")
-    wording = fields.Text(label="New text", rows=2)
+    wording = fields.Text(label="New text", widget=fields.text_area(rows=2))
 
-    def __init__(self, data: Any, uploads: Any, test_set: TestSet) -> None:
-        super().__init__(data, uploads, test_set)
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
         self.fields["reference"] = forms.TypedChoiceField(choices=self.references, coerce=int)
 
     def apply(self, user: User) -> Version:
@@ -76,7 +83,7 @@ class DropSegments(Correction):
 
     numbers = fields.Line(
         label="Segments",
-        max_length=20_000,
+        max_length=corrections.LONGEST_NUMBERS,
         help_text="Such as 3, 10-12. The source keeps them, so outputs keep their length.",
     )
     scored = forms.BooleanField(label="Take them back into scoring instead", required=False)
@@ -85,8 +92,9 @@ class DropSegments(Correction):
         return corrections.set_scored(user, self.test_set, **self.cleaned_data)
 
 
-def all_for(data: Any, uploads: Any, test_set: TestSet) -> list[Correction]:
+def all_for(data: Any, files: Any, test_set: TestSet) -> list[Correction]:
+    """Return the forms that the test set can use. The one that was sent is bound."""
     kinds: list[type[Correction]] = [UploadReference, EditReference, DropSegments]
     if not test_set.version.reference_count:
         kinds.remove(EditReference)
-    return [kind(data, uploads, test_set) for kind in kinds]
+    return [kind(data, files, test_set) for kind in kinds]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -10,14 +11,38 @@ from zoneinfo import ZoneInfo, available_timezones
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
-from django.core.validators import MaxLengthValidator, RegexValidator, validate_email
+from django.core.validators import MaxLengthValidator, validate_email
+from django.db import models
 
+from leaderboard.models.validators import range_of, validate_year
 from leaderboard.rules import schedule, uploads
 from scoring.errors import InputError
 
 
+def from_model(field: models.Field[Any, Any], **options: Any) -> forms.Field | None:
+    """Return the site's form field for a model's field. A ModelForm names this as its callback."""
+    if field.choices:
+        options.setdefault("widget", forms.RadioSelect)
+    elif isinstance(field, models.TextField):
+        options = {"form_class": Text, "widget": Text.widget, **options}
+    elif isinstance(field, models.CharField) and not isinstance(field, models.SlugField):
+        options["form_class"] = Line
+    elif isinstance(field, models.DateTimeField):
+        options["form_class"] = WallClock
+    elif isinstance(field, models.IntegerField):
+        options["min_value"], options["max_value"] = range_of(field)
+    return field.formfield(**options)
+
+
+def true_or_false(choices: Sequence[tuple[str, str]], **options: Any) -> forms.Field:
+    """Return a choice whose values "True" and "False" become booleans, and whose blank is None."""
+    return forms.TypedChoiceField(
+        choices=choices, coerce=lambda value: value == "True", empty_value=None, **options
+    )
+
+
 class TextFile(forms.FileField):
-    """An empty file gets through, so that the reader refuses it in its own words."""
+    """A file within a size limit. An empty one gets through, for the reader to refuse by name."""
 
     def __init__(self, *, limit: str = "upload_bytes", **options: Any) -> None:
         super().__init__(allow_empty_file=True, **options)
@@ -37,39 +62,41 @@ class _ManyFiles(forms.FileInput):
 
 
 class TextFiles(TextFile):
+    """Any number of files, each checked as a `TextFile`."""
+
     widget = _ManyFiles
 
     def clean(self, data: Any, initial: Any = None) -> list[UploadedFile[bytes]]:
-        cleaned = [TextFile.clean(self, one) for one in data or [None]]
-        return [one for one in cleaned if one is not None]
+        if not data:
+            super().clean(None)  # This refuses if the field is required.
+        return [TextFile.clean(self, upload) for upload in data or []]
 
 
 class Line(forms.CharField):
-    """A name: one line, with single spaces."""
+    """One line with single spaces, as for a name."""
 
     def to_python(self, value: Any) -> str:
         return " ".join((super().to_python(value) or "").split())
 
 
-class Text(forms.CharField):
-    """Browsers send line breaks as CRLF, which would make an unchanged text look changed."""
+def text_area(rows: int) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, "dir": "auto"})
 
-    def __init__(self, *, rows: int = 3, **options: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options)
+
+class Text(forms.CharField):
+    """Several lines. Browsers end them with CRLF, which would make any saved text look changed."""
+
+    widget = text_area(rows=3)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class Language(forms.CharField):
-    default_validators = [
-        RegexValidator(
-            r"^[A-Za-z][A-Za-z0-9_-]{1,34}\Z", "Use a code such as de, pt-BR or zho_Hans."
-        )
-    ]
-
-
 class Addresses(Text):
+    """Email addresses, parted by commas, semicolons or white space."""
+
+    widget = text_area(rows=2)
+
     def clean(self, value: Any) -> list[str]:
         addresses = str(super().clean(value)).replace(",", " ").replace(";", " ").split()
         for address in addresses:
@@ -95,16 +122,19 @@ class WallClock(forms.Field):
             moment = None
         if moment is None or moment.tzinfo or len(value) <= len("2027-01-15"):
             raise ValidationError("Give a date and a time, such as 2027-01-15 23:59.")
-        if not 1970 <= moment.year <= 9000:
-            raise ValidationError(f"The year {moment.year} is out of range.")
+        validate_year(moment)
         return moment.replace(second=0, microsecond=0)
 
 
 def wall_clock(moment: datetime | None, zone: ZoneInfo) -> datetime | None:
-    return moment and moment.astimezone(zone).replace(tzinfo=None, second=0, microsecond=0)
+    """Return what a clock in `zone` shows at that moment, to the minute."""
+    if moment is None:
+        return None
+    return moment.astimezone(zone).replace(tzinfo=None, second=0, microsecond=0)
 
 
 def instant(clock: datetime, zone: ZoneInfo, *, end_of_minute: bool = False) -> datetime:
+    """Return the moment at which a clock in `zone` shows this time, if there is exactly one."""
     moment = clock.replace(tzinfo=zone)
     if moment.utcoffset() != moment.replace(fold=1).utcoffset():
         raise ValidationError(
@@ -115,5 +145,7 @@ def instant(clock: datetime, zone: ZoneInfo, *, end_of_minute: bool = False) -> 
 
 @cache
 def time_zones() -> list[tuple[str, str]]:
-    places = sorted(n for n in available_timezones() if "/" in n and not n.startswith("Etc/"))
-    return [(n, schedule.zone_label(n)) for n in ("UTC", schedule.ANYWHERE_ON_EARTH, *places)]
+    """Return the choices of time zone: UTC, Anywhere on Earth, and those named after places."""
+    places = [name for name in available_timezones() if "/" in name and not name.startswith("Etc/")]
+    names = ["UTC", schedule.ANYWHERE_ON_EARTH, *sorted(places)]
+    return [(name, schedule.zone_label(name)) for name in names]

@@ -1,5 +1,8 @@
+"""Uploading per-segment scores that were made elsewhere."""
+
 from django import forms
 
+from leaderboard.organizing.outside_scores import LONGEST_LABEL
 from leaderboard.web.forms import fields
 
 
@@ -11,13 +14,12 @@ class OutsideScoresForm(forms.Form):
     )
     label = fields.Line(
         label="Name of the metric",
-        max_length=60,
+        max_length=LONGEST_LABEL,
         help_text="Such as COMET-22 or Human. A name that is in use replaces those scores.",
     )
-    higher_is_better = forms.TypedChoiceField(
+    higher_is_better = fields.true_or_false(
         label="Direction",
         choices=[("True", "Higher is better"), ("False", "Lower is better")],
-        coerce=lambda value: value == "True",
         widget=forms.RadioSelect,
     )
     official = forms.BooleanField(label="Make it the official metric", required=False)

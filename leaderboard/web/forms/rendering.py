@@ -19,6 +19,8 @@ class Renderer(TemplatesSetting):
 
 @dataclass(frozen=True)
 class Section:
+    """Fields under one heading. A folded section stays closed unless it has an error."""
+
     title: str
     fields: list[forms.BoundField]
     folded: bool = False
@@ -29,6 +31,7 @@ class Section:
 
 
 def section(form: forms.BaseForm, title: str, names: str, *, folded: bool = False) -> Section:
+    """Return a section of the named fields, less those that this form has dropped."""
     return Section(title, [form[name] for name in names.split() if name in form.fields], folded)
 
 

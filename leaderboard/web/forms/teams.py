@@ -1,17 +1,24 @@
+"""Registering, joining and managing a team."""
+
 from datetime import datetime
 from typing import Any
 
 from django import forms
 
-from leaderboard.models import Task
-from leaderboard.web.forms import fields
+from leaderboard.models import Task, Team
+from leaderboard.web.forms.fields import Addresses, WallClock, from_model, instant, wall_clock
 
 
-class TeamForm(forms.Form):
-    name = fields.Line(label="Team name", max_length=150)
-    anonymous = forms.BooleanField(
-        label="Keep our entries anonymous until the results date", required=False
-    )
+class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Team
+        fields = ["name", "anonymous"]
+        formfield_callback = from_model
+        labels = {
+            "name": "Team name",
+            "anonymous": "Keep our entries anonymous until the results date",
+        }
+        help_texts = {"anonymous": ""}
 
     def __init__(self, data: Any, task: Task, **options: Any) -> None:
         super().__init__(data, **options)
@@ -38,18 +45,18 @@ class JoinForm(forms.Form):
 
 
 class InviteForm(forms.Form):
-    addresses = fields.Addresses(label="Send the link to these email addresses", rows=2)
+    addresses = Addresses(label="Send the link to these email addresses")
 
 
 class ExtensionForm(forms.Form):
-    until = fields.WallClock(
+    until = WallClock(
         label="This team's deadline", required=False, help_text="Leave it empty for no extension."
     )
 
     def __init__(self, data: Any, task: Task, current: datetime | None) -> None:
-        super().__init__(data, initial={"until": fields.wall_clock(current, task.zone)})
+        super().__init__(data, initial={"until": wall_clock(current, task.zone)})
         self.task = task
 
     def clean_until(self) -> datetime | None:
         clock = self.cleaned_data["until"]
-        return fields.instant(clock, self.task.zone, end_of_minute=True) if clock else None
+        return instant(clock, self.task.zone, end_of_minute=True) if clock else None

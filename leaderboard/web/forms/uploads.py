@@ -46,6 +46,7 @@ class FilesForm(forms.Form):
 
     @property
     def uploads(self) -> list[tuple[str, UploadedFile[bytes]]]:
+        """Return each file with its role, the source first."""
         values = self.cleaned_data
         by_role = [
             (FileRole.SOURCE, values["source"]),
@@ -62,13 +63,8 @@ class TrainingFileForm(forms.Form):
 
 
 def _yes_or_no(label: str) -> forms.Field:
-    return forms.TypedChoiceField(
-        label=label,
-        choices=[("", "Work it out"), ("True", "Yes"), ("False", "No")],
-        coerce=lambda value: value == "True",
-        empty_value=None,
-        required=False,
-    )
+    choices = [("", "Work it out"), ("True", "Yes"), ("False", "No")]
+    return fields.true_or_false(choices, label=label, required=False)
 
 
 class LayoutForm(forms.Form):
@@ -89,15 +85,23 @@ class LayoutForm(forms.Form):
     quoted = _yes_or_no("TSV cells are quoted")
 
 
+def _optional_column(label: str, preview: Preview) -> forms.Field:
+    choices = [("", "None"), *preview.columns]
+    return forms.TypedChoiceField(label=label, choices=choices, required=False, empty_value=None)
+
+
 class Chooser:
     """The two forms and the preview from which an organizer picks columns or languages."""
 
-    def __init__(self, query: Any, data: Any, look: Callable[[Selection], Preview | None]) -> None:
+    def __init__(
+        self, query: Any, data: Any, make_preview: Callable[[Selection], Preview | None]
+    ) -> None:
+        """`query` binds the form for the layout, and `data` the form for the columns."""
         self.layout = LayoutForm(query)
         self.base = Selection(**self.layout.cleaned_data) if self.layout.is_valid() else Selection()
         self.preview: Preview | None = None
         try:
-            self.preview = look(self.base)
+            self.preview = make_preview(self.base)
         except InputError as error:
             self.layout.add_error(None, str(error))
         self.form = forms.Form(data)
@@ -107,22 +111,18 @@ class Chooser:
     def _offer(self, preview: Preview) -> None:
         self.base = preview.suggested
         self.form.initial = asdict(preview.suggested)
-        optional = {
-            "choices": [("", "None"), *preview.columns],
-            "required": False,
-            "empty_value": None,
-        }
         self.form.fields = {
             "source": forms.ChoiceField(choices=preview.columns),
             "references": forms.MultipleChoiceField(
                 choices=preview.columns, required=False, widget=forms.CheckboxSelectMultiple
             ),
-            "document": forms.TypedChoiceField(label="Document ids", **optional),  # type: ignore[arg-type]
-            "domain": forms.TypedChoiceField(label="Domains", **optional),  # type: ignore[arg-type]
+            "document": _optional_column("Document ids", preview),
+            "domain": _optional_column("Domains", preview),
         }
 
     @property
     def selection(self) -> Selection | None:
+        """Return what was chosen, or None until a valid choice has been sent."""
         if self.layout.errors or not self.form.is_valid():
             return None
-        return Selection(**asdict(self.base) | self.form.cleaned_data)
+        return Selection(**(asdict(self.base) | self.form.cleaned_data))

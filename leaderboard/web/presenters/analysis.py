@@ -6,12 +6,15 @@ from typing import Any
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission
-from leaderboard.results.visible import Json, RankingQuery, Result
+from leaderboard.results.labelled import Result
+from leaderboard.results.visible import RankingQuery
 from scoring import plots
 from scoring.comparison import Comparison, Side, Texts
 from scoring.errors import InputError
+from scoring.inference import RankedSystem, Ranking
 
 _comparisons: LruCache[Comparison] = LruCache(4)
 
@@ -23,29 +26,29 @@ _OF_THE_REFERENCE = ("output_length", "reference_length", "edits")
 
 
 @dataclass(frozen=True)
-class Line:
+class MetricLine:
     """One system under one metric."""
 
-    ranking: Json
-    place: Json
+    ranking: Ranking
+    place: RankedSystem
     details: list[tuple[str, str]]
 
 
-def material(view: RankingQuery) -> ScoredPart:
+def _scored_part(view: RankingQuery) -> ScoredPart:
     return ScoredPart(view.version, str(view.part), view.role.task.public_percent)
 
 
-def lines(view: RankingQuery, results: list[Result], entry: Submission) -> list[Line]:
-    found, segments = [], material(view)
+def lines(view: RankingQuery, results: list[Result], entry: Submission) -> list[MetricLine]:
+    found, segments = [], _scored_part(view)
     for measure, result in zip(view.version.measures, results, strict=True):
-        if place := result.place(entry.pk):
+        if place := result.system(entry.pk):
             details = _details(segments, measure, entry)
             shown = [
                 (_DETAILS.get(key, key.replace("_", " ")), _written(key, value))
                 for key, value in details.items()
                 if view.role.sees_data or key not in _OF_THE_REFERENCE
             ]
-            found.append(Line(result.summary, place, shown))
+            found.append(MetricLine(result.ranking, place, shown))
     return found
 
 
@@ -53,11 +56,11 @@ def progress(view: RankingQuery, result: Result, entry: Submission) -> plots.Fig
     """The team's entries in the order of their arrival. They would link anonymous ones."""
     if entry.team.of_organizers or not view.role.sees_name(entry.team):
         return None
-    zone, label = view.role.task.zone, result.summary["label"]
+    zone, label = view.role.task.zone, result.ranking.label
     rows: list[Any] = [
-        (f"{one.received_at.astimezone(zone):%d %b %H:%M} {one}", place["score"], *place["ci"])
+        (f"{one.received_at.astimezone(zone):%d %b %H:%M} {one}", place.score, *place.ci)
         for one in entry.team.submissions.filter(test_set=view.test_set).reverse()
-        if (place := result.place(one.pk))
+        if (place := result.system(one.pk))
     ]
     if len(rows) < 2:
         return None
@@ -66,19 +69,19 @@ def progress(view: RankingQuery, result: Result, entry: Submission) -> plots.Fig
     return plots.Figure(title, caption, plots.intervals(title, rows[-40:], label))
 
 
-def compare(view: RankingQuery, measure: Measure, a: Json, b: Json) -> Comparison:
+def compare(view: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> Comparison:
     """`a` and `b` are systems of a ranking. The last few are kept, as readers page through them."""
     version, test_set = view.version, view.test_set
     key = (
         *(version.pk, version.created_at, view.part, view.role.task.public_percent, measure),
-        *(a["id"], a["name"], b["id"], b["name"]),
+        *(a.id, a.name, b.id, b.name),
         *(test_set.method, test_set.source_lang, test_set.target_lang),
     )
     return _comparisons.get(key, lambda: _load(view, measure, a, b))
 
 
-def _load(view: RankingQuery, measure: Measure, a: Json, b: Json) -> Comparison:
-    segments, test_set = material(view), view.test_set
+def _load(view: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> Comparison:
+    segments, test_set = _scored_part(view), view.test_set
     fields = "number", "source", "references", "document", "domain"
     rows = compress(view.version.segments.filter(scored=True).values_list(*fields), segments.mask)
     numbers, sources, references, documents, domains = zip(*rows, strict=True)
@@ -91,20 +94,22 @@ def _load(view: RankingQuery, measure: Measure, a: Json, b: Json) -> Comparison:
         test_set.source_lang,
         test_set.target_lang,
     )
-    ids = [int(a["id"]), int(b["id"])]
-    statistics = segments.statistics(measure, ids)
+    ids = [int(a.id), int(b.id)]
+    statistics = kind_of(measure).statistics(segments, ids)
     submissions = test_set.submissions.select_related("output").in_bulk(ids)
     first, second = (
         Side(name, segments.cut(versions.output(view.version, submissions[pk])), statistics[pk])
-        for pk, name in zip(ids, (a["name"], b["name"]), strict=True)
+        for pk, name in zip(ids, (a.name, b.name), strict=True)
     )
-    return Comparison(segments.metric(measure), first, second, texts, test_set.method)
+    return Comparison(
+        kind_of(measure).metric(segments.version.options), first, second, texts, test_set.method
+    )
 
 
 def _details(segments: ScoredPart, measure: Measure, entry: Submission) -> dict[str, float]:
-    totals = segments.statistics(measure, [entry.pk])[entry.pk].sum(axis=0)
+    totals = kind_of(measure).statistics(segments, [entry.pk])[entry.pk].sum(axis=0)
     try:
-        return segments.metric(measure).details(totals)
+        return kind_of(measure).metric(segments.version.options).details(totals)
     except InputError:  # a plug-in that only the workers have
         return {}
 

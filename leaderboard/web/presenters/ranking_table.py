@@ -9,7 +9,9 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from leaderboard.config.lru import LruCache
-from leaderboard.results.visible import Json, Label, Result
+from leaderboard.results.labelled import Result
+from leaderboard.results.labels import Label
+from scoring.inference import RankedSystem, RatedSystem
 from scoring.tables.layout import decimals
 
 # More columns than this can't be read, and would make the page grow with the systems squared.
@@ -45,8 +47,9 @@ class Axis:
 
 @dataclass(frozen=True)
 class Row:
-    system: Json
+    system: RankedSystem
     label: Label
+    primary: bool | None  # None where the ranking does not tell, as in the overall one
     number: int
     x: float
     x_low: float
@@ -75,37 +78,37 @@ class Duel:
 class Board:
     def __init__(self, result: Result) -> None:
         self.result = result
-        self.ranking = result.summary
-        systems = self.ranking["systems"]
-        values = [value for system in systems for value in (system["score"], *system["ci"])]
-        axis = Axis(
-            min(values, default=0), max(values, default=0), self.ranking["higher_is_better"]
-        )
+        self.ranking = result.ranking
+        systems = self.ranking.systems
+        values = [value for system in systems for value in (system.score, *system.ci)]
+        axis = Axis(min(values, default=0), max(values, default=0), self.ranking.higher_is_better)
         self.ticks = axis.ticks
         self._spread = (axis.high - axis.low) or 1
         self.has_teams = not all(label.baseline for label in result.labels.values())
-        self.has_gaps = any("segments" in system for system in systems)
+        self.has_gaps = any(isinstance(system, RatedSystem) for system in systems)
         self.decimals = decimals(values)
         self.rows = [
             Row(
                 system,
-                result.labels[system["id"]],
+                result.labels[system.id],
+                self.ranking.is_primary.get(system.id),
                 number,
-                axis.at(system["score"]),
-                *sorted(map(axis.at, system["ci"])),
+                axis.at(system.score),
+                min(map(axis.at, system.ci)),
+                max(map(axis.at, system.ci)),
             )
             for number, system in enumerate(systems, 1)
         ]
-        self.groups = [list(rows) for _, rows in groupby(self.rows, lambda r: r.system["group"])]
-        self.columns = self.rows[:MATRIX_SYSTEMS] if len(result.pairs) else []
+        self.groups = [list(rows) for _, rows in groupby(self.rows, lambda r: r.system.group)]
+        self.columns = self.rows[:MATRIX_SYSTEMS] if len(result.pair_table) else []
 
     @property
     def pair_count(self) -> int:
-        return len(self.result.pairs)
+        return len(self.result.pair_table)
 
     @property
     def significant_pairs(self) -> int:
-        return int(self.result.pairs["significant"].sum())
+        return int(self.result.pair_table["significant"].sum())
 
     @property
     def matrix(self) -> list[tuple[Row, list[Duel | None]]]:
@@ -113,7 +116,7 @@ class Board:
 
     def duels(self, row: Row, others: Sequence[Row]) -> list[Duel | None]:
         """`row` against each of `others`; None against itself."""
-        pairs, place = self.result.pairs, row.number - 1
+        pairs, place = self.result.pair_table, row.number - 1
         found = {}
         for pair in pairs[(pairs["a"] == place) | (pairs["b"] == place)]:
             delta, wins, ties = float(pair["delta"]), float(pair["wins"]), float(pair["ties"])

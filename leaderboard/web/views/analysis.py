@@ -48,7 +48,7 @@ def system(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Http
     duels = [
         duel
         for row in board.rows
-        if row.system["id"] == str(pk)
+        if row.system.id == str(pk)
         for duel in filter(None, board.duels(row, board.rows))
     ]
     headings = {"worse": "Loses to", "tied": "Ties with", "better": "Beats"}
@@ -76,17 +76,17 @@ def pair(request: HttpRequest, role: Role, test_set: TestSet, a: int, b: int) ->
     view = _view(request, role, test_set)
     measure = view.measure(request.GET.get("metric", ""))
     result = view.results(measure)[0]
-    first, second = result.place(a), result.place(b)
+    first, second = result.system(a), result.system(b)
     if not first or not second or a == b:
         raise Http404
     board = Board(result)
-    rows = {row.system["id"]: row for row in board.rows}
+    rows = {row.system.id: row for row in board.rows}
     duel = board.duels(rows[str(a)], [rows[str(b)]])[0]
     context: dict[str, Any] = {
         "test_set": test_set,
         "view": view,
         "measure": measure,
-        "ranking": result.summary,
+        "ranking": result.ranking,
         "systems": [first, second],
         "decimals": board.decimals,
         "duel": duel,

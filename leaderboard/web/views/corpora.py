@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.jobs import queue
 from leaderboard.models import Draw, Job
-from leaderboard.organizing.corpora import drawing, training
+from leaderboard.organizing.corpora import drawing, files, training
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.draws import PlanForm
 from leaderboard.web.forms.rendering import refusals
@@ -26,7 +26,7 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             choose = form.cleaned_data["choose"]
-            return redirect(drawing.save(role.user, role.task, form.uploads, choose))
+            return redirect(files.save(role.user, role.task, form.uploads, choose))
     context = {"title": "Upload a corpus", "button": "Upload"}
     return page(request, role, "manage/form.html", form=form, **context)
 
@@ -34,10 +34,10 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
 @for_organizers
 def columns(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     corpus = get_object_or_404(role.task.corpora, pk=pk)
-    chooser = Chooser(request.GET, posted(request), partial(drawing.preview, corpus))
+    chooser = Chooser(request.GET, posted(request), partial(files.preview, corpus))
     if selection := chooser.selection:
         with refusals(chooser.form):
-            drawing.select(corpus, selection)
+            files.select(corpus, selection)
             return redirect(corpus)
     return page(request, role, "manage/columns.html", subject=corpus, chooser=chooser)
 
@@ -48,7 +48,7 @@ def detail(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     survey, writing = queue.find(Job.Kind.SURVEY, pk), queue.find(Job.Kind.TRAINING, pk)
     corpus = get_object_or_404(role.task.corpora, pk=pk)
     if posted(request, "delete"):
-        drawing.delete(role.user, corpus)
+        files.delete(role.user, corpus)
         return redirect("manage", role.task.slug)
     if corpus.selection is None:
         return redirect("corpus-columns", role.task.slug, pk)
@@ -56,9 +56,11 @@ def detail(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         if posted(request, action):
             queue.request(kind, pk)
             return redirect(corpus)
-    form = PlanForm(posted(request, "draw"), corpus.survey) if corpus.survey else None
+    contents = files.survey_of(corpus)
+    form = PlanForm(posted(request, "draw"), contents) if contents else None
     if form and form.is_valid():
-        return redirect(drawing.start_draw(corpus, form.plan))
+        with refusals(form):
+            return redirect(drawing.start_draw(corpus, form.plan))
     draws = corpus.draws.defer("sample").select_related("test_set")
     return page(
         request,
@@ -100,7 +102,7 @@ def draw(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             test_set = form.test_set(role.task)
-            drawing.confirm(role.user, draw, test_set, form.scoring)
+            drawing.confirm(role.user, draw, test_set, form.metric_choice)
             return redirect("manage-test-set", role.task.slug, test_set.slug)
     context: dict[str, Any] = {}
     if draw.sample:

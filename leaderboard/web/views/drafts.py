@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import new_versions
 from leaderboard.organizing import drafts
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
@@ -52,7 +52,7 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             test_set = form.test_set(role.task)
-            drafts.confirm(role.user, draft, test_set, form.scoring)
+            drafts.confirm(role.user, draft, test_set, form.metric_choice)
             return redirect("manage-test-set", role.task.slug, test_set.slug)
     try:
         text = drafts.read(draft)
@@ -68,6 +68,6 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         text=text,
         documents=len(set(text.documents or ())),
         rows=list(islice(rows, PREVIEW_ROWS)),
-        warnings=versions.warnings_about(text, ""),
+        warnings=new_versions.warnings_about(text, ""),
         form=form,
     )

@@ -5,10 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Archive, Job
 from leaderboard.organizing.findings import publishing
-from leaderboard.results.visible import Json, Label, Result
+from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results.visible import published_result
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.presenters import ranking_table
@@ -31,13 +33,12 @@ def publish(request: HttpRequest, role: Role) -> HttpResponse:
 def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     publication = get_object_or_404(role.task.publications, number=number)
     job = None if publication.results else queue.find(Job.Kind.PUBLISH, publication.pk)
-    results = publication.results or {"test_sets": [], "overall": []}
-    overall = [{"title": "Overall", "rankings": results["overall"]}] if results["overall"] else []
-    sections = [
-        section
-        | {"boards": [(one, ranking_table.html(_frozen(one))) for one in section["rankings"]]}
-        for section in overall + results["test_sets"]
-    ]
+    sections = []
+    if publication.results:
+        results = FindingsResults.from_json(publication.results)
+        if results.overall:
+            sections.append({"title": "Overall", "boards": _boards(results.overall)})
+        sections += [vars(one) | {"boards": _boards(one.rankings)} for one in results.test_sets]
     return page(
         request,
         role,
@@ -58,14 +59,5 @@ def archive(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     return download(f"{role.task.slug}-findings-{number}.zip", found.content, "application/zip")
 
 
-def _frozen(ranking: Json) -> Result:
-    labels = {
-        system["id"]: Label(
-            system["name"],
-            system.get("team", ""),
-            track=system.get("track", ""),
-            baseline=system.get("baseline", system["id"].startswith("baseline-")),
-        )
-        for system in ranking["systems"]
-    }
-    return Result(ranking, None, labels)
+def _boards(rankings: list[BoardRanking]) -> list[tuple[BoardRanking, str]]:
+    return [(ranking, ranking_table.html(published_result(ranking))) for ranking in rankings]

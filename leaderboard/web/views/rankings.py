@@ -5,17 +5,21 @@ from collections.abc import Sequence
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet
-from leaderboard.results import status, visible
-from leaderboard.results.visible import Json, RankingQuery
+from leaderboard.results import visible
+from leaderboard.results.activity import Activity
+from leaderboard.results.labelled import Result
+from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access, audit, entries
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.presenters import ranking_table, version_changes
 from leaderboard.web.views import page_cache
 from leaderboard.web.views.base import for_readers, number, page
-from scoring import plots, tables
+from scoring import plots
+from scoring.tables.rankings import format_rankings
 
 EXPORTS = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
 
@@ -43,7 +47,7 @@ def ranking(request: HttpRequest, task: str, test_set: str) -> HttpResponse:
 def _ranking(request: HttpRequest, task: str, slug: str) -> HttpResponse:
     role = access.role(request.user, task)
     test_set = role.test_set(slug)
-    activity = status.Activity.of(test_set)  # first, so that what ends meanwhile is not missed
+    activity = Activity.of(test_set)  # first, so that what ends meanwhile is not missed
     view = view_of(request, role, test_set)
     measure = view.measure(request.GET.get("metric", ""))
     result = next(iter(view.results(measure)), None)
@@ -54,8 +58,8 @@ def _ranking(request: HttpRequest, task: str, slug: str) -> HttpResponse:
         test_set=test_set,
         view=view,
         measure=measure,
-        ranking=result and result.summary,
-        board=result and ranking_table.html(result, view.query(measure)),
+        ranking=result and result.ranking,
+        board=result and ranking_table.html(result, view.query_string(measure)),
         entered=[] if result and result.row and result.labels else view.entered,
         activity=activity,
         live=activity.busy,
@@ -68,13 +72,15 @@ def _ranking(request: HttpRequest, task: str, slug: str) -> HttpResponse:
 def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> HttpResponse:
     view = view_of(request, role, test_set)
     found = view.results(view.measure(request.GET.get("metric", "")))
-    return send(request, f"{role.task.slug}-{test_set.slug}", [r.as_dict() for r in found], suffix)
+    return send(
+        request, f"{role.task.slug}-{test_set.slug}", [r.with_pairs() for r in found], suffix
+    )
 
 
 @require_safe
 @for_readers
 def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
-    activity = status.Activity.of(test_set)
+    activity = Activity.of(test_set)
     view = view_of(request, role, test_set)
     measure = view.measure(request.GET.get("metric", ""))
     result = next(iter(view.results(measure, pairs=False)), None)
@@ -94,12 +100,10 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
     )
 
 
-def _overall(
-    request: HttpRequest, role: Role
-) -> tuple[list[visible.Result], visible.Result | None]:
+def _overall(request: HttpRequest, role: Role) -> tuple[list[Result], Result | None]:
     found = visible.overall_results(role, visible.choose_part(role, request.GET.get("part", "")))
     name = request.GET.get("metric", "").lower()
-    chosen = [result for result in found if name in ("", result.summary["metric"].lower())]
+    chosen = [result for result in found if name in ("", result.ranking.metric.lower())]
     return found, next(iter(chosen or found), None)
 
 
@@ -113,8 +117,8 @@ def overall(request: HttpRequest, role: Role) -> HttpResponse:
         role,
         "rankings/overall.html",
         part=visible.choose_part(role, request.GET.get("part", "")),
-        tabs=[one.summary for one in found],
-        ranking=result and result.summary,
+        tabs=[one.ranking for one in found],
+        ranking=result and result.ranking,
         board=result and ranking_table.html(result),
         job=job,
         live=bool(job and job.unfinished),
@@ -125,15 +129,19 @@ def overall(request: HttpRequest, role: Role) -> HttpResponse:
 @for_readers
 def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
     _, result = _overall(request, role)
-    return send(request, f"{role.task.slug}-overall", [result.as_dict()] if result else [], suffix)
+    return send(
+        request, f"{role.task.slug}-overall", [result.with_pairs()] if result else [], suffix
+    )
 
 
-def send(request: HttpRequest, stem: str, rankings: Sequence[Json], suffix: str) -> HttpResponse:
+def send(
+    request: HttpRequest, stem: str, rankings: Sequence[BoardRanking], suffix: str
+) -> HttpResponse:
     if not rankings or suffix not in (*EXPORTS, "svg"):
         raise Http404
     pairs = "pairs" in request.GET
-    name = f"{stem}-{rankings[0]['metric']}{'-pairs' * pairs}.{suffix}"
+    name = f"{stem}-{rankings[0].metric}{'-pairs' * pairs}.{suffix}"
     if suffix == "svg":
         return download(name, plots.ranking_svg(rankings[0]), "image/svg+xml")
-    text = tables.format_rankings(rankings, EXPORTS[suffix], pairs=pairs)
+    text = format_rankings(rankings, EXPORTS[suffix], pairs=pairs)
     return download(name, text, "text/plain; charset=utf-8")

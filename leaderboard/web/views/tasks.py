@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from leaderboard.models import Task, Team, TestSet, User
-from leaderboard.organizing import tasks
+from leaderboard.organizing import organizers, tasks
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import access, emails
 from leaderboard.rules.access import Role
@@ -31,7 +31,7 @@ def _test_sets(role: Role) -> list[TestSet]:
 @require_safe
 @for_readers
 def task(request: HttpRequest, role: Role) -> HttpResponse:
-    findings = role.task.publications.filter(results__isnull=False).defer("results", "plan")
+    findings = role.task.publications.filter(results__isnull=False).defer("results", "plan_json")
     return page(request, role, "tasks/task.html", test_sets=_test_sets(role), findings=findings)
 
 
@@ -60,7 +60,7 @@ def manage(request: HttpRequest, role: Role) -> HttpResponse:
         pending=task.teams.filter(state=Team.Approval.PENDING).count()
         if task.needs_approval
         else 0,
-        findings=task.publications.defer("plan"),
+        findings=task.publications.defer("plan_json"),
         why_not_publish=publishing.why_not(task),
     )
 
@@ -90,7 +90,7 @@ def people(request: HttpRequest, role: Role) -> HttpResponse:
     add, invite = OrganizerForm(posted(request, "add")), InviteForm(posted(request, "invite"))
     if add.is_valid():
         with refusals(add, "account"):
-            tasks.add_organizer(role.user, task, add.cleaned_data["account"])
+            organizers.add(role.user, task, add.cleaned_data["account"])
             return here
     if settings.HAS_MAIL_SERVER and invite.is_valid():
         with refusals(invite):
@@ -100,7 +100,7 @@ def people(request: HttpRequest, role: Role) -> HttpResponse:
     if data := posted(request, "remove"):
         leaving = get_object_or_404(task.organizers, pk=number(data.get("user")))
         with reporting(request, f"{leaving} is no longer an organizer."):
-            tasks.remove_organizer(role.user, task, leaving)
+            organizers.remove(role.user, task, leaving)
         return here if Role(role.user, task).organizes else redirect("home")
     if posted(request, "renew"):
         tasks.renew_invitation(role.user, task)

@@ -9,9 +9,15 @@ from django.views.decorators.http import require_safe
 from leaderboard.evaluation import power
 from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet
-from leaderboard.organizing import baselines, corrections, outside_scores, testsets
+from leaderboard.organizing import (
+    baselines,
+    outside_scores,
+    testset_settings,
+    testsets,
+)
 from leaderboard.organizing.corpora import overlap
 from leaderboard.results import status
+from leaderboard.results.activity import Activity
 from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
@@ -20,6 +26,7 @@ from leaderboard.web.forms.outside import OutsideScoresForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.testsets import GapForm, TestSetForm
 from leaderboard.web.forms.uploads import TrainingFileForm
+from leaderboard.web.presenters import power_chart
 from leaderboard.web.views.base import (
     figure_download,
     for_organizers,
@@ -50,7 +57,7 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         return redirect("manage", role.task.slug)
     consensus = queue.find(Job.Kind.CONSENSUS, test_set.pk)
     submissions = Paginator(role.submissions(test_set), 100).get_page(request.GET.get("page"))
-    activity = status.Activity.of(test_set)
+    activity = Activity.of(test_set)
     return page(
         request,
         role,
@@ -70,7 +77,9 @@ def change(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     form = TestSetForm(posted(request), test_set)
     if form.is_valid():
         with refusals(form):
-            corrections.reconfigure(role.user, test_set, form.details, form.scoring, form.method)
+            testset_settings.change(
+                role.user, test_set, form.details, form.metric_choice, form.method
+            )
             messages.success(request, "The settings are saved.")
             return redirect("manage-test-set", role.task.slug, test_set.slug)
     return page(request, role, "manage/test_set_settings.html", test_set=test_set, form=form)
@@ -105,7 +114,10 @@ def upload_outside_scores(request: HttpRequest, role: Role, test_set: TestSet) -
             for warning in warnings:
                 messages.warning(request, warning)
             return redirect(test_set)
-    return page(request, role, "manage/outside.html", test_set=test_set, form=form)
+    measures = outside_scores.uploaded(test_set.version)
+    return page(
+        request, role, "manage/outside.html", test_set=test_set, form=form, measures=measures
+    )
 
 
 @for_organizers
@@ -118,11 +130,12 @@ def design(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
         queue.request(Job.Kind.POWER, test_set.pk)
         return redirect(request.path)
     job = power.refresh(test_set)
-    estimate = power.latest(test_set)
+    power_report = power.latest(test_set)
+    estimate = power_report.estimate if power_report else None
     gap = GapForm(request.GET if "gap" in request.GET else None)
     report = test_set.origin.get("report")
     drawn = report_context(Report.from_dict(report)) if report else {}
-    chart = power.chart(estimate, test_set.power["label"]) if estimate and test_set.power else None
+    chart = power_chart.chart(estimate, power_report.label) if power_report and estimate else None
     if "figure" in request.GET:
         return figure_download(request, {"power": chart, **drawn.get("figures", {})})
     return page(
@@ -132,6 +145,7 @@ def design(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
         test_set=test_set,
         job=job,
         live=bool(job and not job.failed),
+        power_report=power_report,
         estimate=estimate,
         chart=chart,
         gap=gap,

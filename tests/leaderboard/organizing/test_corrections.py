@@ -3,7 +3,7 @@ import pytest
 import scoring
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job
-from leaderboard.worker.runner import WORK
+from leaderboard.worker.work import WORK
 from scoring.errors import InputError
 from tests import texts
 from tests.leaderboard.campaign import upload, work

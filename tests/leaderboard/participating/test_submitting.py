@@ -11,6 +11,7 @@ from leaderboard.models import Job, Submission, Upload
 from leaderboard.organizing import corrections
 from leaderboard.participating import submitting
 from leaderboard.web.middleware import RECEIVED_AT
+from leaderboard.worker import runner
 from scoring.errors import InputError
 from tests import texts
 from tests.leaderboard.campaign import errors, file, hours, said, upload, work
@@ -102,7 +103,7 @@ def test_leaving_a_team_is_no_way_to_a_new_quota(entered):
 def test_a_job_that_we_failed_uses_no_quota_and_is_not_ranked(campaign):
     campaign.set(quota_total=1)
     entry = campaign.submit("ada", "Aurora")
-    Lease.claim(Job.objects.get(kind="score", target=entry.pk).pk).fail("On geheim1")
+    runner.fail(Lease.claim(Job.objects.get(kind="score", target=entry.pk).pk), "On geheim1")
     assert campaign.names() == []
     page = campaign.page(entry.get_absolute_url(), "ada")
     assert "Failed" in page and "no quota" in page and "geheim" not in page
@@ -165,7 +166,7 @@ def test_an_entry_that_fails_its_official_metric_is_ranked_by_none(campaign):
     campaign.add_test_set("slow", metrics=["ter", "bleu"])
     entry = campaign.submit("ada", "Aurora", test_set="slow")
     work("score", "rank")
-    Lease.claim(Job.objects.get(kind="score-slow").pk).fail("Out of time")
+    runner.fail(Lease.claim(Job.objects.get(kind="score-slow").pk), "Out of time")
     assert [ranking["systems"] for ranking in campaign.rankings(test_set="slow")] == [[], []]
     assert "It uses no quota" in campaign.page(entry.get_absolute_url(), "ada")
 

@@ -14,7 +14,7 @@ from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Task, TestSet
 from leaderboard.operations import first_operator
 from leaderboard.organizing import baselines, drafts, outside_scores
-from leaderboard.organizing.corpora import drawing, overlap
+from leaderboard.organizing.corpora import drawing, files, overlap
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import result_emails
 from leaderboard.web.api.root import api
@@ -182,7 +182,7 @@ def world(campaign, mail_server):
         return [("source", upload(texts.sources())), ("reference", upload(texts.reference()))]
 
     c.draft = drafts.save(c.task, pair(), False)
-    c.corpus = drawing.save(olga, c.task, pair(), False)
+    c.corpus = files.save(olga, c.task, pair(), False)
     c.draw = drawing.start_draw(c.corpus, Plan(size=10))
     c.overlap = overlap.start(c.test_set, upload(texts.reference()))
     queue.request(Job.Kind.TRAINING, c.corpus.pk)

@@ -7,7 +7,7 @@ import sacrebleu
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
 from leaderboard.organizing import testsets
 from scoring import formats
@@ -76,7 +76,7 @@ def test_a_pairs_queries_do_not_grow_with_the_segments(campaign):
     for size in (50, 500):
         text = formats.TestSetText(texts.sources(size), [texts.reference(size)])
         test_set = TestSet(task=campaign.task, slug=f"n{size}", title="t", target_lang="de")
-        testsets.create(None, test_set, text, versions.Scoring(["bleu"]))
+        testsets.create(None, test_set, text, MetricChoice(["bleu"]))
         for errors_ in (0.1, 0.3):
             campaign.send("olga", texts.output(errors_, count=size), str(errors_), test_set.slug)
         work()

@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from leaderboard.config import logs
 from leaderboard.jobs import health, queue
-from leaderboard.jobs.lease import MAX_ATTEMPTS, Lease
+from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Statistics, User
 from leaderboard.organizing import corrections
 from leaderboard.worker import runner, sweeper
+from leaderboard.worker.runner import MAX_ATTEMPTS
+from leaderboard.worker.work import WORK
 from tests import texts
 from tests.leaderboard.campaign import file, work
 
@@ -22,7 +24,7 @@ def expire():
 def begin(kind, target):
     """A job whose work is done and whose result is not yet stored."""
     lease = Lease.claim(queue.find(kind, target).pk)
-    store = runner.WORK[kind](target, lambda share: None)
+    store = WORK[kind](target, lambda share: None)
     return lambda: lease.finish(store)
 
 
@@ -97,7 +99,7 @@ def test_the_status_page_shows_the_queue_and_retries_a_failed_job(campaign):
     job = queue.find("score", campaign.submit("ada", "Aurora").pk)
     work("overall")
     campaign.submit("bob", "Borealis")
-    Lease.claim(job.pk).fail("Out of luck")
+    runner.fail(Lease.claim(job.pk), "Out of luck")
     health.beat("somewhere:1", ["fast"])
     User.objects.filter(username="eve").update(is_staff=True, is_superuser=True)
     page = campaign.page("/status/", "eve")
@@ -112,14 +114,14 @@ def test_logs_hold_no_reference_and_no_token(campaign, monkeypatch, caplog):
     def broken(*_):
         raise ValueError(texts.reference()[0])
 
-    monkeypatch.setitem(runner.WORK, "score", broken)
+    monkeypatch.setitem(WORK, "score", broken)
     campaign.submit("ada", "Aurora")
     work()
     token = campaign.token("ada")["Authorization"]
     logging.getLogger("django.request").error(
         "Failed: /join/%s/ %s", campaign.alpha.invitation, token
     )
-    written = "\n".join(map(logs.Formatter().format, caplog.records))
+    written = "\n".join(map(logs.RedactingFormatter().format, caplog.records))
     assert "ValueError" in written and "in broken" in written and "/join/…/" in written
     for secret in (texts.SECRET, campaign.alpha.invitation, token[12:]):
         assert secret not in written

@@ -5,6 +5,7 @@ import scoring
 from scoring import Method
 from scoring.comparison import Comparison, Side, Texts, verdict
 from scoring.comparison.markup import Markup
+from scoring.inference import Pair, RatedPair
 from scoring.metrics import get_metric
 from scoring.metrics.mean import Mean
 
@@ -85,4 +86,9 @@ def test_slices_below_the_sites_least_size_are_not_shown():
     ],
 )
 def test_the_verdict_is_one_sentence(pair, sentence):
-    assert sentence in verdict({"a": "A", "b": "B", "significant": pair["p"] < 0.05, **pair}, "X")
+    fields = {"wins": 1, "ties": 0, "significant": pair["p"] < 0.05, **pair}
+    if "segments" in pair:
+        found = RatedPair("A", "B", "a", "b", **fields, disagrees=pair["delta"] < 0)
+    else:
+        found = Pair("A", "B", "a", "b", **fields)
+    assert sentence in verdict(found, "X")

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from scoring.errors import InputError
-from scoring.tables import FORMATS, format_rankings, format_scores
+from scoring.tables import FORMATS
+from scoring.tables.rankings import format_rankings
+from scoring.tables.scores import format_scores
 from scoring.tables.text import for_csv, for_latex, printable, width
 from tests.scoring.inference.boards import Loss, noisy, rank
 
@@ -31,7 +34,7 @@ HOSTILE = [
 def ranking(*names, **settings):
     """The first two tie, and the third is below."""
     systems = dict(zip(names or "ABC", noisy(30.01, 30, 20).values(), strict=False))
-    return rank(systems, **settings).as_dict()
+    return rank(systems, **settings)
 
 
 def scores(name="A"):
@@ -59,7 +62,7 @@ def markdown_cells(text):
 def test_text_has_a_line_between_groups_and_each_interval():
     result = ranking()
     lines = format_rankings([result], "text").splitlines()
-    low, high = result["systems"][0]["ci"]
+    low, high = result.systems[0].ci
     assert lines[0] == "Ranking by Mean (higher is better)"
     assert lines[4].split()[:7] == ["1", "1–2", "A", "30.01", f"{low:.2f}", "–", f"{high:.2f}"]
     assert set(lines[6]) == {"─"}
@@ -86,15 +89,17 @@ def test_wide_characters_and_accents_keep_the_columns_straight():
 def test_csv_holds_unrounded_numbers_and_the_settings():
     result = ranking()
     first = read_csv(format_rankings([result], "csv"))[0]
-    assert [float(first["ci_low"]), float(first["ci_high"])] == result["systems"][0]["ci"]
+    assert [float(first["ci_low"]), float(first["ci_high"])] == list(result.systems[0].ci)
     assert (first["rank_worst"], first["signature"], first["seed"]) == ("2", "mean|v:1", "12345")
     pairs = read_csv(format_rankings([result], "csv", pairs=True))
-    assert [float(row["p"]) for row in pairs] == [pair["p"] for pair in result["pairs"]]
+    assert [float(row["p"]) for row in pairs] == [pair.p for pair in result.pairs]
 
 
 def test_json_is_the_ranking_itself():
     result = ranking(*HOSTILE[-3:])
-    assert json.loads(format_rankings([result], "json").encode()) == {"rankings": [result]}
+    assert json.loads(format_rankings([result], "json").encode()) == {
+        "rankings": [result.as_dict()]
+    }
 
 
 def test_latex_has_a_rule_between_groups():
@@ -110,14 +115,14 @@ def test_an_exported_table_carries_its_warnings(format):
 
 def test_a_p_value_is_never_rounded_to_zero():
     result = ranking()
-    result["pairs"][1]["p"] = 1 / 100_001
+    result.pairs[1] = replace(result.pairs[1], p=1 / 100_001)
     assert " 0.00001 " in format_rankings([result], "text", pairs=True)
 
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("systems", [{}, {"A": [0.0]}])
 def test_an_empty_or_tiny_board_is_written_with_its_signature_column(format, systems):
-    text = format_rankings([rank(systems).as_dict()], format, pairs=True)
+    text = format_rankings([rank(systems)], format, pairs=True)
     assert ("signature" if format == "csv" else "v:1") in text
 
 

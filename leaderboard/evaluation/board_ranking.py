@@ -1,0 +1,103 @@
+"""A ranking with what only the site knows about it, and the form in which it is stored."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from leaderboard.evaluation import arrays
+from leaderboard.models import BaseRanking
+from scoring.inference import Method, RankedSystem, Ranking, RatedSystem
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """Who entered a system, and in which track."""
+
+    team: str
+    track: str
+    baseline: bool
+
+
+@dataclass(frozen=True)
+class BoardRanking(Ranking):
+    """The library's ranking, as the site shows and exports it.
+
+    The two mappings go by the systems' ids. An overall ranking has no `is_primary`, and a ranking
+    has no `entrants` until it is labelled for a visitor or for the findings.
+    """
+
+    segments: int  # how many it rests on
+    is_primary: Mapping[str, bool] = field(default_factory=dict)
+    entrants: Mapping[str, Entrant] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, ranking: Ranking, segments: int) -> Self:
+        return cls(**vars(ranking), segments=segments)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the library's JSON, with the site's keys added."""
+        ranking = super().as_dict()
+        ranking["segments"] = self.segments
+        for system in ranking["systems"]:
+            if system["id"] in self.is_primary:
+                system["primary"] = self.is_primary[system["id"]]
+            if system["id"] in self.entrants:
+                system |= asdict(self.entrants[system["id"]])
+        return ranking
+
+    @classmethod
+    def from_summary(cls, summary: Mapping[str, Any]) -> Self:
+        """Read what `as_dict` wrote, all but the pairs."""
+        method = dict(summary["method"])
+        units = method.pop("units")
+        systems = summary["systems"]
+        return cls(
+            metric=summary["metric"],
+            label=summary["label"],
+            higher_is_better=summary["higher_is_better"],
+            signature=summary["signature"],
+            method=Method(**method),
+            units=units,
+            systems=[_read_system(system) for system in systems],
+            pairs=[],
+            description=summary["description"],
+            warnings=summary["warnings"],
+            segments=summary["segments"],
+            is_primary={one["id"]: one["primary"] for one in systems if "primary" in one},
+            entrants={
+                one["id"]: Entrant(one["team"], one["track"], one["baseline"])
+                for one in systems
+                if "team" in one
+            },
+        )
+
+    def without_pairs(self) -> Self:
+        return replace(self, pairs=[])
+
+    def write_to(self, row: BaseRanking) -> None:
+        """Put the ranking into a row, without names, so that one row serves every visitor."""
+        nameless = [replace(system, name="") for system in self.systems]
+        row.summary = replace(self, systems=nameless, pairs=[]).as_dict()
+        del row.summary["pairs"]
+        row.pairs = arrays.pack(arrays.to_table(self.pairs, self.systems))
+
+
+def fingerprint(*inputs: object) -> str:
+    """Return a digest of all that a result is built from, to tell when it must be built again."""
+    return hashlib.sha256(json.dumps(inputs, default=str).encode()).hexdigest()
+
+
+def _read_system(stored: Mapping[str, Any]) -> RankedSystem:
+    system = RankedSystem(
+        id=stored["id"],
+        name=stored["name"],
+        score=stored["score"],
+        ci=tuple(stored["ci"]),
+        group=stored["group"],
+        rank=tuple(stored["rank"]),
+    )
+    if "segments" in stored:
+        return RatedSystem(**vars(system), segments=stored["segments"])
+    return system

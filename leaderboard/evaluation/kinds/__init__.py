@@ -1,0 +1,26 @@
+"""Kinds of measure. Each knows where its statistics come from, and what follows from that.
+
+Code elsewhere asks `kind_of(measure)`, and never tests which kind a measure is. To add a kind,
+subclass `MeasureKind` and list it here. Its `name` is stored with every version, so it must stay.
+"""
+
+from leaderboard.evaluation.kinds.base import MeasureKind
+from leaderboard.evaluation.kinds.computed import Computed
+from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.models import Measure, Version
+
+_BY_NAME: dict[str, type[MeasureKind]] = {kind.name: kind for kind in (Computed, Outside)}
+
+
+def kind_of(measure: Measure) -> MeasureKind:
+    return _BY_NAME[measure.kind](measure)
+
+
+def ranked(version: Version) -> list[Measure]:
+    """Return the measures that this version can be ranked by."""
+    return [measure for measure in version.measures if kind_of(measure).can_rank(version)]
+
+
+def scored_by_workers(version: Version) -> list[Measure]:
+    """Return the measures that the workers can compute statistics for in this version."""
+    return [measure for measure in ranked(version) if kind_of(measure).has_scoring_job]

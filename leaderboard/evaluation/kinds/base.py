@@ -1,0 +1,69 @@
+"""What every kind of measure must be able to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Version
+from scoring.inference import Entry, Method
+from scoring.metrics import Metric, MetricOptions
+from scoring.metrics.base import References
+
+# For each submission's id, a table with a row for each segment of a part.
+StatisticsById = Mapping[int, NDArray[Any]]
+# For each submission's id, its scores by the segment's number within a part, counted from 1.
+SegmentScores = dict[int, dict[int, float]]
+
+
+class MeasureKind(ABC):
+    """One measure, with the behaviour of its kind."""
+
+    name: ClassVar[str]
+    # Whether a worker makes its statistics. If not, a submission may stay without any for good.
+    has_scoring_job: ClassVar[bool]
+    # What the organizers can do if no entry has statistics, as the start of a sentence.
+    remedy: ClassVar[str]
+
+    def __init__(self, measure: Measure) -> None:
+        self.measure = measure
+
+    @abstractmethod
+    def metric(self, options: MetricOptions) -> Metric:
+        """Return the library's metric that turns the statistics into scores."""
+
+    @abstractmethod
+    def renewed(self, references: References, options: MetricOptions) -> Measure:
+        """Return the measure for a new version that has these references and options."""
+
+    @abstractmethod
+    def change_note(self) -> str:
+        """Return a sentence for the note of a version in which the signature has changed."""
+
+    @abstractmethod
+    def can_rank(self, version: Version) -> bool:
+        """Return whether the version has all that the measure needs."""
+
+    @abstractmethod
+    def statistics(
+        self, scored_part: ScoredPart, only: Collection[int] | None = None
+    ) -> StatisticsById:
+        """Return the statistics of each submission that has some, or `only` of these."""
+
+    @abstractmethod
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        """Rank systems by the statistics that `statistics` gave for the same part."""
+
+    @abstractmethod
+    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
+        """Return which rows hold a score, or None if that differs between the tables."""
+
+    @abstractmethod
+    def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores | None:
+        """Return the scores that the findings must include, or None if anyone can compute them."""

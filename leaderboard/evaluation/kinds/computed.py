@@ -1,0 +1,108 @@
+"""Measures that the workers compute from the references, such as BLEU or a plug-in."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
+
+from leaderboard.evaluation import arrays
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Statistics, Version
+from scoring.inference import Entry, Method, rank_statistics
+from scoring.metrics import Metric, MetricOptions, get_metric
+from scoring.metrics.base import References
+
+
+class Computed(MeasureKind):
+    name = "computed"
+    has_scoring_job = True
+    remedy = "Add a reference"
+
+    @classmethod
+    def new_measure(cls, name: str, references: References, options: MetricOptions) -> Measure:
+        """Return the measure of the library's metric of this name, in any letter case."""
+        metric = get_metric(name, options)
+        return Measure(
+            name=metric.name,
+            label=metric.label,
+            signature=metric.signature(references),
+            higher_is_better=metric.higher_is_better,
+            slow=metric.slow,
+            kind=cls.name,
+        )
+
+    def metric(self, options: MetricOptions) -> Metric:
+        return get_metric(self.measure.name, options)
+
+    def renewed(self, references: References, options: MetricOptions) -> Measure:
+        return self.new_measure(self.measure.name, references, options)
+
+    def change_note(self) -> str:
+        return f"Changed how {self.measure.label} is computed."
+
+    def can_rank(self, version: Version) -> bool:
+        return version.reference_count > 0
+
+    def statistics(
+        self, scored_part: ScoredPart, only: Collection[int] | None = None
+    ) -> StatisticsById:
+        rows = scored_part.version.statistics.filter(signature=self.measure.signature)
+        if only is not None:
+            rows = rows.filter(submission__in=only)
+        return _LazyStatistics(rows, scored_part)
+
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        ranking = rank_statistics(
+            self.metric(scored_part.version.options),
+            systems,
+            signature=self.measure.signature,
+            documents=scored_part.documents,
+            method=method,
+        )
+        return BoardRanking.of(ranking, scored_part.size)
+
+    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_]:
+        return np.ones(len(tables[0]), bool)
+
+    def scores_to_publish(self, scored_part: ScoredPart) -> None:
+        return None
+
+
+class _LazyStatistics(Mapping[int, NDArray[Any]]):
+    """Loads no array until one is asked for.
+
+    Most runs of a ranking job need only to know who is scored, to see that nothing has changed.
+    """
+
+    def __init__(self, rows: QuerySet[Statistics], scored_part: ScoredPart) -> None:
+        self._rows = rows
+        self._scored_part = scored_part
+
+    @cached_property
+    def _ids(self) -> set[int]:
+        return set(self._rows.values_list("submission", flat=True))
+
+    @cached_property
+    def _tables(self) -> dict[int, NDArray[Any]]:
+        mask = self._scored_part.mask
+        packed = self._rows.values_list("submission", "npy").iterator(20)
+        return {submission_id: arrays.unpack(npy)[mask] for submission_id, npy in packed}
+
+    def __contains__(self, submission_id: object) -> bool:
+        return submission_id in self._ids
+
+    def __getitem__(self, submission_id: int) -> NDArray[Any]:
+        return self._tables[submission_id]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._ids)
+
+    def __len__(self) -> int:
+        return len(self._ids)

@@ -1,0 +1,107 @@
+"""Measures whose per-segment scores the organizers upload, such as COMET or human ratings."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leaderboard.evaluation import arrays
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, OutsideScores, Version
+from scoring.inference import Entry, Method
+from scoring.inference.ratings import rank_ratings
+from scoring.metrics import Metric, MetricOptions
+from scoring.metrics.base import References
+from scoring.metrics.mean import Mean
+
+
+class Outside(MeasureKind):
+    """A row of its statistics is a score and a 1, or two zeros for a segment without a score."""
+
+    name = "outside"
+    has_scoring_job = False
+    remedy = "Upload them again"
+
+    @classmethod
+    def store(cls, metric: Mean, tables: StatisticsById) -> Measure:
+        """Store a table for each submission, with a row for every segment, as a new measure."""
+        signature = _signature(metric, tables)
+        rows = [
+            OutsideScores(submission_id=submission_id, signature=signature, npy=arrays.pack(table))
+            for submission_id, table in tables.items()
+        ]
+        OutsideScores.objects.bulk_create(rows, ignore_conflicts=True)
+        return Measure(
+            name=metric.name,
+            label=metric.label,
+            signature=signature,
+            higher_is_better=metric.higher_is_better,
+            slow=False,
+            kind=cls.name,
+        )
+
+    def metric(self, options: MetricOptions) -> Metric:
+        return Mean(self.measure.name, self.measure.label, self.measure.higher_is_better)
+
+    def renewed(self, references: References, options: MetricOptions) -> Measure:
+        return self.measure
+
+    def change_note(self) -> str:
+        return f"Replaced the scores of {self.measure.label}."
+
+    def can_rank(self, version: Version) -> bool:
+        return True
+
+    def statistics(
+        self, scored_part: ScoredPart, only: Collection[int] | None = None
+    ) -> StatisticsById:
+        """Leave out the submissions that have no score in this part."""
+        rows = OutsideScores.objects.filter(
+            submission__test_set=scored_part.version.test_set_id, signature=self.measure.signature
+        )
+        if only is not None:
+            rows = rows.filter(submission__in=only)
+        positions = scored_part.positions
+        tables = {}
+        for submission_id, npy in rows.values_list("submission", "npy").iterator(20):
+            table = arrays.unpack(npy)[positions]
+            if _has_score(table).any():
+                tables[submission_id] = table
+        return tables
+
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        ranking = rank_ratings(
+            self.metric(scored_part.version.options),
+            systems,
+            signature=self.measure.signature,
+            documents=scored_part.documents,
+            method=method,
+        )
+        return BoardRanking.of(ranking, scored_part.size)
+
+    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
+        rows = _has_score(tables[0])
+        all_alike = all(np.array_equal(_has_score(table), rows) for table in tables)
+        return rows if all_alike else None
+
+    def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores:
+        return {
+            submission_id: {
+                number: score for number, (score, given) in enumerate(table.tolist(), 1) if given
+            }
+            for submission_id, table in self.statistics(scored_part).items()
+        }
+
+
+def _has_score(table: NDArray[Any]) -> NDArray[np.bool_]:
+    return table[:, 1] > 0
+
+
+def _signature(metric: Mean, tables: Mapping[int, NDArray[Any]]) -> str:
+    """Mark each table with its owner, as the same scores under swapped names are another metric."""
+    return metric.signature_of(table + 2 * submission_id for submission_id, table in tables.items())

@@ -1,0 +1,225 @@
+"""Put the rules and descriptions of fields into the models. No column changes."""
+
+import django.core.validators
+from django.db import migrations, models
+
+import leaderboard.models.validators
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("leaderboard", "0003_names_and_kinds"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="task",
+            name="board",
+            field=models.CharField(
+                choices=[
+                    ("whole", "Scores on the whole test set"),
+                    ("part", "Scores on a public part; the rest stays hidden"),
+                    ("none", "No scores"),
+                ],
+                default="whole",
+                help_text="What shows until the results date.",
+                max_length=20,
+                verbose_name="live board",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="deadline",
+            field=models.DateTimeField(
+                blank=True, null=True, validators=[leaderboard.models.validators.validate_year]
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="description",
+            field=models.TextField(
+                blank=True,
+                help_text="In Markdown: what the task is, its rules, and whom to ask.",
+                max_length=100000,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="final_on_whole",
+            field=models.BooleanField(
+                default=False,
+                help_text="Otherwise on the hidden part alone, which nobody could tune to.",
+                verbose_name="final ranking on the whole test set",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="opens_at",
+            field=models.DateTimeField(
+                blank=True,
+                help_text="The source comes out and submissions start.",
+                null=True,
+                validators=[leaderboard.models.validators.validate_year],
+                verbose_name="opening",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="public_percent",
+            field=models.PositiveSmallIntegerField(
+                default=30,
+                help_text="Of the documents, taken by an even stride. Nobody is told which they are.",
+                validators=[
+                    django.core.validators.MinValueValidator(1),
+                    django.core.validators.MaxValueValidator(99),
+                ],
+                verbose_name="public part, in percent",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="quota_daily",
+            field=models.PositiveIntegerField(
+                blank=True,
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(1),
+                    django.core.validators.MaxValueValidator(1000000),
+                ],
+                verbose_name="submissions a day",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="quota_total",
+            field=models.PositiveIntegerField(
+                blank=True,
+                help_text="For each team and test set.",
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(1),
+                    django.core.validators.MaxValueValidator(1000000),
+                ],
+                verbose_name="submissions in total",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="releases_data",
+            field=models.BooleanField(
+                default=False,
+                help_text="Everyone can then download them and compare systems segment by segment. This waits for the results date, or else for the last deadline. With no dates and no hidden scores, it takes effect at once.",
+                verbose_name="release references and outputs",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="results_at",
+            field=models.DateTimeField(
+                blank=True,
+                help_text="Hidden scores and names come out.",
+                null=True,
+                validators=[leaderboard.models.validators.validate_year],
+                verbose_name="results date",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="slug",
+            field=models.SlugField(
+                error_messages={"unique": "Another task has this address."},
+                help_text="As in /tasks/wmt-general/: letters, digits and hyphens. It cannot change later.",
+                max_length=60,
+                unique=True,
+                verbose_name="address",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="terms",
+            field=models.TextField(
+                blank=True,
+                help_text="In Markdown. Each person accepts them before getting the source, and again after a change.",
+                max_length=100000,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="time_zone",
+            field=models.CharField(
+                default="UTC",
+                help_text="An IANA name; Etc/GMT+12 is Anywhere on Earth.",
+                max_length=64,
+                validators=[leaderboard.models.validators.validate_time_zone],
+            ),
+        ),
+        migrations.AlterField(
+            model_name="task",
+            name="tracks",
+            field=models.JSONField(
+                blank=True, default=list, validators=[leaderboard.models.validators.validate_tracks]
+            ),
+        ),
+        migrations.AlterField(
+            model_name="team",
+            name="anonymous",
+            field=models.BooleanField(
+                default=False, help_text="Where the task lets each team choose."
+            ),
+        ),
+        migrations.AlterField(
+            model_name="team",
+            name="extension",
+            field=models.DateTimeField(
+                blank=True,
+                help_text="The team's own deadline.",
+                null=True,
+                validators=[leaderboard.models.validators.validate_year],
+            ),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="slug",
+            field=models.SlugField(
+                help_text="Such as en-de. It cannot change later.",
+                max_length=60,
+                verbose_name="address",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="source_lang",
+            field=models.CharField(
+                blank=True,
+                help_text="Such as en.",
+                max_length=35,
+                validators=[
+                    django.core.validators.RegexValidator(
+                        "^[A-Za-z][A-Za-z0-9_-]{1,34}\\Z",
+                        "Use a code such as de, pt-BR or zho_Hans.",
+                    )
+                ],
+                verbose_name="source language",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="target_lang",
+            field=models.CharField(
+                help_text="Such as de. It picks BLEU's tokenizer.",
+                max_length=35,
+                validators=[
+                    django.core.validators.RegexValidator(
+                        "^[A-Za-z][A-Za-z0-9_-]{1,34}\\Z",
+                        "Use a code such as de, pt-BR or zho_Hans.",
+                    )
+                ],
+                verbose_name="target language",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="title",
+            field=models.CharField(help_text="Such as English to German.", max_length=200),
+        ),
+    ]

@@ -1,0 +1,64 @@
+"""What a valid value is. Migrations name these functions, so they must not move."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+
+# A larger whole number would lose digits in the JSON of many clients.
+MAX_SEED = 2**53
+MAX_QUOTA = 1_000_000
+MOST_TRACKS = 8
+LONGEST_TRACK = 60
+
+validate_language = RegexValidator(
+    r"^[A-Za-z][A-Za-z0-9_-]{1,34}\Z", "Use a code such as de, pt-BR or zho_Hans."
+)
+
+
+def validate_year(moment: datetime) -> None:
+    """Refuse a year so far off that changing the time zone could overflow."""
+    if not 1970 <= moment.year <= 9000:
+        raise ValidationError(f"The year {moment.year} is out of range.")
+
+
+def validate_time_zone(name: str) -> None:
+    if name not in available_timezones():
+        raise ValidationError(f"“{name}” is not a known time zone.")
+
+
+def validate_tracks(tracks: Sequence[str]) -> None:
+    if len(tracks) > MOST_TRACKS:
+        raise ValidationError(f"A task can have {MOST_TRACKS} tracks at most.")
+    for track in tracks:
+        if not track.strip() or len(track) > LONGEST_TRACK or not track.isprintable():
+            raise ValidationError(f"A track's name is one line of 1 to {LONGEST_TRACK} characters.")
+    if len({track.casefold() for track in tracks}) < len(tracks):
+        raise ValidationError("Two tracks have the same name.")
+
+
+def validate_seed(seed: int) -> None:
+    if seed > MAX_SEED:
+        raise ValidationError({"seed": f"Use a whole number from 0 to {MAX_SEED:,}."})
+
+
+def validate_fields(row: models.Model, names: Collection[str]) -> None:
+    """Check the named fields of a row against their model, and raise ValidationError by field."""
+    row.clean_fields(exclude=[field.name for field in row._meta.fields if field.name not in names])
+
+
+def max_length_of(model: type[models.Model], field_name: str) -> int | None:
+    """Return the most characters that a field takes, for code that must know before it saves."""
+    return getattr(model._meta.get_field(field_name), "max_length", None)
+
+
+def range_of(field: "models.Field[Any, Any]") -> tuple[int, int]:
+    """Return the least and the greatest value that a whole-number field takes."""
+    checks = field.validators
+    least = max(check.limit_value for check in checks if isinstance(check, MinValueValidator))
+    most = min(check.limit_value for check in checks if isinstance(check, MaxValueValidator))
+    return least, most

@@ -1,0 +1,84 @@
+"""The job that computes published findings from their plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from leaderboard.evaluation import overall
+from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Archive, Measure, Publication, Version
+from leaderboard.models.plans import PlannedTestSet
+from leaderboard.organizing.findings import archive
+from leaderboard.organizing.findings.reproduction import Reproduction
+from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
+from leaderboard.rules import emails
+from scoring.errors import InputError
+from scoring.inference import Entry
+
+# Ranking takes about this share of the job, and writing the download the rest.
+_RANKING_SHARE = 0.8
+
+
+def build(publication_id: int, progress: Progress) -> Store:
+    publication = Publication.objects.get(pk=publication_id, results__isnull=True)
+    plan = publication.plan
+    scored_parts = [
+        ScoredPart(Version.objects.get(pk=planned.version), plan.part, plan.percent)
+        for planned in plan.test_sets
+    ]
+    test_sets, reproductions = [], []
+    for planned, scored_part in zip(plan.test_sets, scored_parts, strict=True):
+        if scored_part.size == 0:
+            raise InputError(f"The {plan.part} part of {planned.title} has no segment.")
+        reproduction = Reproduction(planned, scored_part)
+        reproductions.append(reproduction)
+        test_sets.append(_rank_test_set(planned, scored_part, reproduction.command))
+        progress(_RANKING_SHARE * len(test_sets) / len(plan.test_sets))
+    overall_rankings = _rank_overall(plan.test_sets, scored_parts) if plan.overall else []
+    results = FindingsResults(test_sets, overall_rankings)
+    download = archive.write(publication, results, reproductions)
+
+    def store() -> None:
+        Publication.objects.filter(pk=publication_id).update(results=results.to_json())
+        Archive.objects.create(publication=publication, content=download)
+        emails.findings_published(publication)
+
+    return store
+
+
+def _rank_test_set(
+    planned: PlannedTestSet, scored_part: ScoredPart, command: str
+) -> PublishedTestSet:
+    rankings = [_rank(planned, scored_part, measure) for measure in scored_part.version.measures]
+    return PublishedTestSet(planned.slug, planned.title, planned.version_number, rankings, command)
+
+
+def _rank(planned: PlannedTestSet, scored_part: ScoredPart, measure: Measure) -> BoardRanking:
+    """Rank the planned systems by one measure, and warn of those that it has no scores for."""
+    kind = kind_of(measure)
+    statistics = kind.statistics(scored_part, only=[system.id for system in planned.systems])
+    scored = [system for system in planned.systems if system.id in statistics]
+    unscored = [system.name for system in planned.systems if system.id not in statistics]
+    field = [Entry(str(system.id), system.name, statistics[system.id]) for system in scored]
+    ranking = kind.rank(scored_part, field, planned.method)
+    warnings = list(ranking.warnings)
+    if unscored:
+        warnings.append(f"Without scores, and so not ranked: {', '.join(unscored)}.")
+    entrants = {str(one.id): Entrant(one.team, one.track, one.baseline) for one in scored}
+    return replace(ranking, warnings=warnings, entrants=entrants)
+
+
+def _rank_overall(
+    test_sets: Sequence[PlannedTestSet], scored_parts: Sequence[ScoredPart]
+) -> list[BoardRanking]:
+    first = test_sets[0]
+    entry_ids = [{one.contender: one.id for one in planned.systems} for planned in test_sets]
+    all_names = {one.contender: one.name if one.baseline else one.team for one in first.systems}
+    rankings = []
+    for legs in overall.legs_by_metric(scored_parts, entry_ids):
+        names = overall.scored_everywhere(legs, all_names)
+        if names and (ranking := overall.rank(legs, names, first.method)):
+            rankings.append(ranking)
+    return rankings

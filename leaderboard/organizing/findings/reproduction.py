@@ -1,0 +1,138 @@
+"""The files and the command with which anyone can compute a test set's findings again."""
+
+import csv
+import io
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import cached_property
+
+from leaderboard.evaluation import kinds, versions
+from leaderboard.evaluation.kinds.base import SegmentScores
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Submission
+from leaderboard.models.plans import PlannedTestSet
+from scoring import formats
+from scoring.formats.common.names import numbered_apart
+from scoring.metrics import MetricOptions
+
+# A file of the download: its path and its content.
+Member = tuple[str, str | bytes]
+
+_DOCUMENTS = "documents.txt"
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """All files hold only the segments that were ranked, and number them anew from 1."""
+
+    planned: PlannedTestSet
+    scored_part: ScoredPart
+
+    def members(self) -> Iterator[Member]:
+        version, cut = self.scored_part.version, self.scored_part.cut
+        yield _segments_file("source", cut(versions.sources(version)))
+        yield from self._reference_files()
+        if self.scored_part.documents:
+            yield _DOCUMENTS, _documents_file(self.scored_part.documents)
+        for submission_id, name in self._system_names.items():
+            submission = Submission.objects.select_related("output").get(pk=submission_id)
+            yield _segments_file(f"systems/{name}", cut(versions.output(version, submission)))
+        for measure, scores in self._published_scores():
+            yield _scores_file_name(measure), self._scores_file(scores)
+        yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
+
+    @cached_property
+    def command(self) -> str:
+        """Return one line for the metrics that deadheat computes, and one for each score file."""
+        lines = []
+        if computed := kinds.scored_by_workers(self.scored_part.version):
+            lines.append(self._line_for_computed(computed))
+        for measure, scores in self._published_scores():
+            if scores:
+                lines.append(self._line_for_score_file(measure))
+        return "\n".join(lines)
+
+    def _line_for_computed(self, measures: list[Measure]) -> str:
+        words = ["-m", ",".join(measure.name for measure in measures)]
+        words += _flags(_changed_options(self.scored_part.version.options))
+        words += self._method_flags()
+        for name, _ in self._reference_files():
+            words += ["-r", name]
+        return f'deadheat rank {shlex.join(words)} "$@" systems/*'
+
+    def _line_for_score_file(self, measure: Measure) -> str:
+        words = ["--segment-scores", _scores_file_name(measure), "--name", measure.name]
+        words += self._method_flags()
+        if not measure.higher_is_better:
+            words.append("--lower-is-better")
+        return f'deadheat rank {shlex.join(words)} "$@"'
+
+    def _method_flags(self) -> list[str]:
+        documents = ["--docs", _DOCUMENTS] if self.scored_part.documents else []
+        return documents + _flags(asdict(self.planned.method))
+
+    def _reference_files(self) -> Iterator[Member]:
+        for number, reference in enumerate(versions.references(self.scored_part.version), 1):
+            yield _segments_file(f"reference-{number}", self.scored_part.cut(reference))
+
+    def _published_scores(self) -> Iterator[tuple[Measure, SegmentScores]]:
+        """Yield the measures that nobody could compute from the texts, each with its scores."""
+        for measure in self.scored_part.version.measures:
+            scores = kinds.kind_of(measure).scores_to_publish(self.scored_part)
+            if scores is not None:
+                yield measure, scores
+
+    def _scores_file(self, scores: SegmentScores) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(["system", "segment", "score"])
+        for submission_id, name in self._system_names.items():
+            for number, score in scores.get(submission_id, {}).items():
+                writer.writerow([name, number, score])
+        return text.getvalue()
+
+    @cached_property
+    def _system_names(self) -> dict[int, str]:
+        """Return, by its id, the name that each system has in the files."""
+        systems = self.planned.systems
+        names = numbered_apart([file_name(system.name) for system in systems], "{} ({})")
+        return {system.id: name for system, name in zip(systems, names, strict=True)}
+
+
+def file_name(name: str) -> str:
+    """Return `name`, made safe for every file system, for `systems/*` and for a spreadsheet."""
+    safe = re.sub(r'^[.=+@-]|[\x00-\x1f\x7f<>:"/\\|?*]', "_", name)
+    return safe.encode()[:200].decode(errors="ignore")
+
+
+def _scores_file_name(measure: Measure) -> str:
+    return f"scores-{file_name(measure.name)}.csv"
+
+
+def _segments_file(stem: str, segments: list[str]) -> Member:
+    data, suffix = formats.write_segments(segments)
+    return stem + suffix, data
+
+
+def _documents_file(ids: list[str]) -> str:
+    """Put a number before each id, which keeps them apart once tabs and line breaks are gone."""
+    numbers = {document: number for number, document in enumerate(dict.fromkeys(ids), 1)}
+    return "".join(f"{numbers[document]} {' '.join(document.split())}\n" for document in ids)
+
+
+def _changed_options(options: MetricOptions) -> dict[str, object]:
+    """Return the options that are not at their defaults."""
+    defaults = {field.name: field.default for field in fields(options)}
+    return {name: value for name, value in asdict(options).items() if value != defaults[name]}
+
+
+def _flags(values: Mapping[str, object]) -> list[str]:
+    """Return settings as the words of a command line. True is a flag that takes no value."""
+    words = []
+    for name, value in values.items():
+        words.append(f"--{name.replace('_', '-')}")
+        if value is not True:
+            words.append(str(value))
+    return words

@@ -1,0 +1,48 @@
+"""Who organizes a task."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from leaderboard.models import Task, User
+from leaderboard.rules import audit, emails, locks
+from scoring.errors import InputError
+
+
+@transaction.atomic
+def add(user: User | None, task: Task, name_or_email: str) -> User:
+    """Make the named account an organizer, and return it. `user` is who does so."""
+    newcomer = find_user(name_or_email)
+    if task.memberships.filter(user=newcomer).exists():
+        raise InputError(
+            f"{newcomer} is in a team of this task, and organizers see the references. "
+            "Remove them from the team first."
+        )
+    task.organizers.add(newcomer)
+    audit.record(user, task, f"Made {newcomer} an organizer.")
+    emails.made_organizer(newcomer, task)
+    return newcomer
+
+
+@transaction.atomic
+def remove(user: User, task: Task, leaving: User) -> None:
+    locks.lock(task)
+    if not task.organizers.exclude(pk=leaving.pk).exists():
+        raise InputError("A task needs an organizer. Add another one first.")
+    task.organizers.remove(leaving)
+    audit.record(user, task, f"Removed {leaving} as an organizer.")
+
+
+def find_user(name_or_email: str) -> User:
+    """Return the active account with this username or verified email address.
+
+    Anyone can sign up with any address, so one that is not verified names no account.
+    """
+    if "@" in name_or_email:
+        what = "verified email address"
+        wanted = Q(emailaddress__email__iexact=name_or_email, emailaddress__verified=True)
+    else:
+        what = "username"
+        wanted = Q(username__iexact=name_or_email)
+    if user := User.objects.filter(wanted, is_active=True).first():
+        return user
+    raise InputError(f"No account has the {what} “{name_or_email}”.")

@@ -1,0 +1,34 @@
+"""What each kind of job does."""
+
+from collections.abc import Callable
+
+from leaderboard.evaluation import overall, power, rankings, statistics
+from leaderboard.jobs.lease import Progress, Store
+from leaderboard.models import Job
+from leaderboard.organizing import baselines
+from leaderboard.organizing.corpora import drawing, files, overlap, training
+from leaderboard.organizing.findings import building
+from leaderboard.rules import outbox
+
+# Each takes the id of the job's target, works outside any transaction, and returns a function
+# that stores its result.
+WORK: dict[str, Callable[[int, Progress], Store]] = {
+    Job.Kind.SCORE: statistics.compute_fast,
+    Job.Kind.SCORE_SLOW: statistics.compute_slow,
+    Job.Kind.RANK: rankings.rebuild,
+    Job.Kind.OVERALL: overall.rebuild,
+    Job.Kind.POWER: power.estimate,
+    Job.Kind.SURVEY: files.run_survey,
+    Job.Kind.DRAW: drawing.run_draw,
+    Job.Kind.TRAINING: training.write,
+    Job.Kind.OVERLAP: overlap.search,
+    Job.Kind.PUBLISH: building.build,
+    Job.Kind.CONSENSUS: baselines.make_consensus,
+    Job.Kind.MAIL: outbox.deliver,
+}
+
+# Each takes the id of the job's target, and runs in the transaction that marks the job as failed.
+AFTER_FAILURE: dict[str, Callable[[int], None]] = {
+    Job.Kind.SCORE: statistics.request_ranking_after_failure,
+    Job.Kind.SCORE_SLOW: statistics.request_ranking_after_failure,
+}
