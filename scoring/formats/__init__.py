@@ -1,4 +1,10 @@
-"""From bytes to segments, and what is wrong with them."""
+"""Reading files into segments, and saying what is wrong with them.
+
+A file passes through these steps. `streams` unpacks and decodes it, and `detection` tells its
+format. `reading` hands it to a reader in `tables` or `wmt`, which gives a `ParsedFile`. `matching`
+puts its rows in the order of the test set. `assembly` joins such files into a test set, and
+`outputs` makes systems' outputs of them. `checks` then warns of text that looks wrong.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,8 +1,8 @@
 """Reading a test set from its files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
@@ -26,9 +26,9 @@ def read_test_set(
     selection: Selection = NO_SELECTION,
     limits: Limits = DEFAULT_LIMITS,
 ) -> TestSetText:
-    """A file that holds both the source and references may be given alone, as either."""
-    parts = parse_test_set_files(source, references, selection, limits)
-    return assemble(parts, Content(documents, limits) if documents else None)
+    """Read a test set. A file with both source and references may be given alone, as either."""
+    files = parse_test_set_files(source, references, selection, limits)
+    return assemble(files, Content(documents, limits) if documents else None)
 
 
 def parse_test_set_files(
@@ -41,45 +41,42 @@ def parse_test_set_files(
 
 
 def assemble(
-    parts: Sequence[ParsedFile], documents: Content | None, at_least: int = 0
+    files: Sequence[ParsedFile], documents: Content | None, at_least: int = 0
 ) -> TestSetText:
-    """The first part sets the order. Of its last blank lines, those count that another fills."""
-    first = parts[0]
-    lines = [line for batch in documents.lines() for line in batch] if documents else []
-    size = least_size(first)
-    if not size:
-        raise InputError(f"{first.label} holds no text.")
-    others = [at_least, filled(lines), *map(least_size, parts[1:])]
-    size = max(size, *(count for count in others if count <= first.size), 0)
+    """Join parsed files into a test set, in the order of the first.
+
+    Blank lines at the end of the first file are segments only as far as another file has text for
+    them, or as far as `at_least` asks.
+    """
+    first, *others = files
+    document_lines = documents.all_lines() if documents else []
+    size = _size(first, [at_least, filled(document_lines), *map(least_size, others)])
+    # The outline has the ids and labels that are known so far. Where there is no source, the first
+    # reference stands in for it, so that the other files can be held against its lengths.
     guide = first.source or [text or "" for text in first.sides[0].texts]
-    frame = TestSetText(guide[:size], [], ids=own_ids(first))
-    frame = _with_labels(frame, first, range(size))
+    outline = TestSetText(guide[:size], [], ids=own_ids(first))
+    outline = _with_labels(outline, first, range(size))
     if documents:
-        frame = _with_documents(frame, lines, documents, first.label)
+        outline = _with_documents(outline, document_lines, documents, first.label)
 
     orders: list[Order] = [range(size)]
-    warnings = [warning for part in parts for warning in part.warnings]
-    for part in parts[1:]:
-        order, is_by_id = arrange(part, frame, first.label)
-        if not is_by_id and not frame.ids and None not in order and (ids := own_ids(part)):
-            frame = replace(frame, ids=_picked(ids, order, ""))
-        frame = _with_labels(frame, part, order)
+    for parsed in others:
+        order, is_by_id = arrange(parsed, outline, first.label)
+        if not is_by_id:
+            outline = _with_ids(outline, parsed, order)
+        outline = _with_labels(outline, parsed, order)
         orders.append(order)
-    references = [
-        reference
-        for part, order in zip(parts, orders, strict=True)
-        for reference in _references(part, order, frame, warnings)
-    ]
-    if references and not frame.only_scored(references[0]):
+
+    warnings = [warning for parsed in files for warning in parsed.warnings]
+    references = []
+    for parsed, order in zip(files, orders, strict=True):
+        references += _references(parsed, order, outline, warnings)
+    if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
-    meta = dict(first.meta)
-    for part in parts[1:]:
-        warnings += label_warnings(part, meta)
-        if lang := meta.get("target_lang") or part.meta.get("target_lang"):
-            meta["target_lang"] = lang
+    meta = _joined_meta(first, others, warnings)
     return replace(
-        frame,
-        sources=frame.sources if first.source else None,
+        outline,
+        sources=outline.sources if first.source else None,
         references=references,
         format=first.format,
         meta=meta,
@@ -87,57 +84,102 @@ def assemble(
     )
 
 
-def label_warnings(part: ParsedFile, meta: dict[str, object]) -> list[str]:
-    return [
-        f"{part.label} names the {what} “{shown(ours)}”, where the test set has "
-        f"“{shown(str(theirs))}”."
-        for key, what in (("set", "set"), ("target_lang", "language"))
-        if (ours := part.meta.get(key)) and (theirs := meta.get(key))
-        if ours.lower() != str(theirs).lower()
-    ]
+def label_warnings(parsed: ParsedFile, test_set_meta: Mapping[str, object]) -> list[str]:
+    """Return a warning for a set's name or a language that differs from the test set's."""
+    warnings = []
+    for key, what in (("set", "set"), ("target_lang", "language")):
+        found, due = parsed.meta.get(key), test_set_meta.get(key)
+        if found and due and found.lower() != str(due).lower():
+            warnings.append(
+                f"{parsed.label} names the {what} “{shown(found)}”, where the test set has "
+                f"“{shown(str(due))}”."
+            )
+    return warnings
 
 
-def _picked(items: Sequence[T], order: Order, gap: T) -> list[T]:
+def _size(first: ParsedFile, other_sizes: list[int]) -> int:
+    """Return the number of segments: the largest size that the first file's blank lines allow."""
+    size = least_size(first)
+    if not size:
+        raise InputError(f"{first.label} holds no text.")
+    possible = [count for count in other_sizes if count <= first.size]
+    return max([size, *possible])
+
+
+def _in_order(items: Sequence[T], order: Order, gap: T) -> list[T]:
     return [gap if row is None else items[row] for row in order]
 
 
-def _with_labels(frame: TestSetText, part: ParsedFile, order: Order) -> TestSetText:
-    """Add what this part knows of the segments, and no earlier one did."""
-    if part.documents and not frame.documents and None not in order:
-        frame = replace(frame, documents=_picked(part.documents, order, ""))
-    if part.domains and not frame.domains:
-        frame = replace(frame, domains=_picked(part.domains, order, ""))
-    if part.scored and not all(scored := _picked(part.scored, order, True)):
-        before = frame.scored or scored
-        frame = replace(frame, scored=[a and b for a, b in zip(before, scored, strict=True)])
-    return frame
+def _with_ids(outline: TestSetText, parsed: ParsedFile, order: Order) -> TestSetText:
+    """Add the ids of a file that has one for every segment, if no earlier file had any."""
+    if outline.ids or None in order:
+        return outline
+    ids = own_ids(parsed)
+    return replace(outline, ids=_in_order(ids, order, "")) if ids else outline
+
+
+def _with_labels(outline: TestSetText, parsed: ParsedFile, order: Order) -> TestSetText:
+    """Add what this file knows of the segments, and no earlier one did."""
+    if parsed.documents and not outline.documents and None not in order:
+        outline = replace(outline, documents=_in_order(parsed.documents, order, ""))
+    if parsed.domains and not outline.domains:
+        outline = replace(outline, domains=_in_order(parsed.domains, order, ""))
+    scored = _in_order(parsed.scored, order, True) if parsed.scored else []
+    if all(scored):
+        return outline
+    # A segment is scored only if no file says otherwise.
+    if outline.scored:
+        scored = [here and earlier for here, earlier in zip(scored, outline.scored, strict=True)]
+    return replace(outline, scored=scored)
 
 
 def _with_documents(
-    frame: TestSetText, lines: list[str], content: Content, against: str
+    outline: TestSetText, lines: list[str], content: Content, against: str
 ) -> TestSetText:
-    if (count := filled(lines)) != frame.size:
+    count = filled(lines)
+    if count != outline.size:
         raise InputError(
-            f"{content.label} has {counted(count, 'line')}, but {against} has {frame.size}. "
+            f"{content.label} has {counted(count, 'line')}, but {against} has {outline.size}. "
             "It must name the document of each segment."
         )
     documents, domains = split_documents(lines[:count], content)
-    return replace(frame, documents=documents, domains=domains or frame.domains)
+    return replace(outline, documents=documents, domains=domains or outline.domains)
 
 
 def _references(
-    part: ParsedFile, order: Order, frame: TestSetText, warnings: list[str]
+    parsed: ParsedFile, order: Order, outline: TestSetText, warnings: list[str]
 ) -> list[list[str]]:
-    """One of a file's references may lack a segment, if another has it."""
-    sides = [texts_in(order, side) for side in part.sides]
-    scored = frame.only_scored(range(frame.size))
-    if sides:
-        gaps = [at for at in scored if all(texts[at] is None for texts in sides)]
-        refuse_gaps(part, part.sides[0], order, gaps, frame)
-    for side, texts in zip(part.sides, sides, strict=True):
-        if ids := [frame.ids[at] if frame.ids else at + 1 for at in scored if texts[at] is None]:
+    """Return the references of one file, in order.
+
+    One of them may lack a scored segment if another has it. That adds to `warnings`.
+    """
+    if not parsed.sides:
+        return []
+    references = [texts_in(order, side) for side in parsed.sides]
+    scored = outline.only_scored(range(outline.size))
+    gaps_in_all = [at for at in scored if all(texts[at] is None for texts in references)]
+    refuse_gaps(parsed, parsed.sides[0], order, gaps_in_all, outline)
+    for side, texts in zip(parsed.sides, references, strict=True):
+        lacking = [outline.id_at(at) for at in scored if texts[at] is None]
+        if lacking:
             warnings.append(
-                f"{part.label}: the reference {shown(side.name or 'without a name')} lacks "
-                f"{counted(len(ids), 'segment')}, where only the others count: {listed(ids)}."
+                f"{parsed.label}: the reference {shown(side.name or 'without a name')} lacks "
+                f"{counted(len(lacking), 'segment')}, where only the others count: "
+                f"{listed(lacking)}."
             )
-    return [[text or "" for text in texts] for texts in sides]
+    return [[text or "" for text in texts] for texts in references]
+
+
+def _joined_meta(
+    first: ParsedFile, others: list[ParsedFile], warnings: list[str]
+) -> dict[str, Any]:
+    """Return the first file's labels, with the first target language that any file names.
+
+    Labels that disagree add to `warnings`.
+    """
+    meta = dict(first.meta)
+    for parsed in others:
+        warnings.extend(label_warnings(parsed, meta))
+        if not meta.get("target_lang") and parsed.meta.get("target_lang"):
+            meta["target_lang"] = parsed.meta["target_lang"]
+    return meta

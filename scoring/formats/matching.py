@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import compress
 
 from scoring.errors import InputError
@@ -11,156 +12,216 @@ from scoring.formats.common.model import TestSetText
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.streams.content import filled
 
-# For each segment of the test set, its row in the file. None only where it is not scored.
+# This gives the row in a file of each segment of the test set. It is None only for a segment that
+# is not scored, and that the file leaves out.
 Order = Sequence[int | None]
 
 
+@dataclass(frozen=True)
+class _IdPairing:
+    """One way to name a file's rows, one way to name a test set's segments, and their overlap."""
+
+    file_ids: list[str]
+    test_set_ids: list[str]
+    shared: int
+
+
 def arrange(
-    part: ParsedFile, test_set: TestSetText, against: str = "the test set"
+    parsed: ParsedFile, test_set: TestSetText, against: str = "the test set"
 ) -> tuple[Order, bool]:
-    """The order, and whether ids gave it."""
-    pairs = ((ours, theirs) for theirs in _ids_due(test_set) for ours in _ids_offered(part))
-    best, overlap = None, -1
-    for ours, theirs in pairs:
-        if (count := len(set(theirs).intersection(ours))) > overlap:
-            best, overlap = (ours, theirs), count
-        if count == test_set.size:
-            break
-    # Ids that the test set only implies, as line numbers, count where most of them are there.
-    is_implied = 2 * overlap > max(part.size, test_set.size) and (
-        part.ids or overlap == test_set.size
-    )
-    has_ids = part.ids or part.format == "jsonl" or overlap > 0
-    if best and (is_implied or (test_set.ids and has_ids)):
-        return _by_id(part, *best, test_set), True
-    own_ids(part)
-    return _by_position(part, test_set, against), False
+    """Return the file's row for each segment, and whether ids gave that order.
+
+    `against` names the test set in a refusal.
+    """
+    pairing = _best_pairing(parsed, test_set)
+    if pairing and _goes_by_id(parsed, test_set, pairing.shared):
+        return _by_id(parsed, pairing, test_set), True
+    own_ids(parsed)  # This refuses repeated ids, which are a fault even where they are not used.
+    return _by_position(parsed, test_set, against), False
 
 
-def own_ids(part: ParsedFile) -> list[str] | None:
-    """The ids of a file that sets the order. They may start again in each document."""
-    if not part.ids:
-        is_unique = part.documents and len(set(part.documents)) == part.size
-        return part.documents if is_unique and part.format == "jsonl" else None
-    for ids in _ids_offered(part):
-        if len(set(ids)) == part.size:
+def own_ids(parsed: ParsedFile) -> list[str] | None:
+    """Return a unique id for each row of a file that sets the order, or None if it has no ids.
+
+    The file's ids may start again in each document. If they repeat otherwise, it is refused.
+    """
+    if not parsed.ids:
+        if parsed.format == "jsonl" and parsed.documents and _are_unique(parsed.documents):
+            return parsed.documents
+        return None
+    for ids in _ids_of_file(parsed):
+        if _are_unique(ids):
             return ids
-    raise InputError(f"{_repeats(part, part.ids)}.")
+    raise InputError(f"{_repeats_message(parsed, parsed.ids)}.")
+
+
+def least_size(parsed: ParsedFile) -> int:
+    """Return the number of a file's rows, not counting last blank lines that may not be meant."""
+    if parsed.ids or parsed.format not in ("text", "tsv", "csv"):
+        return parsed.size
+    columns = [parsed.source or [], *(side.texts for side in parsed.sides)]
+    return max(map(filled, columns))
 
 
 def texts_in(order: Order, side: TargetSide) -> list[str | None]:
+    """Return the text that a side has for each segment of the test set, or None for a gap."""
     return [None if row is None else side.texts[row] for row in order]
 
 
 def refuse_gaps(
-    part: ParsedFile, side: TargetSide, order: Order, gaps: list[int], test_set: TestSetText
+    parsed: ParsedFile, side: TargetSide, order: Order, gaps: list[int], test_set: TestSetText
 ) -> None:
-    """`gaps` are the segments whose rows have no text for `side`."""
+    """Refuse the file if there are any `gaps`: segments whose rows have no text for `side`."""
     if not gaps:
         return
     rows = [order[at] or 0 for at in gaps]
-    ids = test_set.ids and [test_set.ids[at] for at in gaps]
-    ids = ids or [part.ids[row] if part.ids else str(row + 1) for row in rows]
+    if test_set.ids:
+        ids = [test_set.ids[at] for at in gaps]
+    else:
+        ids = [parsed.ids[row] if parsed.ids else str(row + 1) for row in rows]
+    in_side = f"in {shown(side.name)}, " if side.name else ""
     raise InputError(
-        f"{part.place(rows[0])}: {f'in {shown(side.name)}, ' if side.name else ''}the text is "
-        f"missing for {counted(len(gaps), 'id')}: {listed(ids)}. Give each a text, if only an "
-        "empty one."
+        f"{parsed.place(rows[0])}: {in_side}the text is missing for {counted(len(gaps), 'id')}: "
+        f"{listed(ids)}. Give each a text, if only an empty one."
     )
 
 
-def _ids_offered(part: ParsedFile) -> Iterator[list[str]]:
-    if part.ids:
-        yield part.ids
-        if part.documents and part.format not in ("xml", "sgml") and part.documents != part.ids:
-            yield [f"{name}:{id}" for name, id in zip(part.documents, part.ids, strict=True)]
-            yield from [part.documents] if len(set(part.documents)) == part.size else []
-    elif part.documents:
-        yield part.documents
-        yield _numbered_within(part.documents)
+def _best_pairing(parsed: ParsedFile, test_set: TestSetText) -> _IdPairing | None:
+    """Return the first pairing that shares the most ids, or None if the file implies no ids."""
+    best = None
+    for test_set_ids in _ids_of_test_set(test_set):
+        for file_ids in _ids_of_file(parsed):
+            shared = len(set(test_set_ids).intersection(file_ids))
+            if best is None or shared > best.shared:
+                best = _IdPairing(file_ids, test_set_ids, shared)
+            if shared == test_set.size:
+                return best
+    return best
 
 
-def _ids_due(test_set: TestSetText) -> Iterator[list[str]]:
+def _goes_by_id(parsed: ParsedFile, test_set: TestSetText, shared: int) -> bool:
+    file_has_ids = bool(parsed.ids) or parsed.format == "jsonl" or shared > 0
+    if test_set.ids and file_has_ids:
+        return True
+    # Ids that the test set only implies, such as line numbers, count where most of them are
+    # there. Ids that the file only implies, by its documents, count where all of them are.
+    are_most_shared = shared > max(parsed.size, test_set.size) / 2
+    return are_most_shared and (bool(parsed.ids) or shared == test_set.size)
+
+
+def _ids_of_file(parsed: ParsedFile) -> Iterator[list[str]]:
+    """Yield each way in which the file may name its rows, the likeliest first."""
+    ids, documents = parsed.ids, parsed.documents
+    if ids:
+        yield ids
+        # WMT's ids hold their document already.
+        if documents and documents != ids and parsed.format not in ("xml", "sgml"):
+            yield [f"{document}:{id}" for document, id in zip(documents, ids, strict=True)]
+            if _are_unique(documents):
+                yield documents
+    elif documents:
+        yield documents
+        yield _numbered_within(documents)
+
+
+def _ids_of_test_set(test_set: TestSetText) -> Iterator[list[str]]:
+    """Yield the test set's own ids, or else each kind of id that it implies."""
     if test_set.ids:
         yield test_set.ids
         return
     for start in (1, 0):
         yield list(map(str, range(start, start + test_set.size)))
     if test_set.documents:
-        yield from [test_set.documents] if len(set(test_set.documents)) == test_set.size else []
+        if _are_unique(test_set.documents):
+            yield test_set.documents
         yield _numbered_within(test_set.documents)
 
 
+def _are_unique(ids: list[str]) -> bool:
+    return len(set(ids)) == len(ids)
+
+
 def _numbered_within(documents: list[str]) -> list[str]:
+    """Return ids such as a:1, a:2 and b:1, given the document of each segment."""
     seen: Counter[str] = Counter()
     ids = []
-    for name in documents:
-        seen[name] += 1
-        ids.append(f"{name}:{seen[name]}")
+    for document in documents:
+        seen[document] += 1
+        ids.append(f"{document}:{seen[document]}")
     return ids
 
 
-def _by_id(part: ParsedFile, ours: list[str], theirs: list[str], test_set: TestSetText) -> Order:
-    rows = {id: row for row, id in enumerate(ours)}
-    known = set(theirs)
-    missing = [id for id in test_set.only_scored(theirs) if id not in rows]
+def _by_id(parsed: ParsedFile, pairing: _IdPairing, test_set: TestSetText) -> Order:
+    file_ids, test_set_ids = pairing.file_ids, pairing.test_set_ids
+    rows = {id: row for row, id in enumerate(file_ids)}
+    known = set(test_set_ids)
     # Test suites that this test set does not hand out harm no score.
-    scored = ours if part.scored is None else compress(ours, part.scored)
-    extra = list(dict.fromkeys(id for id in scored if id not in known))
-    faults = [_repeats(part, ours)] if len(rows) < len(ours) else []
+    scored_ids = file_ids if parsed.scored is None else compress(file_ids, parsed.scored)
+    extra = list(dict.fromkeys(id for id in scored_ids if id not in known))
+    missing = [id for id in test_set.only_scored(test_set_ids) if id not in rows]
+    faults = []
+    if len(rows) < len(file_ids):
+        faults.append(_repeats_message(parsed, file_ids))
     if extra:
-        place = part.place(rows[extra[0]])
+        place = parsed.place(rows[extra[0]])
         faults.append(f"{place}: {counted(len(extra), 'extra id')}: {listed(extra)}")
     if missing:
-        faults.append(f"{part.label}: {counted(len(missing), 'missing id')}: {listed(missing)}")
+        faults.append(f"{parsed.label}: {counted(len(missing), 'missing id')}: {listed(missing)}")
     if faults:
         raise InputError(". ".join(faults) + ".")
-    return list(map(rows.get, theirs))
+    return list(map(rows.get, test_set_ids))
 
 
-def _repeats(part: ParsedFile, ids: list[str]) -> str:
-    first: dict[str, int] = {}
-    rows = [row for row, id in enumerate(ids) if first.setdefault(id, row) != row]
-    names = list(dict.fromkeys(ids[row] for row in rows))
-    return f"{part.place(rows[0])}: {counted(len(names), 'repeated id')}: {listed(names)}"
+def _repeats_message(parsed: ParsedFile, ids: list[str]) -> str:
+    seen: set[str] = set()
+    rows = []
+    for row, id in enumerate(ids):
+        if id in seen:
+            rows.append(row)
+        seen.add(id)
+    repeats = list(dict.fromkeys(ids[row] for row in rows))
+    return f"{parsed.place(rows[0])}: {counted(len(repeats), 'repeated id')}: {listed(repeats)}"
 
 
-def least_size(part: ParsedFile) -> int:
-    """A file's rows, less the last ones if they are blank lines that may not be meant."""
-    if part.ids or part.format not in ("text", "tsv", "csv"):
-        return part.size
-    return max(map(filled, [part.source or [], *(side.texts for side in part.sides)]))
+def _by_position(parsed: ParsedFile, test_set: TestSetText, against: str) -> Order:
+    fewest_rows = least_size(parsed)
 
+    def can_have(count: int) -> bool:
+        """Return whether the file has that many rows, if enough of its last blank lines count."""
+        return fewest_rows <= count <= parsed.size
 
-def _by_position(part: ParsedFile, test_set: TestSetText, against: str) -> Order:
-    least, size = least_size(part), test_set.size
-    if least <= size <= part.size:
-        return range(size)
-    if part.scored and sum(part.scored) == size:
-        return list(compress(range(part.size), part.scored))
+    if can_have(test_set.size):
+        return range(test_set.size)
+    # The file may have test suites that the test set lacks.
+    if parsed.scored and sum(parsed.scored) == test_set.size:
+        return list(compress(range(parsed.size), parsed.scored))
     guide = test_set.references[0] if test_set.sources is None else test_set.sources
-    texts = [text or "" for text in (part.sides[0].texts if part.sides else part.source or ())]
-    due = str(size)
+    column = parsed.sides[0].texts if parsed.sides else (parsed.source or [])
+    texts = [text or "" for text in column]
+    due = str(test_set.size)
     if test_set.scored:
-        scored = test_set.only_scored(guide)
-        if least <= len(scored) <= part.size and not find_shifts(scored, texts[: len(scored)]):
-            rows = iter(range(part.size))
+        # The file may leave out what is not scored, if its lengths show that it is then in step.
+        scored_guide = test_set.only_scored(guide)
+        count = len(scored_guide)
+        if can_have(count) and not find_shifts(scored_guide, texts[:count]):
+            rows = iter(range(parsed.size))
             return [next(rows) if is_scored else None for is_scored in test_set.scored]
-        due = f"{size} ({len(scored)} without those that are not scored)"
-    count = least if least > size else part.size
-    noun = "line" if part.format == "text" else "segment"
-    raise InputError(
-        f"{part.label} has {counted(count, noun)}, but {against} has {due}."
-        f"{_slip(guide, texts[:count], noun)}"
-    )
+        due += f" ({count} without those that are not scored)"
+    found = fewest_rows if fewest_rows > test_set.size else parsed.size
+    noun = "line" if parsed.format == "text" else "segment"
+    message = f"{parsed.label} has {counted(found, noun)}, but {against} has {due}."
+    hint = _where_it_slips(guide, texts[:found], noun)
+    raise InputError(f"{message} {hint}" if hint else message)
 
 
-def _slip(guide: list[str], texts: list[str], noun: str) -> str:
+def _where_it_slips(guide: list[str], texts: list[str], noun: str) -> str | None:
+    """Return a sentence on where a file of the wrong length goes wrong, if that can be told."""
     if len(texts) > len(guide) and sum(map(bool, texts)) == len(guide):
-        return f" It has blank lines between its segments, from {noun} {texts.index('') + 1}."
+        return f"It has blank lines between its segments, from {noun} {texts.index('') + 1}."
     line = find_slip(guide, texts)
     if line is None:
-        return ""
+        return None
     if line > min(len(guide), len(texts)):
-        return f" Judging by lengths, it is in step up to {noun} {line - 1}: look at its end."
+        return f"Judging by lengths, it is in step up to {noun} {line - 1}: look at its end."
     cause = "missing or joined to another" if len(texts) < len(guide) else "extra or split in two"
-    return f" Judging by lengths, it slips near {noun} {line}, where one is {cause}."
+    return f"Judging by lengths, it slips near {noun} {line}, where one is {cause}."

@@ -1,4 +1,4 @@
-"""From a file to what it holds: the one place that knows every format.
+"""Handing a file to the reader of its format.
 
 A format's reader is imported when a file needs it, so that the commands start sooner on plain text.
 """
@@ -26,55 +26,84 @@ class GivenFile:
     selection: Selection = NO_SELECTION
 
     def table(self) -> "TableReader | None":
-        if self.format in ("text", "xml", "sgml"):
-            return None
-        from scoring.formats.tables.delimited import Delimited
-        from scoring.formats.tables.jsonl import JsonLines
-        from scoring.formats.tables.tmx import Tmx
-
+        """Return a reader of the file's rows, or None if its format has no columns."""
         if self.format in ("tsv", "csv"):
-            return Delimited(self.content, self.format, self.selection)
-        return JsonLines(self.content) if self.format == "jsonl" else Tmx(self.content)
+            from scoring.formats.tables.delimited import DelimitedReader
+
+            return DelimitedReader(self.content, self.format, self.selection)
+        if self.format == "jsonl":
+            from scoring.formats.tables.jsonl import JsonLinesReader
+
+            return JsonLinesReader(self.content)
+        if self.format == "tmx":
+            from scoring.formats.tables.tmx import TmxReader
+
+            return TmxReader(self.content)
+        return None
 
     def read(self) -> ParsedFile:
+        """Read the whole file into memory."""
         if table := self.table():
             from scoring.formats.tables.parsing import parse_table
 
             return parse_table(table, self.role, self.selection)
-        if self.format != "text":
-            from scoring.formats.wmt.parsing import parse_wmt
-            from scoring.formats.wmt.sgml import read_sgml
-            from scoring.formats.wmt.xml import read_xml
+        return self._read_plain_text() if self.format == "text" else self._read_wmt()
 
-            file = (read_xml if self.format == "xml" else read_sgml)(self.content)
-            return parse_wmt(file, self.role, self.selection)
-        lines = [line for batch in self.content.lines() for line in batch]
+    def _read_plain_text(self) -> ParsedFile:
+        lines = self.content.all_lines()
         if self.role.is_source:
             return ParsedFile(self.content.label, "text", len(lines), source=lines)
         return ParsedFile(self.content.label, "text", len(lines), sides=[TargetSide(None, lines)])
+
+    def _read_wmt(self) -> ParsedFile:
+        from scoring.formats.wmt.parsing import parse_wmt
+        from scoring.formats.wmt.sgml import read_sgml
+        from scoring.formats.wmt.xml import read_xml
+
+        file = read_xml(self.content) if self.format == "xml" else read_sgml(self.content)
+        return parse_wmt(file, self.role, self.selection)
 
 
 def given_files(
     contents: Sequence[Content], selection: Selection, *, has_source: bool
 ) -> list[GivenFile]:
-    """The files of a test set or a corpus, of which the first may be the source."""
-    formats = [_format(content, selection, not at) for at, content in enumerate(contents)]
-    first = GivenAs.REFERENCES_FIRST
-    if has_source:
-        # Reference files replace the source's own references, unless those were chosen too.
-        is_chosen = selection.references and set(formats[1:]) <= {"text", "sgml"}
-        first = GivenAs.SOURCE_FIRST if is_chosen or len(contents) == 1 else GivenAs.SOURCE
-    roles = [first] + [GivenAs.REFERENCES] * (len(contents) - 1)
-    return [GivenFile(*items, selection) for items in zip(contents, formats, roles, strict=True)]
+    """Return the files of a test set or a corpus, each with its format and its role.
+
+    With `has_source` the first file is the source. All the others hold references.
+    """
+    first, *others = contents
+    first_format = selection.table or detect(first)
+    references = [
+        GivenFile(content, _later_format(content, selection), GivenAs.REFERENCES, selection)
+        for content in others
+    ]
+    role = _source_role(references, selection) if has_source else GivenAs.REFERENCES_FIRST
+    return [GivenFile(first, first_format, role, selection), *references]
 
 
-def _format(content: Content, selection: Selection, is_first: bool) -> str:
-    """A choice of TSV or CSV is for the first file, and for others that split as evenly."""
+def _source_role(references: list[GivenFile], selection: Selection) -> GivenAs:
+    """Return whether the references in the source's own file are read too.
+
+    Files of references replace them, unless some were chosen that can only be the source file's.
+    """
+    if not references:
+        return GivenAs.SOURCE_FIRST
+    others_offer_a_choice = any(file.format not in ("text", "sgml") for file in references)
+    if selection.references and not others_offer_a_choice:
+        return GivenAs.SOURCE_FIRST
+    return GivenAs.SOURCE
+
+
+def _later_format(content: Content, selection: Selection) -> str:
+    """Return the format of a file after the first.
+
+    A choice of TSV or CSV is meant for the first file. It holds for a later one that splits evenly.
+    """
     if not selection.table:
         return detect(content)
-    if is_first or selection.table == "text":
-        return selection.table
-    from scoring.formats.tables.dialects import csv_delimiter, evenness
+    if selection.table == "text":
+        return "text"
+    from scoring.formats.tables.dialects import csv_delimiter, splits_evenly
 
     delimiter = "\t" if selection.table == "tsv" else csv_delimiter(content)
-    return selection.table if evenness(content, delimiter) == (1.0, True) else detect(content)
+    return selection.table if splits_evenly(content, delimiter) else detect(content)

@@ -4,9 +4,10 @@ import csv
 import html
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from operator import attrgetter
 
 from scoring.errors import InputError
 from scoring.formats.common.languages import is_language
@@ -19,150 +20,225 @@ from scoring.formats.tables.columns import meaning_of_name
 from scoring.formats.wmt.blocks import DOCUMENT_LABELS
 
 _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
+_DEFAULT_COLUMN_NAMES = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
+_XML_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
 
 
 def source_formats(test_set: TestSetText) -> list[str]:
-    """The organizer's format, then plain text where no segment has a line break."""
+    """Return the formats in which the source can be downloaded, the organizer's first.
+
+    Plain text and SGML cannot hold a segment with a line break.
+    """
     if not test_set.sources:
         return []
-    if not any("\n" in text for text in test_set.sources):
-        return list(dict.fromkeys([test_set.format, "text"]))
-    return ["jsonl" if test_set.format in ("text", "sgml") else test_set.format]
+    has_line_breaks = any("\n" in text for text in test_set.sources)
+    if has_line_breaks:
+        return ["jsonl"] if test_set.format in ("text", "sgml") else [test_set.format]
+    return ["text"] if test_set.format == "text" else [test_set.format, "text"]
 
 
 def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
-    """The file's bytes and its suffix."""
+    """Return the bytes and the suffix of a file with the source, in one of `source_formats`."""
     offered = source_formats(test_set)
     if format not in offered:
         raise InputError(f"This source is offered as {' or '.join(offered) or 'nothing'} only.")
     writers = {"xml": _xml, "sgml": _sgml, "jsonl": _jsonl, "tmx": _tmx, "tsv": _tsv, "csv": _csv}
-    lines = writers[format](test_set) if format in writers else test_set.sources or ()
+    lines = writers[format](test_set) if format in writers else (test_set.sources or [])
     return _encoded(lines), _SUFFIXES.get(format, f".{format}")
 
 
 def write_segments(segments: Sequence[str]) -> tuple[bytes, str]:
-    """Plain text where that reads back the same, else JSON Lines: the bytes and the suffix."""
+    """Return the bytes and the suffix of a file with these segments.
+
+    It is plain text where that reads back the same, and else JSON Lines.
+    """
     data = _encoded(segments)
-    # Blank last lines do not count in plain text.
-    if segments and segments[-1] and not any("\n" in text for text in segments):
-        try:
-            content = Content(File.from_bytes("segments.txt", data), DEFAULT_LIMITS, streamed=True)
-            lines = [line for batch in content.lines() for line in batch]
-            is_same = detect(content) == "text" and lines == list(segments)
-        except InputError:  # its first line looks like the start of another kind of file
-            is_same = False
-        if is_same:
-            return data, ".txt"
+    if _reads_back_as_plain_text(data, segments):
+        return data, ".txt"
     records = ({"id": number, "text": text} for number, text in enumerate(segments, 1))
-    return _encoded(map(_json, records)), ".jsonl"
+    return _encoded(map(_json_line, records)), ".jsonl"
+
+
+def _reads_back_as_plain_text(data: bytes, segments: Sequence[str]) -> bool:
+    # Blank last lines do not count in plain text.
+    if not segments or not segments[-1] or any("\n" in text for text in segments):
+        return False
+    try:
+        content = Content(File.from_bytes("segments.txt", data), DEFAULT_LIMITS, streamed=True)
+        return detect(content) == "text" and content.all_lines() == list(segments)
+    except InputError:  # Its first line looks like the start of another kind of file.
+        return False
 
 
 def _encoded(lines: Iterable[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _json(record: dict[str, Any]) -> str:
-    # Many readers split lines at these too.
+def _json_line(record: Mapping[str, object]) -> str:
     text = json.dumps(record, ensure_ascii=False)
+    # Many readers split lines at these characters too.
     return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
 
 
 def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
-    """Under the organizer's names, where a reader can tell from those what they hold."""
-    names = test_set.meta.get("fields", {})
-    ids = test_set.ids or [str(number) for number in range(1, test_set.size + 1)]
-    is_keyed_by_document = "id" not in names and ids == test_set.documents
+    """Return the columns that are handed out, by their names.
+
+    A column keeps the organizer's name for it, where a reader can tell from that what it holds.
+    """
+    own_names = test_set.meta.get("fields", {})
+    ids = [test_set.id_at(at) for at in range(test_set.size)]
+    is_keyed_by_document = "id" not in own_names and ids == test_set.documents
     columns = {
         "id": None if is_keyed_by_document else ids,
         "document": test_set.documents,
         "domain": test_set.domains,
         "source": test_set.sources,
     }
-    defaults = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
-    titles = defaults | {what: name for what, name in names.items() if _tells(name, what)}
-    return {titles[what]: values for what, values in columns.items() if values}
+    clear_names = {what: name for what, name in own_names.items() if _is_read_as(name, what)}
+    names = _DEFAULT_COLUMN_NAMES | clear_names
+    return {names[what]: values for what, values in columns.items() if values}
 
 
-def _tells(name: str, what: str) -> bool:
-    meaning = meaning_of_name(name) or ("source" if is_language(name) else None)
-    return meaning == what or (what, meaning) == ("source", "text")
+def _is_read_as(name: str, what: str) -> bool:
+    """Return whether a column of this name is taken for the id, document, domain or source."""
+    meaning = meaning_of_name(name)
+    if what != "source":
+        return meaning == what
+    return meaning in ("source", "text") if meaning else is_language(name)
+
+
+def _header_and_rows(test_set: TestSetText) -> list[Sequence[str]]:
+    columns = _columns(test_set)
+    return [list(columns), *zip(*columns.values(), strict=True)]
 
 
 def _jsonl(test_set: TestSetText) -> Iterator[str]:
-    columns, labels = _columns(test_set), dict(sorted(test_set.meta.get("labels", {}).items()))
-    for row in zip(*columns.values(), strict=True):
-        yield _json(labels | dict(zip(columns, row, strict=True)))
+    labels = dict(sorted(test_set.meta.get("labels", {}).items()))
+    names, *rows = _header_and_rows(test_set)
+    for row in rows:
+        yield _json_line(labels | dict(zip(names, row, strict=True)))
 
 
 def _tsv(test_set: TestSetText) -> Iterator[str]:
-    if any(text[:1] == '"' or {*"\t\r\n"}.intersection(text) for text in test_set.sources or ()):
-        return _csv(test_set, "\t")
-    columns = _columns(test_set)
-    return map("\t".join, [columns, *zip(*columns.values(), strict=True)])
+    if any(map(_needs_quoting_in_tsv, test_set.sources or ())):
+        return _csv(test_set, delimiter="\t")
+    return map("\t".join, _header_and_rows(test_set))
+
+
+def _needs_quoting_in_tsv(text: str) -> bool:
+    return text.startswith('"') or any(character in text for character in "\t\r\n")
 
 
 def _csv(test_set: TestSetText, delimiter: str = ",") -> Iterator[str]:
-    columns = _columns(test_set)
-    for row in (list(columns), *zip(*columns.values(), strict=True)):
+    for row in _header_and_rows(test_set):
         text = io.StringIO()
         csv.writer(text, delimiter=delimiter).writerow(row)
         yield text.getvalue().removesuffix("\r\n")
 
 
 def _escaped(text: str) -> str:
+    # An XML parser would read a bare CR as an LF.
     return html.escape(text, quote=False).replace("\r", "&#13;")
 
 
-def _tag(name: str, attributes: dict[str, Any]) -> str:
+def _tag(name: str, attributes: Mapping[str, str | None]) -> str:
+    """Return an opening tag with those of the attributes that have a value."""
     pairs = (f' {key}="{html.escape(value)}"' for key, value in attributes.items() if value)
     return f"<{name}{''.join(pairs)}>"
 
 
 def _tmx(test_set: TestSetText) -> Iterator[str]:
     lang = test_set.meta.get("fields", {}).get("source", "und")
-    header = {"creationtool": "deadheat", "creationtoolversion": "1", "segtype": "sentence"}
-    header |= {"o-tmf": "none", "adminlang": "en", "srclang": lang, "datatype": "plaintext"}
-    yield '<?xml version="1.0" encoding="utf-8"?>\n<tmx version="1.4">'
-    yield f"{_tag('header', header)}</header>\n<body>"
+    header = {
+        "creationtool": "deadheat",
+        "creationtoolversion": "1",
+        "segtype": "sentence",
+        "o-tmf": "none",
+        "adminlang": "en",
+        "srclang": lang,
+        "datatype": "plaintext",
+    }
+    yield _XML_DECLARATION
+    yield '<tmx version="1.4">'
+    yield f"{_tag('header', header)}</header>"
+    yield "<body>"
     for text in test_set.sources or ():
         yield f"<tu>{_tag('tuv', {'xml:lang': lang})}<seg>{_escaped(text)}</seg></tuv></tu>"
-    yield "</body>\n</tmx>"
+    yield "</body>"
+    yield "</tmx>"
 
 
-def _documents(test_set: TestSetText) -> Iterator[tuple[dict[str, str], str, list[str]]]:
-    """Each document's attributes, its collection, and the lines of its paragraphs."""
-    rows = zip(test_set.ids or (), test_set.sources or (), strict=True)
-    for key, segments in groupby(rows, lambda row: row[0].rpartition(":")[0]):
-        known = test_set.meta.get("documents", {}).get(key, {"id": key})
-        ends, lines = set(known.get("paragraphs", ())), ["<p>"]
-        for id, text in segments:
-            number = id.rpartition(":")[2]
-            lines.append(f"{_tag('seg', {'id': number.replace('%3A', ':')})}{_escaped(text)}</seg>")
-            lines += ["</p>", "<p>"] * (number in ends)
-        lines = lines[:-1] if lines[-1] == "<p>" else [*lines, "</p>"]
-        labels = {name: known.get(name, "") for name in DOCUMENT_LABELS}
-        yield labels, known.get("collection", ""), lines
+@dataclass(frozen=True)
+class _SourceDocument:
+    """A document of a WMT source, ready to be written."""
+
+    labels: dict[str, str]
+    collection: str
+    paragraphs: list[list[str]]  # Each is a list of whole <seg> elements.
+
+
+def _source_documents(test_set: TestSetText) -> Iterator[_SourceDocument]:
+    def document_key(segment: tuple[str, str]) -> str:
+        id, _text = segment
+        return id.rpartition(":")[0]
+
+    all_segments = zip(test_set.ids or (), test_set.sources or (), strict=True)
+    for key, segments in groupby(all_segments, document_key):
+        stored = test_set.meta.get("documents", {}).get(key, {"id": key})
+        yield _SourceDocument(
+            labels={name: stored.get(name, "") for name in DOCUMENT_LABELS},
+            collection=stored.get("collection", ""),
+            paragraphs=_paragraphs(segments, ends=set(stored.get("paragraphs", ()))),
+        )
+
+
+def _paragraphs(segments: Iterable[tuple[str, str]], ends: set[str]) -> list[list[str]]:
+    """Return the <seg> elements by paragraph. One ends after each segment numbered in `ends`."""
+    paragraphs: list[list[str]] = [[]]
+    for id, text in segments:
+        number = id.rpartition(":")[2]
+        opening = _tag("seg", {"id": number.replace("%3A", ":")})
+        paragraphs[-1].append(f"{opening}{_escaped(text)}</seg>")
+        if number in ends:
+            paragraphs.append([])
+    return [paragraph for paragraph in paragraphs if paragraph]
 
 
 def _xml(test_set: TestSetText) -> Iterator[str]:
-    yield '<?xml version="1.0" encoding="utf-8"?>'
+    yield _XML_DECLARATION
     yield _tag("dataset", {"id": test_set.meta.get("set")})
-    for collection, documents in groupby(_documents(test_set), lambda document: document[1]):
-        yield from [_tag("collection", {"id": collection})] * bool(collection)
-        for labels, _, lines in documents:
-            yield f"  {_tag('doc', labels)}"
-            yield f"    {_tag('src', {'lang': test_set.meta.get('source_lang')})}"
-            yield from (f"{' ' * (8 if line[1] == 's' else 6)}{line}" for line in lines)
-            yield "    </src>\n  </doc>"
-        yield from ["</collection>"] * bool(collection)
+    for collection, documents in groupby(_source_documents(test_set), attrgetter("collection")):
+        if collection:
+            yield _tag("collection", {"id": collection})
+        for document in documents:
+            yield from _xml_document(document, test_set.meta.get("source_lang"))
+        if collection:
+            yield "</collection>"
     yield "</dataset>"
+
+
+def _xml_document(document: _SourceDocument, lang: str | None) -> Iterator[str]:
+    yield f"  {_tag('doc', document.labels)}"
+    yield f"    {_tag('src', {'lang': lang})}"
+    for paragraph in document.paragraphs:
+        yield "      <p>"
+        for segment in paragraph:
+            yield f"        {segment}"
+        yield "      </p>"
+    yield "    </src>"
+    yield "  </doc>"
 
 
 def _sgml(test_set: TestSetText) -> Iterator[str]:
     meta = test_set.meta
     yield _tag("srcset", {"setid": meta.get("set"), "srclang": meta.get("source_lang") or "any"})
-    for labels, _, lines in _documents(test_set):
-        yield _tag("doc", {"sysid": "ref", "docid": labels.pop("id"), **labels})
-        yield from lines
+    for document in _source_documents(test_set):
+        labels = dict(document.labels)
+        id = labels.pop("id")
+        yield _tag("doc", {"sysid": "ref", "docid": id, **labels})
+        for paragraph in document.paragraphs:
+            yield "<p>"
+            yield from paragraph
+            yield "</p>"
         yield "</doc>"
     yield "</srcset>"

@@ -15,25 +15,25 @@ from scoring.testsets.writers import document_lines, plain_text
 
 def contents_of(corpus: CorpusReader) -> list[Content]:
     """A corpus's files, in the order of `excerpts`."""
-    contents = [*(stream.content for stream in corpus._streams), corpus._documents]
+    contents = [*(stream.content for stream in corpus.streams), corpus.documents]
     return [content for content in contents if content]
 
 
 def excerpts(corpus: CorpusReader, rows: Rows, selection: Selection) -> Iterator[bytes]:
     places = [line - 1 for line in rows.lines]
-    if whole := corpus._whole:
+    if whole := corpus.whole:
         scored = whole.only_scored(range(whole.size))
         files = given_files(
-            [stream.content for stream in corpus._streams], selection, has_source=True
+            [stream.content for stream in corpus.streams], selection, has_source=True
         )
         for file in files:
             yield _matched(file, whole, [scored[at] for at in places], file is files[0])
     else:
         sides = iter(rows.sides)
-        for stream in corpus._streams:
+        for stream in corpus.streams:
             own = [next(sides) for _ in stream.names]
-            yield _from_table(stream._table, places) if stream._table else plain_text(own[0])
-    if corpus._documents:
+            yield _from_table(stream.table, places) if stream.table else plain_text(own[0])
+    if corpus.documents:
         yield plain_text(document_lines(rows.documents or (), rows.domains))
 
 

@@ -20,9 +20,9 @@ def fetch_rows(
     corpus: CorpusReader, rows: NDArray[np.int64], progress: Progress | None
 ) -> Rows | None:
     """What `pick` gives, several times faster; None where `fetch_lines` cannot read a file."""
-    if any(stream.format != "text" for stream in corpus._streams):
+    if any(stream.format != "text" for stream in corpus.streams):
         return None
-    contents, listing = contents_of(corpus), corpus._documents
+    contents, listing = contents_of(corpus), corpus.documents
     columns = []
     for at, content in enumerate(contents):
         part = share(progress, at / len(contents), (at + 1) / len(contents))

@@ -11,15 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.formats.checks.symptoms import code_points
+
 Floats = NDArray[np.float64]
 
-_PADDING = 6  # characters, since short lines vary most
-_SPREAD = 0.2
-_CAP = 4.0
-_DRIFT = 0.35  # a line must fit this much better elsewhere to count at all
-_EVIDENCE = 14.0
-_GOOD_FIT = 2.0  # the most that lines in step cost on average
-_FARTHEST = 20
+_PADDING = 6  # These characters are added to each length, since short lines vary most.
+_USUAL_DIFFERENCE = 0.2  # This is between the log lengths of a line and its translation.
+_HIGHEST_COST = 4.0
+_LEAST_GAIN = 0.35  # A line must fit this much better elsewhere to count at all.
+_LEAST_EVIDENCE = 14.0  # A run of lines must gain this much in all to be called shifted.
+_GOOD_FIT = 2.0  # Lines in step cost at most this on average.
+_FARTHEST_SHIFT = 20
+_MOST_SHIFTS = 3
 
 
 @dataclass(frozen=True)
@@ -31,83 +34,133 @@ class Shift:
     offset: int
 
 
-def find_shifts(guide: Sequence[str], lines: Sequence[str], most: int = 3) -> list[Shift]:
-    due, got = _log_lengths(guide, lines)
-    size = len(due)
-    in_place = _costs(due, got)
-    is_open = np.fromiter(map(bool, lines), bool, size)
-    walls = np.zeros(size)
+def find_shifts(guide: Sequence[str], lines: Sequence[str]) -> list[Shift]:
+    """Return the runs of `lines` that fit another place in `guide` clearly better than their own.
+
+    The guide is the source or a reference, and has as many lines.
+    """
+    guide_lengths, lengths = _log_lengths(guide, lines)
+    size = len(guide_lengths)
+    has_text = np.fromiter(map(bool, lines), bool, size)
+    penalties = np.zeros(size)
     found: list[Shift] = []
-    while len(found) < most:
-        best, evidence = None, _EVIDENCE
-        for offset in range(-min(_FARTHEST, size - 1), min(_FARTHEST, size - 1) + 1):
-            start, end = max(0, -offset), min(size, size - offset)
-            moved = _costs(due[start + offset : end + offset], got[start:end])
-            gains = (in_place[start:end] - moved - _DRIFT) * is_open[start:end] - walls[start:end]
-            first, last, gain = _best_run(gains)
-            gain -= 3 * np.log(max(abs(offset), 1))  # far slips are rarer
-            if gain > evidence:
-                best, evidence = Shift(start + first + 1, start + last, offset), gain
-        if not best:
+    for _ in range(_MOST_SHIFTS):
+        shift = _clearest_shift(guide_lengths, lengths, has_text, penalties)
+        if not shift:
             break
-        found.append(best)
-        walls[best.first - 1 : best.last] = _CAP * size
+        found.append(shift)
+        # No gain can make up for this, so that no later run takes in these lines.
+        penalties[shift.first - 1 : shift.last] = _HIGHEST_COST * size
     return sorted(found, key=lambda shift: shift.first)
 
 
+def _clearest_shift(
+    guide_lengths: Floats, lengths: Floats, has_text: NDArray[np.bool_], penalties: Floats
+) -> Shift | None:
+    """Return the run of lines and the offset that save the most cost, if that is enough."""
+    size = len(guide_lengths)
+    costs_in_place = _costs(guide_lengths, lengths)
+    farthest = min(_FARTHEST_SHIFT, size - 1)
+    best, best_evidence = None, _LEAST_EVIDENCE
+    for offset in range(-farthest, farthest + 1):
+        # These are the lines that still meet a line of the guide at this offset.
+        start, end = max(0, -offset), min(size, size - offset)
+        costs_moved = _costs(guide_lengths[start + offset : end + offset], lengths[start:end])
+        savings = costs_in_place[start:end] - costs_moved - _LEAST_GAIN
+        gains = savings * has_text[start:end] - penalties[start:end]
+        run_start, run_end, evidence = _best_run(gains)
+        evidence -= 3 * np.log(max(abs(offset), 1))  # Far slips are rarer.
+        if evidence > best_evidence:
+            best = Shift(start + run_start + 1, start + run_end, offset)
+            best_evidence = evidence
+    return best
+
+
 def find_slip(guide: Sequence[str], lines: Sequence[str]) -> int | None:
-    """The first line, from 1, that is out of step in a file with too many or too few."""
+    """Return the first line, from 1, that is out of step in a file with too many or too few.
+
+    Return None if the lengths do not show it. The shorter text is laid against the longer at an
+    offset that starts at 0 and grows to their difference. The slip is where it best first grows.
+    """
     short, long = sorted(_log_lengths(guide, lines), key=len)
     size, surplus = len(short), len(long) - len(short)
     if not size or not surplus:
         return None
-    offsets = range(surplus + 1) if surplus <= _FARTHEST else (0, surplus)
-    # From the last offset back: the least cost of the lines from each on, if that offset may grow.
-    rest = straight = _suffix_sums(_costs(short, long[surplus:]))
-    for offset in reversed(offsets[1:-1]):
-        sums = _suffix_sums(_costs(short, long[offset : offset + size]))
-        rest = sums + np.minimum.accumulate((rest - sums)[::-1])[::-1]
-    sums = _suffix_sums(_costs(short, long[:size]))
-    totals = sums[0] - sums + rest
+
+    def costs_from_each_line(offset: int) -> Floats:
+        return _suffix_sums(_costs(short, long[offset : offset + size]))
+
+    unshifted = costs_from_each_line(0)
+    fully_shifted = costs_from_each_line(surplus)
+    # This is the least cost of the lines from each on, at an offset that may still grow. It is
+    # built from the last offset back. A large surplus is taken to have come in one step.
+    after_slip = fully_shifted
+    offsets_between = range(1, surplus) if surplus <= _FARTHEST_SHIFT else range(0)
+    for offset in reversed(offsets_between):
+        at_offset = costs_from_each_line(offset)
+        after_slip = at_offset + _suffix_minima(after_slip - at_offset)
+    before_slip = unshifted[0] - unshifted
+    totals = before_slip + after_slip
     best = int(totals.argmin())
-    is_clear = max(sums[0], straight[0]) - totals[best] > _EVIDENCE / 2
-    return best + 1 if is_clear and totals[best] < _GOOD_FIT * size else None
+    is_clear = max(unshifted[0], fully_shifted[0]) - totals[best] > _LEAST_EVIDENCE / 2
+    fits_well = totals[best] < _GOOD_FIT * size
+    return best + 1 if is_clear and fits_well else None
 
 
 def _log_lengths(guide: Sequence[str], lines: Sequence[str]) -> tuple[Floats, Floats]:
-    """With the lines' lengths scaled to the guide's, as scripts differ in density."""
-    due, got = _lengths(guide), _lengths(lines)
-    if due.any() and got.any():
-        quantiles = np.linspace(0.1, 0.6, 6)  # long lines are the ones that systems cut short
-        usual = [_quantiles(sizes[sizes > 0], quantiles) for sizes in (due, got)]
-        got *= _quantiles(usual[0] / usual[1], np.array([0.5]))
-    return np.log(due + _PADDING), np.log(got + _PADDING)
+    """Return the log lengths of both, with those of the lines scaled to the guide's.
+
+    The scaling is needed because scripts differ in density.
+    """
+    guide_lengths, lengths = _lengths(guide), _lengths(lines)
+    if guide_lengths.any() and lengths.any():
+        ratios = _usual_lengths(guide_lengths) / _usual_lengths(lengths)
+        lengths *= _quantiles(ratios, np.array([0.5]))
+    return np.log(guide_lengths + _PADDING), np.log(lengths + _PADDING)
+
+
+def _usual_lengths(lengths: Floats) -> Floats:
+    """Return some low quantiles, as long lines are the ones that systems cut short."""
+    return _quantiles(lengths[lengths > 0], np.linspace(0.1, 0.6, 6))
 
 
 def _quantiles(values: Floats, shares: Floats) -> Floats:
-    """As `np.quantile`, whose first call imports `numpy.ma` and slows every command's start."""
+    """Return what `np.quantile` does, without its import of `numpy.ma`, which slows the start."""
     return np.interp(shares * (len(values) - 1), np.arange(len(values)), np.sort(values))
 
 
 def _lengths(texts: Sequence[str]) -> Floats:
-    """Chinese and Japanese in bytes, so that an address in Latin letters weighs less."""
-    sample = "".join(text[:200] for text in texts[:: len(texts) // 200 + 1])
-    points = np.frombuffer(sample.encode("utf-32-le", "replace"), "<u4")
-    is_dense = ((points >= 0x3040) & (points <= 0x9FFF)).sum() > 0.3 * len(sample)
-    sizes = (len(text.encode(errors="replace")) for text in texts) if is_dense else map(len, texts)
-    return np.fromiter(sizes, float, len(texts))
+    """Return the length of each text in characters, or in bytes for Chinese and Japanese.
+
+    In bytes, an address in Latin letters weighs less beside those scripts.
+    """
+    if _is_chinese_or_japanese(texts):
+        return np.fromiter((len(text.encode(errors="replace")) for text in texts), float)
+    return np.fromiter(map(len, texts), float, len(texts))
 
 
-def _costs(due: Floats, got: Floats) -> Floats:
-    return np.minimum(np.abs(due - got) / _SPREAD, _CAP)
+def _is_chinese_or_japanese(texts: Sequence[str]) -> bool:
+    step = len(texts) // 200 + 1
+    sample = code_points("".join(text[:200] for text in texts[::step]))
+    is_kana_or_han = (sample >= 0x3040) & (sample <= 0x9FFF)
+    return bool(is_kana_or_han.sum() > 0.3 * len(sample))
+
+
+def _costs(lengths: Floats, other_lengths: Floats) -> Floats:
+    return np.minimum(np.abs(lengths - other_lengths) / _USUAL_DIFFERENCE, _HIGHEST_COST)
 
 
 def _suffix_sums(costs: Floats) -> Floats:
+    """Return the sum of the costs from each index on, with a last 0 for none of them."""
     return np.append(costs[::-1].cumsum()[::-1], 0.0)
 
 
+def _suffix_minima(values: Floats) -> Floats:
+    return np.minimum.accumulate(values[::-1])[::-1]
+
+
 def _best_run(gains: Floats) -> tuple[int, int, float]:
-    """The slice with the largest sum, and that sum."""
+    """Return the start and the end of the slice with the largest sum, and that sum."""
     sums = np.append(0.0, gains.cumsum())
     end = int((sums - np.minimum.accumulate(sums)).argmax())
     start = int(sums[: end + 1].argmin())

@@ -75,6 +75,10 @@ class TestSetText:
     def size(self) -> int:
         return len(self.references[0] if self.sources is None else self.sources)
 
+    def id_at(self, index: int) -> str:
+        """Return the id of a segment, or its number from 1 if the test set has no ids."""
+        return self.ids[index] if self.ids else str(index + 1)
+
     def only_scored(self, items: Sequence[T]) -> list[T]:
         """Given an item for each segment, return those of the segments that are scored."""
         return list(items if self.scored is None else compress(items, self.scored))

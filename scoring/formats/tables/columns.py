@@ -10,6 +10,8 @@ from scoring.formats.common.model import Selection
 from scoring.formats.parsed import GivenAs
 
 _TEXT = r"(_?(text|sentence|segment))?"
+# The names by which each kind of column is known. The first that fits holds. A label is anything
+# to leave aside. A result is a reference or an output, whichever the file was given as.
 _MEANINGS = {
     "document": r"doc(ument)?_?(id|name)|doc",
     "domain": r"domain|genre",
@@ -25,16 +27,19 @@ _MEANINGS = {
     "text": r"text|sentence|segment|content|document",
 }
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?")
+# A code is one word of ASCII with a digit in it, such as 17 or doc-3.
 _CODE = re.compile(r"(?=.*\d)[!-~]{1,100}")
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    key: str  # as a Selection names it
-    name: str  # empty where there is no header
-    at: int | str  # in a row
-    sample: Sequence[str] = ()
-    meaning: str | None = None  # where the format tells
+    """A column of a table, a field of JSON records, or a language of a TMX file."""
+
+    key: str  # What a `Selection` calls it.
+    name: str  # Empty where there is no header.
+    at: int | str  # Its index in a row.
+    sample: Sequence[str] = ()  # Its first values.
+    meaning: str | None = None  # What it holds, where the format itself tells.
 
     @property
     def title(self) -> str:
@@ -43,114 +48,181 @@ class Column:
 
 @dataclass
 class Layout:
+    """The columns that are read from a table. The sides are its references or its output."""
+
     source: Column | None = None
     sides: list[Column] = field(default_factory=list)
     id: Column | None = None
     document: Column | None = None
     domain: Column | None = None
-    # The columns among which the source and sides were taken by their order alone.
+    # The source and the sides were taken from among these columns by their order alone.
     guessed_from: list[Column] = field(default_factory=list)
+    # This says that the guess was only which of two columns is the source.
     is_pair: bool = False
+
+    @property
+    def texts(self) -> list[Column]:
+        """The source, if there is one, and then the sides."""
+        return [self.source, *self.sides] if self.source else list(self.sides)
 
 
 def meaning_of_name(name: str) -> str | None:
+    """Return what a column of this name holds, or None if the name is not known."""
     name = re.sub(r"[\W_]+", "_", name.lower()).strip("_")
     return next((what for what, names in _MEANINGS.items() if re.fullmatch(names, name)), None)
 
 
 def meaning(column: Column) -> str:
-    """By its name, or else by its first values."""
+    """Return what a column holds, by its name or else by its first values.
+
+    The answer is a key of `_MEANINGS`, or "unknown" for text of which nothing more is known.
+    """
     values = [value for value in column.sample if value]
-    named = column.meaning or meaning_of_name(column.name)
-    if column.name.lower() == "document" and all(re.fullmatch(r"[!-~]+", v) for v in values):
+    # In data sets of summaries, a column named "document" holds the text and not an id.
+    if column.name.lower() == "document" and all(re.fullmatch(r"[!-~]+", one) for one in values):
         return "document"
-    if named == "id" and 2 * sum(value.count(" ") > 2 for value in values) > len(values):
-        return "unknown"  # Indonesian
+    named = column.meaning or meaning_of_name(column.name)
+    if named == "id" and _are_mostly_sentences(values):
+        return "unknown"  # "id" is also the code of Indonesian.
     if named:
         return named
-    if not values:
-        return "label"
-    if all(_CODE.fullmatch(value) for value in values):
-        is_score = any(_NUMBER.fullmatch(v) and not v.removesuffix(".0").isdigit() for v in values)
-        is_distinct = len(set(values)) > 0.6 * len(values)
-        return "id" if is_distinct and not is_score and column.at == 0 else "label"
-    return "unknown"
+    if not all(_CODE.fullmatch(value) for value in values):
+        return "unknown"
+    return "id" if column.at == 0 and _could_be_ids(values) else "label"
+
+
+def _are_mostly_sentences(values: list[str]) -> bool:
+    sentences = sum(value.count(" ") > 2 for value in values)
+    return sentences > len(values) / 2
+
+
+def _could_be_ids(codes: list[str]) -> bool:
+    numbers = [code for code in codes if _NUMBER.fullmatch(code)]
+    are_scores = any(not number.removesuffix(".0").isdigit() for number in numbers)
+    are_mostly_distinct = len(set(codes)) > 0.6 * len(codes)
+    return are_mostly_distinct and not are_scores
+
+
+class _ColumnsByMeaning:
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._meanings = {column: meaning(column) for column in columns}
+        texts = self.having("source", "reference", "output", "result", "text", "unknown")
+        # Where no column looks like text, the last one must be it.
+        self.texts = sorted(texts, key=columns.index) or list(columns[-1:])
+
+    def having(self, *meanings: str) -> list[Column]:
+        """Return the columns of the first meaning, then those of the second, and so on."""
+        return [
+            column
+            for wanted in meanings
+            for column, found in self._meanings.items()
+            if found == wanted
+        ]
 
 
 def lay_out(columns: Sequence[Column], role: GivenAs, selection: Selection, label: str) -> Layout:
-    by_meaning: dict[str, list[Column]] = {}
-    for column in columns:
-        by_meaning.setdefault(meaning(column), []).append(column)
+    """Return the columns to read: those that were chosen, and the likeliest for the rest.
 
-    def having(*meanings: str) -> list[Column]:
-        return [column for what in meanings for column in by_meaning.get(what, ())]
-
-    texts = having("source", "reference", "output", "result", "text", "unknown")
-    texts = sorted(texts, key=columns.index) or list(columns[-1:])
+    `label` names the file in a refusal.
+    """
+    known = _ColumnsByMeaning(columns)
     if role is GivenAs.OUTPUT:
-        best = having("output") or having("result") or having("text", "unknown")
-        best = best or having("reference") or texts
-        layout = Layout(sides=best[:1], guessed_from=best if len(best) > 1 else [])
-    elif len(texts) == 1 and not _names_any(columns, selection):
-        layout = Layout(source=texts[0]) if role.is_source else Layout(sides=texts)
+        layout = _output_layout(known)
+    elif len(known.texts) == 1 and not _chooses_any_text(columns, selection):
+        layout = Layout(source=known.texts[0]) if role.is_source else Layout(sides=known.texts)
     else:
-        layout = Layout()
-        if selection.source and role.takes_source:
-            layout.source = _find(columns, selection.source, label)
-        if role is not GivenAs.SOURCE:
-            layout.sides = [_find(columns, key, label) for key in selection.references]
-        references = having("reference") or having("result") or having("output")
-        _complete(layout, role, texts, having("source") or having("text"), references)
+        layout = _chosen_texts(columns, role, selection, label)
+        _complete_by_name(layout, known)
+        _complete_by_order(layout, known, role)
+        if not role.takes_source:
+            layout.source = None
+        if role is GivenAs.SOURCE:
+            layout.sides = []
 
-    used = [layout.source, *layout.sides]
-    ids = sorted(having("id"), key=lambda column: column.name.lower() != "id")
-    layout.id = next((column for column in ids if column not in used), None)
-    for what, key in (("document", selection.document), ("domain", selection.domain)):
-        found = next((column for column in having(what) if column not in used), None)
-        if key is not None and role is not GivenAs.OUTPUT and (role.takes_source or not key):
-            found = _find(columns, key, label) if key else None
-        setattr(layout, what, found)
+    def label_column(what: str, key: str | None) -> Column | None:
+        # A chosen column is looked for only in the file of the source. The choice of no column
+        # holds for the files of references too.
+        if key and role.takes_source:
+            return _find(columns, key, label)
+        if key == "" and role is not GivenAs.OUTPUT:
+            return None
+        return _first_unused(known.having(what), layout.texts)
+
+    layout.document = label_column("document", selection.document)
+    layout.domain = label_column("domain", selection.domain)
+    # A column named just "id" goes before one such as "speaker_id".
+    ids = sorted(known.having("id"), key=lambda column: column.name.lower() != "id")
+    layout.id = _first_unused(ids, layout.texts)
     if layout.id in (layout.document, layout.domain):
         layout.id = None
     return layout
 
 
-def _complete(
-    layout: Layout,
-    role: GivenAs,
-    texts: list[Column],
-    sources: list[Column],
-    references: list[Column],
-) -> None:
-    """Fill in what was not chosen: by name where that tells, else the source comes first."""
+def _output_layout(known: _ColumnsByMeaning) -> Layout:
+    candidates = (
+        known.having("output")
+        or known.having("result")
+        or known.having("text", "unknown")
+        or known.having("reference")
+        or known.texts
+    )
+    return Layout(sides=candidates[:1], guessed_from=candidates if len(candidates) > 1 else [])
+
+
+def _chosen_texts(
+    columns: Sequence[Column], role: GivenAs, selection: Selection, label: str
+) -> Layout:
+    layout = Layout()
+    if selection.source and role.takes_source:
+        layout.source = _find(columns, selection.source, label)
+    if role is not GivenAs.SOURCE:
+        layout.sides = [_find(columns, key, label) for key in selection.references]
     if layout.source in layout.sides:
         raise InputError(f"The source and a reference are both {layout.sides[0].title}.")
-    layout.source = layout.source or next((c for c in sources if c not in layout.sides), None)
-    layout.sides = layout.sides or [column for column in references if column != layout.source]
-    left = [column for column in texts if column != layout.source and column not in layout.sides]
+    return layout
+
+
+def _complete_by_name(layout: Layout, known: _ColumnsByMeaning) -> None:
+    """Fill in the source and the references that were not chosen, where names tell them."""
+    if not layout.source:
+        sources = known.having("source") or known.having("text")
+        layout.source = _first_unused(sources, layout.sides)
+    if not layout.sides:
+        references = known.having("reference") or known.having("result") or known.having("output")
+        layout.sides = [column for column in references if column != layout.source]
+
+
+def _complete_by_order(layout: Layout, known: _ColumnsByMeaning, role: GivenAs) -> None:
+    """Fill in what is still missing from the unused texts, of which the source comes first."""
+    unused = [column for column in known.texts if column not in layout.texts]
     needs_source = not layout.source and (role.is_source or not layout.sides)
     needs_sides = not layout.sides and role is not GivenAs.SOURCE
-    if len(left) > 1 and (needs_source or needs_sides):
-        layout.guessed_from = list(left)
-        layout.is_pair = len(left) == 2 and not layout.source and not layout.sides
+    if len(unused) > 1 and (needs_source or needs_sides):
+        layout.guessed_from = list(unused)
+        layout.is_pair = len(unused) == 2 and not layout.texts
     # A spare column with gaps holds remarks, not the source.
-    if not layout.source and left and (needs_source or (len(left) == 1 and all(left[0].sample))):
-        layout.source = left.pop(0)
+    has_spare_source = len(unused) == 1 and all(unused[0].sample)
+    if not layout.source and unused and (needs_source or has_spare_source):
+        layout.source = unused.pop(0)
     if needs_sides:
-        layout.sides = left[:1]
-    if not role.takes_source:
-        layout.source = None
-    if role is GivenAs.SOURCE:
-        layout.sides = []
+        layout.sides = unused[:1]
 
 
-def _names_any(columns: Sequence[Column], selection: Selection) -> bool:
-    """A choice is meant for the files that have several texts, and may not fit the others."""
+def _first_unused(columns: Sequence[Column], used: Sequence[Column]) -> Column | None:
+    return next((column for column in columns if column not in used), None)
+
+
+def _chooses_any_text(columns: Sequence[Column], selection: Selection) -> bool:
+    """Return whether the selection names one of these columns as the source or a reference.
+
+    A choice is meant for the files that have several texts, and may not fit the others.
+    """
     keys = [selection.source, *selection.references]
     return len(columns) > 1 and any(key and _matches(columns, key) for key in keys)
 
 
 def _matches(columns: Sequence[Column], key: str) -> list[Column]:
+    """Return the columns with this key, or else this name, or else a name such as de-AT for de."""
     wanted = key.strip().lower()
     return (
         [column for column in columns if column.key == key]

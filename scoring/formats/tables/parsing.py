@@ -1,123 +1,183 @@
-"""A table's columns as a source, references or an output."""
+"""Taking a table's columns as a source, references or an output."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
-from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, numbered
 from scoring.formats.common.model import Selection
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, limit_texts
+from scoring.formats.streams.content import Content
 from scoring.formats.tables.columns import Column, Layout, meaning
 from scoring.formats.tables.reader import Cells, TableReader
 
-# WMT25's labels, which are handed out where they are the same in every record.
+# These are WMT25's labels. They are handed out where they are the same in every record.
 _SHARED_LABELS = ("dataset_id", "collection_id", "src_lang", "tgt_lang")
 
 
-def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> ParsedFile:
-    layout, content = table.layout(role, selection), table.content
-    labels = {c.name: c for c in table.columns if c.name in _SHARED_LABELS}
-    texts = [column for column in (layout.source, *layout.sides) if column]
-    named = [column for column in (layout.id, layout.document, layout.domain) if column]
-    lines: list[int] = []
-    cells: dict[Column, Cells] = {column: [] for column in (*texts, *named, *labels.values())}
-    for numbers, batch in table.cells(list(cells)):
-        lines += numbers
-        limit_texts(content, len(cells), len(lines))
-        for values, more in zip(cells.values(), batch, strict=True):
-            values += more
-    part = ParsedFile(content.label, table.format, 0, warnings=table.warnings)
-    if table.format == "tmx" or (table.format != "jsonl" and len(table.columns) > 1):
-        keep = _rows_to_keep(table, layout, cells, lines, part)
-        lines = list(compress(lines, keep))
-        cells = {column: list(compress(values, keep)) for column, values in cells.items()}
-    if not lines:
-        raise InputError(f"{content.label} holds no segments.")
-    part.size, part.lines = len(lines), lines
+@dataclass
+class _PickedColumns:
+    """All the cells of the columns that are used, and the line that each row starts on."""
 
-    def names(column: Column | None, *, required: bool) -> list[str] | None:
-        if not column or not any(cells[column]):
+    content: Content
+    lines: list[int]
+    cells: dict[Column, Cells]
+
+    def keep_rows(self, keep: list[bool]) -> None:
+        self.lines = list(compress(self.lines, keep))
+        self.cells = {column: list(compress(cells, keep)) for column, cells in self.cells.items()}
+
+    def labels(self, column: Column | None, *, required: bool) -> list[str] | None:
+        """Return a column's ids or names, or None if there is no such column or it is empty."""
+        if not column or not any(self.cells[column]):
             return None
-        pairs = zip(cells[column], lines, strict=True)
-        found = [as_label(cell or "", content, line) for cell, line in pairs]
-        if required and not all(found):
-            raise InputError(f"{part.place(found.index(''))}: nothing in {column.title}.")
-        return found
+        labels = [
+            as_label(cell or "", self.content, line)
+            for cell, line in zip(self.cells[column], self.lines, strict=True)
+        ]
+        if required and not all(labels):
+            place = self.content.at(self.lines[labels.index("")])
+            raise InputError(f"{place}: nothing in {column.title}.")
+        return labels
 
-    part.ids = names(layout.id, required=True)
-    if part.ids and all(id.endswith(".0") and id[:-2].isdigit() for id in part.ids):
-        part.ids = [id[:-2] for id in part.ids]  # as pandas writes whole numbers
-    part.documents = names(layout.document, required=True)
-    part.domains = names(layout.domain, required=False)
-    if layout.source:
-        part.source = _whole(cells[layout.source], layout.source, part)
-    for column in layout.sides:
-        part.sides.append(
-            TargetSide(None if role is GivenAs.OUTPUT else column.title, cells[column])
-        )
-    part.may_be_source = role is GivenAs.OUTPUT and meaning(layout.sides[0]) == "source"
-    if part.may_be_source:
-        part.warnings.append(f"{part.label}: {layout.sides[0].title} is read as the output.")
-    shared = {name: names(column, required=False) or [""] for name, column in labels.items()}
-    _apply_wmt25(part, layout, shared.get("collection_id", []))
-    part.meta = _meta(layout, shared)
-    return part
+    def texts(self, column: Column) -> list[str]:
+        """Return the texts of a column that every row must have."""
+        cells = self.cells[column]
+        if None in cells:
+            place = self.content.at(self.lines[cells.index(None)])
+            raise InputError(f"{place}: this record has no {column.title}.")
+        return [cell or "" for cell in cells]
 
 
-def _rows_to_keep(
-    table: TableReader,
-    layout: Layout,
-    cells: dict[Column, Cells],
-    lines: list[int],
-    part: ParsedFile,
-) -> list[bool]:
-    keep = [any(row) for row in zip(*cells.values(), strict=True)]
-    why = "with no text"
+def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> ParsedFile:
+    layout = table.layout(role, selection)
+    shared = {column.name: column for column in table.columns if column.name in _SHARED_LABELS}
+    labelling = [column for column in (layout.id, layout.document, layout.domain) if column]
+    picked = _pick(table, [*layout.texts, *labelling, *shared.values()])
     if table.format == "tmx":
-        # An empty <seg> is a segment, so that a source with blanks reads back whole.
-        keep, why = [True] * len(lines), "without both languages"
-        for group in ([layout.source] if layout.source else [], layout.sides):
-            for at, row in enumerate(zip(*(cells[column] for column in group), strict=True)):
-                keep[at] = keep[at] and any(cell is not None for cell in row)
-    end = len(keep)
-    while table.format != "tmx" and end and not keep[end - 1]:
-        end -= 1
-    if left := [line for line, kept in zip(lines[:end], keep, strict=False) if not kept]:
-        part.warnings.append(
-            f"{part.label}: left out {counted(len(left), 'row')} {why}, "
-            f"in {numbered('line', left)}."
+        _drop_units_without_a_language(table, layout, picked)
+    elif table.format != "jsonl" and len(table.columns) > 1:
+        _drop_blank_rows(table, picked)
+    if not picked.lines:
+        raise InputError(f"{table.content.label} holds no segments.")
+
+    parsed = ParsedFile(
+        table.content.label,
+        table.format,
+        size=len(picked.lines),
+        lines=picked.lines,
+        ids=_as_whole_numbers(picked.labels(layout.id, required=True)),
+        documents=picked.labels(layout.document, required=True),
+        domains=picked.labels(layout.domain, required=False),
+        source=picked.texts(layout.source) if layout.source else None,
+        sides=[
+            TargetSide(None if role is GivenAs.OUTPUT else column.title, picked.cells[column])
+            for column in layout.sides
+        ],
+        may_be_source=role is GivenAs.OUTPUT and meaning(layout.sides[0]) == "source",
+        warnings=table.warnings,
+    )
+    if parsed.may_be_source:
+        parsed.warnings.append(f"{parsed.label}: {layout.sides[0].title} is read as the output.")
+    labels = {name: picked.labels(column, required=False) for name, column in shared.items()}
+    _apply_wmt25(parsed, layout, labels)
+    parsed.meta = {"fields": _field_names(layout), "labels": _same_in_every_row(labels)}
+    return parsed
+
+
+def _pick(table: TableReader, columns: list[Column]) -> _PickedColumns:
+    picked = _PickedColumns(table.content, [], {column: [] for column in columns})
+    for lines, batch in table.cells(list(picked.cells)):
+        picked.lines += lines
+        limit_texts(table.content, len(picked.cells), len(picked.lines))
+        for cells, more in zip(picked.cells.values(), batch, strict=True):
+            cells.extend(more)
+    return picked
+
+
+def _drop_units_without_a_language(
+    table: TableReader, layout: Layout, picked: _PickedColumns
+) -> None:
+    """Drop the TMX units that lack the source, or lack every reference.
+
+    An empty <seg> is a segment, so that a source with blanks reads back whole.
+    """
+    keep = [True] * len(picked.lines)
+    source_columns = [layout.source] if layout.source else []
+    for columns in (source_columns, layout.sides):
+        rows = zip(*(picked.cells[column] for column in columns), strict=True)
+        for at, row in enumerate(rows):
+            if all(cell is None for cell in row):
+                keep[at] = False
+    dropped = [line for line, is_kept in zip(picked.lines, keep, strict=True) if not is_kept]
+    _warn_of_dropped_rows(table, dropped, "without both languages")
+    picked.keep_rows(keep)
+
+
+def _drop_blank_rows(table: TableReader, picked: _PickedColumns) -> None:
+    """Drop the rows with nothing in them, and warn of those that are not at the end."""
+    keep = [any(row) for row in zip(*picked.cells.values(), strict=True)]
+    dropped = [line for line, is_kept in zip(picked.lines, keep, strict=True) if not is_kept]
+    picked.keep_rows(keep)
+    last_line = picked.lines[-1] if picked.lines else 0
+    _warn_of_dropped_rows(table, [line for line in dropped if line < last_line], "with no text")
+
+
+def _warn_of_dropped_rows(table: TableReader, lines: list[int], why: str) -> None:
+    if lines:
+        table.warnings.append(
+            f"{table.content.label}: left out {counted(len(lines), 'row')} {why}, "
+            f"in {numbered('line', lines)}."
         )
-    return keep
 
 
-def _whole(cells: Cells, column: Column, part: ParsedFile) -> list[str]:
-    if None in cells:
-        raise InputError(f"{part.place(cells.index(None))}: this record has no {column.title}.")
-    return [cell or "" for cell in cells]
+def _as_whole_numbers(ids: list[str] | None) -> list[str] | None:
+    """Return 7 for 7.0, if all the ids are written so, as pandas writes whole numbers."""
+    if ids and all(id.endswith(".0") and id.removesuffix(".0").isdigit() for id in ids):
+        return [id.removesuffix(".0") for id in ids]
+    return ids
 
 
-def _apply_wmt25(part: ParsedFile, layout: Layout, collections: Sequence[str]) -> None:
-    """There a document is a segment, and test suites and some others have no reference."""
-    if not part.ids and part.documents and "_#_" in part.documents[0]:
-        part.ids = part.documents
-    if len(collections) == part.size:
-        part.scored = [name != "testsuites" for name in collections]
+def _apply_wmt25(parsed: ParsedFile, layout: Layout, labels: dict[str, list[str] | None]) -> None:
+    """Follow WMT25, where a document is a segment, and test suites are not scored."""
+    if not parsed.ids and parsed.documents and "_#_" in parsed.documents[0]:
+        parsed.ids = parsed.documents
+    if collections := labels.get("collection_id"):
+        parsed.scored = [name != "testsuites" for name in collections]
     if layout.sides and all(column.name.startswith("refs.") for column in layout.sides):
-        rows = zip(*(side.texts for side in part.sides), strict=True)
-        translated = [any(text is not None for text in row) for row in rows]
-        pairs = list(zip(part.scored or [True] * part.size, translated, strict=True))
-        part.scored = [scored and has for scored, has in pairs]
-        if left := list(compress(part.lines or (), [scored and not has for scored, has in pairs])):
-            part.warnings.append(
-                f"{part.label}: no reference for {counted(len(left), 'record')}, which will be "
-                f"handed out but not scored: {numbered('line', left)}."
-            )
+        _leave_untranslated_unscored(parsed)
 
 
-def _meta(layout: Layout, shared: dict[str, list[str]]) -> dict[str, Any]:
-    fields = {what: getattr(layout, what) for what in ("id", "document", "domain", "source")}
+def _leave_untranslated_unscored(parsed: ParsedFile) -> None:
+    scored = parsed.scored or [True] * parsed.size
+    untranslated_lines = []
+    rows = zip(*(side.texts for side in parsed.sides), strict=True)
+    for at, (line, references) in enumerate(zip(parsed.lines or (), rows, strict=True)):
+        if scored[at] and all(text is None for text in references):
+            scored[at] = False
+            untranslated_lines.append(line)
+    parsed.scored = scored
+    if untranslated_lines:
+        parsed.warnings.append(
+            f"{parsed.label}: no reference for {counted(len(untranslated_lines), 'record')}, which "
+            f"will be handed out but not scored: {numbered('line', untranslated_lines)}."
+        )
+
+
+def _field_names(layout: Layout) -> dict[str, str]:
+    """Return the organizer's name for each column that is handed out."""
+    columns = {
+        "id": layout.id,
+        "document": layout.document,
+        "domain": layout.domain,
+        "source": layout.source,
+    }
+    return {what: column.name for what, column in columns.items() if column and column.name}
+
+
+def _same_in_every_row(labels: dict[str, list[str] | None]) -> dict[str, str]:
     return {
-        "fields": {what: column.name for what, column in fields.items() if column and column.name},
-        "labels": {name: v[0] for name, v in shared.items() if v[0] and len(set(v)) == 1},
+        name: values[0]
+        for name, values in labels.items()
+        if values and values[0] and len(set(values)) == 1
     }

@@ -12,9 +12,12 @@ from scoring.formats.tables.columns import Column, Layout, lay_out
 
 MOST_COLUMNS = 1000
 SAMPLE_ROWS = 200
+# In a corpus, only about this many records are searched for the names of fields.
+_STREAMED_RECORDS_SEARCHED = 10 * SAMPLE_ROWS
 
+# These are the values of one column. None stands for a record that lacks the field.
 Cells = list[str | None]
-# The line that each row starts on, and the rows, indexed by `Column.at`.
+# These are the line that each row starts on, and the rows, which `Column.at` indexes.
 Rows = tuple[Sequence[int], Sequence[Any]]
 
 
@@ -26,8 +29,11 @@ class Record(dict[str, str]):
 
 
 class TableReader:
+    """Reads a file as rows. A subclass for each format finds `columns` and yields `rows`."""
+
     format: str
     columns: list[Column]
+    # These two are None but for TSV and CSV.
     header: bool | None = None
     quoted: bool | None = None
 
@@ -36,29 +42,33 @@ class TableReader:
         self.warnings: list[str] = []
 
     def rows(self, progress: Progress | None = None) -> Iterator[Rows]:
+        """Yield all the rows below any header, in batches."""
         raise NotImplementedError
 
     def suggest(self, role: GivenAs, selection: Selection) -> Layout:
+        """Return the likeliest layout, even if it is only a guess."""
         return lay_out(self.columns, role, selection, self.content.label)
 
     def layout(self, role: GivenAs, selection: Selection) -> Layout:
-        """As suggested, where that is more than a guess."""
+        """Return the layout to read by. Refuse a guess, but only warn of one between two texts."""
         layout, label = self.suggest(role, selection), self.content.label
-        among = listed([column.title for column in layout.guessed_from], 10)
-        if role is GivenAs.OUTPUT and among:
+        candidates = [column.title for column in layout.guessed_from]
+        if candidates and role is GivenAs.OUTPUT:
             raise InputError(
-                f"{label}: the output could be in {among}. Name its column or field "
-                "“hypothesis”, or, if this is plain text, give it the suffix .txt."
+                f"{label}: the output could be in {listed(candidates, 10)}. Name its column or "
+                "field “hypothesis”, or, if this is plain text, give it the suffix .txt."
             )
-        if among and not layout.is_pair:
+        if candidates and not layout.is_pair:
             raise InputError(
-                f"{label} has text in {among}. Choose the source and the references "
-                "(--source-column, --reference-column)."
+                f"{label} has text in {listed(candidates, 10)}. Choose the source and the "
+                "references (--source-column, --reference-column)."
             )
-        if not (layout.source if role.is_source else layout.sides):
-            raise InputError(f"{label} holds no {'source' if role.is_source else 'references'}.")
-        if among:
-            first, second = (column.title for column in layout.guessed_from)
+        if role.is_source and not layout.source:
+            raise InputError(f"{label} holds no source.")
+        if not role.is_source and not layout.sides:
+            raise InputError(f"{label} holds no references.")
+        if candidates:
+            first, second = candidates
             self.warnings.append(
                 f"{label}: {first} is taken as the source, and {second} as the reference. "
                 "To choose, use --source-column and --reference-column."
@@ -68,39 +78,46 @@ class TableReader:
     def cells(
         self, columns: Sequence[Column], progress: Progress | None = None
     ) -> Iterator[tuple[Sequence[int], list[Cells]]]:
+        """Yield batches of the lines that rows start on, and the cells of each given column."""
         count = 0
         for lines, rows in self.rows(progress):
             count += len(rows)
             self.content.limit_segments(count)
-            picked = [self._column(rows, column.at, lines) for column in columns]
             if rows:
-                yield lines, picked
+                yield lines, [self._cells_at(column.at, rows, lines) for column in columns]
 
-    def _column(self, rows: Sequence[Any], at: int | str, lines: Sequence[int]) -> Cells:
-        cells: Cells = [(cell := row[at]) and cell.rstrip() for row in rows]
-        if max(map(len, filter(None, cells)), default=0) > self.content.limits.segment_chars:
+    def _cells_at(self, at: int | str, rows: Sequence[Any], lines: Sequence[int]) -> Cells:
+        cells: Cells = [None if (cell := row[at]) is None else cell.rstrip() for row in rows]
+        longest = max(map(len, filter(None, cells)), default=0)
+        if longest > self.content.limits.segment_chars:
             for cell, line in zip(cells, lines, strict=True):
                 self.content.limit_length(len(cell or ""), line)
         return cells
 
-    def _name_fields(self, *, scan: bool) -> None:
-        """Find the columns of records. With `scan`, also those that only later records have."""
+    def _columns_of_records(self) -> list[Column]:
+        """Return a column for each field of a file whose rows are `Record`s.
+
+        A field may first occur in a late record, so all are searched, unless this is a corpus.
+        """
         sample: list[Record] = []
-        names: dict[str, None] = {}
+        names: dict[str, object] = {}  # Only the keys matter, in the order of their first use.
         count = 0
-        for lines, rows in self.rows():
-            count += len(rows)
+        for lines, records in self.rows():
+            count += len(records)
             self.content.limit_segments(count)
-            sample += rows[: SAMPLE_ROWS - len(sample)]
-            for line, row in zip(lines, rows, strict=True):
-                names.update(row)
+            sample += records[: SAMPLE_ROWS - len(sample)]
+            for line, record in zip(lines, records, strict=True):
+                names.update(record)
                 if len(names) > MOST_COLUMNS:
                     raise too_wide(self.content, line)
-            if not scan and count >= 10 * SAMPLE_ROWS:
+            if self.content.streamed and count >= _STREAMED_RECORDS_SEARCHED:
                 break
         if not names:
             raise InputError(f"{self.content.label} holds no text.")
-        self.columns = [Column(n, n, n, [row[n] or "" for row in sample]) for n in names]
+        return [
+            Column(key=name, name=name, at=name, sample=[record[name] or "" for record in sample])
+            for name in names
+        ]
 
 
 def too_wide(content: Content, line: int) -> InputError:

@@ -1,4 +1,4 @@
-"""A WMT file's blocks as a source, references or systems."""
+"""Taking a WMT file's blocks as a source, references or systems."""
 
 from collections import Counter
 from typing import Any
@@ -9,158 +9,196 @@ from scoring.formats.common.model import Selection
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
 from scoring.formats.wmt.blocks import Block, Document, WmtFile
 
-_MEANING = {"src": "a source", "ref": "a reference", "hyp": "a system's output"}
+_KIND_NAMES = {"src": "a source", "ref": "a reference", "hyp": "a system's output"}
 
-Rows = dict[str, tuple[Document, int]]
+# This gives the document and the line of each segment, by its full id, in the file's order.
+_Places = dict[str, tuple[Document, int]]
 
 
 def parse_wmt(file: WmtFile, role: GivenAs, selection: Selection) -> ParsedFile:
-    kinds = file.by_kind()
-    part = ParsedFile(file.content.label, file.format, 0, warnings=list(file.warnings))
-    sources, others = _choose(kinds, role, part)
-    groups = _groups(others, part)
-    if selection.references and file.format == "xml" and role is not GivenAs.OUTPUT and groups:
-        groups = _selected(others, selection.references, part.label)
+    by_kind = file.finish()
+    parsed = ParsedFile(file.content.label, file.format, size=0, warnings=list(file.warnings))
+    sources, targets = _choose_blocks(by_kind, role, parsed)
+    sides = _group_into_sides(targets, parsed)
+    if sides and selection.references and file.format == "xml" and role is not GivenAs.OUTPUT:
+        sides = _chosen_translators(targets, selection.references, parsed.label)
 
-    rows: Rows = {}
+    places: _Places = {}
     if sources:
-        part.source = list(_texts(sources, rows, file, "the source").values())
-    size = len(rows)
-    texts = {name: _texts(blocks, rows, file, name) for name, blocks in groups.items()}
-    if sources and len(rows) > size:
-        extra = list(rows)[size:]
-        raise InputError(
-            f"{file.content.at(rows[extra[0]][1])}: the references have "
-            f"{counted(len(extra), 'extra id')} that the source lacks: {listed(extra)}."
-        )
-    file.content.limit_segments(len(rows))
-    limit_texts(file.content, len(texts), len(rows))
-    # A file of one system goes by its own name, unless it is a whole campaign's.
-    is_named = role is not GivenAs.OUTPUT or len(texts) > 1 or {"ref", "hyp"} <= kinds.keys()
-    for name, by_id in texts.items():
-        part.sides.append(
-            TargetSide(name if name and is_named else None, list(map(by_id.get, rows)))
-        )
-    _describe(part, rows)
-    if sources and groups:
-        _leave_out_untranslated(part, {block.document.key for block in others})
-    part.meta = _meta(file, sources, others)
-    return part
+        parsed.source = list(_texts_by_id(sources, places, file, "the source").values())
+    texts_by_side = {
+        name: _texts_by_id(blocks, places, file, name) for name, blocks in sides.items()
+    }
+    if parsed.source:
+        _refuse_ids_beyond_source(places, len(parsed.source), file)
+    file.content.limit_segments(len(places))
+    limit_texts(file.content, len(sides), len(places))
+
+    # A file of one system goes by the file's name, unless it is a whole campaign's.
+    is_campaign = "ref" in by_kind and "hyp" in by_kind
+    keeps_names = role is not GivenAs.OUTPUT or len(sides) > 1 or is_campaign
+    for name, texts in texts_by_side.items():
+        side_name = name if name and keeps_names else None
+        parsed.sides.append(TargetSide(side_name, list(map(texts.get, places))))
+    _label_rows(parsed, places)
+    if sources and sides:
+        _leave_untranslated_unscored(parsed, {block.document.key for block in targets})
+    parsed.meta = _meta(file, sources, targets)
+    return parsed
 
 
-def _choose(
-    kinds: dict[str, list[Block]], role: GivenAs, part: ParsedFile
+def _choose_blocks(
+    by_kind: dict[str, list[Block]], role: GivenAs, parsed: ParsedFile
 ) -> tuple[list[Block], list[Block]]:
-    """The source's blocks and the others. Where a file lacks what is due, its label is wrong."""
-    order = ["ref", "any", "hyp", "src"]
-    if role is GivenAs.OUTPUT:
-        order = ["hyp", "any", "ref", "src"]
-    elif role.is_source:
-        order = ["src", *order[:3]]
-    kind = next(kind for kind in order if kind in kinds)
-    if part.format == "xml" and kind != order[0] and role is not GivenAs.OUTPUT:
-        if role.is_source:
-            raise InputError(f"{part.label} holds no source: it has no <src>.")
-        if kind == "src" or len(_groups(kinds[kind], part)) > 1:
-            raise InputError(f"{part.label} holds no references: it has no <ref>.")
-    if kind not in (order[0], "any"):
-        part.warnings.append(
-            f"{part.label} is marked as {_MEANING[kind]}, and is read as {_MEANING[order[0]]}."
-        )
-    part.may_be_source = kind == "src"
+    """Return the blocks to read as the source, and those to read as references or outputs."""
+    kind = _kind_to_read(by_kind, role, parsed)
+    parsed.may_be_source = kind == "src"
     if role.is_source:
-        references = kinds.get("ref", []) if kind == "src" else []
-        return kinds[kind], references if role is GivenAs.SOURCE_FIRST else []
-    return kinds.get("src", []) if role.takes_source and kind != "src" else [], kinds[kind]
+        takes_references = role is GivenAs.SOURCE_FIRST and kind == "src"
+        references = by_kind.get("ref", []) if takes_references else []
+        return by_kind[kind], references
+    sources = by_kind.get("src", []) if role.takes_source and kind != "src" else []
+    return sources, by_kind[kind]
 
 
-def _groups(blocks: list[Block], part: ParsedFile) -> dict[str, list[Block]]:
-    """The blocks of each reference or system."""
-    if len({block.document.key for block in blocks}) == len(blocks):
+def _kind_to_read(by_kind: dict[str, list[Block]], role: GivenAs, parsed: ParsedFile) -> str:
+    """Return the kind of block that the file was given for, or else the nearest that it has.
+
+    Where a file lacks the kind that is due, its label is probably just wrong.
+    """
+    if role is GivenAs.OUTPUT:
+        preferred = ["hyp", "any", "ref", "src"]
+    elif role.is_source:
+        preferred = ["src", "ref", "any", "hyp"]
+    else:
+        preferred = ["ref", "any", "hyp", "src"]
+    due = preferred[0]
+    kind = next(kind for kind in preferred if kind in by_kind)
+    if kind in (due, "any"):
+        return kind
+    if parsed.format == "xml" and role is not GivenAs.OUTPUT:
+        if role.is_source:
+            raise InputError(f"{parsed.label} holds no source: it has no <src>.")
+        if kind == "src" or len(_group_into_sides(by_kind[kind], parsed)) > 1:
+            raise InputError(f"{parsed.label} holds no references: it has no <ref>.")
+    parsed.warnings.append(
+        f"{parsed.label} is marked as {_KIND_NAMES[kind]}, and is read as {_KIND_NAMES[due]}."
+    )
+    return kind
+
+
+def _group_into_sides(blocks: list[Block], parsed: ParsedFile) -> dict[str, list[Block]]:
+    """Return the blocks of each reference or system, by its name."""
+    if not blocks:
+        return {}
+    has_one_for_each_document = len({block.document.key for block in blocks}) == len(blocks)
+    if has_one_for_each_document:
         names = list(dict.fromkeys(block.name for block in blocks))
         if len(names) > 1 and blocks[0].kind == "hyp":
-            part.warnings.append(
-                f"{part.label} names several systems ({listed(names)}), but has one output for "
+            parsed.warnings.append(
+                f"{parsed.label} names several systems ({listed(names)}), but has one output for "
                 "each document, so it is read as one."
             )
-        return {names[0]: blocks} if blocks else {}
-    groups: dict[str, list[Block]] = {}
+        return {names[0]: blocks}
+    sides: dict[str, list[Block]] = {}
     seen: Counter[tuple[Document, str]] = Counter()
     for block in blocks:
         seen[block.document, block.name] += 1
         count = seen[block.document, block.name]
-        is_another = count > 1 and block.kind == "ref"
-        groups.setdefault(f"{block.name}{count}" if is_another else block.name, []).append(block)
-    return groups
+        # A document's second reference under the same name is another reference.
+        name = f"{block.name}{count}" if count > 1 and block.kind == "ref" else block.name
+        sides.setdefault(name, []).append(block)
+    return sides
 
 
-def _selected(blocks: list[Block], names: tuple[str, ...], label: str) -> dict[str, list[Block]]:
-    groups = {name: [block for block in blocks if block.name == name] for name in names}
-    for name, group in groups.items():
-        if not group:
+def _chosen_translators(
+    blocks: list[Block], names: tuple[str, ...], label: str
+) -> dict[str, list[Block]]:
+    sides = {}
+    for name in names:
+        sides[name] = [block for block in blocks if block.name == name]
+        if not sides[name]:
             known = listed(list(dict.fromkeys(block.name or "(unnamed)" for block in blocks)))
             raise InputError(f"{label} has no reference by {shown(name)}, only by {known}.")
-    return groups
+    return sides
 
 
-def _texts(blocks: list[Block], rows: Rows, file: WmtFile, name: str) -> dict[str, str]:
-    """Texts by id. Adds the ids to `rows`."""
+def _texts_by_id(blocks: list[Block], places: _Places, file: WmtFile, name: str) -> dict[str, str]:
+    """Return the texts of one side by their full ids, and add the new ids to `places`."""
     texts: dict[str, str] = {}
-    repeated: dict[str, int] = {}
+    lines_of_repeats: dict[str, int] = {}
     for block in blocks:
         for number, text, line in block.segments:
-            key = f"{block.document.key}:{number}"
-            if key in texts:
-                repeated.setdefault(key, line)
-            texts[key] = text
-            if key not in rows:
-                rows[key] = block.document, line
-    if repeated:
+            id = f"{block.document.key}:{number}"
+            if id in texts:
+                lines_of_repeats.setdefault(id, line)
+            texts[id] = text
+            if id not in places:
+                places[id] = block.document, line
+    if repeats := list(lines_of_repeats):
+        in_side = f" in {shown(name)}" if name else ""
         raise InputError(
-            f"{file.content.at(next(iter(repeated.values())))}: "
-            f"{counted(len(repeated), 'repeated id')}{f' in {shown(name)}' if name else ''}: "
-            f"{listed(list(repeated))}."
+            f"{file.content.at(lines_of_repeats[repeats[0]])}: "
+            f"{counted(len(repeats), 'repeated id')}{in_side}: {listed(repeats)}."
         )
     return texts
 
 
-def _describe(part: ParsedFile, rows: Rows) -> None:
-    documents = [document for document, _ in rows.values()]
-    has_collections = len({document.collection for document in documents}) > 1
-    domains = [
-        d.labels.get("domain") or d.labels.get("genre") or (d.collection if has_collections else "")
-        for d in documents
-    ]
-    part.size, part.ids = len(rows), list(rows)
-    part.lines = [line for _, line in rows.values()]
-    part.documents = [document.key for document in documents]
-    part.domains = domains if any(domains) else None
-    part.scored = [not document.labels.get("testsuite") for document in documents]
-
-
-def _leave_out_untranslated(part: ParsedFile, translated: set[str]) -> None:
-    pairs = list(zip(part.documents or (), part.scored or (), strict=True))
-    left = list(dict.fromkeys(key for key, scored in pairs if scored and key not in translated))
-    if left:
-        part.scored = [scored and key in translated for key, scored in pairs]
-        part.warnings.append(
-            f"{part.label}: no reference for {counted(len(left), 'document')}, which will be "
-            f"handed out but not scored: {listed(left)}."
+def _refuse_ids_beyond_source(places: _Places, source_size: int, file: WmtFile) -> None:
+    if len(places) > source_size:
+        extra_ids = list(places)[source_size:]
+        _document, line = places[extra_ids[0]]
+        raise InputError(
+            f"{file.content.at(line)}: the references have "
+            f"{counted(len(extra_ids), 'extra id')} that the source lacks: {listed(extra_ids)}."
         )
 
 
-def _meta(file: WmtFile, sources: list[Block], others: list[Block]) -> dict[str, Any]:
+def _label_rows(parsed: ParsedFile, places: _Places) -> None:
+    """Fill in the id, line, document and domain of each row, and whether it is scored."""
+    documents = [document for document, _line in places.values()]
+    has_collections = len({document.collection for document in documents}) > 1
+    domains = [_domain(document, has_collections) for document in documents]
+    parsed.size = len(places)
+    parsed.ids = list(places)
+    parsed.lines = [line for _document, line in places.values()]
+    parsed.documents = [document.key for document in documents]
+    parsed.domains = domains if any(domains) else None
+    parsed.scored = [not document.labels.get("testsuite") for document in documents]
+
+
+def _domain(document: Document, has_collections: bool) -> str:
+    if stated := document.labels.get("domain") or document.labels.get("genre"):
+        return stated
+    return document.collection if has_collections else ""
+
+
+def _leave_untranslated_unscored(parsed: ParsedFile, translated: set[str]) -> None:
+    """Score only the documents whose keys are in `translated`, and warn of the others."""
+    rows = list(zip(parsed.documents or (), parsed.scored or (), strict=True))
+    scored_documents = dict.fromkeys(document for document, is_scored in rows if is_scored)
+    untranslated = [document for document in scored_documents if document not in translated]
+    if untranslated:
+        parsed.scored = [is_scored and document in translated for document, is_scored in rows]
+        parsed.warnings.append(
+            f"{parsed.label}: no reference for {counted(len(untranslated), 'document')}, which "
+            f"will be handed out but not scored: {listed(untranslated)}."
+        )
+
+
+def _meta(file: WmtFile, sources: list[Block], targets: list[Block]) -> dict[str, Any]:
+    """Return the labels with which the source is written again, as they are stored in JSON."""
     documents = {
         block.document.key: {
             **block.document.labels,
             "collection": block.document.collection,
-            "paragraphs": [block.segments[at - 1][0] for at in block.paragraphs],
+            "paragraphs": block.paragraph_ends(),
         }
         for block in sources
     }
     return {
-        "set": file.name,
+        "set": file.set_name,
         "source_lang": sources[0].lang if sources else "",
-        "target_lang": others[0].lang if others else "",
+        "target_lang": targets[0].lang if targets else "",
         "documents": documents,
     }
