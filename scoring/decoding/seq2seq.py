@@ -45,11 +45,11 @@ class Seq2Seq:
     def text(self, tokens: Sequence[int]) -> str:
         return " ".join(self.tokenizer.decode(list(tokens), skip_special_tokens=True).split())
 
-    def given(self, sources: Sequence[Sequence[int]]) -> "Batch":
-        return Batch(self, sources)
+    def given(self, sources: Sequence[Sequence[int]]) -> "EncodedSources":
+        return EncodedSources(self, sources)
 
 
-class Batch:
+class EncodedSources:
     """Encodes its sources once, and keeps the decoder's keys and values from step to step."""
 
     def __init__(self, model: Seq2Seq, sources: Sequence[Sequence[int]]) -> None:
