@@ -26,7 +26,9 @@ class ScoredRows:
     tables: Mapping[str, NDArray[Any]]
 
 
-def line_up(shares: Sequence[ScoredRows], names: Mapping[str, str]) -> list[inference.Part]:
+def line_up(
+    shares: Sequence[ScoredRows], names: Mapping[str, str]
+) -> list[inference.ScoredTestSet]:
     """Return the test sets as the library takes them. Those with equal keys share a draw."""
     texts = [versions.handed_out(share.test_set) for share in shares]
     lined_up = []
@@ -45,7 +47,7 @@ def line_up(shares: Sequence[ScoredRows], names: Mapping[str, str]) -> list[infe
         ]
         documents = [text.documents[position] for position in drawn] if text.documents else None
         key = fingerprint(text.sources, drawn.tolist())
-        lined_up.append(inference.Part(share.metric, systems, key, documents))
+        lined_up.append(inference.ScoredTestSet(share.metric, systems, key, documents))
     return lined_up
 
 

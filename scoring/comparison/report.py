@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.comparison import ngrams, slices
-from scoring.inference import Entry, Method, Pair, Part, RatedPair
+from scoring.inference import Entry, Method, Pair, RatedPair, ScoredTestSet
 from scoring.inference.field import Floats, line_up
 from scoring.inference.resampling import bootstrap
 from scoring.inference.units import choose_units
@@ -124,7 +124,7 @@ class Comparison:
         # A slice keeps the whole test set's unit, unless it has too few documents to resample.
         few = len(set(documents or ())) < TOO_FEW_TO_BOOTSTRAP and mask is not self.shared
         method = replace(self.method, unit="segment" if few else self._unit)
-        field = line_up([Part(self.metric, entries, "", documents)], method)
+        field = line_up([ScoredTestSet(self.metric, entries, "", documents)], method)
         order = [0, 1] if field.entries[0].id == "a" else [1, 0]
         scores, replicates = field.scores[order], bootstrap(field)[order]
         leads = field.sign * (replicates[0] - replicates[1])

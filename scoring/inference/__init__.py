@@ -1,6 +1,6 @@
 """Statistics -> intervals, pairwise tests, rank ranges and groups."""
 
-from scoring.inference.field import Entry, Part
+from scoring.inference.field import Entry, ScoredTestSet
 from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
 from scoring.inference.power import Power, estimate_power
 from scoring.inference.ranking import (
@@ -21,12 +21,12 @@ __all__ = [
     "Entry",
     "Method",
     "Pair",
-    "Part",
     "Power",
     "RankedSystem",
     "Ranking",
     "RatedPair",
     "RatedSystem",
+    "ScoredTestSet",
     "estimate_power",
     "rank_means",
     "rank_statistics",

@@ -30,7 +30,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Part:
+class ScoredTestSet:
     """One test set of an overall ranking. Every part has entries with the same ids.
 
     `sources` is any key. Parts with equal keys have the same segments in the same order, and are
@@ -91,7 +91,7 @@ class Field:
                 )
 
 
-def line_up(parts: Sequence[Part], method: Method) -> Field:
+def line_up(parts: Sequence[ScoredTestSet], method: Method) -> Field:
     """Neither the order of the parts nor that of their entries leaves a trace in the result."""
     _check_parts(parts)
     scored = sorted(((part, _scores(part)) for part in parts), key=_order_of_addition)
@@ -112,16 +112,16 @@ def line_up(parts: Sequence[Part], method: Method) -> Field:
     return field
 
 
-def _scores(part: Part) -> dict[str, float]:
+def _scores(part: ScoredTestSet) -> dict[str, float]:
     return {e.id: float(part.metric.score(e.statistics.sum(axis=0))) for e in part.entries}
 
 
-def _order_of_addition(scored: tuple[Part, dict[str, float]]) -> tuple[Any, ...]:
+def _order_of_addition(scored: tuple[ScoredTestSet, dict[str, float]]) -> tuple[Any, ...]:
     part, scores = scored
     return part.sources, sorted(scores.items()), sorted((e.id, e.name) for e in part.entries)
 
 
-def _shared_units(parts: Sequence[Part], method: Method) -> Units:
+def _shared_units(parts: Sequence[ScoredTestSet], method: Method) -> Units:
     """Where parts on the same segments disagree on documents, the largest documents hold."""
     sizes = sorted({len(part.entries[0].statistics) for part in parts if part.entries})
     if len(sizes) > 1:
@@ -133,7 +133,7 @@ def _shared_units(parts: Sequence[Part], method: Method) -> Units:
     return choose_units(method.unit, sizes[0] if sizes else len(documents or ()), documents)
 
 
-def _check_parts(parts: Sequence[Part]) -> None:
+def _check_parts(parts: Sequence[ScoredTestSet]) -> None:
     if not parts:
         raise InputError("An overall ranking needs at least one test set.")
     if len(names := sorted({part.metric.name for part in parts})) > 1:

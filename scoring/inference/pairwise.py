@@ -24,7 +24,7 @@ Blocks = Iterator[tuple[slice, slice, Floats]]  # pairs, resamples, (pairs x res
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairOutcomes:
     """One value for each pair."""
 
     delta: Floats
@@ -45,7 +45,7 @@ class Pairs:
         delta = field.sign * (field.scores[a] - field.scores[b])
         self.delta: Floats = np.where(delta > self.tolerance, delta, 0.0)
 
-    def compare(self) -> Comparison:
+    def compare(self) -> PairOutcomes:
         method = self.field.method
         wins, losses = self._count_signs(self.resampled())
         ties = method.resamples - wins - losses
@@ -61,7 +61,7 @@ class Pairs:
                 reached = np.abs(noise) if method.test == "randomization" else noise
                 count[pairs] += _count(reached >= (self.delta - self.tolerance)[pairs, None])
         p = np.minimum(1.0, method.tails * (count + 1) / (method.resamples + 1))
-        return Comparison(self.delta, wins / method.resamples, ties / method.resamples, p)
+        return PairOutcomes(self.delta, wins / method.resamples, ties / method.resamples, p)
 
     def resampled(self) -> Blocks:
         """d* under the bootstrap."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.inference.field import Entry, Part, line_up
+from scoring.inference.field import Entry, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import bootstrap
@@ -62,7 +62,9 @@ def estimate_power(
     from statistics import NormalDist  # costs the commands' start 5 ms
 
     # Swapped differences widen with the observed gap, so the bootstrap gives sd(d*) for all tests.
-    field = line_up([Part(metric, entries, "", documents)], replace(method, test="bootstrap"))
+    field = line_up(
+        [ScoredTestSet(metric, entries, "", documents)], replace(method, test="bootstrap")
+    )
     pairs = Pairs(field, bootstrap(field))
     spread = pairs.spread()
     a, b = np.triu_indices(len(entries), 1)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Entry, Part, line_up
+from scoring.inference.field import Entry, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import Progress, bootstrap
@@ -104,12 +104,12 @@ def rank_statistics(
 
     `documents` has an id for each segment. `progress` is told the share done, from 0 to 1.
     """
-    parts = [Part(metric, entries, "", documents)]
+    parts = [ScoredTestSet(metric, entries, "", documents)]
     return rank_means(parts, signature=signature, method=method, progress=progress)
 
 
 def rank_means(
-    parts: Sequence[Part],
+    parts: Sequence[ScoredTestSet],
     *,
     signature: str,
     method: Method = Method(),  # noqa: B008 (frozen)

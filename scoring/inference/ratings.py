@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Entry, Field, Floats, Part, line_up
+from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (
@@ -66,7 +66,7 @@ def rank_ratings(
             progress=progress,
         )
 
-    whole = line_up([Part(metric, entries, "", documents)], method)
+    whole = line_up([ScoredTestSet(metric, entries, "", documents)], method)
     pairs = _test_pairs(whole, documents, progress)
     beats = np.zeros((len(entries), len(entries)), bool)
     for (a, b), pair in zip(combinations(range(len(entries)), 2), pairs, strict=True):
@@ -106,7 +106,7 @@ def _field(whole: Field, entries: Sequence[Entry], documents: Sequence[str] | No
     method = whole.method
     if choose_units(method.unit, len(kept[0].statistics), names).count < TOO_FEW_TO_BOOTSTRAP:
         method = replace(method, test="randomization")
-    return line_up([Part(whole.metric, kept, "", names)], method)
+    return line_up([ScoredTestSet(whole.metric, kept, "", names)], method)
 
 
 def _test_pairs(

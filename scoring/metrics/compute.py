@@ -26,7 +26,7 @@ _SECONDS_PER_WORKER = 0.15
 _SECONDS_PER_TASK = 0.5
 
 
-class _Task(NamedTuple):
+class _ScoringStep(NamedTuple):
     metric: int
     segments: slice
     seconds: float
@@ -92,7 +92,7 @@ def compute_statistics(
 
 def _plan(
     metrics: dict[int, BlockMetric], references: References, outputs: References
-) -> list[_Task]:
+) -> list[_ScoringStep]:
     """Each block of references is indexed once, scored against all outputs, and dropped."""
     sizes = sum_lengths(references)
     work = sizes.copy()
@@ -106,7 +106,7 @@ def _plan(
         for block in cut(sizes, BLOCK_CHARACTERS):
             limit = _SECONDS_PER_TASK / metric.seconds_per_character
             for part in cut(work[block], limit, block.start):
-                tasks.append(_Task(i, part, float(seconds[part].sum())))
+                tasks.append(_ScoringStep(i, part, float(seconds[part].sum())))
     return tasks
 
 

@@ -34,13 +34,13 @@ def run_in_processes(
     """
     waiting = deque(range(count))
     finished: SimpleQueue[tuple[int, T | None]] = SimpleQueue()
-    workers: list[_Worker[T]] = []
+    workers: list[_ChildProcess[T]] = []
     try:
         # In a frozen or embedding program, sys.executable is no Python to start.
         if _is_python(sys.executable) and not getattr(sys, "frozen", False):
             with suppress(OSError, RuntimeError):
                 for _ in range(processes - 1):
-                    workers.append(_Worker(call, waiting, finished))
+                    workers.append(_ChildProcess(call, waiting, finished))
                     workers[-1].start()
         for _ in range(count):
             number = _take(waiting) if finished.empty() else None
@@ -52,7 +52,7 @@ def run_in_processes(
             worker.stop()
 
 
-class _Worker(threading.Thread, Generic[T]):
+class _ChildProcess(threading.Thread, Generic[T]):
     """A subprocess, and the thread that feeds it."""
 
     def __init__(

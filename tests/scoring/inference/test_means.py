@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from scoring.errors import InputError
-from scoring.inference import CORRECTIONS, TESTS, Method, Part, rank_means
+from scoring.inference import CORRECTIONS, TESTS, Method, ScoredTestSet, rank_means
 from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank, width
 
 EVERY_METHOD = [{"test": test, "correction": c} for test in TESTS for c in CORRECTIONS]
 
 
 def part(systems, sources="en", documents=None):
-    return Part(Mean(), entries(systems), sources, documents)
+    return ScoredTestSet(Mean(), entries(systems), sources, documents)
 
 
 def overall(*parts, **settings):

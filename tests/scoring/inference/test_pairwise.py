@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from scoring.inference import CORRECTIONS, TESTS, Method, Part
+from scoring.inference import CORRECTIONS, TESTS, Method, ScoredTestSet
 from scoring.inference.field import line_up
 from scoring.inference.pairwise import Pairs
 from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank
@@ -14,7 +14,7 @@ def compare(scores, replicates, segments=1000, **settings):
     """Compare systems on replicates that are given, not drawn."""
     systems = entries({f"s{number}": [score] * segments for number, score in enumerate(scores)})
     method = Method(resamples=len(replicates[0]), **settings)
-    field = line_up([Part(Mean(), systems, "")], method)
+    field = line_up([ScoredTestSet(Mean(), systems, "")], method)
     return Pairs(field, np.array(replicates, dtype=float)).compare()
 
 
