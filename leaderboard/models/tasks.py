@@ -60,6 +60,7 @@ class Task(models.Model):
         "final_on_whole",
         "releases_data",
     )
+    DATES = ("opens_at", "deadline", "results_at")
 
     slug = models.SlugField(
         "address",

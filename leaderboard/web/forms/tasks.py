@@ -21,8 +21,6 @@ from leaderboard.web.forms.fields import (
 )
 from leaderboard.web.forms.rendering import Section, section
 
-_DATES = ("opens_at", "deadline", "results_at")
-
 
 class NewTaskForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
@@ -55,7 +53,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {"deadline": "That whole minute still counts.", "board": ""}
 
     def __init__(self, data: Any, task: Task) -> None:
-        clocks = {name: wall_clock(getattr(task, name), task.zone) for name in _DATES}
+        clocks = {name: wall_clock(getattr(task, name), task.zone) for name in Task.DATES}
         initial = {**clocks, "tracks": "\n".join(task.tracks)}
         # Checking writes into the instance, and the page must not show values that were refused.
         super().__init__(data, instance=copy(task), initial=initial)
@@ -82,7 +80,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         """Place each date, which was typed as on a clock, in the chosen time zone."""
         values = self.cleaned_data
         zone = ZoneInfo(values.get("time_zone", "UTC"))
-        for name in _DATES:
+        for name in Task.DATES:
             clock = values.get(name)
             if clock is None:
                 continue

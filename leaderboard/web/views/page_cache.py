@@ -2,28 +2,21 @@
 
 import time
 from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import JSONObject
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import set_response_etag
 
 from leaderboard.config.lru import LruCache
-from leaderboard.models import Event, Job, TestSet
+from leaderboard.models import Event, Job, Task, TestSet
 from leaderboard.rules import schedule
 
 # A change shows at once. Only the note on how far scoring has come can be this old.
 SECONDS = 2
-
-_last_event = Event.objects.filter(task=OuterRef("task")).order_by("-pk").values("pk")[:1]
-_ranking_job = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("pk")).values(
-    json=JSONObject(state="state", claims="claims", again="again", requested_at="requested_at")
-)
-# This is built once, as building it would take longer than all the rest of a request.
-_STAMPED_TEST_SETS = TestSet.objects.annotate(
-    last_event=Subquery(_last_event), ranking_job=Subquery(_ranking_job)
-)
 
 _pages: LruCache[tuple[bytes, str]] = LruCache(30)
 
@@ -52,22 +45,31 @@ def shared_page(
 
 
 def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
-    """Return a value that changes when the page does, from one query.
+    """Return a value that changes when the page does, or None if there is no such page yet.
 
     Whatever changes the page is logged, has the test set ranked again, or is a date that passes.
     """
-    found = (
-        _STAMPED_TEST_SETS.filter(task__slug=task_slug, slug=test_set_slug)
-        .select_related("task")
-        .first()
+    for row in _stamp_query(task_slug, test_set_slug).all():
+        if row.ranking_job:
+            dates = {name: getattr(row, f"task__{name}") for name in Task.DATES}
+            phase = schedule.phase(Task(**dates))
+            job = tuple(row.ranking_job.values())
+            return row.task__created_at, row.task__visibility, phase, row.last_event, job
+    return None
+
+
+@lru_cache(100)
+def _stamp_query(task_slug: str, test_set_slug: str) -> QuerySet[TestSet, Any]:
+    """Return the one query behind a stamp. Building it takes longer than running it."""
+    last_event = Event.objects.filter(task=OuterRef("task")).order_by("-pk").values("pk")[:1]
+    job_fields = {name: name for name in ("state", "claims", "again", "requested_at")}
+    ranking_job = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("pk")).values(
+        fields=JSONObject(**job_fields)
     )
-    if found is None or found.ranking_job is None:
-        return None
-    task = found.task
+    task_fields = [f"task__{name}" for name in ("created_at", "visibility", *Task.DATES)]
     return (
-        task.created_at,
-        task.visibility,
-        schedule.phase(task),
-        found.last_event,
-        *found.ranking_job.values(),
+        TestSet.objects.filter(task__slug=task_slug, slug=test_set_slug)
+        .annotate(last_event=Subquery(last_event), ranking_job=Subquery(ranking_job))
+        .order_by()
+        .values_list(*task_fields, "last_event", "ranking_job", named=True)
     )
