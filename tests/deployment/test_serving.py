@@ -80,6 +80,10 @@ def test_a_refused_import_stores_nothing(embedded):
     common = ["import", "--task", "t", "--lang", "de", "--source", "src", "-r", "ref"]
     assert "short" in embedded.run(*common, "--test-set", "s", "ref", "short", check=False).stderr
     assert "slug" in embedded.run(*common, "--test-set", "a b", "ref", check=False).stderr
+    common += ["--test-set", "s", "ref"]
+    assert "Use a code" in embedded.run(*common, "--lang", "not a language!", check=False).stderr
+    assert "seed: Use a whole number" in embedded.run(*common, "--seed", 10**20, check=False).stderr
+    assert "no model for bertscore" in embedded.run(*common, "-m", "bertscore", check=False).stderr
     assert embedded.shell("print(Task.objects.count())") == "0\n"
 
 

@@ -1,4 +1,4 @@
-"""Making tasks and test sets in the site's own pages."""
+"""The estimate of the gap that a test set can detect."""
 
 from tests.leaderboard.campaign import work
 

@@ -1,9 +1,11 @@
 import pytest
 
 import scoring
+from leaderboard.evaluation import arrays, rankings
+from leaderboard.organizing import outside_scores
 from leaderboard.rules import splits
 from tests import texts
-from tests.leaderboard.campaign import hours
+from tests.leaderboard.campaign import file, hours, work
 
 PAGE = "/tasks/mt/en-de/"
 
@@ -67,3 +69,25 @@ def test_long_segments_score_as_in_the_library(campaign, words):
     for ranking in campaign.rankings(test_set="long"):
         expected = scoring.rank({"a": output}, [reference], ranking["metric"]).systems[0].score
         assert ranking["systems"][0]["score"] == pytest.approx(expected, abs=1e-9)
+
+
+def unpacked_by(job, monkeypatch):
+    """Return how many stored arrays the job reads."""
+    calls, unpack = [], arrays.unpack
+    with monkeypatch.context() as patch:
+        patch.setattr(arrays, "unpack", lambda npy: calls.append(npy) or unpack(npy))
+        job()
+    return len(calls)
+
+
+def test_a_rebuild_reads_each_array_once_and_none_that_it_does_not_need(entered, monkeypatch):
+    def rebuild():
+        rankings.rebuild(entered.test_set.pk, lambda share: None)
+
+    assert unpacked_by(rebuild, monkeypatch) == 0
+    rows = [f"{name}\t{n}\t{n % 7}" for name in ("Aurora", "Borealis") for n in range(1, 121)]
+    olga = entered.users["olga"]
+    outside_scores.upload(olga, entered.test_set, file(rows), label="H", higher_is_better=True)
+    work()
+    entered.test_set.version.rankings.filter(metric="h").delete()
+    assert unpacked_by(rebuild, monkeypatch) == 2

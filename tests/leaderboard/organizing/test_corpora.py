@@ -1,4 +1,4 @@
-"""Making tasks and test sets in the site's own pages."""
+"""Drawing test sets from a corpus, and what else is made from it."""
 
 import io
 import zipfile

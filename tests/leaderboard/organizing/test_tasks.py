@@ -1,8 +1,9 @@
-"""Making tasks and test sets in the site's own pages."""
+"""Making a task and changing its settings."""
 
 from datetime import UTC, datetime
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from leaderboard.models import Task
 from tests.leaderboard.campaign import errors
@@ -45,3 +46,37 @@ def test_a_deadline_anywhere_on_earth_includes_its_whole_minute(campaign):
 def test_bad_settings_are_refused_with_the_cause(campaign, fields, cause):
     assert cause in errors(campaign.post("olga", "/manage/mt/settings/", **SETTINGS | fields))
     assert Task.objects.get().title == "A shared task"
+
+
+@pytest.mark.parametrize(
+    ("field", "typed", "sent"),
+    [
+        ("title", "x" * 201, "x" * 201),
+        ("quota_total", 0, 0),
+        ("quota_daily", 1_000_001, 1_000_001),
+        ("public_percent", 100, 100),
+        ("board", "some", "some"),
+        ("tracks", "x" * 61, ["x" * 61]),
+        ("opens_at", "1969-01-01T00:00", "1969-01-01T00:00Z"),
+    ],
+)
+def test_the_page_the_api_and_the_function_refuse_the_same_values(campaign, field, typed, sent):
+    page = campaign.post("olga", "/manage/mt/settings/", **SETTINGS | {field: typed})
+    assert list(page.context["form"].errors) == [field]
+    reply = campaign.api("olga", "patch", "/mt", {field: sent})
+    assert reply.status_code == 422 and reply.json()["detail"].startswith(f"{field}: ")
+    with pytest.raises(ValidationError) as refusal:
+        campaign.set(**{field: sent})
+    assert list(refusal.value.message_dict) == [field]
+
+
+def test_a_refused_title_is_not_shown_as_the_tasks_own(campaign):
+    typed = SETTINGS | {"title": "Not saved", "tracks": "open\nOpen"}
+    assert campaign.post("olga", "/manage/mt/settings/", **typed).text.count("Not saved") == 1
+
+
+def test_every_setting_is_on_the_page_and_in_the_api(campaign):
+    form = campaign.client("olga").get("/manage/mt/settings/").context["form"]
+    on_the_page = [field.name for section in form.sections for field in section.fields]
+    assert sorted(on_the_page) == sorted(Task.SETTINGS)
+    assert campaign.api(None, "get", "/mt").json().keys() >= set(Task.SETTINGS)

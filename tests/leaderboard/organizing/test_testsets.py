@@ -1,4 +1,6 @@
-"""Making tasks and test sets in the site's own pages."""
+"""Making and deleting test sets."""
+
+import pytest
 
 from leaderboard.models import TestSet
 from tests import texts
@@ -87,3 +89,18 @@ def test_bertscore_is_offered_only_with_a_model_that_the_operator_allows(campaig
     assert "allowed no model" in refused.json()["detail"]
     settings.BERTSCORE_MODEL = "distilbert/distilbert-base-uncased"
     assert "bertscore" in campaign.page(path, "olga")
+
+
+@pytest.mark.parametrize("field", ["source_lang", "target_lang", "slug"])
+def test_the_api_refuses_a_bad_code_or_address_by_its_field(campaign, field):
+    fields = {"slug": "new", "target_lang": "de", field: "not one!"}
+    refused = campaign.api("olga", "post", "/mt/test-sets", source=upload(["Hello"]), **fields)
+    assert refused.status_code == 422 and refused.json()["detail"].startswith(f"{field}: ")
+    assert TestSet.objects.count() == 1
+
+
+def test_values_that_an_earlier_release_let_in_do_not_block_other_changes(campaign):
+    TestSet.objects.update(target_lang="not a language!", method_options={"seed": 10**20})
+    changed = campaign.api("olga", "patch", "/mt/test-sets/en-de", {"title": "New", "alpha": 0.1})
+    assert changed.status_code == 200
+    assert (campaign.test_set.title, campaign.test_set.method.seed) == ("New", 10**20)

@@ -26,3 +26,12 @@ def test_a_page_that_visitors_share_changes_at_once(entered, monkeypatch):
     assert "Aurora" in entered.page(PAGE)
     entered.set(visibility="draft")
     assert entered.client().get(PAGE).status_code == 404
+
+
+def test_a_shared_page_changes_at_the_moment_that_the_task_opens(entered, monkeypatch):
+    monkeypatch.setattr(page_cache, "SECONDS", 1e12)
+    entered.set(opens_at=hours(1))
+    earlier, later = entered.page(PAGE), hours(2)
+    assert entered.page(PAGE) == earlier
+    monkeypatch.setattr("django.utils.timezone.now", lambda: later)
+    assert entered.page(PAGE) != earlier

@@ -125,3 +125,16 @@ def test_logs_hold_no_reference_and_no_token(campaign, monkeypatch, caplog):
     assert "ValueError" in written and "in broken" in written and "/join/…/" in written
     for secret in (texts.SECRET, campaign.alpha.invitation, token[12:]):
         assert secret not in written
+
+
+def test_giving_up_on_a_score_has_the_test_set_ranked_again(entered):
+    job = queue.find("score", entered.submit("ada", "Doomed").pk)
+    for _ in range(MAX_ATTEMPTS):
+        assert not queue.find("rank", entered.test_set.pk).unfinished
+        Lease.claim(job.pk)
+        expire()
+    assert queue.find("rank", entered.test_set.pk).unfinished
+
+
+def test_every_kind_of_job_has_its_work():
+    assert set(WORK) == set(Job.Kind)
