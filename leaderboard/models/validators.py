@@ -42,6 +42,7 @@ def validate_tracks(tracks: Sequence[str]) -> None:
 
 
 def validate_seed(seed: int) -> None:
+    """Refuse a seed that is too large. It is stored inside JSON, so the error names its field."""
     if seed > MAX_SEED:
         raise ValidationError({"seed": f"Use a whole number from 0 to {MAX_SEED:,}."})
 
