@@ -1,48 +1,131 @@
 """Systems' scores side by side, for the whole test set or segment by segment."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from scoring.tables.layout import Table, decimals, write_csv, write_json, write_tables
 
 
-def format_scores(result: Mapping[str, Any], format: str, *, columns: int = 100) -> str:
-    """`result` is the JSON of `deadheat score`. With "segments" in it, a row is a segment."""
-    if format == "json":
-        return write_json(result)
-    signatures = result["segment_signatures" if "segments" in result else "signatures"]
-    names = list(signatures)
-    keys = ["system", "segment"] if "segments" in result else ["system"]
-    rows = _rows(result, names)
-    if format == "csv":
-        header = [*keys, *names, *(f"{name}_signature" for name in names)]
-        return write_csv(header, ([*key, *scores, *signatures.values()] for key, scores in rows))
+@dataclass(frozen=True)
+class ReportedMetric:
+    """What a table of scores says about one of its metrics."""
 
-    places = [decimals(scores[column] for _, scores in rows) for column in range(len(names))]
-    about = [result["metrics"][name] for name in names]
-    table = Table(
+    label: str
+    higher_is_better: bool
+    signature: str
+    segment_signature: str = ""  # It is needed only in a report by segment.
+
+
+@dataclass(frozen=True)
+class SystemScores:
+    """One system's results. Each mapping has the names of the metrics as its keys."""
+
+    name: str
+    scores: dict[str, float]
+    details: dict[str, dict[str, float]]
+    segment_scores: dict[str, list[float]]  # It is empty unless the report is by segment.
+
+
+@dataclass(frozen=True)
+class ScoreReport:
+    """All that `deadheat score` prints."""
+
+    metrics: dict[str, ReportedMetric]  # by name, in the order of the columns
+    systems: list[SystemScores]
+    segments: list[int] | None = None  # the number of each segment, in a report by segment
+
+    @property
+    def by_segment(self) -> bool:
+        return self.segments is not None
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return the report in the shape of the JSON of `deadheat score`."""
+        metrics = self.metrics.items()
+        result: dict[str, Any] = {
+            "systems": [self._system_as_dict(system) for system in self.systems],
+            "signatures": {name: metric.signature for name, metric in metrics},
+            "metrics": {
+                name: {"label": metric.label, "higher_is_better": metric.higher_is_better}
+                for name, metric in metrics
+            },
+        }
+        if self.by_segment:
+            result["segments"] = self.segments
+            result["segment_signatures"] = {
+                name: metric.segment_signature for name, metric in metrics
+            }
+        return result
+
+    def _system_as_dict(self, system: SystemScores) -> dict[str, Any]:
+        result = {"name": system.name, "scores": system.scores, "details": system.details}
+        if self.by_segment:
+            return {**result, "segment_scores": system.segment_scores}
+        return result
+
+
+class _ScoreRow(NamedTuple):
+    keys: list[str]  # the system's name and, in a report by segment, the segment's number
+    scores: list[float]  # one for each metric
+
+
+def format_scores(report: ScoreReport, format: str, *, columns: int = 100) -> str:
+    """Write the report in one of the `FORMATS`. `columns` is the width of the terminal."""
+    if format == "json":
+        return write_json(report.as_dict())
+    if format == "csv":
+        return _as_csv(report)
+    return write_tables([_as_table(report)], format, columns)
+
+
+def _as_csv(report: ScoreReport) -> str:
+    signature_columns = [f"{name}_signature" for name in report.metrics]
+    header = [*_key_columns(report), *report.metrics, *signature_columns]
+    signatures = _signatures(report)
+    return write_csv(header, ([*row.keys, *row.scores, *signatures] for row in _rows(report)))
+
+
+def _as_table(report: ScoreReport) -> Table:
+    metrics = report.metrics.values()
+    key_columns = [column.capitalize() for column in _key_columns(report)]
+    header = [*key_columns, *(metric.label for metric in metrics)]
+    rows = _rows(report)
+    places = [decimals(row.scores[column] for row in rows) for column in range(len(metrics))]
+    cells = []
+    for row in rows:
+        scores = [f"{score:.{digits}f}" for score, digits in zip(row.scores, places, strict=True)]
+        cells.append([*row.keys, *scores])
+    return Table(
         title="",
-        header=[*map(str.capitalize, keys), *(metric["label"] for metric in about)],
-        align="l".ljust(len(keys) + len(names), "r"),
-        rows=[[*map(str, key), *map("{:.{}f}".format, scores, places)] for key, scores in rows],
-        signatures=list(signatures.values()),
+        header=header,
+        align="l" + "r" * (len(header) - 1),
+        rows=cells,
+        signatures=_signatures(report),
         notes=[
-            f"For {metric['label']}, lower is better."
-            for metric in about
-            if not metric["higher_is_better"]
+            f"For {metric.label}, lower is better."
+            for metric in metrics
+            if not metric.higher_is_better
         ],
     )
-    return write_tables([table], format, columns)
 
 
-def _rows(result: Mapping[str, Any], names: list[str]) -> list[tuple[list[Any], list[float]]]:
-    if "segments" not in result:
-        return [
-            ([system["name"]], [system["scores"][name] for name in names])
-            for system in result["systems"]
-        ]
-    return [
-        ([system["name"], number], [system["segment_scores"][name][row] for name in names])
-        for system in result["systems"]
-        for row, number in enumerate(result["segments"])
-    ]
+def _key_columns(report: ScoreReport) -> list[str]:
+    return ["system", "segment"] if report.by_segment else ["system"]
+
+
+def _signatures(report: ScoreReport) -> list[str]:
+    if report.by_segment:
+        return [metric.segment_signature for metric in report.metrics.values()]
+    return [metric.signature for metric in report.metrics.values()]
+
+
+def _rows(report: ScoreReport) -> list[_ScoreRow]:
+    """Return a row for each system, or one for each segment of each system."""
+    rows = []
+    for system in report.systems:
+        if report.segments is None:
+            rows.append(_ScoreRow([system.name], [system.scores[name] for name in report.metrics]))
+            continue
+        columns = [system.segment_scores[name] for name in report.metrics]
+        for number, *scores in zip(report.segments, *columns, strict=True):
+            rows.append(_ScoreRow([system.name, str(number)], scores))
+    return rows

@@ -7,7 +7,7 @@ import click
 from leaderboard.cli.offline.console import print_result, terminal_columns
 from leaderboard.cli.offline.evaluation import Evaluation, evaluate, file_options, run_options
 from leaderboard.cli.offline.metric_options import metric_options
-from scoring.tables.scores import format_scores
+from scoring.tables.scores import ReportedMetric, ScoreReport, SystemScores, format_scores
 
 _EXAMPLES = """\b
 Examples:
@@ -31,32 +31,28 @@ def command(by_segment: bool, format: str, **inputs: Any) -> None:
     With - or no SYSTEM, the output is read from standard input. To learn whether two scores
     really differ, use `deadheat rank`.
     """
-    result = _result(evaluate(**inputs), by_segment)
-    print_result(format_scores(result, format, columns=terminal_columns()))
+    report = _report(evaluate(**inputs), by_segment)
+    print_result(format_scores(report, format, columns=terminal_columns()))
 
 
-def _result(evaluation: Evaluation, by_segment: bool) -> dict[str, Any]:
-    metrics, systems = evaluation.metrics, []
+def _report(evaluation: Evaluation, by_segment: bool) -> ScoreReport:
+    systems = []
     for name, *statistics in zip(evaluation.names, *evaluation.statistics, strict=True):
-        own = list(zip(metrics, statistics, strict=True))
-        system = {
-            "name": name,
-            "scores": {m.name: float(m.score(rows.sum(axis=0))) for m, rows in own},
-            "details": {m.name: m.details(rows.sum(axis=0)) for m, rows in own},
-        }
-        if by_segment:
-            system["segment_scores"] = {m.name: m.segment_scores(rows).tolist() for m, rows in own}
-        systems.append(system)
-    result: dict[str, Any] = {
-        "systems": systems,
-        "signatures": {m.name: m.signature(evaluation.references) for m in metrics},
-        "metrics": {
-            m.name: {"label": m.label, "higher_is_better": m.higher_is_better} for m in metrics
-        },
+        scores, details, segment_scores = {}, {}, {}
+        for metric, rows in zip(evaluation.metrics, statistics, strict=True):
+            totals = rows.sum(axis=0)
+            scores[metric.name] = float(metric.score(totals))
+            details[metric.name] = metric.details(totals)
+            if by_segment:
+                segment_scores[metric.name] = metric.segment_scores(rows).tolist()
+        systems.append(SystemScores(name, scores, details, segment_scores))
+    metrics = {
+        metric.name: ReportedMetric(
+            metric.label,
+            metric.higher_is_better,
+            metric.signature(evaluation.references),
+            metric.segment_signature(evaluation.references) if by_segment else "",
+        )
+        for metric in evaluation.metrics
     }
-    if by_segment:
-        result["segments"] = evaluation.numbers
-        result["segment_signatures"] = {
-            m.name: m.segment_signature(evaluation.references) for m in metrics
-        }
-    return result
+    return ScoreReport(metrics, systems, evaluation.numbers if by_segment else None)

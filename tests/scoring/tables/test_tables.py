@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from scoring.errors import InputError
 from scoring.tables import FORMATS
 from scoring.tables.rankings import format_rankings
-from scoring.tables.scores import format_scores
+from scoring.tables.scores import ReportedMetric, ScoreReport, SystemScores, format_scores
 from scoring.tables.text import for_csv, for_latex, printable, width
 from tests.scoring.inference.boards import Loss, noisy, rank
 
@@ -38,14 +38,13 @@ def ranking(*names, **settings):
 
 
 def scores(name="A"):
-    return {
-        "systems": [{"name": name, "scores": {"bleu": 33.14159, "ter": 50.0}}],
-        "signatures": {"bleu": "bleu|tok:13a", "ter": "ter|case:lc"},
-        "metrics": {
-            "bleu": {"label": "BLEU", "higher_is_better": True},
-            "ter": {"label": "TER", "higher_is_better": False},
+    return ScoreReport(
+        metrics={
+            "bleu": ReportedMetric("BLEU", True, "bleu|tok:13a"),
+            "ter": ReportedMetric("TER", False, "ter|case:lc"),
         },
-    }
+        systems=[SystemScores(name, {"bleu": 33.14159, "ter": 50.0}, {}, {})],
+    )
 
 
 def read_csv(text):
