@@ -9,10 +9,13 @@ from leaderboard.web.api.root import api
 from leaderboard.web.views import (
     accounts,
     analysis,
+    columns,
     corpora,
+    design,
     downloads,
     drafts,
     findings,
+    invitations,
     operating,
     rankings,
     site,
@@ -21,10 +24,11 @@ from leaderboard.web.views import (
     teams,
     testsets,
 )
+from leaderboard.web.views.base import MOST_DIGITS
 
 
 class _Id(IntConverter):
-    regex = "[0-9]{1,9}"  # more would overflow the database's integers
+    regex = f"[0-9]{{1,{MOST_DIGITS}}}"
 
 
 register_converter(_Id, "id")
@@ -52,9 +56,9 @@ _manage_test_set = [
     path("settings/", testsets.change, name="test-set-settings"),
     path("corrections/", testsets.correct, name="corrections"),
     path("outside-scores/", testsets.upload_outside_scores, name="outside-scores"),
-    path("design/", testsets.design, name="design"),
-    path("lines.txt", testsets.drawn_lines, name="drawn-lines"),
-    path("overlap/<id:pk>/", testsets.overlap_check, name="overlap"),
+    path("design/", design.overview, name="design"),
+    path("lines.txt", design.drawn_lines, name="drawn-lines"),
+    path("overlap/<id:pk>/", design.overlap_check, name="overlap"),
 ]
 _manage: list[URLPattern | URLResolver] = [
     path("", tasks.manage, name="manage"),
@@ -67,10 +71,10 @@ _manage: list[URLPattern | URLResolver] = [
     path("teams/<id:pk>/", teams.manage, name="manage-team"),
     path("uploads/new/", drafts.upload, name="new-draft"),
     path("uploads/<id:pk>/", drafts.confirm, name="draft"),
-    path("uploads/<id:pk>/columns/", drafts.columns, name="draft-columns"),
+    path("uploads/<id:pk>/columns/", columns.of_draft, name="draft-columns"),
     path("corpora/new/", corpora.upload, name="new-corpus"),
     path("corpora/<id:pk>/", corpora.detail, name="corpus"),
-    path("corpora/<id:pk>/columns/", corpora.columns, name="corpus-columns"),
+    path("corpora/<id:pk>/columns/", columns.of_corpus, name="corpus-columns"),
     path("corpora/<id:pk>/training.zip", corpora.training_data, name="training-data"),
     path("draws/<id:pk>/", corpora.draw, name="draw"),
     path("test-sets/<slug:test_set>/", include(_manage_test_set)),
@@ -92,8 +96,8 @@ urlpatterns = [
     path("findings/<slug:task>/<id:number>/", findings.findings, name="findings"),
     path("findings/<slug:task>/<id:number>/download", findings.archive, name="findings-download"),
     path("team/<slug:task>/", teams.own, name="team"),
-    path("join/<slug:token>/", teams.join, name="join"),
-    path("invitations/<slug:token>/", teams.invitation, name="invitation"),
+    path("join/<slug:token>/", invitations.to_team, name="join"),
+    path("invitations/<slug:token>/", invitations.to_task, name="invitation"),
     path("manage/<slug:task>/", include(_manage)),
     path("api/v1/docs", reference.page, name="api-docs"),
     path("api/v1/", api.urls),

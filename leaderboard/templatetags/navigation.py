@@ -1,47 +1,47 @@
 """Tags for links, and for the parts of a page that keep themselves up to date."""
 
-from collections.abc import Mapping
-from typing import Any
 from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
+from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from leaderboard.models import Measure
-from leaderboard.results.visible import RankingQuery
+from leaderboard.web.presenters import task_parts
 
 register = template.Library()
 
-Context = Mapping[str, Any]
+register.simple_tag(task_parts.role_links)
 
 
 @register.simple_tag(takes_context=True)
 def absolute(context: Context, path: str) -> str:
-    request = context["request"]
-    return settings.SITE_URL + path if settings.SITE_URL else str(request.build_absolute_uri(path))
+    """Return the whole address of a path, for a link that is copied and passed on."""
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    return str(context["request"].build_absolute_uri(path))
 
 
 @register.simple_tag(takes_context=True)
 def next_query(context: Context) -> str:
-    """For a link to signing in, so that it comes back to this page."""
+    """Return the query string that brings a visitor back to this page after signing in."""
     request = context["request"]
-    path = request.GET.get("next") if request.path.startswith("/accounts/") else request.path
-    return f"?{urlencode({'next': path})}" if path and path != "/" else ""
-
-
-@register.simple_tag
-def view_query(view: RankingQuery, measure: Measure | None = None) -> str:
-    return view.query_string(measure)
+    is_signing_in = request.path.startswith("/accounts/")
+    path = request.GET.get("next") if is_signing_in else request.path
+    if not path or path == "/":
+        return ""
+    return f"?{urlencode({'next': path})}"
 
 
 @register.simple_tag(takes_context=True)
 def tab(context: Context, text: str, route: str, *arguments: str) -> SafeString:
+    """Return a link to the route, which is marked if it leads to this very page."""
     path = reverse(route, args=arguments)
-    current = mark_safe(' aria-current="page"' if path == context["request"].path else "")
-    return format_html('<a href="{}"{}>{}</a>', path, current, text)
+    if path == context["request"].path:
+        return format_html('<a href="{}" aria-current="page">{}</a>', path, text)
+    return format_html('<a href="{}">{}</a>', path, text)
 
 
 @register.simple_tag
@@ -50,13 +50,14 @@ def has_mail_server() -> bool:
 
 
 @register.simple_tag(takes_context=True)
-def refreshing(context: Context, busy: object, seconds: int = 1, id: str = "live") -> SafeString:
-    """Attributes for the part of a page that fetches itself again while work goes on."""
+def refreshing(context: Context, busy: bool, seconds: int = 1, id: str = "live") -> SafeString:
+    """Return the attributes of a part of a page that fetches itself again while work goes on."""
     if not busy:
         return format_html('id="{}"', id)
     return format_html(
-        'id="{0}" hx-get="{1}" hx-trigger="every {2}s" hx-select="#{0}" hx-swap="outerHTML"',
-        id,
-        context["request"].get_full_path(),
-        seconds,
+        'id="{id}" hx-get="{url}" hx-trigger="every {seconds}s" '
+        'hx-select="#{id}" hx-swap="outerHTML"',
+        id=id,
+        url=context["request"].get_full_path(),
+        seconds=seconds,
     )

@@ -1,7 +1,5 @@
-"""Lays a ranking out for the page: groups, intervals on one axis, and the head-to-head tables."""
+"""Lays a ranking out for the page: its groups, and its intervals on one axis."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -9,140 +7,151 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from leaderboard.config.lru import LruCache
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.results.labelled import Result
-from leaderboard.results.labels import Label
+from leaderboard.web.presenters import head_to_head, wording
+from leaderboard.web.presenters.axis import Axis, Tick
+from leaderboard.web.presenters.bylines import Byline, byline
+from leaderboard.web.presenters.head_to_head import HeadToHead
 from scoring.inference import RankedSystem, RatedSystem
-from scoring.tables.layout import decimals
 
 # More columns than this can't be read, and would make the page grow with the systems squared.
 MATRIX_SYSTEMS = 30
 
-_MARKS = {"better": "▲", "tied": "", "worse": "▼"}
-_OF_GAPS = ("segments", "disagrees")
 _rendered: LruCache[SafeString] = LruCache(40)
 
 
 @dataclass(frozen=True)
-class Axis:
-    """Maps scores to percent of the plot's width, with better always to the right."""
+class BoardRow:
+    """One system, with its numbers written out."""
 
-    low: float
-    high: float
-    higher_is_better: bool
-
-    def at(self, score: float) -> float:
-        share = (score - self.low) / (self.high - self.low) if self.high > self.low else 0.5
-        return round(5 + 90 * (share if self.higher_is_better else 1 - share), 2)
-
-    @property
-    def ticks(self) -> list[tuple[str, float]]:
-        if self.high <= self.low:
-            return [(f"{self.low:g}", 50)]
-        rough = (self.high - self.low) / 5
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
-        steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        return [(f"{count * step:g}", self.at(count * step)) for count in steps]
+    name: str
+    url: str  # empty where systems have no pages
+    byline: Byline
+    own: bool
+    segments: int | None  # that it was rated on, where that is not all
+    rank: str
+    score: str
+    low: str
+    high: str
+    x: str  # where the score is drawn
+    x_left: str
+    x_right: str
 
 
 @dataclass(frozen=True)
-class Row:
-    system: RankedSystem
-    label: Label
-    primary: bool | None  # None where the ranking does not tell, as in the overall one
+class BoardGroup:
     number: int
-    x: float
-    x_low: float
-    x_high: float
+    rows: list[BoardRow]
 
 
 @dataclass(frozen=True)
-class Duel:
-    """A pair from one side."""
-
-    other: Row
-    delta: float
-    wins: float
-    ties: float
-    p: float
-    verdict: str  # better, tied or worse
-    heat: int  # from 1 to 4, by the size of the difference
-    segments: int | None = None  # that both were rated on, where that is not all
-    disagrees: bool = False  # with the order of the means
-
-    @property
-    def mark(self) -> str:
-        return _MARKS[self.verdict] + "†" * self.disagrees
-
-
 class Board:
-    def __init__(self, result: Result) -> None:
-        self.result = result
-        self.ranking = result.ranking
-        systems = self.ranking.systems
-        values = [value for system in systems for value in (system.score, *system.ci)]
-        axis = Axis(min(values, default=0), max(values, default=0), self.ranking.higher_is_better)
-        self.ticks = axis.ticks
-        self._spread = (axis.high - axis.low) or 1
-        self.has_teams = not all(label.baseline for label in result.labels.values())
-        self.has_gaps = any(isinstance(system, RatedSystem) for system in systems)
-        self.decimals = decimals(values)
-        self.rows = [
-            Row(
-                system,
-                result.labels[system.id],
-                self.ranking.is_primary.get(system.id),
-                number,
-                axis.at(system.score),
-                min(map(axis.at, system.ci)),
-                max(map(axis.at, system.ci)),
-            )
-            for number, system in enumerate(systems, 1)
-        ]
-        self.groups = [list(rows) for _, rows in groupby(self.rows, lambda r: r.system.group)]
-        self.columns = self.rows[:MATRIX_SYSTEMS] if len(result.pair_table) else []
-
-    @property
-    def pair_count(self) -> int:
-        return len(self.result.pair_table)
-
-    @property
-    def significant_pairs(self) -> int:
-        return int(self.result.pair_table["significant"].sum())
-
-    @property
-    def matrix(self) -> list[tuple[Row, list[Duel | None]]]:
-        return [(row, self.duels(row, self.columns)) for row in self.columns]
-
-    def duels(self, row: Row, others: Sequence[Row]) -> list[Duel | None]:
-        """`row` against each of `others`; None against itself."""
-        pairs, place = self.result.pair_table, row.number - 1
-        found = {}
-        for pair in pairs[(pairs["a"] == place) | (pairs["b"] == place)]:
-            delta, wins, ties = float(pair["delta"]), float(pair["wins"]), float(pair["ties"])
-            other = self.rows[pair["b"] if pair["a"] == place else pair["a"]]
-            if pair["a"] != place:
-                delta, wins = -delta, max(0, 1 - wins - ties)
-            verdict = "tied" if not pair["significant"] else "better" if delta > 0 else "worse"
-            heat = 1 + int(3.99 * math.sqrt(min(1, abs(delta) / self._spread)))
-            gaps = {key: pair[key].item() for key in _OF_GAPS if key in pair.dtype.names}
-            found[other.number] = Duel(
-                other, delta, wins, ties, float(pair["p"]), verdict, heat, **gaps
-            )
-        return [found.get(other.number) for other in others]
+    ranking: BoardRanking
+    lead: str
+    ticks: list[Tick]
+    groups: list[BoardGroup]
+    note_on_ranks: str
+    matrix: HeadToHead | None
+    method_is_open: bool  # the fold that says how it was tested
 
 
-def html(result: Result, query: str | None = None) -> SafeString:
-    """The tables. Rendering them is most of a page's work, so each process keeps the last few.
+def html(result: Result, link_query: str | None = None) -> SafeString:
+    """Return the tables. Rendering them is most of a page's work, so a process keeps the last few.
 
-    With a `query`, which may be empty, systems and pairs link to their pages.
+    With a `link_query`, which may be empty, systems and pairs link to their pages.
     """
 
     def render() -> SafeString:
-        context = {"board": Board(result), "linked": query is not None, "query": query}
-        return render_to_string("rankings/board.html", context)
+        board = _present(result, link_query)
+        return _without_indentation(render_to_string("rankings/board.html", {"board": board}))
 
-    if (row := result.row) is None:
+    row = result.row
+    if row is None:
         return render()
-    key = type(row), row.pk, row.fingerprint, tuple(result.labels.items()), query
+    key = type(row), row.pk, row.fingerprint, tuple(result.labels.items()), link_query
     return _rendered.get(key, render)
+
+
+def _without_indentation(markup: SafeString) -> SafeString:
+    """Drop the templates' indentation, which would be most of the bytes of a large board."""
+    lines = (line.lstrip(" ") for line in markup.split("\n"))
+    return SafeString("\n".join(line for line in lines if line))
+
+
+def _present(result: Result, link_query: str | None) -> Board:
+    ranking = result.ranking
+    axis = Axis.of(ranking)
+    # Where the organizers entered everything, "baseline" on every row would say nothing.
+    tells_kinds = not all(label.baseline for label in result.labels.values())
+    groups = []
+    for number, systems in groupby(ranking.systems, lambda system: system.group):
+        rows = [_row(result, system, axis, link_query, tells_kinds) for system in systems]
+        groups.append(BoardGroup(number, rows))
+    has_pairs = len(result.pair_table) > 0
+    matrix = head_to_head.present(result, axis, MATRIX_SYSTEMS, link_query) if has_pairs else None
+    is_alone = len(ranking.systems) == 1
+    return Board(
+        ranking=ranking,
+        lead=_lead(len(ranking.systems), len(groups)),
+        ticks=axis.ticks(),
+        groups=groups,
+        note_on_ranks=_note_on_ranks(has_pairs) if len(ranking.systems) > 1 else "",
+        matrix=matrix,
+        method_is_open=has_pairs or is_alone,
+    )
+
+
+def _row(
+    result: Result, system: RankedSystem, axis: Axis, link_query: str | None, tells_kinds: bool
+) -> BoardRow:
+    label = result.labels[system.id]
+    low, high = system.ci
+    x_left, x_right = sorted([axis.at(low), axis.at(high)])
+    return BoardRow(
+        name=label.name,
+        url="" if link_query is None else f"systems/{system.id}/{link_query}",
+        byline=byline(label, _kind(result, system) if tells_kinds else ""),
+        own=label.own,
+        segments=_segments_if_fewer(result.ranking, system),
+        rank=wording.rank_range(system.rank),
+        score=wording.fixed(system.score, axis.decimals),
+        low=wording.fixed(low, axis.decimals),
+        high=wording.fixed(high, axis.decimals),
+        x=f"{axis.at(system.score)}%",
+        x_left=f"{x_left}%",
+        x_right=f"{x_right}%",
+    )
+
+
+def _kind(result: Result, system: RankedSystem) -> str:
+    if result.labels[system.id].baseline:
+        return "baseline"
+    # An overall ranking does not tell, as it has none but primary systems.
+    is_primary = result.ranking.is_primary.get(system.id, True)
+    return "" if is_primary else "contrastive"
+
+
+def _segments_if_fewer(ranking: BoardRanking, system: RankedSystem) -> int | None:
+    if isinstance(system, RatedSystem) and system.segments < ranking.segments:
+        return system.segments
+    return None
+
+
+def _lead(system_count: int, group_count: int) -> str:
+    if system_count == 1:
+        return "One system so far. Groups appear once there is another to compare it with."
+    if group_count == 1:
+        return (
+            "All systems are in one group: no line can be drawn with every system above it "
+            "significantly better than every system below."
+        )
+    return "Every system in a group is significantly better than every system in the groups below."
+
+
+def _note_on_ranks(has_pairs: bool) -> str:
+    note = (
+        "A rank such as 2–4 is the range of places that the tests leave open. "
+        "Two systems in one group can still differ"
+    )
+    return f"{note}; the table below shows which do." if has_pairs else f"{note}."

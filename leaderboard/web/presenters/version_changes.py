@@ -1,11 +1,24 @@
-"""How a correction moved the ranking."""
+"""The page of a test set's versions, which shows how a correction moved the ranking."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
-from leaderboard.models import Version
-from leaderboard.results.labelled import Result
+from django.http import QueryDict
+
+from leaderboard.models import Measure, Version
+from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
+from leaderboard.rules import entries
+from leaderboard.web.presenters import ranking_controls
+from leaderboard.web.presenters.elements import Link, with_params
 from scoring.inference import RankedSystem
+
+
+@dataclass(frozen=True)
+class VersionLine:
+    version: Version
+    state: Literal["ready", "scoring", "failed", "replaced"]
+    links: list[Link]
 
 
 @dataclass(frozen=True)
@@ -21,22 +34,85 @@ class Move:
         return float(self.after.score - self.before.score)
 
 
-def previous(version: Version) -> Version | None:
-    earlier = [v for v in version.test_set.history if v.ready and v.number < version.number]
-    return earlier[-1] if earlier else None
+@dataclass(frozen=True)
+class Movement:
+    """How the ranking by one metric moved from one version to the next."""
+
+    before: Version
+    after: Version
+    tabs: list[Link]
+    moves: list[Move]
 
 
-def moves(view: RankingQuery, result: Result) -> list[Move]:
-    """For the systems that both versions rank by this metric."""
-    earlier = previous(view.version)
-    named = [m for m in earlier.measures if m.name == result.ranking.metric] if earlier else []
-    if not earlier or not named:
-        return []
-    then = replace(view, version=earlier).results(*named, pairs=False)[0].ranking.systems
-    now = result.ranking.systems
-    both = {system.id for system in now} & {system.id for system in then}
-    before = {s.id: (at, s) for at, s in enumerate(s for s in then if s.id in both)}
+@dataclass(frozen=True)
+class VersionsPage:
+    lines: list[VersionLine]
+    rescored: int  # of the active entries, against the latest version
+    to_rescore: int
+    why_stalled: str
+    movement: Movement | None
+    live: bool
+
+
+def present(query: RankingQuery, activity: Activity, params: QueryDict) -> VersionsPage:
+    measure = query.measure(params.get("metric", ""))
+    test_set = query.test_set
+    to_rescore = entries.active(test_set).count()
+    return VersionsPage(
+        lines=[_line(version, query, activity, params) for version in test_set.history],
+        rescored=max(to_rescore - activity.waiting, 0),
+        to_rescore=to_rescore,
+        why_stalled=activity.why_stalled,
+        movement=_movement(query, measure, params),
+        live=activity.busy and not test_set.version.ready,
+    )
+
+
+def _line(
+    version: Version, query: RankingQuery, activity: Activity, params: QueryDict
+) -> VersionLine:
+    test_set = query.test_set
+    if not version.ready:
+        if version != test_set.version:
+            return VersionLine(version, "replaced", [])
+        return VersionLine(version, "scoring" if activity.busy else "failed", [])
+    links = [Link("Ranking", f"{test_set.get_absolute_url()}?version={version.number}")]
+    is_first = version == test_set.history[0]
+    if not is_first and version != query.version:
+        url = with_params(params, version=str(version.number), metric=None)
+        links.append(Link("What moved", url))
+    return VersionLine(version, "ready", links)
+
+
+def _movement(query: RankingQuery, measure: Measure, params: QueryDict) -> Movement | None:
+    """Compare with the last version before that was scored, if there is one and scores show."""
+    after = query.version
+    earlier = [one for one in query.test_set.history if one.ready and one.number < after.number]
+    if not earlier or query.part is None:
+        return None
+    before = earlier[-1]
+    then = _systems(replace(query, version=before), measure.name)
+    now = _systems(query, measure.name)
+    tabs = ranking_controls.metric_tabs(query, measure, params)
+    return Movement(before, after, tabs, _moves(then, now))
+
+
+def _systems(query: RankingQuery, metric: str) -> list[RankedSystem]:
+    """Return the systems, best first, or none if the version does not have the metric."""
+    for measure in query.version.measures:
+        if measure.name == metric:
+            return list(query.results(measure, pairs=False)[0].ranking.systems)
+    return []
+
+
+def _moves(then: list[RankedSystem], now: list[RankedSystem]) -> list[Move]:
+    """Return a move for each system that both rankings have. Places count among those alone."""
+    system_then = {system.id: system for system in then}
+    ids_now = {system.id for system in now}
+    order_then = [system.id for system in then if system.id in ids_now]
+    place_then = {system_id: place for place, system_id in enumerate(order_then)}
+    in_both = [system for system in now if system.id in system_then]
     return [
-        Move(before[system.id][1], system, before[system.id][0] - at)
-        for at, system in enumerate(system for system in now if system.id in both)
+        Move(before=system_then[system.id], after=system, places=place_then[system.id] - place)
+        for place, system in enumerate(in_both)
     ]

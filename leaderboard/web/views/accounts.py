@@ -18,20 +18,24 @@ from leaderboard.web.views.base import number, posted
 @never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    user, token = cast(User, request.user), None
+    user = cast(User, request.user)
+    token = None
     form = TokenForm(posted(request, "token"))
-    delete = DeleteAccountForm(posted(request, "delete"), user)
+    delete_form = DeleteAccountForm(posted(request, "delete"), user)
     if form.is_valid():
         with refusals(form):
-            token, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm()
+            # There is no redirect, as this reply is the only one that can show the token.
+            token = tokens.issue(user, form.cleaned_data["name"])
+            form = TokenForm()
     if data := posted(request, "revoke"):
         user.api_tokens.filter(pk=number(data.get("token")) or 0).delete()
         messages.success(request, "The token no longer works.")
         return redirect("account")
-    if delete.is_valid():
-        with refusals(delete):
+    if delete_form.is_valid():
+        with refusals(delete_form):
             deletion.delete(User.objects.get(pk=user.pk))
             auth.logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    return render(request, "account/own.html", {"form": form, "delete": delete, "token": token})
+    context = {"form": form, "delete_form": delete_form, "token": token}
+    return render(request, "account/own.html", context)

@@ -1,4 +1,4 @@
-"""What the views share: finding their subjects through `access`, and sending files."""
+"""What the views share: finding their subjects through `access`, parsing, and replying."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +10,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
+from leaderboard.models import TestSet
+from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
@@ -18,53 +20,80 @@ from scoring.plots import Figure, standalone
 
 ViewFunction = Callable[..., HttpResponseBase]
 
+# More would overflow the database's integers.
+MOST_DIGITS = 9
 
-def _finding(find_role: Callable[[access.Visitor, str], Role], view: ViewFunction) -> ViewFunction:
+
+def _with_role(
+    find_role: Callable[[access.Visitor, str], Role], view: ViewFunction
+) -> ViewFunction:
+    """Turn the slugs in the address into a `Role` and, if there is one, a `TestSet`."""
+
     @wraps(view)
-    def with_role(request: HttpRequest, task: str, **arguments: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, task: str, **arguments: Any) -> HttpResponseBase:
         role = find_role(request.user, task)
         if "test_set" in arguments:
             arguments["test_set"] = role.test_set(arguments["test_set"])
         return view(request, role, **arguments)
 
-    return with_role
+    return wrapper
 
 
 def for_readers(view: ViewFunction) -> ViewFunction:
-    """Pass the view a `Role` for the task's slug, and a `TestSet` for that one's."""
-    return _finding(access.role, view)
+    """Open the view to all who may see the task, and pass it their `Role` and the `TestSet`."""
+    return _with_role(access.role, view)
 
 
 def for_accounts(view: ViewFunction) -> ViewFunction:
-    return login_required(_finding(access.role, view))
+    """Do as `for_readers` does, but have the visitor sign in first."""
+    return login_required(_with_role(access.role, view))
 
 
 def for_organizers(view: ViewFunction) -> ViewFunction:
-    return login_required(_finding(access.organizer, view))
+    """Do as `for_accounts` does, but refuse all who do not organize the task."""
+    return login_required(_with_role(access.organizer, view))
 
 
-def page(request: HttpRequest, role: Role, template: str, **context: Any) -> HttpResponse:
+def render_page(request: HttpRequest, role: Role, template: str, **context: object) -> HttpResponse:
+    """Render one of a task's pages. With a `test_set`, the links at its top lead there too."""
     return render(request, template, {"role": role, "task": role.task, **context})
 
 
 def posted(request: HttpRequest, action: str = "") -> QueryDict | None:
-    """The data of a POST, if it came from the form with this `action` button."""
-    mine = request.method == "POST" and (not action or request.POST.get("action") == action)
-    return request.POST if mine else None
+    """Return the data of a POST. With an `action`, it must have come from that button."""
+    if request.method != "POST":
+        return None
+    if action and request.POST.get("action") != action:
+        return None
+    return request.POST
 
 
 def number(text: str | None) -> int | None:
-    """A whole number from a query or a form."""
+    """Return a whole number from a query string or a form, or None if none was sent."""
     if not text:
         return None
-    if not (text.isascii() and text.isdigit() and len(text) < 10):
+    if not (text.isascii() and text.isdigit() and len(text) <= MOST_DIGITS):
         raise Http404("That is not a number.")
     return int(text)
 
 
+def query_of(request: HttpRequest, role: Role, test_set: TestSet) -> RankingQuery:
+    """Return which of the test set's rankings the query string asks for."""
+    params = request.GET
+    return RankingQuery.of(
+        role,
+        test_set,
+        version=number(params.get("version")),
+        part=params.get("part", ""),
+        track=params.get("track", ""),
+        primary=params.get("primary") in ("1", "true"),
+        derived=params.get("derived") in ("1", "true"),
+    )
+
+
 @contextmanager
 def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
-    """For a button without a form: the next page says how it went."""
+    """Have the next page say how the block went, for a button that has no form to show it."""
     try:
         yield
     except InputError as error:
@@ -75,8 +104,9 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
 
 
 def figure_download(request: HttpRequest, figures: Mapping[str, Figure | None]) -> HttpResponse:
-    """Of a page's figures, the one that `?figure=` names."""
+    """Return that one of a page's figures which `?figure=` names, as an SVG file."""
     name = request.GET["figure"]
-    if not (figure := figures.get(name)):
+    figure = figures.get(name)
+    if figure is None:
         raise Http404
     return download(f"{name}.svg", standalone(figure.svg), "image/svg+xml")

@@ -1,4 +1,4 @@
-"""A test set's files, and a submission's."""
+"""Downloads of a test set's files, and of a submission's."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -33,7 +33,8 @@ def reference(request: HttpRequest, role: Role, test_set: TestSet, number: int) 
     role.require_data()
     if not 1 <= number <= test_set.version.reference_count:
         raise Http404
-    data, suffix = formats.write_segments(versions.whole(test_set.version).references[number - 1])
+    references = versions.whole(test_set.version).references
+    data, suffix = formats.write_segments(references[number - 1])
     return download(f"{role.task.slug}-{test_set.slug}-reference-{number}{suffix}", data)
 
 
@@ -47,9 +48,9 @@ def uploaded(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Ht
 @require_safe
 @for_readers
 def output(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
-    """The text alone: the uploaded file may name an anonymous team, or hold references."""
+    """Return the text alone. The uploaded file may name an anonymous team or hold references."""
     submission = role.submissions(test_set).filter(pk=pk).first()
-    if submission is None:
+    if submission is None:  # It is another team's, which is open only once the data is released.
         role.require_data()
         submission = get_object_or_404(
             test_set.submissions, pk=pk, withdrawn=False, disqualified_for=""

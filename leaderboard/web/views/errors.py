@@ -1,3 +1,5 @@
+"""The replies to requests that fail: a page for people, and JSON for the API."""
+
 import errno
 import sys
 
@@ -7,14 +9,19 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+_SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
+_POSTGRESQL_DISK_FULL = "53100"
+
 
 def _error(request: HttpRequest, status: int, title: str, reason: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": reason}, status=status)
-    context = {"title": title, "reason": reason, "offer_sign_in": status in (403, 404)}
-    if status == 400 or status >= 500:  # the database, or the session, may be what is broken
+    context = {"title": title, "reason": reason}
+    if status == 400 or status >= 500:
+        # The database or the session may be what is broken, so the page does without the request.
         return HttpResponse(render_to_string("error.html", context), status=status)
-    return render(request, "error.html", context, status=status)
+    offer_sign_in = not request.user.is_authenticated
+    return render(request, "error.html", {**context, "offer_sign_in": offer_sign_in}, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -35,7 +42,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    error, again = sys.exception(), "Sending a file twice makes no second submission."
+    error = sys.exception()
+    again = "Sending a file twice makes no second submission."
     if _is_disk_full(error):
         reason = f"The site's disk is full, so nothing was saved. Tell its operator. {again}"
         return _error(request, 507, "No room", reason)
@@ -47,6 +55,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Answer a form that fails the CSRF check. Django's `reason` would mean nothing to a user."""
     advice = "Go back, reload the page and send the form again. The site needs cookies."
     return _error(request, 403, "The form has expired", advice)
 
@@ -54,6 +63,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 def _is_disk_full(error: BaseException | None) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    cause = error and error.__cause__
-    in_sqlite = getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
-    return in_sqlite or getattr(cause, "sqlstate", "") == "53100"  # PostgreSQL's disk_full
+    # Django wraps the database driver's error, which has the code.
+    cause = error.__cause__ if error else None
+    in_sqlite = getattr(cause, "sqlite_errorname", "") in _SQLITE_DISK_FULL
+    in_postgresql = getattr(cause, "sqlstate", "") == _POSTGRESQL_DISK_FULL
+    return in_sqlite or in_postgresql

@@ -5,16 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.jobs import queue
-from leaderboard.models import Archive, Job
+from leaderboard.models import Archive
 from leaderboard.organizing.findings import publishing
-from leaderboard.organizing.findings.results import FindingsResults
-from leaderboard.results.visible import published_result
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
-from leaderboard.web.presenters import ranking_table
-from leaderboard.web.views.base import for_organizers, for_readers, page
+from leaderboard.web.presenters import findings_page
+from leaderboard.web.views.base import for_organizers, for_readers, render_page
 from scoring.errors import InputError
 
 
@@ -32,23 +28,8 @@ def publish(request: HttpRequest, role: Role) -> HttpResponse:
 @for_readers
 def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     publication = get_object_or_404(role.task.publications, number=number)
-    job = None if publication.results else queue.find(Job.Kind.PUBLISH, publication.pk)
-    sections = []
-    if publication.results:
-        results = FindingsResults.from_json(publication.results)
-        if results.overall:
-            sections.append({"title": "Overall", "boards": _boards(results.overall)})
-        sections += [vars(one) | {"boards": _boards(one.rankings)} for one in results.test_sets]
-    return page(
-        request,
-        role,
-        "rankings/findings.html",
-        publication=publication,
-        sections=sections,
-        newer=role.task.publications.filter(number__gt=number, results__isnull=False).first(),
-        job=job,
-        live=bool(job and not job.failed),
-    )
+    page = findings_page.present(role, publication)
+    return render_page(request, role, "rankings/findings.html", page=page)
 
 
 @require_safe
@@ -57,7 +38,3 @@ def archive(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     role.require_data()
     found = get_object_or_404(Archive, publication__task=role.task, publication__number=number)
     return download(f"{role.task.slug}-findings-{number}.zip", found.content, "application/zip")
-
-
-def _boards(rankings: list[BoardRanking]) -> list[tuple[BoardRanking, str]]:
-    return [(ranking, ranking_table.html(published_result(ranking))) for ranking in rankings]

@@ -12,18 +12,21 @@ from leaderboard.models import User
 from leaderboard.operations import first_operator
 from leaderboard.rules import access
 
+_TASKS_A_PAGE = 50
+
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     tasks = access.tasks(request.user).prefetch_related("test_sets")
     context = {
-        "tasks": Paginator(tasks, 50).get_page(request.GET.get("page")),
+        "tasks": Paginator(tasks, _TASKS_A_PAGE).get_page(request.GET.get("page")),
         "may_create": access.may_create_tasks(request.user),
     }
     return render(request, "home.html", context)
 
 
 def first_organizer(request: HttpRequest, token: str) -> HttpResponse:
+    """Make whoever follows the link that a new site prints its operator."""
     if not first_operator.accepts(token):
         raise Http404
     if not isinstance(request.user, User):

@@ -7,40 +7,39 @@ from django.views.decorators.http import require_POST, require_safe
 
 from leaderboard.models import TestSet
 from leaderboard.participating import submitting
-from leaderboard.results import status
-from leaderboard.rules import entries, quotas, uploads
+from leaderboard.rules import entries, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.submissions import DisqualifyForm, SubmissionForm
 from leaderboard.web.middleware import received_at
-from leaderboard.web.views.base import for_accounts, for_organizers, page, posted, reporting
+from leaderboard.web.presenters import submissions
+from leaderboard.web.views.base import for_accounts, for_organizers, posted, render_page, reporting
 
 
 @for_accounts
 def submit(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
-    at, checked = received_at(request), None
+    at = received_at(request)
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
+    check_notices = []
     if form.is_valid():
         with refusals(form):
             upload = uploads.to_keep(form.cleaned_data["file"])
             if not only_check:
                 return redirect(submitting.submit(role, form.submission(test_set), upload, at))
-            checked = submitting.check(role, test_set, upload)
+            check_notices = submissions.check_passed(submitting.check(role, test_set, upload))
     if only_check and request.headers.get("HX-Request"):
-        return page(request, role, "submissions/check.html", form=form, checked=checked)
-    standings = status.standings(role, test_set, list(role.own_submissions(test_set)[:100]))
-    return page(
+        # htmx puts this into the page that is already there, which keeps the chosen file.
+        notices = submissions.check_errors(form) + check_notices
+        return render_page(request, role, "parts/notices.html", notices=notices)
+    return render_page(
         request,
         role,
         "submissions/submit.html",
         test_set=test_set,
+        page=submissions.submit_page(role, test_set, at, was_sent=form.is_bound),
         form=form,
-        checked=checked,
-        closed=role.why_no_entries(at),
-        allowance=None if role.organizes else quotas.allowance(test_set, role.team, at),
-        standings=standings,
-        busy=not all(standing.settled for standing in standings),
+        check_notices=check_notices,
     )
 
 
@@ -48,18 +47,13 @@ def submit(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
 @for_accounts
 def detail(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
-    standing = status.standing(role, submission)
-    return page(
+    return render_page(
         request,
         role,
         "submissions/detail.html",
         test_set=test_set,
-        submission=submission,
-        standing=standing,
-        live=not standing.settled,
-        own=role.owns(submission.team),
-        closed=role.why_no_entries(received_at(request)),
-        disqualify=DisqualifyForm(),
+        page=submissions.submission_page(role, submission, received_at(request)),
+        disqualify_form=DisqualifyForm(),
     )
 
 

@@ -1,29 +1,34 @@
 """Registration and a team's own page, and the organizers' view of the teams."""
 
-from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from leaderboard.models import Task, Team
+from leaderboard.models import Team
 from leaderboard.participating import teams
-from leaderboard.rules import access, emails
+from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.teams import ExtensionForm, InviteForm, JoinForm, RegisterForm, TeamForm
-from leaderboard.web.views.base import for_accounts, for_organizers, number, page, posted, reporting
-
-_OPEN_TO_INVITED = (Task.Visibility.PUBLIC, Task.Visibility.INVITATION)
+from leaderboard.web.forms.teams import ExtensionForm, RegisterForm, TeamForm
+from leaderboard.web.views import invitations
+from leaderboard.web.views.base import (
+    for_accounts,
+    for_organizers,
+    number,
+    posted,
+    render_page,
+    reporting,
+)
 
 
 @for_accounts
 def own(request: HttpRequest, role: Role) -> HttpResponse:
+    """Show the visitor's team, or the form to register one."""
     if role.organizes:
         return redirect("manage-teams", role.task.slug)
-    return _team(request, role, role.team) if role.team else _register(request, role)
+    return _own_team(request, role, role.team) if role.team else _register(request, role)
 
 
 def _register(request: HttpRequest, role: Role) -> HttpResponse:
@@ -32,93 +37,60 @@ def _register(request: HttpRequest, role: Role) -> HttpResponse:
         with refusals(form):
             teams.register(role, **form.cleaned_data)
             return redirect(request.path)
-    return page(request, role, "teams/register.html", form=form)
+    return render_page(request, role, "teams/register.html", form=form)
 
 
-def _team(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
-    task, here = role.task, redirect(request.path)
+def _own_team(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     initial = {"name": team.name, "anonymous": team.anonymous}
-    form = TeamForm(posted(request, "save"), task, initial=initial)
-    invite = InviteForm(posted(request, "invite"))
+    form = TeamForm(posted(request, "save"), role.task, initial=initial)
     if form.is_valid():
         with refusals(form):
-            teams.rename(role, team, **initial | form.cleaned_data)  # type: ignore[arg-type]
+            # The form asks about anonymity only where the task lets each team choose.
+            anonymous = form.cleaned_data.get("anonymous", team.anonymous)
+            teams.rename(role, team, form.cleaned_data["name"], anonymous)
             messages.success(request, "The team is saved.")
-            return here
-    if settings.HAS_MAIL_SERVER and invite.is_valid():
-        with refusals(invite):
-            emails.invite(role.user, invite.cleaned_data["addresses"], task, team)
-            messages.success(request, "The invitations are on their way.")
-            return here
+            return redirect(request.path)
+    invite_form = invitations.form_for(request)
+    if invitations.send_if_asked(request, role, invite_form, team):
+        return redirect(request.path)
     if posted(request, "accept"):
         teams.accept_terms(role)
-        return here
+        return redirect(request.path)
     if posted(request, "renew"):
         teams.renew_invitation(team)
         messages.success(request, "The old link no longer works.")
-        return here
+        return redirect(request.path)
     if posted(request, "leave"):
         with reporting(request, f"You have left {team}."):
             teams.leave(role)
-        return here if access.tasks(role.user).filter(pk=task.pk).exists() else redirect("home")
-    return page(
-        request,
-        role,
-        "teams/team.html",
-        team=team,
-        form=form,
-        invite=invite if settings.HAS_MAIL_SERVER else None,
+        return redirect(request.path if access.sees_task(role.user, role.task) else "home")
+    return render_page(
+        request, role, "teams/team.html", team=team, form=form, invite_form=invite_form
     )
-
-
-@login_required
-def join(request: HttpRequest, token: str) -> HttpResponse:
-    team = get_object_or_404(
-        Team, invitation=token, of_organizers=False, task__visibility__in=_OPEN_TO_INVITED
-    )
-    role = Role(request.user, team.task)
-    if role.team == team:
-        return redirect("team", team.task.slug)
-    form = JoinForm(posted(request), team.task)
-    if form.is_valid():
-        with refusals(form):
-            teams.join(role, team, **form.cleaned_data)
-            return redirect("team", team.task.slug)
-    return page(request, role, "teams/join.html", team=team, form=form)
-
-
-@login_required
-def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    task = get_object_or_404(Task, invitation=token, visibility__in=_OPEN_TO_INVITED)
-    role = Role(request.user, task)
-    if request.method == "POST":
-        task.invited.add(role.user)
-        return redirect(task)
-    return page(request, role, "teams/invitation.html")
 
 
 @require_safe
 @for_organizers
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
-    found = role.task.teams.filter(of_organizers=False).prefetch_related("memberships__user")
+    found = role.teams.prefetch_related("memberships__user")
     counted = found.annotate(submission_count=Count("submissions")).order_by("pk")
-    return page(request, role, "manage/teams.html", teams=counted)
+    return render_page(request, role, "manage/teams.html", teams=counted)
 
 
 @for_organizers
 def manage(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
-    team = get_object_or_404(role.task.teams, pk=pk, of_organizers=False)
-    back = redirect("manage-teams", role.task.slug)
+    team = get_object_or_404(role.teams, pk=pk)
+    to_listing = redirect("manage-teams", role.task.slug)
     form = ExtensionForm(posted(request, "extend"), role.task, team.extension)
     if form.is_valid():
         with refusals(form, "until"):
             teams.extend(role.user, team, form.cleaned_data["until"])
-            return back
+            return to_listing
     if posted(request, "approve") or posted(request, "decline"):
         teams.decide(role.user, team, approve=request.POST["action"] == "approve")
-        return back
+        return to_listing
     if data := posted(request, "remove"):
         membership = get_object_or_404(team.memberships, pk=number(data.get("member")))
         teams.remove_member(role.user, membership)
-        return back
-    return page(request, role, "manage/team.html", team=team, form=form)
+        return to_listing
+    return render_page(request, role, "manage/team.html", team=team, form=form)

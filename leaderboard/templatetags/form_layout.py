@@ -1,0 +1,27 @@
+"""Filters for the templates that lay a form out."""
+
+from django import template
+from django.forms import BoundField
+from django.forms.utils import ErrorList
+
+from leaderboard.web.forms.rendering import Section
+
+register = template.Library()
+
+
+@register.filter
+def is_marked_optional(field: BoundField) -> bool:
+    """Return whether the label says "optional". A drop-down list shows that by its choices."""
+    return not field.field.required and field.widget_type != "select"
+
+
+@register.filter
+def is_unfolded(section: Section, form_errors: ErrorList) -> bool:
+    """Return whether a folded section opens, which it does if an error may be about its fields."""
+    return section.has_errors or bool(form_errors)
+
+
+@register.filter
+def is_quiet_button(tags: list[str]) -> bool:
+    """Return whether one of django-allauth's buttons, by its tags, is not the page's main one."""
+    return "secondary" in tags or "danger" in tags

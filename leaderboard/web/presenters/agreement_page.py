@@ -1,0 +1,121 @@
+"""Do the metrics agree? Ranks side by side, and the pairs that two metrics order oppositely."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+from django.urls import reverse
+from numpy.typing import NDArray
+
+from leaderboard.results.labelled import Result
+from leaderboard.results.visible import RankingQuery
+from leaderboard.web.presenters import ranking_controls
+from leaderboard.web.presenters.elements import Link, Notice, with_params
+from leaderboard.web.presenters.ranking_controls import Controls
+from scoring.inference import RankedSystem
+
+_CONFLICTS_A_PAGE = 50
+
+
+@dataclass(frozen=True)
+class AgreementRow:
+    system: RankedSystem
+    url: str
+    places: list[RankedSystem | None]  # by each metric; None where it has no score
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """`a` is significantly better by the metrics `for_a`, and `b` by those in `for_b`."""
+
+    a: RankedSystem
+    b: RankedSystem
+    for_a: list[Link]  # to the pair's page by that metric
+    for_b: list[Link]
+
+
+@dataclass(frozen=True)
+class AgreementPage:
+    controls: Controls
+    notices: list[Notice]
+    metric_labels: list[str]
+    rows: list[AgreementRow]
+    summary: str  # of the conflicts on all pages
+    conflicts: list[Conflict]
+    paging: "Page[list[int]]"
+
+
+def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
+    results = query.results()
+    rows = _rows(query, results)
+    systems = [row.system for row in rows]
+    beats = _who_beats_whom(results, systems)
+    by_any_metric = beats.any(axis=0)
+    beat_each_other = by_any_metric & by_any_metric.T
+    disputed: list[list[int]] = np.argwhere(np.triu(beat_each_other)).tolist()
+    paging = Paginator(disputed, _CONFLICTS_A_PAGE).get_page(params.get("page"))
+    conflicts = []
+    for a, b in paging:
+        path = reverse("pair", args=[*_slugs(query), systems[a].id, systems[b].id])
+        for_a = _metric_links(results, beats[:, a, b], path, params)
+        for_b = _metric_links(results, beats[:, b, a], path, params)
+        conflicts.append(Conflict(systems[a], systems[b], for_a, for_b))
+    pairs_are = "1 pair is" if len(disputed) == 1 else f"{len(disputed):,} pairs are"
+    return AgreementPage(
+        controls=ranking_controls.controls(query, None, params),
+        notices=ranking_controls.secrecy(query.role, query.part),
+        metric_labels=[result.ranking.label for result in results],
+        rows=rows,
+        summary=f"{pairs_are} ordered in opposite ways",
+        conflicts=conflicts,
+        paging=paging,
+    )
+
+
+def _slugs(query: RankingQuery) -> list[str]:
+    return [query.role.task.slug, query.test_set.slug]
+
+
+def _rows(query: RankingQuery, results: list[Result]) -> list[AgreementRow]:
+    """Return a row for each system that any metric ranks, in the order of the first that does."""
+    columns = []
+    systems: dict[str, RankedSystem] = {}
+    for result in results:
+        column = {system.id: system for system in result.ranking.systems}
+        columns.append(column)
+        systems |= column
+    link_query = query.query_string()
+    return [
+        AgreementRow(
+            system,
+            url=reverse("system", args=[*_slugs(query), system.id]) + link_query,
+            places=[column.get(system.id) for column in columns],
+        )
+        for system in systems.values()
+    ]
+
+
+def _who_beats_whom(results: list[Result], systems: list[RankedSystem]) -> NDArray[np.bool_]:
+    """Return an array whose [metric, i, j] is true if system i is significantly better than j."""
+    index_of = {system.id: index for index, system in enumerate(systems)}
+    beats = np.zeros((len(results), len(systems), len(systems)), bool)
+    for metric, result in enumerate(results):
+        index_at_place = np.array([index_of[system.id] for system in result.ranking.systems], int)
+        pairs = result.pair_table[result.pair_table["significant"]]
+        a, b = index_at_place[pairs["a"]], index_at_place[pairs["b"]]
+        a_is_ahead = pairs["delta"] > 0
+        winners, losers = np.where(a_is_ahead, a, b), np.where(a_is_ahead, b, a)
+        beats[metric, winners, losers] = True
+    return beats
+
+
+def _metric_links(
+    results: list[Result], wins: NDArray[np.bool_], path: str, params: QueryDict
+) -> list[Link]:
+    """Return a link to `path` for each metric at which `wins` is true."""
+    rankings = [result.ranking for result, won in zip(results, wins, strict=True) if won]
+    return [
+        Link(ranking.label, path + with_params(params, metric=ranking.metric, page=None))
+        for ranking in rankings
+    ]

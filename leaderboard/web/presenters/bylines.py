@@ -1,0 +1,29 @@
+"""What stands after a system's name: its team, and tags that say what kind of entry it is."""
+
+from dataclasses import dataclass
+
+from leaderboard.results.labels import Label
+from leaderboard.web.presenters.elements import Tag
+
+
+@dataclass(frozen=True)
+class Byline:
+    team: str  # empty where it would add nothing to the name
+    tags: list[Tag]
+
+
+def byline(label: Label, kind: str = "") -> Byline:
+    """Return the byline. `kind` is a last tag such as "baseline", which "derived" replaces."""
+    tags = []
+    if label.own:
+        tags.append(Tag("yours", "open"))
+    if label.derived:
+        tags.append(Tag("derived"))
+    if label.track:
+        tags.append(Tag(label.track))
+    if label.anonymous and label.team:
+        tags.append(Tag("anonymous to others"))
+    if kind and not label.derived:
+        tags.append(Tag(kind))
+    names_team = not label.baseline and label.team != label.name
+    return Byline(label.team if names_team else "", tags)

@@ -1,0 +1,113 @@
+"""Is a test set big enough, how was it drawn, and has it been seen in training?"""
+
+from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from leaderboard.evaluation import power
+from leaderboard.evaluation.power import PowerReport
+from leaderboard.models import Job, OverlapCheck, TestSet
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import power_chart, previews
+from leaderboard.web.presenters.elements import JobStatus, Notice
+from leaderboard.web.presenters.previews import DrawReport
+from scoring.inference import Power
+from scoring.plots import Figure
+from scoring.testsets import Match, Overlap, Report
+
+_MATCHES_A_PAGE = 50
+
+
+@dataclass(frozen=True)
+class DetectableGap:
+    report: PowerReport
+    estimate: Power
+    chart: Figure
+    segments_needed: int | None  # for the gap that the organizer asked about
+
+
+@dataclass(frozen=True)
+class DesignPage:
+    status: JobStatus
+    detectable: DetectableGap | None
+    drawn: DrawReport | None  # None if the test set was uploaded
+    checks: QuerySet[OverlapCheck]
+    live: bool
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        figures = dict(self.drawn.figures) if self.drawn else {}
+        if self.detectable:
+            figures["power"] = self.detectable.chart
+        return figures
+
+
+@dataclass(frozen=True)
+class OverlapRow:
+    match: Match
+    source: str
+    found: str  # which side matched, and how closely
+
+
+@dataclass(frozen=True)
+class OverlapPage:
+    check: OverlapCheck
+    status: JobStatus
+    notices: list[Notice]
+    rows: list[OverlapRow]
+    paging: "Page[Match]"
+    live: bool
+
+
+def design(role: Role, test_set: TestSet, job: Job | None, wanted_gap: float | None) -> DesignPage:
+    """Return the page. `job` makes a new estimate, and is None if the last one still holds."""
+    report = test_set.origin.get("report")
+    return DesignPage(
+        status=JobStatus(role, job, "Estimating from the systems scored so far"),
+        detectable=_detectable_gap(test_set, wanted_gap),
+        drawn=previews.draw_report(Report.from_dict(report)) if report else None,
+        checks=test_set.overlap_checks.all(),
+        # A job that is done has ended since the test set was read, so the page must reload.
+        live=job is not None and not job.failed,
+    )
+
+
+def _detectable_gap(test_set: TestSet, wanted_gap: float | None) -> DetectableGap | None:
+    report = power.latest(test_set)
+    if report is None or report.estimate is None:
+        return None
+    estimate = report.estimate
+    needed = None if wanted_gap is None else estimate.segments_for(wanted_gap)
+    return DetectableGap(report, estimate, power_chart.chart(estimate, report.label), needed)
+
+
+def overlap(role: Role, check: OverlapCheck, job: Job | None, params: QueryDict) -> OverlapPage:
+    found = Overlap.from_dict(check.result) if check.result else None
+    paging = Paginator(found.matches if found else [], _MATCHES_A_PAGE).get_page(params.get("page"))
+    numbers = [match.segment for match in paging]
+    segments = check.test_set.version.segments.filter(number__in=numbers)
+    sources = dict(segments.values_list("number", "source"))
+    status = JobStatus(role, job, "Searching")
+    return OverlapPage(
+        check=check,
+        status=status,
+        notices=[_overlap_summary(found)] if found else [],
+        rows=[OverlapRow(match, sources[match.segment], _what_matched(match)) for match in paging],
+        paging=paging,
+        live=status.unfinished,
+    )
+
+
+def _overlap_summary(found: Overlap) -> Notice:
+    text = (
+        f"{len(found.seen):,} of {found.segments:,} segments occur among the file's "
+        f"{found.training_texts:,} texts."
+    )
+    return Notice(text, "warning" if found.seen else "success")
+
+
+def _what_matched(match: Match) -> str:
+    side = f"Reference {match.side}" if match.side else "Source"
+    return side if match.exact else f"{side}, but for case, spacing or punctuation"

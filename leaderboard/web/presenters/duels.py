@@ -1,0 +1,63 @@
+"""The tested pairs of a ranking, as one of their two systems sees them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from leaderboard.results.labelled import Result
+from scoring.inference import RankedSystem
+
+Verdict = Literal["better", "tied", "worse"]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """How one system does against `other`."""
+
+    other: RankedSystem
+    delta: float
+    wins: float  # as a share of the resamples
+    ties: float
+    p: float
+    verdict: Verdict
+    segments: int | None  # that both were rated on, where that is not all
+    disagrees: bool  # with the order of the means
+
+
+def duels_of(result: Result, system: RankedSystem, first: int | None = None) -> dict[str, Duel]:
+    """Return the system's duels by the other's id, in the ranking's order.
+
+    With `first`, they are only those against that many of the best systems.
+    """
+    systems, table = result.ranking.systems, result.pair_table
+    place = [one.id for one in systems].index(system.id)
+    pairs = table[(table["a"] == place) | (table["b"] == place)]
+    other_places = np.where(pairs["a"] == place, pairs["b"], pairs["a"]).tolist()
+    row_against = {other_place: row for row, other_place in enumerate(other_places)}
+    return {
+        other.id: _duel(pairs[row_against[other_place]], place, other)
+        for other_place, other in enumerate(systems[:first])
+        if other_place in row_against
+    }
+
+
+def _duel(pair: np.void, place: int, other: RankedSystem) -> Duel:
+    """Read a record of the pair table from the side of the system at `place`."""
+    delta, wins, ties = float(pair["delta"]), float(pair["wins"]), float(pair["ties"])
+    if pair["a"] != place:  # The stored numbers are from the side of `a`.
+        delta, wins = -delta, max(0, 1 - wins - ties)
+    verdict: Verdict = "tied"
+    if pair["significant"]:
+        verdict = "better" if delta > 0 else "worse"
+    rated_apart = "segments" in (pair.dtype.names or ())
+    return Duel(
+        other=other,
+        delta=delta,
+        wins=wins,
+        ties=ties,
+        p=float(pair["p"]),
+        verdict=verdict,
+        segments=int(pair["segments"]) if rated_apart else None,
+        disagrees=rated_apart and bool(pair["disagrees"]),
+    )

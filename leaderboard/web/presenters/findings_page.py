@@ -1,0 +1,72 @@
+"""The permanent page of published findings."""
+
+from dataclasses import dataclass
+
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.jobs import queue
+from leaderboard.models import Job, Publication
+from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results.visible import published_result
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import ranking_table
+from leaderboard.web.presenters.elements import JobStatus
+
+
+@dataclass(frozen=True)
+class PublishedBoard:
+    label: str  # of the metric
+    html: str
+
+
+@dataclass(frozen=True)
+class FindingsSection:
+    """The rankings of one test set, or the overall ones."""
+
+    title: str
+    boards: list[PublishedBoard]  # the official metric first
+    corrected_version: int | None = None  # None if it is the first
+    command: str = ""
+
+
+@dataclass(frozen=True)
+class FindingsPage:
+    publication: Publication
+    newer: Publication | None
+    status: JobStatus
+    sections: list[FindingsSection]
+    live: bool
+
+
+def present(role: Role, publication: Publication) -> FindingsPage:
+    job, sections = None, []
+    if publication.results:
+        sections = _sections(FindingsResults.from_json(publication.results))
+    else:
+        job = queue.find(Job.Kind.PUBLISH, publication.pk)
+    later = role.task.publications.filter(number__gt=publication.number, results__isnull=False)
+    return FindingsPage(
+        publication=publication,
+        newer=later.first(),
+        status=JobStatus(role, job, "Computing the official rankings"),
+        sections=sections,
+        # A job that is done has ended since the publication was read, so the page must reload.
+        live=job is not None and not job.failed,
+    )
+
+
+def _sections(results: FindingsResults) -> list[FindingsSection]:
+    sections = []
+    if results.overall:
+        sections.append(FindingsSection("Overall", _boards(results.overall)))
+    for test_set in results.test_sets:
+        version = test_set.version_number if test_set.version_number > 1 else None
+        boards = _boards(test_set.rankings)
+        sections.append(FindingsSection(test_set.title, boards, version, test_set.command))
+    return sections
+
+
+def _boards(rankings: list[BoardRanking]) -> list[PublishedBoard]:
+    return [
+        PublishedBoard(ranking.label, ranking_table.html(published_result(ranking)))
+        for ranking in rankings
+    ]

@@ -1,0 +1,106 @@
+"""The table that has each of the best systems against each other one."""
+
+import math
+from dataclasses import dataclass
+
+from leaderboard.results.labelled import Result
+from leaderboard.web.presenters import wording
+from leaderboard.web.presenters.axis import Axis
+from leaderboard.web.presenters.duels import Duel, duels_of
+from scoring.inference import RankedSystem, RatedSystem
+
+# With more columns than this, a cell shows one of its three numbers until the reader chooses.
+_ROOMY_COLUMNS = 12
+_MARKS = {"better": "▲", "tied": "", "worse": "▼"}
+
+
+@dataclass(frozen=True)
+class MatrixCell:
+    """A duel, written out. There are hundreds, and this is quicker than a template's filters."""
+
+    style: str
+    url: str  # empty where pairs have no pages
+    mark: str
+    delta: str
+    wins: str
+    p: str
+    segments: str  # empty unless systems were rated on different segments
+
+
+@dataclass(frozen=True)
+class MatrixRow:
+    number: int
+    name: str
+    cells: list[MatrixCell | None]  # None against itself
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    summary: str
+    remarks: list[str]  # on how to read it, after the key to the colours
+    rows: list[MatrixRow]  # which are also the columns
+    shows_all_numbers: bool
+
+
+def present(result: Result, axis: Axis, size: int, link_query: str | None) -> HeadToHead:
+    """Return the table of the best `size` systems. `link_query` is as for `ranking_table.html`."""
+    systems = result.ranking.systems[:size]
+    rows = []
+    for number, system in enumerate(systems, 1):
+        cells = {
+            other_id: _cell(system, duel, axis, link_query)
+            for other_id, duel in duels_of(result, system, first=size).items()
+        }
+        rows.append(MatrixRow(number, system.name, [cells.get(other.id) for other in systems]))
+    return HeadToHead(
+        summary=_summary(result),
+        remarks=_remarks(result, size, linked=link_query is not None),
+        rows=rows,
+        shows_all_numbers=len(rows) <= _ROOMY_COLUMNS,
+    )
+
+
+def _cell(system: RankedSystem, duel: Duel, axis: Axis, link_query: str | None) -> MatrixCell:
+    mark = _MARKS[duel.verdict]
+    if duel.disagrees:
+        mark += "†"
+    return MatrixCell(
+        style=f"{duel.verdict} h{_heat(duel.delta, axis)}",
+        url="" if link_query is None else f"pairs/{system.id}/{duel.other.id}/{link_query}",
+        mark=mark,
+        delta=wording.signed(duel.delta, axis.decimals),
+        wins=wording.percent(duel.wins),
+        p=wording.p_value(duel.p),
+        segments="" if duel.segments is None else str(duel.segments),
+    )
+
+
+def _heat(delta: float, axis: Axis) -> int:
+    """Return the depth of a cell's colour, from 1 to 4, by the size of the difference."""
+    share = min(1, abs(delta) / (axis.spread or 1))
+    return 1 + int(3.99 * math.sqrt(share))
+
+
+def _summary(result: Result) -> str:
+    significant = int(result.pair_table["significant"].sum())
+    pairs = wording.counted(len(result.pair_table), "pair")
+    verb = "differs" if significant == 1 else "differ"
+    return f"{significant:,} of {pairs} {verb} significantly."
+
+
+def _remarks(result: Result, size: int, *, linked: bool) -> list[str]:
+    systems = result.ranking.systems
+    remarks = []
+    if linked:
+        remarks.append("A cell leads to that pair's page.")
+    if any(isinstance(system, RatedSystem) for system in systems):
+        remarks.append(
+            "n counts the segments that both were rated on, and † marks a pair that those put "
+            "in the opposite order to the means."
+        )
+    if len(systems) > size:
+        places = "each system's page and the download" if linked else "the download"
+        remarks.append(
+            f"The table has the first {size} systems; {places} of pairs have all the rest."
+        )
+    return remarks

@@ -1,0 +1,53 @@
+"""The ranking across all of a task's test sets."""
+
+from dataclasses import dataclass
+
+from django.http import QueryDict
+
+from leaderboard.jobs import queue
+from leaderboard.models import Job, Part
+from leaderboard.results import visible
+from leaderboard.results.labelled import Result
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import ranking_controls, ranking_table
+from leaderboard.web.presenters.elements import JobStatus, Link, Notice, with_params
+from leaderboard.web.presenters.ranking_controls import Controls
+
+
+@dataclass(frozen=True)
+class OverallPage:
+    controls: Controls
+    notices: list[Notice]
+    status: JobStatus
+    shows_scores: bool
+    board: str  # markup, or nothing if there is no overall ranking
+    exports: list[Link]
+    live: bool
+
+
+def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
+    # The job is read before its results, so that one that ends in between is not missed.
+    status = JobStatus(role, queue.find(Job.Kind.OVERALL, role.task.pk), "Updating the ranking")
+    results = visible.overall_results(role, part)
+    chosen = choose(results, params.get("metric", ""))
+    tabs = [
+        Link(one.ranking.label, with_params(params, metric=one.ranking.metric), one is chosen)
+        for one in results
+    ]
+    return OverallPage(
+        controls=Controls(tabs, ranking_controls.part_switches(role, part, params)),
+        notices=ranking_controls.secrecy(role, part),
+        status=status,
+        shows_scores=part is not None,
+        board=ranking_table.html(chosen) if chosen else "",
+        exports=ranking_controls.export_links("overall-export", [role.task.slug], params),
+        live=status.unfinished,
+    )
+
+
+def choose(results: list[Result], metric: str) -> Result | None:
+    """Return the result by the metric of this name in any letter case, or else the first."""
+    for result in results:
+        if result.ranking.metric.lower() == metric.lower():
+            return result
+    return results[0] if results else None

@@ -1,0 +1,113 @@
+"""A last look at an uploaded or a drawn test set, before the organizer confirms it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
+from django.http import QueryDict
+
+from leaderboard.evaluation import new_versions
+from leaderboard.models import Draft, Draw, Job
+from leaderboard.organizing.corpora import drawing
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import wording
+from leaderboard.web.presenters.elements import JobStatus
+from scoring import testsets as sampling
+from scoring.formats import TestSetText
+from scoring.plots import Figure
+
+_ROWS_OF_A_DRAFT = 8
+_ROWS_A_PAGE = 10
+
+
+@dataclass(frozen=True)
+class PreviewRow:
+    number: int
+    source: str
+    references: Sequence[str]
+
+
+@dataclass(frozen=True)
+class DraftPage:
+    draft: Draft
+    summary: str
+    warnings: list[str]
+    rows: list[PreviewRow]
+
+
+@dataclass(frozen=True)
+class DrawReport:
+    """How a sample compares with its corpus."""
+
+    description: str
+    warnings: list[str]
+    counts: list[tuple[str, int]]
+    figures: dict[str, Figure]  # by the names under which they download
+
+
+@dataclass(frozen=True)
+class DrawPage:
+    draw: Draw
+    description: str
+    status: JobStatus
+    rows: "Page[PreviewRow] | None"  # this and the report are None until the sample is drawn
+    report: DrawReport | None
+    outdated: bool
+    live: bool
+
+    @property
+    def figures(self) -> dict[str, Figure]:
+        return self.report.figures if self.report else {}
+
+
+def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
+    facts = [
+        wording.counted(text.size, "segment"),
+        wording.counted_or_no(len(text.references), "reference"),
+    ]
+    if text.documents:
+        facts.append(wording.counted(len(set(text.documents)), "document"))
+    facts.append(f"read as {wording.format_name(text.format)}")
+    numbers = range(1, min(text.size, _ROWS_OF_A_DRAFT) + 1)
+    rows = _rows(numbers, text.sources or [], text.references)
+    return DraftPage(draft, ", ".join(facts), new_versions.warnings_about(text, ""), rows)
+
+
+def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> DrawPage:
+    rows, report = None, None
+    if draw.sample:
+        sample = sampling.Sample.from_dict(draw.sample)
+        sources, *references = sample.sides
+        all_rows = _rows(sample.lines, sources, references)
+        rows = Paginator(all_rows, _ROWS_A_PAGE).get_page(params.get("page"))
+        report = draw_report(sample.report)
+    status = JobStatus(role, job, "Drawing")
+    return DrawPage(
+        draw=draw,
+        description=sampling.Plan.from_dict(draw.plan).describe(),
+        status=status,
+        rows=rows,
+        report=report,
+        outdated=drawing.is_outdated(draw),
+        live=status.unfinished and not draw.sample,
+    )
+
+
+def draw_report(report: sampling.Report) -> DrawReport:
+    figures = sampling.report_figures(report)
+    return DrawReport(
+        description=report.description,
+        warnings=list(report.warnings),
+        counts=sampling.report_counts(report),
+        figures={f"draw-{number}": figure for number, figure in enumerate(figures, 1)},
+    )
+
+
+def _rows(
+    numbers: Sequence[int], sources: Sequence[str], references: Sequence[Sequence[str]]
+) -> list[PreviewRow]:
+    """Return a row for each of the numbers, from the first of the texts on."""
+    return [
+        PreviewRow(number, sources[index], [reference[index] for reference in references])
+        for index, number in enumerate(numbers)
+    ]

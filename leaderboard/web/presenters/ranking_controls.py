@@ -1,0 +1,118 @@
+"""What stands around a ranking: its tabs and switches, whose scores it shows, and its downloads."""
+
+from dataclasses import dataclass
+
+from django.http import QueryDict
+from django.urls import reverse
+from django.utils.html import format_html
+
+from leaderboard.models import Measure, Part
+from leaderboard.results.visible import RankingQuery
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import wording
+from leaderboard.web.presenters.elements import Link, Notice, Switch, with_params
+
+
+@dataclass(frozen=True)
+class Controls:
+    tabs: list[Link]
+    switches: list[Switch]
+
+
+def controls(query: RankingQuery, measure: Measure | None, params: QueryDict) -> Controls:
+    """Return the controls of a test set's ranking, or with no measure of "Side by side"."""
+    role, test_set = query.role, query.test_set
+    if query.part is None:
+        return Controls([], part_switches(role, None, params))
+    tabs = metric_tabs(query, measure, params, path=test_set.get_absolute_url())
+    if len(query.version.measures) > 1:
+        path = reverse("agreement", args=[role.task.slug, test_set.slug])
+        url = path + with_params(params, metric=None)
+        tabs.append(Link("Side by side", url, current=measure is None))
+    switches = [_systems_switch(query, params)]
+    if role.task.tracks:
+        switches.append(_track_switch(query, params))
+    return Controls(tabs, switches + part_switches(role, query.part, params))
+
+
+def metric_tabs(
+    query: RankingQuery, chosen: Measure | None, params: QueryDict, path: str = ""
+) -> list[Link]:
+    """Return a tab for each metric. They lead to `path`, or else stay on the same page."""
+    measures = query.version.measures
+    official = measures[0] if len(measures) > 1 else None
+    return [
+        Link(
+            measure.label,
+            path + with_params(params, metric=measure.name, page=None),
+            current=measure == chosen,
+            note="official" if measure == official else "",
+        )
+        for measure in measures
+    ]
+
+
+def _systems_switch(query: RankingQuery, params: QueryDict) -> Switch:
+    among = query.filter
+    only_primary = among.primary and not among.derived
+    links = [
+        Link("All entries", with_params(params, primary=None, derived=None), not among.primary),
+        Link("Primary", with_params(params, primary="1", derived=None), only_primary),
+    ]
+    if query.offers_derived:
+        url = with_params(params, derived="1", primary=None, track=None)
+        links.append(Link("With the consensus", url, among.derived))
+    return Switch("Systems", links)
+
+
+def _track_switch(query: RankingQuery, params: QueryDict) -> Switch:
+    chosen = query.filter.track
+    links = [Link("All tracks", with_params(params, track=None), not chosen)]
+    for track in query.role.task.tracks:
+        links.append(Link(track, with_params(params, track=track, derived=None), track == chosen))
+    return Switch("Track", links)
+
+
+def part_switches(role: Role, chosen: Part | None, params: QueryDict) -> list[Switch]:
+    """Return the switch between the parts of the test set, if the visitor has a choice."""
+    links = []
+    if role.default_part is None:
+        links.append(Link("As the public sees it", with_params(params, part=None), chosen is None))
+    for part in role.parts:
+        links.append(Link(part.label, with_params(params, part=part.value), part == chosen))
+    return [Switch("Segments", links)] if len(links) > 1 else []
+
+
+def secrecy(role: Role, part: Part | None) -> list[Notice]:
+    """Say which segments the scores are on, unless they are the whole and open to all."""
+    task = role.task
+    if part is None:
+        until = "the organizers reveal the results"
+        if task.results_at:
+            until = wording.moment(task.results_at, task)
+        return [Notice(format_html("This task shows no scores until {}.", until))]
+    if part == Part.PUBLIC:
+        final = "the whole" if task.final_on_whole else "the hidden part"
+        text = "These scores are on the public part of the test set."
+        return [Notice(f"{text} The final ranking uses {final}.")]
+    if part != role.default_part:
+        return [Notice("Only organizers see these scores until the results date.", "warning")]
+    if part == Part.HIDDEN:
+        return [Notice("These are the final scores, on the part of the test set that was hidden.")]
+    return []
+
+
+def export_links(route: str, slugs: list[str], params: QueryDict) -> list[Link]:
+    """Return the downloads of the ranking. The route takes the slugs, and then a suffix."""
+
+    def link(text: str, suffix: str, **changes: str) -> Link:
+        return Link(text, reverse(route, args=[*slugs, suffix]) + with_params(params, **changes))
+
+    return [
+        link("CSV", "csv"),
+        link("Pairs as CSV", "csv", pairs="1"),
+        link("JSON", "json"),
+        link("LaTeX", "tex"),
+        link("Markdown", "md"),
+        link("Figure (SVG)", "svg"),
+    ]

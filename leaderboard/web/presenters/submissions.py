@@ -1,0 +1,172 @@
+"""The page for submitting, the page of one submission, and the table of several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.forms import BaseForm
+
+from leaderboard.models import Submission, TestSet
+from leaderboard.results import status
+from leaderboard.results.status import EntryState, Standing
+from leaderboard.rules import quotas, schedule
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import ranking_controls, task_parts, wording
+from leaderboard.web.presenters.elements import Link, Notice, Tag
+from scoring.formats import SystemOutput
+from scoring.inference import RankedSystem
+
+_MOST_OWN_SUBMISSIONS = 100
+
+
+@dataclass(frozen=True)
+class SubmissionRow:
+    submission: Submission
+    standing: Standing
+    tags: list[Tag]
+    place: RankedSystem | None  # by the official metric
+
+
+@dataclass(frozen=True)
+class SubmitPage:
+    notices: list[Notice]
+    shows_form: bool
+    files: list[Link]
+    quota_left: str
+    heading: str  # of the rows
+    rows: list[SubmissionRow]
+    scoring: bool  # unlike `live`, this never reloads the whole page, which holds a form
+
+
+@dataclass(frozen=True)
+class SubmissionPage:
+    submission: Submission
+    standing: Standing
+    is_primary: bool
+    troubles: list[Notice]
+    remarks: list[Notice]  # on the scores, or on why there are none
+    is_ranked: bool
+    can_change: bool  # the next two count only if this holds
+    can_make_primary: bool
+    can_withdraw: bool
+    can_disqualify: bool
+    can_reinstate: bool
+    live: bool
+
+
+def rows(role: Role, test_set: TestSet, submissions: Sequence[Submission]) -> list[SubmissionRow]:
+    return [
+        SubmissionRow(standing.submission, standing, _tags(standing), standing.outcomes[0].place)
+        for standing in status.standings(role, test_set, submissions)
+    ]
+
+
+def _tags(standing: Standing) -> list[Tag]:
+    tags = []
+    if _is_teams_primary(standing):
+        tags.append(Tag("primary", "open"))
+    if standing.submission.derived:
+        tags.append(Tag("derived"))
+    if standing.submission.track:
+        tags.append(Tag(standing.submission.track))
+    return tags
+
+
+def _is_teams_primary(standing: Standing) -> bool:
+    return standing.primary and not standing.submission.team.of_organizers
+
+
+def submit_page(role: Role, test_set: TestSet, at: datetime, *, was_sent: bool) -> SubmitPage:
+    """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
+    own_rows = rows(role, test_set, list(role.own_submissions(test_set)[:_MOST_OWN_SUBMISSIONS]))
+    allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
+    shows_form = was_sent or not role.why_no_source
+    return SubmitPage(
+        notices=_before_submitting(role, allowance, at),
+        shows_form=shows_form,
+        files=task_parts.file_links(role, test_set) if shows_form else [],
+        quota_left=_quota_left(allowance) if allowance else "",
+        heading="Baselines" if role.organizes else "Your team's submissions",
+        rows=own_rows,
+        scoring=not all(row.standing.settled for row in own_rows),
+    )
+
+
+def _before_submitting(
+    role: Role, allowance: quotas.Allowance | None, at: datetime
+) -> list[Notice]:
+    if reason := role.why_no_entries(at):
+        can_register = role.team is None and schedule.phase(role.task) == "open"
+        team_page_helps = can_register or reason == role.why_unregistered
+        return [Notice(reason, "warning", task_parts.team_link(role) if team_page_helps else None)]
+    if allowance and allowance.refusal:
+        return [Notice(allowance.refusal, "warning")]
+    if role.organizes:
+        return [Notice("You organize this task, so what you submit is a baseline.")]
+    return []
+
+
+def _quota_left(allowance: quotas.Allowance) -> str:
+    left = []
+    if allowance.left_in_total is not None:
+        left.append(f"{allowance.left_in_total} in total")
+    if allowance.left_today is not None:
+        left.append(f"{allowance.left_today} today")
+    return ", ".join(left)
+
+
+def check_passed(output: SystemOutput) -> list[Notice]:
+    """Return what "Check only" says of a file that could be submitted."""
+    fits = f"The file fits: {wording.counted(len(output.segments), 'segment')}"
+    if not output.warnings:
+        fits += ", and nothing looks wrong"
+    warnings = [Notice(warning, "warning") for warning in output.warnings]
+    return [Notice(f"{fits}. It has not been submitted.", "success"), *warnings]
+
+
+def check_errors(form: BaseForm) -> list[Notice]:
+    """Return the form's errors, for a check whose answer is shown without the form."""
+    notices = []
+    for field, errors in form.errors.items():
+        if field == "file" and not form.files:
+            notices.append(Notice("Choose a file first.", "error"))
+        else:
+            notices += [Notice(str(error), "error") for error in errors]
+    return notices
+
+
+def submission_page(role: Role, submission: Submission, at: datetime) -> SubmissionPage:
+    standing = status.standing(role, submission)
+    is_own = role.owns(submission.team)
+    is_judge = role.organizes and not is_own
+    return SubmissionPage(
+        submission=submission,
+        standing=standing,
+        is_primary=_is_teams_primary(standing),
+        troubles=_troubles(standing),
+        remarks=_remarks(role, standing.state),
+        is_ranked=standing.state == EntryState.RANKED,
+        can_change=submission.active and not role.why_no_entries(at),
+        can_make_primary=not submission.chosen and not submission.team.of_organizers,
+        can_withdraw=is_own,
+        can_disqualify=is_judge and not submission.disqualified_for,
+        can_reinstate=is_judge and bool(submission.disqualified_for),
+        live=not standing.settled,
+    )
+
+
+def _troubles(standing: Standing) -> list[Notice]:
+    notices = []
+    if not standing.settled and (reason := standing.why_stalled):
+        notices.append(Notice(reason, "warning"))
+    ending = " It uses no quota." if standing.state == EntryState.FAILED else ""
+    return notices + [Notice(error + ending, "error") for error in standing.errors]
+
+
+def _remarks(role: Role, state: EntryState) -> list[Notice]:
+    if state == EntryState.RECEIVED:
+        return [Notice("It will be scored when the organizers add the references.")]
+    scores_are_hidden = state == EntryState.SCORED and role.default_part is None
+    if scores_are_hidden or state == EntryState.RANKED:
+        return ranking_controls.secrecy(role, role.default_part)
+    return []

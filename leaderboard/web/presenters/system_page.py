@@ -1,0 +1,166 @@
+"""The page of one system: its scores, whom it beats, and its team's progress."""
+
+from dataclasses import dataclass, replace
+
+from django.http import Http404, QueryDict
+from django.urls import reverse
+
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Submission
+from leaderboard.results.labelled import Result
+from leaderboard.results.labels import Label
+from leaderboard.results.visible import RankingQuery
+from leaderboard.rules import entries
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import ranking_controls
+from leaderboard.web.presenters.axis import Axis
+from leaderboard.web.presenters.bylines import Byline, byline
+from leaderboard.web.presenters.duels import Duel, duels_of
+from leaderboard.web.presenters.elements import Link, Notice
+from scoring import plots
+from scoring.errors import InputError
+from scoring.inference import RankedSystem, Ranking
+
+_DETAIL_NAMES = {f"precision_{n}": f"{n}-gram precision" for n in range(1, 5)} | {"f1": "F1"}
+_DETAILS_THAT_TELL_OF_THE_REFERENCE = ("output_length", "reference_length", "edits")
+_HEADINGS = {"worse": "Loses to", "tied": "Ties with", "better": "Beats"}
+_MOST_ENTRIES_DRAWN = 40
+
+
+@dataclass(frozen=True)
+class MetricLine:
+    """One system under one metric."""
+
+    ranking: Ranking
+    place: RankedSystem
+    details: dict[str, str]  # the parts of the score, by their names
+
+
+@dataclass(frozen=True)
+class Opponent:
+    duel: Duel
+    url: str  # of the pair's page
+    note: str
+
+
+@dataclass(frozen=True)
+class SystemPage:
+    label: Label
+    byline: Byline
+    links: list[Link]
+    notices: list[Notice]
+    lines: list[MetricLine]
+    warnings: list[str]
+    tabs: list[Link]
+    opponents: dict[str, list[Opponent]]  # under a heading for each verdict
+    decimals: int
+    progress: plots.Figure | None
+
+
+def present(query: RankingQuery, entry: Submission, params: QueryDict) -> SystemPage:
+    """Return the page. An entry that no metric ranks has none, and is not found."""
+    role = query.role
+    sees_data = role.sees_data
+    if entry.derived and sees_data:
+        query = replace(query, filter=entries.WITH_DERIVED)
+    measure = query.measure(params.get("metric", ""))
+    results = dict(zip(query.version.measures, query.results(), strict=True))
+    lines = _lines(query, results, entry, sees_data)
+    if not lines:
+        raise Http404
+    label = query.labels[str(entry.pk)]
+    return SystemPage(
+        label=label,
+        byline=byline(label, "entered by the organizers" if label.baseline else ""),
+        links=_links(role, entry, sees_data),
+        notices=ranking_controls.secrecy(role, query.part),
+        lines=lines,
+        warnings=entry.warnings if role.sees_warnings(entry.team) else [],
+        tabs=ranking_controls.metric_tabs(query, measure, params),
+        opponents=_opponents(query, measure, results[measure], entry),
+        decimals=Axis.of(results[measure].ranking).decimals,
+        progress=_progress(query, measure, entry),
+    )
+
+
+def _links(role: Role, entry: Submission, sees_data: bool) -> list[Link]:
+    arguments = [role.task.slug, entry.test_set.slug, entry.pk]
+    links = []
+    if sees_data:
+        links.append(Link("Output", reverse("submission-output", args=arguments)))
+    if role.organizes or role.owns(entry.team):
+        links.append(Link("The submission", reverse("submission", args=arguments)))
+    return links
+
+
+def _lines(
+    query: RankingQuery, results: dict[Measure, Result], entry: Submission, sees_data: bool
+) -> list[MetricLine]:
+    scored_part = ScoredPart(query.version, str(query.part), query.role.task.public_percent)
+    lines = []
+    for measure, result in results.items():
+        if place := result.system(entry.pk):
+            details = {
+                _DETAIL_NAMES.get(key, key.replace("_", " ")): _written(key, value)
+                for key, value in _details(scored_part, measure, entry).items()
+                if sees_data or key not in _DETAILS_THAT_TELL_OF_THE_REFERENCE
+            }
+            lines.append(MetricLine(result.ranking, place, details))
+    return lines
+
+
+def _details(scored_part: ScoredPart, measure: Measure, entry: Submission) -> dict[str, float]:
+    kind = kind_of(measure)
+    totals = kind.statistics(scored_part, [entry.pk])[entry.pk].sum(axis=0)
+    try:
+        return kind.metric(scored_part.version.options).details(totals)
+    except InputError:  # The metric is a plug-in that only the workers have.
+        return {}
+
+
+def _written(key: str, value: float) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:.3f}" if key == "brevity_penalty" else f"{value:.2f}"
+
+
+def _opponents(
+    query: RankingQuery, measure: Measure, result: Result, entry: Submission
+) -> dict[str, list[Opponent]]:
+    opponents: dict[str, list[Opponent]] = {heading: [] for heading in _HEADINGS.values()}
+    system = result.system(entry.pk)
+    if system is None:
+        return opponents
+    slugs, link_query = [query.role.task.slug, query.test_set.slug], query.query_string(measure)
+    for duel in duels_of(result, system).values():
+        url = reverse("pair", args=[*slugs, system.id, duel.other.id]) + link_query
+        opponents[_HEADINGS[duel.verdict]].append(Opponent(duel, url, _shared_segments(duel)))
+    return opponents
+
+
+def _shared_segments(duel: Duel) -> str:
+    if duel.segments is None:
+        return ""
+    shared = f"{duel.segments:,} shared"
+    return f"{shared}, against the means" if duel.disagrees else shared
+
+
+def _progress(query: RankingQuery, measure: Measure, entry: Submission) -> plots.Figure | None:
+    """Draw the team's entries in the order of their arrival, unless that links anonymous ones."""
+    team = entry.team
+    if team.of_organizers or not query.role.sees_name(team):
+        return None
+    everyone = replace(query, filter=entries.Filter()).results(measure, pairs=False)[0]
+    rows = []
+    for submission in team.submissions.filter(test_set=query.test_set).reverse():
+        if place := everyone.system(submission.pk):
+            received = submission.received_at.astimezone(query.role.task.zone)
+            rows.append((f"{received:%d %b %H:%M} {submission}", place.score, *place.ci))
+    rows = rows[-_MOST_ENTRIES_DRAWN:]
+    if len(rows) < 2:
+        return None
+    label = everyone.ranking.label
+    title = f"{label} of each entry, earliest first"
+    caption = f"The latest {len(rows)} entries of {team}, with 95% intervals."
+    return plots.Figure(title, caption, plots.intervals(title, rows, label))

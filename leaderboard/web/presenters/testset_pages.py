@@ -1,0 +1,83 @@
+"""The organizers' overview of a test set, and their page for correcting it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import QueryDict
+
+from leaderboard.jobs import queue
+from leaderboard.models import Job, Segment, Submission, TestSet, Version
+from leaderboard.organizing import testsets
+from leaderboard.results.activity import Activity
+from leaderboard.rules.access import Role
+from leaderboard.web.presenters import submissions, task_parts, wording
+from leaderboard.web.presenters.elements import JobStatus, Link
+from leaderboard.web.presenters.submissions import SubmissionRow
+
+_SUBMISSIONS_A_PAGE = 100
+_SEGMENTS_A_PAGE = 20
+
+
+@dataclass(frozen=True)
+class TestSetOverview:
+    summary: str
+    links: list[Link]
+    failures: list[str]
+    why_stalled: str
+    rows: list[SubmissionRow]
+    paging: "Page[Submission]"
+    consensus: JobStatus
+    live: bool
+
+
+@dataclass(frozen=True)
+class FoldedForm:
+    form: BaseForm
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class CorrectionsPage:
+    folds: list[FoldedForm]
+    reference_numbers: range
+    segments: "Page[Segment]"
+
+
+def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOverview:
+    # Jobs are read before their results, so that one that ends in between is not missed.
+    consensus = JobStatus(role, queue.find(Job.Kind.CONSENSUS, test_set.pk), "Making the consensus")
+    paging = Paginator(role.submissions(test_set), _SUBMISSIONS_A_PAGE).get_page(params.get("page"))
+    activity = Activity.of(test_set)
+    rows = submissions.rows(role, test_set, list(paging))
+    distinct_errors = dict.fromkeys(job.error for job in testsets.failed_jobs(test_set))
+    ranking = Link("Ranking", test_set.get_absolute_url())
+    return TestSetOverview(
+        summary=_summary(test_set.version),
+        links=[ranking, *task_parts.file_links(role, test_set)],
+        failures=list(distinct_errors),
+        why_stalled=activity.why_stalled,
+        rows=rows,
+        paging=paging,
+        consensus=consensus,
+        live=activity.busy or consensus.unfinished,
+    )
+
+
+def _summary(version: Version) -> str:
+    segments = wording.counted(version.scored_count, "scored segment")
+    references = wording.counted_or_no(version.reference_count, "reference")
+    official, *others = [measure.label for measure in version.measures]
+    metrics = ", ".join([f"{official} (official)", *others])
+    return f"Version {version.number}: {segments}, {references}; {metrics}."
+
+
+def corrections(version: Version, forms: Sequence[BaseForm], params: QueryDict) -> CorrectionsPage:
+    """Return the page. The first of the forms must be the one that uploads a reference."""
+    needed_next = None if version.reference_count else forms[0]
+    return CorrectionsPage(
+        folds=[FoldedForm(form, is_open=form.is_bound or form is needed_next) for form in forms],
+        reference_numbers=range(1, version.reference_count + 1),
+        segments=Paginator(version.segments.all(), _SEGMENTS_A_PAGE).get_page(params.get("page")),
+    )

@@ -1,0 +1,60 @@
+"""The pages on whether a test set is big enough, how it was drawn, and if it was trained on."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_safe
+
+from leaderboard.evaluation import power
+from leaderboard.jobs import queue
+from leaderboard.models import Job, TestSet
+from leaderboard.organizing.corpora import overlap
+from leaderboard.rules.access import Role
+from leaderboard.web.downloads import download
+from leaderboard.web.forms.testsets import GapForm
+from leaderboard.web.forms.uploads import TrainingFileForm
+from leaderboard.web.presenters import design_pages
+from leaderboard.web.views.base import figure_download, for_organizers, posted, render_page
+
+
+@for_organizers
+def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    training_form = TrainingFileForm(posted(request, "overlap"), request.FILES or None)
+    if training_form.is_valid():
+        return redirect(overlap.start(test_set, training_form.cleaned_data["file"]))
+    if posted(request, "power"):
+        queue.request(Job.Kind.POWER, test_set.pk)
+        return redirect(request.path)
+
+    gap_form = GapForm(request.GET if "gap" in request.GET else None)
+    wanted_gap = gap_form.cleaned_data["gap"] if gap_form.is_valid() else None
+    page = design_pages.design(role, test_set, power.refresh(test_set), wanted_gap)
+    if "figure" in request.GET:
+        return figure_download(request, page.figures)
+    return render_page(
+        request,
+        role,
+        "manage/design.html",
+        test_set=test_set,
+        page=page,
+        gap_form=gap_form,
+        training_form=training_form,
+    )
+
+
+@require_safe
+@for_organizers
+def drawn_lines(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    """Return the numbers of the corpus's lines that the test set was drawn from."""
+    if not test_set.origin:
+        raise Http404
+    return download("lines.txt", "".join(f"{line}\n" for line in test_set.origin["lines"]))
+
+
+@require_safe
+@for_organizers
+def overlap_check(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+    # The job is read before the check, so if it ends between the reads its result shows.
+    job = queue.find(Job.Kind.OVERLAP, pk)
+    check = get_object_or_404(test_set.overlap_checks, pk=pk)
+    page = design_pages.overlap(role, check, job, request.GET)
+    return render_page(request, role, "manage/overlap.html", test_set=test_set, page=page)
