@@ -1,4 +1,4 @@
-"""Model -> output: greedy search, beam search, sampling and minimum Bayes risk."""
+"""Ways to get an output from a model: greedy and beam search, sampling, minimum Bayes risk."""
 
 from scoring.decoding.beams import beam_search
 from scoring.decoding.consensus import mbr

@@ -14,7 +14,11 @@ from scoring.errors import InputError
 
 
 class Seq2Seq:
-    """`first_token` is forced at the start, as models like NLLB name the target language."""
+    """A loaded model and its tokenizer. `given` makes a `Model` of it for some sources.
+
+    `first_token` is forced at the start of each output. That is how models like NLLB are told
+    the target language.
+    """
 
     def __init__(self, name: str, device: str = "cpu", first_token: str | None = None) -> None:
         self.tokenizer, self.network = pretrained.load(
@@ -29,8 +33,9 @@ class Seq2Seq:
         begin, end = settings.decoder_start_token_id, settings.eos_token_id
         if begin is None or end is None:
             raise InputError(f"The model {name} does not say how an output starts and ends.")
-        self.start: list[int] = [begin, *([] if forced is None else [forced])]
+        self.start: list[int] = [begin] if forced is None else [begin, forced]
         self.eos: int = end[0] if isinstance(end, list) else end
+        # Only single tokens are banned, and not sequences of them.
         self.banned = [ids[0] for ids in settings.bad_words_ids or () if len(ids) == 1]
         # A model with learned positions has no more than these.
         self.positions: int | None = getattr(self.network.config, "max_position_embeddings", None)
@@ -43,6 +48,7 @@ class Seq2Seq:
         return ids
 
     def text(self, tokens: Sequence[int]) -> str:
+        """Return the tokens as text on one line."""
         return " ".join(self.tokenizer.decode(list(tokens), skip_special_tokens=True).split())
 
     def given(self, sources: Sequence[Sequence[int]]) -> "EncodedSources":
@@ -50,33 +56,48 @@ class Seq2Seq:
 
 
 class EncodedSources:
-    """Encodes its sources once, and keeps the decoder's keys and values from step to step."""
+    """The `Model` for a batch of sources.
+
+    It encodes them once, and keeps the decoder's keys and values from step to step.
+    """
 
     def __init__(self, model: Seq2Seq, sources: Sequence[Sequence[int]]) -> None:
         self.eos = model.eos
-        self._model, self._device = model, model.network.device
+        self._model = model
+        self._device = model.network.device
         padded = model.tokenizer.pad({"input_ids": sources}, return_tensors="pt").to(self._device)
-        self._sources = model.network.get_encoder()(**padded)[0], padded["attention_mask"]
+        self._source_states = model.network.get_encoder()(**padded)[0]
+        self._source_mask = padded["attention_mask"]
         self._cache: Any = None
-        self._inputs: Ints = np.zeros(0, np.intp)
+        self._inputs: Ints = np.zeros(0, np.intp)  # This is the input of each row of the last call.
 
     def log_probs(self, prefixes: Prefixes) -> LogProbs:
         same_inputs = np.array_equal(prefixes.inputs, self._inputs)
         if prefixes.tokens.shape[1] == 0:
-            self._cache, tokens = None, np.tile(self._model.start, (len(prefixes.inputs), 1))
+            self._cache = None
+            tokens = np.tile(self._model.start, (len(prefixes.inputs), 1))
         else:
-            tokens, parents = prefixes.tokens[:, -1:], self._tensor(prefixes.parents)
-            if not np.array_equal(prefixes.parents, np.arange(len(self._inputs))):
-                self._cache.self_attention_cache.reorder_cache(parents)
-            if not same_inputs:  # the rows of one input attend to it alike
-                self._cache.cross_attention_cache.reorder_cache(parents)
+            self._reorder_cache(prefixes.parents, same_inputs)
+            tokens = prefixes.tokens[:, -1:]  # The cache stands for the earlier ones.
         if not same_inputs:
             self._inputs = prefixes.inputs
-            self._states, self._mask = (t[self._tensor(self._inputs)] for t in self._sources)
+            self._row_states = self._source_states[self._tensor(self._inputs)]
+            self._row_mask = self._source_mask[self._tensor(self._inputs)]
+        return self._run_decoder(tokens)
+
+    def _reorder_cache(self, parents: Ints, same_inputs: bool) -> None:
+        """Give each row the keys and values of its parent, copying only where they differ."""
+        if not np.array_equal(parents, np.arange(len(self._inputs))):
+            self._cache.self_attention_cache.reorder_cache(self._tensor(parents))
+        # The keys and values of a source are the same for all its rows.
+        if not same_inputs:
+            self._cache.cross_attention_cache.reorder_cache(self._tensor(parents))
+
+    def _run_decoder(self, tokens: Ints) -> LogProbs:
         with torch.inference_mode():
             result = self._model.network(
-                encoder_outputs=(self._states,),
-                attention_mask=self._mask,
+                encoder_outputs=(self._row_states,),
+                attention_mask=self._row_mask,
                 decoder_input_ids=self._tensor(tokens),
                 use_cache=True,
                 **{self._model.cache_name: self._cache},
