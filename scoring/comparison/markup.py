@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import NamedTuple
 
 from scoring import plots
 from scoring.comparison import words
+from scoring.comparison.ngrams import Ngram
 from scoring.comparison.report import Comparison, Estimate, Slice
 from scoring.tables.layout import decimals
 
@@ -14,8 +16,15 @@ MANY_SLICES = (
 )
 
 
+class SliceMarkup(NamedTuple):
+    """The slices of one kind, as a figure and as the HTML of a table."""
+
+    figure: plots.Figure
+    table: str
+
+
 class Markup:
-    """Slices of fewer than `fewest` segments are left out."""
+    """Writes the parts of a comparison. Slices of fewer than `fewest` segments are left out."""
 
     def __init__(self, comparison: Comparison, fewest: int = 0) -> None:
         self.comparison = comparison
@@ -25,7 +34,8 @@ class Markup:
         self.decimals = decimals([whole.a.value, whole.b.value] if whole else [])
 
     def histogram(self) -> plots.Figure | None:
-        whole, label = self.comparison.whole, self.comparison.metric.label
+        """Return a figure of the lead in each resample, or None if no segment is shared."""
+        whole = self.comparison.whole
         if whole is None:
             return None
         title = "The difference in each resample"
@@ -33,101 +43,125 @@ class Markup:
             f"{len(whole.leads):,} bootstrap resamples. Right of zero, {self.a} is better; left "
             f"of it, {self.b}. In 95% of them the lead is {self._bounds(whole.lead, '+')}."
         )
-        return plots.Figure(
-            title, caption, plots.differences(title, whole.leads, f"Lead in {label}")
-        )
+        svg = plots.differences(title, whole.leads, f"Lead in {self.comparison.metric.label}")
+        return plots.Figure(title, caption, svg)
 
-    def slices(self, kind: str) -> tuple[plots.Figure, str] | None:
-        """The figure and the table for "domain" or "length"."""
+    def slices(self, kind: str) -> SliceMarkup | None:
+        """Return the slices by "domain" or by "length", or None if there are none to show."""
         comparison = self.comparison
-        found = comparison.by_domain if kind == "domain" else comparison.by_length
-        if not (found := [one for one in found if one.segments >= self.fewest]):
+        if kind == "domain":
+            title, found = "By domain", comparison.by_domain
+        else:
+            side = "source" if comparison.texts.sources else "reference"
+            title, found = f"By {side} length, in characters", comparison.by_length
+        shown = [part for part in found if part.segments >= self.fewest]
+        if not shown:
             return None
-        side = "source" if comparison.texts.sources else "reference"
-        title = "By domain" if kind == "domain" else f"By {side} length, in characters"
-        rows = [(one.label, one.lead.value, one.lead.low, one.lead.high) for one in found]
-        svg = plots.intervals(title, rows, f"Lead in {comparison.metric.label}", zero=True)
+        leads = [(part.label, part.lead.value, part.lead.low, part.lead.high) for part in shown]
+        svg = plots.intervals(title, leads, f"Lead in {comparison.metric.label}", zero=True)
         figure = plots.Figure(title, f"The lead of {self.a}, with its 95% interval.", svg)
         heads = [kind.title(), "Segments", self.a, self.b, "Lead"]
-        return figure, _table(title, heads, map(self._slice_row, found))
+        return SliceMarkup(figure, _table(title, heads, map(self._slice_row, shown)))
 
     def ngrams(self) -> str:
-        tables = []
-        sides = (self.a, self.b), (self.b, self.a)
-        for (own, other), found in zip(sides, self.comparison.ngrams, strict=True):
-            title = f"Right more often in {own}"
-            rows = (
-                [f"<bdi {self._lang()}>{escape(one.text)}</bdi>", str(one.own), str(one.other)]
-                for one in found
-            )
-            table = _table(title, ["N-gram", own, other], rows) if found else "<p>None.</p>"
-            tables.append(
-                f"<div><h3>Right more often in <bdi>{escape(own)}</bdi></h3>{table}</div>"
-            )
-        return f'<div class="halves">{"".join(tables)}</div>'
+        """Return two tables side by side, of the n-grams that each system gets right more often."""
+        ahead_in_a, ahead_in_b = self.comparison.ngrams
+        left = self._ngram_half(self.a, self.b, ahead_in_a)
+        right = self._ngram_half(self.b, self.a, ahead_in_b)
+        return f'<div class="halves">{left}{right}</div>'
 
     def segment(self, at: int) -> str:
-        comparison, texts = self.comparison, self.comparison.texts
+        """Return all the texts of the segment at this place, with the differences marked."""
+        comparison = self.comparison
+        texts, scores = comparison.texts, comparison.segment_scores
+        heading = f"Segment {texts.numbers[at]}"
+        if texts.domains:
+            heading += f" · {_isolated(texts.domains[at])}"
+        heading += f" · lead {self._number(scores.lead[at], '+')}"
+
+        rows = []
+        if texts.sources:
+            rows.append(_definition("Source", escape(texts.sources[at]), texts.source_lang))
         references = [side[at] for side in texts.references]
+        for number, reference in enumerate(references, 1):
+            term = f"Reference {number}" if len(references) > 1 else "Reference"
+            rows.append(_definition(term, escape(reference), texts.target_lang))
         a, b = words.differences(comparison.a.output[at], comparison.b.output[at], references)
-        score_a, score_b, lead = comparison.segment_scores[at].tolist()
-        rows = [("Source", self._lang(source=True), escape(s[at])) for s in [texts.sources] if s]
-        rows += [
-            (f"Reference{f' {number}' * (len(references) > 1)}", self._lang(), escape(text))
-            for number, text in enumerate(references, 1)
+        rows.append(self._output_row(self.a, scores.a[at], a))
+        rows.append(self._output_row(self.b, scores.b[at], b))
+        return f'<article class="segment"><h3>{heading}</h3><dl>{"".join(rows)}</dl></article>'
+
+    def _output_row(self, name: str, score: float, pieces: Iterable[words.Piece]) -> str:
+        term = f"{_isolated(name)} <small>{self._number(score)}</small>"
+        return _definition(term, "".join(map(_marked, pieces)), self.comparison.texts.target_lang)
+
+    def _ngram_half(self, own: str, other: str, ngrams: Sequence[Ngram]) -> str:
+        language = _language_attributes(self.comparison.texts.target_lang)
+        rows = [
+            [f"<bdi {language}>{escape(ngram.text)}</bdi>", str(ngram.own), str(ngram.other)]
+            for ngram in ngrams
         ]
-        for name, score, pieces in ((self.a, score_a, a), (self.b, score_b, b)):
-            term = f"<bdi>{escape(name)}</bdi> <small>{self._number(score)}</small>"
-            rows.append((term, self._lang(), _marked(pieces)))
-        domain = f" · <bdi>{escape(texts.domains[at])}</bdi>" if texts.domains else ""
-        return (
-            f'<article class="segment"><h3>Segment {texts.numbers[at]}{domain} · lead '
-            f"{self._number(lead, '+')}</h3><dl>"
-            + "".join(f"<dt>{term}</dt><dd {lang}>{text}</dd>" for term, lang, text in rows)
-            + "</dl></article>"
-        )
+        title = f"Right more often in {own}"
+        table = _table(title, ["N-gram", own, other], rows) if rows else "<p>None.</p>"
+        return f"<div><h3>Right more often in {_isolated(own)}</h3>{table}</div>"
 
-    def _lang(self, *, source: bool = False) -> str:
-        texts = self.comparison.texts
-        code = texts.source_lang if source else texts.target_lang
-        return f'lang="{escape(code.replace("_", "-"))}" dir="auto"'
+    def _slice_row(self, part: Slice) -> list[str]:
+        return [
+            _isolated(part.label),
+            f"{part.segments:,}",
+            self._estimate(part.a),
+            self._estimate(part.b),
+            self._estimate(part.lead, "+"),
+        ]
 
-    def _number(self, value: float, sign: str = "") -> str:
-        return f"{value:{sign}z.{self.decimals}f}".replace("-", "−")
+    def _estimate(self, estimate: Estimate, sign: str = "") -> str:
+        return f"{self._number(estimate.value, sign)} <small>{self._bounds(estimate, sign)}</small>"
 
     def _bounds(self, estimate: Estimate, sign: str = "") -> str:
         return f"{self._number(estimate.low, sign)} to {self._number(estimate.high, sign)}"
 
-    def _slice_row(self, one: Slice) -> list[str]:
-        cells = [
-            f"{self._number(estimate.value, sign)} <small>{self._bounds(estimate, sign)}</small>"
-            for estimate, sign in ((one.a, ""), (one.b, ""), (one.lead, "+"))
-        ]
-        return [f"<bdi>{escape(one.label)}</bdi>", f"{one.segments:,}", *cells]
+    def _number(self, value: float, sign: str = "") -> str:
+        """Return the value with a true minus sign. With the `sign` "+", a plus is written too."""
+        return f"{value:{sign}z.{self.decimals}f}".replace("-", "−")
 
 
-def _marked(pieces: Iterable[words.Piece]) -> str:
-    opening = {True: '<mark class="hit">', False: "<mark>"}
-    return "".join(
-        f"{opening[piece.in_reference]}{escape(piece.text)}</mark>"
-        if piece.differs
-        else escape(piece.text)
-        for piece in pieces
-    )
+def _isolated(text: str) -> str:
+    """Return the text as HTML whose writing direction does not affect its neighbours."""
+    return f"<bdi>{escape(text)}</bdi>"
+
+
+def _language_attributes(code: str) -> str:
+    return f'lang="{escape(code.replace("_", "-"))}" dir="auto"'
+
+
+def _definition(term: str, text: str, language: str) -> str:
+    """Return an item of a description list. `term` and `text` are HTML."""
+    return f"<dt>{term}</dt><dd {_language_attributes(language)}>{text}</dd>"
+
+
+def _marked(piece: words.Piece) -> str:
+    text = escape(piece.text)
+    if not piece.differs:
+        return text
+    return f'<mark class="hit">{text}</mark>' if piece.in_reference else f"<mark>{text}</mark>"
 
 
 def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """`heads` are text, and the cells of `rows` are markup."""
-    first, *others = (f"<bdi>{escape(head)}</bdi>" for head in heads)
-    top = "".join(f'<th scope="col" class="number">{head}</th>' for head in others)
-    body = "".join(
-        f'<tr><th scope="row">{name}</th>'
-        + "".join(f'<td class="number">{cell}</td>' for cell in cells)
-        + "</tr>"
-        for name, *cells in rows
-    )
+    """Return a table of a name and some numbers in each row.
+
+    `heads` are plain text, and the cells of `rows` are HTML.
+    """
+    name_head, *number_heads = map(_isolated, heads)
+    top = f'<th scope="col">{name_head}</th>'
+    top += "".join(f'<th scope="col" class="number">{head}</th>' for head in number_heads)
     return (
         f'<div class="scroll" tabindex="0" role="group" aria-label="{escape(title)}">'
-        f'<table class="data compared"><thead><tr><th scope="col">{first}</th>{top}</tr></thead>'
-        f"<tbody>{body}</tbody></table></div>"
+        f'<table class="data compared"><thead><tr>{top}</tr></thead>'
+        f"<tbody>{''.join(map(_table_row, rows))}</tbody></table></div>"
     )
+
+
+def _table_row(row: Sequence[str]) -> str:
+    name, *numbers = row
+    cells = "".join(f'<td class="number">{number}</td>' for number in numbers)
+    return f'<tr><th scope="row">{name}</th>{cells}</tr>'

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.comparison import ngrams, slices
-from scoring.inference import Entry, Method, Pair, RatedPair, ScoredTestSet
+from scoring.inference import Entry, Method, ScoredTestSet
 from scoring.inference.field import Floats, line_up
 from scoring.inference.resampling import bootstrap
 from scoring.inference.units import choose_units
@@ -24,6 +24,8 @@ MOST_RESAMPLES = 2000
 
 @dataclass(frozen=True)
 class Side:
+    """One of the two systems. Its output and its statistics cover the scored segments."""
+
     name: str
     output: Sequence[str]
     statistics: NDArray[Any]
@@ -31,7 +33,10 @@ class Side:
 
 @dataclass(frozen=True)
 class Texts:
-    """The test set: an item for each scored segment."""
+    """The test set, with an item in each sequence for each scored segment.
+
+    `numbers` holds the place of each in the whole test set, counted from 1.
+    """
 
     numbers: Sequence[int]
     references: Sequence[Sequence[str]]
@@ -44,18 +49,25 @@ class Texts:
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its 95% interval."""
+
     value: float
     low: float
     high: float
 
     @classmethod
     def of(cls, value: float, replicates: Floats) -> "Estimate":
-        return cls(float(value), *np.quantile(replicates, [0.025, 0.975]).tolist())
+        low, high = np.quantile(replicates, [0.025, 0.975]).tolist()
+        return cls(float(value), low, high)
 
 
 @dataclass(frozen=True)
 class Slice:
-    """A lead above 0 favours `a`, also where lower scores are better."""
+    """How the two systems score on some of the segments.
+
+    A lead above 0 favours `a`, also where lower scores are better. `leads` holds the lead in each
+    resample.
+    """
 
     label: str
     segments: int
@@ -65,17 +77,34 @@ class Slice:
     leads: Floats
 
 
+@dataclass(frozen=True)
+class ScoresBySegment:
+    """Each segment's score for `a` and for `b`, and the lead of `a`."""
+
+    a: Floats
+    b: Floats
+    lead: Floats
+
+
 class Comparison:
+    """Two systems by one metric. `shared` says which segments have a score for both."""
+
     def __init__(self, metric: Metric, a: Side, b: Side, texts: Texts, method: Method) -> None:
-        self.metric, self.a, self.b, self.texts = metric, a, b, texts
+        self.metric = metric
+        self.a, self.b = a, b
+        self.texts = texts
         self.method = replace(method, resamples=min(method.resamples, MOST_RESAMPLES))
         self.shared: NDArray[np.bool_] = np.ones(len(texts.numbers), bool)
         if isinstance(metric, Mean):
+            # The second column of a mean's statistics is 0 for a segment that was not rated.
             self.shared = (a.statistics[:, 1] > 0) & (b.statistics[:, 1] > 0)
 
     @cached_property
     def whole(self) -> Slice | None:
-        return self._slice("All", self.shared) if self.shared.any() else None
+        """Return the slice of all the shared segments, or None if there are none."""
+        if not self.shared.any():
+            return None
+        return self._slice("All", self.shared, self._unit)
 
     @cached_property
     def by_domain(self) -> list[Slice]:
@@ -83,74 +112,81 @@ class Comparison:
 
     @cached_property
     def by_length(self) -> list[Slice]:
-        """By the source's length, or by the reference's where there is no source."""
+        """Return slices by the source's length, or by the reference's where there is no source."""
         return self._slices(slices.by_length(self.texts.sources or self.texts.references[0]))
 
     @cached_property
     def ngrams(self) -> tuple[list[ngrams.Ngram], list[ngrams.Ngram]]:
+        """Return the n-grams that `a` gets right more often, and those that `b` does."""
         if not self.texts.references:
             return [], []
         return ngrams.advantages(self.a.output, self.b.output, self.texts.references)
 
     @cached_property
-    def segment_scores(self) -> Floats:
-        """For each segment: a's score, b's, and a's lead."""
-        a, b = (self.metric.segment_scores(side.statistics) for side in (self.a, self.b))
-        return np.column_stack([a, b, a - b if self.metric.higher_is_better else b - a])
+    def segment_scores(self) -> ScoresBySegment:
+        a = self.metric.segment_scores(self.a.statistics)
+        b = self.metric.segment_scores(self.b.statistics)
+        return ScoresBySegment(a, b, lead=a - b if self.metric.higher_is_better else b - a)
 
     def find(self, query: str = "", order: str = "a") -> list[int]:
-        """The places of the segments that hold `query`: a's best first, b's, or as they come."""
+        """Return the places of the shared segments that have `query` in any of their texts.
+
+        The order "a" or "b" puts that system's largest leads first. Any other keeps the test
+        set's order.
+        """
         places = np.flatnonzero(self.shared)
         if order in ("a", "b"):
-            leads = self.segment_scores[places, 2]
+            leads = self.segment_scores.lead[places]
             places = places[np.argsort(-leads if order == "a" else leads, kind="stable")]
-        sides = [self.a.output, self.b.output, *self.texts.references, self.texts.sources]
+        ordered: list[int] = places.tolist()
         wanted = query.strip().casefold()
-        return [
-            at
-            for at in places.tolist()
-            if not wanted or any(wanted in side[at].casefold() for side in sides if side)
-        ]
+        if not wanted:
+            return ordered
+        sides = [self.a.output, self.b.output, *self.texts.references]
+        if self.texts.sources:
+            sides.append(self.texts.sources)
+        return [at for at in ordered if any(wanted in side[at].casefold() for side in sides)]
 
-    def _slices(self, masks: slices.Slices) -> list[Slice]:
-        shared = {label: mask & self.shared for label, mask in masks.items()}
-        return [
-            self._slice(k, mask) for k, mask in shared.items() if mask.sum() >= TOO_FEW_TO_BOOTSTRAP
-        ]
+    def _slices(self, masks: slices.Masks) -> list[Slice]:
+        """Return a slice for each mask that has enough shared segments to resample."""
+        found = []
+        for label, mask in masks.items():
+            shared = mask & self.shared
+            if shared.sum() < TOO_FEW_TO_BOOTSTRAP:
+                continue
+            # A slice keeps the whole test set's unit, unless it has too few documents to resample.
+            documents = set(self._documents(shared) or ())
+            unit = "segment" if len(documents) < TOO_FEW_TO_BOOTSTRAP else self._unit
+            found.append(self._slice(label, shared, unit))
+        return found
 
-    def _slice(self, label: str, mask: NDArray[np.bool_]) -> Slice:
-        entries = [Entry(key, key, s.statistics[mask]) for key, s in (("a", self.a), ("b", self.b))]
-        documents = list(compress(self.texts.documents or (), mask)) or None
-        # A slice keeps the whole test set's unit, unless it has too few documents to resample.
-        few = len(set(documents or ())) < TOO_FEW_TO_BOOTSTRAP and mask is not self.shared
-        method = replace(self.method, unit="segment" if few else self._unit)
-        field = line_up([ScoredTestSet(self.metric, entries, "", documents)], method)
-        order = [0, 1] if field.entries[0].id == "a" else [1, 0]
-        scores, replicates = field.scores[order], bootstrap(field)[order]
-        leads = field.sign * (replicates[0] - replicates[1])
-        a, b = map(Estimate.of, scores, replicates)
-        lead = Estimate.of(field.sign * (scores[0] - scores[1]), leads)
-        return Slice(label, int(mask.sum()), a, b, lead, leads)
+    def _slice(self, label: str, mask: NDArray[np.bool_], unit: str) -> Slice:
+        entries = [
+            Entry("a", "a", self.a.statistics[mask]),
+            Entry("b", "b", self.b.statistics[mask]),
+        ]
+        part = ScoredTestSet(self.metric, entries, sources="", documents=self._documents(mask))
+        field = line_up([part], replace(self.method, unit=unit))
+        # The field has the better system first.
+        a_then_b = [0, 1] if field.entries[0].id == "a" else [1, 0]
+        score_a, score_b = field.scores[a_then_b]
+        replicates_a, replicates_b = bootstrap(field)[a_then_b]
+        leads = field.sign * (replicates_a - replicates_b)
+        return Slice(
+            label=label,
+            segments=int(mask.sum()),
+            a=Estimate.of(score_a, replicates_a),
+            b=Estimate.of(score_b, replicates_b),
+            lead=Estimate.of(field.sign * (score_a - score_b), leads),
+            leads=leads,
+        )
 
     @cached_property
     def _unit(self) -> str:
-        documents = list(compress(self.texts.documents or (), self.shared)) or None
-        return choose_units(self.method.unit, int(self.shared.sum()), documents).kind
+        """Return the unit by which all the shared segments are resampled."""
+        segments = int(self.shared.sum())
+        return choose_units(self.method.unit, segments, self._documents(self.shared)).kind
 
-
-def verdict(pair: Pair, label: str, decimals: int = 2) -> str:
-    """Say in one sentence whether the pair's two systems differ."""
-    if isinstance(pair, RatedPair) and pair.segments == 0:
-        return f"{pair.a} and {pair.b} were not rated on any common segment."
-    ahead, behind = (pair.a, pair.b) if pair.delta >= 0 else (pair.b, pair.a)
-    gap = f"{abs(pair.delta):.{decimals}f} {label}"
-    if isinstance(pair, RatedPair):
-        gap += f" on the {pair.segments:,} segments that both have"
-    p = f"p = {pair.p:.{3 if pair.p >= 0.001 else 5}f}"
-    if pair.significant:
-        return f"{ahead} is significantly better than {behind}, by {gap} ({p})."
-    if not pair.delta:
-        return f"{ahead} and {behind} have the same {label}, so they are tied ({p})."
-    return (
-        f"{ahead} and {behind} are statistically tied: {ahead}'s lead of {gap} may be chance ({p})."
-    )
+    def _documents(self, mask: NDArray[np.bool_]) -> list[str] | None:
+        """Return the document id of each segment in the mask, or None if there are no ids."""
+        return list(compress(self.texts.documents or (), mask)) or None
