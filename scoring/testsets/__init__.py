@@ -1,4 +1,4 @@
-"""From a corpus to a test set, and how good that is."""
+"""Drawing a test set from a corpus, and reporting how well it stands for that corpus."""
 
 from scoring.plots import Figure
 from scoring.testsets.figures import report_counts, report_figures, report_page

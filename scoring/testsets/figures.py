@@ -30,16 +30,17 @@ figcaption { font-size: .9rem; opacity: .8; }
 
 
 def report_figures(report: Report) -> list[Figure]:
-    figures = [_positions(report), *map(_lengths, report.lengths)]
+    figures = [_positions(report)]
     if report.domains:
-        figures.insert(1, _domains(report.domains))
+        figures.append(_domains(report.domains))
+    figures += map(_lengths, report.lengths)
     return figures
 
 
 def report_counts(report: Report) -> list[tuple[str, int]]:
-    """From the corpus to the test set, as labelled numbers of segments."""
+    """Return the steps from the corpus to the test set, as labelled numbers of segments."""
     counts = [("In the corpus", report.corpus_segments)]
-    counts += [(f"Left out for {one.label}", one.count) for one in report.removed]
+    counts += [(f"Left out for {removed.label}", removed.count) for removed in report.removed]
     if report.removed:
         counts.append(("Left to draw from", report.available))
     return [*counts, ("In the test set", report.segments)]
@@ -52,9 +53,9 @@ def report_page(report: Report) -> str:
         for label, count in report_counts(report)
     )
     figures = (
-        f"<figure><h2>{escape(one.title)}</h2>{one.svg}"
-        f"<figcaption>{escape(one.caption)}</figcaption></figure>"
-        for one in report_figures(report)
+        f"<figure><h2>{escape(figure.title)}</h2>{figure.svg}"
+        f"<figcaption>{escape(figure.caption)}</figcaption></figure>"
+        for figure in report_figures(report)
     )
     return _lines(
         [
@@ -70,9 +71,13 @@ def report_page(report: Report) -> str:
 
 
 def _positions(report: Report) -> Figure:
-    title, counts = "Where the segments came from", report.positions
-    series = _shares(counts.sample, counts.corpus, "Left to draw from" if report.removed else None)
-    reached = sum(map(bool, counts.sample))
+    title = "Where the segments came from"
+    counts = report.positions
+    series = [
+        _shares("Test set", counts.sample),
+        _shares("Left to draw from" if report.removed else "Corpus", counts.corpus),
+    ]
+    reached = sum(count > 0 for count in counts.sample)
     return Figure(
         title,
         f"The test set reaches {reached} of {len(counts.sample)} equal parts of the corpus.",
@@ -82,7 +87,7 @@ def _positions(report: Report) -> Figure:
 
 def _lengths(lengths: Lengths) -> Figure:
     title = f"Lengths in {lengths.side}"
-    series = _shares(lengths.sample, lengths.corpus)
+    series = [_shares("Test set", lengths.sample), _shares("Corpus", lengths.corpus)]
     return Figure(
         title,
         f"A segment has {lengths.sample_mean:,.0f} characters on average in the test set, "
@@ -92,25 +97,36 @@ def _lengths(lengths: Lengths) -> Figure:
 
 
 def _domains(domains: Sequence[Domain]) -> Figure:
-    shown = list(domains)
-    if len(shown) > _MOST_DOMAINS:
-        rest = shown[_MOST_DOMAINS - 1 :]
-        sums = sum(one.corpus for one in rest), sum(one.sample for one in rest)
-        shown[_MOST_DOMAINS - 1 :] = [Domain(f"{len(rest):,} others", *sums)]
-    series = _shares([one.sample for one in shown], [one.corpus for one in shown])
-    reached = sum(bool(one.sample) for one in domains)
+    shown = _smallest_merged(domains)
+    series = [
+        _shares("Test set", [domain.sample for domain in shown]),
+        _shares("Corpus", [domain.corpus for domain in shown]),
+    ]
+    reached = sum(domain.sample > 0 for domain in domains)
     return Figure(
         "Domains",
         f"Shares of segments. The test set has {reached:,} of the corpus's {len(domains):,}.",
-        bars("Domains", [one.name or "(none)" for one in shown], series, unit="%"),
+        bars("Domains", [domain.name or "(none)" for domain in shown], series, unit="%"),
     )
 
 
-def _shares(sample: Sequence[int], corpus: Sequence[int], other: str | None = None) -> list[Series]:
-    return [
-        Series(name, [round(100 * count / sum(counts), 1) for count in counts])
-        for name, counts in (("Test set", sample), (other or "Corpus", corpus))
-    ]
+def _smallest_merged(domains: Sequence[Domain]) -> Sequence[Domain]:
+    """Return no more domains than a figure can show, with the last standing for all the rest."""
+    if len(domains) <= _MOST_DOMAINS:
+        return domains
+    largest, rest = domains[: _MOST_DOMAINS - 1], domains[_MOST_DOMAINS - 1 :]
+    others = Domain(
+        name=f"{len(rest):,} others",
+        corpus=sum(domain.corpus for domain in rest),
+        sample=sum(domain.sample for domain in rest),
+    )
+    return [*largest, others]
+
+
+def _shares(name: str, counts: Sequence[int]) -> Series:
+    """Return the counts as percentages of their sum."""
+    total = sum(counts)
+    return Series(name, [round(100 * count / total, 1) for count in counts])
 
 
 def _lines(parts: Iterable[str]) -> str:

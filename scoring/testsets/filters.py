@@ -16,49 +16,72 @@ _TAKEN_LABELS = {
     "taken_document": "a document in an earlier draw",
     "taken_duplicates": "a sentence that an earlier draw has",
 }
-_NO_HASH = -1  # Python's hash() never returns it
+_NO_HASH = -1  # Python's hash() never returns this.
 _PARTS = 32
 
 
 class Sieve:
-    """Takes a corpus batch by batch. A row counts under the first reason that applies to it."""
+    """Finds the reason why each row of a corpus may not be drawn, batch by batch.
+
+    `labels` has the wording of each reason that is in force, and `codes` its number, both by
+    name. A row counts under the first reason that applies to it.
+    """
 
     def __init__(self, filters: Filters, taken: Taken) -> None:
-        self._filters, self._taken = filters, taken
-        self.labels = filters.labels() | (_TAKEN_LABELS if len(taken.rows) else {})
+        self._filters = filters
+        self._taken = taken
+        self.labels = filters.labels()
+        if len(taken.rows):
+            self.labels |= _TAKEN_LABELS
         self.codes = {name: code for code, name in enumerate(self.labels, 1)}
         self._reasons = bytearray()
-        self._sources = array("q")
+        self._source_hashes = array("q")
 
     def add(self, sides: Sequence[Sequence[str]]) -> None:
         reasons = np.zeros(len(sides[0]), np.uint8)
-        keyed = sides if "copies" in self.codes or "taken" in self.codes else sides[:1]
-        needs_keys = self.codes.keys() & {"copies", "taken", "duplicates"}
-        keys = [sentence_keys(side) for side in keyed] if needs_keys else []
+        keys = self._needed_keys(sides)
         for name, fails in self._tests(sides, keys):
-            reasons[fails & (reasons == 0)] = self.codes[name]
+            self.mark(reasons, name, fails)
         if "duplicates" in self.codes:
-            hashes = np.array([hash(key) if key else _NO_HASH for key in keys[0]], np.int64)
-            hashes[reasons != 0] = _NO_HASH
-            self._sources.frombytes(hashes.tobytes())
+            self._remember_sources(keys[0], reasons)
         if "taken" in self.codes:
-            earlier = self._taken.repeated_by(keys) * np.uint8(self.codes["taken_duplicates"])
-            earlier[self._taken.within(len(self._reasons), len(reasons))] = self.codes["taken"]
-            reasons = np.where(reasons, reasons, earlier)
+            is_taken = self._taken.among(len(self._reasons), len(reasons))
+            self.mark(reasons, "taken", is_taken)
+            self.mark(reasons, "taken_duplicates", self._taken.repeated_by(keys))
         self._reasons += reasons.tobytes()
 
     def finish(self) -> NDArray[np.uint8]:
+        """Return each row's reason. Duplicates can be found only now, when all rows are known."""
         reasons = np.frombuffer(self._reasons, np.uint8)
         self._taken.check_fits(len(reasons))
         if "duplicates" in self.codes:
-            for later, _ in repeats(np.frombuffer(self._sources, np.int64)):
+            for later, _ in repeats(np.frombuffer(self._source_hashes, np.int64)):
                 reasons[later] = self.codes["duplicates"]
-            self._sources = array("q")
+            self._source_hashes = array("q")  # This frees eight bytes a row.
         return reasons
+
+    def mark(self, reasons: NDArray[np.uint8], name: str, applies: NDArray[np.bool_]) -> None:
+        """Give the named reason to the rows that it applies to, unless they already have one."""
+        reasons[applies & (reasons == 0)] = self.codes[name]
+
+    def _needed_keys(self, sides: Sequence[Sequence[str]]) -> list[list[str]]:
+        """Return the sentence keys of only those sides that are compared, as keys take time."""
+        if "copies" in self.codes or "taken" in self.codes:
+            return [sentence_keys(side) for side in sides]
+        if "duplicates" in self.codes:
+            return [sentence_keys(sides[0])]
+        return []
+
+    def _remember_sources(self, keys: Sequence[str], reasons: NDArray[np.uint8]) -> None:
+        """Keep a hash of each source, unless it is blank or a filter has removed its row."""
+        hashes = np.array([hash(key) if key else _NO_HASH for key in keys], np.int64)
+        hashes[reasons != 0] = _NO_HASH
+        self._source_hashes.frombytes(hashes.tobytes())
 
     def _tests(
         self, sides: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]
     ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+        """Yield the name of each filter that judges a row by itself, and the rows that fail it."""
         filters = self._filters
         if filters.empty:
             yield "empty", blank_rows(sides)
@@ -79,6 +102,7 @@ class Sieve:
 
 
 def blank_rows(sides: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+    """Return whether each row has a side that is blank."""
     blank = np.zeros(len(sides[0]), bool)
     for side in sides:
         blank |= np.fromiter(map(operator.not_, map(str.strip, side)), bool, len(side))
@@ -86,6 +110,7 @@ def blank_rows(sides: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
 
 
 def copied_rows(keys: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+    """Return whether each row has a target with its source's key, which must not be empty."""
     source, *targets = keys
     copied = np.zeros(len(source), bool)
     for target in targets:
@@ -95,17 +120,19 @@ def copied_rows(keys: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
 
 
 def repeats(hashes: NDArray[np.int64]) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """The places whose hash came before, and where it came first.
+    """Yield, in parts, the places whose hash came before, and for each where it came first.
 
     Sorting all at once would take 40 bytes a row, so the hashes go in parts by their lowest bits.
     Among 20 million different texts, the chance that any two 64-bit hashes agree is 1 in 100,000.
     """
     parts = hashes.astype(np.uint8)
     parts %= _PARTS
-    parts[hashes == _NO_HASH] = _PARTS
+    parts[hashes == _NO_HASH] = _PARTS  # The loop stops before this part.
     for part in range(_PARTS):
         places = np.flatnonzero(parts == part)
-        _, first, which = np.unique(hashes[places], return_index=True, return_inverse=True)
-        origins = places[first[which]]
-        later = origins != places
-        yield places[later], origins[later]
+        _, first_of_hash, hash_of_place = np.unique(
+            hashes[places], return_index=True, return_inverse=True
+        )
+        origins = places[first_of_hash[hash_of_place]]
+        is_later = origins != places
+        yield places[is_later], origins[is_later]

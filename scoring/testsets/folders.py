@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,7 +19,9 @@ _LINES = "lines.txt"
 
 
 def file_names(corpus: CorpusReader) -> list[str]:
+    """Return the names of a draw's files: those of the corpus, and last that of the numbers."""
     own = [base_name(content.file.name) for content in contents_of(corpus)]
+    # The file of numbers goes in first, so that it keeps its name if the corpus has the same.
     _, *names = numbered_apart([_LINES, *own], "{1}.{0}")
     return [*names, _LINES]
 
@@ -26,11 +29,14 @@ def file_names(corpus: CorpusReader) -> list[str]:
 def write_draw(
     corpus: CorpusReader, rows: Rows, streams: Sequence[BinaryIO], selection: Selection
 ) -> None:
-    """Write to one stream for each of `file_names`."""
-    parts = zip(streams[:-1], contents_of(corpus), excerpts(corpus, rows, selection), strict=True)
+    """Write a draw's files. `streams` has one stream for each of `file_names`."""
+    *excerpt_streams, numbers_stream = streams
+    parts = zip(
+        excerpt_streams, contents_of(corpus), excerpts(corpus, rows, selection), strict=True
+    )
     for stream, content, excerpt in parts:
         stream.write(packed(content.file.name, content.name, excerpt))
-    streams[-1].write(plain_text(list(map(str, rows.lines))))
+    numbers_stream.write(plain_text(list(map(str, rows.lines))))
 
 
 def read_draws(
@@ -40,19 +46,20 @@ def read_draws(
     *,
     progress: Progress | None = None,
 ) -> list[Rows]:
-    """The rows of earlier draws, as the corpus has them."""
+    """Return the rows of the earlier draws in these folders, as the corpus has them."""
     draws = []
     for at, folder in enumerate(folders):
         lines = _read_numbers(folder / _LINES)
-        part = share(progress, at / len(folders), (at + 1) / len(folders))
-        draws.append(pick(corpus, lines, progress=part))
-        _check_origin(folder / file_names(corpus)[0], draws[-1], selection)
+        own_progress = share(progress, at / len(folders), (at + 1) / len(folders))
+        rows = pick(corpus, lines, progress=own_progress)
+        _check_origin(folder / file_names(corpus)[0], rows, selection)
+        draws.append(rows)
     return draws
 
 
 def _read_numbers(path: Path) -> list[int]:
     numbers = set()
-    texts = (text for batch in read_segments(File.from_path(path)) for text in batch)
+    texts = chain.from_iterable(read_segments(File.from_path(path)))
     for line, text in enumerate(texts, 1):
         if re.fullmatch(r"\s*[1-9][0-9]{0,17}", text):
             numbers.add(int(text))
@@ -62,19 +69,20 @@ def _read_numbers(path: Path) -> list[int]:
 
 
 def _check_origin(path: Path, rows: Rows, selection: Selection) -> None:
-    """Numbers into a corpus that has shifted would let the earlier draw's sentences through.
+    """Refuse a draw whose file of sources holds no more than half of the sources of `rows`.
 
-    Organizers correct a few sentences of a draw, or move its files, and that must still pass.
+    Numbers into a corpus that has shifted would let the earlier draw's sentences through. But
+    organizers correct a few sentences of a draw, or move its files, and that must still pass.
     """
     wanted = set(sentence_keys(rows.sides[0])) - {""}
     if not wanted or not path.is_file():
         return
     file = File.from_path(path)
     if selection.table:
-        texts = [batch.sides[0] for batch in CorpusReader([file], selection=selection).batches()]
+        batches = [batch.sides[0] for batch in CorpusReader([file], selection=selection).batches()]
     else:
-        texts = list(read_segments(file))
-    kept = {key for batch in texts for key in sentence_keys(batch)}
+        batches = list(read_segments(file))
+    kept = {key for batch in batches for key in sentence_keys(batch)}
     if 2 * len(wanted & kept) <= len(wanted):
         raise InputError(
             f"{path} does not hold the sources that this corpus has at the lines in {_LINES}. "

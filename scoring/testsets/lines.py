@@ -1,6 +1,7 @@
 """A few lines from a large plain file, without decoding the others."""
 
 import json
+import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,58 +12,75 @@ from scoring.formats.streams import archives
 from scoring.formats.streams.files import BLOCK_BYTES
 from scoring.formats.tables.documents import split_documents
 from scoring.testsets.excerpts import contents_of
-from scoring.testsets.rows import Progress, Rows, share
+from scoring.testsets.rows import Progress, Rows, rows_between, share
 
-_UTF_8 = ("utf-8", "utf-8-sig")
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def fetch_rows(
     corpus: CorpusReader, rows: NDArray[np.int64], progress: Progress | None
 ) -> Rows | None:
-    """What `pick` gives, several times faster; None where `fetch_lines` cannot read a file."""
+    """Return what `pick` does, several times faster, or None if `fetch_lines` cannot read a file.
+
+    `rows` count from 0.
+    """
     if any(stream.format != "text" for stream in corpus.streams):
         return None
-    contents, listing = contents_of(corpus), corpus.documents
+    contents = contents_of(corpus)
     columns = []
     for at, content in enumerate(contents):
-        part = share(progress, at / len(contents), (at + 1) / len(contents))
-        if (column := fetch_lines(content.file, rows, part)) is None:
+        own_progress = share(progress, at / len(contents), (at + 1) / len(contents))
+        column = fetch_lines(content.file, rows, own_progress)
+        if column is None:
             return None
         columns.append(column)
-    labels = split_documents(columns.pop(), listing) if listing else (None, None)
-    return Rows((rows + 1).tolist(), columns, *labels)
+    documents = domains = None
+    if corpus.documents:
+        documents, domains = split_documents(columns.pop(), corpus.documents)
+    return Rows((rows + 1).tolist(), columns, documents, domains)
 
 
 def fetch_lines(
     file: File, rows: NDArray[np.int64], progress: Progress | None = None
 ) -> list[str] | None:
-    """The segments at ascending 0-based `rows` of a file that has been read for faults.
+    """Return the segments at the ascending `rows`, counted from 0, of a file without faults.
 
-    None unless the file is in UTF-8, ends its lines with LF or CRLF, and has those rows.
+    The file must already have been read for faults. The result is None unless the file is in
+    UTF-8, ends its lines with LF or CRLF, and has those rows.
     """
     found: list[bytes] = []
-    before, rest = 0, b""
+    lines_before = 0
+    unfinished = b""  # This is the start of a line that goes on in the next block.
     for number, block in enumerate(_blocks(file, progress)):
-        if not number and (json.detect_encoding(block) not in _UTF_8 or b"\n" not in block):
+        if number == 0 and not _is_utf_8_with_line_feeds(block):
             return None
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-        for at in (rows[len(found) : rows.searchsorted(before + len(ends))] - before).tolist():
-            found.append(block[ends[at - 1] + 1 : ends[at]] if at else rest + block[: ends[0]])
-        before += len(ends)
-        rest = block[ends[-1] + 1 :] if len(ends) else rest + block
-    if rest and before in rows[len(found) :]:
-        found.append(rest)
+        for at in rows_between(rows, lines_before, lines_before + len(ends)).tolist():
+            if at == 0:
+                found.append(unfinished + block[: ends[0]])
+            else:
+                found.append(block[ends[at - 1] + 1 : ends[at]])
+        lines_before += len(ends)
+        unfinished = block[ends[-1] + 1 :] if len(ends) else unfinished + block
+    # The last line need not have a line feed.
+    if unfinished and lines_before in rows[len(found) :]:
+        found.append(unfinished)
     if len(found) < len(rows):
         return None
     texts = [line.decode().rstrip() for line in found]
     if texts and rows[0] == 0:
-        texts[0] = texts[0].lstrip("\ufeff")
+        texts[0] = texts[0].lstrip(_BYTE_ORDER_MARK)
     return texts
 
 
+def _is_utf_8_with_line_feeds(first_block: bytes) -> bool:
+    return json.detect_encoding(first_block) in ("utf-8", "utf-8-sig") and b"\n" in first_block
+
+
 def _blocks(file: File, progress: Progress | None) -> Iterator[bytes]:
+    """Yield the file's bytes, unpacked if it is an archive."""
     with file.open() as raw:
-        size = raw.seek(0, 2)
+        size = raw.seek(0, os.SEEK_END)
         raw.seek(0)
         with archives.unpacked(raw, file.name, file.name) as (stream, _, _packed):
             while block := archives.read(stream, BLOCK_BYTES, file.name):

@@ -1,6 +1,7 @@
 """Some rows of a TMX or WMT file, as the lines of such a file."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
@@ -17,77 +18,108 @@ _TMX_HEADER = {
 }
 
 
+@dataclass(frozen=True)
+class _DocumentRows:
+    """Neighbouring rows of one document, with its id and the other attributes of its tag."""
+
+    id: str
+    attributes: dict[str, str | None]
+    rows: list[int]
+
+
 def tmx(units: Sequence[Mapping[str, str | None]], source_lang: str) -> Iterator[str]:
+    """Yield the lines of a TMX file. Each unit maps languages to texts."""
     header = _tag("header", {**_TMX_HEADER, "srclang": source_lang or "*all*"})
     yield from (_DECLARATION, '<tmx version="1.4">', f"{header}</header>", "<body>")
     for unit in units:
         yield "<tu>"
         for name, text in unit.items():
             if text is not None:
-                lang = name.partition(" (")[0]  # the reader numbers a language that comes twice
+                lang = name.partition(" (")[0]  # The reader numbers a language that comes twice.
                 yield f"  {_tag('tuv', {'xml:lang': lang})}<seg>{_text(text)}</seg></tuv>"
         yield "</tu>"
     yield from ("</body>", "</tmx>")
 
 
-def wmt_xml(part: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
-    source = _tag("src", {"lang": part.meta.get("source_lang")})
-    yield from (_DECLARATION, _tag("dataset", {"id": part.meta.get("set")}))
-    for key, labels, run in _documents(part, rows):
-        yield _tag("doc", {"id": key, **labels})
-        if part.source:
-            yield from (source, *_paragraph(part, part.source, run), "</src>")
-        for side in part.sides:
-            reference = _tag("ref", {"lang": part.meta.get("target_lang"), "translator": side.name})
-            yield from (reference, *_paragraph(part, side.texts, run), "</ref>")
+def wmt_xml(parsed: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
+    """Yield the lines of a WMT XML file, in which each document holds all its sides."""
+    yield _DECLARATION
+    yield _tag("dataset", {"id": parsed.meta.get("set")})
+    for document in _documents(parsed, rows):
+        yield _tag("doc", {"id": document.id, **document.attributes})
+        if parsed.source:
+            yield _tag("src", {"lang": parsed.meta.get("source_lang")})
+            yield from _paragraph(parsed, parsed.source, document.rows)
+            yield "</src>"
+        for side in parsed.sides:
+            yield _tag("ref", {"lang": parsed.meta.get("target_lang"), "translator": side.name})
+            yield from _paragraph(parsed, side.texts, document.rows)
+            yield "</ref>"
         yield "</doc>"
     yield "</dataset>"
 
 
-def wmt_sgml(part: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
-    names = {
-        "setid": part.meta.get("set"),
-        "srclang": part.meta.get("source_lang") or "any",
-        "trglang": part.meta.get("target_lang"),
+def wmt_sgml(parsed: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
+    """Yield the lines of a WMT SGML file, in which each side is a set of all the documents."""
+    if parsed.source:
+        yield from _sgml_set(parsed, rows, "srcset", None, parsed.source)
+    for side in parsed.sides:
+        yield from _sgml_set(parsed, rows, "refset", side.name, side.texts)
+
+
+def _sgml_set(
+    parsed: ParsedFile,
+    rows: Sequence[int],
+    tag: str,
+    translator: str | None,
+    texts: Sequence[str | None],
+) -> Iterator[str]:
+    attributes = {
+        "setid": parsed.meta.get("set"),
+        "srclang": parsed.meta.get("source_lang") or "any",
+        "trglang": parsed.meta.get("target_lang"),
     }
-    sets: list[tuple[str, str | None, Sequence[str | None]]] = [
-        ("refset", side.name, side.texts) for side in part.sides
-    ]
-    if part.source:
-        sets.insert(0, ("srcset", None, part.source))
-    for kind, name, texts in sets:
-        yield _tag(kind, names)
-        for key, labels, run in _documents(part, rows):
-            yield _tag("doc", {"sysid": name or "ref", "docid": key, **labels})
-            yield from (*_paragraph(part, texts, run), "</doc>")
-        yield f"</{kind}>"
+    yield _tag(tag, attributes)
+    for document in _documents(parsed, rows):
+        yield _tag(
+            "doc", {"sysid": translator or "ref", "docid": document.id, **document.attributes}
+        )
+        yield from _paragraph(parsed, texts, document.rows)
+        yield "</doc>"
+    yield f"</{tag}>"
 
 
-def _documents(
-    part: ParsedFile, rows: Sequence[int]
-) -> Iterator[tuple[str, dict[str, str], list[int]]]:
-    for key, group in groupby(rows, (part.documents or []).__getitem__):
-        run = list(group)
-        labels = {
-            "origlang": part.meta.get("documents", {}).get(key, {}).get("origlang", ""),
-            "domain" if part.format == "xml" else "genre": part.domains and part.domains[run[0]],
-        }
-        yield key, {name: value for name, value in labels.items() if value}, run
+def _documents(parsed: ParsedFile, rows: Sequence[int]) -> Iterator[_DocumentRows]:
+    document_ids = parsed.documents or []
+    domain_attribute = "domain" if parsed.format == "xml" else "genre"
+    for document_id, group in groupby(rows, key=lambda row: document_ids[row]):
+        own_rows = list(group)
+        stated = parsed.meta.get("documents", {}).get(document_id, {})
+        attributes = {"origlang": stated.get("origlang")}
+        if parsed.domains:
+            attributes[domain_attribute] = parsed.domains[own_rows[0]]
+        yield _DocumentRows(document_id, attributes, own_rows)
 
 
-def _paragraph(part: ParsedFile, texts: Sequence[str | None], rows: Sequence[int]) -> Iterator[str]:
+def _paragraph(
+    parsed: ParsedFile, texts: Sequence[str | None], rows: Sequence[int]
+) -> Iterator[str]:
     yield "<p>"
     for row in rows:
-        if part.ids and (text := texts[row]) is not None:
-            number = part.ids[row].rpartition(":")[2].replace("%3A", ":")
-            yield f"{_tag('seg', {'id': number})}{_text(text)}</seg>"
+        text = texts[row]
+        if parsed.ids and text is not None:
+            # The reader's id ends in a colon and the segment's own id, with its colons escaped.
+            own_id = parsed.ids[row].rpartition(":")[2].replace("%3A", ":")
+            yield f"{_tag('seg', {'id': own_id})}{_text(text)}</seg>"
     yield "</p>"
 
 
 def _tag(name: str, attributes: Mapping[str, str | None]) -> str:
+    """Return an opening tag with those of the attributes that have a value."""
     pairs = (f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
     return f"<{name}{''.join(pairs)}>"
 
 
 def _text(text: str) -> str:
+    """Return the text escaped, line breaks too, so that a parser gives it back unchanged."""
     return escape(text, quote=False).replace("\r", "&#13;").replace("\n", "&#10;")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain
 from typing import Any, Self
 
 from scoring.formats import File, Limits, read_segments
@@ -15,18 +16,27 @@ from scoring.testsets.text import sentence_keys
 
 @dataclass(frozen=True)
 class Match:
-    segment: int  # 1-based
-    side: int  # 0 is the source
-    position: int | None  # the first matching line, 1-based; None unless it is plain text
+    """One side of a test segment that occurs in the training data.
+
+    `segment` counts from 1, and side 0 is the source. `position` is the first matching line,
+    counted from 1, or None unless the training file is plain text. A match that is not `exact`
+    differs in case, spacing, punctuation or Unicode form.
+    """
+
+    segment: int
+    side: int
+    position: int | None
     times: int
-    exact: bool  # if not, the texts differ in case, spacing, punctuation or Unicode form
+    exact: bool
 
 
 @dataclass(frozen=True)
 class Overlap:
+    """The result of a search, as sites store it. `seen` lists the segments that have a match."""
+
     segments: int
     training_texts: int
-    seen: list[int]  # the segments with a match on any side
+    seen: list[int]
     matches: list[Match]
 
     def as_dict(self) -> dict[str, Any]:
@@ -34,7 +44,9 @@ class Overlap:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{**data, "matches": [Match(**one) for one in data["matches"]]})
+        fields = dict(data)
+        fields["matches"] = [Match(**match) for match in data["matches"]]
+        return cls(**fields)
 
 
 def search_file(
@@ -44,7 +56,7 @@ def search_file(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> Overlap:
-    """`find_overlap` in a training file of any format."""
+    """Run `find_overlap` on a training file of any format."""
     content = Content(file, limits, streamed=True)
     if detect(content) == "text":
         return find_overlap(sides, content.lines(progress))
@@ -59,27 +71,49 @@ def find_overlap(sides: Sequence[Sequence[str]], training: Iterable[list[str]]) 
     A match points at the first exact occurrence, or else at the first near one.
     """
     keys = [sentence_keys(side) for side in sides]
-    wanted = {key for side in keys for key in side if key}
-    texts = {text.strip() for side in sides for text in side}
-    times: dict[str, int] = defaultdict(int)
-    first_near: dict[str, int] = {}
-    first_exact: dict[str, int] = {}
-    read = 0
+    sightings = _Sightings(sides, keys)
     for batch in training:
-        for at, key in enumerate(sentence_keys(batch)):
-            if key in wanted:
-                times[key] += 1
-                first_near.setdefault(key, read + at + 1)
-                if (text := batch[at].strip()) in texts:
-                    first_exact.setdefault(text, read + at + 1)
-        read += len(batch)
+        sightings.add(batch)
 
     matches = []
     for row, row_keys in enumerate(zip(*keys, strict=True)):
         for side, key in enumerate(row_keys):
-            if key in times:
-                exact = first_exact.get(sides[side][row].strip())
-                position = exact or first_near[key]
-                matches.append(Match(row + 1, side, position, times[key], exact is not None))
-    seen = sorted({match.segment for match in matches})
-    return Overlap(len(sides[0]) if sides else 0, read, seen, matches)
+            if key in sightings.times:
+                exact = sightings.first_exact.get(sides[side][row].strip())
+                position = exact or sightings.first_near[key]
+                times = sightings.times[key]
+                matches.append(Match(row + 1, side, position, times, exact=exact is not None))
+    return Overlap(
+        segments=len(sides[0]) if sides else 0,
+        training_texts=sightings.texts_read,
+        seen=sorted({match.segment for match in matches}),
+        matches=matches,
+    )
+
+
+class _Sightings:
+    """How often, and where first, the test set's sentences have turned up in training texts.
+
+    `times` and `first_near` go by sentence key, and `first_exact` by the text itself.
+    """
+
+    def __init__(self, sides: Sequence[Sequence[str]], keys: Sequence[Sequence[str]]) -> None:
+        self._wanted_keys = set(chain.from_iterable(keys))
+        self._wanted_keys.discard("")
+        self._wanted_texts = {text.strip() for text in chain.from_iterable(sides)}
+        self.texts_read = 0
+        self.times: defaultdict[str, int] = defaultdict(int)
+        self.first_near: dict[str, int] = {}
+        self.first_exact: dict[str, int] = {}
+
+    def add(self, batch: Sequence[str]) -> None:
+        for at, key in enumerate(sentence_keys(batch)):
+            if key not in self._wanted_keys:
+                continue
+            position = self.texts_read + at + 1
+            self.times[key] += 1
+            self.first_near.setdefault(key, position)
+            text = batch[at].strip()
+            if text in self._wanted_texts:
+                self.first_exact.setdefault(text, position)
+        self.texts_read += len(batch)

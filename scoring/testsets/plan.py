@@ -15,10 +15,15 @@ METHODS: Mapping[str, str] = {
 }
 UNITS: Mapping[str, str] = {"segment": "Segments", "document": "Whole documents"}
 
+# Each of these completes the words "segments with".
+EMPTY_LABEL = "an empty side"
+COPIES_LABEL = "a target equal to the source"
+DUPLICATES_LABEL = "a source that repeats an earlier one"
+
 
 @dataclass(frozen=True)
 class Filters:
-    """Which rows may not be drawn. The limits on words hold for every side."""
+    """The rules for which rows may not be drawn. The limits on words hold for every side."""
 
     empty: bool = False
     duplicates: bool = False
@@ -39,21 +44,29 @@ class Filters:
             )
 
     def labels(self) -> dict[str, str]:
-        """What each filter that is on removes, in the order in which they apply."""
-        labels = {
-            "empty": self.empty and "an empty side",
-            "copies": self.copies and "a target equal to the source",
-            "min_words": self.min_words and f"a side under {counted(self.min_words, 'word')}",
-            "max_words": self.max_words and f"a side over {counted(self.max_words, 'word')}",
-            "max_ratio": self.max_ratio and f"a length ratio over {self.max_ratio:g}",
-            "duplicates": self.duplicates and "a source that repeats an earlier one",
-        }
-        return {name: label for name, label in labels.items() if isinstance(label, str)}
+        """Return what each filter that is on removes, by name, in the order in which they apply."""
+        labels = {}
+        if self.empty:
+            labels["empty"] = EMPTY_LABEL
+        if self.copies:
+            labels["copies"] = COPIES_LABEL
+        if self.min_words:
+            labels["min_words"] = f"a side under {counted(self.min_words, 'word')}"
+        if self.max_words:
+            labels["max_words"] = f"a side over {counted(self.max_words, 'word')}"
+        if self.max_ratio:
+            labels["max_ratio"] = f"a length ratio over {self.max_ratio:g}"
+        if self.duplicates:
+            labels["duplicates"] = DUPLICATES_LABEL
+        return labels
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`size` and `offset` count in `unit`, among the rows that the filters leave."""
+    """How many units to draw, and in what way. Sites store it as JSON.
+
+    `size` and `offset` count in `unit`, among the rows that the filters leave.
+    """
 
     size: int
     method: str = "stride"
@@ -67,13 +80,13 @@ class Plan:
         _check_whole("The size", self.size, 1)
         _check_whole("The offset", self.offset, 0)
         _check_whole("The seed", self.seed, 0)
-        for name, value, choices in (("method", self.method, METHODS), ("unit", self.unit, UNITS)):
-            if value not in choices:
-                raise InputError(f"Unknown {name} {value!r}; choose {listed(list(choices), 'or')}.")
+        _check_choice("method", self.method, METHODS)
+        _check_choice("unit", self.unit, UNITS)
         if self.offset and self.method == "random":
             raise InputError("A random draw takes no offset; change the seed for another draw.")
 
     def describe(self) -> str:
+        """Return the plan as one sentence."""
         unit = "whole document" if self.unit == "document" else "segment"
         how = {
             "stride": "by an even stride over the whole corpus",
@@ -94,7 +107,14 @@ class Plan:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{**data, "filters": Filters(**data.get("filters", {}))})
+        fields = dict(data)
+        fields["filters"] = Filters(**data.get("filters", {}))
+        return cls(**fields)
+
+
+def _check_choice(name: str, value: str, choices: Mapping[str, str]) -> None:
+    if value not in choices:
+        raise InputError(f"Unknown {name} {value!r}; choose {listed(list(choices), 'or')}.")
 
 
 def _check_whole(name: str, value: object, least: int) -> None:

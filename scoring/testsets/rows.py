@@ -15,21 +15,29 @@ Progress = Callable[[float], None]
 
 @dataclass(frozen=True)
 class Rows:
-    lines: list[int]  # 1-based, ascending
+    """Some rows of a corpus. `lines` holds their ascending numbers there, counted from 1."""
+
+    lines: list[int]
     sides: list[list[str]]
     documents: list[str] | None
     domains: list[str] | None
 
 
 def share(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """The part of `progress` from `start` to `end`, as a whole of its own."""
+    """Return the part of `progress` from `start` to `end`, as a whole of its own."""
     if progress is None:
         return None
     return lambda done: progress(start + (end - start) * done)
 
 
+def rows_between(rows: NDArray[np.int64], start: int, end: int) -> NDArray[np.int64]:
+    """Return those of the ascending `rows` from `start` to before `end`, counted from `start`."""
+    low, high = rows.searchsorted([start, end])
+    return rows[low:high] - start
+
+
 def pick(corpus: CorpusReader, lines: Sequence[int], *, progress: Progress | None = None) -> Rows:
-    """The rows at ascending 1-based `lines`."""
+    """Return the rows at the ascending `lines`, which count from 1."""
     wanted = np.asarray(lines, np.int64) - 1
     sides: list[list[str]] = [[] for _ in corpus.names]
     documents: list[str] = []
@@ -37,11 +45,13 @@ def pick(corpus: CorpusReader, lines: Sequence[int], *, progress: Progress | Non
     start = 0
     for batch in corpus.batches(progress):
         end = start + len(batch.sides[0])
-        here = (wanted[slice(*wanted.searchsorted([start, end]))] - start).tolist()
-        columns = (*batch.sides, batch.documents, batch.domains)
-        for kept, column in zip((*sides, documents, domains), columns, strict=True):
-            if column is not None:
-                kept += [column[at] for at in here]
+        here = rows_between(wanted, start, end).tolist()
+        for kept, side in zip(sides, batch.sides, strict=True):
+            kept += [side[at] for at in here]
+        if batch.documents is not None:
+            documents += [batch.documents[at] for at in here]
+        if batch.domains is not None:
+            domains += [batch.domains[at] for at in here]
         start = end
     if len(sides[0]) < len(lines):
         raise InputError(f"A draw has line {lines[-1]:,}, but the corpus ends at {start:,}.")
@@ -49,23 +59,31 @@ def pick(corpus: CorpusReader, lines: Sequence[int], *, progress: Progress | Non
 
 
 class Taken:
-    """Earlier draws. A row is their duplicate if any side of it is any side of one of theirs."""
+    """The rows of earlier draws. `rows` holds their ascending numbers, counted from 0."""
 
     def __init__(self, draws: Sequence[Rows]) -> None:
-        self.rows = np.array(sorted({line - 1 for one in draws for line in one.lines}), np.int64)
-        self._keys = {key for one in draws for side in one.sides for key in sentence_keys(side)}
+        lines: set[int] = set()
+        self._keys: set[str] = set()
+        for draw in draws:
+            lines.update(draw.lines)
+            for side in draw.sides:
+                self._keys.update(sentence_keys(side))
         self._keys.discard("")
+        self.rows = np.array(sorted(lines), np.int64) - 1
 
-    def within(self, start: int, count: int) -> NDArray[np.int64]:
-        """The taken rows among `count` rows from row `start`, counted from there."""
-        low, high = self.rows.searchsorted([start, start + count])
-        return self.rows[low:high] - start
+    def among(self, start: int, count: int) -> NDArray[np.bool_]:
+        """Return whether each of `count` rows from row `start` is taken."""
+        is_taken = np.zeros(count, bool)
+        is_taken[rows_between(self.rows, start, start + count)] = True
+        return is_taken
 
     def repeated_by(self, keys: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+        """Return whether each row has, on any side, the key of any side of a taken row."""
         found = [np.fromiter(map(self._keys.__contains__, side), bool, len(side)) for side in keys]
         return np.asarray(np.any(found, axis=0))
 
     def check_fits(self, segments: int) -> None:
+        """Refuse draws that have rows beyond the end of a corpus of this size."""
         if len(self.rows) and self.rows[-1] >= segments:
             raise InputError(
                 f"An earlier draw has line {self.rows[-1] + 1:,}, but the corpus ends at "

@@ -19,17 +19,64 @@ from scoring.testsets.report import Removed, Report
 from scoring.testsets.rows import Progress, Rows, Taken, pick, share
 from scoring.testsets.wording import counted, listed
 
+_FIRST_PASS_SHARE = 0.8  # The first pass is this much of the progress, and the second the rest.
+
 
 @dataclass(frozen=True)
 class Sample(Rows):
+    """The drawn rows and the report on them. Sites store it as JSON."""
+
     report: Report
 
     def as_dict(self) -> dict[str, Any]:
-        return {**vars(self), "report": asdict(self.report)}
+        # `asdict(self)` would visit and copy every text.
+        return {
+            "lines": self.lines,
+            "sides": self.sides,
+            "documents": self.documents,
+            "domains": self.domains,
+            "report": asdict(self.report),
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        return cls(**{**data, "report": Report.from_dict(data["report"])})
+        fields = dict(data)
+        fields["report"] = Report.from_dict(data["report"])
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class _FirstPass:
+    """What the first pass learns of a corpus. `reasons` has the sieve's code for each row."""
+
+    sieve: Sieve
+    reasons: NDArray[np.uint8]
+    lengths: list[LengthCounts]
+    documents: Documents
+    domains: Domains
+
+    def available(self) -> NDArray[np.bool_]:
+        """Return whether each row may be drawn."""
+        return np.asarray(self.reasons == 0)
+
+    def removed(self) -> list[Removed]:
+        """Return how many rows each reason has ruled out."""
+        count_of_code = dict(enumerate(tally(self.reasons).tolist()))
+        removed = []
+        for name, label in self.sieve.labels.items():
+            count = count_of_code.get(self.sieve.codes[name], 0)
+            # This reason can arise only in a draw of whole documents, so a zero would confuse.
+            if count or name != "taken_document":
+                removed.append(Removed(name, label, count))
+        return removed
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """The chosen rows, counted from 0, and how many more of their documents were ruled out."""
+
+    rows: NDArray[np.int64]
+    missing: int = 0
 
 
 def draw(
@@ -41,10 +88,23 @@ def draw(
 ) -> Sample:
     """Draw by `plan`. The result shares no line and no sentence with any of `taken`."""
     earlier = Taken(taken)
+    first_pass = _read(corpus, plan, earlier, share(progress, 0, _FIRST_PASS_SHARE))
+    if plan.unit == "document":
+        choice = _choose_documents(plan, first_pass, earlier)
+    else:
+        choice = _choose_segments(plan, first_pass)
+    rows = _fetch(corpus, choice.rows, share(progress, _FIRST_PASS_SHARE, 1))
+    summary = _report(plan, corpus.names, first_pass, choice, rows)
+    return Sample(rows.lines, rows.sides, rows.documents, rows.domains, summary)
+
+
+def _read(
+    corpus: CorpusReader, plan: Plan, earlier: Taken, progress: Progress | None
+) -> _FirstPass:
     sieve = Sieve(plan.filters, earlier)
     lengths = [LengthCounts() for _ in corpus.names]
     documents, domains = Documents(), Domains()
-    for batch in corpus.batches(share(progress, 0, 0.8)):
+    for batch in corpus.batches(progress):
         _check_columns(batch, plan)
         sieve.add(batch.sides)
         for counts, side in zip(lengths, batch.sides, strict=True):
@@ -52,75 +112,71 @@ def draw(
         domains.add(batch.domains or ())
         if plan.unit == "document":
             documents.add(batch.documents or ())
-    reasons = sieve.finish()
-
-    if plan.unit == "document":
-        chosen, gaps = _choose_documents(plan, reasons, sieve, earlier, documents, domains.codes())
-    else:
-        _check_size(
-            plan, len(reasons), len(reasons) - int(np.count_nonzero(reasons)), reasons, sieve
-        )
-        chosen, gaps = choose(reasons == 0, domains.codes(), plan), []
-    rest = share(progress, 0.8, 1)
-    rows = fetch_rows(corpus, chosen, rest) or pick(corpus, (chosen + 1).tolist(), progress=rest)
-
-    by_length = list(map(report.compare_lengths, corpus.names, lengths, rows.sides))
-    by_domain = report.compare_domains(domains.counts(), rows.domains or ())
-    positions = report.compare_positions(reasons == 0, chosen)
-    warnings = [*gaps, *report.flaws(rows), *report.skews(plan, by_length, by_domain)]
-    summary = Report(
-        description=plan.describe(),
-        corpus_segments=len(reasons),
-        available=sum(positions.corpus),
-        segments=len(chosen),
-        documents=len(set(rows.documents)) if rows.documents else None,
-        removed=_removed(reasons, sieve),
-        positions=positions,
-        lengths=by_length,
-        domains=by_domain,
-        warnings=[*warnings, report.PUBLIC_CORPUS],
-    )
-    return Sample(rows.lines, rows.sides, rows.documents, rows.domains, summary)
+    return _FirstPass(sieve, sieve.finish(), lengths, documents, domains)
 
 
-def _choose_documents(
-    plan: Plan,
-    reasons: NDArray[np.uint8],
-    sieve: Sieve,
-    earlier: Taken,
-    documents: Documents,
-    domains: NDArray[np.uint16] | None,
-) -> tuple[NDArray[np.int64], list[str]]:
-    """The chosen documents' rows, and a warning if some of their rows had to stay out."""
-    document_of, opens = documents.finish()
-    total = int(np.count_nonzero(opens))
+def _choose_segments(plan: Plan, first_pass: _FirstPass) -> _Choice:
+    available = first_pass.available()
+    _check_size(plan, available, first_pass)
+    return _Choice(choose(available, first_pass.domains.codes(), plan))
 
-    def marked(numbers: NDArray[np.integer]) -> NDArray[np.bool_]:
-        mask = np.zeros(total, bool)
-        mask[numbers] = True
-        return mask
 
+def _choose_documents(plan: Plan, first_pass: _FirstPass, earlier: Taken) -> _Choice:
+    """Choose among the documents that have an available row, and take all such rows of theirs."""
+    documents = first_pass.documents.finish()
     if len(earlier.rows):
-        touched = marked(document_of[earlier.rows])[document_of]
-        reasons[touched & (reasons == 0)] = sieve.codes["taken_document"]
-    available = marked(document_of[reasons == 0])
-    _check_size(plan, total, int(np.count_nonzero(available)), reasons, sieve)
-    chosen = choose(available, None if domains is None else domains[opens], plan)
-    rows = np.flatnonzero(marked(chosen)[document_of])
-    kept = rows[reasons[rows] == 0]
-    if len(kept) == len(rows):
-        return kept, []
-    gaps = counted(len(rows) - len(kept), "segment")
-    return kept, [f"The drawn documents lack {gaps} that a filter or an earlier draw ruled out."]
+        # The rest of a document that an earlier draw has touched is ruled out too.
+        is_touched = documents.rows_of(documents.having(earlier.rows))
+        first_pass.sieve.mark(first_pass.reasons, "taken_document", is_touched)
+    available = documents.having(first_pass.available())
+    _check_size(plan, available, first_pass)
+    domains = first_pass.domains.codes()
+    if domains is not None:
+        domains = domains[documents.opens]  # A document has the domain of its first row.
+    rows = np.flatnonzero(documents.rows_of(choose(available, domains, plan)))
+    kept = rows[first_pass.reasons[rows] == 0]
+    return _Choice(kept, missing=len(rows) - len(kept))
 
 
-def _removed(reasons: NDArray[np.uint8], sieve: Sieve) -> list[Removed]:
-    counts = dict(enumerate(tally(reasons).tolist()))
-    every = [Removed(n, label, counts.get(sieve.codes[n], 0)) for n, label in sieve.labels.items()]
-    return [one for one in every if one.count or one.name != "taken_document"]
+def _fetch(corpus: CorpusReader, rows: NDArray[np.int64], progress: Progress | None) -> Rows:
+    """Return the texts of the rows, by the faster way where the corpus's files allow it."""
+    fetched = fetch_rows(corpus, rows, progress)
+    if fetched is None:
+        return pick(corpus, (rows + 1).tolist(), progress=progress)
+    return fetched
+
+
+def _report(
+    plan: Plan, side_names: Sequence[str], first_pass: _FirstPass, choice: _Choice, rows: Rows
+) -> Report:
+    lengths = list(map(report.compare_lengths, side_names, first_pass.lengths, rows.sides))
+    domains = report.compare_domains(first_pass.domains.counts(), rows.domains or ())
+    positions = report.compare_positions(first_pass.available(), choice.rows)
+    warnings = []
+    if choice.missing:
+        warnings.append(
+            f"The drawn documents lack {counted(choice.missing, 'segment')} that a filter or an "
+            "earlier draw ruled out."
+        )
+    warnings += report.flaws(rows)
+    warnings += report.skews(plan, lengths, domains)
+    warnings.append(report.PUBLIC_CORPUS)
+    return Report(
+        description=plan.describe(),
+        corpus_segments=len(first_pass.reasons),
+        available=sum(positions.corpus),
+        segments=len(choice.rows),
+        documents=len(set(rows.documents)) if rows.documents else None,
+        removed=first_pass.removed(),
+        positions=positions,
+        lengths=lengths,
+        domains=domains,
+        warnings=warnings,
+    )
 
 
 def _check_columns(batch: Batch, plan: Plan) -> None:
+    """Refuse a plan that needs a column which the corpus lacks."""
     if plan.unit == "document" and batch.documents is None:
         raise InputError("Drawing whole documents needs document ids, and this corpus has none.")
     if plan.by_domain and batch.domains is None:
@@ -135,18 +191,19 @@ def _check_columns(batch: Batch, plan: Plan) -> None:
         )
 
 
-def _check_size(
-    plan: Plan, total: int, available: int, reasons: NDArray[np.uint8], sieve: Sieve
-) -> None:
+def _check_size(plan: Plan, is_available: NDArray[np.bool_], first_pass: _FirstPass) -> None:
+    """Refuse a plan that wants more units than are available, and say what became of the rest."""
+    total = len(is_available)
+    available = int(np.count_nonzero(is_available))
     if plan.size <= available:
         return
     wanted = f"Cannot draw {counted(plan.size, plan.unit)}"
     if available == total:
         raise InputError(f"{wanted}: the corpus has only {total:,}.")
     causes = [
-        f"{counted(one.count, 'segment')} with {one.label}"
-        for one in _removed(reasons, sieve)
-        if one.count
+        f"{counted(removed.count, 'segment')} with {removed.label}"
+        for removed in first_pass.removed()
+        if removed.count
     ]
     raise InputError(
         f"{wanted}: the corpus has {total:,}, but only {available:,} after leaving out "

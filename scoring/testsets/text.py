@@ -8,13 +8,20 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-_CHUNK = 1 << 17  # characters: bounds the temporary arrays, and keeps them in the cache
+# A chunk of this many characters bounds the temporary arrays, and keeps them in the cache.
+_CHUNK = 1 << 17
+
+# A character's traits take one byte. Its three lowest bits say that it has been classified, that
+# it belongs in a sentence's key, and that it is part of a word between spaces. The other bits hold
+# its weight, which is the share of a word that it counts as.
 _KNOWN, _IN_KEY, _IN_WORD = 1, 2, 4
-_WEIGHT_SHIFT, _WHOLE_WORD = 3, 24
+_WEIGHT_SHIFT = 3
+_WHOLE_WORD = 24
 
 # In scripts without spaces a character counts as so many 24ths of a word. Han and kana are fitted
 # to WMT24 en-zh and en-ja, so that a translation has about as many words as its English source.
@@ -35,42 +42,51 @@ _UNSPACED = (
     (0x20000, 0x3FFFF, 15),
 )
 
-# Filled as characters turn up: classifying all of Unicode would take longer than most runs.
+# The traits of each code point are filled in when it first turns up, because classifying all of
+# Unicode would take longer than most runs.
 _traits = np.zeros(sys.maxunicode + 1, np.uint8)
 _nfkc = partial(unicodedata.normalize, "NFKC")
 
 
 def sentence_keys(texts: Sequence[str]) -> list[str]:
-    """Each text without what tokenizers and editors change: equal keys mean the same sentence.
+    """Return a key for each text, such that equal keys mean the same sentence.
 
-    Case, spacing, punctuation, HTML entities and Unicode form are ignored. A text of punctuation
-    alone keeps it, so that only a blank text has an empty key.
+    A key lacks what tokenizers and editors change: case, spacing, punctuation, HTML entities and
+    Unicode form. A text of punctuation alone keeps it, so that only a blank text has an empty key.
     """
     folded = [_nfkc(html.unescape(text) if "&" in text else text).casefold() for text in texts]
     keys: list[str] = []
     for codes, starts in _chunks(folded):
         keep = (_classify(codes) & _IN_KEY) != 0
-        ends = np.add.reduceat(keep, starts, dtype=np.int32).cumsum().tolist()
+        key_lengths = np.add.reduceat(keep, starts, dtype=np.int32)
+        bounds = [0, *key_lengths.cumsum().tolist()]
         kept = codes[keep].tobytes().decode("utf-32-le")
-        keys += [kept[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        keys += [kept[start:end] for start, end in pairwise(bounds)]
     return [key or "".join(text.split()) for key, text in zip(keys, texts, strict=True)]
 
 
 def word_counts(texts: Sequence[str]) -> NDArray[np.int32]:
-    """Words between spaces, plus an estimate for the characters of scripts without them."""
+    """Return each text's words between spaces, plus an estimate for scripts without spaces."""
     counts = [np.zeros(0, np.int32)]
     for codes, starts in _chunks(texts):
         traits = _classify(codes)
         in_word = (traits & _IN_WORD) != 0
         weights = traits >> _WEIGHT_SHIFT
-        weights[1:] += (in_word[1:] > in_word[:-1]) * np.uint8(_WHOLE_WORD)
+        # A word between spaces has all its weight on its first character.
+        opens_word = in_word[1:] > in_word[:-1]
+        weights[1:] += opens_word * np.uint8(_WHOLE_WORD)
         sums = np.add.reduceat(weights, starts, dtype=np.int32)
-        counts.append(np.maximum((sums + _WHOLE_WORD // 2) // _WHOLE_WORD, sums > 0))
+        rounded = (sums + _WHOLE_WORD // 2) // _WHOLE_WORD
+        counts.append(np.maximum(rounded, sums > 0))  # Any weight at all makes one word.
     return np.concatenate(counts)
 
 
 def _chunks(texts: Sequence[str]) -> Iterator[tuple[NDArray[np.uint32], NDArray[np.int64]]]:
-    """Runs of whole texts as code points, with a space before each text, and where those are."""
+    """Yield runs of whole texts as code points, and the place where each text starts in its run.
+
+    Each text gets a space in front. That keeps its first word apart from the text before, and
+    leaves no text empty, which `reduceat` would get wrong.
+    """
     bounds = np.concatenate([[0], (np.fromiter(map(len, texts), np.int64) + 1).cumsum()])
     first = 0
     while first < len(texts):
@@ -81,6 +97,7 @@ def _chunks(texts: Sequence[str]) -> Iterator[tuple[NDArray[np.uint32], NDArray[
 
 
 def _classify(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """Return the traits of each code point."""
     traits = _traits.take(codes)
     if not traits.all():
         for code in np.unique(codes[traits == 0]).tolist():
@@ -95,11 +112,12 @@ def _traits_of(code: int) -> int:
         return _KNOWN
     category = unicodedata.category(char)
     # U+2581 is SentencePiece's mark for a space.
-    in_key = not (category[0] == "P" or category in ("Cc", "Cf", "Cs") or char == "\u2581")
-    traits = _KNOWN | (_IN_KEY if in_key else 0)
-    if char == "\u200b":  # Khmer and Thai put it between words, whose letters already count
+    is_ignored = category.startswith("P") or category in ("Cc", "Cf", "Cs") or char == "\u2581"
+    traits = _KNOWN if is_ignored else _KNOWN | _IN_KEY
+    # Khmer and Thai put a zero-width space between words, whose letters already count.
+    if char == "\u200b":
         return traits
     for low, high, weight in _UNSPACED:
         if low <= code <= high:
-            return traits | (weight << _WEIGHT_SHIFT if in_key else 0)
+            return traits if is_ignored else traits | (weight << _WEIGHT_SHIFT)
     return traits | _IN_WORD

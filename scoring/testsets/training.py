@@ -14,15 +14,19 @@ from scoring.testsets.writers import document_lines, plain_text
 
 @dataclass(frozen=True)
 class TrainingCounts:
+    """How many rows were written, were drawn, and were left out as duplicates of drawn ones."""
+
     written: int
     drawn: int
     duplicates: int
 
 
 def training_names(corpus: CorpusReader) -> list[str]:
-    """A plain text file for each side, and one of document ids if the corpus has them."""
-    has_documents = next(corpus.batches()).documents is not None
-    return numbered_apart([*corpus.names, *["documents.tsv"] * has_documents], "{1}.{0}")
+    """Return a file name for each side, and one for the document ids if the corpus has them."""
+    names = list(corpus.names)
+    if next(corpus.batches()).documents is not None:
+        names.append("documents.tsv")
+    return numbered_apart(names, "{1}.{0}")
 
 
 def write_training(
@@ -32,12 +36,16 @@ def write_training(
     *,
     progress: Progress | None = None,
 ) -> TrainingCounts:
-    """Write to one stream for each of `training_names`."""
+    """Write the rows that neither are in `taken` nor repeat a sentence of it, as plain text.
+
+    `streams` has one stream for each of `training_names`.
+    """
     earlier = Taken(taken)
     read = written = 0
     for batch in corpus.batches(progress):
-        keep = ~earlier.repeated_by([sentence_keys(side) for side in batch.sides])
-        keep[earlier.within(read, len(keep))] = False
+        is_drawn = earlier.among(read, len(batch.sides[0]))
+        is_repeat = earlier.repeated_by([sentence_keys(side) for side in batch.sides])
+        keep = ~(is_drawn | is_repeat)
         columns = list(batch.sides)
         if batch.documents is not None:
             columns.append(document_lines(batch.documents, batch.domains))
@@ -46,4 +54,5 @@ def write_training(
         read += len(keep)
         written += int(keep.sum())
     earlier.check_fits(read)
-    return TrainingCounts(written, len(earlier.rows), read - written - len(earlier.rows))
+    drawn = len(earlier.rows)
+    return TrainingCounts(written, drawn, duplicates=read - written - drawn)
