@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import click
 
 from leaderboard.cli.offline.console import warn
+from leaderboard.cli.offline.options import FILE
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring import formats
 from scoring.formats.common.messages import counted
 
-_WARNED_STATUS = 3  # 1 is a refusal, and 2 a wrong command line
-_FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
+_WARNED_STATUS = 3  # Status 1 is a refusal, and 2 a wrong command line.
 _EXAMPLES = """\b
 Examples:
   deadheat check --source test.en --lang de output.de
@@ -22,14 +22,14 @@ Examples:
 
 
 @click.command("check", epilog=_EXAMPLES)
-@click.argument("systems", metavar="[SYSTEM]...", nargs=-1, type=_FILE)
-@click.option("--source", metavar="FILE", type=_FILE, help="The source that was handed out.")
+@click.argument("systems", metavar="[SYSTEM]...", nargs=-1, type=FILE)
+@click.option("--source", metavar="FILE", type=FILE, help="The source that was handed out.")
 @click.option(
     "-r",
     "--reference",
     "references",
     metavar="FILE",
-    type=_FILE,
+    type=FILE,
     multiple=True,
     help="References to check as well; may be repeated.",
 )
@@ -70,32 +70,49 @@ def command(
     if not outputs and not test_set.references:
         raise click.UsageError("Name at least one system's output, or references with -r.")
     lang = lang or test_set.meta.get("target_lang", "")
-    own = [*test_set.warnings, *formats.check_references(test_set, lang=lang)]
-    found = {
-        str(output.name): [
-            *output.warnings,
-            *formats.check_output(output.segments, test_set, lang=lang),
-        ]
-        for output in outputs
-    }
-    for warning in own:
-        warn(warning)
-    if format == "text" and test_set.references:
-        click.echo(_verdict("Test set", test_set.size, own))
-    for name, warnings in found.items():
-        for warning in warnings:
-            warn(f"{name}: {warning}")
-        if format == "text":
-            click.echo(_verdict(name, test_set.size, warnings))
+    of_test_set = [*test_set.warnings, *formats.check_references(test_set, lang=lang)]
+    by_system = {}
+    for output in outputs:
+        found = formats.check_output(output.segments, test_set, lang=lang)
+        by_system[str(output.name)] = [*output.warnings, *found]
+
     if format == "json":
-        listed = [{"name": name, "warnings": warnings} for name, warnings in found.items()]
-        click.echo(
-            json.dumps({"segments": test_set.size, "warnings": own, "systems": listed}, indent=2)
-        )
-    if strict and (own or any(found.values())):
+        _print_json(test_set, of_test_set, by_system)
+    else:
+        _print_text(test_set, of_test_set, by_system)
+    if strict and (of_test_set or any(by_system.values())):
         sys.exit(_WARNED_STATUS)
 
 
-def _verdict(name: str, size: int, warnings: Sequence[str]) -> str:
-    said = counted(len(warnings), "warning") if warnings else "no warnings"
-    return f"{name}: {counted(size, 'segment')}, {said}"
+def _print_text(
+    test_set: formats.TestSetText, of_test_set: list[str], by_system: dict[str, list[str]]
+) -> None:
+    """Print the warnings about each file, and after them a line that counts them."""
+    _warn_all(of_test_set)
+    if test_set.references:
+        click.echo(_summary("Test set", test_set.size, of_test_set))
+    for name, warnings in by_system.items():
+        _warn_all(warnings, prefix=f"{name}: ")
+        click.echo(_summary(name, test_set.size, warnings))
+
+
+def _print_json(
+    test_set: formats.TestSetText, of_test_set: list[str], by_system: dict[str, list[str]]
+) -> None:
+    """Print the warnings as usual, and then again as JSON on standard output."""
+    _warn_all(of_test_set)
+    for name, warnings in by_system.items():
+        _warn_all(warnings, prefix=f"{name}: ")
+    systems = [{"name": name, "warnings": warnings} for name, warnings in by_system.items()]
+    result = {"segments": test_set.size, "warnings": of_test_set, "systems": systems}
+    click.echo(json.dumps(result, indent=2))
+
+
+def _warn_all(warnings: Sequence[str], prefix: str = "") -> None:
+    for warning in warnings:
+        warn(prefix + warning)
+
+
+def _summary(name: str, size: int, warnings: Sequence[str]) -> str:
+    found = counted(len(warnings), "warning") if warnings else "no warnings"
+    return f"{name}: {counted(size, 'segment')}, {found}"

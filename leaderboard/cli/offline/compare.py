@@ -1,18 +1,25 @@
 """`deadheat compare`: why one output beats another, as one HTML page."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from leaderboard.cli.offline import comparison_page
 from leaderboard.cli.offline.console import print_result, warn
-from leaderboard.cli.offline.evaluation import docs_option, evaluate, file_options
+from leaderboard.cli.offline.evaluation import (
+    Evaluation,
+    InputFiles,
+    docs_option,
+    evaluate,
+    file_options,
+)
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring.comparison import Comparison, Side, Texts, verdict
 from scoring.errors import InputError
+from scoring.formats import Selection
 from scoring.inference import Method
+from scoring.metrics import Metric, MetricOptions
 from scoring.tables.text import printable
 
 _EXAMPLES = """\b
@@ -35,37 +42,56 @@ Examples:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to write the page.  [default: standard output]",
 )
-def command(method: Method, source_lang: str, out: Path | None, **inputs: Any) -> None:
+def command(
+    files: InputFiles,
+    metrics: list[Metric],
+    options: MetricOptions,
+    method: Method,
+    selection: Selection,
+    source_lang: str,
+    out: Path | None,
+) -> None:
     """Compare two SYSTEMs by resample, domain, length, n-gram and segment.
 
     The page needs no other file. It gives a verdict for each metric, and the details for the
     first. It holds the references, so share it only with those who may see them.
     """
-    paths = [*inputs["systems"], *inputs["references"], inputs["source"], inputs["documents"]]
-    if out and out.exists() and any(p and Path(p).exists() and out.samefile(p) for p in paths):
+    if out and _is_an_input(out, files):
         raise InputError(f"{out} is one of the inputs. Write the page to another file.")
-    if len(inputs["systems"]) > 2:
-        raise InputError(f"compare takes two systems, not {len(inputs['systems'])}.")
-    evaluation = evaluate(jobs=None, **inputs)
+    if len(files.systems) > 2:
+        raise InputError(f"compare takes two systems, not {len(files.systems)}.")
+    evaluation = evaluate(files, selection, metrics, options)
+    # One file may hold several systems, so their number is known only now.
     if len(evaluation.names) != 2:
         names = ", ".join(evaluation.names)
         raise InputError(f"compare takes two systems, not {len(evaluation.names)} ({names}).")
     rankings = evaluation.rankings(method)
     for warning in rankings[0].warnings:
         warn(warning)
-    a, b = map(Side, evaluation.names, evaluation.outputs, evaluation.statistics[0])
-    texts = Texts(
-        evaluation.numbers,
-        evaluation.references,
-        evaluation.sources,
-        evaluation.documents,
-        evaluation.domains,
-        source_lang,
-        evaluation.metrics[0].options.lang,
-    )
-    page = comparison_page.write(Comparison(evaluation.metrics[0], a, b, texts, method), rankings)
+    page = comparison_page.write(_comparison(evaluation, method, source_lang), rankings)
     if out:
         out.write_text(page, encoding="utf-8")
         print_result(printable(verdict(rankings[0].pairs[0], rankings[0].label)) + "\n")
     else:
         print_result(page)
+
+
+def _is_an_input(out: Path, files: InputFiles) -> bool:
+    inputs = [Path(path) for path in (*files.systems, *files.of_test_set())]
+    return out.exists() and any(path.exists() and out.samefile(path) for path in inputs)
+
+
+def _comparison(evaluation: Evaluation, method: Method, source_lang: str) -> Comparison:
+    """Return the comparison of the two systems by the first metric."""
+    metric = evaluation.metrics[0]
+    a, b = map(Side, evaluation.names, evaluation.outputs, evaluation.statistics[0])
+    texts = Texts(
+        numbers=evaluation.numbers,
+        references=evaluation.references,
+        sources=evaluation.sources,
+        documents=evaluation.documents,
+        domains=evaluation.domains,
+        source_lang=source_lang,
+        target_lang=metric.options.lang,
+    )
+    return Comparison(metric, a, b, texts, method)

@@ -14,6 +14,8 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inl
 
 
 def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
+    """Return the page. There is a ranking for each metric, and the first is the comparison's."""
+    markup = Markup(comparison)
     title = escape(f"{comparison.a.name} against {comparison.b.name}")
     styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
     parts = [
@@ -22,7 +24,10 @@ def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{title}</title>\n<style>{styles}</style>\n<main>\n<h1>{title}</h1>",
         *_verdicts(rankings),
-        *_details(Markup(comparison)),
+        *_resamples(markup),
+        *_slices(markup),
+        f"<h2>N-grams that match the reference</h2>{markup.ngrams()}",
+        *_segments(markup),
         f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0].description))}</p>",
         *(f"<p><code>{escape(ranking.signature)}</code></p>" for ranking in rankings),
         f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
@@ -36,24 +41,36 @@ def _asset(name: str) -> str:
 
 def _verdicts(rankings: Sequence[Ranking]) -> Iterator[str]:
     for ranking in rankings:
-        kind = ' class="verdict"' if ranking is rankings[0] else ""
+        attributes = ' class="verdict"' if ranking is rankings[0] else ""
         scores = "; ".join(
             f"{system.name} {system.score:.2f} ({system.ci[0]:.2f} to {system.ci[1]:.2f})"
             for system in ranking.systems
         )
-        yield f"<p{kind}>{escape(verdict(ranking.pairs[0], ranking.label))}</p>"
+        yield f"<p{attributes}>{escape(verdict(ranking.pairs[0], ranking.label))}</p>"
         yield f'<p class="muted">{escape(ranking.label)}: {escape(scores)}.</p>'
-    yield from (f'<p class="note warning">{escape(text)}</p>' for text in rankings[0].warnings)
+    for warning in rankings[0].warnings:
+        yield f'<p class="note warning">{escape(warning)}</p>'
 
 
-def _details(markup: Markup) -> Iterator[str]:
+def _resamples(markup: Markup) -> Iterator[str]:
     if histogram := markup.histogram():
         yield f"<h2>Resamples</h2>{_figure(histogram, 'differences')}"
-    if slices := {kind: found for kind in ("domain", "length") if (found := markup.slices(kind))}:
+
+
+def _slices(markup: Markup) -> Iterator[str]:
+    sections = []
+    for kind in ("domain", "length"):
+        if slices := markup.slices(kind):
+            sections.append(
+                f'<div class="halves">{_figure(slices.figure, kind)}{slices.table}</div>'
+            )
+    if sections:
         yield f'<h2>Where they differ</h2><p class="muted">{MANY_SLICES}</p>'
-        for kind, (figure, table) in slices.items():
-            yield f'<div class="halves">{_figure(figure, kind)}{table}</div>'
-    yield f"<h2>N-grams that match the reference</h2>{markup.ngrams()}"
+        yield from sections
+
+
+def _segments(markup: Markup) -> Iterator[str]:
+    """Yield every segment. The controls stay hidden until the page's script shows them."""
     yield (
         "<h2>Segments</h2><p>Words in which the outputs differ are <mark>marked</mark>, and "
         '<mark class="hit">underlined</mark> if a reference has them.</p>'
@@ -63,9 +80,8 @@ def _details(markup: Markup) -> Iterator[str]:
         f'<option value="b">Best for {escape(markup.b)}</option>'
         '<option value="source">As in the source</option></select></div></form><div id="list">'
     )
-    yield from (
-        f'<div data-place="{at}">{markup.segment(at)}</div>' for at in markup.comparison.find()
-    )
+    for at in markup.comparison.find():
+        yield f'<div data-place="{at}">{markup.segment(at)}</div>'
     yield (
         '</div><nav class="pages" aria-label="Pages" hidden>'
         '<button class="quiet" data-step="-1">Previous</button><span id="count" role="status">'
@@ -74,6 +90,7 @@ def _details(markup: Markup) -> Iterator[str]:
 
 
 def _figure(figure: plots.Figure, name: str) -> str:
+    """Return the figure with a link that downloads it as the file `name`.svg."""
     address = f"data:image/svg+xml,{quote(plots.standalone(figure.svg))}"
     return (
         f"<figure><h3>{escape(figure.title)}</h3>{figure.svg}<figcaption>{escape(figure.caption)} "

@@ -10,12 +10,12 @@ import click
 
 from scoring.tables.text import printable
 
-_QUIET_SECONDS = 1.0
-_LOG_SECONDS = 10.0
+_QUIET_SECONDS = 1.0  # A terminal gets a bar after this long.
+_LOG_SECONDS = 10.0  # A log gets a line this often.
 
 
 def print_result(text: str) -> None:
-    """As UTF-8 whatever the locale, so that no name or rule in a table can fail to encode."""
+    """Print as UTF-8 whatever the locale, so that no name or rule in a table fails to encode."""
     click.echo(text.encode(), nl=False)
 
 
@@ -34,8 +34,8 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
     A terminal gets a bar that goes away at the end; a log gets a line now and then.
     """
     label = printable(label)
-    terminal = sys.stderr.isatty()
-    due = time.monotonic() + (_QUIET_SECONDS if terminal else _LOG_SECONDS)
+    is_terminal = sys.stderr.isatty()
+    due = time.monotonic() + (_QUIET_SECONDS if is_terminal else _LOG_SECONDS)
     move_bar: Callable[[float], None] | None = None
 
     def report(share: float) -> None:
@@ -43,7 +43,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
         if move_bar:
             move_bar(share)
         elif share < 1 and time.monotonic() >= due:
-            if terminal:
+            if is_terminal:
                 move_bar = stack.enter_context(_bar(label, share))
             else:
                 click.echo(f"{label}: {share:.0%}", err=True)

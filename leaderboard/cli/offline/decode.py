@@ -1,33 +1,24 @@
 """`deadheat decode`: a sequence-to-sequence model's output for each line of a source."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
-from click.core import ParameterSource
 
 from leaderboard.cli.offline.console import print_result, progress, warn
-from leaderboard.cli.offline.evaluation import FILE
 from leaderboard.cli.offline.metric_options import similarity_options
+from leaderboard.cli.offline.options import FILE, gathered
+from leaderboard.cli.offline.strategies import OPTIONS_BY_STRATEGY, Strategy
 from scoring import formats, pretrained
-from scoring.decoding import Hypothesis, Model, Sampler, beam_search, greedy, mbr, nbest, sample
+from scoring.decoding import Hypothesis, mbr, nbest
 from scoring.errors import InputError
 from scoring.metrics import Metric
 
 if TYPE_CHECKING:
     from scoring.decoding.seq2seq import Seq2Seq
 
-# From a model, the places of its inputs in the source, and a length limit.
-Search = Callable[[Model, Sequence[int], int], list[list[Hypothesis]]]
-
-_SAMPLING = ("temperature", "top_k", "top_p", "epsilon", "seed")
-_OWN_OPTIONS = {
-    "greedy": (),
-    "beam": ("width", "exponent", "early_stop", "n_best"),
-    "sample": (*_SAMPLING, "n_best"),
-    "mbr": (*_SAMPLING, "samples", "metric_name"),
-}
 _EXAMPLES = """\b
 Examples:
   deadheat decode --model google-t5/t5-small --strategy beam \\
@@ -38,11 +29,29 @@ _number = partial(click.option, show_default=True, type=float, metavar="X")
 _count = partial(click.option, show_default=True, type=click.IntRange(min=1), metavar="N")
 
 
+@dataclass(frozen=True)
+class _ModelOptions:
+    """Which model to run, and how. These options hold for every strategy."""
+
+    model_name: str
+    device: str
+    prefix: str
+    first_token: str | None
+    max_length: int
+    batch_size: int
+
+
 @click.command("decode", epilog=_EXAMPLES, short_help="Translate or summarize with a model.")
 @click.argument("source", type=FILE)
-@click.option("--model", "name", required=True, help="A Hugging Face model's name, or a folder.")
 @click.option(
-    "--strategy", type=click.Choice(list(_OWN_OPTIONS)), default="greedy", show_default=True
+    "--model", "model_name", required=True, help="A Hugging Face model's name, or a folder."
+)
+@click.option(
+    "--strategy",
+    "name",
+    type=click.Choice(list(OPTIONS_BY_STRATEGY)),
+    default="greedy",
+    show_default=True,
 )
 @click.option("--prefix", default="", help="Text to put before each source.")
 @click.option("--first-token", help="A token to start with, such as NLLB's deu_Latn.")
@@ -64,84 +73,106 @@ _count = partial(click.option, show_default=True, type=click.IntRange(min=1), me
 @_count("--seed", default=12345, type=click.IntRange(min=0), help="Sampling: the seed.")
 @_count("--samples", default=30, help="MBR: how many to choose from.")
 @similarity_options
-def command(source: str, strategy: str, metric: Metric, **given: Any) -> None:
+@gathered("options", _ModelOptions)
+@gathered("strategy", Strategy)
+def command(source: str, options: _ModelOptions, strategy: Strategy, metric: Metric) -> None:
     """Write one line for each segment of SOURCE, ready to submit. Needs the `neural` extra."""
-    _refuse_other_options(strategy)
-    search, rows = _search(strategy, given)
-    limits = formats.Limits.from_environment()
-    sources = formats.read_test_set(formats.File.from_path(source), [], limits=limits).sources
-    if not sources:
-        raise InputError(f"{source} holds no source text.")
-    pretrained.require("deadheat decode")
-    from scoring.decoding.seq2seq import Seq2Seq
+    strategy.check()
+    segments = _read_source(source)
+    model = _load(options)
+    encoded = _encode(model, segments, options.prefix)
+    _check_lengths(model, encoded, source)
+    decoded = _decode(model, encoded, strategy, options)
 
-    model = Seq2Seq(given["name"], given["device"], given["first_token"])
-    found = [[Hypothesis((model.eos,), 0, 0)] for _ in sources]  # a blank source stays blank
-    texts = {at: given["prefix"] + text for at, text in enumerate(sources) if text.strip()}
-    each = max(1, given["batch_size"] // rows)
-    for at, hypotheses in _run(model, search, texts, each, given["max_length"], source):
-        found[at] = hypotheses
-    pools = [[model.text(hypothesis.tokens) for hypothesis in one] for one in found]
-    chosen = mbr(pools, metric) if strategy == "mbr" else [0] * len(pools)
-    if cut := [at + 1 for at, one in enumerate(found) if one[chosen[at]].tokens[-1] != model.eos]:
-        warn(f"--max-length cut {len(cut):,} of the outputs short, first that of segment {cut[0]}.")
-    lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]
-    if given["n_best"]:
-        lines = [
-            nbest.line(at, text, hypothesis)
-            for at, one in enumerate(found)
-            for text, hypothesis in zip(pools[at][: given["n_best"]], one, strict=False)
-        ]
+    blank = [Hypothesis((model.eos,), log_prob=0, score=0)]  # A blank source stays blank.
+    found = [decoded.get(at, blank) for at in range(len(segments))]
+    pools = [_texts(model, hypotheses) for hypotheses in found]
+    chosen = mbr(pools, metric) if strategy.name == "mbr" else [0] * len(pools)
+    _warn_of_cuts([hypotheses[at] for hypotheses, at in zip(found, chosen, strict=True)], model.eos)
+    if strategy.n_best:
+        lines = _n_best_lines(pools, found, strategy.n_best)
+    else:
+        lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]
     print_result("".join(f"{line}\n" for line in lines))
 
 
-def _refuse_other_options(strategy: str) -> None:
-    context = click.get_current_context()
-    others = {name for names in _OWN_OPTIONS.values() for name in names}
-    for option in context.command.params:
-        is_set = context.get_parameter_source(str(option.name)) != ParameterSource.DEFAULT
-        if is_set and option.name in others.difference(_OWN_OPTIONS[strategy]):
-            raise click.UsageError(f"{option.opts[-1]} has no effect with --strategy {strategy}.")
+def _read_source(path: str) -> list[str]:
+    limits = formats.Limits.from_environment()
+    segments = formats.read_test_set(formats.File.from_path(path), [], limits=limits).sources
+    if not segments:
+        raise InputError(f"{path} holds no source text.")
+    return segments
 
 
-def _search(strategy: str, given: dict[str, Any]) -> tuple[Search, int]:
-    """The search, and how many hypotheses it has for each input."""
-    if strategy == "greedy":
-        return lambda model, places, limit: [
-            [one] for one in greedy(model, len(places), max_length=limit)
-        ], 1
-    if strategy == "beam":
-        if (given["n_best"] or 1) > given["width"]:
-            raise click.UsageError(f"--n-best can be at most --width, which is {given['width']}.")
-        options = {name: given[name] for name in ("width", "exponent", "early_stop")}
-        return lambda model, places, limit: beam_search(
-            model, len(places), max_length=limit, **options
-        ), given["width"]
-    sampler = Sampler(*(given[name] for name in _SAMPLING[:-1]))
-    count = given["samples"] if strategy == "mbr" else given["n_best"] or 1
-    return lambda model, places, limit: sample(
-        model, [(given["seed"], at) for at in places], count, sampler=sampler, max_length=limit
-    ), count
+def _load(options: _ModelOptions) -> "Seq2Seq":
+    pretrained.require("deadheat decode")
+    # This is imported late, because it needs torch, which is optional and slow to load.
+    from scoring.decoding.seq2seq import Seq2Seq
+
+    return Seq2Seq(options.model_name, options.device, options.first_token)
 
 
-def _run(
-    model: "Seq2Seq", search: Search, texts: dict[int, str], each: int, limit: int, source: str
-) -> Iterator[tuple[int, list[Hypothesis]]]:
-    """Longest first: sources of like length share a batch, and a lack of memory shows at once."""
-    ids = dict(zip(texts, model.encode(list(texts.values())) if texts else [], strict=True))
-    order = sorted(ids, key=lambda at: -len(ids[at]))
-    if order and model.positions:
-        limit = min(limit, model.positions - len(model.start))
-        if (longest := len(ids[order[0]])) > model.positions:
-            raise InputError(
-                f"{source}, segment {order[0] + 1}: {longest:,} tokens, where the model takes "
-                f"{model.positions:,} at most. Split the segment."
-            )
-    done, total = 0, sum(map(len, ids.values()))
+def _encode(model: "Seq2Seq", segments: Sequence[str], prefix: str) -> dict[int, list[int]]:
+    """Return the tokens of each segment that is not blank, by its place in the source."""
+    places = [at for at, text in enumerate(segments) if text.strip()]
+    if not places:
+        return {}
+    tokens = model.encode([prefix + segments[at] for at in places])
+    return dict(zip(places, tokens, strict=True))
+
+
+def _check_lengths(model: "Seq2Seq", encoded: dict[int, list[int]], path: str) -> None:
+    """Refuse the longest segment if it has more tokens than the model has positions."""
+    if not encoded or not model.positions:
+        return
+    longest = max(encoded, key=lambda at: len(encoded[at]))
+    if len(encoded[longest]) > model.positions:
+        raise InputError(
+            f"{path}, segment {longest + 1}: {len(encoded[longest]):,} tokens, where the model "
+            f"takes {model.positions:,} at most. Split the segment."
+        )
+
+
+def _decode(
+    model: "Seq2Seq", encoded: dict[int, list[int]], strategy: Strategy, options: _ModelOptions
+) -> dict[int, list[Hypothesis]]:
+    """Return the hypotheses for each encoded segment, by its place in the source.
+
+    The longest go first. That way, segments of like length share a batch, and a lack of memory
+    shows at once.
+    """
+    longest_first = sorted(encoded, key=lambda at: -len(encoded[at]))
+    per_batch = max(1, options.batch_size // strategy.hypotheses)
+    max_length = options.max_length
+    if model.positions:
+        max_length = min(max_length, model.positions - len(model.start))
+    decoded: dict[int, list[Hypothesis]] = {}
+    tokens_done = 0
+    tokens_in_all = sum(map(len, encoded.values()))
     with progress("Decoding") as report:
-        for first in range(0, len(order), each):
-            places = order[first : first + each]
-            batch = model.given([ids[at] for at in places])
-            yield from zip(places, search(batch, places, limit), strict=True)
-            done += sum(len(ids[at]) for at in places)
-            report(done / total)
+        for first in range(0, len(longest_first), per_batch):
+            places = longest_first[first : first + per_batch]
+            sources = [encoded[at] for at in places]
+            found = strategy.search(model.given(sources), places, max_length)
+            decoded.update(zip(places, found, strict=True))
+            tokens_done += sum(map(len, sources))
+            report(tokens_done / tokens_in_all)
+    return decoded
+
+
+def _texts(model: "Seq2Seq", hypotheses: Sequence[Hypothesis]) -> list[str]:
+    return [model.text(hypothesis.tokens) for hypothesis in hypotheses]
+
+
+def _warn_of_cuts(outputs: Sequence[Hypothesis], eos: int) -> None:
+    cut = [number for number, output in enumerate(outputs, 1) if output.tokens[-1] != eos]
+    if cut:
+        warn(f"--max-length cut {len(cut):,} of the outputs short, first that of segment {cut[0]}.")
+
+
+def _n_best_lines(pools: list[list[str]], found: list[list[Hypothesis]], count: int) -> list[str]:
+    lines = []
+    for segment, (texts, hypotheses) in enumerate(zip(pools, found, strict=True)):
+        for text, hypothesis in zip(texts[:count], hypotheses[:count], strict=True):
+            lines.append(nbest.line(segment, text, hypothesis))
+    return lines

@@ -8,10 +8,16 @@ from typing import TYPE_CHECKING
 import click
 
 from leaderboard.cli.offline.console import progress, warn
-from leaderboard.cli.offline.metric_options import Command, choose_metrics, with_options
+from leaderboard.cli.offline.metric_options import choose_metrics
+from leaderboard.cli.offline.options import (
+    FILE,
+    Command,
+    check_standard_input,
+    gathered,
+    with_options,
+)
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring import formats
-from scoring.errors import InputError
 from scoring.metrics import Metric, MetricOptions, compute_statistics
 from scoring.metrics.base import Statistics, normalized
 from scoring.tables import FORMATS
@@ -19,9 +25,10 @@ from scoring.tables import FORMATS
 if TYPE_CHECKING:
     from scoring.inference import Method, Ranking
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han
+# These scripts have no spaces: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
 _UNSPACED = (range(0xE00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0xA000))
-FILE = click.Path(allow_dash=True, readable=False)  # completes in a shell; the readers refuse
+_SAMPLED_SEGMENTS = 50
+_SAMPLED_CHARACTERS = 2000
 
 docs_option = click.option(
     "--docs",
@@ -49,26 +56,47 @@ _RUN_OPTIONS = [
 
 
 @dataclass(frozen=True)
-class Evaluation:
-    """The segments that are scored, which a test set may hide among others."""
+class InputFiles:
+    """The paths on the command line. A path of "-" means standard input."""
 
-    metrics: list[Metric]  # for the language that the files state, if none was given
+    systems: Sequence[str]
+    references: Sequence[str]
+    source: str | None
+    documents: str | None = None
+
+    def of_test_set(self) -> list[str]:
+        """Return the paths that are not those of outputs."""
+        return [path for path in (*self.references, self.source, self.documents) if path]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The systems' statistics and texts on the scored segments, which may be only some of all."""
+
+    metrics: list[Metric]
+    """They are set up for the language that the files state, if none was given."""
     names: list[str]
     references: list[list[str]]
     documents: list[str] | None
-    numbers: list[int]  # each segment's place in the test set, from 1
-    statistics: list[list[Statistics]]  # [metric][system]
+    numbers: list[int]
+    """This is each segment's place in the whole test set, counted from 1."""
+    statistics: list[list[Statistics]]
+    """They are indexed by metric, and then by system."""
     outputs: list[list[str]]
     sources: list[str] | None
     domains: list[str] | None
 
     def rankings(self, method: "Method") -> list["Ranking"]:
-        from scoring.inference import Entry, rank_statistics  # `score` starts without it
+        """Return the systems' ranking by each metric."""
+        # This is imported late, so that `score` starts without it.
+        from scoring.inference import Entry, rank_statistics
 
         rankings = []
         for metric, statistics in zip(self.metrics, self.statistics, strict=True):
             # Names are unique here, and as ids they owe nothing to the order of the arguments.
-            entries = list(map(Entry, self.names, self.names, statistics))
+            entries = [
+                Entry(name, name, own) for name, own in zip(self.names, statistics, strict=True)
+            ]
             with progress(f"Ranking by {metric.label}") as report:
                 ranking = rank_statistics(
                     metric,
@@ -83,7 +111,7 @@ class Evaluation:
 
 
 def file_options(command: Command) -> Command:
-    """Pass the command `systems`, `references` and `source`."""
+    """Pass the command `files: InputFiles`. The value of any `docs_option` goes in there too."""
     options = [
         click.argument("systems", metavar="SYSTEM...", nargs=-1, type=FILE),
         click.option(
@@ -102,7 +130,7 @@ def file_options(command: Command) -> Command:
             help="The source text, so that outputs are also checked against it.",
         ),
     ]
-    return with_options(options, command)
+    return with_options(options, gathered("files", InputFiles)(command))
 
 
 def run_options(command: Command) -> Command:
@@ -111,38 +139,43 @@ def run_options(command: Command) -> Command:
 
 
 def evaluate(
-    *,
+    files: InputFiles,
+    selection: formats.Selection,
     metrics: list[Metric],
     options: MetricOptions,
-    systems: Sequence[str],
-    references: Sequence[str],
-    source: str | None,
-    documents: str | None = None,
-    selection: formats.Selection,
-    jobs: int | None,
+    jobs: int | None = None,
 ) -> Evaluation:
     """Read the files, warn of what looks wrong in them, and score every system."""
-    if not references:
+    if not files.references:
         raise click.UsageError("Missing option '-r' / '--reference'.")
-    paths = _systems_or_standard_input(systems, [*references, source, documents])
+    systems = _systems_or_standard_input(files)
     test_set, outputs = formats.read_evaluation(
-        source, references, documents, paths, selection=selection
+        files.source, files.references, files.documents, systems, selection=selection
     )
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
         metrics = choose_metrics([metric.name for metric in metrics], options)
-    for warning in (
-        *_about_tokenizer(metrics, options, test_set),
-        *_about_text(test_set, outputs, options),
-    ):
+    warnings = [
+        *_tokenizer_warnings(metrics, options, test_set),
+        *_text_warnings(test_set, outputs, options),
+    ]
+    for warning in warnings:
         warn(warning)
+    return _score(test_set, outputs, metrics, jobs)
 
-    scored = [test_set.only_scored(side) for side in test_set.references]
+
+def _score(
+    test_set: formats.TestSetText,
+    outputs: Sequence[formats.SystemOutput],
+    metrics: list[Metric],
+    jobs: int | None,
+) -> Evaluation:
+    references = [test_set.only_scored(side) for side in test_set.references]
     texts = [test_set.only_scored(output.segments) for output in outputs]
     with progress("Scoring") as report:
         statistics = compute_statistics(
             metrics,
-            scored,
+            references,
             texts,
             jobs=jobs,
             progress=lambda done, total: report(done / total),
@@ -150,29 +183,31 @@ def evaluate(
     return Evaluation(
         metrics=metrics,
         names=[str(output.name) for output in outputs],
-        references=scored,
-        documents=test_set.documents and test_set.only_scored(test_set.documents),
+        references=references,
+        documents=test_set.only_scored(test_set.documents) if test_set.documents else None,
         numbers=test_set.only_scored(range(1, test_set.size + 1)),
         statistics=statistics,
         outputs=texts,
-        sources=test_set.sources and test_set.only_scored(test_set.sources),
-        domains=test_set.domains and test_set.only_scored(test_set.domains),
+        sources=test_set.only_scored(test_set.sources) if test_set.sources else None,
+        domains=test_set.only_scored(test_set.domains) if test_set.domains else None,
     )
 
 
-def _systems_or_standard_input(systems: Sequence[str], others: list[str | None]) -> list[str]:
-    if not systems and ("-" in others or sys.stdin is None or sys.stdin.isatty()):
-        raise click.UsageError("Name at least one system's output, or pipe one in.")
-    paths = list(systems) or ["-"]
-    if [*paths, *others].count("-") > 1:
-        raise InputError("Standard input can be read only once, but - is given more than once.")
-    return paths
+def _systems_or_standard_input(files: InputFiles) -> Sequence[str]:
+    """Return the outputs' paths. If there are none, one output must be piped in."""
+    systems = files.systems
+    if not systems:
+        if "-" in files.of_test_set() or sys.stdin is None or sys.stdin.isatty():
+            raise click.UsageError("Name at least one system's output, or pipe one in.")
+        systems = ["-"]
+    check_standard_input([*systems, *files.of_test_set()])
+    return systems
 
 
-def _about_text(
+def _text_warnings(
     test_set: formats.TestSetText, outputs: Sequence[formats.SystemOutput], options: MetricOptions
 ) -> Iterator[str]:
-    """The checks see the text in the Unicode form that the metrics will."""
+    """Yield what looks wrong in the texts, seen in the Unicode form that the metrics will see."""
     references = [list(normalized(side, options)) for side in test_set.references]
     test_set = replace(test_set, references=references)
     yield from test_set.warnings
@@ -180,17 +215,26 @@ def _about_text(
     for output in outputs:
         segments = normalized(output.segments, options)
         found = formats.check_output(segments, test_set, lang=options.lang)
-        yield from (f"{output.name}: {warning}" for warning in (*output.warnings, *found))
+        for warning in (*output.warnings, *found):
+            yield f"{output.name}: {warning}"
 
 
-def _about_tokenizer(
+def _tokenizer_warnings(
     metrics: Sequence[Metric], options: MetricOptions, test_set: formats.TestSetText
 ) -> Iterator[str]:
-    if options.lang or options.tokenize or all(metric.name != "bleu" for metric in metrics):
-        return
-    sample = "".join(test_set.references[0][:: test_set.size // 50 + 1])[:2000]
-    if 3 * sum(ord(char) in block for char in sample for block in _UNSPACED) > len(sample):
+    """Yield a warning if BLEU is left with its default tokenizer on a script without spaces."""
+    uses_bleu = any(metric.name == "bleu" for metric in metrics)
+    is_default = not options.lang and not options.tokenize
+    if uses_bleu and is_default and _is_unspaced(test_set.references[0]):
         yield (
             "The reference is in a script without spaces, where BLEU's default tokenizer takes "
             "whole phrases for words. Give --lang, such as zh, ja or th."
         )
+
+
+def _is_unspaced(segments: Sequence[str]) -> bool:
+    """Return whether over a third of a sample's characters are of scripts without spaces."""
+    step = len(segments) // _SAMPLED_SEGMENTS + 1
+    sample = "".join(segments[::step])[:_SAMPLED_CHARACTERS]
+    unspaced = sum(ord(character) in block for character in sample for block in _UNSPACED)
+    return 3 * unspaced > len(sample)

@@ -6,8 +6,8 @@ from functools import cache
 import click
 
 from leaderboard.cli.offline.console import print_result, progress, warn
-from leaderboard.cli.offline.evaluation import FILE
 from leaderboard.cli.offline.metric_options import similarity_options
+from leaderboard.cli.offline.options import FILE, check_standard_input
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
@@ -42,16 +42,7 @@ def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> Non
     Give one file for each sample or system, or one n-best list. A repeated candidate counts
     each time, and of equally good ones the first is taken.
     """
-    pools: Sequence[Sequence[str]]
-    if len(paths) == 1:
-        file = formats.File.from_path(paths[0])
-        pools = nbest.read(file, candidates, formats.Limits.from_environment())
-    elif candidates:
-        raise InputError(f"--candidates describes one file, but there are {len(paths)}.")
-    elif list(paths).count("-") > 1:
-        raise InputError("Standard input can be read only once, but - is given more than once.")
-    else:
-        pools = list(zip(*_systems(paths), strict=True))
+    pools = _read_pools(paths, candidates)
     with progress("Choosing") as report:
         chosen = mbr(pools, metric, progress=report)
     lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]
@@ -62,17 +53,23 @@ def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> Non
         print_result("".join(f"{line}\n" for line in lines))
 
 
-def _systems(paths: Sequence[str]) -> list[list[str]]:
-    """The first file stands for the test set, so the others are matched to it by id or by line."""
+def _read_pools(paths: Sequence[str], candidates: int | None) -> Sequence[Sequence[str]]:
+    """Return the candidates for each segment."""
+    if len(paths) == 1:
+        file = formats.File.from_path(paths[0])
+        return nbest.read(file, candidates, formats.Limits.from_environment())
+    if candidates:
+        raise InputError(f"--candidates describes one file, but there are {len(paths)}.")
+    check_standard_input(paths)
+    return list(zip(*_read_outputs(paths), strict=True))
+
+
+def _read_outputs(paths: Sequence[str]) -> list[list[str]]:
+    """Return each file's segments, matched to those of the first file by id or by line."""
     limits = formats.Limits.from_environment()
-    files = list(map(cache(formats.File.from_path), paths))  # a pipe can be read only once
-    parts = parse_test_set_files(None, files[:1], NO_SELECTION, limits)
-    first = parts[0]
-    size = 0
-    if least_size(first) < first.size:
-        # Blank lines at the end are segments if every file has them, or the result would be short.
-        size = min(parse_output(Content(file, limits)).size for file in files)
-    test_set = assemble(parts, None, max(size, least_size(first)))
+    file_at = cache(formats.File.from_path)  # A pipe may be named twice, and can be read only once.
+    files = [file_at(path) for path in paths]
+    test_set = _first_as_test_set(files, limits)
     try:
         outputs = read_systems(files, test_set, limits=limits)
     except InputError as error:
@@ -81,3 +78,15 @@ def _systems(paths: Sequence[str]) -> list[list[str]]:
         for warning in output.warnings:
             warn(f"{output.name}: {warning}")
     return [output.segments for output in outputs]
+
+
+def _first_as_test_set(
+    files: Sequence[formats.File], limits: formats.Limits
+) -> formats.TestSetText:
+    parsed = parse_test_set_files(None, files[:1], NO_SELECTION, limits)
+    size = least_size(parsed[0])
+    if size < parsed[0].size:
+        # Blank lines at the end are segments if every file has them, or the result would be short.
+        shortest = min(parse_output(Content(file, limits)).size for file in files)
+        size = max(size, shortest)
+    return assemble(parsed, None, size)

@@ -1,35 +1,49 @@
 """The options that choose metrics and significance tests, for every command that has them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Sequence
 from functools import wraps
 from typing import Any
 
 import click
 
+from leaderboard.cli.offline.options import (
+    Command,
+    Decorator,
+    gathered,
+    take_settings,
+    with_options,
+)
 from scoring.errors import InputError
 from scoring.metrics import SMOOTHING, TOKENIZERS, Metric, MetricOptions, get_metric
 
-Command = Callable[..., Any]
 
-
-def _choice(flag: str, choices: Sequence[str], default: str | None, help: str) -> Command:
+def _choice(flag: str, choices: Sequence[str], default: str | None, help: str) -> Decorator:
     kind = click.Choice(choices, case_sensitive=False)
     return click.option(flag, type=kind, default=default, show_default=True, help=help)
 
 
-_METRIC_OPTIONS = [
-    click.option(
-        "-m",
-        "--metrics",
-        "metric_lists",
-        metavar="NAME,...",
-        multiple=True,
-        default=["bleu,chrf"],
-        show_default=True,
-        help="Any of bleu, chrf, chrf++, ter, rouge1, rouge2, rougeL, rougeLsum, or a plug-in. "
-        "A ROUGE name is F1 unless it ends in -recall or -precision.",
-    ),
+_METRICS_OPTION = click.option(
+    "-m",
+    "--metrics",
+    "metric_lists",
+    metavar="NAME,...",
+    multiple=True,
+    default=["bleu,chrf"],
+    show_default=True,
+    help="Any of bleu, chrf, chrf++, ter, rouge1, rouge2, rougeL, rougeLsum, or a plug-in. "
+    "A ROUGE name is F1 unless it ends in -recall or -precision.",
+)
+_SIMILARITY_OPTION = click.option(
+    "-m",
+    "--metric",
+    "metric_name",
+    metavar="NAME",
+    default="rouge1",
+    show_default=True,
+    help="MBR's similarity: any metric of `deadheat score`, such as rougeL, chrf or bleu.",
+)
+# Each of these sets the field of `MetricOptions` that has its name.
+_SETTINGS_OPTIONS = [
     click.option(
         "--lang",
         metavar="CODE",
@@ -62,36 +76,28 @@ def metric_options(command: Command) -> Command:
 
     @wraps(command)
     def with_metrics(*, metric_lists: Sequence[str], **arguments: Any) -> Any:
-        options = MetricOptions(**_take(arguments, MetricOptions))
+        options = take_settings(arguments, MetricOptions)
         names = ",".join(metric_lists).replace(",", " ").split()
         return command(metrics=choose_metrics(names, options), options=options, **arguments)
 
-    return with_options(_METRIC_OPTIONS, with_metrics)
+    return with_options([_METRICS_OPTION, *_SETTINGS_OPTIONS], with_metrics)
 
 
 def similarity_options(command: Command) -> Command:
     """Pass the command `metric: Metric`, by which MBR compares candidates."""
-    choice = click.option(
-        "-m",
-        "--metric",
-        "metric_name",
-        metavar="NAME",
-        default="rouge1",
-        show_default=True,
-        help="MBR's similarity: any metric of `deadheat score`, such as rougeL, chrf or bleu.",
-    )
 
     @wraps(command)
     def with_metric(*, metric_name: str, **arguments: Any) -> Any:
-        options = MetricOptions(**_take(arguments, MetricOptions))
+        options = take_settings(arguments, MetricOptions)
         return command(metric=get_metric(metric_name, options), **arguments)
 
-    return with_options([choice, *_METRIC_OPTIONS[1:]], with_metric)
+    return with_options([_SIMILARITY_OPTION, *_SETTINGS_OPTIONS], with_metric)
 
 
 def method_options(command: Command) -> Command:
     """Pass the command `method: Method`."""
-    from scoring.inference import CORRECTIONS, TESTS, UNITS, Method  # `score` starts without it
+    # This is imported late, so that `score` starts without it.
+    from scoring.inference import CORRECTIONS, TESTS, UNITS, Method
 
     options = [
         _choice(
@@ -134,29 +140,12 @@ def method_options(command: Command) -> Command:
             help="Seed of the resamples.",
         ),
     ]
-
-    @wraps(command)
-    def with_method(**arguments: Any) -> Any:
-        method = Method(**_take(arguments, Method))
-        return command(method=method, **arguments)
-
-    return with_options(options, with_method)
+    return with_options(options, gathered("method", Method)(command))
 
 
 def choose_metrics(names: Sequence[str], options: MetricOptions) -> list[Metric]:
-    """The named metrics in their order, each once."""
+    """Return the named metrics in their order, each once."""
     if not names:
         raise InputError("-m names no metric. Give a list such as bleu,chrf.")
     metrics = [get_metric(name, options) for name in names]
     return list({metric.name: metric for metric in metrics}.values())
-
-
-def with_options(options: Sequence[Command], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def _take(arguments: dict[str, Any], settings: type) -> dict[str, Any]:
-    names = [field.name for field in fields(settings) if field.name in arguments]
-    return {name: arguments.pop(name) for name in names}

@@ -2,25 +2,34 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 import click
 
 from leaderboard.cli.offline import console
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring.formats import CorpusReader, File, Limits, Selection
+from scoring.formats.common.messages import shortened
 from scoring.tables.text import printable
-from scoring.testsets import Overlap, search_file
+from scoring.testsets import Match, Overlap, search_file
 from scoring.testsets.wording import counted
 
-_SEEN_STATUS = 3  # 1 is a refusal, and 2 a wrong command line
+_SEEN_STATUS = 3  # Status 1 is a refusal, and 2 a wrong command line.
 _QUOTED_CHARACTERS = 60
 _EXAMPLES = """\b
 Examples:
   deadheat overlap -t train.en -t train.de test.en test.de
   deadheat overlap -t crawl.tsv.gz --format json --fail-if-seen test.xml
 """
+
+
+@dataclass(frozen=True)
+class _Searched:
+    """A training file's name, and what was found in it."""
+
+    name: str
+    overlap: Overlap
 
 
 @click.command("overlap", epilog=_EXAMPLES)
@@ -65,45 +74,64 @@ def command(
     for warning in test_set.warnings:
         console.warn(warning)
     training = [File.from_path(path) for path in dict.fromkeys(training_paths)]
-    sides: list[list[str]] = [[] for _ in test_set.names]
-    for batch in test_set.batches():
-        for side, texts in zip(sides, batch.sides, strict=True):
-            side += texts
+    sides = _read_sides(test_set)
 
-    found = []
+    searched = []
+    seen: set[int] = set()
     for file in training:
         with console.progress(f"Searching {file.name}") as progress:
-            found.append((file.name, search_file(sides, file, limits=limits, progress=progress)))
-    seen = sorted({segment for _, overlap in found for segment in overlap.seen})
+            overlap = search_file(sides, file, limits=limits, progress=progress)
+        searched.append(_Searched(file.name, overlap))
+        seen.update(overlap.seen)
 
     if layout == "json":
-        files = [
-            {"name": name, "texts": one.training_texts, "matches": list(map(asdict, one.matches))}
-            for name, one in found
-        ]
-        whole = {"segments": len(sides[0]), "sides": test_set.names, "seen": seen}
-        click.echo(json.dumps({**whole, "training": files}, indent=2))
+        _print_json(test_set.names, sides, searched, seen)
     else:
-        for name, overlap in found:
-            for line in _matches(name, overlap, test_set.names, sides):
-                click.echo(printable(line))
-        click.echo(
-            f"Seen in the training data: {len(seen):,} of {counted(len(sides[0]), 'test segment')} "
-            f"({len(seen) / len(sides[0]):.1%})."
-        )
+        _print_text(test_set.names, sides, searched, seen)
     if seen and fail_if_seen:
         sys.exit(_SEEN_STATUS)
 
 
-def _matches(
-    training: str, overlap: Overlap, names: Sequence[str], sides: Sequence[Sequence[str]]
-) -> Iterator[str]:
-    for match in overlap.matches:
-        text = sides[match.side][match.segment - 1]
-        if len(text) > _QUOTED_CHARACTERS:
-            text = text[: _QUOTED_CHARACTERS - 1] + "…"
-        how = "exact" if match.exact else "near"
-        if match.times > 1:
-            how += f", {match.times:,} times"
-        place = f"{training}:{match.position}" if match.position else training
-        yield f"{names[match.side]}:{match.segment}  {place}  ({how})  {text}"
+def _read_sides(test_set: CorpusReader) -> list[list[str]]:
+    sides: list[list[str]] = [[] for _ in test_set.names]
+    for batch in test_set.batches():
+        for side, texts in zip(sides, batch.sides, strict=True):
+            side += texts
+    return sides
+
+
+def _print_json(
+    names: list[str], sides: list[list[str]], searched: list[_Searched], seen: set[int]
+) -> None:
+    training = [
+        {
+            "name": file.name,
+            "texts": file.overlap.training_texts,
+            "matches": [asdict(match) for match in file.overlap.matches],
+        }
+        for file in searched
+    ]
+    result = {"segments": len(sides[0]), "sides": names, "seen": sorted(seen), "training": training}
+    click.echo(json.dumps(result, indent=2))
+
+
+def _print_text(
+    names: list[str], sides: list[list[str]], searched: list[_Searched], seen: set[int]
+) -> None:
+    for file in searched:
+        for match in file.overlap.matches:
+            text = sides[match.side][match.segment - 1]
+            click.echo(printable(_match_line(match, names[match.side], file.name, text)))
+    segments = len(sides[0])
+    click.echo(
+        f"Seen in the training data: {len(seen):,} of {counted(segments, 'test segment')} "
+        f"({len(seen) / segments:.1%})."
+    )
+
+
+def _match_line(match: Match, side_name: str, training_name: str, text: str) -> str:
+    how = "exact" if match.exact else "near"
+    if match.times > 1:
+        how += f", {match.times:,} times"
+    place = f"{training_name}:{match.position}" if match.position else training_name
+    return f"{side_name}:{match.segment}  {place}  ({how})  {shortened(text, _QUOTED_CHARACTERS)}"

@@ -1,20 +1,20 @@
 """`deadheat rank`: systems in order, and which of their differences are real."""
 
-from typing import Any
-
 import click
-from click.core import ParameterSource
 
 from leaderboard.cli.offline.console import print_result, terminal_columns, warn
 from leaderboard.cli.offline.evaluation import (
-    FILE,
+    InputFiles,
     docs_option,
     evaluate,
     file_options,
     run_options,
 )
 from leaderboard.cli.offline.metric_options import method_options, metric_options
+from leaderboard.cli.offline.options import FILE, was_given
+from scoring.formats import Selection
 from scoring.inference import Method
+from scoring.metrics import Metric, MetricOptions
 from scoring.tables.rankings import format_rankings
 
 _EXAMPLES = """\b
@@ -44,13 +44,17 @@ Examples:
 @click.option("--pairs", is_flag=True, help="Show every pair's lead, win share and p-value.")
 @run_options
 def command(
+    files: InputFiles,
+    metrics: list[Metric],
+    options: MetricOptions,
     method: Method,
     segment_scores: str | None,
     lower_is_better: bool,
     name: str | None,
     pairs: bool,
     format: str,
-    **inputs: Any,
+    jobs: int | None,
+    selection: Selection,
 ) -> None:
     """Rank the SYSTEMs by each metric, with 95% intervals and a significance test for every pair.
 
@@ -58,19 +62,21 @@ def command(
     below. A SYSTEM named - is read from standard input.
     """
     if segment_scores:
+        # This is imported late, so that ranking by a metric starts without it.
         from leaderboard.cli.offline.segment_scores import rank_table
 
-        chosen = click.get_current_context().get_parameter_source("metric_lists")
-        if inputs["systems"] or inputs["references"] or chosen != ParameterSource.DEFAULT:
+        if files.systems or files.references or was_given("metric_lists"):
             raise click.UsageError("--segment-scores takes no SYSTEM, -r or -m: it has the scores.")
-        documents = inputs["documents"]
-        rankings = [rank_table(segment_scores, name, not lower_is_better, documents, method)]
+        higher_is_better = not lower_is_better
+        rankings = [rank_table(segment_scores, name, higher_is_better, files.documents, method)]
     elif lower_is_better or name:
         raise click.UsageError("--lower-is-better and --name go with --segment-scores.")
     else:
-        rankings = evaluate(**inputs).rankings(method)
-    for warning in dict.fromkeys(text for ranking in rankings for text in ranking.warnings):
+        rankings = evaluate(files, selection, metrics, options, jobs).rankings(method)
+    warnings = [warning for ranking in rankings for warning in ranking.warnings]
+    for warning in dict.fromkeys(warnings):  # Several metrics may give the same warning.
         warn(warning)
     # Of two systems, the one comparison is what was asked. In CSV it would replace the ranking.
-    pairs = pairs or (len(rankings[0].systems) == 2 and format == "text")
+    if len(rankings[0].systems) == 2 and format == "text":
+        pairs = True
     print_result(format_rankings(rankings, format, pairs=pairs, columns=terminal_columns()))

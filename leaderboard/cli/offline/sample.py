@@ -1,13 +1,15 @@
 """`deadheat sample`: draw a test set from a parallel corpus."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from leaderboard.cli.offline import console
+from leaderboard.cli.offline.options import Command, take_settings, was_given
 from leaderboard.cli.offline.selection_options import selection_options
 from leaderboard.cli.offline.staging import staged
 from scoring import testsets
@@ -25,6 +27,35 @@ Examples:
       --training-out train corpus.tsv
 """
 _PATH = click.Path(path_type=Path)
+
+
+@dataclass(frozen=True)
+class _OutputPaths:
+    """The files that the command writes. `training` is empty unless training data is wanted."""
+
+    test_set: list[Path]
+    training: list[Path]
+    report: Path | None
+
+    def all(self) -> list[Path]:
+        paths = [*self.test_set, *self.training]
+        if self.report:
+            paths.append(self.report)
+        return paths
+
+
+def _with_plan(command: Command) -> Command:
+    """Pass the command `plan: Plan`, in place of the options for its fields and its filters."""
+
+    @wraps(command)
+    def with_plan(**arguments: Any) -> Any:
+        if was_given("seed") and arguments["method"] != "random":
+            console.warn("--seed changes only --method random. Use --offset for other lines.")
+        arguments["filters"] = take_settings(arguments, Filters)
+        plan = take_settings(arguments, Plan)
+        return command(plan=plan, **arguments)
+
+    return with_plan
 
 
 @click.command("sample", epilog=_EXAMPLES)
@@ -79,6 +110,7 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option("--report", metavar="FILE", type=_PATH, help="Write an HTML page with plots.")
 @selection_options
+@_with_plan
 def command(
     *,
     paths: Sequence[str],
@@ -88,7 +120,7 @@ def command(
     training_out: Path | None,
     report: Path | None,
     selection: Selection,
-    **choices: Any,
+    plan: Plan,
 ) -> None:
     """Draw a test set from a parallel corpus.
 
@@ -96,48 +128,58 @@ def command(
     Writes the drawn part of each to DIR under its own name, and the corpus's 1-based line numbers
     to DIR/lines.txt.
     """
-    plan = _plan(**choices)
+    corpus = _open_corpus(paths, docs, selection)
+    outputs = _output_paths(corpus, out, training_out, report)
+    counts = None
+    with staged(outputs.all(), _input_paths(corpus, [*paths, docs], avoid)) as streams:
+        with console.progress("Reading earlier draws") as progress:
+            taken = folders.read_draws(corpus, avoid, selection, progress=progress)
+        with console.progress("Drawing") as progress:
+            sample = testsets.draw(corpus, plan, taken=taken, progress=progress)
+        folders.write_draw(corpus, sample, [streams[path] for path in outputs.test_set], selection)
+        if outputs.training:
+            training = [streams[path] for path in outputs.training]
+            with console.progress("Writing the training data") as progress:
+                counts = testsets.write_training(
+                    corpus, [*taken, sample], training, progress=progress
+                )
+        if outputs.report:
+            streams[outputs.report].write(testsets.report_page(sample.report).encode())
+
+    _summarize(sample.report, counts)
+    click.echo(printable(f"Wrote {', '.join(map(str, outputs.all()))}"))
+    for warning in sample.report.warnings:
+        console.warn(warning)
+
+
+def _open_corpus(paths: Sequence[str], docs: str | None, selection: Selection) -> CorpusReader:
+    """Return a reader of the corpus, and print its warnings."""
     files = [File.from_path(path) for path in paths]
     documents = None if docs is None else File.from_path(docs)
     corpus = CorpusReader(files, documents, selection=selection, limits=Limits.from_environment())
     for warning in corpus.warnings:
         console.warn(warning)
-
-    names = folders.file_names(corpus)
-    test_set = [out / name for name in names]
-    training = [training_out / n for n in testsets.training_names(corpus)] if training_out else []
-    inputs = [Path("/dev/stdin" if path == "-" else path) for path in (*paths, docs) if path]
-    inputs += [folder / name for folder in avoid for name in names]
-    targets = [*test_set, *training, *([report] if report else [])]
-
-    counts = None
-    with staged(targets, inputs) as streams:
-        with console.progress("Reading earlier draws") as progress:
-            taken = folders.read_draws(corpus, avoid, selection, progress=progress)
-        with console.progress("Drawing") as progress:
-            sample = testsets.draw(corpus, plan, taken=taken, progress=progress)
-        folders.write_draw(corpus, sample, [streams[path] for path in test_set], selection)
-        if training:
-            with console.progress("Writing the training data") as progress:
-                counts = testsets.write_training(
-                    corpus, [*taken, sample], [streams[p] for p in training], progress=progress
-                )
-        if report:
-            streams[report].write(testsets.report_page(sample.report).encode())
-
-    _summarize(sample.report, counts)
-    click.echo(printable(f"Wrote {', '.join(map(str, targets))}"))
-    for warning in sample.report.warnings:
-        console.warn(warning)
+    return corpus
 
 
-def _plan(
-    size: int, method: str, unit: str, offset: int, by_domain: bool, seed: int, **filters: Any
-) -> Plan:
-    seeded = click.get_current_context().get_parameter_source("seed") != ParameterSource.DEFAULT
-    if seeded and method != "random":
-        console.warn("--seed changes only --method random. Use --offset for other lines.")
-    return Plan(size, method, unit, offset, by_domain, seed, Filters(**filters))
+def _output_paths(
+    corpus: CorpusReader, out: Path, training_out: Path | None, report: Path | None
+) -> _OutputPaths:
+    test_set = [out / name for name in folders.file_names(corpus)]
+    training = []
+    if training_out:
+        training = [training_out / name for name in testsets.training_names(corpus)]
+    return _OutputPaths(test_set, training, report)
+
+
+def _input_paths(
+    corpus: CorpusReader, paths: Sequence[str | None], avoid: Sequence[Path]
+) -> list[Path]:
+    """Return the files that must not be overwritten: the corpus's, and those of earlier draws."""
+    inputs = [Path("/dev/stdin" if path == "-" else path) for path in paths if path]
+    for folder in avoid:
+        inputs += [folder / name for name in folders.file_names(corpus)]
+    return inputs
 
 
 def _summarize(report: Report, training: TrainingCounts | None) -> None:

@@ -1,12 +1,18 @@
 """`deadheat score`: each system's scores."""
 
-from typing import Any
-
 import click
 
 from leaderboard.cli.offline.console import print_result, terminal_columns
-from leaderboard.cli.offline.evaluation import Evaluation, evaluate, file_options, run_options
+from leaderboard.cli.offline.evaluation import (
+    Evaluation,
+    InputFiles,
+    evaluate,
+    file_options,
+    run_options,
+)
 from leaderboard.cli.offline.metric_options import metric_options
+from scoring.formats import Selection
+from scoring.metrics import Metric, MetricOptions
 from scoring.tables.scores import ReportedMetric, ScoreReport, SystemScores, format_scores
 
 _EXAMPLES = """\b
@@ -25,27 +31,27 @@ Examples:
 @metric_options
 @click.option("--by-segment", is_flag=True, help="Give a score for each segment.")
 @run_options
-def command(by_segment: bool, format: str, **inputs: Any) -> None:
+def command(
+    files: InputFiles,
+    metrics: list[Metric],
+    options: MetricOptions,
+    by_segment: bool,
+    format: str,
+    jobs: int | None,
+    selection: Selection,
+) -> None:
     """Score each SYSTEM's output against the references.
 
     With - or no SYSTEM, the output is read from standard input. To learn whether two scores
     really differ, use `deadheat rank`.
     """
-    report = _report(evaluate(**inputs), by_segment)
+    evaluation = evaluate(files, selection, metrics, options, jobs)
+    report = _report(evaluation, by_segment)
     print_result(format_scores(report, format, columns=terminal_columns()))
 
 
 def _report(evaluation: Evaluation, by_segment: bool) -> ScoreReport:
-    systems = []
-    for name, *statistics in zip(evaluation.names, *evaluation.statistics, strict=True):
-        scores, details, segment_scores = {}, {}, {}
-        for metric, rows in zip(evaluation.metrics, statistics, strict=True):
-            totals = rows.sum(axis=0)
-            scores[metric.name] = float(metric.score(totals))
-            details[metric.name] = metric.details(totals)
-            if by_segment:
-                segment_scores[metric.name] = metric.segment_scores(rows).tolist()
-        systems.append(SystemScores(name, scores, details, segment_scores))
+    systems = [_system_scores(evaluation, at, by_segment) for at in range(len(evaluation.names))]
     metrics = {
         metric.name: ReportedMetric(
             metric.label,
@@ -56,3 +62,16 @@ def _report(evaluation: Evaluation, by_segment: bool) -> ScoreReport:
         for metric in evaluation.metrics
     }
     return ScoreReport(metrics, systems, evaluation.numbers if by_segment else None)
+
+
+def _system_scores(evaluation: Evaluation, at: int, by_segment: bool) -> SystemScores:
+    """Return the scores by every metric of the system at this place."""
+    scores, details, segment_scores = {}, {}, {}
+    for metric, by_system in zip(evaluation.metrics, evaluation.statistics, strict=True):
+        statistics = by_system[at]
+        totals = statistics.sum(axis=0)
+        scores[metric.name] = float(metric.score(totals))
+        details[metric.name] = metric.details(totals)
+        if by_segment:
+            segment_scores[metric.name] = metric.segment_scores(statistics).tolist()
+    return SystemScores(evaluation.names[at], scores, details, segment_scores)

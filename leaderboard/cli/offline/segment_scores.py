@@ -11,17 +11,23 @@ from scoring.inference import Entry, Method, Ranking
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean, to_statistics
 
+# Columns in the wrong order can name so many systems that their statistics would fill the memory.
+# So a table may have only as many scores as this many systems have on the largest test set.
+_MOST_FULL_SYSTEMS = 50
+
 
 def rank_table(
     path: str, name: str | None, higher_is_better: bool, docs: str | None, method: Method
 ) -> Ranking:
-    limits, file = Limits.from_environment(), File.from_path(path)
+    """Rank the systems of the table at `path`. `docs` is the path of a file of document ids."""
+    limits = Limits.from_environment()
+    file = File.from_path(path)
     ratings = read_ratings(file, limits=limits)
     for warning in ratings.warnings:
         warn(warning)
     documents = read_document_ids(Content(File.from_path(docs), limits)) if docs else None
     places = ratings.places(len(documents)) if documents else ratings.in_order()
-    if len(places) * len(ratings.scores) > 50 * limits.segments:
+    if len(places) * len(ratings.scores) > _MOST_FULL_SYSTEMS * limits.segments:
         raise InputError(
             f"{ratings.label} names {len(ratings.scores):,} systems and {len(places):,} segments. "
             "Are the columns system, segment and score in that order?"

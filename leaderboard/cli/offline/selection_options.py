@@ -1,11 +1,11 @@
 """The options that say which columns, fields or languages of a file to read."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
+from leaderboard.cli.offline.options import Command, with_options
 from scoring.formats.common.model import TABLES, Selection
 
 _OPTIONS = [
@@ -37,8 +37,8 @@ _OPTIONS = [
 ]
 
 
-def selection_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and passes them to the command as one `selection`."""
+def selection_options(command: Command) -> Command:
+    """Pass the command `selection: Selection`."""
 
     @wraps(command)
     def with_selection(*args: Any, **options: Any) -> Any:
@@ -53,6 +53,4 @@ def selection_options(command: Callable[..., Any]) -> Callable[..., Any]:
         )
         return command(*args, selection=selection, **options)
 
-    for option in reversed(_OPTIONS):
-        with_selection = option(with_selection)
-    return with_selection
+    return with_options(_OPTIONS, with_selection)
