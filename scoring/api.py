@@ -38,8 +38,8 @@ def score(
     `references` has one list for each reference, as long as the output; a blank string in it
     means no reference. `jobs` is the most processes to use, by default one for each core.
     """
-    chosen = _metric(metric, options)
-    sides, [segments] = _aligned(references, {"The output": output})
+    chosen = _choose_metric(metric, options)
+    sides, [segments] = _read_aligned(references, {"The output": output})
     [[statistics]] = compute_statistics([chosen], sides, [segments], jobs=jobs)
     totals = statistics.sum(axis=0)
     return Score(
@@ -66,7 +66,7 @@ def rank(
 
     `documents` has a document id for each segment. The other arguments are as for `score`.
     """
-    chosen = _metric(metric, options)
+    chosen = _choose_metric(metric, options)
     if not isinstance(method, Method | None):
         raise InputError(f"method must be like Method(test='koehn'), not {short(method)}.")
     if not isinstance(outputs, Mapping) or not outputs:
@@ -77,10 +77,11 @@ def rank(
     for name in outputs:
         if not isinstance(name, str):
             raise InputError(f"A system's name must be a string, not {short(name)}.")
-    sides, systems = _aligned(references, {f"System {n!r}": outputs[n] for n in outputs})
+    labelled = {f"System {name!r}": output for name, output in outputs.items()}
+    sides, systems = _read_aligned(references, labelled)
     ids = None
     if documents is not None:
-        ids = _strings(documents, "documents")
+        ids = _as_strings(documents, "documents")
         check_output(sides, ids, "documents")
     [statistics] = compute_statistics([chosen], sides, systems, jobs=jobs)
     return rank_statistics(
@@ -92,7 +93,7 @@ def rank(
     )
 
 
-def _metric(metric: object, options: object) -> Metric:
+def _choose_metric(metric: object, options: object) -> Metric:
     if not isinstance(options, MetricOptions | None):
         raise InputError(f"options must be like MetricOptions(lang='zh'), not {short(options)}.")
     if isinstance(metric, str):
@@ -106,16 +107,23 @@ def _metric(metric: object, options: object) -> Metric:
     return guarded(metric)
 
 
-def _aligned(
+def _read_aligned(
     references: object, outputs: Mapping[str, object]
 ) -> tuple[list[list[str]], list[list[str]]]:
+    """Return the references and the outputs as lists of strings that all have one length.
+
+    The keys of `outputs` are what an error message calls them.
+    """
     layout = "a list for each reference, like [reference] or [first, second]"
-    given = _items(references, "references", layout)
+    given = _as_list(references, "references", layout)
     if any(isinstance(side, str) for side in given):
         raise InputError(f"references is a flat list of strings. It must hold {layout}.")
-    sides = [_strings(side, f"Reference {number}") for number, side in enumerate(given, 1)]
-    systems = [_strings(output, name) for name, output in outputs.items()]
-    if len(sides) > 1 and len(sides) == len(systems[0]) not in map(len, sides):
+    sides = [_as_strings(side, f"Reference {number}") for number, side in enumerate(given, 1)]
+    systems = [_as_strings(output, name) for name, output in outputs.items()]
+    length = len(systems[0])
+    one_list_per_segment = length > 1 and len(sides) == length
+    some_list_fits_the_output = any(len(side) == length for side in sides)
+    if one_list_per_segment and not some_list_fits_the_output:
         raise InputError(
             f"references seems to hold a list for each segment. It must hold {layout}, "
             f"each with the output's {len(sides)} segments."
@@ -126,15 +134,16 @@ def _aligned(
     return sides, systems
 
 
-def _strings(value: object, what: str) -> list[str]:
-    items = _items(value, what, "a string for each segment")
+def _as_strings(value: object, what: str) -> list[str]:
+    items = _as_list(value, what, "a string for each segment")
     for number, item in enumerate(items, 1):
         if not isinstance(item, str):
             raise InputError(f"{what}, segment {number}: expected a string, not {short(item)}.")
     return items
 
 
-def _items(value: object, what: str, content: str) -> list[Any]:
+def _as_list(value: object, what: str, content: str) -> list[Any]:
+    """Return the value as a list. Text, mappings and sets can be iterated too, but are refused."""
     if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list that holds {content}, not {short(value)}.")
     return list(value)

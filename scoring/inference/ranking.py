@@ -10,14 +10,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Entry, ScoredTestSet, line_up
+from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
 from scoring.inference.method import Method
-from scoring.inference.pairwise import Pairs
+from scoring.inference.pairwise import PairOutcomes, Pairs
 from scoring.inference.resampling import Progress, bootstrap
 from scoring.inference.wording import describe, find_warnings
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
+
+INTERVAL_QUANTILES = (0.025, 0.975)
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,19 @@ class RankedSystem:
     group: int  # from 1
     rank: tuple[int, int]  # best and worst place that the tests leave open
 
+    @property
+    def rank_label(self) -> str:
+        """Return the rank range as it is printed, such as "3" or "1–2"."""
+        best, worst = self.rank
+        return str(best) if best == worst else f"{best}–{worst}"
+
 
 @dataclass(frozen=True)
 class Pair:
-    """`a` is the higher placed. `delta` is its lead, so never negative, also for TER."""
+    """The comparison of two systems, of which `a` is the higher placed.
+
+    `delta` is the lead of `a`, so it is never negative, even for TER.
+    """
 
     a: str
     b: str
@@ -54,7 +65,10 @@ class RatedSystem(RankedSystem):
 
 @dataclass(frozen=True)
 class RatedPair(Pair):
-    """`delta` is over the shared segments, and below 0 where it `disagrees` with the means."""
+    """The comparison of two systems on the segments on which both were rated.
+
+    `delta` is over those segments, and is below 0 where it `disagrees` with the means.
+    """
 
     segments: int
     disagrees: bool
@@ -73,8 +87,14 @@ class Ranking:
     description: list[str]
     warnings: list[str]
 
+    def group_breaks(self) -> list[int]:
+        """Return the index of each system that is in another group than the one above it."""
+        groups = [system.group for system in self.systems]
+        return [row for row in range(1, len(groups)) if groups[row] != groups[row - 1]]
+
     def as_dict(self) -> dict[str, Any]:
-        """Plain lists, strings and numbers, ready for JSON."""
+        """Return the ranking as plain lists, strings and numbers, ready for JSON."""
+        # `asdict` copies deeply, which is slow for the pairs of a large board. `vars` does not.
         return {
             "metric": self.metric,
             "label": self.label,
@@ -104,48 +124,30 @@ def rank_statistics(
 
     `documents` has an id for each segment. `progress` is told the share done, from 0 to 1.
     """
-    parts = [ScoredTestSet(metric, entries, "", documents)]
-    return rank_means(parts, signature=signature, method=method, progress=progress)
+    test_sets = [ScoredTestSet(metric, entries, "", documents)]
+    return rank_means(test_sets, signature=signature, method=method, progress=progress)
 
 
 def rank_means(
-    parts: Sequence[ScoredTestSet],
+    test_sets: Sequence[ScoredTestSet],
     *,
     signature: str,
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Ranking:
     """Rank systems by the mean of their scores on several test sets."""
-    report = progress or (lambda share: None)
-    first = 0.05 if method.test == "randomization" else 0.8  # the bootstrap's share of the work
-    field = line_up(parts, method)
-    metric, entries, draws = field.metric, field.entries, field.draws
-    replicates = bootstrap(field, lambda share: report(first * share))
-    pairwise = Pairs(field, replicates, lambda share: report(first + (1 - first) * share))
-    comparison = pairwise.compare()
-    report(1.0)
-    significant = comparison.p <= method.alpha
-    beats = np.zeros((len(entries), len(entries)), dtype=bool)
-    beats[np.triu_indices(len(entries), 1)] = significant
+    field = line_up(test_sets, method)
+    replicates, outcomes = _resample_and_compare(field, progress or (lambda share: None))
+    significant = outcomes.p <= method.alpha
+    systems = _ranked_systems(field, replicates, significant)
+    return assemble_ranking(field, signature, systems, _pairs(systems, outcomes, significant))
 
-    systems = [
-        RankedSystem(entry.id, entry.name, score, (low, high), group, rank)
-        for entry, score, (low, high), group, rank in zip(
-            entries,
-            field.scores.tolist(),
-            np.quantile(replicates, [0.025, 0.975], axis=1).T.tolist(),
-            find_groups(beats),
-            rank_ranges(beats),
-            strict=True,
-        )
-    ]
-    columns = (comparison.delta, comparison.wins, comparison.ties, comparison.p, significant)
-    pairs = [
-        Pair(a.name, b.name, a.id, b.id, *values)
-        for (a, b), *values in zip(
-            combinations(systems, 2), *(column.tolist() for column in columns), strict=True
-        )
-    ]
+
+def assemble_ranking(
+    field: Field, signature: str, systems: list[RankedSystem], pairs: list[Pair]
+) -> Ranking:
+    """Return the ranking of these systems and pairs, with the method's description and warnings."""
+    metric, method, draws = field.metric, field.method, field.draws
     kinds = {units.kind for units in draws}
     return Ranking(
         metric=metric.name,
@@ -156,21 +158,74 @@ def rank_means(
         units=sum(units.count for units in draws),
         systems=systems,
         pairs=pairs,
-        description=describe(method, draws, len(parts)),
-        warnings=find_warnings(method, draws, len(parts)) if entries else [],
+        description=describe(method, draws, len(field.lanes)),
+        warnings=find_warnings(method, draws, len(field.lanes)) if systems else [],
     )
 
 
+def _resample_and_compare(field: Field, progress: Progress) -> tuple[Floats, PairOutcomes]:
+    """Return each system's score on each resample, and the outcome of each pair's test."""
+    bootstrap_share = 0.05 if field.method.test == "randomization" else 0.8
+    replicates = bootstrap(field, lambda done: progress(bootstrap_share * done))
+    tests = Pairs(
+        field, replicates, lambda done: progress(bootstrap_share + (1 - bootstrap_share) * done)
+    )
+    outcomes = tests.compare()
+    progress(1.0)
+    return replicates, outcomes
+
+
+def _ranked_systems(
+    field: Field, replicates: Floats, significant: NDArray[np.bool_]
+) -> list[RankedSystem]:
+    count = len(field.entries)
+    beats = np.zeros((count, count), dtype=bool)
+    beats[np.triu_indices(count, 1)] = significant
+    scores = field.scores.tolist()
+    lows, highs = np.quantile(replicates, INTERVAL_QUANTILES, axis=1).tolist()
+    groups, ranks = find_groups(beats), rank_ranges(beats)
+    return [
+        RankedSystem(
+            id=entry.id,
+            name=entry.name,
+            score=scores[place],
+            ci=(lows[place], highs[place]),
+            group=groups[place],
+            rank=ranks[place],
+        )
+        for place, entry in enumerate(field.entries)
+    ]
+
+
+def _pairs(
+    systems: list[RankedSystem], outcomes: PairOutcomes, significant: NDArray[np.bool_]
+) -> list[Pair]:
+    columns = (outcomes.delta, outcomes.wins, outcomes.ties, outcomes.p, significant)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [
+        Pair(a.name, b.name, a.id, b.id, *row)
+        for (a, b), row in zip(combinations(systems, 2), rows, strict=True)
+    ]
+
+
 def rank_ranges(beats: NDArray[np.bool_]) -> list[tuple[int, int]]:
-    """`beats[a, b]`: a is significantly better than b, with systems best first."""
+    """Return the best and the worst place that the tests leave open to each system.
+
+    `beats[a, b]` says that a is significantly better than b. Systems come best first.
+    """
     best, worst = 1 + beats.sum(axis=0), len(beats) - beats.sum(axis=1)
     return list(zip(best.tolist(), worst.tolist(), strict=True))
 
 
 def find_groups(beats: NDArray[np.bool_]) -> list[int]:
-    """WMT's rule: a line is drawn where every system above it beats every system below."""
+    """Return the number of each system's group, from 1.
+
+    By WMT's rule, a line is drawn where every system above it beats every system below.
+    """
     groups, group = [], 0
     for place in range(len(beats)):
-        group += bool(beats[:place, place:].all())
+        # Nobody is above the first place, so a group always starts there.
+        if beats[:place, place:].all():
+            group += 1
         groups.append(group)
     return groups

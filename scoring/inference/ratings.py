@@ -15,17 +15,19 @@ from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (
+    INTERVAL_QUANTILES,
     RankedSystem,
     Ranking,
     RatedPair,
     RatedSystem,
+    assemble_ranking,
     find_groups,
     rank_ranges,
     rank_statistics,
 )
 from scoring.inference.resampling import Progress, bootstrap
 from scoring.inference.units import choose_units
-from scoring.inference.wording import FEW_UNITS, TOO_FEW_TO_BOOTSTRAP, describe, find_warnings
+from scoring.inference.wording import FEW_UNITS, TOO_FEW_TO_BOOTSTRAP
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -40,6 +42,7 @@ _GAPS = (
 
 
 def rated(entry: Entry) -> Mask:
+    """Return, for each segment, whether the system has a rating for it."""
     return np.asarray(entry.statistics[:, 1] > 0)
 
 
@@ -52,10 +55,11 @@ def rank_ratings(
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Ranking:
-    """As `rank_statistics`, for a `Mean`. A system without any rating is left out."""
+    """Rank as `rank_statistics` does, by a `Mean`. A system without any rating is left out."""
     entries = [entry for entry in entries if rated(entry).any()]
     if entries:
-        entries, documents = _cut(entries, documents, np.any(list(map(rated, entries)), axis=0))
+        rated_for_any = np.any([rated(entry) for entry in entries], axis=0)
+        entries, documents = _keep_segments(entries, documents, rated_for_any)
     if all(rated(entry).all() for entry in entries):
         return rank_statistics(
             metric,
@@ -68,91 +72,134 @@ def rank_ratings(
 
     whole = line_up([ScoredTestSet(metric, entries, "", documents)], method)
     pairs = _test_pairs(whole, documents, progress)
-    beats = np.zeros((len(entries), len(entries)), bool)
-    for (a, b), pair in zip(combinations(range(len(entries)), 2), pairs, strict=True):
-        beats[(a, b) if pair.delta > 0 else (b, a)] = pair.significant
-    systems: list[RankedSystem] = []
-    places = zip(whole.scores.tolist(), find_groups(beats), rank_ranges(beats), strict=True)
-    for entry, (score, group, rank) in zip(whole.entries, places, strict=True):
-        own = _field(whole, [entry], documents)
-        low, high = np.quantile(bootstrap(own), [0.025, 0.975]).tolist()
-        count = own.draws[0].segments
-        systems.append(RatedSystem(entry.id, entry.name, score, (low, high), group, rank, count))
-    units = whole.draws[0]
-    return Ranking(
-        metric=metric.name,
-        label=metric.label,
-        higher_is_better=metric.higher_is_better,
-        signature=signature,
-        method=replace(method, unit=units.kind),
-        units=units.count,
-        systems=systems,
-        pairs=list(pairs),
-        description=[_GAPS, *describe(method, [units], 1)],
-        warnings=[*_warnings(pairs), *find_warnings(method, [units], 1)],
+    systems = _rated_systems(whole, documents, pairs)
+    ranking = assemble_ranking(whole, signature, systems, list(pairs))
+    return replace(
+        ranking,
+        description=[_GAPS, *ranking.description],
+        warnings=[*_warnings(pairs), *ranking.warnings],
     )
 
 
-def _cut(
+def _rated_systems(
+    whole: Field, documents: Sequence[str] | None, pairs: Sequence[RatedPair]
+) -> list[RankedSystem]:
+    """Place the systems by the pairs' tests, and resample each on its own segments."""
+    count = len(whole.entries)
+    beats = np.zeros((count, count), bool)
+    for (a, b), pair in zip(combinations(range(count), 2), pairs, strict=True):
+        winner, loser = (a, b) if pair.delta > 0 else (b, a)
+        beats[winner, loser] = pair.significant
+    systems: list[RankedSystem] = []
+    for entry, score, group, rank in zip(
+        whole.entries, whole.scores.tolist(), find_groups(beats), rank_ranges(beats), strict=True
+    ):
+        alone = _on_shared_segments(whole, [entry], documents)
+        low, high = np.quantile(bootstrap(alone), INTERVAL_QUANTILES).tolist()
+        segments = alone.draws[0].segments
+        systems.append(RatedSystem(entry.id, entry.name, score, (low, high), group, rank, segments))
+    return systems
+
+
+def _keep_segments(
     entries: Sequence[Entry], documents: Sequence[str] | None, mask: Mask
 ) -> tuple[list[Entry], list[str] | None]:
     kept = [replace(entry, statistics=entry.statistics[mask]) for entry in entries]
     return kept, list(compress(documents, mask)) if documents else None
 
 
-def _field(whole: Field, entries: Sequence[Entry], documents: Sequence[str] | None) -> Field:
-    """These entries on the segments that they all have."""
-    kept, names = _cut(entries, documents, np.all(list(map(rated, entries)), axis=0))
+def _on_shared_segments(
+    whole: Field, entries: Sequence[Entry], documents: Sequence[str] | None
+) -> Field:
+    """Line up these entries on the segments on which all of them were rated."""
+    shared = np.all([rated(entry) for entry in entries], axis=0)
+    entries, documents = _keep_segments(entries, documents, shared)
     method = whole.method
-    if choose_units(method.unit, len(kept[0].statistics), names).count < TOO_FEW_TO_BOOTSTRAP:
+    units = choose_units(method.unit, len(entries[0].statistics), documents)
+    if units.count < TOO_FEW_TO_BOOTSTRAP:
         method = replace(method, test="randomization")
-    return line_up([ScoredTestSet(whole.metric, kept, "", names)], method)
+    return line_up([ScoredTestSet(whole.metric, entries, "", documents)], method)
 
 
 def _test_pairs(
     whole: Field, documents: Sequence[str] | None, progress: Progress | None
 ) -> list[RatedPair]:
+    """Test each pair of systems on the segments that both have."""
     method = whole.method
-    everyone = list(combinations(whole.entries, 2))
+    matchups = list(combinations(whole.entries, 2))
+    max_t = _MaxTOverPairs(method, len(matchups)) if method.correction == "max-t" else None
     pairs = []
-    leads: Floats = np.zeros(len(everyone))
-    largest: Floats = np.zeros(method.resamples)
-    for at, (a, b) in enumerate(everyone):
+    for number, (a, b) in enumerate(matchups):
         shared = rated(a) & rated(b)
-        delta, wins, ties, p = 0.0, 0.0, 1.0, 1.0
         if shared.any():
-            field = _field(whole, [a, b], documents)
+            field = _on_shared_segments(whole, [a, b], documents)
             test = Pairs(field, bootstrap(field))
-            delta, wins, ties, p = (float(value[0]) for value in vars(test.compare()).values())
-            if field.entries[0].id != a.id:
-                delta, wins = -delta or 0.0, max(0.0, round(1 - wins - ties, 12))
-            if method.correction == "max-t":
-                # Pairs on other segments count as independent, which errs on the safe side
-                # (Šidák 1967). Pairs on the same segments keep their common resamples.
-                shuffle = np.random.default_rng([method.seed, zlib.crc32(shared.tobytes())])
-                spread = test.spread()
-                largest = np.maximum(largest, shuffle.permutation(test.largest_noise(spread)))
-                leads[at] = test.standardized_leads(spread)[0]
-        names = a.name, b.name, a.id, b.id
-        pairs.append(RatedPair(*names, delta, wins, ties, p, False, int(shared.sum()), delta < 0))
+            pairs.append(_tested_pair(a, b, test, int(shared.sum())))
+            if max_t:
+                max_t.add(number, test, shared)
+        else:
+            pairs.append(_rated_pair(a, b, delta=0.0, wins=0.0, ties=1.0, p=1.0, segments=0))
         if progress:
-            progress((at + 1) / len(everyone))
-    if method.correction == "max-t":
-        reached = len(largest) - np.searchsorted(np.sort(largest), leads)
-        corrected = ((reached + 1) / (method.resamples + 1)).tolist()
-        pairs = [replace(pair, p=p) for pair, p in zip(pairs, corrected, strict=True)]
-    return [replace(pair, significant=pair.p <= method.alpha) for pair in pairs]
+            progress((number + 1) / len(matchups))
+    p_values = max_t.p_values() if max_t else [pair.p for pair in pairs]
+    return [
+        replace(pair, p=p, significant=p <= method.alpha)
+        for pair, p in zip(pairs, p_values, strict=True)
+    ]
+
+
+def _tested_pair(a: Entry, b: Entry, test: Pairs, segments: int) -> RatedPair:
+    """Run the test of two systems, and return its outcome as `a` sees it."""
+    outcome = test.compare()
+    delta, wins, ties = outcome.delta.item(), outcome.wins.item(), outcome.ties.item()
+    if test.field.entries[0].id != a.id:
+        # On the shared segments `b` comes first, so the outcome is turned around.
+        delta = -delta if delta else 0.0  # A tie must not be printed as -0.0.
+        wins = max(0.0, round(1 - wins - ties, 12))
+    return _rated_pair(a, b, delta, wins, ties, outcome.p.item(), segments)
+
+
+def _rated_pair(
+    a: Entry, b: Entry, delta: float, wins: float, ties: float, p: float, segments: int
+) -> RatedPair:
+    """Return a pair whose significance is still to be decided, after any correction."""
+    names = a.name, b.name, a.id, b.id
+    return RatedPair(
+        *names, delta, wins, ties, p, significant=False, segments=segments, disagrees=delta < 0
+    )
+
+
+class _MaxTOverPairs:
+    """The max-T correction for pairs that are tested one at a time, each on its own segments."""
+
+    def __init__(self, method: Method, pairs: int) -> None:
+        self._seed = method.seed
+        self._leads: Floats = np.zeros(pairs)
+        self._largest_noise: Floats = np.zeros(method.resamples)
+
+    def add(self, number: int, test: Pairs, shared: Mask) -> None:
+        # Pairs on other segments count as independent, which errs on the safe side (Šidák 1967).
+        # Pairs on the same segments are shuffled alike, and so keep their common resamples.
+        generator = np.random.default_rng([self._seed, zlib.crc32(shared.tobytes())])
+        spread = test.spread()
+        noise = generator.permutation(test.largest_noise(spread))
+        self._largest_noise = np.maximum(self._largest_noise, noise)
+        self._leads[number] = test.standardized_leads(spread)[0]
+
+    def p_values(self) -> list[float]:
+        resamples = len(self._largest_noise)
+        reached = resamples - np.searchsorted(np.sort(self._largest_noise), self._leads)
+        return [(count + 1) / (resamples + 1) for count in reached.tolist()]
 
 
 def _warnings(pairs: Sequence[RatedPair]) -> list[str]:
+    disjoint = sum(pair.segments == 0 for pair in pairs)
+    rough = sum(0 < pair.segments < FEW_UNITS for pair in pairs)
+    disagreeing = sum(pair.disagrees for pair in pairs)
     counts = {
-        "share no segment, and so cannot be told apart": sum(not p.segments for p in pairs),
-        f"share fewer than {FEW_UNITS} segments, so their tests are rough": sum(
-            0 < p.segments < FEW_UNITS for p in pairs
-        ),
-        "are in the opposite order on the segments that they share": sum(
-            p.disagrees for p in pairs
-        ),
+        "share no segment, and so cannot be told apart": disjoint,
+        f"share fewer than {FEW_UNITS} segments, so their tests are rough": rough,
+        "are in the opposite order on the segments that they share": disagreeing,
     }
     return [
         f"In {count:,} of the {len(pairs):,} pairs, the two systems {what}."

@@ -13,7 +13,7 @@ _BINS = 40
 
 
 def differences(title: str, values: NDArray[np.float64], label: str) -> str:
-    """A histogram on an axis that always reaches zero, where a line is drawn and a bin ends."""
+    """Draw a histogram on an axis that always reaches zero, where a line stands and a bin ends."""
     top, bottom = 22, 150
     x, ticks = _scale(min(values.min(), 0), max(values.max(), 0), _MARGIN)
     step = (ticks[-1] - ticks[0]) / _BINS
@@ -25,7 +25,8 @@ def differences(title: str, values: NDArray[np.float64], label: str) -> str:
         height = (bottom - top) * count / counts.max()
         tip = f"{svg.number(start)} to {svg.number(start + step)}: {count:,}"
         box = svg.box(x(start), bottom - height, x(start + step) - x(start) - 0.7, height, tip)
-        parts.append(f"<g {svg.PAINT[start < 0]}>{box}</g>")
+        paint = svg.OTHER_PAINT if start < 0 else svg.MAIN_PAINT
+        parts.append(f"<g {paint}>{box}</g>")
     parts += [_zero(x(0), top - 5, bottom), svg.text(x(0), top - 9, "zero", "middle")]
     return svg.picture(title, _WIDTH, bottom + 42, [*parts, *_axis(x, ticks, bottom, label)])
 
@@ -33,23 +34,26 @@ def differences(title: str, values: NDArray[np.float64], label: str) -> str:
 def intervals(
     title: str, rows: Sequence[tuple[str, float, float, float]], label: str, *, zero: bool = False
 ) -> str:
-    """A row for each (name, value, low, high)."""
+    """Draw a row for each (name, value, low, high). With `zero`, the axis marks 0."""
     names = [svg.shorten(row[0], 150) for row in rows]
     left = max(map(svg.text_width, names)) + 20
-    values = [value for row in rows for value in row[1:]] + [0.0] * zero
+    values = [value for row in rows for value in row[1:]]
+    if zero:
+        values.append(0.0)
     x, ticks = _scale(min(values), max(values), left)
     bottom = len(rows) * _ROW + 8
     parts = [_zero(x(0), 2, bottom)] if zero else []
-    for at, (name, value, low, high) in enumerate(rows):
-        y = at * _ROW + 16
+    for number, (name, value, low, high) in enumerate(rows):
+        y = number * _ROW + 16
         tip = f"{name}: {svg.number(value)} ({svg.number(low)} to {svg.number(high)})"
         bar = svg.box(x(low), y - 1, x(high) - x(low), 2, tip)
-        parts.append(svg.text(left - 14, y + 4, names[at], "end"))
-        parts.append(f'<g {svg.PAINT[0]}>{bar}<circle cx="{x(value):.1f}" cy="{y}" r="3.5"/></g>')
+        parts.append(svg.text(left - 14, y + 4, names[number], "end"))
+        parts.append(f'<g {svg.MAIN_PAINT}>{bar}<circle cx="{x(value):.1f}" cy="{y}" r="3.5"/></g>')
     return svg.picture(title, _WIDTH, bottom + 42, [*parts, *_axis(x, ticks, bottom, label)])
 
 
 def _scale(low: float, high: float, left: float) -> tuple[Callable[[float], float], list[float]]:
+    """Return a function from a value to its x coordinate, and the ticks of that axis."""
     room = 1 if math.isclose(low, high, abs_tol=1e-9) else 0
     ticks = svg.round_ticks(low - room, high + room)
     factor = (_WIDTH - _MARGIN - left) / (ticks[-1] - ticks[0])

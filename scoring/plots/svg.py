@@ -7,10 +7,9 @@ import unicodedata
 from collections.abc import Sequence
 
 # Both colours have a contrast above 3:1 on white and on near black.
-PAINT = (
-    'class="plot-main" color="#2f7fd6" fill="currentColor"',
-    'class="plot-other" color="#8a8f98" fill="currentColor"',
-)
+MAIN_PAINT = 'class="plot-main" color="#2f7fd6" fill="currentColor"'
+OTHER_PAINT = 'class="plot-other" color="#8a8f98" fill="currentColor"'
+PAINT = (MAIN_PAINT, OTHER_PAINT)  # for the first and the second series of a chart
 _LETTER = 6.8  # the width of an average letter at the charts' font size
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
 _OPENING = re.compile(r'(<svg [^>]*viewBox="0 0 (\S+) (\S+)"[^>]*)>(<title>.*?</title>)')
@@ -25,14 +24,14 @@ def picture(title: str, width: float, height: float, parts: Sequence[str]) -> st
 
 
 def standalone(svg: str) -> str:
-    """A chart of this package as a file of its own: with a size, and dark on white."""
+    """Turn a chart of this package into a file of its own, with a size, and dark on white."""
     opening = r'\1 width="\2" height="\3" color="#1c2127">\4'
     paper = r'<rect width="\2" height="\3" fill="#fff"/>'
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{_OPENING.sub(opening + paper, svg, 1)}\n'
 
 
 def round_ticks(low: float, high: float) -> list[float]:
-    """Round values that enclose the range in about four steps."""
+    """Return round values that enclose the range in about four steps."""
     if high <= low:
         return [low]
     rough = (high - low) / 4
@@ -42,9 +41,11 @@ def round_ticks(low: float, high: float) -> list[float]:
 
 
 def number(value: float) -> str:
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size * 0.9995:
-            return f"{value / (1e3 if suffix == 'k' else size):.3g}{suffix}"
+    """Write a number briefly, as in 0.123, 1,234 or 12.3k."""
+    for start, unit, suffix in ((1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
+        # A value just below the start would be rounded up to it.
+        if abs(value) >= start * 0.9995:
+            return f"{value / unit:.3g}{suffix}"
     return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 4):.3g}"
 
 
@@ -64,6 +65,7 @@ def text(x: float, y: float, words: str, anchor: str) -> str:
 
 
 def text_width(words: str) -> float:
+    """Estimate the width of the text in pixels, since the reader's font is not known."""
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in words)
     return _LETTER * (len(words) + 0.8 * wide + 0.3 * sum(map(str.isupper, words)))
 

@@ -5,7 +5,7 @@ import io
 import json
 import textwrap
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from scoring.errors import InputError
@@ -31,14 +31,20 @@ class Table:
     signatures: Sequence[str] = ()
     notes: Sequence[str] = ()  # paragraphs
 
+    def with_column(self, heading: str, align: str, cells: Sequence[str]) -> "Table":
+        """Return this table with one more column on its right."""
+        rows = [[*row, cell] for row, cell in zip(self.rows, cells, strict=True)]
+        return replace(self, header=[*self.header, heading], align=self.align + align, rows=rows)
+
 
 def write_tables(tables: Sequence[Table], format: str, columns: int) -> str:
+    """Write the tables as text, Markdown or LaTeX. `columns` is the width of the terminal."""
     if format == "text":
-        blocks = [_text(table, columns) for table in tables]
+        blocks = [_text_lines(table, columns) for table in tables]
     elif format == "markdown":
-        blocks = [_markdown(table) for table in tables]
+        blocks = [_markdown_lines(table) for table in tables]
     elif format == "latex":
-        blocks = [[r"% Needs \usepackage{booktabs}"], *(_latex(table) for table in tables)]
+        blocks = [[r"% Needs \usepackage{booktabs}"], *(_latex_lines(table) for table in tables)]
     else:
         raise InputError(f"Unknown format {format!r}.")
     return "\n".join("".join(f"{line}\n" for line in lines) for lines in blocks)
@@ -60,8 +66,9 @@ def write_json(value: Any) -> str:
 
 
 def decimals(scores: Iterable[float]) -> int:
-    """Two places on the usual scale of 100, four for a metric that runs from 0 to 1."""
-    return 4 if 0 < max(map(abs, scores), default=0) <= 1 else 2
+    """Return how many decimals to print: two on a scale of 100, and four on one from 0 to 1."""
+    largest = max(map(abs, scores), default=0)
+    return 4 if 0 < largest <= 1 else 2
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
@@ -78,7 +85,7 @@ def _pad(rows: Sequence[Sequence[str]], align: str) -> list[list[str]]:
     return [list(map(pad, row, align, widths)) for row in rows]
 
 
-def _text(table: Table, columns: int) -> list[str]:
+def _text_lines(table: Table, columns: int) -> list[str]:
     cells = [list(map(printable, row)) for row in (table.header, *table.rows)]
     header, *rows = ("  ".join(row) for row in _pad(cells, table.align))
     lines = [printable(table.title), ""] if table.title else []
@@ -94,7 +101,7 @@ def _text(table: Table, columns: int) -> list[str]:
     return lines
 
 
-def _markdown(table: Table) -> list[str]:
+def _markdown_lines(table: Table) -> list[str]:
     cells = [list(map(for_markdown, row)) for row in (table.header, *table.rows)]
     header, *rows = _pad(cells, table.align)
     dashes = ["-" * max(1, width(cell) - 1) for cell in header]
@@ -109,7 +116,7 @@ def _markdown(table: Table) -> list[str]:
     return lines
 
 
-def _latex(table: Table) -> list[str]:
+def _latex_lines(table: Table) -> list[str]:
     cells = [list(map(for_latex, row)) for row in (table.header, *table.rows)]
     header, *rows = (" & ".join(row) + r" \\" for row in _pad(cells, table.align))
     lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{table.align}}}"]

@@ -1,29 +1,21 @@
-"""Rankings and their head-to-head comparisons."""
+"""Rankings and their head-to-head comparisons, as tables."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
-from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSystem
 from scoring.inference.wording import GLOSSARY
-from scoring.tables.layout import (
-    Table,
-    column_widths,
-    decimals,
-    write_csv,
-    write_json,
-    write_tables,
-)
+from scoring.tables.layout import Table, column_widths, decimals, write_json, write_tables
+from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
 from scoring.tables.text import printable
 
 _GROUPS = (
     "Each group is significantly better than every system below it. Two systems in one group "
     "can still differ: a rank range spans the places that the tests leave open."
 )
-_SYSTEM_COLUMNS = ["group", "rank_best", "rank_worst", "system", "score", "ci_low", "ci_high"]
-_PAIR_COLUMNS = ["a", "b", "delta", "wins", "ties", "p", "significant"]
-_METHOD_COLUMNS = ["test", "unit", "units", "correction", "alpha", "resamples", "seed"]
-_PLOT_WIDTHS = range(16, 41)
+# These limit the drawing of the intervals in a terminal, and count characters.
+_NARROWEST_PLOT = 16
+_WIDEST_PLOT = 40
 
 
 def format_rankings(
@@ -36,140 +28,125 @@ def format_rankings(
     if format == "json":
         return write_json({"rankings": [ranking.as_dict() for ranking in rankings]})
     if format == "csv":
-        header = _PAIR_COLUMNS if pairs else _SYSTEM_COLUMNS
-        more = ["segments", *["disagrees"] * pairs] if any(map(_has_gaps, rankings)) else []
-        rows = (row for ranking in rankings for row in _csv_rows(ranking, pairs, more))
-        return write_csv(["metric", *header, "signature", *_METHOD_COLUMNS, *more], rows)
+        return pairs_as_csv(rankings) if pairs else systems_as_csv(rankings)
+    return write_tables(_tables(rankings, format, pairs, columns), format, columns)
 
+
+def _tables(rankings: Sequence[Ranking], format: str, pairs: bool, columns: int) -> list[Table]:
+    """Return the tables of all the rankings, with the notes that explain them."""
+    notes = [_notes(ranking, format) for ranking in rankings]
     tables = []
-    for number, ranking in enumerate(rankings, 1):
-        table = _systems(ranking)
-        if _has_gaps(ranking):
-            rated = [system for system in ranking.systems if isinstance(system, RatedSystem)]
-            table = _with_segments(table, [f"{system.segments:,}" for system in rated])
+    for number, ranking in enumerate(rankings):
+        systems = _systems_table(ranking)
         if format == "text" and ranking.systems:
-            table = _with_plot(table, ranking.systems, columns)
-        own = [table, _pairs(ranking)] if pairs and ranking.pairs else [table]
-        notes = _notes(ranking, format)
-        if format == "latex":  # a float may land on any page, so its caption must stand alone
-            own[0] = replace(table, notes=notes)
-        elif number == len(rankings) or notes != _notes(rankings[number], format):
-            own[-1] = replace(own[-1], notes=notes)
+            systems = _with_plot(systems, ranking.systems, columns)
+        own = [systems]
+        if pairs and ranking.pairs:
+            own.append(_pairs_table(ranking))
+
+        is_last = number + 1 == len(rankings)
+        if format == "latex":
+            # A float may land on any page, so its caption must stand alone.
+            own[0] = replace(own[0], notes=notes[number])
+        elif is_last or notes[number] != notes[number + 1]:
+            # Neighbouring rankings with the same notes print them once, at their end.
+            own[-1] = replace(own[-1], notes=notes[number])
         tables += own
-    return write_tables(tables, format, columns)
-
-
-def _has_gaps(ranking: Ranking) -> bool:
-    """Whether the systems were rated on different segments."""
-    return any(isinstance(system, RatedSystem) for system in ranking.systems)
-
-
-def _with_segments(table: Table, counts: Sequence[str]) -> Table:
-    rows = [[*row, count] for row, count in zip(table.rows, counts, strict=True)]
-    return replace(table, header=[*table.header, "Segments"], align=table.align + "r", rows=rows)
+    return tables
 
 
 def _notes(ranking: Ranking, format: str) -> list[str]:
-    # In a terminal the warnings are on standard error already; an exported table travels alone.
-    warnings = [] if format == "text" else ranking.warnings
-    # A caption needs the method, not the glossary that follows it.
-    method = [line for line in ranking.description if format != "latex" or line not in GLOSSARY]
-    return [_GROUPS, " ".join(method), *warnings]
+    description = ranking.description
+    if format == "latex":
+        # A caption needs the method, but not the glossary that follows it.
+        description = [sentence for sentence in description if sentence not in GLOSSARY]
+    notes = [_GROUPS, " ".join(description)]
+    if format != "text":
+        # In a terminal the warnings are on standard error already. An exported table travels alone.
+        notes += ranking.warnings
+    return notes
 
 
-def _systems(ranking: Ranking) -> Table:
+def _systems_table(ranking: Ranking) -> Table:
     systems = ranking.systems
     places = decimals(system.score for system in systems)
-    lows, highs = ([f"{system.ci[end]:.{places}f}" for system in systems] for end in (0, 1))
-    size = max(map(len, highs), default=0)
     rows = [
-        [
-            str(system.group),
-            "–".join(map(str, dict.fromkeys(system.rank))),
-            system.name,
-            f"{system.score:.{places}f}",
-            f"{low} – {high:>{size}}",
-        ]
-        for system, low, high in zip(systems, lows, highs, strict=True)
+        [str(system.group), system.rank_label, system.name, f"{system.score:.{places}f}", interval]
+        for system, interval in zip(systems, _intervals(systems, places), strict=True)
     ]
     direction = "higher" if ranking.higher_is_better else "lower"
-    return Table(
+    table = Table(
         title=f"Ranking by {ranking.label} ({direction} is better)",
         header=["Group", "Rank", "System", ranking.label, "95% interval"],
         align="rrlrr",
         rows=rows,
-        rules=frozenset(row for row in range(1, len(rows)) if rows[row][0] != rows[row - 1][0]),
+        rules=frozenset(ranking.group_breaks()),
         signatures=[ranking.signature],
     )
+    counts = [f"{system.segments:,}" for system in systems if isinstance(system, RatedSystem)]
+    return table.with_column("Segments", "r", counts) if counts else table
+
+
+def _intervals(systems: Sequence[RankedSystem], places: int) -> list[str]:
+    """Write each system's interval, padded so that the dashes line up."""
+    lows = [f"{system.ci[0]:.{places}f}" for system in systems]
+    highs = [f"{system.ci[1]:.{places}f}" for system in systems]
+    widest = max(map(len, highs), default=0)
+    return [f"{low} – {high:>{widest}}" for low, high in zip(lows, highs, strict=True)]
 
 
 def _with_plot(table: Table, systems: Sequence[RankedSystem], columns: int) -> Table:
-    """Draw the intervals on one axis, in whatever room the terminal has left."""
+    """Add a column that draws the intervals on one axis, if the terminal has room for it."""
     cells = [list(map(printable, row)) for row in (table.header, *table.rows)]
-    room = min(columns - sum(size + 2 for size in column_widths(cells)), _PLOT_WIDTHS[-1])
+    used = sum(size + 2 for size in column_widths(cells))
+    room = min(columns - used, _WIDEST_PLOT)
     values = [value for system in systems for value in (system.score, *system.ci)]
     least, most = min(values), max(values)
-    if room not in _PLOT_WIDTHS or least == most:
+    if room < _NARROWEST_PLOT or least == most:
         return table
 
+    def position(value: float) -> int:
+        return round((value - least) / (most - least) * (room - 1))
+
     def draw(system: RankedSystem) -> str:
-        score, low, high = (
-            round((value - least) / (most - least) * (room - 1))
-            for value in (system.score, *system.ci)
-        )
+        low, high = map(position, system.ci)
         marks = [" "] * room
         marks[low : high + 1] = "─" * (high - low + 1)
-        marks[score] = "●"
+        marks[position(system.score)] = "●"
         return "".join(marks)
 
     places = decimals(values)
     left, right = f"{least:.{places}f} ", f"{most:.{places}f}"
-    return replace(
-        table,
-        header=[*table.header, left + right.rjust(room - len(left))],
-        align=table.align + "l",
-        rows=[[*row, draw(system)] for row, system in zip(table.rows, systems, strict=True)],
-    )
+    axis = left + right.rjust(room - len(left))
+    return table.with_column(axis, "l", [draw(system) for system in systems])
 
 
-def _pairs(ranking: Ranking) -> Table:
+def _pairs_table(ranking: Ranking) -> Table:
     places = decimals(system.score for system in ranking.systems)
     table = Table(
         title=f"Head to head by {ranking.label}",
         header=["System", "Against", "Lead", "Wins", "Ties", "p", "Significant"],
         align="llrrrrl",
-        rows=[
-            [
-                pair.a,
-                pair.b,
-                f"{pair.delta:.{places}f}",
-                f"{pair.wins:.1%}",
-                f"{pair.ties:.1%}",
-                f"{pair.p:.{4 if pair.p >= 1e-4 else 5}f}",
-                "yes" if pair.significant else "no",
-            ]
-            for pair in ranking.pairs
-        ],
+        rows=[_pair_row(pair, places) for pair in ranking.pairs],
     )
-    if not _has_gaps(ranking):
-        return table
-    counts = [
-        f"{'against the means, on ' * pair.disagrees}{pair.segments:,}"
-        for pair in ranking.pairs
-        if isinstance(pair, RatedPair)
+    counts = [_shared_segments(pair) for pair in ranking.pairs if isinstance(pair, RatedPair)]
+    return table.with_column("Segments", "r", counts) if counts else table
+
+
+def _pair_row(pair: Pair, places: int) -> list[str]:
+    p_places = 4 if pair.p >= 1e-4 else 5  # A p-value must never be rounded to zero.
+    return [
+        pair.a,
+        pair.b,
+        f"{pair.delta:.{places}f}",
+        f"{pair.wins:.1%}",
+        f"{pair.ties:.1%}",
+        f"{pair.p:.{p_places}f}",
+        "yes" if pair.significant else "no",
     ]
-    return _with_segments(table, counts)
 
 
-def _csv_rows(ranking: Ranking, pairs: bool, more: Sequence[str]) -> Iterator[list[Any]]:
-    method = asdict(ranking.method) | {"units": ranking.units}
-    settings = [ranking.signature, *(method[key] for key in _METHOD_COLUMNS)]
-    if pairs:
-        rows = [[getattr(pair, key) for key in _PAIR_COLUMNS] for pair in ranking.pairs]
-    else:
-        rows = [
-            [system.group, *system.rank, system.name, system.score, *system.ci]
-            for system in ranking.systems
-        ]
-    for row, item in zip(rows, ranking.pairs if pairs else ranking.systems, strict=True):
-        yield [ranking.metric, *row, *settings, *(getattr(item, key, "") for key in more)]
+def _shared_segments(pair: RatedPair) -> str:
+    if pair.disagrees:
+        return f"against the means, on {pair.segments:,}"
+    return f"{pair.segments:,}"

@@ -26,23 +26,23 @@ _LATEX = str.maketrans(
 
 
 def printable(text: str) -> str:
-    """One line that cannot steer a terminal: control characters are spelled out, as in `\\x1b`."""
+    """Return one line that cannot steer a terminal, with control characters spelled out."""
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def width(text: str) -> int:
-    """Columns on a terminal: two for a Han character, none for an accent."""
+    """Return the columns that the text takes: two for a Han character, and none for an accent."""
     if text.isascii():
         return len(text)
     return sum(
-        1 + (unicodedata.east_asian_width(char) in "WF")
+        2 if unicodedata.east_asian_width(char) in "WF" else 1
         for char in text
         if unicodedata.category(char) not in ("Mn", "Me", "Cf")
     )
 
 
 def for_csv(text: str) -> str:
-    """An apostrophe stops a spreadsheet from running the text as a formula."""
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub(r"\g<0>'", printable(text))
 
 
@@ -59,4 +59,5 @@ def as_markdown_code(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
+    """Escape LaTeX's special characters, and keep pairs such as `--` from becoming ligatures."""
     return re.sub(r"([-',])(?=\1)", r"\1{}", printable(text).translate(_LATEX))

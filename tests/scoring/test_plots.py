@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -121,3 +123,8 @@ def test_a_standalone_chart_has_its_own_size_ink_and_paper(chart):
     svg = standalone(chart(NAME, [1, 2])).encode()
     assert find(svg, "/*/@viewBox")[0].split()[2:] == find(svg, "/*/@width | /*/@height")
     assert find(svg, "/*/@color") and find(svg, "/*/s:rect[1]/@fill") == ["#fff"]
+
+
+def test_drawing_charts_does_not_need_the_tests_of_significance():
+    program = "import sys, scoring.plots; assert 'scoring.inference' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)
