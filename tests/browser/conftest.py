@@ -54,7 +54,7 @@ class Person:
 
     def fill(self, values):
         for label, value in values.items():
-            name = re.compile(rf"^\s*{re.escape(label)}:?( optional)?\s*$")
+            name = re.compile(rf"^\s*{re.escape(label)}:?(\s+optional)?\s*$")
             field = self.page.get_by_label(name).locator("visible=true")
             if isinstance(value, bool):
                 field.set_checked(value)
