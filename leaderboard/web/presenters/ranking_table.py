@@ -46,7 +46,7 @@ class BoardGroup:
 
 
 @dataclass(frozen=True)
-class Board:
+class RankingTable:
     ranking: BoardRanking
     lead: str
     ticks: list[Tick]
@@ -79,7 +79,7 @@ def _without_indentation(markup: SafeString) -> SafeString:
     return SafeString("\n".join(line for line in lines if line))
 
 
-def _present(result: Result, link_query: str | None) -> Board:
+def _present(result: Result, link_query: str | None) -> RankingTable:
     ranking = result.ranking
     axis = Axis.of(ranking)
     # Where the organizers entered everything, "baseline" on every row would say nothing.
@@ -91,7 +91,7 @@ def _present(result: Result, link_query: str | None) -> Board:
     has_pairs = len(result.pair_table) > 0
     matrix = head_to_head.present(result, axis, MATRIX_SYSTEMS, link_query) if has_pairs else None
     is_alone = len(ranking.systems) == 1
-    return Board(
+    return RankingTable(
         ranking=ranking,
         lead=_lead(len(ranking.systems), len(groups)),
         ticks=axis.ticks(),
