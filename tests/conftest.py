@@ -59,6 +59,28 @@ def either(request):
     return site
 
 
+# The quick set leaves out a test that uses one of these fixtures, or lies in one of these places.
+SLOW_FIXTURES = {"data", "embedded", "deployed", "either", "redis", "postgresql", "world"}
+SLOW_PLACES = (
+    "tests/browser/",
+    "tests/leaderboard/cli/offline/test_decode.py",
+    "tests/leaderboard/config/",
+    "tests/scoring/decoding/test_seq2seq.py",
+    "tests/scoring/formats/test_fuzzing.py",
+    "tests/scoring/formats/test_limits.py",
+    "tests/scoring/metrics/test_extras.py",
+    "tests/scoring/metrics/test_plugins.py",
+    "tests/scoring/test_bertscore.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.isdisjoint(item.fixturenames) and not item.nodeid.startswith(SLOW_PLACES):
+            item.add_marker(pytest.mark.quick)
+
+
 def _fail_if_skipped(report):
     if report.skipped and os.environ.get("DEADHEAT_NO_SKIPS"):
         report.outcome = "failed"
