@@ -40,8 +40,8 @@ def run(job_id: int) -> None:
 
 def perform(lease: Lease) -> None:
     """Do the job in this process. Bad input fails it, and any other error has it tried again."""
-    work = WORK[lease.job.kind]
     try:
+        work = WORK[lease.job.kind]
         store = work(lease.job.target, _throttled(lease.report))
         lease.finish(store)
     except ObjectDoesNotExist:

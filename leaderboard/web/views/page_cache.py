@@ -1,5 +1,6 @@
 """Visitors without an account all get the same ranking page, so it is rendered once for many."""
 
+import threading
 import time
 from collections.abc import Callable, Hashable
 from functools import lru_cache
@@ -49,7 +50,7 @@ def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
 
     Whatever changes the page is logged, has the test set ranked again, or is a date that passes.
     """
-    for row in _stamp_query(task_slug, test_set_slug).all():
+    for row in _stamp_query(task_slug, test_set_slug, threading.get_ident()).all():
         if row.ranking_job:
             dates = {name: getattr(row, f"task__{name}") for name in Task.DATES}
             phase = schedule.phase(Task(**dates))
@@ -58,9 +59,12 @@ def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
     return None
 
 
-@lru_cache(100)
-def _stamp_query(task_slug: str, test_set_slug: str) -> QuerySet[TestSet, Any]:
-    """Return the one query behind a stamp. Building it takes longer than running it."""
+@lru_cache(256)
+def _stamp_query(task_slug: str, test_set_slug: str, thread_id: int) -> QuerySet[TestSet, Any]:
+    """Return the one query behind a stamp. Building it takes longer than running it.
+
+    Each thread keeps its own, as Django changes a subquery while it compiles it.
+    """
     last_event = Event.objects.filter(task=OuterRef("task")).order_by("-pk").values("pk")[:1]
     job_fields = {name: name for name in ("state", "claims", "again", "requested_at")}
     ranking_job = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("pk")).values(

@@ -138,3 +138,10 @@ def test_giving_up_on_a_score_has_the_test_set_ranked_again(entered):
 
 def test_every_kind_of_job_has_its_work():
     assert set(WORK) == set(Job.Kind)
+
+
+def test_a_job_of_a_kind_that_this_worker_lacks_is_given_back(db):
+    job = Job.objects.create(kind="of a later release", target=1)
+    runner.perform(Lease.claim(job.pk))
+    job.refresh_from_db()
+    assert (job.state, job.attempts) == ("waiting", 1)
