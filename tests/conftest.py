@@ -74,6 +74,15 @@ SLOW_PLACES = (
 )
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of the tests' ids.
+
+    A gzip or zip file holds the time at which it was made, and pytest-xdist refuses to run
+    unless all its workers collect the same ids.
+    """
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
