@@ -1,4 +1,4 @@
-"""Loading a model from the Hugging Face hub or a folder. It needs the `neural` extra."""
+"""A model is loaded from the Hugging Face hub or from a folder. This needs the `neural` extra."""
 
 from typing import Any
 
@@ -7,11 +7,15 @@ from scoring.metrics import extras
 
 
 def require(what: str) -> None:
-    extras.require(what, "neural", ["torch", "transformers"])
+    """Refuse `what` unless the `neural` extra is installed."""
+    extras.require(what, extras.NEURAL)
 
 
 def load(name: str, kind: Any, device: str = "cpu") -> tuple[Any, Any]:
-    """The tokenizer and the network. Code that comes with a model is never run."""
+    """Return the tokenizer and the network, which is loaded by the transformers class `kind`.
+
+    Code that comes with a model is never run.
+    """
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -19,7 +23,8 @@ def load(name: str, kind: Any, device: str = "cpu") -> tuple[Any, Any]:
     try:
         network = kind.from_pretrained(name, trust_remote_code=False)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    except Exception as error:  # the hub's client, the formats and the models each have their own
+    # The hub's client, the file formats and the models each raise errors of their own.
+    except Exception as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"The model {name} could not be loaded from the Hugging Face hub or a folder: {cause}"

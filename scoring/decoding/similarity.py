@@ -14,11 +14,12 @@ from scoring.metrics import bleu, chrf
 from scoring.metrics.base import Metric, Scores, Statistics, divide, normalized
 from scoring.metrics.blocks import BLOCK_CHARACTERS, cut
 from scoring.metrics.lcs import Subsequences
-from scoring.metrics.ngrams import Ints, Tokens, character_tokens, ngram_totals
+from scoring.metrics.ngrams import Tokens, character_tokens, ngram_totals
 from scoring.metrics.rouge import Rouge
 from scoring.metrics.rouge_tokenizers import rouge_words
 from scoring.metrics.tokenizers import Tokenizer, tokenize_chrf
-from scoring.metrics.words import Vocabulary
+from scoring.metrics.trie import Ints
+from scoring.metrics.vocabulary import Vocabulary
 
 Pools = Sequence[Sequence[str]]  # A pool holds the candidates for one segment.
 

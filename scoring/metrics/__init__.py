@@ -1,4 +1,4 @@
-"""Segments -> statistics -> score."""
+"""The metrics. Each turns segments into statistics, and summed statistics into a score."""
 
 from scoring.metrics.base import Metric
 from scoring.metrics.compute import compute_statistics

@@ -1,4 +1,4 @@
-"""Scoring in blocks of consecutive segments, which bounds memory and stays in the CPU's cache."""
+"""Metrics work on blocks of consecutive segments, which bounds memory and fits the CPU's cache."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,6 +13,8 @@ BLOCK_CHARACTERS = 48_000
 # An index takes up to 300 bytes for a character. Blocks past this many characters of
 # references are indexed anew for each output.
 KEPT_CHARACTERS = 500_000
+# The blocks are cut by the references. An output that is this many times as long is cut again.
+_LONG_OUTPUT = 8
 
 
 class BlockMetric(Metric):
@@ -20,13 +22,14 @@ class BlockMetric(Metric):
 
     slow = False
     seconds_per_character: float
-    """A rough cost, to judge whether more processes would pay and how much to give each."""
+    """This rough cost decides whether more processes would pay and how much to give each."""
 
     def index_block(self, references: References) -> Scorer:
+        """Do as `Metric.index` does, for one block whose text is already normalized."""
         raise NotImplementedError
 
     def prepare(self, references: References) -> Scorer:
-        """Indexes one block, whole."""
+        """Index one block as a whole, and return a scorer for that block of any output."""
         scorer = self.index_block([normalized(side, self.options) for side in references])
         return lambda output: scorer(normalized(output, self.options))
 
@@ -34,12 +37,12 @@ class BlockMetric(Metric):
         check_references(references)
         references = [list(side) for side in references]
         sizes = sum_lengths(references)
-        before = np.cumsum(sizes) - sizes
+        characters_before = np.cumsum(sizes) - sizes
         blocks = cut(sizes, BLOCK_CHARACTERS)
         kept = {
             block.start: self.prepare(rows(references, block))
             for block in blocks
-            if before[block.start] < KEPT_CHARACTERS
+            if characters_before[block.start] < KEPT_CHARACTERS
         }
 
         def statistics(output: Sequence[str]) -> Statistics:
@@ -47,11 +50,12 @@ class BlockMetric(Metric):
             output_sizes = sum_lengths([output])
             results = []
             for block in blocks:
-                # An output may be far longer than the references that the blocks were cut by.
-                parts = cut(output_sizes[block], 8 * BLOCK_CHARACTERS, block.start)
-                ready = kept.get(block.start) if len(parts) == 1 else None
+                parts = cut(output_sizes[block], _LONG_OUTPUT * BLOCK_CHARACTERS, block.start)
+                if len(parts) == 1 and block.start in kept:
+                    results.append(kept[block.start](output[block]))
+                    continue
                 for part in parts:
-                    scorer = ready or self.prepare(rows(references, part))
+                    scorer = self.prepare(rows(references, part))
                     results.append(scorer(output[part]))
             return np.concatenate(results)
 
@@ -78,7 +82,7 @@ def check_output(references: References, output: Sequence[str], name: str = "The
 
 
 def sum_lengths(sides: References) -> NDArray[np.intp]:
-    """Each segment's characters over all sides, and one for its end, as empty ones cost too."""
+    """Return each segment's characters over all sides, plus one, as an empty one costs time too."""
     sizes = np.ones(len(sides[0]), np.intp)
     for side in sides:
         sizes += np.fromiter(map(len, side), np.intp, len(side))
@@ -86,20 +90,26 @@ def sum_lengths(sides: References) -> NDArray[np.intp]:
 
 
 def cut(sizes: NDArray[np.intp], limit: float, first: int = 0) -> list[slice]:
-    """Runs of segments of about equal size. Less its last segment, none is above the limit."""
+    """Cut the segments into runs of about equal size, numbering the segments from `first`.
+
+    Without its last segment, no run is above the limit.
+    """
     ends = np.cumsum(sizes)
-    share = ends[-1] / np.ceil(ends[-1] / limit)
-    starts = np.flatnonzero(np.diff((ends - sizes) // share)) + 1
+    total = ends[-1]
+    run_size = total / np.ceil(total / limit)
+    run_of_segment = (ends - sizes) // run_size
+    starts = np.flatnonzero(np.diff(run_of_segment)) + 1
     bounds = [0, *starts.tolist(), len(sizes)]
     return [slice(first + start, first + stop) for start, stop in pairwise(bounds)]
 
 
 def rows(sides: References, block: slice) -> list[Sequence[str]]:
+    """Return this block of each reference or output."""
     return [side[block] for side in sides]
 
 
 def fill_blanks(references: References) -> References:
-    """Puts a segment's first real reference in place of each blank one.
+    """Put a segment's first real reference in place of each blank one.
 
     To a metric that takes the best or the closest reference, a repeated one is as good as none.
     """

@@ -1,5 +1,6 @@
-"""Text as arrays of code points, so that tokenizers need no Python loop over characters."""
+"""Text is held as arrays of code points, so that tokenizers need no Python loop over characters."""
 
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -13,14 +14,15 @@ def encode(text: str) -> Points:
 
 
 class CharacterKinds:
-    """Applies a function from a character to a kind (1 to 255) to whole texts.
+    """A table of each character's kind, a number from 1 to 255, that classifies whole texts.
 
-    The table is filled as characters turn up: classifying all of Unicode would slow the start.
+    Use it as the decorator of a function that classifies one character. The table is filled as
+    characters turn up, because classifying all of Unicode would slow the start.
     """
 
     def __init__(self, classify: Callable[[str], int]) -> None:
         self._classify = classify
-        self._table = np.zeros(0x110000, np.uint8)
+        self._table = np.zeros(sys.maxunicode + 1, np.uint8)  # 0 means not yet classified.
 
     def __call__(self, points: Points) -> NDArray[np.uint8]:
         kinds = self._table.take(points)

@@ -3,8 +3,8 @@
     chrF = (1 + beta**2) * P * R / (beta**2 * P + R),    beta = 2
 
 for precision P and recall R, each averaged over the orders that both sides have.
-Statistics, for character orders 1 to 6 and then for chrF++'s word orders 1 and 2: the output's
-n-grams, the reference's n-grams, matches.
+A segment's statistics have three numbers for each order: the output's n-grams, the reference's
+n-grams and the matches. Character orders 1 to 6 come first, then chrF++'s word orders 1 and 2.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ from scoring.metrics.base import (
 from scoring.metrics.blocks import BlockMetric, fill_blanks
 from scoring.metrics.ngrams import NgramIndex, Tokens, character_tokens, ngram_totals
 from scoring.metrics.tokenizers import tokenize_chrf
-from scoring.metrics.words import Vocabulary
+from scoring.metrics.vocabulary import Vocabulary
 
 CHARACTER_ORDERS = 6
 BETA = 2
@@ -56,9 +56,10 @@ class Chrf(BlockMetric):
             if self.word_orders:
                 word_counts = _count(words, vocabulary.tokens(tokenize_chrf(output)))
                 counts = np.concatenate([counts, word_counts], axis=-1)
-            if len(counts) > 1:
-                return np.asarray(counts[self.score(counts).argmax(axis=0), np.arange(len(output))])
-            return np.asarray(counts[0])
+            if len(references) == 1:
+                return np.asarray(counts[0])
+            best_reference = self.score(counts).argmax(axis=0)
+            return np.asarray(counts[best_reference, np.arange(len(output))])
 
         return statistics
 
@@ -81,7 +82,7 @@ class ChrfPlusPlus(Chrf):
 
 
 def _count(index: NgramIndex, output: Tokens) -> Statistics:
-    """The statistics against each reference: `references x segments x (3 * orders)`."""
+    """Return the statistics against each reference, as `references x segments x (3 * orders)`."""
     matches = index.matches(output)
     sides, segments, orders = matches.shape
     in_reference = ngram_totals(index.lengths, orders)
@@ -94,7 +95,7 @@ def _precision_and_recall(totals: Statistics) -> tuple[Scores, Scores]:
     columns = np.moveaxis(np.asarray(totals), -1, 0)
     in_output, in_reference, matches = columns[0::3], columns[1::3], columns[2::3]
     orders = ((in_output > 0) & (in_reference > 0)).sum(axis=0)
-    # Added order by order, as sacreBLEU does: rounding decides between references that tie.
+    # We add order by order, as sacreBLEU does, since rounding decides between references that tie.
     precision = np.asarray(sum(divide(matches, in_output)))
     recall = np.asarray(sum(divide(matches, in_reference)))
     return divide(precision, orders), divide(recall, orders)

@@ -1,9 +1,10 @@
-"""Statistics for many metrics and systems at once."""
+"""The statistics of many metrics and systems are computed at once, on all cores where that pays."""
 
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -20,14 +21,21 @@ from scoring.metrics.blocks import (
     sum_lengths,
 )
 
+Outputs = Sequence[Sequence[str]]
+
 # A worker has to start Python and import NumPy. It needs at least this much work to pay.
 _SECONDS_PER_WORKER = 0.15
-# Short tasks keep all workers busy to the end, and progress moving.
-_SECONDS_PER_TASK = 0.5
+# Short steps keep all workers busy to the end, and progress moving.
+_SECONDS_PER_STEP = 0.5
+# An output's characters count this many times less than a reference's, which are also indexed.
+_OUTPUT_DISCOUNT = 4
 
 
 class _ScoringStep(NamedTuple):
-    metric: int
+    """One metric's work on one block of segments of all outputs."""
+
+    metric: BlockMetric
+    place: int  # The metric has this index among the caller's metrics.
     segments: slice
     seconds: float
 
@@ -35,96 +43,109 @@ class _ScoringStep(NamedTuple):
 def compute_statistics(
     metrics: Sequence[Metric],
     references: References,
-    outputs: Sequence[Sequence[str]],
+    outputs: Outputs,
     *,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[list[Statistics]]:
-    """Statistics as `[metric][system]`.
+    """Return the statistics of each metric for each output, as `[metric][system]`.
 
     `jobs` is the most processes to use, this one included; None is one for each core. Small
     work, plug-ins and `progress(done, total)` always run in the calling thread.
     """
+    _check_arguments(references, outputs, jobs)
+    results: list[list[Statistics]] = [[] for _ in metrics]
+    if not outputs:
+        return results
+
+    steps = _plan(metrics, references, outputs)
+    plugins = {
+        place: metric for place, metric in enumerate(metrics) if not isinstance(metric, BlockMetric)
+    }
+    total = len(steps) + len(plugins) * len(outputs)
+    done = count(1)
+
+    def advance() -> None:
+        if progress:
+            progress(next(done), total)
+
+    for place, plugin in plugins.items():
+        scorer = plugin.index(references)
+        for output in outputs:
+            results[place].append(scorer(output))
+            advance()
+
+    with closing(_run(steps, references, outputs, jobs)) as finished:
+        for number, block in finished:
+            step = steps[number]
+            if not results[step.place]:
+                shape = len(references[0]), block.shape[-1]
+                results[step.place] = [np.empty(shape, block.dtype) for _ in outputs]
+            for statistics, of_block in zip(results[step.place], block, strict=True):
+                statistics[step.segments] = of_block
+            advance()
+    return results
+
+
+def _check_arguments(references: References, outputs: Outputs, jobs: int | None) -> None:
     if jobs is not None and (isinstance(jobs, bool) or not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
     check_references(references)
     for number, output in enumerate(outputs, 1):
         check_output(references, output, f"Output {number}")
-    results: list[list[Statistics]] = [[] for _ in metrics]
-    if not outputs:
-        return results
-
-    built_in = {i: metric for i, metric in enumerate(metrics) if isinstance(metric, BlockMetric)}
-    tasks = _plan(built_in, references, outputs)
-    total = len(tasks) + (len(metrics) - len(built_in)) * len(outputs)
-    steps = iter(range(1, total + 1))
-
-    def advance() -> None:
-        if progress:
-            progress(next(steps), total)
-
-    for i, other in enumerate(metrics):
-        if i not in built_in:
-            scorer = other.index(references)
-            for output in outputs:
-                results[i].append(scorer(output))
-                advance()
-
-    def call(number: int) -> Callable[[], Statistics]:
-        metric, segments, _ = tasks[number]
-        return partial(
-            _score_block, built_in[metric], rows(references, segments), rows(outputs, segments)
-        )
-
-    worth = int(sum(task.seconds for task in tasks) / _SECONDS_PER_WORKER)
-    processes = min(jobs or _cores(), worth, len(tasks))
-    with closing(_run(call, len(tasks), processes)) as finished:
-        for number, block in finished:
-            i, segments, _ = tasks[number]
-            if not results[i]:
-                shape = len(references[0]), block.shape[-1]
-                results[i] = [np.empty(shape, block.dtype) for _ in outputs]
-            for statistics, part in zip(results[i], block, strict=True):
-                statistics[segments] = part
-            advance()
-    return results
 
 
 def _plan(
-    metrics: dict[int, BlockMetric], references: References, outputs: References
+    metrics: Sequence[Metric], references: References, outputs: Outputs
 ) -> list[_ScoringStep]:
-    """Each block of references is indexed once, scored against all outputs, and dropped."""
-    sizes = sum_lengths(references)
-    work = sizes.copy()
+    """Cut the work of the built-in metrics into steps that are small in memory and in time.
+
+    A step indexes its block of the references once, scores all outputs against it, and drops it.
+    """
+    # A step holds one output at a time, but takes time for all of them.
+    held_characters = sum_lengths(references)
+    read_characters = held_characters.copy()
     for output in outputs:
         lengths = sum_lengths([output])
-        work += lengths
-        sizes = np.maximum(sizes, lengths // 4)
-    tasks = []
-    for i, metric in metrics.items():
-        seconds = work * metric.seconds_per_character
-        for block in cut(sizes, BLOCK_CHARACTERS):
-            limit = _SECONDS_PER_TASK / metric.seconds_per_character
-            for part in cut(work[block], limit, block.start):
-                tasks.append(_ScoringStep(i, part, float(seconds[part].sum())))
-    return tasks
+        read_characters += lengths
+        held_characters = np.maximum(held_characters, lengths // _OUTPUT_DISCOUNT)
+    blocks = cut(held_characters, BLOCK_CHARACTERS)
 
-
-def _score_block(metric: BlockMetric, references: References, outputs: References) -> Statistics:
-    scorer = metric.prepare(references)
-    return np.stack([scorer(output) for output in outputs])
+    steps = []
+    for place, metric in enumerate(metrics):
+        if not isinstance(metric, BlockMetric):
+            continue
+        seconds = read_characters * metric.seconds_per_character
+        characters_per_step = _SECONDS_PER_STEP / metric.seconds_per_character
+        for block in blocks:
+            for segments in cut(read_characters[block], characters_per_step, block.start):
+                steps.append(_ScoringStep(metric, place, segments, float(seconds[segments].sum())))
+    return steps
 
 
 def _run(
-    call: Callable[[int], Callable[[], Statistics]], count: int, processes: int
+    steps: Sequence[_ScoringStep], references: References, outputs: Outputs, jobs: int | None
 ) -> Generator[tuple[int, Statistics], None, None]:
-    if processes > 1:
-        from scoring.metrics.workers import run_in_processes
+    """Yield each step's number and its `outputs x segments x k` statistics, in any order."""
 
-        yield from run_in_processes(call, count, processes)
+    def work_of(number: int) -> Callable[[], Statistics]:
+        metric, segments = steps[number].metric, steps[number].segments
+        return partial(_score_block, metric, rows(references, segments), rows(outputs, segments))
+
+    processes_that_pay = int(sum(step.seconds for step in steps) / _SECONDS_PER_WORKER)
+    processes = min(jobs or _cores(), processes_that_pay, len(steps))
+    if processes > 1:
+        from scoring.metrics.workers import run_in_processes  # Small work starts faster without.
+
+        yield from run_in_processes(work_of, len(steps), processes)
     else:
-        for number in range(count):
-            yield number, call(number)()
+        for number in range(len(steps)):
+            yield number, work_of(number)()
+
+
+def _score_block(metric: BlockMetric, references: References, outputs: Outputs) -> Statistics:
+    scorer = metric.prepare(references)
+    return np.stack([scorer(output) for output in outputs])
 
 
 def _cores() -> int:

@@ -1,8 +1,8 @@
-"""Which BLEU tokenizer suits a language."""
+"""A language's code or name picks the BLEU tokenizer that suits its script."""
 
 import re
 
-# ISO 639-1, -2 and -3 codes, English names, and the country codes that people use by mistake.
+# These sets hold ISO 639 codes, English names, and the country codes that people use by mistake.
 _CHINESE = {
     *("zh", "zho", "chi", "cmn", "yue", "wuu", "lzh", "hak", "nan", "gan", "hsn", "cjy", "cdo"),
     *("chinese", "mandarin", "cantonese", "cn", "chs", "cht", "zhs", "zht", "zhcn", "zhtw"),
@@ -23,11 +23,17 @@ _BY_SCRIPT = {
 
 
 def default_tokenizer(lang: str) -> str:
-    """For codes such as `zh`, `zh-TW`, `zh_CN.UTF-8`, `zho_Hans` and `Chinese (Simplified)`."""
-    language, *rest = re.findall(r"[^\W_]+", lang.lower()) or [""]
-    if language in ("simplified", "traditional") and rest:
-        language = rest[0]
-    script = next((_BY_SCRIPT[part] for part in rest if part in _BY_SCRIPT), None)
-    if language in _WITHOUT_SPACES and script != "13a":
+    """Return the name of the tokenizer for a language.
+
+    It may be written as `zh`, `zh-TW`, `zh_CN.UTF-8`, `zho_Hans` or `Chinese (Simplified)`.
+    """
+    language, *qualifiers = re.findall(r"[^\W_]+", lang.lower()) or [""]
+    if language in ("simplified", "traditional") and qualifiers:
+        language = qualifiers[0]
+    by_script = next((_BY_SCRIPT[word] for word in qualifiers if word in _BY_SCRIPT), None)
+    is_in_a_script_with_spaces = by_script == "13a"
+    if language in _WITHOUT_SPACES and not is_in_a_script_with_spaces:
         return "char"
-    return script or ("zh" if language in _CHINESE else "13a")
+    if by_script:
+        return by_script
+    return "zh" if language in _CHINESE else "13a"

@@ -1,6 +1,6 @@
 """The mean of per-segment scores that were made elsewhere, by a model or by people.
 
-Statistics: the score and a 1, or two zeros for a segment without a score.
+A segment's statistics are its score and a 1, or two zeros if it has no score.
 """
 
 import hashlib
@@ -26,14 +26,17 @@ class Mean(Metric):
         return {"rated_segments": int(totals[1])}
 
     def signature_of(self, tables: Iterable[Statistics]) -> str:
-        """Nothing is known of how the scores were made, so a digest of them stands for it."""
-        digest = hashlib.sha256(json.dumps(sorted(t.tolist() for t in tables)).encode())
+        """Return a signature with a digest of the scores, as nothing else is known about them."""
+        in_order = sorted(table.tolist() for table in tables)
+        digest = hashlib.sha256(json.dumps(in_order).encode())
         better = "higher" if self.higher_is_better else "lower"
         return f"{self.name}|outside|better:{better}|data:{digest.hexdigest()[:12]}"
 
 
 def to_statistics(scores: Mapping[str, float], places: Mapping[str, int], size: int) -> Statistics:
+    """Return the statistics of `size` segments, from the scores and the rows of segment ids."""
     statistics = np.zeros((size, 2))
     rows = [places[key] for key in scores]
-    statistics[rows, 0], statistics[rows, 1] = list(scores.values()), 1
+    statistics[rows, 0] = list(scores.values())
+    statistics[rows, 1] = 1
     return statistics

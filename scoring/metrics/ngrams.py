@@ -1,4 +1,4 @@
-"""Clipped n-gram matches for many segments at once: the core of BLEU, chrF and ROUGE-N.
+"""Clipped n-gram matches for many segments at once, which are the core of BLEU, chrF and ROUGE-N.
 
 The references' n-grams form a trie with one root for each segment. A node is an n-gram of one
 segment; its parent is that n-gram less its last token. An output walks the trie from all of its
@@ -13,15 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.metrics.characters import CharacterKinds, encode
+from scoring.metrics.trie import NO_MATCH, Ints, TrieLevel, make_keys, token_offsets, window_for
 
-Ints = NDArray[np.intp]
-
-_SLOTS_PER_NODE = 8
 _SPACE, _NO_SPACE = 1, 2
 
 
 class Tokens(NamedTuple):
-    """Several segments' tokens in one run."""
+    """The tokens of several segments in one array, and how many each segment has."""
 
     ids: NDArray[np.uint32]
     lengths: Ints
@@ -33,138 +31,90 @@ def _space_kinds(character: str) -> int:
 
 
 def character_tokens(segments: Sequence[str]) -> Tokens:
-    """Each character but white space as a token."""
+    """Return each character that is not white space as a token."""
     points = encode(" ".join(segments) + " ")
     kept = _space_kinds(points) == _NO_SPACE
-    widths = _lengths(segments) + 1
-    lengths = np.add.reduceat(kept, np.cumsum(widths) - widths, dtype=np.intp)
-    return Tokens(points.compress(kept), lengths)
+    widths = np.fromiter(map(len, segments), np.intp, len(segments)) + 1
+    starts = np.cumsum(widths) - widths
+    return Tokens(points.compress(kept), np.add.reduceat(kept, starts, dtype=np.intp))
 
 
 def ngram_totals(lengths: Ints, orders: int) -> Ints:
-    """How many n-grams of each order there are in texts of these lengths: `(..., orders)`."""
+    """Return how many n-grams of each order texts of these lengths have, as `(..., orders)`."""
     return np.asarray(np.maximum(lengths[..., None] - np.arange(orders), 0))
 
 
 class NgramIndex:
-    """The references' n-grams. With `pooled`, each at its highest count in any one reference."""
+    """The references' n-grams. With `pooled`, each has its highest count in any one reference."""
 
     def __init__(self, references: Sequence[Tokens], orders: int, *, pooled: bool = False) -> None:
         self.lengths = np.array([reference.lengths for reference in references])
-        """`references x segments`"""
+        """The number of tokens, as `references x segments`."""
         sides, segments = self.lengths.shape
         ids = np.concatenate([reference.ids for reference in references])
-        lengths = self.lengths.ravel()
-        side = np.repeat(np.arange(sides), self.lengths.sum(axis=1))
-        parents = np.repeat(np.tile(np.arange(segments), sides), lengths)
-        going_on = np.ones(len(ids), np.bool_)
-        going_on[np.cumsum(lengths)[lengths > 0] - 1] = False
-        positions = np.arange(len(ids))
-        bounds = np.arange(segments + 1)
+        side_of_token = np.repeat(np.arange(sides), self.lengths.sum(axis=1))
+        has_next_token = np.ones(len(ids), np.bool_)
+        has_next_token[_last_positions(self.lengths.ravel())] = False
 
-        self._window = 0
-        self._levels: list[_Level] = []
-        for _ in range(orders):
-            keys = parents << 32 | ids.take(positions)
+        # Each n-gram is known by the position of its last token and by its parent.
+        # The parent of a single token is the root of its segment.
+        positions = np.arange(len(ids))
+        parents = np.repeat(np.tile(np.arange(segments), sides), self.lengths.ravel())
+        parent_bounds = np.arange(segments + 1)
+        self._levels: list[TrieLevel] = []
+        for order in range(1, orders + 1):
+            keys = make_keys(parents, ids.take(positions))
             # After the first order the parents are in order already, which a merge sort uses.
-            order = keys.argsort(kind="stable" if self._levels else None)
-            keys, positions = keys.take(order), positions.take(order)
-            new = np.ones(len(keys), np.bool_)
-            new[1:] = keys[1:] != keys[:-1]
-            keys, nodes = keys.compress(new), np.cumsum(new) - 1
-            cells = side.take(positions) * len(keys) + nodes
-            counts = np.bincount(cells, minlength=sides * len(keys))
-            counts = counts.reshape(sides, len(keys))
+            by_key = keys.argsort(kind=None if order == 1 else "stable")
+            positions = positions.take(by_key)
+            keys, nodes = _number_distinct(keys.take(by_key))
+            counts = _count_by_side(side_of_token.take(positions), nodes, (sides, len(keys)))
             if pooled:
                 counts = counts.max(axis=0, keepdims=True)
-            if not self._window:
-                # No node has more children than its segment has distinct tokens.
-                most = int(np.bincount(keys >> 32, minlength=1).max())
-                self._window = _SLOTS_PER_NODE << most.bit_length()
-            level = _Level(keys, counts, bounds, self._window)
+            if order == 1:
+                self._window = window_for(keys)
+            level = TrieLevel(keys, counts, parent_bounds, self._window)
             self._levels.append(level)
-            bounds = level.bounds
-            longer = going_on.take(positions)
-            positions, parents = positions.compress(longer) + 1, nodes.compress(longer) + bounds[0]
+
+            goes_on = has_next_token.take(positions)
+            positions = positions.compress(goes_on) + 1
+            parents = nodes.compress(goes_on) + level.first_node
+            parent_bounds = level.bounds
 
     def matches(self, output: Tokens) -> Ints:
-        """The output's clipped matches: `references x segments x orders`, one row if pooled."""
+        """Return the output's clipped matches, as `references x segments x orders`.
+
+        A pooled index gives one row for all references.
+        """
         ids, lengths = output
-        offsets = _offsets(ids, self._window)
-        last = np.cumsum(lengths)[lengths > 0] - 1
+        offsets = token_offsets(ids, self._window)
+        last_positions = _last_positions(lengths)
         nodes = np.repeat(np.arange(len(lengths)), lengths)
         matches = []
-        for start, level in enumerate(self._levels):
-            # nodes[i] becomes the n-gram that ends at token start + i.
-            nodes = level.children(nodes, ids[start:], offsets[start:])
+        for shift, level in enumerate(self._levels):
+            # nodes[i] becomes the n-gram that starts at token i and ends at token i + shift.
+            nodes = level.children(nodes, ids[shift:], offsets[shift:])
             matches.append(level.clip(nodes))
-            nodes[last[last >= start] - start] = 0
+            # An n-gram that ends its segment must not go on into the next one.
+            nodes[last_positions[last_positions >= shift] - shift] = NO_MATCH
             nodes = nodes[:-1]
         return np.stack(matches, axis=-1)
 
 
-class _Level:
-    """The n-grams of one order, in a chained hash table from parent and token to node.
-
-    A node's slot is `parent * spread + offset(token)`, so one segment's slots lie together in
-    the cache. Two nodes with the same slot and token have the same parent, so a look-up need
-    only compare tokens. Node 0 is "no match". The numbers after it are left unused, so that
-    whatever follows it falls on empty slots.
-    """
-
-    def __init__(self, keys: Ints, counts: Ints, parent_bounds: Ints, window: int) -> None:
-        parents, ids = keys >> 32, keys.astype(np.uint32)
-        first = window // _SLOTS_PER_NODE
-        size = first + len(keys) + 1
-        self.bounds = first + np.searchsorted(parents, parent_bounds)
-        """Segment i has the nodes from `bounds[i]` up to `bounds[i + 1]`."""
-        self._filled = np.diff(self.bounds) > 0
-        self._counts = np.zeros((len(counts), size), np.intp)
-        self._counts[:, first:-1] = counts
-        self._ids = np.zeros(size, np.uint32)
-        self._ids[first:-1] = ids
-
-        parent_count = max(int(parent_bounds[-1] - parent_bounds[0]), 1)
-        self._spread = max(_SLOTS_PER_NODE * len(keys) // parent_count, _SLOTS_PER_NODE)
-        self._heads = np.zeros(int(parent_bounds[-1]) * self._spread + window, np.int32)
-        self._next = np.zeros(size, np.intp)
-        slots = parents * self._spread + _offsets(ids, window)
-        nodes = np.arange(first, size - 1)
-        while len(nodes):
-            self._next[nodes] = self._heads[slots]
-            self._heads[slots] = nodes
-            lost = np.flatnonzero(self._heads[slots] != nodes)
-            nodes, slots = nodes[lost], slots[lost]
-
-    def children(self, parents: Ints, ids: NDArray[np.uint32], offsets: Ints) -> Ints:
-        """Each parent's child by the token beside it, or 0. Overwrites `parents`."""
-        parents *= self._spread
-        parents += offsets
-        # No index is out of range. "wrap" is only the fastest of the three modes.
-        heads = self._heads.take(parents, mode="wrap")
-        nodes = parents
-        nodes[:] = heads
-        wrong = self._ids.take(nodes, mode="wrap") != ids
-        wrong &= heads != 0
-        (pending,) = wrong.nonzero()
-        tried = nodes.take(pending)
-        while len(pending):
-            nodes[pending] = tried = self._next.take(tried)
-            (again,) = ((self._ids.take(tried) != ids.take(pending)) & (tried != 0)).nonzero()
-            pending, tried = pending.take(again), tried.take(again)
-        return nodes
-
-    def clip(self, nodes: Ints) -> Ints:
-        """Sum of min(output's count, reference's count), as `references x segments`."""
-        clipped = np.minimum(np.bincount(nodes, minlength=len(self._ids)), self._counts)
-        sums: Ints = np.add.reduceat(clipped, self.bounds[:-1], axis=1) * self._filled
-        return sums
+def _last_positions(lengths: Ints) -> Ints:
+    """Return the position of the last token of each segment that has any."""
+    return np.cumsum(lengths)[lengths > 0] - 1
 
 
-def _offsets(ids: NDArray[np.uint32], window: int) -> Ints:
-    """Fibonacci hashing into a window whose size is a power of two."""
-    return (ids * np.uint32(2654435769) >> np.uint32(33 - window.bit_length())).astype(np.intp)
+def _number_distinct(sorted_keys: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct keys, and for each given key its index among them."""
+    is_new = np.ones(len(sorted_keys), np.bool_)
+    is_new[1:] = sorted_keys[1:] != sorted_keys[:-1]
+    return sorted_keys.compress(is_new), np.cumsum(is_new) - 1
 
 
-def _lengths(segments: Sequence[Sequence[str]]) -> Ints:
-    return np.fromiter(map(len, segments), np.intp, len(segments))
+def _count_by_side(sides: Ints, nodes: Ints, shape: tuple[int, int]) -> Ints:
+    """Return how often each reference has each node, as `references x nodes`."""
+    side_count, node_count = shape
+    cells = sides * node_count + nodes
+    return np.bincount(cells, minlength=side_count * node_count).reshape(shape)

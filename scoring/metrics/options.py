@@ -37,7 +37,7 @@ class MetricOptions:
     smooth: str = "exp"
     """BLEU's smoothing: exp, none, floor or add-k."""
     smooth_value: float | None = None
-    """The floor (0.1 if not given) or the k (1)."""
+    """The value for the smoothing floor (0.1 if not given) or add-k (1 if not given)."""
     normalize: str | None = None
     """With "nfc", every metric sees all text in that Unicode form."""
     rouge_tokenize: str = "unicode"
@@ -49,7 +49,8 @@ class MetricOptions:
         if not isinstance(self.lang, str):
             raise InputError(f"lang must be a language code such as 'de', not {self.lang!r}.")
         for field in ("lowercase", "stem"):
-            if not isinstance(value := getattr(self, field), bool):
+            value = getattr(self, field)
+            if not isinstance(value, bool):
                 raise InputError(f"{field} must be True or False, not {value!r}.")
         self._choose("smooth", SMOOTHING, "smoothing")
         self._choose("rouge_tokenize", ROUGE_TOKENIZERS, "ROUGE tokenizer")
@@ -61,6 +62,7 @@ class MetricOptions:
             self._check_smooth_value(self.smooth_value)
 
     def _choose(self, field: str, choices: Sequence[str], what: str) -> None:
+        """Give the field the spelling of its choice, whatever its letter case, or refuse it."""
         value = getattr(self, field)
         for choice in choices:
             if isinstance(value, str) and value.lower() == choice.lower():

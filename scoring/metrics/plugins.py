@@ -1,4 +1,4 @@
-"""Metrics from other packages, found through the entry point group `deadheat.metrics`."""
+"""Other packages add metrics through the entry point group `deadheat.metrics`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -18,10 +18,13 @@ GROUP = "deadheat.metrics"
 
 
 def names() -> list[str]:
-    return sorted({entry.name.lower(): entry.name for entry in _entry_points()}.values())
+    """Return the names of the installed plug-ins, once each whatever their letter case."""
+    by_key = {entry.name.lower(): entry.name for entry in _entry_points()}
+    return sorted(by_key.values())
 
 
 def load(key: str, options: MetricOptions) -> Metric | None:
+    """Return the plug-in whose name in lower case is `key`, or None if there is none."""
     entries = [entry for entry in _entry_points() if entry.name.lower() == key]
     if len(entries) > 1:
         sources = " and ".join(sorted(entry.value for entry in entries))
@@ -34,13 +37,18 @@ def load(key: str, options: MetricOptions) -> Metric | None:
         if not isinstance(metric, Metric):
             raise TypeError("the entry point must name a subclass of scoring.Metric")
         metric.name, metric.options = entry.name, options
-    package = f"{entry.dist.name}-{entry.dist.version}" if entry.dist else entry.module
+    return Plugin(metric, entry.value, _package_in_signature(entry))
+
+
+def _package_in_signature(entry: "EntryPoint") -> str | None:
     # Our own plug-ins state their own version, so that an upgrade keeps their stored statistics.
-    return Plugin(metric, entry.value, None if entry.module.startswith("scoring.") else package)
+    if entry.module.startswith("scoring."):
+        return None
+    return f"{entry.dist.name}-{entry.dist.version}" if entry.dist else entry.module
 
 
 def guarded(metric: Metric) -> Metric:
-    """A caller's own metric, checked as a plug-in is."""
+    """Wrap a caller's own metric, so that it is checked as a plug-in is."""
     if isinstance(metric, BlockMetric | Plugin):
         return metric
     return Plugin(metric, f"{type(metric).__module__}:{type(metric).__qualname__}")
@@ -54,7 +62,7 @@ def _entry_points() -> list["EntryPoint"]:
 
 
 class Plugin(Metric):
-    """Holds another package's metric to the rules that rankings and stored statistics rely on."""
+    """Another package's metric, held to the rules that rankings and stored statistics rely on."""
 
     def __init__(self, metric: Metric, source: str, package: str | None = None) -> None:
         super().__init__(metric.options)
@@ -79,34 +87,30 @@ class Plugin(Metric):
         def statistics(output: Sequence[str]) -> Statistics:
             check_output(references, output)
             with self._blame("failed on an output"):
-                result = np.array(scorer(normalized(output, self.options)), np.float64)
-                if result.ndim != 2 or len(result) != len(output) or not result.size:
-                    raise ValueError(f"statistics of shape {result.shape}, not ({len(output)}, k)")
-                if not np.isfinite(result).all():
-                    segment = np.isfinite(result).all(axis=1).argmin() + 1
-                    raise ValueError(f"the statistics of segment {segment} are not finite")
-            return result
+                return _checked_statistics(scorer(normalized(output, self.options)), len(output))
 
         return statistics
 
     def score(self, totals: Statistics) -> Scores:
         with self._blame("failed to score"):
-            return _checked(self._metric.score(totals), totals)
+            return _checked_scores(self._metric.score(totals), totals)
 
     def segment_scores(self, statistics: Statistics) -> Scores:
         with self._blame("failed to score segments"):
-            return _checked(self._metric.segment_scores(statistics), statistics)
+            return _checked_scores(self._metric.segment_scores(statistics), statistics)
 
     def details(self, totals: Statistics) -> dict[str, float]:
         with self._blame("failed to give details"):
             return {key: float(value) for key, value in self._metric.details(totals).items()}
 
     def _sign(self, signature: str) -> str:
+        """Add the name, the Unicode form and the package, where the signature lacks them."""
         fields = signature.removeprefix("|").split("|")
         if fields[0] != self.name:
             fields.insert(0, self.name)
-        if self.options.normalize and (form := f"unicode:{self.options.normalize}") not in fields:
-            fields.append(form)
+        unicode_form = f"unicode:{self.options.normalize}"
+        if self.options.normalize and unicode_form not in fields:
+            fields.append(unicode_form)
         if self._package:
             fields.append(f"package:{self._package}")
         return "|".join(fields)
@@ -117,6 +121,7 @@ class Plugin(Metric):
 
 @contextmanager
 def _blame(name: str, source: str, what: str) -> Iterator[None]:
+    """Turn any failure within the block into an InputError that names the plug-in."""
     try:
         yield
     except InputError:
@@ -127,7 +132,17 @@ def _blame(name: str, source: str, what: str) -> Iterator[None]:
         ) from error
 
 
-def _checked(scores: Scores, statistics: Statistics) -> Scores:
+def _checked_statistics(statistics: Statistics, segments: int) -> Statistics:
+    statistics = np.array(statistics, np.float64)
+    if statistics.ndim != 2 or len(statistics) != segments or not statistics.size:
+        raise ValueError(f"statistics of shape {statistics.shape}, not ({segments}, k)")
+    finite = np.isfinite(statistics).all(axis=1)
+    if not finite.all():
+        raise ValueError(f"the statistics of segment {finite.argmin() + 1} are not finite")
+    return statistics
+
+
+def _checked_scores(scores: Scores, statistics: Statistics) -> Scores:
     scores, expected = np.asarray(scores, np.float64), np.shape(statistics)[:-1]
     if scores.shape != expected:
         raise ValueError(f"scores of shape {scores.shape}, not {expected}")

@@ -2,11 +2,12 @@
 
     P = matches / output's units,    R = matches / reference's units,    F1 = 2 P R / (P + R)
 
-Statistics: the segment's P, R and F1, and a 1, which sums to the number of segments.
+A segment's statistics are its P, R and F1, and a 1, which sums to the number of segments.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,27 +15,43 @@ from scoring.metrics import extras
 from scoring.metrics.base import References, Scorer, Scores, Statistics, divide
 from scoring.metrics.blocks import BlockMetric
 from scoring.metrics.lcs import Subsequences
-from scoring.metrics.ngrams import Ints, NgramIndex, Tokens, ngram_totals
+from scoring.metrics.ngrams import NgramIndex, Tokens, ngram_totals
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.metrics.rouge_tokenizers import rouge_words
-from scoring.metrics.words import Vocabulary, Words
+from scoring.metrics.trie import Ints
+from scoring.metrics.vocabulary import Vocabulary
+from scoring.metrics.words import Words
 
 _MEASURES = ("precision", "recall", "f1")
 
-# output -> matches and the references' units (references x segments), the output's (segments)
-_Matcher = Callable[[Sequence[str]], tuple[Ints, Ints, Ints]]
+
+class _UnitCounts(NamedTuple):
+    """How many n-grams or words an output and the references have, and how many they share."""
+
+    matches: Ints  # references x segments
+    in_reference: Ints  # references x segments
+    in_output: Ints  # segments
+
+
+_Matcher = Callable[[Sequence[str]], _UnitCounts]
+
+
+def rouge_name(kind: str, measure: str) -> str:
+    return f"rouge{kind}" if measure == "f1" else f"rouge{kind}-{measure}"
 
 
 class Rouge(BlockMetric):
+    """The ROUGE of one `kind` (1, 2, L or Lsum) and one `measure` (precision, recall or f1)."""
+
     def __init__(self, kind: str, measure: str, options: MetricOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(options)
         self.kind = kind
         self.column = _MEASURES.index(measure)
-        self.name = f"rouge{kind}" if measure == "f1" else f"rouge{kind}-{measure}"
+        self.name = rouge_name(kind, measure)
         self.label = f"ROUGE-{kind}" if measure == "f1" else f"ROUGE-{kind} {measure}"
         self.seconds_per_character = 20e-9 if kind.isdigit() else 35e-9
         if options.stem:
-            extras.require("Stemming", "stem", ["nltk"])
+            extras.require("Stemming", extras.STEMMER)
 
     def settings(self) -> Mapping[str, object]:
         return {
@@ -53,8 +70,8 @@ class Rouge(BlockMetric):
             precision, recall = divide(matches, in_output), divide(matches, in_reference)
             f1 = divide(2 * precision * recall, precision + recall)
             rows = np.stack([precision, recall, f1, np.ones_like(f1)], axis=-1)
-            best = rows[..., self.column].argmax(axis=0)
-            return np.asarray(rows[best, np.arange(len(output))])
+            best_reference = rows[..., self.column].argmax(axis=0)
+            return np.asarray(rows[best_reference, np.arange(len(output))])
 
         return statistics
 
@@ -72,10 +89,10 @@ class Rouge(BlockMetric):
         index = NgramIndex(vocabulary.references, order)
         in_reference = ngram_totals(index.lengths, order)[..., -1]
 
-        def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+        def match(output: Sequence[str]) -> _UnitCounts:
             tokens = vocabulary.tokens(rouge_words(output, self.options))
             in_output = ngram_totals(tokens.lengths, order)[..., -1]
-            return index.matches(tokens)[..., -1], in_reference, in_output
+            return _UnitCounts(index.matches(tokens)[..., -1], in_reference, in_output)
 
         return match
 
@@ -85,20 +102,20 @@ class Rouge(BlockMetric):
         indexed = [[Subsequences(lines) for lines in side] for side in sides]
         in_reference = np.array([_count_words(side) for side in sides])
 
-        def match(output: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+        def match(output: Sequence[str]) -> _UnitCounts:
             segments = self._lines(output, vocabulary.tokens(self._words_by_line(output)))
             matches = [list(map(Subsequences.union, side, segments)) for side in indexed]
-            return np.array(matches), in_reference, _count_words(segments)
+            return _UnitCounts(np.array(matches), in_reference, _count_words(segments))
 
         return match
 
     def _words_by_line(self, segments: Sequence[str]) -> Words:
-        """To ROUGE-L a segment is one line."""
+        """Return the words of each line of the segments. To ROUGE-L, a segment is one line."""
         lines = segments if self.kind == "L" else "\n".join(segments).split("\n")
         return rouge_words(lines, self.options)
 
     def _lines(self, segments: Sequence[str], tokens: Tokens) -> list[list[list[int]]]:
-        """Each segment as lines of word numbers."""
+        """Return each segment as lines of word numbers."""
         ids = tokens.ids.tolist()
         bounds = pairwise(accumulate(tokens.lengths.tolist(), initial=0))
         lines = (ids[start:end] for start, end in bounds)

@@ -1,4 +1,4 @@
-"""ROUGE's tokens: runs of letters, marks and digits, in lower case."""
+"""ROUGE's tokens are runs of letters, marks and digits, in lower case."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ from scoring.metrics.options import MetricOptions
 from scoring.metrics.tokenizers import tokenize_none
 from scoring.metrics.words import Lines, Words
 
+# A kept character joins its kept neighbours in a word. One that stands alone is a word itself.
 _DROPPED, _KEPT, _ALONE = 1, 2, 3
 
 _WITHOUT_SPACES = (
@@ -32,13 +33,16 @@ _WITHOUT_SPACES = (
 @CharacterKinds
 def _unicode_kinds(character: str) -> int:
     point, category = ord(character), unicodedata.category(character)
-    # By block, as newer Pythons know more Han and the scores must not depend on that.
+    # Han is told by its block, as newer Pythons know more of it and scores must not depend on that.
     if 0x20000 <= point <= 0x3FFFF:
         return _ALONE
     # A variation selector counts as a mark, but would make a word of the rest of an emoji.
-    if category[0] not in "LMN" or 0xFE00 <= point <= 0xFE0F or 0xE0100 <= point <= 0xE01EF:
+    is_variation_selector = 0xFE00 <= point <= 0xFE0F or 0xE0100 <= point <= 0xE01EF
+    is_letter_mark_or_number = category[0] in "LMN"
+    if is_variation_selector or not is_letter_mark_or_number:
         return _DROPPED
-    if category != "Nd" and any(low <= point <= high for low, high in _WITHOUT_SPACES):
+    is_digit = category == "Nd"
+    if not is_digit and any(low <= point <= high for low, high in _WITHOUT_SPACES):
         return _ALONE
     return _KEPT
 
@@ -50,7 +54,8 @@ def _ascii_kinds(character: str) -> int:
 
 def rouge_words(segments: Sequence[str], options: MetricOptions) -> Words:
     lines = Lines([text.lower() for text in segments])
-    kinds = (_ascii_kinds if options.rouge_tokenize == "ascii" else _unicode_kinds)(lines.points)
+    kinds_of = _ascii_kinds if options.rouge_tokenize == "ascii" else _unicode_kinds
+    kinds = kinds_of(lines.points)
     words = lines.words(kinds != _DROPPED, kinds == _KEPT)
     if not options.stem:
         return words
@@ -66,6 +71,7 @@ def _stemmer() -> Callable[[str], str]:
 
     @lru_cache(maxsize=1 << 16)
     def stem(word: str) -> str:
+        # The rouge-score package leaves short words as they are, too.
         return str(porter.stem(word)) if len(word) > 3 else word
 
     return stem

@@ -2,7 +2,7 @@
 
     TER = fewest edits to any reference / mean reference length
 
-Statistics: those two numbers.
+A segment's statistics are those two numbers.
 """
 
 from collections.abc import Mapping, Sequence
@@ -43,24 +43,27 @@ class Ter(BlockMetric):
         from sacrebleu.metrics.ter import TER
 
         ter = TER()
-        rows = [
+        references_of_segment = [
             [text for text in row if not is_blank(text)] or [""]
             for row in zip(*references, strict=True)
         ]
 
         # Systems often agree on a segment.
-        @lru_cache(maxsize=32 * len(rows))
+        @lru_cache(maxsize=32 * len(references_of_segment))
         def edits(segment: int, text: str) -> tuple[float, float]:
-            result = ter.sentence_score(text, rows[segment])
+            result = ter.sentence_score(text, references_of_segment[segment])
             return result.num_edits, result.ref_length
 
         def statistics(output: Sequence[str]) -> Statistics:
-            return np.array([edits(*item) for item in enumerate(output)], np.float64)
+            return np.array(
+                [edits(segment, text) for segment, text in enumerate(output)], np.float64
+            )
 
         return statistics
 
     def score(self, totals: Statistics) -> Scores:
         edits, length = np.moveaxis(np.asarray(totals), -1, 0)
+        # Against an empty reference, any edit at all makes the score 100.
         return np.asarray(100 * np.where(length > 0, divide(edits, length), edits > 0))
 
     def details(self, totals: Statistics) -> dict[str, float]:

@@ -11,7 +11,8 @@ from scoring.metrics.words import Lines, Words
 
 Tokenizer = Callable[[Sequence[str]], Words]
 
-# ALONE is always a token; a STOP or a HYPHEN is one depending on the digits beside it.
+# These are the kinds of character, and `_split` relies on their order. An EDGE is the start or the
+# end of a line. ALONE is always a token; a STOP or a HYPHEN is one depending on digits beside it.
 _SPACE, _EDGE, _OTHER, _DIGIT, _ALONE, _STOP, _HYPHEN = range(1, 8)
 
 _ENTITIES = (("&quot;", '"'), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"))
@@ -20,7 +21,7 @@ _ASCII_KINDS = {
     **dict.fromkeys(string.digits, _DIGIT),
     **{".": _STOP, ",": _STOP, "-": _HYPHEN, "'": _OTHER},
 }
-# The ranges that sacreBLEU's zh splits in effect. The first was meant to be Han above U+FFFF,
+# sacreBLEU's zh in effect splits these ranges. The first was meant to be Han above U+FFFF,
 # which stays whole instead. Published scores depend on both accidents.
 _ZH_RANGES = (
     (0x2001, 0x2A6D),
@@ -61,8 +62,10 @@ def _intl_kinds(character: str) -> int:
 
     if character.isspace():
         return _EDGE if character == "\n" else _SPACE
-    found = regex.match(r"(\p{N})|(\p{S})|(\p{P})", character)
-    return (_DIGIT, _ALONE, _STOP)[found.lastindex - 1] if found else _OTHER
+    for category, kind in ((r"\p{N}", _DIGIT), (r"\p{S}", _ALONE), (r"\p{P}", _STOP)):
+        if regex.match(category, character):
+            return kind
+    return _OTHER
 
 
 @CharacterKinds
@@ -97,14 +100,15 @@ def tokenize_none(segments: Sequence[str]) -> Words:
 
 
 def tokenize_chrf(segments: Sequence[str]) -> Words:
-    """chrF++'s words: one punctuation mark is split off each, the last or else the first."""
+    """Return chrF++'s words. One punctuation mark is split off each: the last or else the first."""
     lines = Lines(segments)
     kinds = _plain_kinds(lines.points)
     kept = kinds != _SPACE
     whole = lines.words(kept, kept)
-    marks = np.where(kinds[whole.ends - 1] == _ALONE, whole.ends - 1, whole.starts)
+    lasts = whole.ends - 1
+    candidates = np.where(kinds[lasts] == _ALONE, lasts, whole.starts)
     joining = kept.copy()
-    joining[marks] = kinds[marks] != _ALONE
+    joining[candidates] = kinds[candidates] != _ALONE
     return lines.words(kept, joining)
 
 
@@ -118,6 +122,7 @@ BUILT_IN_TOKENIZERS: dict[str, Tokenizer] = {
 
 
 def _clean_13a(text: str) -> str:
+    """Undo the markup and the line breaks that mteval-v13a undoes."""
     if "<" in text or "\n" in text:
         text = text.rstrip().replace("<skipped>", "").replace("-\n", "").replace("\n", " ")
     if "&" in text:
@@ -127,20 +132,24 @@ def _clean_13a(text: str) -> str:
 
 
 def _split(lines: Lines, kinds_of: CharacterKinds) -> Words:
+    """Split at white space, and around each mark that mteval's rules make a token of its own."""
     kinds = kinds_of(lines.points)
     marks = np.flatnonzero(kinds >= _ALONE)
-    kind = kinds[marks]
-    alone = (kind != _HYPHEN) | (kinds[marks - 1] == _DIGIT)
-    stops = np.flatnonzero(kind == _STOP)
-    alone[stops[_attached_stops(kinds, marks[stops])]] = False
+    mark_kinds = kinds[marks]
+
+    # A hyphen stays in its word unless it follows a digit, and so do some stops.
+    stays_in_word = (mark_kinds == _HYPHEN) & (kinds[marks - 1] != _DIGIT)
+    stops = np.flatnonzero(mark_kinds == _STOP)
+    stays_in_word[stops[_attached_stops(kinds, marks[stops])]] = True
+
     kept = kinds > _EDGE
     joining = kept.copy()
-    joining[marks] = ~alone
+    joining[marks] = stays_in_word
     return lines.words(kept, joining)
 
 
 def _attached_stops(kinds: NDArray[np.uint8], stops: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Which of the stops get no spaces of their own, as in `3.5`.
+    """Return the indexes, in `stops`, of those that get no spaces of their own, as in `3.5`.
 
     mteval splits off a stop after a non-digit, and then one before a non-digit. Each match of
     the first rule uses up two characters, so in a run of stops it finds every other one. Only
@@ -151,6 +160,6 @@ def _attached_stops(kinds: NDArray[np.uint8], stops: NDArray[np.intp]) -> NDArra
     first, last = np.flatnonzero(before != _STOP), np.flatnonzero(after != _STOP)
     digit_before = (before[first] == _DIGIT) | (before[first] == _EDGE)
     digit_after = (after[last] == _DIGIT) | (after[last] == _EDGE)
-    odd = (last - first) % 2 == 0
-    attached: NDArray[np.intp] = last[digit_after & (odd == digit_before)]
+    odd_length = (last - first + 1) % 2 == 1
+    attached: NDArray[np.intp] = last[digit_after & (odd_length == digit_before)]
     return attached

@@ -1,4 +1,4 @@
-"""Work shared between this process and a few new ones.
+"""Work is shared between this process and a few new ones.
 
 `multiprocessing` either forks, which is unsafe beside threads and on macOS, or imports the
 user's script again, which needs a main guard. These workers are plain subprocesses that import
@@ -27,7 +27,7 @@ _READY = b"ready\n"
 def run_in_processes(
     call: Callable[[int], Callable[[], T]], count: int, processes: int
 ) -> Generator[tuple[int, T], None, None]:
-    """Yields `number, call(number)()` for each number below `count`, in any order.
+    """Yield `number, call(number)()` for each number below `count`, in any order.
 
     This process works too, and does again whatever a worker failed at. So an error is raised
     here as it would be without workers, and the result is whole even if none could start.
@@ -36,20 +36,34 @@ def run_in_processes(
     finished: SimpleQueue[tuple[int, T | None]] = SimpleQueue()
     workers: list[_ChildProcess[T]] = []
     try:
-        # In a frozen or embedding program, sys.executable is no Python to start.
-        if _is_python(sys.executable) and not getattr(sys, "frozen", False):
+        if _can_start_python():
             with suppress(OSError, RuntimeError):
                 for _ in range(processes - 1):
                     workers.append(_ChildProcess(call, waiting, finished))
                     workers[-1].start()
         for _ in range(count):
-            number = _take(waiting) if finished.empty() else None
-            number, result = finished.get() if number is None else (number, None)
-            yield number, call(number)() if result is None else result
+            number, result = _next_in_line(waiting, finished)
+            if result is None:
+                result = call(number)()
+            yield number, result
     finally:
         waiting.clear()
         for worker in workers:
             worker.stop()
+
+
+def _next_in_line(
+    waiting: deque[int], finished: SimpleQueue[tuple[int, T | None]]
+) -> tuple[int, T | None]:
+    """Return a number with a worker's result for it, or with None if this process must do it.
+
+    Results that are ready come first. This waits for one only when no work is left to take.
+    """
+    if finished.empty():
+        number = _take(waiting)
+        if number is not None:
+            return number, None
+    return finished.get()
 
 
 class _ChildProcess(threading.Thread, Generic[T]):
@@ -74,9 +88,11 @@ class _ChildProcess(threading.Thread, Generic[T]):
         )
 
     def run(self) -> None:
+        """Hand the worker one piece of work at a time, until none is left or it fails at one."""
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        if not any(line.endswith(_READY) for line in answers):
+        has_started = any(line.endswith(_READY) for line in answers)
+        if not has_started:
             return
         while (number := _take(self._waiting)) is not None:
             try:
@@ -91,18 +107,20 @@ class _ChildProcess(threading.Thread, Generic[T]):
         self._process.kill()
         if self.is_alive():
             self.join()
+        # Leaving the block closes the pipes and waits for the process.
         with suppress(OSError), self._process:
             pass
 
 
 def serve() -> None:
-    """A worker's main loop. It ends at the first error, of which the end of input is one."""
+    """Do the parent's work in a worker, until the first error. The end of the input is one."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no answer
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints is no answer.
     answers.write(_READY)
     while True:
         answers.flush()
-        answers.write(pickle.dumps(pickle.load(sys.stdin.buffer)(), pickle.HIGHEST_PROTOCOL))
+        work = pickle.load(sys.stdin.buffer)
+        answers.write(pickle.dumps(work(), pickle.HIGHEST_PROTOCOL))
 
 
 def _take(waiting: deque[int]) -> int | None:
@@ -112,5 +130,7 @@ def _take(waiting: deque[int]) -> int | None:
         return None
 
 
-def _is_python(executable: str | None) -> bool:
-    return os.path.basename(executable or "").lower().startswith(("python", "pypy"))  # noqa: PTH119
+def _can_start_python() -> bool:
+    """Say whether `sys.executable` is a Python. In a frozen or embedding program it is not."""
+    program = os.path.basename(sys.executable or "").lower()  # noqa: PTH119
+    return program.startswith(("python", "pypy")) and not getattr(sys, "frozen", False)

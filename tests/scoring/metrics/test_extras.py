@@ -38,7 +38,7 @@ def test_a_missing_extra_names_its_install_command(monkeypatch, metric, options,
     ],
 )
 def test_mecab_equals_sacrebleu(tokenize, output, reference):
-    for module in extras._NEEDS[tokenize][1]:
+    for module in extras._BY_TOKENIZER[tokenize].modules:
         pytest.importorskip(module, reason=f"needs the {tokenize[:2]} extra")
     assert_equals_sacrebleu("bleu", [output, ""], [[reference, reference]], tokenize=tokenize)
 

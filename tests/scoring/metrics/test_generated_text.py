@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU
 
-from scoring.metrics import SMOOTHING, lcs, words
+from scoring.metrics import SMOOTHING, lcs, vocabulary
 from scoring.metrics.tokenizers import BUILT_IN_TOKENIZERS
 from tests.scoring.metrics.oracles import assert_equals_rouge_score, assert_equals_sacrebleu
 
@@ -75,19 +75,19 @@ def test_every_short_run_of_digits_and_stops_is_split_as_sacrebleu_splits_it(tok
     assert ours == [split(text.rstrip()).split() for text in texts]
 
 
-@pytest.mark.parametrize("slots", [0, words._SLOTS_PER_WORD])
+@pytest.mark.parametrize("slots", [0, vocabulary._SLOTS_PER_WORD])
 @pytest.mark.parametrize("alphabet", [1, 250, 251, 252, 70_000])
 def test_words_match_only_when_they_are_equal_to_the_last_character(monkeypatch, slots, alphabet):
-    monkeypatch.setattr(words, "_SLOTS_PER_WORD", slots)
+    monkeypatch.setattr(vocabulary, "_SLOTS_PER_WORD", slots)
     letters = "".join(map(chr, range(0x20000, 0x20000 + alphabet)))
     stems = [letters[-1] * size for size in range(20)]
     reference = [letters, *(stem + end for stem in stems for end in "a\0")]
     output = [stem + end for stem in stems for end in ("a", "\0", "b", "aa", "\U0010ffff", "\0\0")]
     split = BUILT_IN_TOKENIZERS["none"]
-    vocabulary = words.Vocabulary([split([" ".join(reference)])])
-    numbers = dict(zip(reference, vocabulary.references[0].ids.tolist(), strict=True))
+    known = vocabulary.Vocabulary([split([" ".join(reference)])])
+    numbers = dict(zip(reference, known.references[0].ids.tolist(), strict=True))
     assert len({0, *numbers.values()}) == len(numbers) + 1
-    found = vocabulary.tokens(split(output)).ids.tolist()
+    found = known.tokens(split(output)).ids.tolist()
     assert found == [numbers.get(word, 0) for word in output]
 
 
