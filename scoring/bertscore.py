@@ -2,13 +2,14 @@
 
 Each token is matched with the most similar one of the other text, by the cosine of their
 embeddings at one layer. Precision is the mean over the output's tokens and recall over the
-reference's. There is no idf weighting and no rescaling. Statistics: P, R, F1 and a 1.
+reference's. There is no idf weighting and no rescaling. A segment's statistics are its
+precision, recall and F1, and a 1.
 """
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +22,7 @@ from scoring.metrics.base import References, Scorer, Scores, Statistics, divide
 MODEL_VARIABLE = "DEADHEAT_BERTSCORE_MODEL"
 LAYER_VARIABLE = "DEADHEAT_BERTSCORE_LAYER"
 DEFAULT_MODEL = "google-bert/bert-base-multilingual-cased"
-# The layers that BERTScore's authors chose on WMT16.
+# BERTScore's authors chose these layers on WMT16.
 LAYERS = {
     "bert-base-multilingual-cased": 9,
     "bert-base-uncased": 9,
@@ -33,21 +34,27 @@ LAYERS = {
 }
 _BATCH_TOKENS = 2048
 _BLOCK_SEGMENTS = 256
-_KEPT_BYTES = 1 << 30  # of the references' embeddings; the rest are made again for each output
+# This much of the references' embeddings is kept. The rest are made again for each output.
+_KEPT_BYTES = 1 << 30
 
-# Unit vectors, and which of them are words and not the start or the end.
-Embedding = tuple[NDArray[np.float32], NDArray[np.bool_]]
+
+class Embedding(NamedTuple):
+    """A unit vector for each token of a text."""
+
+    vectors: NDArray[np.float32]
+    is_word: NDArray[np.bool_]  # The tokens that mark the start and the end are no words.
 
 
 class BertScore(Metric):
     label = "BERTScore"
 
     def __init__(self, options: MetricOptions) -> None:
-        """Loads nothing, so that a process that only ranks needs no torch."""
+        """Read the settings, but load nothing, so that a process that only ranks needs no torch."""
         super().__init__(options)
         self.model = os.environ.get(MODEL_VARIABLE, "").strip() or DEFAULT_MODEL
         self.short_name = self.model.rstrip("/").rpartition("/")[2]
-        layer = os.environ.get(LAYER_VARIABLE, "").strip() or str(LAYERS.get(self.short_name))
+        usual_layer = str(LAYERS.get(self.short_name, ""))
+        layer = os.environ.get(LAYER_VARIABLE, "").strip() or usual_layer
         if not layer.isdecimal():
             raise InputError(
                 f"Set {LAYER_VARIABLE} to the number of the layer of {self.short_name} to use."
@@ -61,17 +68,27 @@ class BertScore(Metric):
         pretrained.require("BERTScore")
         encoder = _encoder(self.model, self.layer)
         kept: dict[int, list[list[Embedding]]] = {}
+        kept_bytes = 0
+
+        def embed_references(block: slice) -> list[list[Embedding]]:
+            nonlocal kept_bytes
+            if block.start in kept:
+                return kept[block.start]
+            sides = [encoder.embed(side[block]) for side in references]
+            if kept_bytes < _KEPT_BYTES:
+                kept[block.start] = sides
+                kept_bytes += sum(text.vectors.nbytes for side in sides for text in side)
+            return sides
 
         def statistics(output: Sequence[str]) -> Statistics:
             rows = []
             for first in range(0, len(output), _BLOCK_SEGMENTS):
                 block = slice(first, first + _BLOCK_SEGMENTS)
-                sides = kept.get(first) or [encoder.embed(side[block]) for side in references]
-                held = (one[0].nbytes for old in kept.values() for side in old for one in side)
-                if sum(held) < _KEPT_BYTES:
-                    kept[first] = sides
-                for own, *others in zip(encoder.embed(output[block]), *sides, strict=True):
-                    rows.append([*np.max([_match(own, other) for other in others], axis=0), 1])
+                sides = embed_references(block)
+                for own, *of_references in zip(encoder.embed(output[block]), *sides, strict=True):
+                    # Precision, recall and F1 each take their own best reference.
+                    matches = [_match(own, reference) for reference in of_references]
+                    rows.append([*np.max(matches, axis=0), 1])
             return np.array(rows)
 
         return statistics
@@ -85,15 +102,18 @@ class BertScore(Metric):
 
 
 def _match(output: Embedding, reference: Embedding) -> tuple[float, float, float]:
-    if not output[1].any() or not reference[1].any():
+    """Return the precision, the recall and the F1 of one segment against one reference."""
+    if not output.is_word.any() or not reference.is_word.any():
         return 0, 0, 0
-    cosines = output[0] @ reference[0].T
-    precision = float(cosines.max(axis=1)[output[1]].mean())
-    recall = float(cosines.max(axis=0)[reference[1]].mean())
+    cosines = output.vectors @ reference.vectors.T
+    precision = float(cosines.max(axis=1)[output.is_word].mean())
+    recall = float(cosines.max(axis=0)[reference.is_word].mean())
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
 
 
 class _Encoder:
+    """A pretrained model, cut off after the layer whose embeddings are used."""
+
     def __init__(self, name: str, layer: int) -> None:
         import torch
         import transformers
@@ -108,7 +128,7 @@ class _Encoder:
         for module in self.network.children():
             stack = getattr(module, "layer", None)
             if isinstance(stack, torch.nn.ModuleList):
-                del stack[max(layer, 1) :]  # the later layers would only cost time
+                del stack[max(layer, 1) :]  # The later layers would only cost time.
         positions = getattr(config, "max_position_embeddings", 512)
         self.longest = min(self.tokenizer.model_max_length, positions)
 
@@ -126,13 +146,14 @@ class _Encoder:
             with torch.inference_mode():
                 states = self.network(**padded, output_hidden_states=True).hidden_states[self.layer]
                 vectors = torch.nn.functional.normalize(states.float(), dim=-1).numpy()
-            for at, row in zip(batch, vectors, strict=True):
-                found[at] = row[: len(ids[at])].copy(), ~np.isin(ids[at], edges)
+            for at, with_padding in zip(batch, vectors, strict=True):
+                own_vectors = with_padding[: len(ids[at])].copy()
+                found[at] = Embedding(own_vectors, is_word=~np.isin(ids[at], edges))
         return [found[at] for at in range(len(texts))]
 
 
-def _batches(ids: Sequence[Sequence[Any]]) -> Iterator[list[int]]:
-    """Texts of like length go together, which spares padding."""
+def _batches(ids: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Yield the indexes of texts that are of like length, which spares padding."""
     order = sorted(range(len(ids)), key=lambda at: -len(ids[at]))
     while order:
         size = max(1, _BATCH_TOKENS // max(1, len(ids[order[0]])))
@@ -140,4 +161,5 @@ def _batches(ids: Sequence[Sequence[Any]]) -> Iterator[list[int]]:
         order = order[size:]
 
 
+# A process loads each model once.
 _encoder = cache(_Encoder)

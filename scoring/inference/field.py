@@ -1,11 +1,11 @@
-"""The systems to compare: checked, scored and put in order."""
+"""The field is the systems to compare, after they have been checked, scored and put in order."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +31,10 @@ class Entry:
 
 @dataclass(frozen=True)
 class ScoredTestSet:
-    """One test set of an overall ranking. Every part has entries with the same ids.
+    """One test set of an overall ranking. Every test set has entries with the same ids.
 
-    `sources` is any key. Parts with equal keys have the same segments in the same order, and are
-    resampled by one draw; others are drawn apart.
+    `sources` is any key. Test sets with equal keys have the same segments in the same order, and
+    are resampled by one draw; others are drawn apart.
     """
 
     metric: Metric
@@ -45,21 +45,22 @@ class ScoredTestSet:
 
 @dataclass(frozen=True)
 class Lane:
-    """A part, ready to resample."""
+    """One test set of a field, ready to be resampled."""
 
     metric: Metric
-    statistics: list[NDArray[Any]]  # in the field's order
+    statistics: list[NDArray[Any]]  # The systems are in the field's order.
     units: Units
-    draw: int  # lanes with the same number get the same random numbers
+    draw: int  # Lanes with the same number get the same random numbers.
 
     @property
     def columns(self) -> int:
+        """Return how many statistics each segment has."""
         return self.statistics[0].shape[1] if self.statistics else 0
 
 
 @dataclass(frozen=True)
 class Field:
-    """Entries best first by their mean score over the lanes."""
+    """The systems, best first by their mean score over the test sets, with a lane for each set."""
 
     method: Method
     lanes: list[Lane]
@@ -72,17 +73,21 @@ class Field:
 
     @property
     def sign(self) -> float:
+        """Return the factor that makes the better of two scores the larger."""
         return 1.0 if self.metric.higher_is_better else -1.0
 
     @property
     def draws(self) -> list[Units]:
+        """Return the units of each draw. Lanes that share a draw count once."""
         return list({lane.draw: lane.units for lane in self.lanes}.values())
 
     @property
     def freedom(self) -> float:
+        """Return the degrees of freedom of the lane that has the fewest."""
         return min(lane.units.freedom for lane in self.lanes)
 
     def require_finite(self, scores: Floats) -> None:
+        """Refuse a system whose score, or row of scores, is infinite or not a number."""
         for entry, row in zip(self.entries, scores, strict=True):
             if not np.isfinite(row).all():
                 raise InputError(
@@ -91,58 +96,97 @@ class Field:
                 )
 
 
-def line_up(parts: Sequence[ScoredTestSet], method: Method) -> Field:
-    """Neither the order of the parts nor that of their entries leaves a trace in the result."""
-    _check_parts(parts)
-    scored = sorted(((part, _scores(part)) for part in parts), key=_order_of_addition)
-    first = scored[0][0]
-    mean = {e.id: sum(scores[e.id] for _, scores in scored) / len(parts) for e in first.entries}
-    sign = 1 if first.metric.higher_is_better else -1
-    entries = sorted(first.entries, key=lambda e: (-sign * mean[e.id], e.name, e.id))
+class _PlainScores(NamedTuple):
+    """Each system's score, by its id, on one test set as it is, without resampling."""
 
-    keys = sorted({part.sources for part in parts})
-    units = [_shared_units([p for p in parts if p.sources == key], method) for key in keys]
-    lanes = []
-    for part, _ in scored:
-        by_id = {entry.id: entry.statistics for entry in part.entries}
-        draw = keys.index(part.sources)
-        lanes.append(Lane(part.metric, [by_id[entry.id] for entry in entries], units[draw], draw))
-    field = Field(method, lanes, entries, np.array([mean[entry.id] for entry in entries]))
-    field.require_finite(field.scores)
+    test_set: ScoredTestSet
+    by_id: dict[str, float]
+
+
+def line_up(test_sets: Sequence[ScoredTestSet], method: Method) -> Field:
+    """Check the systems, score them, and put them in order.
+
+    Neither the order of the test sets nor that of their entries leaves a trace in the result.
+    """
+    _check_test_sets(test_sets)
+    plain_scores = sorted(map(_score, test_sets), key=_order_of_addition)
+    test_sets = [scores.test_set for scores in plain_scores]
+    first = test_sets[0]
+    mean_of = {
+        entry.id: sum(scores.by_id[entry.id] for scores in plain_scores) / len(test_sets)
+        for entry in first.entries
+    }
+    sign = 1 if first.metric.higher_is_better else -1
+    best_first = sorted(
+        first.entries, key=lambda entry: (-sign * mean_of[entry.id], entry.name, entry.id)
+    )
+    means = np.array([mean_of[entry.id] for entry in best_first])
+    field = Field(method, _lanes(test_sets, best_first, method), best_first, means)
+    field.require_finite(means)
     return field
 
 
-def _scores(part: ScoredTestSet) -> dict[str, float]:
-    return {e.id: float(part.metric.score(e.statistics.sum(axis=0))) for e in part.entries}
+def _score(test_set: ScoredTestSet) -> _PlainScores:
+    by_id = {
+        entry.id: float(test_set.metric.score(entry.statistics.sum(axis=0)))
+        for entry in test_set.entries
+    }
+    return _PlainScores(test_set, by_id)
 
 
-def _order_of_addition(scored: tuple[ScoredTestSet, dict[str, float]]) -> tuple[Any, ...]:
-    part, scores = scored
-    return part.sources, sorted(scores.items()), sorted((e.id, e.name) for e in part.entries)
+def _order_of_addition(scores: _PlainScores) -> tuple[Any, ...]:
+    """Order test sets by their content, since the rounding of a sum depends on its order."""
+    names = sorted((entry.id, entry.name) for entry in scores.test_set.entries)
+    return scores.test_set.sources, sorted(scores.by_id.items()), names
 
 
-def _shared_units(parts: Sequence[ScoredTestSet], method: Method) -> Units:
-    """Where parts on the same segments disagree on documents, the largest documents hold."""
-    sizes = sorted({len(part.entries[0].statistics) for part in parts if part.entries})
+def _lanes(
+    test_sets: Sequence[ScoredTestSet], best_first: Sequence[Entry], method: Method
+) -> list[Lane]:
+    """Return a lane for each test set. Those with the same sources get one draw and its units."""
+    sources_of_draw = sorted({test_set.sources for test_set in test_sets})
+    units_of_draw = []
+    for sources in sources_of_draw:
+        sharing = [test_set for test_set in test_sets if test_set.sources == sources]
+        units_of_draw.append(_shared_units(sharing, method))
+
+    lanes = []
+    for test_set in test_sets:
+        statistics_of = {entry.id: entry.statistics for entry in test_set.entries}
+        statistics = [statistics_of[entry.id] for entry in best_first]
+        draw = sources_of_draw.index(test_set.sources)
+        lanes.append(Lane(test_set.metric, statistics, units_of_draw[draw], draw))
+    return lanes
+
+
+def _shared_units(test_sets: Sequence[ScoredTestSet], method: Method) -> Units:
+    """Return the units of test sets on the same segments.
+
+    Where the test sets disagree on documents, those with the fewest, and so the largest, hold.
+    """
+    sizes = sorted({len(one.entries[0].statistics) for one in test_sets if one.entries})
     if len(sizes) > 1:
         raise InputError(
             f"Test sets with the same sources have {sizes[0]:,} and {sizes[-1]:,} segments."
         )
-    groupings = [list(part.documents) for part in parts if part.documents is not None]
+    groupings = [list(one.documents) for one in test_sets if one.documents is not None]
     documents = min(groupings, key=lambda ids: (len(set(ids)), ids), default=None)
-    return choose_units(method.unit, sizes[0] if sizes else len(documents or ()), documents)
+    segments = sizes[0] if sizes else len(documents or ())
+    return choose_units(method.unit, segments, documents)
 
 
-def _check_parts(parts: Sequence[ScoredTestSet]) -> None:
-    if not parts:
+def _check_test_sets(test_sets: Sequence[ScoredTestSet]) -> None:
+    if not test_sets:
         raise InputError("An overall ranking needs at least one test set.")
-    if len(names := sorted({part.metric.name for part in parts})) > 1:
-        raise InputError(f"A mean needs one metric, but the test sets have {', '.join(names)}.")
-    everyone = {entry.id: entry.name for part in parts for entry in part.entries}
-    for part in parts:
-        _check_entries(part.entries)
-        if missing := everyone.keys() - {entry.id for entry in part.entries}:
-            raise InputError(f"{everyone[min(missing)]} is missing from one of the test sets.")
+    metrics = sorted({test_set.metric.name for test_set in test_sets})
+    if len(metrics) > 1:
+        raise InputError(f"A mean needs one metric, but the test sets have {', '.join(metrics)}.")
+    name_of = {entry.id: entry.name for test_set in test_sets for entry in test_set.entries}
+    for test_set in test_sets:
+        _check_entries(test_set.entries)
+        missing = name_of.keys() - {entry.id for entry in test_set.entries}
+        if missing:
+            raise InputError(f"{name_of[min(missing)]} is missing from one of the test sets.")
 
 
 def _check_entries(entries: Sequence[Entry]) -> None:
@@ -151,7 +195,7 @@ def _check_entries(entries: Sequence[Entry]) -> None:
             raise InputError(f"{count} systems have the id {id_!r}. Each needs its own.")
     for entry in entries:
         shape, first = entry.statistics.shape, entries[0]
-        if len(shape) != 2 or not all(shape):
+        if len(shape) != 2 or 0 in shape:
             raise InputError(
                 f"{entry.name}: statistics need a row for each segment, and at least one segment; "
                 f"these have the shape {shape}."

@@ -1,4 +1,4 @@
-"""The settings of a significance test."""
+"""A method holds the settings of a significance test, and checks them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -41,14 +41,14 @@ class Method:
             value = getattr(self, field)
             if not isinstance(value, str) or value not in choices:
                 raise InputError(f"Unknown {field} {value!r}. Choose from: {', '.join(choices)}.")
-        if not _is(self.alpha, Real) or not 0 < self.alpha < 1:
+        if not _is_number(self.alpha, Real) or not 0 < self.alpha < 1:
             raise InputError(f"Alpha must lie between 0 and 1, like 0.05, not {self.alpha!r}.")
-        if not _is(self.resamples, Integral) or not 1 <= self.resamples <= MAX_RESAMPLES:
+        if not _is_number(self.resamples, Integral) or not 1 <= self.resamples <= MAX_RESAMPLES:
             raise InputError(
                 f"Resamples must be a whole number from 1 to {MAX_RESAMPLES:,}, "
                 f"not {self.resamples!r}."
             )
-        if not _is(self.seed, Integral) or self.seed < 0:
+        if not _is_number(self.seed, Integral) or self.seed < 0:
             raise InputError(f"The seed must be a whole number, 0 or more, not {self.seed!r}.")
         # NumPy's scalars pass the checks above, but JSON would refuse them.
         for field, plain in (("alpha", float), ("resamples", int), ("seed", int)):
@@ -56,13 +56,18 @@ class Method:
 
     @property
     def one_sided(self) -> bool:
+        """Say whether p is one-sided. The max-T correction makes every test two-sided."""
         return self.test in ("koehn", "shifted") and self.correction == "none"
 
     @property
     def tails(self) -> int:
-        """What a count of resamples is multiplied by: the smallest p is tails / (resamples + 1)."""
+        """Return what a count of resamples is multiplied by to give p.
+
+        The smallest p is therefore tails / (resamples + 1).
+        """
         return 2 if self.test == "bootstrap" and self.correction == "none" else 1
 
 
-def _is(value: object, kind: type) -> bool:
+def _is_number(value: object, kind: type) -> bool:
+    """Say whether the value is of this kind. To Python a bool is a number, but not to us."""
     return isinstance(value, kind) and not isinstance(value, bool)

@@ -1,4 +1,4 @@
-"""Win shares and p-values for every pair of systems, on shared resamples.
+"""Every pair of systems gets its win shares and its p-value from the same resamples.
 
 `d` is a pair's observed difference and `d*` a resampled one, positive where the higher placed
 system is better. Pairs are numbered as `numpy.triu_indices` lists them.
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +17,23 @@ from scoring.inference.field import Field, Floats
 from scoring.inference.resampling import Progress, slices, swaps
 from scoring.inference.student import to_normal
 
-# A difference below this share of the scores is rounding error, so a tie.
+# A difference below this share of the scores is rounding error, and counts as a tie.
 _ROUNDING = 1e-9
+# Pairs are worked on in blocks of about this many numbers, which stay in the processor's cache.
 _CACHE_CELLS = 1 << 15
 
-Blocks = Iterator[tuple[slice, slice, Floats]]  # pairs, resamples, (pairs x resamples) values
+
+class _DifferenceBlock(NamedTuple):
+    """The differences of some pairs on some resamples, as `pairs x resamples`."""
+
+    pairs: slice
+    resamples: slice
+    differences: Floats
 
 
 @dataclass(frozen=True)
 class PairOutcomes:
-    """One value for each pair."""
+    """The results of the tests. Each array has one value for each pair."""
 
     delta: Floats
     wins: Floats
@@ -34,119 +42,143 @@ class PairOutcomes:
 
 
 class Pairs:
+    """The tests of all pairs of a field, from `replicates`: its `systems x resamples` scores."""
+
     def __init__(self, field: Field, replicates: Floats, progress: Progress | None = None) -> None:
-        self._progress = progress
-        self._done = 0
         self.field = field
         self.replicates = replicates
-        a, b = np.triu_indices(len(field.entries), 1)
-        size = np.maximum(np.abs(field.scores), np.abs(replicates).mean(axis=1))
-        self.tolerance: Floats = _ROUNDING * np.maximum(size[a], size[b])
-        delta = field.sign * (field.scores[a] - field.scores[b])
+        self._progress = progress
+        self._cells_done = 0
+        higher, lower = np.triu_indices(len(field.entries), 1)
+        magnitudes = np.maximum(np.abs(field.scores), np.abs(replicates).mean(axis=1))
+        self.tolerance: Floats = _ROUNDING * np.maximum(magnitudes[higher], magnitudes[lower])
+        delta = field.sign * (field.scores[higher] - field.scores[lower])
         self.delta: Floats = np.where(delta > self.tolerance, delta, 0.0)
 
     def compare(self) -> PairOutcomes:
+        """Test every pair by the field's method."""
         method = self.field.method
-        wins, losses = self._count_signs(self.resampled())
+        wins, losses = self._count_wins_and_losses()
         ties = method.resamples - wins - losses
+
+        # Each test counts the resamples that speak against a real difference.
         if method.correction == "max-t":
-            count = self._count_max_t()
+            against = self._count_max_t()
         elif method.test == "bootstrap":
-            count = np.minimum(wins, losses) + ties
-        elif method.test == "koehn":  # Koehn (2004): d* <= 0
-            count = losses + ties
-        else:  # shifted: d* - d >= d. Randomization: |d*| >= |d|
-            count = np.zeros_like(self.delta)
-            for pairs, _, noise in self.noise():
-                reached = np.abs(noise) if method.test == "randomization" else noise
-                count[pairs] += _count(reached >= (self.delta - self.tolerance)[pairs, None])
-        p = np.minimum(1.0, method.tails * (count + 1) / (method.resamples + 1))
+            against = np.minimum(wins, losses) + ties
+        elif method.test == "koehn":
+            against = losses + ties  # Koehn (2004) counts d* <= 0.
+        else:
+            against = self._count_noise_as_large_as_the_lead()
+        p = np.minimum(1.0, method.tails * (against + 1) / (method.resamples + 1))
         return PairOutcomes(self.delta, wins / method.resamples, ties / method.resamples, p)
 
-    def resampled(self) -> Blocks:
-        """d* under the bootstrap."""
-        systems, resamples = self.replicates.shape
-        for pairs, a, others in _pair_blocks(systems, _CACHE_CELLS // resamples):
-            first, second = self.replicates[a], self.replicates[others]
-            yield pairs, slice(None), first - second if self.field.sign > 0 else second - first
-
-    def noise(self) -> Blocks:
-        """The differences that chance alone would give: swapped ones, or d* - d."""
-        method = self.field.method
-        swapped = method.test == "randomization"
-        passes = 2 if method.correction == "max-t" else 1
-        for pairs, resamples, values in self._swapped() if swapped else self.resampled():
-            yield pairs, resamples, values if swapped else values - self.delta[pairs, None]
-            if self._progress:
-                self._done += values.size
-                self._progress(self._done / (passes * len(self.delta) * method.resamples))
-
     def spread(self) -> Floats:
-        """sd(d*), and 0 where that is rounding error."""
+        """Return each pair's sd(d*), or 0 where that is rounding error."""
         sums, squares = np.zeros((2, len(self.delta)))
-        for pairs, _, noise in self.noise():
+        for pairs, _, noise in self._noise():
             sums[pairs] += noise.sum(axis=1)
             squares[pairs] += np.square(noise).sum(axis=1)
         resamples = self.field.method.resamples
-        sd = np.sqrt(np.maximum(squares / resamples - np.square(sums / resamples), 0))
+        variance = squares / resamples - np.square(sums / resamples)
+        sd = np.sqrt(np.maximum(variance, 0))
         return np.where(sd > self.tolerance, sd, 0.0)
 
     def largest_noise(self, spread: Floats) -> Floats:
-        """For each resample, the largest |noise| / sd over the pairs."""
+        """Return, for each resample, the largest |noise| / sd of any pair."""
         scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
         largest = np.zeros(self.field.method.resamples)
-        for pairs, resamples, noise in self.noise():
+        for pairs, resamples, noise in self._noise():
             in_block = (np.abs(noise) * scale[pairs, None]).max(axis=0)
             largest[resamples] = np.maximum(largest[resamples], in_block)
         return largest
 
     def standardized_leads(self, spread: Floats) -> Floats:
-        """|d| / sd, on the scale of `largest_noise`."""
-        constant = np.where(self.delta > 0, np.inf, 0.0)
-        lead = np.maximum(self.delta - self.tolerance, 0)
-        own: Floats = np.divide(lead, spread, out=constant, where=spread > 0)
-        if self.field.method.test != "randomization":
-            # sd is itself an estimate, which matters most in the far tail where max-T decides.
-            own = to_normal(own, self.field.freedom)
-        return own
+        """Return each pair's |d| / sd, on the scale of `largest_noise`."""
+        # A lead that no resample changes is beyond any noise.
+        without_spread = np.where(self.delta > 0, np.inf, 0.0)
+        leads = np.maximum(self.delta - self.tolerance, 0)
+        standardized: Floats = np.divide(leads, spread, out=without_spread, where=spread > 0)
+        if self.field.method.test == "randomization":
+            return standardized
+        # sd is itself an estimate, which matters most in the far tail where max-T decides.
+        return to_normal(standardized, self.field.freedom)
+
+    def _count_wins_and_losses(self) -> tuple[Floats, Floats]:
+        wins, losses = np.zeros((2, len(self.delta)))
+        for pairs, _, differences in self._resampled():
+            wins[pairs] += _count_in_rows(differences > self.tolerance[pairs, None])
+            losses[pairs] += _count_in_rows(differences < -self.tolerance[pairs, None])
+        return wins, losses
+
+    def _count_noise_as_large_as_the_lead(self) -> Floats:
+        """Count d* - d >= d for the shifted bootstrap, and |d*| >= |d| for randomization."""
+        is_two_sided = self.field.method.test == "randomization"
+        leads = self.delta - self.tolerance
+        counts = np.zeros_like(self.delta)
+        for pairs, _, noise in self._noise():
+            reached = np.abs(noise) if is_two_sided else noise
+            counts[pairs] += _count_in_rows(reached >= leads[pairs, None])
+        return counts
 
     def _count_max_t(self) -> Floats:
-        """Single-step max-T: the resamples whose largest noise reaches a pair's |d| / sd."""
+        """Count the resamples whose largest noise reaches a pair's |d| / sd (single-step max-T)."""
         spread = self.spread()
-        largest, own = np.sort(self.largest_noise(spread)), self.standardized_leads(spread)
-        return (len(largest) - np.searchsorted(largest, own)).astype(np.float64)
+        largest = np.sort(self.largest_noise(spread))
+        below_the_lead = np.searchsorted(largest, self.standardized_leads(spread))
+        return (len(largest) - below_the_lead).astype(np.float64)
 
-    def _count_signs(self, blocks: Blocks) -> tuple[Floats, Floats]:
-        above, below = np.zeros((2, len(self.delta)))
-        for pairs, _, differences in blocks:
-            above[pairs] += _count(differences > self.tolerance[pairs, None])
-            below[pairs] += _count(differences < -self.tolerance[pairs, None])
-        return above, below
+    def _noise(self) -> Iterator[_DifferenceBlock]:
+        """Yield the differences that chance alone would give, and report the progress."""
+        method = self.field.method
+        blocks = self._swapped() if method.test == "randomization" else self._centred()
+        # Max-T reads the noise twice: for the spread, and for its largest value.
+        passes = 2 if method.correction == "max-t" else 1
+        cells = passes * len(self.delta) * method.resamples
+        for block in blocks:
+            yield block
+            if self._progress:
+                self._cells_done += block.differences.size
+                self._progress(self._cells_done / cells)
 
-    def _swapped(self) -> Blocks:
-        """d* when the two systems swap each unit with probability 1/2."""
+    def _resampled(self) -> Iterator[_DifferenceBlock]:
+        """Yield d* under the bootstrap."""
+        systems, resamples = self.replicates.shape
+        for pairs, system, below in _pair_blocks(systems, _CACHE_CELLS // resamples):
+            own, others = self.replicates[system], self.replicates[below]
+            differences = own - others if self.field.metric.higher_is_better else others - own
+            yield _DifferenceBlock(pairs, slice(None), differences)
+
+    def _centred(self) -> Iterator[_DifferenceBlock]:
+        """Yield d* - d under the bootstrap."""
+        for pairs, resamples, differences in self._resampled():
+            yield _DifferenceBlock(pairs, resamples, differences - self.delta[pairs, None])
+
+    def _swapped(self) -> Iterator[_DifferenceBlock]:
+        """Yield d* for two systems that swap each unit with probability 1/2."""
         lanes, systems = self.field.lanes, len(self.field.entries)
-        for resamples, sides in swaps(self.field):
-            cells = (resamples.stop - resamples.start) * lanes[0].columns
-            for pairs, a, others in _pair_blocks(systems, 4 * _CACHE_CELLS // cells):
-                differences = [
-                    lane.metric.score(stay[a] + move[others])
-                    - lane.metric.score(stay[others] + move[a])
-                    for lane, (stay, move) in zip(lanes, sides, strict=True)
-                ]
-                yield pairs, resamples, self.field.sign * np.mean(differences, axis=0)
+        for resamples, sums_by_lane in swaps(self.field):
+            cells_per_pair = (resamples.stop - resamples.start) * lanes[0].columns
+            for pairs, system, below in _pair_blocks(systems, 4 * _CACHE_CELLS // cells_per_pair):
+                by_lane = []
+                for lane, sums in zip(lanes, sums_by_lane, strict=True):
+                    own = lane.metric.score(sums.kept[system] + sums.given[below])
+                    others = lane.metric.score(sums.kept[below] + sums.given[system])
+                    by_lane.append(own - others)
+                yield _DifferenceBlock(pairs, resamples, self.field.sign * np.mean(by_lane, axis=0))
 
 
 def _pair_blocks(systems: int, step: int) -> Iterator[tuple[slice, int, slice]]:
-    """Pair numbers, the higher placed system, and up to `step` of those below it."""
+    """Yield the numbers of some pairs, their higher placed system, and up to `step` below it."""
     done = 0
-    for a in range(systems):
-        for others in slices(systems, step, start=a + 1):
-            width = others.stop - others.start
-            yield slice(done, done + width), a, others
+    for system in range(systems):
+        for below in slices(systems, step, start=system + 1):
+            width = below.stop - below.start
+            yield slice(done, done + width), system, below
             done += width
 
 
-def _count(mask: NDArray[np.bool_]) -> Floats:
+def _count_in_rows(mask: NDArray[np.bool_]) -> Floats:
+    """Count the true cells of each row. Counting packed bits is faster than `sum`."""
     counts: Floats = np.bitwise_count(np.packbits(mask, axis=1)).sum(axis=1, dtype=np.float64)
     return counts

@@ -1,4 +1,4 @@
-"""How small a gap a test set can detect, judged from the systems already scored."""
+"""The systems that are already scored tell how small a gap a test set can detect."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.inference.field import Entry, ScoredTestSet, line_up
+from scoring.inference.field import Entry, Floats, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import bootstrap
@@ -36,18 +36,20 @@ class Power:
     gap_high: float
 
     def gap_at(self, segments: int) -> float:
-        """The gap for a test set of the same kind and another size: it shrinks as 1 / sqrt(n)."""
+        """Return the gap for a test set of the same kind and another size. It goes as 1/sqrt(n)."""
         if segments < 1:
             raise InputError(f"A test set needs at least one segment, not {segments}.")
         return self.gap * sqrt(self.segments / segments)
 
     def segments_for(self, gap: float) -> int:
+        """Return how many segments it takes to detect this gap."""
         if not (gap > 0 and isfinite(gap)):
             raise InputError(f"The gap must be a number above 0, not {gap}.")
         ratio = self.gap / gap
         segments = self.segments * ratio * ratio
         if not isfinite(segments):
             raise InputError(f"No test set is large enough for a gap of {gap}.")
+        # Rounding error must not push a whole number up to the next.
         return max(1, ceil(round(segments, 6)))
 
 
@@ -58,27 +60,38 @@ def estimate_power(
     documents: Sequence[str] | None = None,
     method: Method = Method(),  # noqa: B008 (frozen)
 ) -> Power | None:
-    """gap = (critical value + z(0.8)) sd(d*). None if no pair's difference varies."""
-    from statistics import NormalDist  # costs the commands' start 5 ms
+    """Estimate the gap as (critical value + z(0.8)) * sd(d*), for a resampled difference d*.
 
+    Return None if no difference between neighbours varies from one resample to the next.
+    """
     # Swapped differences widen with the observed gap, so the bootstrap gives sd(d*) for all tests.
-    field = line_up(
-        [ScoredTestSet(metric, entries, "", documents)], replace(method, test="bootstrap")
-    )
+    by_bootstrap = replace(method, test="bootstrap")
+    field = line_up([ScoredTestSet(metric, entries, "", documents)], by_bootstrap)
     pairs = Pairs(field, bootstrap(field))
     spread = pairs.spread()
-    a, b = np.triu_indices(len(entries), 1)
-    neighbours = spread[(b == a + 1) & (spread > 0)]
-    if not len(neighbours):
+    higher, lower = np.triu_indices(len(entries), 1)
+    spread_of_neighbours = spread[(lower == higher + 1) & (spread > 0)]
+    if not len(spread_of_neighbours):
         return None
-    z = NormalDist().inv_cdf
-    if method.correction == "max-t":
-        critical = float(np.quantile(pairs.largest_noise(spread), 1 - method.alpha))
-        if method.test != "randomization":
-            critical = from_normal(critical, field.freedom)
-    else:
-        critical = -z(method.alpha if method.one_sided else method.alpha / 2)
-    if critical + z(POWER) <= 0:  # an alpha so large that equal systems pass four times in five
+    deviations = _critical_value(method, pairs, spread) + _normal_quantile(POWER)
+    if deviations <= 0:  # Alpha is so large that equal systems pass four times in five.
         return None
-    gaps = (critical + z(POWER)) * np.quantile(neighbours, [0.5, 0.1, 0.9])
-    return Power(field.draws[0].segments, *gaps.tolist())
+    gap, low, high = (deviations * np.quantile(spread_of_neighbours, [0.5, 0.1, 0.9])).tolist()
+    return Power(field.draws[0].segments, gap, low, high)
+
+
+def _critical_value(method: Method, pairs: Pairs, spread: Floats) -> float:
+    """Return how many standard deviations a lead needs in order to be significant."""
+    if method.correction != "max-t":
+        tail = method.alpha if method.one_sided else method.alpha / 2
+        return -_normal_quantile(tail)
+    critical = float(np.quantile(pairs.largest_noise(spread), 1 - method.alpha))
+    if method.test == "randomization":
+        return critical
+    return from_normal(critical, pairs.field.freedom)
+
+
+def _normal_quantile(share: float) -> float:
+    from statistics import NormalDist  # At the top, this would slow every command's start by 5 ms.
+
+    return NormalDist().inv_cdf(share)

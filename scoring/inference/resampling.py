@@ -1,7 +1,7 @@
-"""Every system's score on the same resamples, in bounded memory."""
+"""Every system is scored on the same resamples, in bounded memory."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,18 +10,32 @@ from scoring.inference.field import Field, Floats, Lane
 from scoring.inference.method import Method
 from scoring.inference.units import Units
 
-Progress = Callable[[float], None]  # takes the share done, from 0 to 1
+Progress = Callable[[float], None]  # It takes the share done, from 0 to 1.
 Table = NDArray[np.floating[Any]]  # systems x k x units
-Sides = tuple[Floats, Floats]  # sums that stay and that change sides, as systems x resamples x k
 
-# Sizes in cells: of the statistics held at once, and of a block of resamples.
+# These are sizes in cells: of the statistics held at once, of a block of resamples, and of the
+# counts that stay in the processor's cache.
 _TABLE_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 22
+_CACHE_CELLS = 1 << 15
 _EXACT_IN_FLOAT32 = 1 << 24
+_FLOAT64_BITS = 52
+# Each kind of resampling has a stream of random numbers of its own.
+_BOOTSTRAP_STREAM, _SWAP_STREAM = 0, 1
+
+
+class SwappedSums(NamedTuple):
+    """The sums over the units that a system keeps, and over those that it gives to its rival.
+
+    Both are `systems x resamples x k`.
+    """
+
+    kept: Floats
+    given: Floats
 
 
 def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
-    """(systems x resamples) scores, each resample drawing the units with replacement."""
+    """Return `systems x resamples` scores. Each resample draws the units with replacement."""
     replicates = np.zeros((len(field.entries), field.method.resamples))
     done = 0
     for lane in field.lanes:
@@ -37,61 +51,68 @@ def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
     return replicates
 
 
-def swaps(field: Field) -> Iterator[tuple[slice, list[Sides]]]:
-    """Blocks of resamples that toss a coin for each unit, with the sums for each lane.
+def swaps(field: Field) -> Iterator[tuple[slice, list[SwappedSums]]]:
+    """Yield blocks of resamples that toss a coin for each unit, with the sums for each lane.
 
     A pair needs its two systems' sums at the same time, so here the tables are filled again for
     each block.
     """
     if not field.entries:
         return
-    generators = [np.random.default_rng([field.method.seed, 1, lane.draw]) for lane in field.lanes]
+    generators = [
+        np.random.default_rng([field.method.seed, _SWAP_STREAM, lane.draw]) for lane in field.lanes
+    ]
     columns = len(field.entries) * sum(lane.columns for lane in field.lanes)
-    step = _BLOCK_CELLS // max(columns, *(lane.units.count for lane in field.lanes))
-    for resamples in slices(field.method.resamples, step):
+    most_units = max(lane.units.count for lane in field.lanes)
+    for resamples in slices(field.method.resamples, _BLOCK_CELLS // max(columns, most_units)):
         count = resamples.stop - resamples.start
         lanes = zip(field.lanes, generators, strict=True)
         yield resamples, [_swapped_sums(lane, generator, count) for lane, generator in lanes]
 
 
 def slices(stop: int, step: int, start: int = 0) -> Iterator[slice]:
+    """Cut a range into slices of `step` items, or of one item if `step` is 0."""
     step = max(1, step)
     return (slice(first, min(first + step, stop)) for first in range(start, stop, step))
 
 
 def _tables(lane: Lane) -> Iterator[slice]:
-    """Runs of systems whose statistics fit in memory together."""
+    """Return runs of systems whose statistics fit in memory together."""
     return slices(len(lane.statistics), _TABLE_CELLS // max(1, lane.units.count * lane.columns))
 
 
 def _resampled_sums(lane: Lane, systems: slice, method: Method) -> Iterator[tuple[slice, Floats]]:
-    """Starting again from the seed gives each table of systems the same resamples."""
+    """Yield blocks of resamples, with these systems' sums as `systems x resamples x k`.
+
+    Starting again from the seed gives each run of systems the same resamples.
+    """
     table = _unit_table(lane, systems)
-    height, k, units = table.shape
-    generator = np.random.default_rng([method.seed, 0, lane.draw])
-    for resamples in slices(method.resamples, _BLOCK_CELLS // max(units, height * k)):
+    system_count, columns, units = table.shape
+    generator = np.random.default_rng([method.seed, _BOOTSTRAP_STREAM, lane.draw])
+    for resamples in slices(method.resamples, _BLOCK_CELLS // max(units, system_count * columns)):
         shape = resamples.stop - resamples.start, units
         counts = np.empty(shape, table.dtype)
         _draw_with_replacement(generator, lane.units, counts)
         sums = _weigh(table, counts)
-        if lane.units.drawn < units:  # back to the test set's size, for a score that is a sum
+        if lane.units.drawn < units:
+            # A score that is a plain sum needs the sums at the size of the test set.
             sums *= units / lane.units.drawn
         yield resamples, sums.transpose(0, 2, 1)
 
 
-def _swapped_sums(lane: Lane, generator: np.random.Generator, resamples: int) -> Sides:
+def _swapped_sums(lane: Lane, generator: np.random.Generator, resamples: int) -> SwappedSums:
     coins = np.rint(generator.random((resamples, lane.units.count)))
-    stay, move = np.empty((2, len(lane.statistics), lane.columns, resamples))
+    kept, given = np.empty((2, len(lane.statistics), lane.columns, resamples))
     for systems in _tables(lane):
         table = _unit_table(lane, systems)
-        move[systems] = _weigh(table, coins.astype(table.dtype, copy=False))
-        stay[systems] = table.sum(axis=2, keepdims=True, dtype=np.float64) - move[systems]
-        del table  # or two would be held while the next is filled
-    return stay.transpose(0, 2, 1), move.transpose(0, 2, 1)
+        given[systems] = _weigh(table, coins.astype(table.dtype, copy=False))
+        kept[systems] = table.sum(axis=2, keepdims=True, dtype=np.float64) - given[systems]
+        del table  # Otherwise two tables would be held while the next is filled.
+    return SwappedSums(kept.transpose(0, 2, 1), given.transpose(0, 2, 1))
 
 
 def _unit_table(lane: Lane, systems: slice) -> Table:
-    """Statistics by unit, rounded so that every resample's sum is exact.
+    """Return the statistics by unit, rounded so that every resample's sum is exact.
 
     Exact sums are the same whatever order a BLAS adds them in, on any number of threads. No sum
     passes units * max|x|, so multiples of that bound / 2^52 add without rounding. Counts are such
@@ -104,7 +125,8 @@ def _unit_table(lane: Lane, systems: slice) -> Table:
         rows[:] = lane.units.sum(statistics).T
         if statistics.dtype.kind == "f":
             _, exponent = np.frexp(np.abs(rows).max(axis=1, keepdims=True) * lane.units.count)
-            rows[:] = np.ldexp(np.rint(np.ldexp(rows, 52 - exponent)), exponent - 52)
+            multiples = np.rint(np.ldexp(rows, _FLOAT64_BITS - exponent))
+            rows[:] = np.ldexp(multiples, exponent - _FLOAT64_BITS)
     return table
 
 
@@ -117,19 +139,20 @@ def _are_small_counts(statistics: NDArray[Any]) -> bool:
 
 
 def _weigh(table: Table, weights: Table) -> Floats:
-    """(systems x k x units) and (resamples x units) -> (systems x k x resamples)."""
-    systems, k, units = table.shape
+    """Sum the table's units by `resamples x units` weights, giving `systems x k x resamples`."""
+    systems, columns, units = table.shape
     sums: Table = table.reshape(-1, units) @ weights.T
     # Counts only add up, so a sum that ends below the limit was exact all the way.
     if sums.dtype == np.float32 and sums.max() >= _EXACT_IN_FLOAT32:
         sums = table.reshape(-1, units) @ weights.T.astype(np.float64)
-    return sums.astype(np.float64, copy=False).reshape(systems, k, -1)
+    return sums.astype(np.float64, copy=False).reshape(systems, columns, -1)
 
 
 def _draw_with_replacement(generator: np.random.Generator, units: Units, counts: Table) -> None:
-    # Counting a few rows at a time keeps the bins in the processor's cache.
-    for rows in slices(len(counts), (1 << 15) // units.count):
+    """Fill `counts`, which is `resamples x units`, with how often each unit is drawn."""
+    for rows in slices(len(counts), _CACHE_CELLS // units.count):
         height = rows.stop - rows.start
         drawn = generator.integers(units.count, size=(height, units.drawn))
+        # Each row gets bins of its own, so that one call counts them all.
         drawn += np.arange(height)[:, None] * units.count
         counts[rows] = np.bincount(drawn.ravel(), minlength=counts[rows].size).reshape(height, -1)

@@ -1,6 +1,6 @@
-"""Between Student's t and the normal deviate with the same tail, without SciPy.
+"""Student's t is converted to the normal deviate with the same tail, and back, without SciPy.
 
-Wallace's approximation: z = (8 v + 1) / (8 v + 3) * sqrt(v ln(1 + t^2 / v)), for v degrees of
+Wallace's approximation is z = (8 v + 1) / (8 v + 3) * sqrt(v ln(1 + t^2 / v)), for v degrees of
 freedom. With infinitely many, z is t.
 """
 

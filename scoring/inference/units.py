@@ -1,4 +1,4 @@
-"""What is drawn in a resample: single segments, or whole documents."""
+"""A unit is what a resample draws: a single segment, or a whole document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,10 +17,16 @@ _CORRECTED_BELOW = 200
 
 @dataclass(frozen=True)
 class Units:
-    kind: str  # "segment" or "document"
-    sizes: NDArray[np.intp]  # segments in each unit
-    documents: int | None  # in the test set, whether or not they are the unit
-    order: NDArray[np.intp] | None = None  # segment indexes, document by document
+    """The units of one test set."""
+
+    kind: str
+    """Either "segment" or "document"."""
+    sizes: NDArray[np.intp]
+    """The number of segments in each unit."""
+    documents: int | None
+    """The number of documents in the test set, whether or not they are the unit."""
+    order: NDArray[np.intp] | None = None
+    """The segments' indexes, document by document, if documents are the unit."""
 
     @property
     def count(self) -> int:
@@ -28,7 +34,7 @@ class Units:
 
     @property
     def drawn(self) -> int:
-        """How many units a bootstrap resample draws: all n, or n - 4 of a small test set.
+        """Return how many units a bootstrap resample draws: all n, or n - 4 of a small test set.
 
         The percentile bootstrap acts like a z-test with the variance divided by n, where a t-test
         would divide by n - 1. Drawing m units scales the variance by n / m, and the m that makes
@@ -37,11 +43,13 @@ class Units:
         """
         if self.count >= _CORRECTED_BELOW:
             return self.count
-        return max(self.count - 4, self.count // 2, min(self.count, 1))
+        # Of a tiny test set we still draw half, and at least one unit if it has any.
+        fewest = max(self.count // 2, min(self.count, 1))
+        return max(self.count - 4, fewest)
 
     @property
     def freedom(self) -> float:
-        """Degrees of freedom, from Kish's effective size: a few long documents count as few."""
+        """Return the degrees of freedom by Kish's effective size, which long documents lower."""
         effective = self.segments**2 / max(1, int(np.square(self.sizes).sum()))
         return inf if effective >= _CORRECTED_BELOW else max(1.0, effective - 1)
 
@@ -50,7 +58,7 @@ class Units:
         return int(self.sizes.sum())
 
     def sum(self, statistics: NDArray[Any]) -> NDArray[Any]:
-        """(segments x k) -> (units x k)."""
+        """Sum `segments x k` statistics within each unit, giving `units x k`."""
         if self.order is None or not self.count:
             return statistics
         starts = np.cumsum(self.sizes) - self.sizes
@@ -58,7 +66,10 @@ class Units:
 
 
 def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> Units:
-    """Segments with the same document id are one document, even where they lie apart."""
+    """Return the units that `Method.unit` asks for.
+
+    Segments with the same document id are one document, even where they lie apart.
+    """
     singles = np.ones(segments, dtype=np.intp)
     if documents is None:
         return Units("segment", singles, None)
@@ -67,8 +78,13 @@ def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> U
             f"There are {len(documents):,} document ids for {segments:,} segments. "
             "Give one id for each segment."
         )
-    numbers: dict[str, int] = {}
-    owners = np.array([numbers.setdefault(id_, len(numbers)) for id_ in documents], dtype=np.intp)
-    if unit == "segment" or (unit == "auto" and len(numbers) < MIN_DOCUMENTS):
-        return Units("segment", singles, len(numbers))
-    return Units("document", np.bincount(owners), len(numbers), np.argsort(owners, kind="stable"))
+    number_of = {id_: number for number, id_ in enumerate(dict.fromkeys(documents))}
+    if unit == "segment" or (unit == "auto" and len(number_of) < MIN_DOCUMENTS):
+        return Units("segment", singles, len(number_of))
+    document_of_segment = np.array([number_of[id_] for id_ in documents], dtype=np.intp)
+    return Units(
+        "document",
+        sizes=np.bincount(document_of_segment),
+        documents=len(number_of),
+        order=np.argsort(document_of_segment, kind="stable"),
+    )

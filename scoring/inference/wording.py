@@ -1,5 +1,6 @@
-"""The method and its weak spots, in plain words."""
+"""A ranking states its method and its weak spots in these plain words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import ceil, isfinite
 
@@ -27,31 +28,42 @@ GLOSSARY = (
 
 
 def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
-    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
-    resampled = " and ".join(
-        _some(sum(units.count for units in draws if units.kind == kind), kind)
-        for kind in sorted({units.kind for units in draws})
-    )
-    sentences = [
-        f"Each pair of systems is compared by {_TESTS[test]}, on "
-        f"{_some(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
-    ]
+    """Return the sentences that say how a ranking was made."""
+    sentences = [_describe_test(method, draws)]
     if test_sets > 1:
         sentences += [
             f"A score is the mean over {test_sets} test sets; those with the same sources are "
             "resampled together.",
             "Scales differ between languages, so a test set with wider gaps weighs more.",
         ]
-    if short := [units for units in draws if units.drawn < units.count]:
-        drawn = f"{short[0].drawn} of them" if test_sets == 1 else "slightly fewer"
+    small = [units for units in draws if units.drawn < units.count]
+    if small:
+        drawn = f"{small[0].drawn} of them" if test_sets == 1 else "slightly fewer"
         sentences.append(f"As the sample is small, a bootstrap resample draws {drawn}.")
-    sentences.append(f"A difference is significant when p is at most {method.alpha:g}.")
+    return [*sentences, *_describe_error_rate(method, draws), *GLOSSARY]
+
+
+def _describe_test(method: Method, draws: Sequence[Units]) -> str:
+    # Under max-T, the one-sided tests become the two-sided bootstrap.
+    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+    units_by_kind: Counter[str] = Counter()
+    for units in draws:
+        units_by_kind[units.kind] += units.count
+    resampled = " and ".join(_some(count, kind) for kind, count in sorted(units_by_kind.items()))
+    return (
+        f"Each pair of systems is compared by {_TESTS[test]}, on "
+        f"{_some(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
+    )
+
+
+def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
+    sentences = [f"A difference is significant when p is at most {method.alpha:g}."]
     if method.correction == "max-t":
         sentences.append(
             "The p-values are corrected by max-T, so that this error rate holds for all pairs "
             "at once."
         )
-        if test != "randomization" and any(isfinite(units.freedom) for units in draws):
+        if method.test != "randomization" and any(isfinite(units.freedom) for units in draws):
             sentences.append("They allow for the size of the sample by Student's t.")
     elif method.one_sided:
         sentences.append(
@@ -62,13 +74,17 @@ def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str
         sentences.append(
             "That error rate holds for each pair alone: among many pairs, expect some false alarms."
         )
-    return [*sentences, *GLOSSARY]
+    return sentences
 
 
 def find_warnings(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
+    """Return the reasons to doubt a ranking, each of them once."""
     subject = "The test set" if test_sets == 1 else "A test set"
-    about_units = (text for units in draws for text in _about_units(method, units, subject))
-    return [*dict.fromkeys(about_units), *_about_resamples(method)]
+    warnings = []
+    for units in draws:
+        warnings += _about_units(method, units, subject)
+    warnings += _about_resamples(method)
+    return list(dict.fromkeys(warnings))
 
 
 def _about_units(method: Method, units: Units, subject: str) -> list[str]:
@@ -76,16 +92,20 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
     if method.unit == "document" and units.documents is None:
         warnings.append(f"{subject} has no document ids, so segments were resampled instead.")
     if units.count < FEW_UNITS:
-        warnings.append(
+        warning = (
             f"{subject} has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
             "intervals and p-values are rough and can be too confident."
         )
-    if units.count < TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
-        warnings[-1] += " Only the randomization test holds its error rate on so few."
-    if units.kind == "segment" and 0 < (units.documents or 0) < min(FEW_UNITS, units.segments):
+        if units.count < TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
+            warning += " Only the randomization test holds its error rate on so few."
+        warnings.append(warning)
+    documents = units.documents or 0
+    has_few_documents = 0 < documents < FEW_UNITS
+    segments_share_documents = documents < units.segments
+    if units.kind == "segment" and has_few_documents and segments_share_documents:
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
         warnings.append(
-            f"{subject} has segments from only {_some(units.documents or 0, 'document')}{reason}. "
+            f"{subject} has segments from only {_some(documents, 'document')}{reason}. "
             "Segments of one document tend to succeed or fail together, so resampling them one "
             "by one can be too confident."
         )
@@ -111,4 +131,4 @@ def _about_resamples(method: Method) -> list[str]:
 
 
 def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
