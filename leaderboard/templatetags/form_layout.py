@@ -22,6 +22,6 @@ def is_unfolded(section: Section, form_errors: ErrorList) -> bool:
 
 
 @register.filter
-def is_quiet_button(tags: list[str]) -> bool:
+def is_quiet_button(tags: list[str] | None) -> bool:
     """Return whether one of django-allauth's buttons, by its tags, is not the page's main one."""
-    return "secondary" in tags or "danger" in tags
+    return any(tag in ("secondary", "danger") for tag in tags or ())
