@@ -1,13 +1,13 @@
 """Reading a test set from its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown
-from scoring.formats.common.model import NO_SELECTION, Selection, TestSetText
+from scoring.formats.common.model import NO_SELECTION, Selection, SourceMeta, TestSetText
 from scoring.formats.matching import Order, arrange, least_size, own_ids, refuse_gaps, texts_in
 from scoring.formats.parsed import ParsedFile
 from scoring.formats.reading import given_files
@@ -84,15 +84,17 @@ def assemble(
     )
 
 
-def label_warnings(parsed: ParsedFile, test_set_meta: Mapping[str, object]) -> list[str]:
+def label_warnings(parsed: ParsedFile, test_set_meta: SourceMeta) -> list[str]:
     """Return a warning for a set's name or a language that differs from the test set's."""
     warnings = []
-    for key, what in (("set", "set"), ("target_lang", "language")):
-        found, due = parsed.meta.get(key), test_set_meta.get(key)
-        if found and due and found.lower() != str(due).lower():
+    for what, found, due in (
+        ("set", parsed.meta.get("set"), test_set_meta.get("set")),
+        ("language", parsed.meta.get("target_lang"), test_set_meta.get("target_lang")),
+    ):
+        if found and due and found.lower() != due.lower():
             warnings.append(
                 f"{parsed.label} names the {what} “{shown(found)}”, where the test set has "
-                f"“{shown(str(due))}”."
+                f"“{shown(due)}”."
             )
     return warnings
 
@@ -170,14 +172,12 @@ def _references(
     return [[text or "" for text in texts] for texts in references]
 
 
-def _joined_meta(
-    first: ParsedFile, others: list[ParsedFile], warnings: list[str]
-) -> dict[str, Any]:
+def _joined_meta(first: ParsedFile, others: list[ParsedFile], warnings: list[str]) -> SourceMeta:
     """Return the first file's labels, with the first target language that any file names.
 
     Labels that disagree add to `warnings`.
     """
-    meta = dict(first.meta)
+    meta = first.meta.copy()
     for parsed in others:
         warnings.extend(label_warnings(parsed, meta))
         if not meta.get("target_lang") and parsed.meta.get("target_lang"):

@@ -73,9 +73,9 @@ class CorpusReader:
             yield Batch(by_kind["side"], documents, domains)
 
     def _can_be_streamed(self) -> bool:
-        has_wmt_file = any(stream.format in ("xml", "sgml") for stream in self.streams)
+        all_have_rows = all(stream.format == "text" or stream.table for stream in self.streams)
         files_with_ids = sum(stream.has_ids for stream in self.streams)
-        return not has_wmt_file and files_with_ids <= 1
+        return all_have_rows and files_with_ids <= 1
 
     def _joined_columns(self, progress: Progress | None) -> Iterator[Columns]:
         """Return batches of the columns of all the files. The first file reports the progress."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS
 from scoring.formats.common.messages import shown
+from scoring.formats.common.model import SourceMeta
 from scoring.formats.streams.content import Content
 
 _LABEL_CHARS = 300
@@ -56,7 +56,7 @@ class ParsedFile:
     scored: list[bool] | None = None
     lines: Sequence[int] | None = None  # The line that each row starts on, unless plain text.
     may_be_source: bool = False  # Whether the file calls its text a source.
-    meta: dict[str, Any] = field(default_factory=dict)  # See `TestSetText.meta`.
+    meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:

@@ -1,10 +1,9 @@
 """Writing text so that it reads back the same: a source to download, or any list of segments."""
 
 import csv
-import html
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -13,6 +12,7 @@ from scoring.errors import InputError
 from scoring.formats.common.languages import is_language
 from scoring.formats.common.limits import DEFAULT_LIMITS
 from scoring.formats.common.model import TestSetText
+from scoring.formats.common.xml_tags import TMX_ORIGIN, XML_DECLARATION, escaped, opening_tag
 from scoring.formats.detection import detect
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
@@ -21,7 +21,6 @@ from scoring.formats.wmt.blocks import DOCUMENT_LABELS
 
 _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
 _DEFAULT_COLUMN_NAMES = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
-_XML_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
 
 
 def source_formats(test_set: TestSetText) -> list[str]:
@@ -42,9 +41,16 @@ def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
     offered = source_formats(test_set)
     if format not in offered:
         raise InputError(f"This source is offered as {' or '.join(offered) or 'nothing'} only.")
-    writers = {"xml": _xml, "sgml": _sgml, "jsonl": _jsonl, "tmx": _tmx, "tsv": _tsv, "csv": _csv}
-    lines = writers[format](test_set) if format in writers else (test_set.sources or [])
-    return _encoded(lines), _SUFFIXES.get(format, f".{format}")
+    writers: dict[str, Callable[[TestSetText], Iterator[str]]] = {
+        "text": _plain_text,
+        "tsv": _tsv,
+        "csv": _csv,
+        "jsonl": _jsonl,
+        "tmx": _tmx,
+        "xml": _xml,
+        "sgml": _sgml,
+    }
+    return _encoded(writers[format](test_set)), _SUFFIXES.get(format, f".{format}")
 
 
 def write_segments(segments: Sequence[str]) -> tuple[bytes, str]:
@@ -112,6 +118,10 @@ def _header_and_rows(test_set: TestSetText) -> list[Sequence[str]]:
     return [list(columns), *zip(*columns.values(), strict=True)]
 
 
+def _plain_text(test_set: TestSetText) -> Iterator[str]:
+    return iter(test_set.sources or ())
+
+
 def _jsonl(test_set: TestSetText) -> Iterator[str]:
     labels = dict(sorted(test_set.meta.get("labels", {}).items()))
     names, *rows = _header_and_rows(test_set)
@@ -136,34 +146,15 @@ def _csv(test_set: TestSetText, delimiter: str = ",") -> Iterator[str]:
         yield text.getvalue().removesuffix("\r\n")
 
 
-def _escaped(text: str) -> str:
-    # An XML parser would read a bare CR as an LF.
-    return html.escape(text, quote=False).replace("\r", "&#13;")
-
-
-def _tag(name: str, attributes: Mapping[str, str | None]) -> str:
-    """Return an opening tag with those of the attributes that have a value."""
-    pairs = (f' {key}="{html.escape(value)}"' for key, value in attributes.items() if value)
-    return f"<{name}{''.join(pairs)}>"
-
-
 def _tmx(test_set: TestSetText) -> Iterator[str]:
     lang = test_set.meta.get("fields", {}).get("source", "und")
-    header = {
-        "creationtool": "deadheat",
-        "creationtoolversion": "1",
-        "segtype": "sentence",
-        "o-tmf": "none",
-        "adminlang": "en",
-        "srclang": lang,
-        "datatype": "plaintext",
-    }
-    yield _XML_DECLARATION
+    header = {**TMX_ORIGIN, "srclang": lang, "datatype": "plaintext"}
+    yield XML_DECLARATION
     yield '<tmx version="1.4">'
-    yield f"{_tag('header', header)}</header>"
+    yield f"{opening_tag('header', header)}</header>"
     yield "<body>"
     for text in test_set.sources or ():
-        yield f"<tu>{_tag('tuv', {'xml:lang': lang})}<seg>{_escaped(text)}</seg></tuv></tu>"
+        yield f"<tu>{opening_tag('tuv', {'xml:lang': lang})}<seg>{escaped(text)}</seg></tuv></tu>"
     yield "</body>"
     yield "</tmx>"
 
@@ -186,7 +177,7 @@ def _source_documents(test_set: TestSetText) -> Iterator[_SourceDocument]:
     for key, segments in groupby(all_segments, document_key):
         stored = test_set.meta.get("documents", {}).get(key, {"id": key})
         yield _SourceDocument(
-            labels={name: stored.get(name, "") for name in DOCUMENT_LABELS},
+            labels={name: str(stored.get(name, "")) for name in DOCUMENT_LABELS},
             collection=stored.get("collection", ""),
             paragraphs=_paragraphs(segments, ends=set(stored.get("paragraphs", ()))),
         )
@@ -197,19 +188,19 @@ def _paragraphs(segments: Iterable[tuple[str, str]], ends: set[str]) -> list[lis
     paragraphs: list[list[str]] = [[]]
     for id, text in segments:
         number = id.rpartition(":")[2]
-        opening = _tag("seg", {"id": number.replace("%3A", ":")})
-        paragraphs[-1].append(f"{opening}{_escaped(text)}</seg>")
+        opening = opening_tag("seg", {"id": number.replace("%3A", ":")})
+        paragraphs[-1].append(f"{opening}{escaped(text)}</seg>")
         if number in ends:
             paragraphs.append([])
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
 def _xml(test_set: TestSetText) -> Iterator[str]:
-    yield _XML_DECLARATION
-    yield _tag("dataset", {"id": test_set.meta.get("set")})
+    yield XML_DECLARATION
+    yield opening_tag("dataset", {"id": test_set.meta.get("set")})
     for collection, documents in groupby(_source_documents(test_set), attrgetter("collection")):
         if collection:
-            yield _tag("collection", {"id": collection})
+            yield opening_tag("collection", {"id": collection})
         for document in documents:
             yield from _xml_document(document, test_set.meta.get("source_lang"))
         if collection:
@@ -218,8 +209,8 @@ def _xml(test_set: TestSetText) -> Iterator[str]:
 
 
 def _xml_document(document: _SourceDocument, lang: str | None) -> Iterator[str]:
-    yield f"  {_tag('doc', document.labels)}"
-    yield f"    {_tag('src', {'lang': lang})}"
+    yield f"  {opening_tag('doc', document.labels)}"
+    yield f"    {opening_tag('src', {'lang': lang})}"
     for paragraph in document.paragraphs:
         yield "      <p>"
         for segment in paragraph:
@@ -231,11 +222,13 @@ def _xml_document(document: _SourceDocument, lang: str | None) -> Iterator[str]:
 
 def _sgml(test_set: TestSetText) -> Iterator[str]:
     meta = test_set.meta
-    yield _tag("srcset", {"setid": meta.get("set"), "srclang": meta.get("source_lang") or "any"})
+    yield opening_tag(
+        "srcset", {"setid": meta.get("set"), "srclang": meta.get("source_lang") or "any"}
+    )
     for document in _source_documents(test_set):
         labels = dict(document.labels)
         id = labels.pop("id")
-        yield _tag("doc", {"sysid": "ref", "docid": id, **labels})
+        yield opening_tag("doc", {"sysid": "ref", "docid": id, **labels})
         for paragraph in document.paragraphs:
             yield "<p>"
             yield from paragraph

@@ -2,20 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from itertools import groupby
 
+from scoring.formats.common.xml_tags import TMX_ORIGIN, XML_DECLARATION, escaped, opening_tag
 from scoring.formats.parsed import ParsedFile
-
-_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
-_TMX_HEADER = {
-    "creationtool": "deadheat",
-    "creationtoolversion": "1",
-    "segtype": "sentence",
-    "o-tmf": "none",
-    "adminlang": "en",
-    "datatype": "plaintext",
-}
 
 
 @dataclass(frozen=True)
@@ -29,30 +19,34 @@ class _DocumentRows:
 
 def tmx(units: Sequence[Mapping[str, str | None]], source_lang: str) -> Iterator[str]:
     """Yield the lines of a TMX file. Each unit maps languages to texts."""
-    header = _tag("header", {**_TMX_HEADER, "srclang": source_lang or "*all*"})
-    yield from (_DECLARATION, '<tmx version="1.4">', f"{header}</header>", "<body>")
+    header = opening_tag(
+        "header", {**TMX_ORIGIN, "datatype": "plaintext", "srclang": source_lang or "*all*"}
+    )
+    yield from (XML_DECLARATION, '<tmx version="1.4">', f"{header}</header>", "<body>")
     for unit in units:
         yield "<tu>"
         for name, text in unit.items():
             if text is not None:
                 lang = name.partition(" (")[0]  # The reader numbers a language that comes twice.
-                yield f"  {_tag('tuv', {'xml:lang': lang})}<seg>{_text(text)}</seg></tuv>"
+                yield f"  {opening_tag('tuv', {'xml:lang': lang})}<seg>{_text(text)}</seg></tuv>"
         yield "</tu>"
     yield from ("</body>", "</tmx>")
 
 
 def wmt_xml(parsed: ParsedFile, rows: Sequence[int]) -> Iterator[str]:
     """Yield the lines of a WMT XML file, in which each document holds all its sides."""
-    yield _DECLARATION
-    yield _tag("dataset", {"id": parsed.meta.get("set")})
+    yield XML_DECLARATION
+    yield opening_tag("dataset", {"id": parsed.meta.get("set")})
     for document in _documents(parsed, rows):
-        yield _tag("doc", {"id": document.id, **document.attributes})
+        yield opening_tag("doc", {"id": document.id, **document.attributes})
         if parsed.source:
-            yield _tag("src", {"lang": parsed.meta.get("source_lang")})
+            yield opening_tag("src", {"lang": parsed.meta.get("source_lang")})
             yield from _paragraph(parsed, parsed.source, document.rows)
             yield "</src>"
         for side in parsed.sides:
-            yield _tag("ref", {"lang": parsed.meta.get("target_lang"), "translator": side.name})
+            yield opening_tag(
+                "ref", {"lang": parsed.meta.get("target_lang"), "translator": side.name}
+            )
             yield from _paragraph(parsed, side.texts, document.rows)
             yield "</ref>"
         yield "</doc>"
@@ -79,9 +73,9 @@ def _sgml_set(
         "srclang": parsed.meta.get("source_lang") or "any",
         "trglang": parsed.meta.get("target_lang"),
     }
-    yield _tag(tag, attributes)
+    yield opening_tag(tag, attributes)
     for document in _documents(parsed, rows):
-        yield _tag(
+        yield opening_tag(
             "doc", {"sysid": translator or "ref", "docid": document.id, **document.attributes}
         )
         yield from _paragraph(parsed, texts, document.rows)
@@ -110,16 +104,10 @@ def _paragraph(
         if parsed.ids and text is not None:
             # The reader's id ends in a colon and the segment's own id, with its colons escaped.
             own_id = parsed.ids[row].rpartition(":")[2].replace("%3A", ":")
-            yield f"{_tag('seg', {'id': own_id})}{_text(text)}</seg>"
+            yield f"{opening_tag('seg', {'id': own_id})}{_text(text)}</seg>"
     yield "</p>"
-
-
-def _tag(name: str, attributes: Mapping[str, str | None]) -> str:
-    """Return an opening tag with those of the attributes that have a value."""
-    pairs = (f' {key}="{escape(value)}"' for key, value in attributes.items() if value)
-    return f"<{name}{''.join(pairs)}>"
 
 
 def _text(text: str) -> str:
     """Return the text escaped, line breaks too, so that a parser gives it back unchanged."""
-    return escape(text, quote=False).replace("\r", "&#13;").replace("\n", "&#10;")
+    return escaped(text).replace("\n", "&#10;")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import Any, TypeVar
+from typing import TypedDict, TypeVar
 
 from scoring.errors import InputError
 
@@ -50,13 +50,37 @@ class Preview:
     suggested: Selection
 
 
+class DocumentMeta(TypedDict, total=False):
+    """What a WMT file says of one document. The first five keys are attributes of its tag."""
+
+    id: str
+    origlang: str
+    domain: str
+    genre: str
+    testsuite: str
+    collection: str
+    paragraphs: list[str]  # A paragraph ends after each segment that has one of these numbers.
+
+
+class SourceMeta(TypedDict, total=False):
+    """The labels that it takes to write a source again in its format. They are stored as JSON."""
+
+    # A table gives these two keys.
+    fields: dict[str, str]  # the organizer's name for the id, document, domain and source columns
+    labels: dict[str, str]  # the cells that are the same in every row, by their column
+    # A WMT file gives the others.
+    set: str
+    source_lang: str
+    target_lang: str
+    documents: dict[str, DocumentMeta]
+
+
 @dataclass(frozen=True)
 class TestSetText:
     """A test set as it was read. Each column has one item for each segment that is handed out.
 
     `references` holds one such column for each reference. `scored` is None if every segment is
-    scored. `meta` holds the labels that are needed to write the source again in its `format`.
-    It is stored as JSON.
+    scored.
     """
 
     __test__ = False  # Without this, pytest would take the class for a test, by its name.
@@ -68,7 +92,7 @@ class TestSetText:
     ids: list[str] | None = None
     scored: list[bool] | None = None
     format: str = "text"
-    meta: dict[str, Any] = field(default_factory=dict)
+    meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
 
     @property

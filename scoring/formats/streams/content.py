@@ -1,5 +1,6 @@
 """A file as text: unpacked, decoded, held to its limits, and cut into lines."""
 
+import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -20,6 +21,7 @@ SEGMENTS_IN_A_RECORD = 8
 
 # This matches an XML declaration of an encoding such as ISO-8859-1, but not of any UTF.
 _LEGACY_DECLARATION = re.compile(rb"""\s*+<\?xml\s[^>]*?\bencoding\s*=\s*["'](?!(?i:utf))""")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class Content:
@@ -66,15 +68,14 @@ class Content:
         """Whether this is XML that only the encoding in its declaration can decode.
 
         An editor that saves a file as UTF-8 leaves the old declaration in it. To follow that
-        declaration would garble the text.
+        declaration would garble the text, so the first character beyond ASCII decides.
         """
         if not self._declares_legacy_encoding:
             return False
-        try:
-            for _block in self.text():
-                pass
-        except InputError:
-            return True
+        # This error handler turns each byte that is not UTF-8 into a surrogate.
+        for text in codecs.iterdecode(self.blocks(), "utf-8", "surrogateescape"):
+            if first := _BEYOND_ASCII.search(text):
+                return "\udc80" <= first[0] <= "\udcff"
         return False
 
     def at(self, line: int) -> str:

@@ -7,6 +7,9 @@ from itertools import chain
 
 from scoring.errors import InputError
 
+# ISO-2022-JP switches to Japanese with these bytes. It is all ASCII, and so it would pass as UTF-8.
+_ISO_2022_JP = b"\x1b$B"
+
 
 def decode(blocks: Iterator[bytes], label: str) -> Iterator[str]:
     """Yield the text of the blocks, which holds no NUL and no half of a character.
@@ -14,6 +17,9 @@ def decode(blocks: Iterator[bytes], label: str) -> Iterator[str]:
     A database cannot store those. `label` names the file in a refusal.
     """
     first = next(blocks, b"")
+    before_switch, switch, _ = first.partition(_ISO_2022_JP)
+    if switch and first.isascii():
+        raise _refusal(label, before_switch.count(b"\n") + 1, "UTF-8")
     texts = codecs.iterdecode(chain([first], blocks), json.detect_encoding(first))
     lines = _LineCounter()
     try:
@@ -33,9 +39,11 @@ def decode(blocks: Iterator[bytes], label: str) -> Iterator[str]:
     except UnicodeDecodeError as error:
         lines.advance(error.object[: error.start].decode(error.encoding))
         encoding = error.encoding.removesuffix("-le").removesuffix("-be").upper()
-        raise InputError(
-            f"{label}: line {lines.current} is not {encoding}; save the file as UTF-8."
-        ) from None
+        raise _refusal(label, lines.current, encoding) from None
+
+
+def _refusal(label: str, line: int, encoding: str) -> InputError:
+    return InputError(f"{label}: line {line} is not {encoding}; save the file as UTF-8.")
 
 
 class _LineCounter:

@@ -1,11 +1,11 @@
 """Taking a WMT file's blocks as a source, references or systems."""
 
 from collections import Counter
-from typing import Any
+from typing import cast
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, listed, shown
-from scoring.formats.common.model import Selection
+from scoring.formats.common.model import DocumentMeta, Selection, SourceMeta
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
 from scoring.formats.wmt.blocks import Block, Document, WmtFile
 
@@ -186,16 +186,14 @@ def _leave_untranslated_unscored(parsed: ParsedFile, translated: set[str]) -> No
         )
 
 
-def _meta(file: WmtFile, sources: list[Block], targets: list[Block]) -> dict[str, Any]:
+def _meta(file: WmtFile, sources: list[Block], targets: list[Block]) -> SourceMeta:
     """Return the labels with which the source is written again, as they are stored in JSON."""
-    documents = {
-        block.document.key: {
-            **block.document.labels,
-            "collection": block.document.collection,
-            "paragraphs": block.paragraph_ends(),
-        }
-        for block in sources
-    }
+    documents = {}
+    for block in sources:
+        described = cast(DocumentMeta, block.document.labels.copy())
+        described["collection"] = block.document.collection
+        described["paragraphs"] = block.paragraph_ends()
+        documents[block.document.key] = described
     return {
         "set": file.set_name,
         "source_lang": sources[0].lang if sources else "",

@@ -34,6 +34,11 @@ def test_another_encoding_is_refused_at_its_first_line(data, path, encoding):
     assert message == f"a.txt: line {line} is not UTF-8; save the file as UTF-8."
 
 
+def test_iso_2022_jp_is_refused_though_all_its_bytes_are_ascii():
+    message = refusal(read, "a.txt", "A title\nこんにちは\n".encode("iso2022_jp"))
+    assert message == "a.txt: line 2 is not UTF-8; save the file as UTF-8."
+
+
 @pytest.mark.parametrize("block_bytes", [4, 5, 6, 7, 64, 10_000])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
@@ -105,6 +110,11 @@ def test_a_declared_encoding_that_cannot_be_read_is_named(name, declared):
 def test_a_bad_byte_in_xml_is_placed(declared, expected):
     data = declaring(declared, "set.xml").encode().replace(b"noon", b"\x81")
     assert expected in refusal(read, "a.xml", data)
+
+
+def test_a_bad_byte_does_not_revive_the_old_declaration_of_a_file_in_utf_8():
+    data = declaring("ISO-8859-1", "set.xml").encode().replace(b"noon", "中文".encode() + b"\xe4")
+    assert refusal(read, "a.xml", data) == "a.xml: line 4 is not UTF-8; save the file as UTF-8."
 
 
 def test_xml_in_its_own_encoding_is_held_to_the_same_rules():
