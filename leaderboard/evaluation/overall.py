@@ -117,7 +117,7 @@ def _commonly_scored(leg: Leg, names: Mapping[str, str]) -> shared_draws.ScoredR
 
 
 def rebuild(task_id: int, progress: Progress) -> Store:
-    """The job: rank again whatever has changed, and delete the rankings that no longer apply."""
+    """Rank again whatever has changed, and delete the rankings that no longer apply."""
     task = Task.objects.get(pk=task_id)
     stored = set(task.overall_rankings.values_list("fingerprint", flat=True))
     kept: list[str] = []

@@ -1,6 +1,6 @@
 """Is this test set big enough? A worker estimates that from the systems scored so far."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from leaderboard.evaluation import kinds
 from leaderboard.evaluation.board_ranking import fingerprint
@@ -29,7 +29,7 @@ def latest(test_set: TestSet) -> PowerReport | None:
     if not stored:
         return None
     estimate = Power(**stored["estimate"]) if stored.get("estimate") else None
-    return PowerReport(**stored | {"estimate": estimate})
+    return replace(PowerReport(**stored), estimate=estimate)
 
 
 def refresh(test_set: TestSet) -> Job | None:
@@ -44,7 +44,7 @@ def refresh(test_set: TestSet) -> Job | None:
 
 
 def estimate(test_set_id: int, progress: Progress) -> Store:
-    """The job: estimate the gap that the first computed metric detects on the final part."""
+    """Estimate the gap that the first computed metric detects on the final part."""
     report = _report(TestSet.objects.get(pk=test_set_id))
     return lambda: TestSet.objects.filter(pk=test_set_id).update(power=asdict(report))
 

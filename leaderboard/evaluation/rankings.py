@@ -95,7 +95,7 @@ def _changed_rows(scored_part: ScoredPart, rankable: list[Submission]) -> Iterat
             yield from _changed_rows_of_measure(scored_part, measure, fields, stored)
         except InputError:
             # A plug-in that is gone keeps its last ranking, and its scoring jobs say why.
-            if not measure.slow:
+            if not kinds.kind_of(measure).may_be_uninstalled():
                 raise
 
 

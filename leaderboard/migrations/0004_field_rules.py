@@ -1,4 +1,4 @@
-"""Put the rules and descriptions of fields into the models. No column changes."""
+"""Give the fields their rules and help texts. No column changes."""
 
 import django.core.validators
 from django.db import migrations, models
@@ -12,6 +12,129 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="corpus",
+            name="selection",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AlterField(
+            model_name="corpus",
+            name="survey",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AlterField(
+            model_name="draft",
+            name="selection",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AlterField(
+            model_name="draw",
+            name="avoids",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AlterField(
+            model_name="event",
+            name="by_command",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="event",
+            name="public",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="again",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="attempts",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="claims",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="notified_at",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="target",
+            field=models.BigIntegerField(),
+        ),
+        migrations.AlterField(
+            model_name="membership",
+            name="accepted_terms",
+            field=models.CharField(blank=True, max_length=64),
+        ),
+        migrations.AlterField(
+            model_name="output",
+            name="segments",
+            field=models.JSONField(),
+        ),
+        migrations.AlterField(
+            model_name="overallranking",
+            name="fingerprint",
+            field=models.CharField(max_length=64),
+        ),
+        migrations.AlterField(
+            model_name="overallranking",
+            name="summary",
+            field=models.JSONField(),
+        ),
+        migrations.AlterField(
+            model_name="segment",
+            name="label",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AlterField(
+            model_name="segment",
+            name="number",
+            field=models.PositiveIntegerField(),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="chosen",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="derived",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="description",
+            field=models.TextField(
+                blank=True,
+                max_length=5000,
+                validators=[django.core.validators.MaxLengthValidator(5000)],
+            ),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="digest",
+            field=models.CharField(max_length=64),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="disqualified_for",
+            field=models.TextField(
+                blank=True,
+                max_length=2000,
+                validators=[django.core.validators.MaxLengthValidator(2000)],
+            ),
+        ),
+        migrations.AlterField(
+            model_name="submission",
+            name="mail_result",
+            field=models.BooleanField(db_index=True, default=False),
+        ),
         migrations.AlterField(
             model_name="task",
             name="board",
@@ -41,6 +164,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 help_text="In Markdown: what the task is, its rules, and whom to ask.",
                 max_length=100000,
+                validators=[django.core.validators.MaxLengthValidator(100000)],
             ),
         ),
         migrations.AlterField(
@@ -141,6 +265,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 help_text="In Markdown. Each person accepts them before getting the source, and again after a change.",
                 max_length=100000,
+                validators=[django.core.validators.MaxLengthValidator(100000)],
             ),
         ),
         migrations.AlterField(
@@ -176,6 +301,26 @@ class Migration(migrations.Migration):
                 null=True,
                 validators=[leaderboard.models.validators.validate_year],
             ),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="example",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="meta",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="origin",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AlterField(
+            model_name="testset",
+            name="power",
+            field=models.JSONField(null=True),
         ),
         migrations.AlterField(
             model_name="testset",
@@ -221,5 +366,50 @@ class Migration(migrations.Migration):
             model_name="testset",
             name="title",
             field=models.CharField(help_text="Such as English to German.", max_length=200),
+        ),
+        migrations.AlterField(
+            model_name="testsetranking",
+            name="fingerprint",
+            field=models.CharField(max_length=64),
+        ),
+        migrations.AlterField(
+            model_name="testsetranking",
+            name="summary",
+            field=models.JSONField(),
+        ),
+        migrations.AlterField(
+            model_name="testsetranking",
+            name="systems",
+            field=models.CharField(max_length=100),
+        ),
+        migrations.AlterField(
+            model_name="trainingdata",
+            name="avoids",
+            field=models.JSONField(),
+        ),
+        migrations.AlterField(
+            model_name="version",
+            name="digest",
+            field=models.CharField(max_length=64),
+        ),
+        migrations.AlterField(
+            model_name="version",
+            name="metrics",
+            field=models.JSONField(),
+        ),
+        migrations.AlterField(
+            model_name="version",
+            name="note",
+            field=models.TextField(blank=True),
+        ),
+        migrations.AlterField(
+            model_name="version",
+            name="ready",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="version",
+            name="warnings",
+            field=models.JSONField(default=list),
         ),
     ]

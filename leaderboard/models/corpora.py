@@ -17,8 +17,10 @@ def storage_name(instance: models.Model, filename: str) -> str:
 class Corpus(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="corpora")
     name = models.CharField(max_length=255)
-    selection = models.JSONField(null=True, help_text="Null until the columns are chosen.")
-    survey = models.JSONField(null=True, help_text="Null until a worker has read it through.")
+    # This is null until the columns are chosen.
+    selection = models.JSONField(null=True)
+    # This is null until a worker has read the corpus through.
+    survey = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -55,7 +57,8 @@ class Draw(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="draws")
     plan = models.JSONField()
     sample = models.JSONField(null=True)
-    avoids = models.JSONField(default=list, help_text="The confirmed draws that it keeps clear of.")
+    # These are the ids of the confirmed draws that it keeps clear of.
+    avoids = models.JSONField(default=list)
     test_set = models.OneToOneField(TestSet, models.SET_NULL, null=True, related_name="draw")
 
     class Meta:
@@ -74,7 +77,8 @@ class TrainingData(models.Model):
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="training_data")
     file = models.FileField(upload_to=storage_name)
     counts = models.JSONField()
-    avoids = models.JSONField(help_text="The confirmed draws that it leaves out.")
+    # These are the ids of the confirmed draws that it leaves out.
+    avoids = models.JSONField()
 
     def __str__(self) -> str:
         return f"training data from {self.corpus}"

@@ -32,14 +32,19 @@ class Job(models.Model):
     UNFINISHED = (State.WAITING, State.RUNNING)
 
     kind = models.CharField(max_length=20, choices=Kind)
-    target = models.BigIntegerField(help_text="The id of the row that the job is about.")
+    # This is the id of the row that the job is about.
+    target = models.BigIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
-    again = models.BooleanField(default=False, help_text="Asked for once more while it ran.")
-    attempts = models.PositiveIntegerField(default=0, help_text="Since it was last asked for.")
-    claims = models.PositiveIntegerField(default=0, help_text="Only rises, so it names a run.")
+    # The job was asked for once more while it ran.
+    again = models.BooleanField(default=False)
+    # Attempts are counted since the job was last asked for.
+    attempts = models.PositiveIntegerField(default=0)
+    # This count only rises, so it names a run.
+    claims = models.PositiveIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
     requested_at = models.DateTimeField(default=timezone.now)
-    notified_at = models.DateTimeField(null=True, help_text="When a message was last sent.")
+    # A Celery message for the job was last sent at this time.
+    notified_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
 

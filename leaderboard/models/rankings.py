@@ -57,10 +57,12 @@ class BaseRanking(models.Model):
 
     metric = models.CharField(max_length=100)
     segments = models.CharField(max_length=100, choices=Part)
-    summary = models.JSONField(help_text="The ranking's JSON, less the pairs.")
+    # This is the ranking's JSON, without the pairs.
+    summary = models.JSONField()
     # The pairs are kept apart and packed, because they grow with the square of the systems.
     pairs = models.BinaryField()
-    fingerprint = models.CharField(max_length=64, help_text="Of all that it was built from.")
+    # This is a digest of all that the ranking was built from.
+    fingerprint = models.CharField(max_length=64)
 
     class Meta:
         abstract = True
@@ -68,7 +70,8 @@ class BaseRanking(models.Model):
 
 class TestSetRanking(BaseRanking):
     version = models.ForeignKey(Version, models.CASCADE, related_name="rankings")
-    systems = models.CharField(max_length=100, help_text="The key of an entries.Filter.")
+    # This is the key of an `entries.Filter`.
+    systems = models.CharField(max_length=100)
 
     class Meta:
         db_table = "leaderboard_ranking"

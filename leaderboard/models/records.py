@@ -17,9 +17,11 @@ class Event(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="events")
     test_set = models.ForeignKey(TestSet, models.SET_NULL, null=True, related_name="events")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="events")
-    by_command = models.BooleanField(default=False, help_text="From the command line.")
+    # It was done from the command line.
+    by_command = models.BooleanField(default=False)
     text = models.TextField()
-    public = models.BooleanField(default=False, help_text="Shown beside the rankings.")
+    # It is shown beside the rankings.
+    public = models.BooleanField(default=False)
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -34,7 +36,8 @@ class Publication(models.Model):
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="publications")
     number = models.PositiveIntegerField()
-    plan_json = models.JSONField(db_column="plan", help_text="The fields of a FindingsPlan.")
+    # This holds the fields of a FindingsPlan.
+    plan_json = models.JSONField(db_column="plan")
     results = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -1,5 +1,6 @@
 """A submission, with the file that it came in and the text that was read from it."""
 
+from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -8,7 +9,11 @@ from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Team
 from leaderboard.models.testsets import TestSet
-from leaderboard.models.validators import LONGEST_TRACK
+from leaderboard.models.validators import (
+    LONGEST_DISQUALIFICATION,
+    LONGEST_SYSTEM_DESCRIPTION,
+    LONGEST_TRACK,
+)
 
 
 class Upload(models.Model):
@@ -25,22 +30,37 @@ class Upload(models.Model):
 class Submission(models.Model):
     """One system's output for one test set."""
 
+    # This finds the submissions whose `active` is true.
+    ACTIVE = models.Q(withdrawn=False, disqualified_for="")
+
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="submissions")
     team = models.ForeignKey(Team, models.RESTRICT, related_name="submissions")
     submitted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="submissions")
     name = models.CharField(max_length=200)
-    description = models.TextField(blank=True, max_length=5000)
+    description = models.TextField(
+        blank=True,
+        max_length=LONGEST_SYSTEM_DESCRIPTION,
+        validators=[MaxLengthValidator(LONGEST_SYSTEM_DESCRIPTION)],
+    )
     track = models.CharField(max_length=LONGEST_TRACK, blank=True)
     upload = models.ForeignKey(Upload, models.RESTRICT, related_name="submissions")
-    digest = models.CharField(max_length=64, help_text="Of all that was sent, to spot a repeat.")
+    # A digest of all that was sent lets us spot a repeat.
+    digest = models.CharField(max_length=64)
     warnings = models.JSONField(default=list)
     received_at = models.DateTimeField(default=timezone.now)
 
-    chosen = models.BooleanField(default=False, help_text="Picked by its team as the primary.")
-    derived = models.BooleanField(default=False, help_text="Made from the other outputs.")
+    # Its team picked it as the primary.
+    chosen = models.BooleanField(default=False)
+    # It was made from the other outputs.
+    derived = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
-    disqualified_for = models.TextField(blank=True, max_length=2000)
-    mail_result = models.BooleanField(default=False, db_index=True, help_text="Until it is sent.")
+    disqualified_for = models.TextField(
+        blank=True,
+        max_length=LONGEST_DISQUALIFICATION,
+        validators=[MaxLengthValidator(LONGEST_DISQUALIFICATION)],
+    )
+    # This is true until the email with the result is sent.
+    mail_result = models.BooleanField(default=False, db_index=True)
 
     class Meta:
         ordering = ["-received_at", "-pk"]
@@ -61,7 +81,8 @@ class Output(models.Model):
     """A submission's text as it was read, so that a change to a reader can't change its score."""
 
     submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True)
-    segments = models.JSONField(help_text="One string for each segment, scored or not.")
+    # There is one string for each segment, scored or not.
+    segments = models.JSONField()
 
     def __str__(self) -> str:
         return f"output of {self.submission}"

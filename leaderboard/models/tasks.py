@@ -3,12 +3,13 @@
 import secrets
 from zoneinfo import ZoneInfo
 
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
 from leaderboard.models.validators import (
+    LONGEST_MARKDOWN,
     MAX_QUOTA,
     validate_time_zone,
     validate_tracks,
@@ -72,7 +73,8 @@ class Task(models.Model):
     title = models.CharField(max_length=200)
     description = models.TextField(
         blank=True,
-        max_length=100_000,
+        max_length=LONGEST_MARKDOWN,
+        validators=[MaxLengthValidator(LONGEST_MARKDOWN)],
         help_text="In Markdown: what the task is, its rules, and whom to ask.",
     )
     organizers = models.ManyToManyField(User, related_name="organized_tasks", blank=True)
@@ -84,7 +86,8 @@ class Task(models.Model):
     needs_approval = models.BooleanField("organizers approve each team", default=False)
     terms = models.TextField(
         blank=True,
-        max_length=100_000,
+        max_length=LONGEST_MARKDOWN,
+        validators=[MaxLengthValidator(LONGEST_MARKDOWN)],
         help_text="In Markdown. Each person accepts them before getting the source, "
         "and again after a change.",
     )

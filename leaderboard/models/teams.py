@@ -49,7 +49,8 @@ class Membership(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="memberships")
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    accepted_terms = models.CharField(max_length=64, blank=True, help_text="Their SHA-256.")
+    # This is the SHA-256 of the terms that the member accepted.
+    accepted_terms = models.CharField(max_length=64, blank=True)
 
     class Meta:
         ordering = ["pk"]

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.measures import Measure
+from leaderboard.models.origins import Origin
 from leaderboard.models.tasks import Task
 from leaderboard.models.validators import validate_language
 from scoring.inference import Method
@@ -38,12 +39,16 @@ class TestSet(models.Model):
     )
     method_options = models.JSONField(default=dict)
     format = models.CharField(max_length=20)
-    meta = models.JSONField(default=dict, help_text="What it takes to write the source again.")
+    # This is a `SourceMeta`, with which the source is written again.
+    meta = models.JSONField(default=dict)
     source_formats = models.JSONField(default=list)
     segment_count = models.PositiveIntegerField()
-    origin = models.JSONField(default=dict, help_text="How it was drawn; empty if uploaded.")
-    example = models.TextField(blank=True, help_text="An output that anyone may download.")
-    power = models.JSONField(null=True, help_text="The last estimate of the gap that it detects.")
+    # This holds the fields of an `Origin`, and is empty for an uploaded test set.
+    origin = models.JSONField(default=dict)
+    # Anyone may download this output.
+    example = models.TextField(blank=True)
+    # This is the last estimate of the gap that the test set can detect.
+    power = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -79,6 +84,11 @@ class TestSet(models.Model):
     def method(self) -> Method:
         return Method(**self.method_options)
 
+    @property
+    def drawn_from(self) -> Origin | None:
+        """Return how it was drawn from a corpus, or None if it was uploaded."""
+        return Origin.from_json(self.origin) if self.origin else None
+
 
 class Version(models.Model):
     """A test set's content and metrics at one time. Only `ready` ever changes.
@@ -88,14 +98,19 @@ class Version(models.Model):
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
-    note = models.TextField(blank=True, help_text="What changed. It is public.")
-    metrics = models.JSONField(help_text="Measures, the official one first.")
+    # The note says what changed, and it is public.
+    note = models.TextField(blank=True)
+    # These are the fields of each `Measure`, with the official one first.
+    metrics = models.JSONField()
     metric_options = models.JSONField(default=dict)
-    digest = models.CharField(max_length=64, help_text="Of the references and what is scored.")
+    # This is a digest of the references, and of which segments are scored.
+    digest = models.CharField(max_length=64)
     scored_count = models.PositiveIntegerField()
     reference_count = models.PositiveIntegerField()
-    warnings = models.JSONField(default=list, help_text="For the organizers alone.")
-    ready = models.BooleanField(default=False, help_text="Earlier submissions are scored again.")
+    # Only the organizers see the warnings.
+    warnings = models.JSONField(default=list)
+    # A version is ready once the earlier submissions are scored against it.
+    ready = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -121,8 +136,10 @@ class Segment(models.Model):
     """One source with its references, as one version has it."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="segments", db_index=False)
-    number = models.PositiveIntegerField(help_text="From 1; the same in every version.")
-    label = models.TextField(blank=True, help_text="Its id in the organizer's file, if any.")
+    # A segment has the same number, from 1, in every version.
+    number = models.PositiveIntegerField()
+    # This is its id in the organizer's file, if it had one.
+    label = models.TextField(blank=True)
     source = models.TextField(blank=True)
     references = models.JSONField()
     document = models.TextField(blank=True)
@@ -141,7 +158,8 @@ class Draft(models.Model):
     """Uploaded files that wait for the organizer to look them over and make a test set."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="drafts")
-    selection = models.JSONField(null=True, help_text="The chosen columns or languages.")
+    # These are the chosen columns or languages.
+    selection = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

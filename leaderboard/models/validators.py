@@ -14,6 +14,10 @@ MAX_SEED = 2**53
 MAX_QUOTA = 1_000_000
 MOST_TRACKS = 8
 LONGEST_TRACK = 60
+# Django checks the `max_length` of a TextField only in forms, so such a field also has a validator.
+LONGEST_MARKDOWN = 100_000
+LONGEST_SYSTEM_DESCRIPTION = 5000
+LONGEST_DISQUALIFICATION = 2000
 
 validate_language = RegexValidator(
     r"^[A-Za-z][A-Za-z0-9_-]{1,34}\Z", "Use a code such as de, pt-BR or zho_Hans."

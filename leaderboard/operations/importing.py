@@ -62,7 +62,8 @@ def _naming_the_field(subject: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
-        raise InputError(f"The {subject}'s {field.replace('_', ' ')}: {messages[0]}") from None
+        name = field.replace("_lang", " language")
+        raise InputError(f"The {subject}'s {name}: {messages[0]}") from None
 
 
 def _enter_if_new(test_set: TestSet, team: Team, system: ImportedSystem) -> Submission | None:

@@ -38,7 +38,7 @@ def request_consensus(user: User, test_set: TestSet) -> None:
 
 
 def make_consensus(test_set_id: int, progress: Progress) -> Store:
-    """The job: enter the consensus as a baseline, in the place of an earlier one."""
+    """Enter the consensus as a baseline, in the place of an earlier one."""
     test_set = TestSet.objects.get(pk=test_set_id)
     outputs = [entry.output.segments for entry in _votes(test_set)]
     pools = list(zip(*outputs, strict=True))

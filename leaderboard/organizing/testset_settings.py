@@ -1,6 +1,7 @@
 """Changing a test set's title and languages, its metrics, and how its systems are compared.
 
-Only values that change are checked. A bad one raises ValidationError by field, or InputError.
+These functions check only the values that change.
+A bad one raises ValidationError by field, or InputError.
 """
 
 from collections.abc import Mapping, Sequence

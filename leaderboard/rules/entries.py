@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Statistics, Submission, Task, TestSet, User
+from leaderboard.models.validators import validate_fields
 from leaderboard.rules import audit, emails, locks
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
@@ -51,7 +52,7 @@ def filters(task: Task) -> list[Filter]:
 
 def active(test_set: TestSet) -> QuerySet[Submission]:
     """Return the entries that are neither withdrawn nor disqualified, latest first."""
-    return test_set.submissions.filter(withdrawn=False, disqualified_for="").select_related("team")
+    return test_set.submissions.filter(Submission.ACTIVE).select_related("team")
 
 
 def failed(test_set: TestSet) -> set[int]:
@@ -130,6 +131,7 @@ def disqualify(user: User, submission: Submission, reason: str) -> None:
     entry = _described(submission)
     event = f"Disqualified {entry}: {reason}" if reason else f"Reinstated {entry}."
     submission.disqualified_for = reason
+    validate_fields(submission, ["disqualified_for"])
     _save(user, submission, "disqualified_for", event)
     emails.disqualified(submission)
 

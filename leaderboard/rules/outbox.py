@@ -30,7 +30,7 @@ def add(recipients: Iterable[str], subject: str, body: str) -> None:
 
 
 def deliver(_target: int, progress: Progress) -> Store:
-    """The job: send all that waits. One message's refusal holds up no other."""
+    """Send all that waits. One message's refusal holds up no other."""
     with mail.get_connection() as server:
         for row in Mail.objects.all():
             message = mail.EmailMessage(

@@ -11,6 +11,7 @@ import pytest
 
 from tests import texts
 from tests.forms import Visitor
+from tests.processes import MANAGE
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -62,15 +63,36 @@ def test_there_is_a_saved_site():
     assert SAVED
 
 
-@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
-def test_a_saved_data_folder_opens(embedded, saved):
-    embedded.data.mkdir()
-    with closing(sqlite3.connect(embedded.data / "deadheat.sqlite3")) as database:
+def unpack(saved, site):
+    site.data.mkdir()
+    with closing(sqlite3.connect(site.data / "deadheat.sqlite3")) as database:
         database.executescript(gzip.decompress((saved / "sqlite.sql.gz").read_bytes()).decode())
     with zipfile.ZipFile(saved / "backup.zip") as archive:
-        archive.extractall(embedded.data, [n for n in archive.namelist() if n.startswith("files/")])
+        archive.extractall(site.data, [n for n in archive.namelist() if n.startswith("files/")])
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+def test_a_saved_data_folder_opens(embedded, saved):
+    unpack(saved, embedded)
     embedded.serve()
     assert_is_whole(embedded, saved)
+
+
+def test_the_kinds_of_measure_migrate_there_and_back(embedded):
+    def measures():
+        with closing(sqlite3.connect(embedded.data / "deadheat.sqlite3")) as database:
+            rows = database.execute("SELECT metrics FROM leaderboard_version ORDER BY id")
+            return [measure for (metrics,) in rows for measure in json.loads(metrics)]
+
+    unpack(Path(__file__).parent / "first", embedded)
+    before = measures()
+    embedded.run("migrate", "leaderboard", "0003", program=MANAGE)
+    assert {(one["name"] == "human", one["kind"]) for one in measures()} == {
+        (True, "outside"),
+        (False, "computed"),
+    }
+    embedded.run("migrate", "leaderboard", "0002", program=MANAGE)
+    assert measures() == before
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)

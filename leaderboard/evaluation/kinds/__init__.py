@@ -1,7 +1,8 @@
 """Kinds of measure. Each knows where its statistics come from, and what follows from that.
 
-Code elsewhere asks `kind_of(measure)`, and never tests which kind a measure is. To add a kind,
-subclass `MeasureKind` and list it here. Its `name` is stored with every version, so it must stay.
+Code that serves all measures asks `kind_of(measure)`, and does not test which kind a measure is.
+To add a kind, subclass `MeasureKind` and list it here. Its `name` is stored with every version, so
+it must stay.
 """
 
 from leaderboard.evaluation.kinds.base import MeasureKind

@@ -1,7 +1,7 @@
 """What every kind of measure must be able to do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Version
-from scoring.inference import Entry, Method
+from scoring.inference import Entry, Method, Ranking
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
 
@@ -55,10 +55,12 @@ class MeasureKind(ABC):
         """Return the statistics of each submission that has some, or `only` of these."""
 
     @abstractmethod
-    def rank(
-        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
-    ) -> BoardRanking:
-        """Rank systems by the statistics that `statistics` gave for the same part."""
+    def ranking_function(self) -> Callable[..., Ranking]:
+        """Return `rank_statistics`, or another function of the library with its arguments."""
+
+    @abstractmethod
+    def may_be_uninstalled(self) -> bool:
+        """Return whether the metric can come from a package that the operator may remove."""
 
     @abstractmethod
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
@@ -67,3 +69,16 @@ class MeasureKind(ABC):
     @abstractmethod
     def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores | None:
         """Return the scores that the findings must include, or None if anyone can compute them."""
+
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        """Rank systems by the statistics that `statistics` gave for the same part."""
+        ranking = self.ranking_function()(
+            self.metric(scored_part.version.options),
+            systems,
+            signature=self.measure.signature,
+            documents=scored_part.documents,
+            method=method,
+        )
+        return BoardRanking.of(ranking, scored_part.size)

@@ -1,6 +1,6 @@
 """Measures that the workers compute from the references, such as BLEU or a plug-in."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,11 +9,10 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays
-from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Statistics, Version
-from scoring.inference import Entry, Method, rank_statistics
+from scoring.inference import Ranking, rank_statistics
 from scoring.metrics import Metric, MetricOptions, get_metric
 from scoring.metrics.base import References
 
@@ -56,17 +55,12 @@ class Computed(MeasureKind):
             rows = rows.filter(submission__in=only)
         return _LazyStatistics(rows, scored_part)
 
-    def rank(
-        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
-    ) -> BoardRanking:
-        ranking = rank_statistics(
-            self.metric(scored_part.version.options),
-            systems,
-            signature=self.measure.signature,
-            documents=scored_part.documents,
-            method=method,
-        )
-        return BoardRanking.of(ranking, scored_part.size)
+    def ranking_function(self) -> Callable[..., Ranking]:
+        return rank_statistics
+
+    def may_be_uninstalled(self) -> bool:
+        # Plug-ins and the tokenizers of optional packages are all slow.
+        return self.measure.slow
 
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_]:
         return np.ones(len(tables[0]), bool)

@@ -1,17 +1,16 @@
 """Measures whose per-segment scores the organizers upload, such as COMET or human ratings."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays
-from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, OutsideScores, Version
-from scoring.inference import Entry, Method
+from scoring.inference import Ranking
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
@@ -72,17 +71,11 @@ class Outside(MeasureKind):
                 tables[submission_id] = table
         return tables
 
-    def rank(
-        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
-    ) -> BoardRanking:
-        ranking = rank_ratings(
-            self.metric(scored_part.version.options),
-            systems,
-            signature=self.measure.signature,
-            documents=scored_part.documents,
-            method=method,
-        )
-        return BoardRanking.of(ranking, scored_part.size)
+    def ranking_function(self) -> Callable[..., Ranking]:
+        return rank_ratings
+
+    def may_be_uninstalled(self) -> bool:
+        return False
 
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
         rows = _has_score(tables[0])

@@ -7,6 +7,7 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Corpus, Draw, Job, TestSet, User
+from leaderboard.models.origins import Origin
 from leaderboard.models.validators import validate_seed
 from leaderboard.organizing import testsets
 from leaderboard.organizing.corpora import files
@@ -26,7 +27,7 @@ def start_draw(corpus: Corpus, plan: sampling.Plan) -> Draw:
 
 
 def run_draw(draw_id: int, progress: Progress) -> Store:
-    """The job: draw the sample, clear of the test sets that were drawn from the corpus before."""
+    """Draw the sample, clear of the test sets that were drawn from the corpus before."""
     draw = Draw.objects.get(pk=draw_id)
     avoids = [pk for pk in draw.corpus.confirmed_draw_ids() if pk != draw_id]
     plan = sampling.Plan.from_dict(draw.plan)
@@ -64,12 +65,8 @@ def confirm(user: User, draw: Draw, test_set: TestSet, metrics: MetricChoice) ->
     if draw.sample is None or is_outdated(draw):
         raise InputError("Another test set was drawn from this corpus meanwhile. Draw again.")
     sample = sampling.Sample.from_dict(draw.sample)
-    test_set.origin = {
-        "corpus": draw.corpus.name,
-        "plan": draw.plan,
-        "lines": sample.lines,
-        "report": draw.sample["report"],
-    }
+    plan = sampling.Plan.from_dict(draw.plan)
+    test_set.origin = Origin(draw.corpus.name, plan, sample.lines, sample.report).to_json()
     draw.test_set = testsets.create(user, test_set, _text_of(sample), metrics)
     draw.save()
 

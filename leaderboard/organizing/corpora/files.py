@@ -80,7 +80,7 @@ def survey_of(corpus: Corpus) -> sampling.Survey | None:
 
 
 def run_survey(corpus_id: int, progress: Progress) -> Store:
-    """The job: count what the corpus holds. The result is dropped if its columns have changed."""
+    """Count what the corpus holds. The result is dropped if its columns have changed."""
     corpus = Corpus.objects.get(pk=corpus_id)
     survey = sampling.survey(reader(corpus), progress=progress)
     if survey.sides < 2:

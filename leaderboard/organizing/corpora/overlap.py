@@ -26,7 +26,7 @@ def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
 
 
 def search(check_id: int, progress: Progress) -> Store:
-    """The job: search the file, and delete it whether or not it could be read."""
+    """Search the file, and delete it whether or not it could be read."""
     check = OverlapCheck.objects.get(pk=check_id)
     if not check.file:
         raise InputError(f"{check.name} was not kept. Upload it again.")

@@ -28,7 +28,7 @@ def current(corpus: Corpus) -> TrainingData | None:
 
 
 def write(corpus_id: int, progress: Progress) -> Store:
-    """The job: write the training data, in the place of any that was written before."""
+    """Write the training data, in the place of any that was written before."""
     corpus = Corpus.objects.get(pk=corpus_id)
     reader = files.reader(corpus)
     data = TrainingData(corpus=corpus, avoids=corpus.confirmed_draw_ids())

@@ -15,6 +15,25 @@ class PublishedTestSet:
     rankings: list[BoardRanking]  # the official metric first
     command: str  # gives the same rankings from the files of the download
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "slug": self.slug,
+            "title": self.title,
+            "version_number": self.version_number,
+            "rankings": _to_json(self.rankings),
+            "command": self.command,
+        }
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        return cls(
+            slug=stored["slug"],
+            title=stored["title"],
+            version_number=stored["version_number"],
+            rankings=_from_json(stored["rankings"]),
+            command=stored["command"],
+        )
+
 
 @dataclass(frozen=True)
 class FindingsResults:
@@ -25,15 +44,12 @@ class FindingsResults:
 
     def to_json(self) -> dict[str, Any]:
         """Leave out the pairs. The page needs only the systems, and the download has the pairs."""
-        test_sets = [vars(one) | {"rankings": _to_json(one.rankings)} for one in self.test_sets]
+        test_sets = [test_set.to_json() for test_set in self.test_sets]
         return {"test_sets": test_sets, "overall": _to_json(self.overall)}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        test_sets = [
-            PublishedTestSet(**one | {"rankings": _from_json(one["rankings"])})
-            for one in stored["test_sets"]
-        ]
+        test_sets = [PublishedTestSet.from_json(test_set) for test_set in stored["test_sets"]]
         return cls(test_sets, _from_json(stored["overall"]))
 
 

@@ -18,6 +18,10 @@ TEST_SET = TASK + "/test-sets/{slug:test_set}"
 def _storable(text: str) -> str:
     if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
         raise ValueError("it holds a NUL or half of a surrogate pair")
+    return text
+
+
+def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
@@ -33,11 +37,12 @@ def _pattern(validator: RegexValidator) -> str:
     return cast(re.Pattern[str], validator.regex).pattern.replace(r"\Z", "$")
 
 
-Text = Annotated[str, AfterValidator(_storable)]
+_Exact = Annotated[str, AfterValidator(_storable)]
+Text = Annotated[_Exact, AfterValidator(_tidy)]
 Line = Annotated[Text, AfterValidator(_one_line)]
 # The models check these two. Here their patterns only go into the schema.
-Slug = Annotated[Text, Field(json_schema_extra={"pattern": _pattern(validate_slug)})]
-Language = Annotated[Text, Field(json_schema_extra={"pattern": _pattern(validate_language)})]
+Slug = Annotated[_Exact, Field(json_schema_extra={"pattern": _pattern(validate_slug)})]
+Language = Annotated[_Exact, Field(json_schema_extra={"pattern": _pattern(validate_language)})]
 
 # These are the types that a ModelSchema gives to a model's fields.
 register_field("CharField", Text)
@@ -47,8 +52,8 @@ register_field("DateTimeField", AwareDatetime)
 def like(model: type[models.Model], name: str, **options: Any) -> Any:
     """Return a field with the default, the length and the description of the model's field.
 
-    It is for a field that needs a narrower type than a ModelSchema would give it. That lets
-    a blank field be null, and a choice be any string. `default=...` makes the field required.
+    Use it where a ModelSchema's type would be too wide: there, a field that may be blank may
+    also be null, and a choice may be any string. `default=...` makes the field required.
     """
     field: Any = model._meta.get_field(name)
     from_model = {

@@ -21,6 +21,7 @@ class FieldRow:
     type: str
     required: bool
     description: str
+    choices: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,17 +71,27 @@ def _entry(method: str, path: str, operation: Node, components: Node) -> Operati
 
 
 def _fields(schema: Node, components: Node) -> list[FieldRow]:
-    if "$ref" in schema:
-        schema = components[_referenced_name(schema)]
+    schema = _resolved(schema, components)
     return [
         FieldRow(
             name=name,
             type=_type_in_words(field, components),
             required=name in schema.get("required", ()),
             description=field.get("description", ""),
+            choices=_choices(field, components),
         )
         for name, field in schema.get("properties", {}).items()
     ]
+
+
+def _resolved(schema: Node, components: Node) -> Node:
+    return components[_referenced_name(schema)] if "$ref" in schema else schema
+
+
+def _choices(field: Node, components: Node) -> list[str]:
+    """Return the values of a field that is an enumeration, and none for any other field."""
+    alternatives = field.get("anyOf") or field.get("allOf") or [field]
+    return [value for one in alternatives for value in _resolved(one, components).get("enum", ())]
 
 
 def _referenced_name(schema: Node) -> str:
@@ -88,12 +99,10 @@ def _referenced_name(schema: Node) -> str:
 
 
 def _type_in_words(schema: Node, components: Node) -> str:
-    """Return an enumeration's values, an object's name, or the name of a plain type."""
+    """Return the name of an object, or of a plain type."""
     if "$ref" in schema:
         name = _referenced_name(schema)
         return _type_in_words(components[name], components) if "enum" in components[name] else name
-    if "enum" in schema:
-        return " or ".join(schema["enum"])
     if alternatives := schema.get("anyOf") or schema.get("allOf"):
         return " or ".join(_type_in_words(one, components) for one in alternatives)
     if schema["type"] == "array":

@@ -2,11 +2,11 @@
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI, errors
-from ninja.operation import Operation
+from ninja import errors
 
 from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import rankings, submissions, tasks, teams, testsets
+from leaderboard.web.api.published_names import ApiWithPublishedNames
 from scoring.errors import InputError
 
 _DESCRIPTION = """\
@@ -20,17 +20,7 @@ A refusal is `{"detail": "the cause"}`, with the status 401 for a missing or rev
 """
 
 
-class Api(NinjaAPI):
-    def get_openapi_operation_id(self, operation: Operation) -> str:
-        """Name an operation after its router and function, wherever the package lies.
-
-        Generated clients turn these ids into their function names, so an id must never change.
-        """
-        router = operation.view_func.__module__.rpartition(".")[2]
-        return f"leaderboard_api_{router}_{operation.view_func.__name__}"
-
-
-api = Api(
+api = ApiWithPublishedNames(
     title="deadheat", version="1", description=_DESCRIPTION, docs_url=None, urls_namespace="api"
 )
 for module in (tasks, teams, testsets, submissions, rankings):

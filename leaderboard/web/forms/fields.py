@@ -14,7 +14,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import MaxLengthValidator, validate_email
 from django.db import models
 
-from leaderboard.models.validators import range_of, validate_year
+from leaderboard.models import User
+from leaderboard.models.validators import max_length_of, range_of, validate_year
 from leaderboard.rules import schedule, uploads
 from scoring.errors import InputError
 
@@ -99,10 +100,11 @@ class Addresses(Text):
 
     def clean(self, value: Any) -> list[str]:
         addresses = str(super().clean(value)).replace(",", " ").replace(";", " ").split()
+        validate_length = MaxLengthValidator(max_length_of(User, "email"))
         for address in addresses:
             try:
                 validate_email(address)
-                MaxLengthValidator(254)(address)
+                validate_length(address)
             except ValidationError:
                 raise ValidationError(f"“{address}” is not an email address.") from None
         return addresses

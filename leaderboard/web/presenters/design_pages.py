@@ -15,7 +15,7 @@ from leaderboard.web.presenters.elements import JobStatus, Notice
 from leaderboard.web.presenters.previews import DrawReport
 from scoring.inference import Power
 from scoring.plots import Figure
-from scoring.testsets import Match, Overlap, Report
+from scoring.testsets import Match, Overlap
 
 _MATCHES_A_PAGE = 50
 
@@ -63,11 +63,11 @@ class OverlapPage:
 
 def design(role: Role, test_set: TestSet, job: Job | None, wanted_gap: float | None) -> DesignPage:
     """Return the page. `job` makes a new estimate, and is None if the last one still holds."""
-    report = test_set.origin.get("report")
+    origin = test_set.drawn_from
     return DesignPage(
         status=JobStatus(role, job, "Estimating from the systems scored so far"),
         detectable=_detectable_gap(test_set, wanted_gap),
-        drawn=previews.draw_report(Report.from_dict(report)) if report else None,
+        drawn=previews.draw_report(origin.report) if origin else None,
         checks=test_set.overlap_checks.all(),
         # A job that is done has ended since the test set was read, so the page must reload.
         live=job is not None and not job.failed,

@@ -1,11 +1,11 @@
 """A task's public page, and the overview that its organizers have of it."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
 from django.urls import reverse
 
-from leaderboard.models import Corpus, Draft, Publication, Task, Team, TestSet
+from leaderboard.models import Corpus, Draft, Publication, Submission, Task, Team, TestSet
 from leaderboard.organizing.corpora import files
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import schedule
@@ -80,14 +80,13 @@ def overview(task: Task) -> TaskOverview:
 
 def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, list[str]]]:
     """Return each test set with its numbers of segments and of entries, in words."""
-    is_entry = Q(
-        submissions__withdrawn=False, submissions__disqualified_for="", submissions__derived=False
-    )
-    test_sets = task.test_sets.annotate(entry_count=Count("submissions", filter=is_entry))
+    counted = Submission.objects.filter(Submission.ACTIVE, test_set__task=task, derived=False)
+    entry_counts = Counter(counted.values_list("test_set", flat=True))
     found: list[tuple[TestSet, list[str]]] = []
-    for test_set in test_sets.prefetch_related("versions").order_by("pk"):
+    for test_set in task.test_sets.prefetch_related("versions"):
         segments = wording.counted(test_set.segment_count, "segment")
-        entries = "1 entry" if test_set.entry_count == 1 else f"{test_set.entry_count} entries"
+        count = entry_counts[test_set.pk]
+        entries = "1 entry" if count == 1 else f"{count} entries"
         found.append((test_set, [segments, entries]))
     return found
 

@@ -45,9 +45,10 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
 @for_organizers
 def drawn_lines(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     """Return the numbers of the corpus's lines that the test set was drawn from."""
-    if not test_set.origin:
+    origin = test_set.drawn_from
+    if origin is None:
         raise Http404
-    return download("lines.txt", "".join(f"{line}\n" for line in test_set.origin["lines"]))
+    return download("lines.txt", "".join(f"{line}\n" for line in origin.lines))
 
 
 @require_safe

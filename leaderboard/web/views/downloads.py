@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
+from leaderboard.rules import entries
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download, source_file
 from leaderboard.web.views.base import for_accounts, for_readers
@@ -52,8 +53,6 @@ def output(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Http
     submission = role.submissions(test_set).filter(pk=pk).first()
     if submission is None:  # It is another team's, which is open only once the data is released.
         role.require_data()
-        submission = get_object_or_404(
-            test_set.submissions, pk=pk, withdrawn=False, disqualified_for=""
-        )
+        submission = get_object_or_404(entries.active(test_set), pk=pk)
     data, suffix = formats.write_segments(submission.output.segments)
     return download(f"{role.task.slug}-{test_set.slug}-output-{pk}{suffix}", data)

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from leaderboard.models import TestSet
+from leaderboard.models import Submission, TestSet
+from leaderboard.models.validators import max_length_of
 from leaderboard.participating import submitting
 from leaderboard.rules import entries, uploads
 from leaderboard.rules.access import Role
@@ -85,5 +86,6 @@ def disqualify(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> 
     elif form.is_valid():
         entries.disqualify(role.user, submission, form.cleaned_data["reason"])
     else:
-        messages.error(request, "Give a reason of at most 2,000 characters.")
+        longest = max_length_of(Submission, "disqualified_for")
+        messages.error(request, f"Give a reason of at most {longest:,} characters.")
     return redirect(submission)

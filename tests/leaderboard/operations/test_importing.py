@@ -28,8 +28,8 @@ def load(metrics=("bleu",), systems=(), **fields):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"target_lang": "not a language!"}, "test set's target lang: Use a code such as de"),
-        ({"source_lang": "e"}, "test set's source lang: Use a code such as de"),
+        ({"target_lang": "not a language!"}, "test set's target language: Use a code such as de"),
+        ({"source_lang": "e"}, "test set's source language: Use a code such as de"),
         ({"slug": "a b"}, "test set's slug"),
         ({"method_options": {"seed": MAX_SEED + 1}}, "test set's seed: Use a whole number from 0"),
         ({"metrics": ["bleu", "BERTScore"]}, "operator has allowed no model for BERTScore"),

@@ -52,6 +52,8 @@ def test_bad_settings_are_refused_with_the_cause(campaign, fields, cause):
     ("field", "typed", "sent"),
     [
         ("title", "x" * 201, "x" * 201),
+        pytest.param("description", "x" * 100_001, "x" * 100_001, id="description"),
+        pytest.param("terms", "x" * 100_001, "x" * 100_001, id="terms"),
         ("quota_total", 0, 0),
         ("quota_daily", 1_000_001, 1_000_001),
         ("public_percent", 100, 100),

@@ -188,7 +188,8 @@ def world(campaign, mail_server):
     queue.request(Job.Kind.TRAINING, c.corpus.pk)
     work()
     c.draw.refresh_from_db()
-    origin = {"lines": c.draw.sample["lines"], "report": c.draw.sample["report"]}
+    origin = {"corpus": c.corpus.name, "plan": c.draw.plan}
+    origin |= {"lines": c.draw.sample["lines"], "report": c.draw.sample["report"]}
     TestSet.objects.update(origin=origin)
     return c
 

@@ -1,5 +1,8 @@
 """The API's replies against what its OpenAPI schema says of them."""
 
+import json
+import re
+
 import pytest
 
 from leaderboard.organizing import outside_scores
@@ -62,16 +65,32 @@ def test_every_key_of_every_reply_is_in_the_schema(entered, schema):
 
 def test_the_docs_page_lists_the_values_of_every_choice(db, client):
     objects = dict(client.get("/api/v1/docs").context["objects"])
-    types = {field.name: field.type for field in objects["TaskInfo"]}
-    assert types["visibility"] == "public or invitation or draft"
-    assert types["anonymity"] == "none or optional or all"
-    assert types["board"] == "whole or part or none"
-    assert types["phase"] == "upcoming or open or closed or results"
+    choices = {field.name: field.choices for field in objects["TaskInfo"] if field.choices}
+    assert choices == {
+        "visibility": ["public", "invitation", "draft"],
+        "anonymity": ["none", "optional", "all"],
+        "board": ["whole", "part", "none"],
+        "phase": ["upcoming", "open", "closed", "results"],
+    }
+    page = client.get("/api/v1/docs").text
+    assert "One of: whole, part, none." in page and "<td>any</td>" not in page
 
 
 def test_operations_keep_the_ids_that_generated_clients_were_built_on(schema):
     operation = schema["paths"]["/api/v1/tasks"]["get"]
     assert operation["operationId"] == "leaderboard_api_tasks_list_tasks"
+
+
+def test_schemas_keep_the_names_that_generated_clients_were_built_on(schema):
+    names = schema["components"]["schemas"].keys()
+    assert names >= {"Ranking", "RankedSystem", "Pair", "Check", "State", "TaskPage", "Paging"}
+    assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(schema))) <= names
+
+
+@pytest.mark.parametrize("slug", [" mt2", "mt2 ", "mt2\n", "m\0t", ""])
+def test_an_address_is_taken_as_it_is_sent(campaign, slug):
+    reply = campaign.api("olga", "post", "", {"slug": slug, "title": "Another"})
+    assert reply.status_code == 422 and reply.json()["detail"].startswith("slug: ")
 
 
 @pytest.mark.parametrize("field", ["title", "description", "terms", "tracks", "board", "time_zone"])

@@ -1,0 +1,54 @@
+"""The names in the OpenAPI document, which stay the same when the code behind them moves.
+
+Generated clients turn these into the names of their functions and classes.
+"""
+
+from typing import Any
+
+from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
+
+# These schemas are published under another name than that of their class. Ninja names the
+# classes of a page and of its parameters itself.
+_SCHEMA_NAMES = {
+    "Approval": "State",
+    "FileCheck": "Check",
+    "OutcomeInfo": "Outcome",
+    "PairInfo": "Pair",
+    "RankedSystemInfo": "RankedSystem",
+    "RankingInfo": "Ranking",
+    "Input": "Paging",
+    "PagedFindings": "FindingsPage",
+    "PagedLogLine": "LogPage",
+    "PagedSubmissionInfo": "SubmissionPage",
+    "PagedTaskInfo": "TaskPage",
+    "PagedTeamInfo": "TeamPage",
+    "PagedTestSetInfo": "TestSetPage",
+}
+
+
+class ApiWithPublishedNames(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Name an operation after its router and function, wherever the package lies."""
+        router = operation.view_func.__module__.rpartition(".")[2]
+        return f"leaderboard_api_{router}_{operation.view_func.__name__}"
+
+    def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
+        document = super().get_openapi_schema(**where)
+        schemas = document["components"]["schemas"]
+        for own_name, published in _SCHEMA_NAMES.items():
+            schemas[published] = schemas.pop(own_name) | {"title": published}
+        _rename_references(document)
+        return document
+
+
+def _rename_references(node: object) -> None:
+    if isinstance(node, list):
+        for item in node:
+            _rename_references(item)
+    elif isinstance(node, dict):
+        if "$ref" in node:
+            place, _, name = node["$ref"].rpartition("/")
+            node["$ref"] = f"{place}/{_SCHEMA_NAMES.get(name, name)}"
+        _rename_references(list(node.values()))
