@@ -59,3 +59,17 @@ def to_pairs(table: PairTable, systems: Sequence[RankedSystem]) -> list[Pair]:
         pair_type(systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers)
         for a, b, *numbers in table.tolist()
     ]
+
+
+def to_json(table: PairTable, systems: Sequence[RankedSystem]) -> list[dict[str, object]]:
+    """Return the table's rows as `Ranking.as_dict` gives them.
+
+    Making a `Pair` of each row first would double the time of a large board's reply.
+    """
+    number_names = [name for name in table.dtype.names or () if name not in _NAMES_AND_IDS]
+    keys = (*_NAMES_AND_IDS, *number_names)
+    rows = (
+        (systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers)
+        for a, b, *numbers in table.tolist()
+    )
+    return [dict(zip(keys, row, strict=True)) for row in rows]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from leaderboard.evaluation import arrays
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
@@ -59,3 +59,8 @@ class Result:
     def with_pairs(self) -> BoardRanking:
         """Return the whole ranking, as it is exported."""
         return replace(self.ranking, pairs=arrays.to_pairs(self.pair_table, self.ranking.systems))
+
+    def as_json(self) -> dict[str, Any]:
+        """Return the same as `with_pairs().as_dict()`, but faster."""
+        pairs = arrays.to_json(self.pair_table, self.ranking.systems)
+        return self.ranking.as_dict() | {"pairs": pairs}

@@ -80,7 +80,7 @@ class Rankings(Schema):
 
 def _send(found: list[Result]) -> JsonResponse:
     """Reply without the schema, which would take seconds over a large board's pairs."""
-    return JsonResponse({"rankings": [result.with_pairs().as_dict() for result in found]})
+    return JsonResponse({"rankings": [result.as_json() for result in found]})
 
 
 @router.get(TEST_SET + "/ranking", **for_anyone(Rankings))

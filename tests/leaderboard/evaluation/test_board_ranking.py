@@ -38,4 +38,6 @@ def test_a_row_holds_all_of_a_ranking_but_its_names(systems, with_gaps):
     assert "Secret" not in stored and b"Secret" not in row.pairs
     row.summary = json.loads(stored)
     labels = {system.id: Label(system.name) for system in ranking.systems}
-    assert replace(Result.of_row(row, labels).with_pairs(), entrants={}) == ranking
+    result = Result.of_row(row, labels)
+    assert replace(result.with_pairs(), entrants={}) == ranking
+    assert result.as_json() == result.with_pairs().as_dict()
