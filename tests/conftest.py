@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.processes import PostgreSQL, Redis, Site
-from tests.shared import DATA
+from tests.shared import DATA, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -63,15 +63,36 @@ def either(request):
 SLOW_FIXTURES = {"data", "embedded", "deployed", "either", "redis", "postgresql", "world"}
 SLOW_PLACES = (
     "tests/browser/",
+    "tests/deployment/",
+    "tests/faults/",
+    "tests/leaderboard/accounts/",
     "tests/leaderboard/cli/offline/test_decode.py",
     "tests/leaderboard/config/",
+    "tests/leaderboard/evaluation/test_overall.py",
+    "tests/leaderboard/organizing/test_corpora.py",
+    "tests/leaderboard/organizing/test_corrections.py",
+    "tests/leaderboard/organizing/test_findings.py",
+    "tests/leaderboard/web/test_analysis.py",
+    "tests/leaderboard/worker/",
     "tests/scoring/decoding/test_seq2seq.py",
     "tests/scoring/formats/test_fuzzing.py",
     "tests/scoring/formats/test_limits.py",
+    "tests/scoring/inference/test_means.py",
+    "tests/scoring/inference/test_ratings.py",
+    "tests/scoring/metrics/test_compute.py",
     "tests/scoring/metrics/test_extras.py",
+    "tests/scoring/metrics/test_generated_text.py",
     "tests/scoring/metrics/test_plugins.py",
+    "tests/scoring/metrics/test_real_data.py",
     "tests/scoring/test_bertscore.py",
 )
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Spare the quick set even the imports of the slow tests, which take seconds."""
+    if config.option.markexpr == "quick":
+        return collection_path.relative_to(ROOT).as_posix().startswith(SLOW_PLACES) or None
+    return None
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -16,6 +16,7 @@ import psycopg
 
 from tests.shared import ROOT
 
+MANAGE = [ROOT / "manage.py"]
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE", "AWS_", "DEADHEAT_")
 
 

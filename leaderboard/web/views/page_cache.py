@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import set_response_etag
 
 from leaderboard.config.lru import LruCache
-from leaderboard.models import Event, Job, Task, TestSet
+from leaderboard.models import Event, Job, Task
 from leaderboard.rules import schedule
 
 # A change shows at once. Only the note on how far scoring has come can be this old.
@@ -50,30 +50,32 @@ def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
 
     Whatever changes the page is logged, has the test set ranked again, or is a date that passes.
     """
-    for row in _stamp_query(task_slug, test_set_slug, threading.get_ident()).all():
-        if row.ranking_job:
-            dates = {name: getattr(row, f"task__{name}") for name in Task.DATES}
-            phase = schedule.phase(Task(**dates))
-            job = tuple(row.ranking_job.values())
-            return row.task__created_at, row.task__visibility, phase, row.last_event, job
-    return None
+    query = _stamp_query(task_slug, test_set_slug, threading.get_ident())
+    task = next(iter(query.all()), None)  # `first()` would build the query anew, to order it.
+    if task is None or task.ranking_job is None:
+        return None
+    ranking_job = tuple(task.ranking_job.values())
+    return task.created_at, task.visibility, schedule.phase(task), task.last_event, ranking_job
 
 
 @lru_cache(256)
-def _stamp_query(task_slug: str, test_set_slug: str, thread_id: int) -> QuerySet[TestSet, Any]:
-    """Return the one query behind a stamp. Building it takes longer than running it.
+def _stamp_query(task_slug: str, test_set_slug: str, thread_id: int) -> QuerySet[Any]:
+    """Return a query for the task, with its last event and the state of the test set's ranking job.
 
-    Each thread keeps its own, as Django changes a subquery while it compiles it.
+    To build the query for each request would halve the pages that we serve in a second. The
+    cache is keyed by `thread_id` too, because Django changes a subquery while it compiles it.
     """
-    last_event = Event.objects.filter(task=OuterRef("task")).order_by("-pk").values("pk")[:1]
-    job_fields = {name: name for name in ("state", "claims", "again", "requested_at")}
-    ranking_job = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("pk")).values(
-        fields=JSONObject(**job_fields)
+    events = Event.objects.filter(task=OuterRef("pk")).order_by("-pk")
+    jobs = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("test_sets"))
+    job_state = JSONObject(
+        state="state", claims="claims", again="again", requested_at="requested_at"
     )
-    task_fields = [f"task__{name}" for name in ("created_at", "visibility", *Task.DATES)]
     return (
-        TestSet.objects.filter(task__slug=task_slug, slug=test_set_slug)
-        .annotate(last_event=Subquery(last_event), ranking_job=Subquery(ranking_job))
+        Task.objects.filter(slug=task_slug, test_sets__slug=test_set_slug)
+        .only("created_at", "visibility", *Task.DATES)
+        .annotate(
+            last_event=Subquery(events.values("pk")[:1]),
+            ranking_job=Subquery(jobs.values(json=job_state)),
+        )
         .order_by()
-        .values_list(*task_fields, "last_event", "ranking_job", named=True)
     )

@@ -1,9 +1,6 @@
 import pytest
 
-from tests.processes import Site
-from tests.shared import ROOT
-
-MANAGE = [ROOT / "manage.py"]
+from tests.processes import MANAGE, Site
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 from django.db import connection
+from django.db.models import QuerySet
 from django.test.utils import CaptureQueriesContext
 
+from leaderboard.evaluation import rankings
 from leaderboard.web.views import page_cache
 from tests.leaderboard.campaign import hours, work
 
@@ -35,3 +39,28 @@ def test_a_shared_page_changes_at_the_moment_that_the_task_opens(entered, monkey
     assert entered.page(PAGE) == earlier
     monkeypatch.setattr("django.utils.timezone.now", lambda: later)
     assert entered.page(PAGE) != earlier
+
+
+def test_each_test_set_of_a_task_has_a_stamp_of_its_own(campaign):
+    other = campaign.add_test_set("en-fr")
+    rankings.request_all(other.task)
+    work()
+    before = page_cache._stamp("mt", "en-de"), page_cache._stamp("mt", "en-fr")
+    rankings.request(other)
+    assert None not in before
+    assert page_cache._stamp("mt", "en-de") == before[0]
+    assert page_cache._stamp("mt", "en-fr") != before[1]
+    assert page_cache._stamp("mt", "no-such") is None
+
+
+def test_two_threads_never_share_a_query(monkeypatch):
+    """Compiling a query is not safe in two threads at once."""
+    used = []
+    monkeypatch.setattr(QuerySet, "all", lambda query: used.append(query) or [])
+    page_cache._stamp("mt", "en-de")
+    page_cache._stamp("mt", "en-de")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(page_cache._stamp, "mt", "en-de").result()
+    first, again, of_other_thread = used
+    assert again is first
+    assert of_other_thread is not first
