@@ -1,7 +1,7 @@
 """Statistics and pairs as `.npy` bytes for the database. No array is ever pickled."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -54,11 +54,8 @@ def to_table(pairs: Sequence[Pair], systems: Sequence[RankedSystem]) -> PairTabl
 
 def to_pairs(table: PairTable, systems: Sequence[RankedSystem]) -> list[Pair]:
     """Return the table's rows as pairs, under the names that `systems` have."""
-    pair_type = RatedPair if "segments" in (table.dtype.names or ()) else Pair
-    return [
-        pair_type(systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers)
-        for a, b, *numbers in table.tolist()
-    ]
+    pair_type = _pair_type(table)
+    return [pair_type(*row) for row in _rows_with_names(table, systems)]
 
 
 def to_json(table: PairTable, systems: Sequence[RankedSystem]) -> list[dict[str, object]]:
@@ -66,10 +63,15 @@ def to_json(table: PairTable, systems: Sequence[RankedSystem]) -> list[dict[str,
 
     Making a `Pair` of each row first would double the time of a large board's reply.
     """
-    number_names = [name for name in table.dtype.names or () if name not in _NAMES_AND_IDS]
-    keys = (*_NAMES_AND_IDS, *number_names)
-    rows = (
-        (systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers)
-        for a, b, *numbers in table.tolist()
-    )
-    return [dict(zip(keys, row, strict=True)) for row in rows]
+    keys = [field.name for field in fields(_pair_type(table))]
+    return [dict(zip(keys, row, strict=True)) for row in _rows_with_names(table, systems)]
+
+
+def _pair_type(table: PairTable) -> type[Pair]:
+    return RatedPair if "segments" in (table.dtype.names or ()) else Pair
+
+
+def _rows_with_names(table: PairTable, systems: Sequence[RankedSystem]) -> Iterator[Sequence[Any]]:
+    """Yield the values of each pair, in the order of its class's fields."""
+    for a, b, *numbers in table.tolist():
+        yield systems[a].name, systems[b].name, systems[a].id, systems[b].id, *numbers

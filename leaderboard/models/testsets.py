@@ -84,7 +84,7 @@ class TestSet(models.Model):
     def method(self) -> Method:
         return Method(**self.method_options)
 
-    @property
+    @cached_property
     def drawn_from(self) -> Origin | None:
         """Return how it was drawn from a corpus, or None if it was uploaded."""
         return Origin.from_json(self.origin) if self.origin else None

@@ -7,15 +7,15 @@ from markdown_it import MarkdownIt
 from leaderboard.models import Event, Task
 from leaderboard.rules import schedule
 from leaderboard.web.presenters import task_parts, wording
+from scoring.wording import counted
 
 register = template.Library()
 
-register.filter(wording.counted)
+register.filter(counted)
 register.filter(wording.fixed)
 register.filter(wording.moment)
 register.filter(wording.p_value)
 register.filter(wording.percent)
-register.filter(wording.rank_range)
 register.filter(wording.score)
 register.filter(wording.signed)
 register.filter(task_parts.phase_line)

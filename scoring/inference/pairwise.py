@@ -14,13 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.inference.field import Field, Floats
-from scoring.inference.resampling import Progress, slices, swaps
+from scoring.inference.resampling import CACHE_CELLS, Progress, slices, swaps
 from scoring.inference.student import to_normal
 
 # A difference below this share of the scores is rounding error, and counts as a tie.
 _ROUNDING = 1e-9
-# Pairs are worked on in blocks of about this many numbers, which stay in the processor's cache.
-_CACHE_CELLS = 1 << 15
 
 
 class _DifferenceBlock(NamedTuple):
@@ -144,7 +142,7 @@ class Pairs:
     def _resampled(self) -> Iterator[_DifferenceBlock]:
         """Yield d* under the bootstrap."""
         systems, resamples = self.replicates.shape
-        for pairs, system, below in _pair_blocks(systems, _CACHE_CELLS // resamples):
+        for pairs, system, below in _pair_blocks(systems, CACHE_CELLS // resamples):
             own, others = self.replicates[system], self.replicates[below]
             differences = own - others if self.field.metric.higher_is_better else others - own
             yield _DifferenceBlock(pairs, slice(None), differences)
@@ -159,7 +157,7 @@ class Pairs:
         lanes, systems = self.field.lanes, len(self.field.entries)
         for resamples, sums_by_lane in swaps(self.field):
             cells_per_pair = (resamples.stop - resamples.start) * lanes[0].columns
-            for pairs, system, below in _pair_blocks(systems, 4 * _CACHE_CELLS // cells_per_pair):
+            for pairs, system, below in _pair_blocks(systems, 4 * CACHE_CELLS // cells_per_pair):
                 by_lane = []
                 for lane, sums in zip(lanes, sums_by_lane, strict=True):
                     own = lane.metric.score(sums.kept[system] + sums.given[below])

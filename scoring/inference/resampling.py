@@ -13,11 +13,11 @@ from scoring.inference.units import Units
 Progress = Callable[[float], None]  # It takes the share done, from 0 to 1.
 Table = NDArray[np.floating[Any]]  # systems x k x units
 
-# These are sizes in cells: of the statistics held at once, of a block of resamples, and of the
-# counts that stay in the processor's cache.
+# These are sizes in cells: of the statistics held at once, of a block of resamples, and of a
+# block that stays in the processor's cache.
 _TABLE_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 22
-_CACHE_CELLS = 1 << 15
+CACHE_CELLS = 1 << 15
 _EXACT_IN_FLOAT32 = 1 << 24
 _FLOAT64_BITS = 52
 # Each kind of resampling has a stream of random numbers of its own.
@@ -150,7 +150,7 @@ def _weigh(table: Table, weights: Table) -> Floats:
 
 def _draw_with_replacement(generator: np.random.Generator, units: Units, counts: Table) -> None:
     """Fill `counts`, which is `resamples x units`, with how often each unit is drawn."""
-    for rows in slices(len(counts), _CACHE_CELLS // units.count):
+    for rows in slices(len(counts), CACHE_CELLS // units.count):
         height = rows.stop - rows.start
         drawn = generator.integers(units.count, size=(height, units.drawn))
         # Each row gets bins of its own, so that one call counts them all.

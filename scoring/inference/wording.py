@@ -6,6 +6,7 @@ from math import ceil, isfinite
 
 from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
+from scoring.wording import counted
 
 FEW_UNITS = 100
 TOO_FEW_TO_BOOTSTRAP = 10
@@ -49,10 +50,10 @@ def _describe_test(method: Method, draws: Sequence[Units]) -> str:
     units_by_kind: Counter[str] = Counter()
     for units in draws:
         units_by_kind[units.kind] += units.count
-    resampled = " and ".join(_some(count, kind) for kind, count in sorted(units_by_kind.items()))
+    resampled = " and ".join(counted(count, kind) for kind, count in sorted(units_by_kind.items()))
     return (
         f"Each pair of systems is compared by {_TESTS[test]}, on "
-        f"{_some(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
+        f"{counted(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
     )
 
 
@@ -93,7 +94,7 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
         warnings.append(f"{subject} has no document ids, so segments were resampled instead.")
     if units.count < FEW_UNITS:
         warning = (
-            f"{subject} has only {_some(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
+            f"{subject} has only {counted(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
             "intervals and p-values are rough and can be too confident."
         )
         if units.count < TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
@@ -105,7 +106,7 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
     if units.kind == "segment" and has_few_documents and segments_share_documents:
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
         warnings.append(
-            f"{subject} has segments from only {_some(documents, 'document')}{reason}. "
+            f"{subject} has segments from only {counted(documents, 'document')}{reason}. "
             "Segments of one document tend to succeed or fail together, so resampling them one "
             "by one can be too confident."
         )
@@ -113,7 +114,7 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
 
 
 def _about_resamples(method: Method) -> list[str]:
-    resamples = _some(method.resamples, "resample")
+    resamples = counted(method.resamples, "resample")
     needed = method.tails * _STEADY_TAIL / method.alpha
     advice = f"Use {ceil(needed):,} or more." if needed <= MAX_RESAMPLES else "Use a larger alpha."
     smallest_p = min(1, method.tails / (method.resamples + 1))
@@ -128,7 +129,3 @@ def _about_resamples(method: Method) -> list[str]:
             f"differences are significant. {advice}"
         ]
     return []
-
-
-def _some(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -16,8 +16,8 @@ Statistics = NDArray[Any]
 Scores = NDArray[np.float64]
 Scorer = Callable[[Sequence[str]], Statistics]
 
-# BLEU, chrF and TER equal the numbers of this release. Statistics are stored under signatures,
-# so this is a constant: it changes when the numbers do, not with what is installed.
+# BLEU, chrF and TER give the numbers of this release of sacreBLEU. Statistics are stored under
+# signatures, so this is a constant: it changes when the numbers do, not with what is installed.
 SACREBLEU_VERSION = "2.6.0"
 # This finds every long run of combining marks, since to `re` no such mark is a word character.
 _MAYBE_MARKS = re.compile(r"[^\w\s]{32,}")

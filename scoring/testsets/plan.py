@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from scoring.errors import InputError
-from scoring.testsets.wording import counted, listed
+from scoring.wording import counted, listed
 
 METHODS: Mapping[str, str] = {
     "stride": "Even stride over the whole corpus",

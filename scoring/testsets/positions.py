@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.testsets.plan import Plan
 from scoring.testsets.rows import rows_between
-from scoring.testsets.wording import counted
+from scoring.wording import counted
 
 # Wherever NumPy would make a temporary array of 8 bytes a row, it gets this many rows at a time.
 BLOCK = 1 << 16

@@ -14,7 +14,7 @@ from scoring.testsets.plan import COPIES_LABEL, DUPLICATES_LABEL, EMPTY_LABEL, P
 from scoring.testsets.profile import LENGTH_EDGES, LengthCounts
 from scoring.testsets.rows import Rows
 from scoring.testsets.text import sentence_keys
-from scoring.testsets.wording import counted, listed, plural
+from scoring.wording import counted, listed, plural
 
 PUBLIC_CORPUS = (
     "If this corpus is public, participants can look the references up, and their systems may "

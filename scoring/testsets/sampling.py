@@ -17,7 +17,7 @@ from scoring.testsets.positions import choose, tally
 from scoring.testsets.profile import Documents, Domains, LengthCounts
 from scoring.testsets.report import Removed, Report
 from scoring.testsets.rows import Progress, Rows, Taken, pick, share
-from scoring.testsets.wording import counted, listed
+from scoring.wording import counted, listed
 
 _FIRST_PASS_SHARE = 0.8  # The first pass is this much of the progress, and the second the rest.
 

@@ -13,7 +13,7 @@ from scoring.formats import CorpusReader, File, Limits, Selection
 from scoring.formats.common.messages import shortened
 from scoring.tables.text import printable
 from scoring.testsets import Match, Overlap, search_file
-from scoring.testsets.wording import counted
+from scoring.wording import counted
 
 _SEEN_STATUS = 3  # Status 1 is a refusal, and 2 a wrong command line.
 _QUOTED_CHARACTERS = 60

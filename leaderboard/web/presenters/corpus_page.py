@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from leaderboard.models import Corpus, Draw, Job
 from leaderboard.organizing.corpora import files, training
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import JobStatus
 from scoring import testsets as sampling
+from scoring.wording import counted
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ def present(
 def _contents(survey: sampling.Survey) -> str:
     sentence = f"{survey.segments:,} segments"
     if survey.documents:
-        sentence += f" in {wording.counted(survey.documents, 'document')}"
+        sentence += f" in {counted(survey.documents, 'document')}"
     if survey.domains:
-        sentence += f", from {wording.counted(len(survey.domains), 'domain')}"
+        sentence += f", from {counted(len(survey.domains), 'domain')}"
     return f"{sentence}."
 
 
 def _training_size(counts: sampling.TrainingCounts) -> str:
-    duplicates = wording.counted(counts.duplicates, "duplicate")
+    duplicates = counted(counts.duplicates, "duplicate")
     return (
         f"{counts.written:,} segments. "
         f"Left out: {counts.drawn:,} that were drawn and {duplicates} of those."

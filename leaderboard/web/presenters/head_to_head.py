@@ -8,6 +8,7 @@ from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.axis import Axis
 from leaderboard.web.presenters.duels import Duel, duels_of
 from scoring.inference import RankedSystem, RatedSystem
+from scoring.wording import counted
 
 # With more columns than this, a cell shows one of its three numbers until the reader chooses.
 _ROOMY_COLUMNS = 12
@@ -83,7 +84,7 @@ def _heat(delta: float, axis: Axis) -> int:
 
 def _summary(result: Result) -> str:
     significant = int(result.pair_table["significant"].sum())
-    pairs = wording.counted(len(result.pair_table), "pair")
+    pairs = counted(len(result.pair_table), "pair")
     verb = "differs" if significant == 1 else "differ"
     return f"{significant:,} of {pairs} {verb} significantly."
 

@@ -15,6 +15,7 @@ from leaderboard.web.presenters.elements import JobStatus
 from scoring import testsets as sampling
 from scoring.formats import TestSetText
 from scoring.plots import Figure
+from scoring.wording import counted
 
 _ROWS_OF_A_DRAFT = 8
 _ROWS_A_PAGE = 10
@@ -62,11 +63,11 @@ class DrawPage:
 
 def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
     facts = [
-        wording.counted(text.size, "segment"),
+        counted(text.size, "segment"),
         wording.counted_or_no(len(text.references), "reference"),
     ]
     if text.documents:
-        facts.append(wording.counted(len(set(text.documents)), "document"))
+        facts.append(counted(len(set(text.documents)), "document"))
     facts.append(f"read as {wording.format_name(text.format)}")
     numbers = range(1, min(text.size, _ROWS_OF_A_DRAFT) + 1)
     rows = _rows(numbers, text.sources or [], text.references)

@@ -114,7 +114,7 @@ def _row(
         byline=byline(label, _kind(result, system) if tells_kinds else ""),
         own=label.own,
         segments=_segments_if_fewer(result.ranking, system),
-        rank=wording.rank_range(system.rank),
+        rank=system.rank_label,
         score=wording.fixed(system.score, axis.decimals),
         low=wording.fixed(low, axis.decimals),
         high=wording.fixed(high, axis.decimals),

@@ -11,10 +11,11 @@ from leaderboard.results import status
 from leaderboard.results.status import EntryState, Standing
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import ranking_controls, task_parts, wording
+from leaderboard.web.presenters import ranking_controls, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats import SystemOutput
 from scoring.inference import RankedSystem
+from scoring.wording import counted
 
 _MOST_OWN_SUBMISSIONS = 100
 
@@ -117,7 +118,7 @@ def _quota_left(allowance: quotas.Allowance) -> str:
 
 def check_passed(output: SystemOutput) -> list[Notice]:
     """Return what "Check only" says of a file that could be submitted."""
-    fits = f"The file fits: {wording.counted(len(output.segments), 'segment')}"
+    fits = f"The file fits: {counted(len(output.segments), 'segment')}"
     if not output.warnings:
         fits += ", and nothing looks wrong"
     warnings = [Notice(warning, "warning") for warning in output.warnings]

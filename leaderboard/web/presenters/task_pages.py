@@ -10,9 +10,10 @@ from leaderboard.organizing.corpora import files
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import task_parts, wording
+from leaderboard.web.presenters import task_parts
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
+from scoring.wording import counted
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,11 @@ def overview(task: Task) -> TaskOverview:
 
 def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, list[str]]]:
     """Return each test set with its numbers of segments and of entries, in words."""
-    counted = Submission.objects.filter(Submission.ACTIVE, test_set__task=task, derived=False)
-    entry_counts = Counter(counted.values_list("test_set", flat=True))
+    listed = Submission.objects.filter(Submission.ACTIVE, test_set__task=task, derived=False)
+    entry_counts = Counter(listed.values_list("test_set", flat=True))
     found: list[tuple[TestSet, list[str]]] = []
     for test_set in task.test_sets.prefetch_related("versions"):
-        segments = wording.counted(test_set.segment_count, "segment")
+        segments = counted(test_set.segment_count, "segment")
         count = entry_counts[test_set.pk]
         entries = "1 entry" if count == 1 else f"{count} entries"
         found.append((test_set, [segments, entries]))

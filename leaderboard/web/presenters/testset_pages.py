@@ -15,6 +15,7 @@ from leaderboard.rules.access import Role
 from leaderboard.web.presenters import submissions, task_parts, wording
 from leaderboard.web.presenters.elements import JobStatus, Link
 from leaderboard.web.presenters.submissions import SubmissionRow
+from scoring.wording import counted
 
 _SUBMISSIONS_A_PAGE = 100
 _SEGMENTS_A_PAGE = 20
@@ -66,7 +67,7 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
 
 
 def _summary(version: Version) -> str:
-    segments = wording.counted(version.scored_count, "scored segment")
+    segments = counted(version.scored_count, "scored segment")
     references = wording.counted_or_no(version.reference_count, "reference")
     official, *others = [measure.label for measure in version.measures]
     metrics = ", ".join([f"{official} (official)", *others])

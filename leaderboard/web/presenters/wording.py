@@ -8,14 +8,10 @@ from django.utils.safestring import SafeString
 from leaderboard.models import Task
 from leaderboard.rules import schedule
 from scoring.tables.layout import decimals
+from scoring.wording import counted
 
 _FORMAT_NAMES = {"text": "plain text", "jsonl": "JSON Lines"}
 _ROUNDING_ERROR = 1e-9
-
-
-def counted(count: int, noun: str) -> str:
-    """Return "1 segment" or "1,200 segments", for a noun whose plural ends in a plain s."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def counted_or_no(count: int, noun: str) -> str:
@@ -48,11 +44,6 @@ def percent(share: float) -> str:
 
 def p_value(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else f"{p:.5f}"
-
-
-def rank_range(rank: tuple[int, int]) -> str:
-    best, worst = rank
-    return str(best) if best == worst else f"{best}–{worst}"
 
 
 def moment(value: datetime, task: Task) -> SafeString:
