@@ -8,7 +8,6 @@ from scoring import plots
 from scoring.comparison import words
 from scoring.comparison.ngrams import Ngram
 from scoring.comparison.report import Comparison, Estimate, Slice
-from scoring.tables.layout import decimals
 
 MANY_SLICES = (
     "Each interval holds for its own slice alone. Among many slices, about one in twenty excludes "
@@ -26,12 +25,11 @@ class SliceMarkup(NamedTuple):
 class Markup:
     """Writes the parts of a comparison. Slices of fewer than `fewest` segments are left out."""
 
-    def __init__(self, comparison: Comparison, fewest: int = 0) -> None:
+    def __init__(self, comparison: Comparison, *, decimals: int, fewest: int = 0) -> None:
         self.comparison = comparison
         self.fewest = fewest
         self.a, self.b = comparison.a.name, comparison.b.name
-        whole = comparison.whole
-        self.decimals = decimals([whole.a.value, whole.b.value] if whole else [])
+        self.decimals = decimals
 
     def histogram(self) -> plots.Figure | None:
         """Return a figure of the lead in each resample, or None if no segment is shared."""

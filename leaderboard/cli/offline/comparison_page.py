@@ -9,13 +9,14 @@ from scoring import plots
 from scoring.comparison import Comparison, verdict
 from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.inference import Ranking
+from scoring.tables.layout import decimals
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
 def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
     """Return the page. There is a ranking for each metric, and the first is the comparison's."""
-    markup = Markup(comparison)
+    markup = Markup(comparison, decimals=_decimals(rankings[0]))
     title = escape(f"{comparison.a.name} against {comparison.b.name}")
     styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
     parts = [
@@ -33,6 +34,10 @@ def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
         f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
     ]
     return "\n".join(parts)
+
+
+def _decimals(ranking: Ranking) -> int:
+    return decimals(value for system in ranking.systems for value in (system.score, *system.ci))
 
 
 def _asset(name: str) -> str:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.core.paginator import Page, Paginator
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
 from leaderboard.results.visible import RankingQuery
-from leaderboard.web.presenters import comparisons, ranking_controls, wording
+from leaderboard.web.presenters import compared_text, comparisons, ranking_controls, wording
 from leaderboard.web.presenters.axis import Axis
 from leaderboard.web.presenters.duels import Duel, duels_of
 from leaderboard.web.presenters.elements import Link, Notice
@@ -17,9 +16,6 @@ from scoring.errors import InputError
 from scoring.inference import RankedSystem, Ranking
 from scoring.plots import Figure
 
-_SEGMENTS_A_PAGE = 20
-_PARAMS_OF_THE_SEARCH = ("q", "order", "page")
-
 
 @dataclass(frozen=True)
 class Breakdown:
@@ -28,18 +24,6 @@ class Breakdown:
     kind: str
     figure: Figure
     table: str  # markup
-
-
-@dataclass(frozen=True)
-class ComparedText:
-    """The n-grams and a page of the segments, both of which give the references away."""
-
-    ngrams: str  # markup
-    search: str
-    order: str
-    kept_params: list[tuple[str, str]]  # which the search form must send again
-    segments: list[str]  # markup
-    paging: "Page[int]"
 
 
 @dataclass(frozen=True)
@@ -56,7 +40,7 @@ class PairPage:
     notices: list[Notice]
     histogram: Figure | None
     breakdowns: list[Breakdown]
-    text: ComparedText | None
+    text: compared_text.ComparedText | None
     why_no_text: str
 
     note_on_breakdowns = MANY_SLICES
@@ -88,12 +72,12 @@ def present(query: RankingQuery, a_id: int, b_id: int, params: QueryDict) -> Pai
     except InputError:
         pass  # The metric is a plug-in that only the workers have, so the page has no details.
     else:
-        markup = Markup(comparison, smallest_slice or 0)
+        markup = Markup(comparison, decimals=decimals, fewest=smallest_slice or 0)
         histogram = markup.histogram()
         if smallest_slice is not None:
             breakdowns = _breakdowns(markup)
         if not why_no_text:
-            text = _compared_text(markup, params)
+            text = compared_text.present(markup, params)
     link_query = query.query_string(measure)
     return PairPage(
         a=a,
@@ -129,19 +113,3 @@ def _breakdowns(markup: Markup) -> list[Breakdown]:
             figure, table = found
             breakdowns.append(Breakdown(kind, figure, table))
     return breakdowns
-
-
-def _compared_text(markup: Markup, params: QueryDict) -> ComparedText:
-    search, order = params.get("q", ""), params.get("order", "a")
-    places = markup.comparison.find(search, order)
-    paging = Paginator(places, _SEGMENTS_A_PAGE).get_page(params.get("page"))
-    return ComparedText(
-        ngrams=markup.ngrams(),
-        search=search,
-        order=order,
-        kept_params=[
-            (name, params.get(name, "")) for name in params if name not in _PARAMS_OF_THE_SEARCH
-        ],
-        segments=[markup.segment(place) for place in paging],
-        paging=paging,
-    )

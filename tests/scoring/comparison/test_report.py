@@ -67,11 +67,12 @@ def test_outside_scores_are_compared_on_the_segments_that_both_have(rated, share
     if shared:
         assert comparison.whole.lead.value == -2
     else:
-        assert Markup(comparison).histogram() is Markup(comparison).slices("domain") is None
+        markup = Markup(comparison, decimals=2)
+        assert markup.histogram() is markup.slices("domain") is None
 
 
 def test_slices_below_the_sites_least_size_are_not_shown():
-    _, table = Markup(compare(), fewest=40).slices("domain")
+    _, table = Markup(compare(), decimals=2, fewest=40).slices("domain")
     assert "news" in table and "speech" not in table
 
 
