@@ -13,6 +13,7 @@ from leaderboard.web.presenters import task_parts
 
 register = template.Library()
 
+register.simple_tag(task_parts.result_links)
 register.simple_tag(task_parts.role_links)
 
 

@@ -6,12 +6,13 @@ from markdown_it import MarkdownIt
 
 from leaderboard.models import Event, Task
 from leaderboard.rules import schedule
-from leaderboard.web.presenters import task_parts, wording
+from leaderboard.web.presenters import language_names, task_parts, wording
 from scoring.wording import counted
 
 register = template.Library()
 
 register.filter(counted)
+register.filter(language_names.languages)
 register.filter(wording.fixed)
 register.filter(wording.moment)
 register.filter(wording.p_value)

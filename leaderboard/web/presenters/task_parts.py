@@ -1,11 +1,12 @@
-"""What several of a task's pages show: its phase, its quotas, and the links to its files."""
+"""What several of a task's pages show: its phase, its quotas, and links to results and files."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.urls import reverse
 
-from leaderboard.models import Task, TestSet
+from leaderboard.evaluation import overall
+from leaderboard.models import Task, TestSet, Version
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import wording
@@ -42,6 +43,25 @@ def quotas_in_words(task: Task) -> str:
     if task.quota_daily:
         limits.append(f"{task.quota_daily} a day ({schedule.zone_label(task.time_zone)})")
     return ", ".join(limits) or "No limit"
+
+
+def result_links(task: Task) -> list[Link]:
+    """Return the links to the overall ranking and to the latest findings, if the task has them."""
+    links = []
+    if _can_have_overall_ranking(task):
+        links.append(Link("Overall ranking", reverse("overall", args=[task.slug])))
+    published = task.publications.filter(results__isnull=False)
+    if number := published.values_list("number", flat=True).first():
+        links.append(Link("Official findings", reverse("findings", args=[task.slug, number])))
+    return links
+
+
+def _can_have_overall_ranking(task: Task) -> bool:
+    """Return whether the task has several test sets with a metric in common."""
+    ready = Version.objects.filter(test_set__task=task, ready=True).only("test_set", "metrics")
+    # The versions come earliest first, so each test set is left with the one that it shows.
+    shown = {version.test_set_id: version for version in ready}
+    return bool(overall.common_measures(list(shown.values())))
 
 
 def role_links(role: Role, test_set: TestSet | None) -> list[Link]:
