@@ -62,7 +62,7 @@ def rank(
     method: Method | None = None,
     jobs: int | None = None,
 ) -> Ranking:
-    """Rank systems, given by name, with intervals, groups and a test of every pair.
+    """Rank systems, given by name, with intervals, ties and a test of every pair.
 
     `documents` has a document id for each segment. The other arguments are as for `score`.
     """

@@ -1,6 +1,12 @@
 """Numbers and lists as they stand in a sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+
+def decimals(scores: Iterable[float]) -> int:
+    """Return how many decimals to print: two on a scale of 100, and four on one from 0 to 1."""
+    largest = max(map(abs, scores), default=0)
+    return 4 if 0 < largest <= 1 else 2
 
 
 def plural(noun: str, count: int) -> str:

@@ -18,6 +18,7 @@ class Entrant:
     team: str
     track: str
     baseline: bool
+    team_entries: int | None = None  # how many of the team's entries were scored, if that is told
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class BoardRanking(Ranking):
     segments: int  # how many it rests on
     is_primary: Mapping[str, bool] = field(default_factory=dict)
     entrants: Mapping[str, Entrant] = field(default_factory=dict)
+    lacks_tied: bool = False  # It was stored by a release that did not find the runs of ties.
 
     @classmethod
     def of(cls, ranking: Ranking, segments: int) -> Self:
@@ -64,10 +66,14 @@ class BoardRanking(Ranking):
             pairs=[],
             description=summary["description"],
             warnings=summary["warnings"],
+            tied=summary.get("tied", []),
+            lacks_tied="tied" not in summary,
             segments=summary["segments"],
             is_primary={one["id"]: one["primary"] for one in systems if "primary" in one},
             entrants={
-                one["id"]: Entrant(one["team"], one["track"], one["baseline"])
+                one["id"]: Entrant(
+                    one["team"], one["track"], one["baseline"], one.get("team_entries")
+                )
                 for one in systems
                 if "team" in one
             },

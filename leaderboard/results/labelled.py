@@ -8,8 +8,11 @@ from typing import Any, Self
 from leaderboard.evaluation import arrays
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.models import BaseRanking
+from leaderboard.results import labels as labelling
 from leaderboard.results.labels import Label
 from scoring.inference import Pair, RankedSystem
+from scoring.inference.ties import find_tied
+from scoring.presentation.context import Credit
 
 _REMOVED = Label("Removed")
 
@@ -17,7 +20,10 @@ _REMOVED = Label("Removed")
 class Result:
     """One metric's ranking, under the labels that one visitor may see.
 
-    Its pairs grow with the square of the systems, so `ranking` has none. They stay packed in the
+    `ranking` has the names as they were entered, for programs. `systems`, and all that is
+    returned from them, has the full names that people read.
+
+    The pairs grow with the square of the systems, so `ranking` has none. They stay packed in the
     row until `pair_table` is read.
     """
 
@@ -26,35 +32,68 @@ class Result:
     ) -> None:
         self.row = row
         self.labels = {system.id: labels.get(system.id, _REMOVED) for system in ranking.systems}
-        named = [replace(system, name=self.labels[system.id].name) for system in ranking.systems]
-        entrants = {
-            system_id: Entrant(label.team, label.track, label.baseline)
-            for system_id, label in self.labels.items()
-        }
-        self.ranking = replace(ranking, systems=named, entrants=entrants)
+        self._stored = ranking
 
     @classmethod
     def of_row(cls, row: BaseRanking, labels: Mapping[str, Label]) -> Self:
         return cls(BoardRanking.from_summary(row.summary), labels, row)
 
+    @classmethod
+    def published(cls, ranking: BoardRanking) -> Self:
+        """Return a ranking of the findings, which shows its own names to everyone."""
+        return cls(ranking, labelling.of_published(ranking))
+
+    @cached_property
+    def ranking(self) -> BoardRanking:
+        stored = self._stored
+        named = [replace(system, name=self.labels[system.id].name) for system in stored.systems]
+        entrants = {
+            system_id: Entrant(label.team, label.track, label.baseline, label.team_entries)
+            for system_id, label in self.labels.items()
+        }
+        ranking = replace(stored, systems=named, entrants=entrants)
+        if ranking.lacks_tied and self._has_stored_pairs:
+            differing = self.pair_table[self.pair_table["significant"]]
+            tied = find_tied(list(self.labels), differing["a"], differing["b"])
+            return replace(ranking, tied=tied, lacks_tied=False)
+        return ranking
+
+    @cached_property
+    def systems(self) -> list[RankedSystem]:
+        """Return the systems under their full names, best first."""
+        return [replace(one, name=self.labels[one.id].full_name) for one in self._stored.systems]
+
+    @property
+    def credits(self) -> dict[str, Credit]:
+        """Return what a table or a figure says about each system, by its id."""
+        # Findings and overall rankings do not tell, as they have none but primary systems.
+        is_primary = self._stored.is_primary
+        return {
+            system_id: label.credit(is_primary.get(system_id, True))
+            for system_id, label in self.labels.items()
+        }
+
+    @property
+    def _has_stored_pairs(self) -> bool:
+        return self.row is not None and "pairs" not in self.row.get_deferred_fields()
+
     @cached_property
     def pair_table(self) -> arrays.PairTable:
         if self.row is None:
             return arrays.to_table([], [])
-        if "pairs" in self.row.get_deferred_fields():  # A later read might be of a newer ranking.
+        if not self._has_stored_pairs:  # A later read might be of a newer ranking.
             raise RuntimeError("This result was loaded without its pairs.")
         return arrays.unpack(self.row.pairs)
 
-    def system(self, submission_id: int) -> RankedSystem | None:
-        """Return the submission's line of the ranking, or None if it is not ranked here."""
-        return next((one for one in self.ranking.systems if one.id == str(submission_id)), None)
+    def system(self, system_id: int | str) -> RankedSystem | None:
+        """Return the line of the ranking that has this id, or None if it is not ranked here."""
+        return next((one for one in self.systems if one.id == str(system_id)), None)
 
     def pair(self, one_id: int, other_id: int) -> Pair:
         """Return the test between two submissions that are ranked here."""
-        systems, table = self.ranking.systems, self.pair_table
-        ids = [system.id for system in systems]
+        table, ids = self.pair_table, list(self.labels)
         a, b = sorted([ids.index(str(one_id)), ids.index(str(other_id))])
-        return arrays.to_pairs(table[(table["a"] == a) & (table["b"] == b)], systems)[0]
+        return arrays.to_pairs(table[(table["a"] == a) & (table["b"] == b)], self.systems)[0]
 
     def with_pairs(self) -> BoardRanking:
         """Return the whole ranking, as it is exported."""

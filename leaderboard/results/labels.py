@@ -1,10 +1,15 @@
 """Who is behind a row of a ranking, as far as one visitor may know."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from leaderboard.evaluation import overall
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Submission, Team
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
+from scoring.presentation.context import Credit
 
 
 @dataclass(frozen=True)
@@ -17,9 +22,54 @@ class Label:
     baseline: bool = False
     derived: bool = False
     anonymous: bool = False  # to the public; those who see the name are told so
+    team_entries: int | None = None  # None for a baseline, and where it would link anonymous ones
+    number: int | None = None  # of the entry, where its name and team do not tell it from another
+
+    @property
+    def qualifier(self) -> str:
+        """Return what stands after the name: the team, unless that adds nothing, and the number."""
+        # Findings add the team to the name itself where two systems share one.
+        name_has_team = self.name == self.team or self.name.endswith(f" ({self.team})")
+        parts = [self.team] if self.team and not (self.baseline or name_has_team) else []
+        if self.number is not None:
+            parts.append(f"no. {self.number}")
+        return ", ".join(parts)
+
+    @property
+    def full_name(self) -> str:
+        """Return the one name by which pages and tables know it, such as "primary (Alpha Lab)"."""
+        return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
+
+    def credit(self, is_primary: bool) -> Credit:
+        """Return what the library's tables and figures say about the entry."""
+        return Credit(
+            full_name=self.full_name,
+            team=self.team,
+            track=self.track,
+            contrastive=not is_primary and not self.derived,
+            baseline=self.baseline,
+            derived=self.derived,
+            team_entries=self.team_entries,
+        )
 
 
-def of_entry(role: Role, entry: Submission) -> Label:
+def of_entries(
+    role: Role, submissions: Sequence[Submission], entry_counts: Mapping[int, int]
+) -> dict[str, Label]:
+    """Return the labels of a test set's submissions, by their ids in a ranking.
+
+    `entry_counts` has the number of each team's scored entries.
+    """
+    plain = {entry: _of_entry(role, entry, entry_counts) for entry in submissions}
+    uses = Counter(label.full_name.casefold() for entry, label in plain.items() if entry.active)
+    labels = {}
+    for entry, label in plain.items():
+        is_ambiguous = uses[label.full_name.casefold()] > 1
+        labels[str(entry.pk)] = replace(label, number=entry.pk) if is_ambiguous else label
+    return labels
+
+
+def _of_entry(role: Role, entry: Submission, entry_counts: Mapping[int, int]) -> Label:
     team = entry.team
     if not role.sees_name(team):
         return Label(f"Anonymous {entry.pk}", track=entry.track, anonymous=True)
@@ -32,11 +82,30 @@ def of_entry(role: Role, entry: Submission) -> Label:
         baseline=team.of_organizers,
         derived=entry.derived,
         anonymous=access.is_anonymous_now(role.task, team),
+        team_entries=entry_counts.get(team.pk),
     )
 
 
-def of_team(role: Role, team: Team) -> Label:
+def of_team(role: Role, team: Team, entry_counts: Mapping[int, int]) -> Label:
     """Return the label of a team's row in the overall ranking."""
     if not role.sees_name(team):
         return Label(f"Anonymous team {team.pk}", anonymous=True)
-    return Label(team.name, own=role.owns(team), anonymous=access.is_anonymous_now(role.task, team))
+    return Label(
+        name=team.name,
+        team=team.name,
+        own=role.owns(team),
+        anonymous=access.is_anonymous_now(role.task, team),
+        team_entries=entry_counts.get(team.pk),
+    )
+
+
+def of_published(ranking: BoardRanking) -> dict[str, Label]:
+    """Return the labels of a ranking in the findings, which holds its own names for everyone."""
+    labels = {}
+    for system in ranking.systems:
+        if entrant := ranking.entrants.get(system.id):
+            labels[system.id] = Label(system.name, **vars(entrant))
+        else:  # It is a row of an overall ranking that was published with names alone.
+            is_baseline = overall.baseline_name(system.id) is not None
+            labels[system.id] = Label(system.name, baseline=is_baseline)
+    return labels

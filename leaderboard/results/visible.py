@@ -11,7 +11,7 @@ from django.http import Http404
 
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Measure, Part, TestSet, TestSetRanking, Version
+from leaderboard.models import Measure, Part, Submission, TestSet, TestSetRanking, Version
 from leaderboard.results import labels
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
@@ -77,16 +77,33 @@ class RankingQuery:
         return self.role.sees_data and entries.active(self.test_set).filter(derived=True).exists()
 
     @cached_property
+    def _submissions(self) -> list[Submission]:
+        """Return all of the test set's submissions, latest first."""
+        return list(self.test_set.submissions.select_related("team").defer("warnings"))
+
+    @cached_property
     def labels(self) -> dict[str, Label]:
         """Return the label of each of the test set's submissions, by its id in a ranking."""
-        submissions = self.test_set.submissions.select_related("team").defer("warnings")
-        return {str(entry.pk): labels.of_entry(self.role, entry) for entry in submissions}
+        entry_counts = entries.scored_by_team(self.test_set.submissions.all())
+        return labels.of_entries(self.role, self._submissions, entry_counts)
 
-    @property
-    def entered(self) -> list[Label]:
-        """Return the active entries in the order of their arrival, which gives no score away."""
-        latest_first = entries.active(self.test_set).filter(derived=False).defer("warnings")
-        return [labels.of_entry(self.role, entry) for entry in reversed(latest_first)]
+    @cached_property
+    def entered(self) -> dict[str, Label]:
+        """Return the labels of the entries that are in the running and pass the filter.
+
+        They are in the order of their arrival, which gives no score away.
+        """
+        failed = entries.failed(self.test_set)
+        rankable = [entry for entry in self._submissions if entry.active and entry.pk not in failed]
+        primaries = entries.primaries(rankable)
+        # While the scores are hidden, so is each team's choice of its primary.
+        among = self.filter if self.part else entries.Filter(track=self.filter.track)
+        ids = [str(entry.pk) for entry in reversed(rankable) if among.admits(entry, primaries)]
+        return {entry_id: self.labels[entry_id] for entry_id in ids}
+
+    def not_scored(self, result: Result) -> dict[str, Label]:
+        """Return the labels of the entries that would be in the result if they had its score."""
+        return {one: label for one, label in self.entered.items() if one not in result.labels}
 
     def measure(self, name: str) -> Measure:
         """Return the measure of this name in any letter case, or for no name the official one."""
@@ -155,7 +172,11 @@ def overall_results(role: Role, part: Part | None) -> list[Result]:
     task = role.task
     versions = [test_set.shown_version for test_set in task.test_sets.prefetch_related("versions")]
     rows = {row.metric: row for row in task.overall_rankings.filter(segments=part or "")}
-    teams = {overall.team_contender(team): labels.of_team(role, team) for team in task.teams.all()}
+    entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__task=task))
+    teams = {
+        overall.team_contender(team): labels.of_team(role, team, entry_counts)
+        for team in task.teams.all()
+    }
     results = []
     for measures in overall.common_measures(versions):
         if row := rows.get(measures[0].name):
@@ -171,15 +192,3 @@ def _baseline_labels(ranking: BoardRanking) -> dict[str, Label]:
         for contender, name in names.items()
         if name is not None
     }
-
-
-def published_result(ranking: BoardRanking) -> Result:
-    """Return a ranking of the findings, which holds its own names and shows them to everyone."""
-    own_labels = {}
-    for system in ranking.systems:
-        if entrant := ranking.entrants.get(system.id):
-            label = Label(system.name, entrant.team, track=entrant.track, baseline=entrant.baseline)
-        else:  # It is a row of the overall ranking.
-            label = Label(system.name, baseline=overall.baseline_name(system.id) is not None)
-        own_labels[system.id] = label
-    return Result(ranking, own_labels)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Statistics, Submission, Task, TestSet, User
+from leaderboard.models import Job, OutsideScores, Statistics, Submission, Task, TestSet, User
 from leaderboard.models.validators import validate_fields
 from leaderboard.rules import audit, emails, locks
 from leaderboard.rules.access import Role
@@ -33,6 +33,14 @@ class Filter:
         else:
             among = "all"
         return f"{among}:{self.track}" if self.track else among
+
+    @property
+    def in_words(self) -> str:
+        """Return a phrase such as "primary entries in the track “open”"."""
+        if self.derived:
+            return "primary entries and the consensus"
+        among = "primary entries" if self.primary else "all entries"
+        return f"{among} in the track “{self.track}”" if self.track else among
 
     def admits(self, entry: Submission, primaries: set[int]) -> bool:
         if entry.derived:
@@ -94,6 +102,17 @@ def official(test_set: TestSet) -> list[Submission]:
     latest_first = list(rankable(test_set))
     ids = primaries(latest_first)
     return [entry for entry in reversed(latest_first) if entry.pk in ids]
+
+
+def scored_by_team(submissions: QuerySet[Submission]) -> dict[int, int]:
+    """Return, by the id of each team, how many of its submissions among these got a score.
+
+    Withdrawn and disqualified ones count, as the team has seen how they did.
+    """
+    computed = Exists(Statistics.objects.filter(submission=OuterRef("pk")))
+    uploaded = Exists(OutsideScores.objects.filter(submission=OuterRef("pk")))
+    scored = submissions.filter(computed | uploaded, team__of_organizers=False)
+    return dict(scored.order_by().values_list("team").annotate(Count("pk")))
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Statistics become a ranking, with intervals, pairwise tests, rank ranges and groups."""
+"""Statistics become a ranking, with intervals, pairwise tests, rank ranges and ties."""
 
 from scoring.inference.field import Entry, ScoredTestSet
 from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method

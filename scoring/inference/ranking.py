@@ -1,9 +1,10 @@
-"""Systems in order, with intervals, rank ranges and groups."""
+"""Systems in order, with intervals, rank ranges, ties and groups."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from dataclasses import field as dataclass_field
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,9 @@ from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import PairOutcomes, Pairs
 from scoring.inference.resampling import Progress, bootstrap
+from scoring.inference.ties import find_tied
 from scoring.inference.wording import describe, find_warnings
+from scoring.wording import decimals
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -30,6 +33,11 @@ class RankedSystem:
     ci: tuple[float, float]  # 95% interval
     group: int  # from 1
     rank: tuple[int, int]  # best and worst place that the tests leave open
+
+    @property
+    def unbeaten(self) -> bool:
+        """Return whether no other system is significantly better."""
+        return self.rank[0] == 1
 
     @property
     def rank_label(self) -> str:
@@ -86,6 +94,13 @@ class Ranking:
     pairs: list[Pair]
     description: list[str]
     warnings: list[str]
+    # These are the ids in each longest run of neighbours of which no two differ, best first.
+    tied: list[list[str]] = dataclass_field(default_factory=list, kw_only=True)
+
+    @property
+    def decimals(self) -> int:
+        """Return the number of decimals with which every page and table writes its scores."""
+        return decimals(system.score for system in self.systems)
 
     def group_breaks(self) -> list[int]:
         """Return the index of each system that is in another group than the one above it."""
@@ -107,6 +122,7 @@ class Ranking:
                 {**vars(system), "ci": list(system.ci), "rank": list(system.rank)}
                 for system in self.systems
             ],
+            "tied": [list(run) for run in self.tied],
             "pairs": [dict(vars(pair)) for pair in self.pairs],
         }
 
@@ -160,7 +176,15 @@ def assemble_ranking(
         pairs=pairs,
         description=describe(method, draws, len(field.lanes)),
         warnings=find_warnings(method, draws, len(field.lanes)) if systems else [],
+        tied=_tied(systems, pairs),
     )
+
+
+def _tied(systems: list[RankedSystem], pairs: list[Pair]) -> list[list[str]]:
+    """Return the runs of tied systems. `pairs` are in the order of `combinations(systems, 2)`."""
+    differs = np.array([pair.significant for pair in pairs], bool)
+    higher, lower = np.triu_indices(len(systems), 1)
+    return find_tied([system.id for system in systems], higher[differs], lower[differs])
 
 
 def _resample_and_compare(field: Field, progress: Progress) -> tuple[Floats, PairOutcomes]:

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
@@ -12,22 +13,52 @@ OTHER_PAINT = 'class="plot-other" color="#8a8f98" fill="currentColor"'
 PAINT = (MAIN_PAINT, OTHER_PAINT)  # for the first and the second series of a chart
 _LETTER = 6.8  # the width of an average letter at the charts' font size
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
-_OPENING = re.compile(r'(<svg [^>]*viewBox="0 0 (\S+) (\S+)"[^>]*)>(<title>.*?</title>)')
+_PICTURE = re.compile(
+    r'(?P<start><svg [^>]*)viewBox="0 0 (?P<width>\S+) (?P<height>\S+)"'
+    r"(?P<title>.*?</title>)(?P<parts>.*)</svg>"
+)
+_FONT_SIZE, _NOTE_FONT_SIZE = 12, 10
+_NOTE_MARGIN, _NOTE_LINE_HEIGHT = 12, 14
 
 
 def picture(title: str, width: float, height: float, parts: Sequence[str]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="plot" viewBox="0 0 {width:g} {height:g}" '
-        f'role="img" font-size="12" font-family="system-ui, sans-serif" fill="currentColor" '
-        f'direction="ltr"><title>{escape(title)}</title>{"".join(parts)}</svg>'
+        f'role="img" font-size="{_FONT_SIZE}" font-family="system-ui, sans-serif" '
+        f'fill="currentColor" direction="ltr"><title>{escape(title)}</title>{"".join(parts)}</svg>'
     )
 
 
-def standalone(svg: str) -> str:
-    """Turn a chart of this package into a file of its own, with a size, and dark on white."""
-    opening = r'\1 width="\2" height="\3" color="#1c2127">\4'
-    paper = r'<rect width="\2" height="\3" fill="#fff"/>'
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_OPENING.sub(opening + paper, svg, 1)}\n'
+def standalone(svg: str, notes: Sequence[str] = ()) -> str:
+    """Turn a chart of this package into a file of its own, with a size, and dark on white.
+
+    The paragraphs of `notes` are set below it in small print.
+    """
+    chart = _PICTURE.fullmatch(svg)
+    if chart is None:
+        raise ValueError("This is not a chart of this package.")
+    width, height = float(chart["width"]), float(chart["height"])
+    room = (width - 2 * _NOTE_MARGIN) * _FONT_SIZE / _NOTE_FONT_SIZE
+    small_print = []
+    for note in notes:
+        for line in wrap(note, room):
+            small_print.append(text(_NOTE_MARGIN, height + _NOTE_FONT_SIZE, line, "start"))
+            height += _NOTE_LINE_HEIGHT
+    if small_print:
+        height += _NOTE_MARGIN
+    size = f'width="{width:g}" height="{height:g}"'
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        f'{chart["start"]}viewBox="0 0 {width:g} {height:g}" {size} color="#1c2127"{chart["title"]}'
+        f'<rect {size} fill="#fff"/>{chart["parts"]}'
+        f'<g font-size="{_NOTE_FONT_SIZE}">{"".join(small_print)}</g></svg>\n'
+    )
+
+
+def wrap(words: str, width: float) -> list[str]:
+    """Break the text into lines that fit the width at the charts' font size."""
+    average_letter = text_width(words) / len(words) if words else _LETTER
+    return textwrap.wrap(words, max(1, int(width / average_letter)), break_on_hyphens=False)
 
 
 def round_ticks(low: float, high: float) -> list[float]:

@@ -4,13 +4,14 @@ import csv
 import io
 import json
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from scoring.errors import InputError
 from scoring.tables.text import (
     as_markdown_code,
+    as_markdown_paragraph,
     for_csv,
     for_latex,
     for_markdown,
@@ -30,6 +31,8 @@ class Table:
     rules: frozenset[int] = frozenset()  # the rows that have a line above them
     signatures: Sequence[str] = ()
     notes: Sequence[str] = ()  # paragraphs
+    opening: Sequence[str] = ()  # paragraphs between the title and the table
+    bold: frozenset[tuple[int, int]] = frozenset()  # cells by row and column; a terminal has none
 
     def with_column(self, heading: str, align: str, cells: Sequence[str]) -> "Table":
         """Return this table with one more column on its right."""
@@ -65,12 +68,6 @@ def write_json(value: Any) -> str:
     return json.dumps(value, allow_nan=False) + "\n"
 
 
-def decimals(scores: Iterable[float]) -> int:
-    """Return how many decimals to print: two on a scale of 100, and four on one from 0 to 1."""
-    largest = max(map(abs, scores), default=0)
-    return 4 if 0 < largest <= 1 else 2
-
-
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
     return [max(map(width, column)) for column in zip(*rows, strict=True)]
 
@@ -85,10 +82,25 @@ def _pad(rows: Sequence[Sequence[str]], align: str) -> list[list[str]]:
     return [list(map(pad, row, align, widths)) for row in rows]
 
 
+def _marked_up_cells(table: Table, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    """Return the header and the rows, escaped. `bold` is the markup, with {} for a cell's text."""
+    rows = [list(map(escape, row)) for row in table.rows]
+    for row, column in table.bold:
+        rows[row][column] = bold.format(rows[row][column].strip())
+    return [list(map(escape, table.header)), *rows]
+
+
+def _wrapped(paragraph: str, columns: int) -> list[str]:
+    longest = max(20, min(columns, _PROSE_WIDTH))
+    return textwrap.wrap(printable(paragraph), longest, break_on_hyphens=False)
+
+
 def _text_lines(table: Table, columns: int) -> list[str]:
     cells = [list(map(printable, row)) for row in (table.header, *table.rows)]
     header, *rows = ("  ".join(row) for row in _pad(cells, table.align))
     lines = [printable(table.title), ""] if table.title else []
+    for paragraph in table.opening:
+        lines += [*_wrapped(paragraph, columns), ""]
     lines += [header.rstrip(), "━" * width(header)]
     for number, row in enumerate(rows):
         if number in table.rules:
@@ -97,12 +109,12 @@ def _text_lines(table: Table, columns: int) -> list[str]:
     if table.signatures:
         lines += ["", *map(printable, table.signatures)]
     for note in table.notes:
-        lines += ["", *textwrap.wrap(printable(note), max(20, min(columns, _PROSE_WIDTH)))]
+        lines += ["", *_wrapped(note, columns)]
     return lines
 
 
 def _markdown_lines(table: Table) -> list[str]:
-    cells = [list(map(for_markdown, row)) for row in (table.header, *table.rows)]
+    cells = _marked_up_cells(table, for_markdown, "**{}**")
     header, *rows = _pad(cells, table.align)
     dashes = ["-" * max(1, width(cell) - 1) for cell in header]
     rule = [
@@ -110,14 +122,17 @@ def _markdown_lines(table: Table) -> list[str]:
         for run, side in zip(dashes, table.align, strict=True)
     ]
     lines = [f"**{for_markdown(table.title)}**", ""] if table.title else []
+    for paragraph in table.opening:
+        lines += [as_markdown_paragraph(paragraph), ""]
     lines += [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-    for paragraph in (*map(as_markdown_code, table.signatures), *map(for_markdown, table.notes)):
+    notes = map(as_markdown_paragraph, table.notes)
+    for paragraph in (*map(as_markdown_code, table.signatures), *notes):
         lines += ["", paragraph]
     return lines
 
 
 def _latex_lines(table: Table) -> list[str]:
-    cells = [list(map(for_latex, row)) for row in (table.header, *table.rows)]
+    cells = _marked_up_cells(table, for_latex, r"\textbf{{{}}}")
     header, *rows = (" & ".join(row) + r" \\" for row in _pad(cells, table.align))
     lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{table.align}}}"]
     lines += [r"\toprule", header, r"\midrule"]
@@ -125,7 +140,8 @@ def _latex_lines(table: Table) -> list[str]:
         if number in table.rules:
             lines.append(r"\midrule")
         lines.append(row)
-    caption = [for_latex(f"{table.title or 'Scores'}."), *map(for_latex, table.notes)]
+    sentences = [f"{table.title or 'Scores'}.", *table.opening, *table.notes]
+    caption = list(map(for_latex, sentences))
     for signature in table.signatures:
         breakable = for_latex(signature).replace(r"\textbar{}", r"|\allowbreak{}")
         caption.append(rf"\texttt{{{breakable}}}")

@@ -2,47 +2,74 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSystem
 from scoring.inference.wording import GLOSSARY
-from scoring.tables.layout import Table, column_widths, decimals, write_json, write_tables
+from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bar, Bars
+from scoring.presentation.context import NO_CONTEXT, Context
+from scoring.presentation.headline import headline
+from scoring.tables import drawings
+from scoring.tables.layout import Table, write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
-from scoring.tables.text import printable
 
-_GROUPS = (
-    "Each group is significantly better than every system below it. Two systems in one group "
-    "can still differ: a rank range spans the places that the tests leave open."
+_NAME_COLUMN, _SCORE_COLUMN = 2, 3
+# More letters than this are written as a range, such as "c–k".
+_MOST_LETTERS = 4
+
+_KEY_IN_A_TERMINAL = (
+    f"A {drawings.UNBEATEN_MARK} marks a system that no other beats significantly. Systems that "
+    "one bar joins are tied."
 )
-# These limit the drawing of the intervals in a terminal, and count characters.
-_NARROWEST_PLOT = 16
-_WIDEST_PLOT = 40
+_KEY_IN_A_DOCUMENT = (
+    "No system is significantly better than one in bold. Systems that share a letter are tied."
+)
+# Markdown's tables have no rules, so only the numbers of the groups show where those lie.
+_WHAT_A_GROUP_MEANS = (
+    "Each group is significantly better than every system below it, but systems in one group "
+    "need not be tied."
+)
+_WHAT_A_RANK_MEANS = "A rank range spans the places that the tests leave open."
 
 
 def format_rankings(
-    rankings: Sequence[Ranking], format: str, *, pairs: bool = False, columns: int = 100
+    rankings: Sequence[Ranking],
+    format: str,
+    *,
+    pairs: bool = False,
+    columns: int = 100,
+    context: Context = NO_CONTEXT,
 ) -> str:
     """Write the rankings as tables. `columns` is the width of the terminal.
 
     `pairs` adds the head-to-head tables. CSV holds one table, so there they replace the ranking.
     """
     if format == "json":
-        return write_json({"rankings": [ranking.as_dict() for ranking in rankings]})
+        scope = {"scope": vars(context.scope), "notes": context.notes} if context.scope else {}
+        return write_json({"rankings": [ranking.as_dict() for ranking in rankings], **scope})
     if format == "csv":
-        return pairs_as_csv(rankings) if pairs else systems_as_csv(rankings)
-    return write_tables(_tables(rankings, format, pairs, columns), format, columns)
+        return pairs_as_csv(rankings, context) if pairs else systems_as_csv(rankings, context)
+    return write_tables(_tables(rankings, format, pairs, columns, context), format, columns)
 
 
-def _tables(rankings: Sequence[Ranking], format: str, pairs: bool, columns: int) -> list[Table]:
+def _tables(
+    rankings: Sequence[Ranking], format: str, pairs: bool, columns: int, context: Context
+) -> list[Table]:
     """Return the tables of all the rankings, with the notes that explain them."""
-    notes = [_notes(ranking, format) for ranking in rankings]
+    notes = [[*context.notes, *_notes(ranking, format)] for ranking in rankings]
     tables = []
     for number, ranking in enumerate(rankings):
-        systems = _systems_table(ranking)
-        if format == "text" and ranking.systems:
-            systems = _with_plot(systems, ranking.systems, columns)
+        systems = _systems_table(ranking, context)
+        if format == "text":
+            systems = drawings.with_bars(systems, ranking)
+            systems = drawings.with_intervals(systems, ranking, columns)
+        else:
+            systems = _with_letters(systems, ranking)
+            for heading, cells in context.columns(ranking.systems).items():
+                systems = systems.with_column(heading, "l", cells)
         own = [systems]
         if pairs and ranking.pairs:
-            own.append(_pairs_table(ranking))
+            own.append(_pairs_table(ranking, context))
 
         is_last = number + 1 == len(rankings)
         if format == "latex":
@@ -60,27 +87,35 @@ def _notes(ranking: Ranking, format: str) -> list[str]:
     if format == "latex":
         # A caption needs the method, but not the glossary that follows it.
         description = [sentence for sentence in description if sentence not in GLOSSARY]
-    notes = [_GROUPS, " ".join(description)]
+    key = [
+        _KEY_IN_A_TERMINAL if format == "text" else _KEY_IN_A_DOCUMENT,
+        WHAT_A_TIE_MEANS,
+        _WHAT_A_GROUP_MEANS if format == "markdown" else WHAT_A_LINE_MEANS,
+        _WHAT_A_RANK_MEANS,
+    ]
+    notes = [" ".join(key), " ".join(description)]
     if format != "text":
         # In a terminal the warnings are on standard error already. An exported table travels alone.
         notes += ranking.warnings
     return notes
 
 
-def _systems_table(ranking: Ranking) -> Table:
-    systems = ranking.systems
-    places = decimals(system.score for system in systems)
+def _systems_table(ranking: Ranking, context: Context) -> Table:
+    systems, places = context.with_full_names(ranking.systems), ranking.decimals
     rows = [
         [str(system.group), system.rank_label, system.name, f"{system.score:.{places}f}", interval]
         for system, interval in zip(systems, _intervals(systems, places), strict=True)
     ]
+    unbeaten_rows = [row for row, system in enumerate(systems) if system.unbeaten]
     direction = "higher" if ranking.higher_is_better else "lower"
     table = Table(
         title=f"Ranking by {ranking.label} ({direction} is better)",
+        opening=context.opening(headline(systems)),
         header=["Group", "Rank", "System", ranking.label, "95% interval"],
         align="rrlrr",
         rows=rows,
         rules=frozenset(ranking.group_breaks()),
+        bold=frozenset(product(unbeaten_rows, [_NAME_COLUMN, _SCORE_COLUMN])),
         signatures=[ranking.signature],
     )
     counts = [f"{system.segments:,}" for system in systems if isinstance(system, RatedSystem)]
@@ -95,49 +130,39 @@ def _intervals(systems: Sequence[RankedSystem], places: int) -> list[str]:
     return [f"{low} – {high:>{widest}}" for low, high in zip(lows, highs, strict=True)]
 
 
-def _with_plot(table: Table, systems: Sequence[RankedSystem], columns: int) -> Table:
-    """Add a column that draws the intervals on one axis, if the terminal has room for it."""
-    cells = [list(map(printable, row)) for row in (table.header, *table.rows)]
-    used = sum(size + 2 for size in column_widths(cells))
-    room = min(columns - used, _WIDEST_PLOT)
-    values = [value for system in systems for value in (system.score, *system.ci)]
-    least, most = min(values), max(values)
-    if room < _NARROWEST_PLOT or least == most:
+def _with_letters(table: Table, ranking: Ranking) -> Table:
+    """Add a column with a letter for each run of tied systems, as a document has no bars."""
+    if not ranking.tied:
         return table
-
-    def position(value: float) -> int:
-        return round((value - least) / (most - least) * (room - 1))
-
-    def draw(system: RankedSystem) -> str:
-        low, high = map(position, system.ci)
-        marks = [" "] * room
-        marks[low : high + 1] = "─" * (high - low + 1)
-        marks[position(system.score)] = "●"
-        return "".join(marks)
-
-    places = decimals(values)
-    left, right = f"{least:.{places}f} ", f"{most:.{places}f}"
-    axis = left + right.rjust(room - len(left))
-    return table.with_column(axis, "l", [draw(system) for system in systems])
+    return table.with_column("Tied", "l", [_letters(bars) for bars in Bars.of(ranking).by_row])
 
 
-def _pairs_table(ranking: Ranking) -> Table:
-    places = decimals(system.score for system in ranking.systems)
+def _letters(bars: Sequence[Bar]) -> str:
+    if len(bars) > _MOST_LETTERS:
+        return f"{bars[0].letter}–{bars[-1].letter}"
+    return " ".join(bar.letter for bar in bars)
+
+
+def _pairs_table(ranking: Ranking, context: Context) -> Table:
+    places = ranking.decimals
+    names = {system.id: system.name for system in context.with_full_names(ranking.systems)}
     table = Table(
         title=f"Head to head by {ranking.label}",
+        opening=context.opening(),
         header=["System", "Against", "Lead", "Wins", "Ties", "p", "Significant"],
         align="llrrrrl",
-        rows=[_pair_row(pair, places) for pair in ranking.pairs],
+        rows=[
+            [names[pair.a_id], names[pair.b_id], *_outcome_cells(pair, places)]
+            for pair in ranking.pairs
+        ],
     )
     counts = [_shared_segments(pair) for pair in ranking.pairs if isinstance(pair, RatedPair)]
     return table.with_column("Segments", "r", counts) if counts else table
 
 
-def _pair_row(pair: Pair, places: int) -> list[str]:
+def _outcome_cells(pair: Pair, places: int) -> list[str]:
     p_places = 4 if pair.p >= 1e-4 else 5  # A p-value must never be rounded to zero.
     return [
-        pair.a,
-        pair.b,
         f"{pair.delta:.{places}f}",
         f"{pair.wins:.1%}",
         f"{pair.ties:.1%}",

@@ -1,47 +1,64 @@
-"""Rankings as CSV. Numbers are not rounded, and every row repeats the settings behind it."""
+"""Rankings as CSV. Numbers are not rounded, and every row repeats the settings behind it.
+
+Programs read these files, so a new column goes at the end.
+"""
 
 from collections.abc import Iterator, Sequence
 
-from scoring.inference import Ranking, RatedPair, RatedSystem
+from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.presentation.bars import Bars
+from scoring.presentation.context import Context
 from scoring.tables.layout import write_csv
 
 _SYSTEM_COLUMNS = ["group", "rank_best", "rank_worst", "system", "score", "ci_low", "ci_high"]
 _PAIR_COLUMNS = ["a", "b", "delta", "wins", "ties", "p", "significant"]
 _METHOD_COLUMNS = ["test", "unit", "units", "correction", "alpha", "resamples", "seed"]
+_TIE_COLUMNS = ["unbeaten", "tied"]
+# Only a site's downloads have these.
+_CREDIT_COLUMNS = ["id", "team", "track", "contrastive", "baseline", "team_entries"]
+_SCOPE_COLUMNS = ["filter", "part", "version"]
 
 _Cells = list[str | float]
 
 
-def systems_as_csv(rankings: Sequence[Ranking]) -> str:
+def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
     """Write a row for each system of each ranking."""
     header = ["metric", *_SYSTEM_COLUMNS, "signature", *_METHOD_COLUMNS]
     with_segments = any(map(_has_gaps, rankings))
     if with_segments:
         header.append("segments")
+    header += _TIE_COLUMNS
+    if context.scope:
+        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS]
 
     def rows() -> Iterator[_Cells]:
         for ranking in rankings:
             settings = _settings(ranking)
-            for system in ranking.systems:
+            for system, bars in zip(ranking.systems, Bars.of(ranking).by_row, strict=True):
                 row: _Cells = [ranking.metric, system.group, *system.rank, system.name]
                 row += [system.score, *system.ci, *settings]
                 if with_segments:
                     row.append(system.segments if isinstance(system, RatedSystem) else "")
-                yield row
+                row += [system.unbeaten, " ".join(bar.letter for bar in bars)]
+                yield [*row, *_credit(system, context), *_scope(context)]
 
     return write_csv(header, rows())
 
 
-def pairs_as_csv(rankings: Sequence[Ranking]) -> str:
+def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
     """Write a row for each pair of each ranking."""
     header = ["metric", *_PAIR_COLUMNS, "signature", *_METHOD_COLUMNS]
     with_segments = any(map(_has_gaps, rankings))
     if with_segments:
         header += ["segments", "disagrees"]
+    if context.scope:
+        header += [f"{side}_{column}" for side in "ab" for column in _CREDIT_COLUMNS]
+        header += _SCOPE_COLUMNS
 
     def rows() -> Iterator[_Cells]:
         for ranking in rankings:
             settings = _settings(ranking)
+            credits = {system.id: _credit(system, context) for system in ranking.systems}
             for pair in ranking.pairs:
                 row: _Cells = [ranking.metric, pair.a, pair.b, pair.delta, pair.wins, pair.ties]
                 row += [pair.p, pair.significant, *settings]
@@ -49,7 +66,7 @@ def pairs_as_csv(rankings: Sequence[Ranking]) -> str:
                     row += [pair.segments, pair.disagrees]
                 elif with_segments:
                     row += ["", ""]
-                yield row
+                yield [*row, *credits[pair.a_id], *credits[pair.b_id], *_scope(context)]
 
     return write_csv(header, rows())
 
@@ -57,6 +74,19 @@ def pairs_as_csv(rankings: Sequence[Ranking]) -> str:
 def _has_gaps(ranking: Ranking) -> bool:
     """Say whether the systems were rated on different segments."""
     return any(isinstance(system, RatedSystem) for system in ranking.systems)
+
+
+def _credit(system: RankedSystem, context: Context) -> _Cells:
+    if context.scope is None:
+        return []
+    credit = context.credit(system)
+    kind: _Cells = [credit.contrastive, credit.baseline]
+    return [system.id, credit.team, credit.track, *kind, credit.team_entries or ""]
+
+
+def _scope(context: Context) -> _Cells:
+    scope = context.scope
+    return [scope.filter, scope.part, scope.version] if scope else []
 
 
 def _settings(ranking: Ranking) -> _Cells:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from scoring.tables.layout import Table, decimals, write_csv, write_json, write_tables
+from scoring.tables.layout import Table, write_csv, write_json, write_tables
+from scoring.wording import decimals
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 # Where a decimal comma is the custom, spreadsheets also start a cell after a semicolon.
 _FORMULA = re.compile(r"(?:^|;)(?=[\s\"]*[-+=@＋－＝＠])")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~#$@]|:(?=//)|(?<=www)\.")
+# At the start of a paragraph, these would begin a list.
+_LIST_MARKER = re.compile(r"^(\d*)([-+.)])")
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     # At the start of a row, these would be read as arguments of the \\ before.
@@ -48,6 +50,11 @@ def for_csv(text: str) -> str:
 
 def for_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def as_markdown_paragraph(text: str) -> str:
+    """Escape a paragraph, which may start with a user's text."""
+    return _LIST_MARKER.sub(r"\1\\\2", for_markdown(text).lstrip())
 
 
 def as_markdown_code(text: str) -> str:

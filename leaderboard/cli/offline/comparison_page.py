@@ -9,7 +9,7 @@ from scoring import plots
 from scoring.comparison import Comparison, verdict
 from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.inference import Ranking
-from scoring.tables.layout import decimals
+from scoring.wording import decimals
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 

@@ -28,7 +28,7 @@ Examples:
 """
 
 
-@click.command("rank", epilog=_EXAMPLES, short_help="Rank outputs, with intervals and tied groups.")
+@click.command("rank", epilog=_EXAMPLES, short_help="Rank outputs, with intervals and ties.")
 @file_options
 @docs_option
 @metric_options
@@ -58,8 +58,9 @@ def command(
 ) -> None:
     """Rank the SYSTEMs by each metric, with 95% intervals and a significance test for every pair.
 
-    A line is drawn wherever every system above it is significantly better than every system
-    below. A SYSTEM named - is read from standard input.
+    A star marks the unbeaten systems, and a bar joins each run of tied ones. A line is drawn
+    wherever every system above it is significantly better than every system below.
+    A SYSTEM named - is read from standard input.
     """
     if segment_scores:
         # This is imported late, so that ranking by a metric starts without it.

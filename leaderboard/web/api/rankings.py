@@ -35,9 +35,13 @@ class RankedSystemInfo(Schema):
     team: str
     track: str
     baseline: bool
+    team_entries: int | None = Field(
+        description="How many of its team's entries were scored, withdrawn ones too. "
+        "It is null for a baseline and for an anonymous entry."
+    )
     score: float
     ci: list[float] = Field(description="The 95% interval.")
-    group: int
+    group: int = Field(description="Between WMT's lines. Systems in one group need not be tied.")
     rank: list[int] = Field(description="The best and the worst place that the tests leave open.")
     primary: bool = _sometimes("Whether it is official. The overall ranking lacks this.")
     segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
@@ -71,6 +75,9 @@ class RankingInfo(Schema):
     description: list[str]
     warnings: list[str]
     systems: list[RankedSystemInfo] = Field(description="Best first.")
+    tied: list[list[str]] = Field(
+        description="The ids in each longest run of neighbours of which no two differ, best first."
+    )
     pairs: list[PairInfo]
 
 
@@ -95,7 +102,7 @@ def read_ranking(
     version: int | None = None,
     derived: bool = False,
 ) -> JsonResponse:
-    """Groups are worked out anew among the entries that `primary` and `track` leave.
+    """Ranks and ties are worked out anew among the entries that `primary` and `track` leave.
 
     `part` is public, hidden or all, as far as the task shows them. `derived` adds the consensus.
     """

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from scoring.inference import Ranking
-from scoring.tables.layout import decimals
 
 _MARGIN = 5  # on either side, in percent of the width
 _MOST_STEPS = 5
@@ -31,7 +30,7 @@ class Axis:
         """Return the axis that holds every score and interval of the ranking."""
         values = [value for system in ranking.systems for value in (system.score, *system.ci)]
         low, high = min(values, default=0), max(values, default=0)
-        return cls(low, high, ranking.higher_is_better, decimals(values))
+        return cls(low, high, ranking.higher_is_better, ranking.decimals)
 
     @property
     def spread(self) -> float:

@@ -6,7 +6,7 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Publication
 from leaderboard.organizing.findings.results import FindingsResults
-from leaderboard.results.visible import published_result
+from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import ranking_table
 from leaderboard.web.presenters.elements import JobStatus
@@ -67,6 +67,6 @@ def _sections(results: FindingsResults) -> list[FindingsSection]:
 
 def _boards(rankings: list[BoardRanking]) -> list[PublishedBoard]:
     return [
-        PublishedBoard(ranking.label, ranking_table.html(published_result(ranking)))
+        PublishedBoard(ranking.label, ranking_table.html(Result.published(ranking)))
         for ranking in rankings
     ]

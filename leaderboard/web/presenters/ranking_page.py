@@ -53,7 +53,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     if results and results[0].ranking.systems:
         board = ranking_table.html(results[0], query.query_string(measure))
     else:
-        entered = [UnrankedEntry(label.name, byline(label)) for label in query.entered]
+        entered = [UnrankedEntry(label.name, byline(label)) for label in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),

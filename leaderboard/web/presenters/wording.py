@@ -7,8 +7,7 @@ from django.utils.safestring import SafeString
 
 from leaderboard.models import Task
 from leaderboard.rules import schedule
-from scoring.tables.layout import decimals
-from scoring.wording import counted
+from scoring.wording import counted, decimals
 
 _FORMAT_NAMES = {"text": "plain text", "jsonl": "JSON Lines"}
 _ROUNDING_ERROR = 1e-9

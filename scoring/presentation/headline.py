@@ -1,0 +1,59 @@
+"""The result of a ranking in one sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from scoring.wording import counted, listed
+
+if TYPE_CHECKING:
+    from scoring.inference import RankedSystem
+
+_MOST_NAMES = 5
+
+
+def headline(
+    systems: Sequence[RankedSystem], name: Callable[[RankedSystem], str] = attrgetter("name")
+) -> str:
+    """Say who leads among the systems, which come best first, or nothing if there are none.
+
+    `name` writes a system's name. It may return markup, as the rest is only letters, digits and
+    plain punctuation.
+    """
+    if not systems:
+        return ""
+    if len(systems) == 1:
+        return f"{name(systems[0])} is the only system in this ranking."
+    unbeaten = [system for system in systems if system.unbeaten]
+    if not unbeaten:  # Pairs that were rated on different segments can beat each other in a ring.
+        return "No system is unbeaten: each is significantly worse than some other."
+    if len(unbeaten) == 1:
+        return _one_leader(unbeaten[0], name)
+
+    names = listed([name(system) for system in unbeaten], most=_MOST_NAMES)
+    are_many = len(unbeaten) > _MOST_NAMES
+    if len(unbeaten) == len(systems) and are_many:
+        return f"All {len(systems):,} systems are tied for first: no two differ significantly."
+    if all(system.unbeaten for system in systems[: len(unbeaten)]):
+        if are_many:
+            return f"{len(unbeaten):,} systems are tied for first: {names}."
+        return f"{names} are tied for first."
+
+    first_beaten = next(system for system in systems if not system.unbeaten)
+    return (
+        f"{names} are unbeaten and share the lead, although {name(unbeaten[-1])} stands below "
+        f"{name(first_beaten)}, which is beaten."
+    )
+
+
+def _one_leader(leader: RankedSystem, name: Callable[[RankedSystem], str]) -> str:
+    # Its worst place is 1 plus the number of systems that it does not beat.
+    not_beaten_by_it = leader.rank[1] - 1
+    if not_beaten_by_it == 0:
+        return f"{name(leader)} wins: it is significantly better than every other system."
+    return (
+        f"{name(leader)} is the only unbeaten system, but it is not significantly better than "
+        f"{counted(not_beaten_by_it, 'other')}."
+    )
