@@ -13,41 +13,19 @@ from unittest.mock import patch
 
 import numpy as np
 
-from scoring.inference import TESTS, Entry, Method, estimate_power, rank_statistics, units
+from scoring.inference import TESTS, Method, estimate_power, units
+from tests.benchmarks import best_variant, true_ranks
+from tests.benchmarks.trials import draw, entries, equal_systems, rank
 from tests.benchmarks.wmt24_boards import load
 
-FALSE_ALARMS, ANY_OF_TEN, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 90)
+FALSE_ALARMS, ANY_PAIR, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 90)
 SEGMENTS, DOCUMENTS = Method(unit="segment"), Method(unit="document")
-
-
-def entries(systems):
-    return [Entry(str(number), str(number), rows) for number, rows in enumerate(systems)]
-
-
-def rank(board, systems, documents, method, generator):
-    method = replace(method, seed=generator.integers(1 << 32))
-    return rank_statistics(
-        board.metric, entries(systems), signature="", documents=documents, method=method
-    )
-
-
-def draw(board, generator, unit, size):
-    """Segment indexes and their units' numbers: all units, or `size` drawn with replacement."""
-    owners = board.documents if unit == "document" else np.arange(len(board.documents))
-    if size is None:
-        return np.arange(len(owners)), owners
-    chosen = generator.integers(owners.max() + 1, size=size)
-    numbers, segments = np.nonzero(chosen[:, None] == owners)
-    return segments, numbers
-
-
-def equal_systems(board, generator, count, unit, size=None):
-    """Real systems whose outputs are shuffled among them, unit by unit."""
-    distinct = [number for number, name in enumerate(board.names) if name != "CycleL2"]
-    segments, owners = draw(board, generator, unit, size)
-    real = generator.choice(distinct, count, replace=False)
-    dealt = generator.permuted(np.tile(real, (owners.max() + 1, 1)), axis=1)
-    return board.statistics[dealt[owners].T, segments], owners.tolist()
+MAX_T = replace(DOCUMENTS, correction="max-t")
+# A rank range can only miss if some pair is called wrongly, which max-T keeps as rare as alpha.
+RANKS_UNDER_MAX_T = (92.5, 100)
+RANK_METHODS = (("no correction", DOCUMENTS, None), ("max-T", MAX_T, RANKS_UNDER_MAX_T))
+# Half of the false alarms favour the rival, so a single try leads at half the rate alpha.
+ONE_TRY = (1, 4)
 
 
 def false_alarms(board, trials, method, unit, *, count=2, size=None):
@@ -152,7 +130,7 @@ def ten_systems(board, trials):
         row, max_t = f"{size or 'All'} {unit}s", Method(unit=unit, correction="max-t")
         measure = partial(false_alarms, board, trials, unit=unit, count=10, size=size)
         yield row, "No correction", measure(Method(unit=unit)), None
-        yield row, "Max-T", measure(max_t), ANY_OF_TEN
+        yield row, "Max-T", measure(max_t), ANY_PAIR
         with uncorrected():
             yield row, "Max-T, no allowance for size", measure(max_t), None
 
@@ -160,7 +138,7 @@ def ten_systems(board, trials):
 def ten_systems_randomized(board, trials):
     method = Method(test="randomization", correction="max-t")
     rate = false_alarms(board, trials, method, "document", count=10)
-    yield "All documents", "Max-T", rate, ANY_OF_TEN
+    yield "All documents", "Max-T", rate, ANY_PAIR
 
 
 def small_samples(board, trials):
@@ -184,6 +162,37 @@ def power(board, trials):
             yield f"{' over '.join(pair)}, {gap:.2f} BLEU, {size} {unit}s", "Found", found, POWER
 
 
+def rank_cells(row, rates, band):
+    yield row, "Best is unbeaten", rates.best_unbeaten, band
+    yield row, "One range, on average", rates.average_range, band
+    yield row, "One range, at worst", rates.worst_range, band
+    yield row, "All ranges at once", rates.all_ranges, band
+
+
+def real_ranks(board, trials):
+    for label, method, band in RANK_METHODS:
+        rates = true_ranks.of_real_systems(board, trials, method)
+        yield from rank_cells(f"Real systems, {label}", rates, band)
+
+
+def equal_ranks(board, trials):
+    for count in (5, 10, 25):
+        for label, method, band in RANK_METHODS:
+            row = f"{count} equal systems, {label}"
+            rates = true_ranks.of_equal_systems(board, trials, method, count)
+            yield from rank_cells(row, rates, band)
+            yield row, "All are unbeaten", rates.all_unbeaten, band
+
+
+def trying_often(board, trials):
+    for variants in (1, 5, 20):
+        row, band = f"Best of {variants}", ONE_TRY if variants == 1 else None
+        measure = partial(best_variant.false_leads, board, trials, variants=variants)
+        yield row, "No correction", measure(DOCUMENTS), band
+        yield row, "Max-T, best variant ranked", measure(MAX_T), band
+        yield row, "Max-T, all variants ranked", measure(MAX_T, keep_all=True), ANY_PAIR
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -194,6 +203,9 @@ PARTS = {
         ten_systems_randomized,
         small_samples,
         power,
+        real_ranks,
+        equal_ranks,
+        trying_often,
     )
 }
 

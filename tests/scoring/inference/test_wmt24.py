@@ -7,10 +7,11 @@ import pytest
 from scipy import stats
 
 from scoring.inference import TESTS, Entry, Method, rank_statistics
-from tests.benchmarks import calibration
+from tests.benchmarks import best_variant, calibration, true_ranks
 from tests.benchmarks.wmt24_boards import load
 
 QUICK = Method(resamples=199)
+QUICK_MAX_T = replace(QUICK, correction="max-t")
 
 
 @pytest.fixture(scope="module")
@@ -101,8 +102,7 @@ def test_equal_systems_raise_the_stated_false_alarms(board, test, unit, swapped,
 
 
 def test_max_t_holds_alpha_for_any_pair_among_ten(board):
-    corrected = replace(QUICK, correction="max-t")
-    assert calibration.false_alarms(board, 300, corrected, "document", count=10) <= 7.5
+    assert calibration.false_alarms(board, 300, QUICK_MAX_T, "document", count=10) <= 7.5
     assert calibration.false_alarms(board, 50, QUICK, "document", count=10) > 40
 
 
@@ -113,3 +113,37 @@ def test_intervals_from_300_segments_cover_the_full_score(board):
 def test_a_test_set_of_the_estimated_size_finds_a_gap_four_times_in_five(board):
     *_, found = calibration.detection(board, 200, "segment", ("Aya23", "IKUN"))
     assert 72 <= found <= 88
+
+
+def test_the_benchmark_counts_one_range_apart_from_all_ranges():
+    all_tied = [(1, 3), (1, 3), (1, 3)]
+    rightly_apart = [(1, 1), (2, 2), (3, 3)]
+    first_two_swapped = [(2, 2), (1, 1), (3, 3)]
+    last_beats_second = [(1, 3), (2, 3), (1, 2)]
+    rates = true_ranks.count_rates([all_tied, rightly_apart, first_two_swapped, last_beats_second])
+    assert rates == true_ranks.RankRates(
+        best_unbeaten=75, all_unbeaten=25, average_range=75, worst_range=75, all_ranges=50
+    )
+
+
+def test_rank_ranges_of_real_systems_hold_their_true_ranks(board):
+    plain = true_ranks.of_real_systems(board, 40, QUICK)
+    corrected = true_ranks.of_real_systems(board, 40, QUICK_MAX_T)
+    assert plain.best_unbeaten >= 92.5
+    assert plain.average_range >= 95
+    assert corrected.all_ranges >= 92.5
+    assert corrected.all_ranges > plain.all_ranges
+
+
+def test_among_equal_systems_only_max_t_keeps_all_rank_ranges_true(board):
+    plain = true_ranks.of_equal_systems(board, 80, QUICK, count=10)
+    corrected = true_ranks.of_equal_systems(board, 80, QUICK_MAX_T, count=10)
+    assert 70 <= plain.best_unbeaten <= 92.5
+    assert plain.all_ranges < 80
+    assert corrected.all_ranges >= 92.5
+
+
+def test_trying_often_buys_a_lead_unless_max_t_sees_every_try(board):
+    assert best_variant.false_leads(board, 100, QUICK, variants=1) <= 6
+    assert 12 <= best_variant.false_leads(board, 100, QUICK, variants=20) <= 35
+    assert best_variant.false_leads(board, 40, QUICK_MAX_T, variants=20, keep_all=True) <= 7.5
