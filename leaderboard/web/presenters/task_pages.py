@@ -86,8 +86,7 @@ def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, list[str]]]:
     found: list[tuple[TestSet, list[str]]] = []
     for test_set in task.test_sets.prefetch_related("versions"):
         segments = counted(test_set.segment_count, "segment")
-        count = entry_counts[test_set.pk]
-        entries = "1 entry" if count == 1 else f"{count} entries"
+        entries = task_parts.entries_in_words(entry_counts[test_set.pk])
         found.append((test_set, [segments, entries]))
     return found
 

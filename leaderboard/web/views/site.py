@@ -11,15 +11,17 @@ from django.views.decorators.http import require_safe
 from leaderboard.models import User
 from leaderboard.operations import first_operator
 from leaderboard.rules import access
+from leaderboard.web.presenters import home_page
 
 _TASKS_A_PAGE = 50
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    tasks = access.tasks(request.user).prefetch_related("test_sets")
+    tasks = Paginator(access.tasks(request.user), _TASKS_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "tasks": Paginator(tasks, _TASKS_A_PAGE).get_page(request.GET.get("page")),
+        "tasks": tasks,
+        "cards": home_page.cards(list(tasks)),
         "may_create": access.may_create_tasks(request.user),
     }
     return render(request, "home.html", context)

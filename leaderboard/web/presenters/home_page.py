@@ -1,0 +1,88 @@
+"""The list of tasks on the home page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Prefetch, Q, prefetch_related_objects
+from django.utils import timezone
+
+from leaderboard.models import Submission, Task, TestSet
+from leaderboard.rules import schedule
+from leaderboard.web.presenters import task_parts
+from leaderboard.web.presenters.elements import Link, Tag
+from scoring.wording import counted
+
+_MOST_TEST_SET_LINKS = 5
+
+
+@dataclass(frozen=True)
+class TaskCard:
+    task: Task
+    tags: list[Tag]
+    opens_at: datetime | None  # None once the task has opened
+    deadline_has_passed: bool
+    size: list[str]
+    links: list[Link]
+
+
+@dataclass(frozen=True)
+class Turnout:
+    """How many teams have an entry in a task, and how many entries there are, with baselines."""
+
+    teams: int = 0
+    entries: int = 0
+
+
+def cards(tasks: Sequence[Task]) -> list[TaskCard]:
+    """Return a card for each task. It takes two queries, however many tasks there are."""
+    test_sets = TestSet.objects.only("task", "slug", "title")
+    prefetch_related_objects(tasks, Prefetch("test_sets", test_sets))
+    turnouts = _turnouts(tasks)
+    return [
+        TaskCard(
+            task=task,
+            tags=task_parts.phase_line(task).tags,
+            opens_at=None if schedule.has_opened(task) else task.opens_at,
+            deadline_has_passed=task.deadline is not None and task.deadline < timezone.now(),
+            size=_size(task.test_sets.count(), turnouts.get(task.pk, Turnout())),
+            links=_test_set_links(task),
+        )
+        for task in tasks
+    ]
+
+
+def _turnouts(tasks: Sequence[Task]) -> dict[int, Turnout]:
+    """Return the turnout of each task that has entries, by the task's id.
+
+    Only organizers may know who has registered, so a team counts once its entry is on show.
+    """
+    rows = (
+        Submission.objects.filter(Submission.ACTIVE, test_set__task__in=tasks, derived=False)
+        .values_list("test_set__task")
+        .annotate(
+            teams=Count("team", distinct=True, filter=Q(team__of_organizers=False)),
+            entries=Count("pk"),
+        )
+    )
+    return {task_id: Turnout(teams, entries) for task_id, teams, entries in rows}
+
+
+def _size(test_set_count: int, turnout: Turnout) -> list[str]:
+    if not test_set_count:
+        return ["No test set yet"]
+    size = [counted(test_set_count, "test set")]
+    if turnout.teams:
+        size.append(counted(turnout.teams, "team"))
+    return [*size, task_parts.entries_in_words(turnout.entries)]
+
+
+def _test_set_links(task: Task) -> list[Link]:
+    """Return the links to the first few rankings, and one to the task's page for all the rest."""
+    test_sets = list(task.test_sets.all())
+    has_too_many = len(test_sets) > _MOST_TEST_SET_LINKS
+    named = test_sets[: _MOST_TEST_SET_LINKS - 1] if has_too_many else test_sets
+    links = [Link(test_set.title, test_set.get_absolute_url()) for test_set in named]
+    if has_too_many:
+        links.append(Link(f"and {len(test_sets) - len(named)} more", task.get_absolute_url()))
+    return links
