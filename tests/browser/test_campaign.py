@@ -80,7 +80,7 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
     visitor.go("/tasks/wmt/en-de/").sees("final scores").click("Primary")
     assert visitor.groups() == [["ONLINE-B"], ["IKUN-C"], ["CycleL"]]
     embedded.idle()
-    visitor.click("WMT24").inspect().click("Overall ranking across the test sets")
+    visitor.click("WMT24").inspect().click("Overall ranking")
     assert visitor.groups() == [["Alpha"], ["Beta"], ["Gamma"]]
 
     olga.go("/manage/wmt/").click("Publish the findings").sees("reproduce.sh")

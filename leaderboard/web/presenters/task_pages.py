@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from leaderboard.models import Corpus, Draft, Publication, Submission, Task, Team, TestSet
+from leaderboard.models import Corpus, Draft, Part, Publication, Submission, Task, Team, TestSet
 from leaderboard.organizing.corpora import files
 from leaderboard.organizing.findings import publishing
+from leaderboard.results import visible
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import task_parts
+from leaderboard.web.presenters import headlines, ranking_controls, task_parts
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
 from scoring.wording import counted
@@ -18,17 +19,25 @@ from scoring.wording import counted
 
 @dataclass(frozen=True)
 class TestSetCard:
-    title: str
+    test_set: TestSet
     url: str
     facts: list[str]
     links: list[Link]
+    headline: str = ""  # markup that says who leads, if the visitor may know
+
+
+@dataclass(frozen=True)
+class OverallLead:
+    headline: str  # markup
+    metric: str
 
 
 @dataclass(frozen=True)
 class TaskPage:
     notices: list[Notice]
+    overall: OverallLead | None
     cards: list[TestSetCard]
-    has_overall_ranking: bool
+    is_on_public_part: bool
     findings: list[Publication]
 
 
@@ -45,18 +54,50 @@ class TaskOverview:
 
 def public(role: Role) -> TaskPage:
     task = role.task
+    cards = [_public_card(role, test_set, sizes) for test_set, sizes in _test_sets_with_sizes(task)]
+    findings = task.publications.filter(results__isnull=False).defer("results", "plan_json")
+    return TaskPage(
+        notices=_notices(role),
+        overall=_overall_lead(role) if len(cards) > 1 else None,
+        cards=cards,
+        is_on_public_part=role.default_part == Part.PUBLIC,
+        findings=list(findings),
+    )
+
+
+def _notices(role: Role) -> list[Notice]:
+    """Say why the visitor gets no source, and why the page names no leaders."""
     notices = []
     if reason := role.why_no_source:
         link = task_parts.team_link(role) if role.why_unregistered else None
         notices.append(Notice(reason, link=link))
-    cards = []
-    for test_set, facts in _test_sets_with_sizes(task):
-        facts.append(f"ranked by {test_set.shown_version.measures[0].label}")
-        submit = Link("Submit", reverse("submit", args=[task.slug, test_set.slug]))
-        links = [submit, *task_parts.file_links(role, test_set)]
-        cards.append(TestSetCard(test_set.title, test_set.get_absolute_url(), facts, links))
-    findings = task.publications.filter(results__isnull=False).defer("results", "plan_json")
-    return TaskPage(notices, cards, has_overall_ranking=len(cards) > 1, findings=list(findings))
+    if role.default_part is None:
+        notices += ranking_controls.secrecy(role, None)
+    return notices
+
+
+def _overall_lead(role: Role) -> OverallLead | None:
+    """Return who leads the overall ranking as its page first shows it, if there is one."""
+    results = visible.overall_results(role, role.default_part)
+    if not results:
+        return None
+    return OverallLead(headlines.html(results[0]), results[0].ranking.label)
+
+
+def _public_card(role: Role, test_set: TestSet, sizes: list[str]) -> TestSetCard:
+    """Return the card of a test set, with the result that its ranking's page first shows."""
+    query = visible.RankingQuery.of(role, test_set)
+    official = query.version.measures[0]
+    results = query.results(official, pairs=False)
+    url = test_set.get_absolute_url()
+    submit = Link("Submit", reverse("submit", args=[role.task.slug, test_set.slug]))
+    return TestSetCard(
+        test_set,
+        url,
+        facts=[*sizes, f"ranked by {official.label}"],
+        links=[Link("Ranking", url), submit, *task_parts.file_links(role, test_set)],
+        headline=headlines.html(results[0]) if results else "",
+    )
 
 
 def overview(task: Task) -> TaskOverview:
@@ -67,7 +108,7 @@ def overview(task: Task) -> TaskOverview:
             facts.append("no references yet")
         url = reverse("manage-test-set", args=[task.slug, test_set.slug])
         ranking = Link("Ranking", test_set.get_absolute_url())
-        cards.append(TestSetCard(test_set.title, url, facts, [ranking]))
+        cards.append(TestSetCard(test_set, url, facts, [ranking]))
     return TaskOverview(
         pending_teams=_pending_teams(task),
         cards=cards,

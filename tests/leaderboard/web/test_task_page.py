@@ -1,6 +1,13 @@
+import pytest
+from django.db import connection
 from django.template.loader import render_to_string
+from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
-from tests.leaderboard.campaign import work
+from leaderboard.models import Part, TestSet, TestSetRanking
+from leaderboard.rules import splits
+from tests import texts
+from tests.leaderboard.campaign import hours, work
 
 
 def result_links(campaign):
@@ -27,3 +34,95 @@ def test_the_latest_findings_are_linked_once_they_are_built(entered, django_asse
     with django_assert_num_queries(2):
         links = result_links(entered)
     assert "/findings/mt/2/" in links and "/findings/mt/1/" not in links
+
+
+def task_page(campaign, by=None):
+    """Return the text of the task's page."""
+    return " ".join(strip_tags(campaign.page("/tasks/mt/", by)).split())
+
+
+@pytest.fixture
+def won(campaign):
+    """Alpha Lab is far ahead on both of two test sets."""
+    campaign.add_test_set("other")
+    for test_set in ("en-de", "other"):
+        campaign.submit("ada", "Aurora", 0.1, seed=1, test_set=test_set)
+        campaign.submit("bob", "Borealis", 0.6, seed=3, test_set=test_set)
+    work()
+    return campaign
+
+
+def test_one_test_set_shows_its_languages_and_who_is_tied_for_first(entered):
+    TestSet.objects.update(source_lang="en")
+    text = task_page(entered)
+    assert "en-de English to German" in text
+    assert "Aurora (Alpha Lab)" in text and "Borealis (Beta Works)" in text
+    assert "are tied for first" in text
+    assert "Weak" not in text and "Overall" not in text and "public part only" not in text
+
+
+def test_a_test_set_without_entries_names_no_leader(campaign):
+    assert "en-de German 120 segments · 0 entries" in task_page(campaign)
+
+
+def test_the_overall_result_comes_before_the_description(won):
+    won.set(description="A long story.")
+    text = task_page(won)
+    assert text.index("Overall, by mean BLEU Alpha Lab wins") < text.index("A long story.")
+    assert text.count("Aurora (Alpha Lab) wins") == 2
+
+
+@pytest.mark.parametrize("by", [None, "ada", "olga"])
+def test_no_leader_is_named_until_hidden_scores_are_out(won, by):
+    won.set(board="none", results_at=hours(1))
+    assert TestSetRanking.objects.exists() and won.task.overall_rankings.exists()
+    text = task_page(won, by)
+    assert "shows no scores until" in text
+    assert "wins" not in text and "Aurora" not in text
+    won.set(results_at=hours(-1))
+    assert task_page(won, by).count("wins") == 3
+
+
+def test_an_anonymous_leader_is_named_only_to_its_team_and_the_organizers(won):
+    won.set(anonymity="all", results_at=hours(1))
+    for by in (None, "bob"):
+        page = won.page("/tasks/mt/", by)
+        assert "Aurora" not in page and "Alpha Lab" not in page
+        assert page.count("wins") == 3
+    for by in ("ada", "olga"):
+        assert "Aurora" in task_page(won, by)
+
+
+def test_the_leader_on_the_hidden_part_is_kept_back_until_the_results(campaign):
+    campaign.set(board="part", results_at=hours(1))
+    is_public = splits.mask(campaign.test_set.version, Part.PUBLIC, campaign.task.public_percent)
+    lines = list(zip(texts.output(0.1), texts.output(0.7), is_public, strict=True))
+    campaign.send("ada", [good if public else bad for good, bad, public in lines], "Tuned")
+    campaign.send("bob", [bad if public else good for good, bad, public in lines], "Sound")
+    work()
+    for by in (None, "bob", "olga"):
+        text = task_page(campaign, by)
+        assert "On the public part only: Tuned (Alpha Lab) wins" in text
+        assert "Sound" not in text
+    campaign.set(results_at=hours(-1))
+    text = task_page(campaign)
+    assert "Sound (Beta Works) wins" in text and "public part only" not in text
+
+
+def test_a_leaders_name_stays_text(campaign):
+    campaign.submit("ada", "<img src=x>")
+    work()
+    page = campaign.page("/tasks/mt/")
+    assert "&lt;img src=x&gt;" in page and "<img src=x>" not in page
+
+
+def test_a_further_test_set_takes_at_most_three_more_queries(won, django_assert_max_num_queries):
+    with CaptureQueriesContext(connection) as with_two_test_sets:
+        task_page(won)
+    query_count = len(with_two_test_sets)
+    won.add_test_set("third")
+    for name in ("ada", "bob", "eve"):
+        won.submit(name, "Third", test_set="third")
+    work()
+    with django_assert_max_num_queries(query_count + 3):
+        task_page(won)
