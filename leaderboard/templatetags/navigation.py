@@ -1,5 +1,6 @@
 """Tags for links, and for the parts of a page that keep themselves up to date."""
 
+import json
 from urllib.parse import urlencode
 
 from django import template
@@ -10,6 +11,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from leaderboard.web.presenters import task_parts
+
+_REFRESH_TIMEOUT_MILLISECONDS = 30_000
 
 register = template.Library()
 
@@ -52,13 +55,18 @@ def has_mail_server() -> bool:
 
 @register.simple_tag(takes_context=True)
 def refreshing(context: Context, busy: bool, seconds: int = 1, id: str = "live") -> SafeString:
-    """Return the attributes of a part of a page that fetches itself again while work goes on."""
+    """Return the attributes of a part of a page that fetches itself again while work goes on.
+
+    htmx only does the asking, and refresh.js handles the answer. htmx puts a class on the
+    "indicator" during each request, which would be the part itself if no other were named.
+    """
     if not busy:
         return format_html('id="{}"', id)
     return format_html(
-        'id="{id}" hx-get="{url}" hx-trigger="every {seconds}s" '
-        'hx-select="#{id}" hx-swap="outerHTML"',
+        'id="{id}" data-refreshing hx-get="{url}" hx-trigger="every {seconds}s" hx-swap="none" '
+        'hx-sync="this:drop" hx-request="{options}" hx-indicator="#refresh-notice"',
         id=id,
         url=context["request"].get_full_path(),
         seconds=seconds,
+        options=json.dumps({"timeout": _REFRESH_TIMEOUT_MILLISECONDS}),
     )

@@ -1,7 +1,7 @@
 // These are conveniences only. Every page works without this file.
 
-// Adds the reader's own time to each date of the task, where the two zones differ.
-function addLocalTimes() {
+// Adds the reader's own time to each date of the task in `root`, where the two zones differ.
+export function addLocalTimes(root) {
   const format = new Intl.DateTimeFormat("en-GB", {
     day: "numeric",
     month: "short",
@@ -10,7 +10,7 @@ function addLocalTimes() {
     minute: "2-digit",
     timeZoneName: "short",
   });
-  for (const time of document.querySelectorAll("time[data-offset]")) {
+  for (const time of root.querySelectorAll("time[data-offset]")) {
     const moment = new Date(time.dateTime);
     // JavaScript counts minutes behind UTC, and the page counts minutes ahead of it.
     const readersOffset = -moment.getTimezoneOffset();
@@ -19,7 +19,6 @@ function addLocalTimes() {
       local.textContent = ` ${format.format(moment)} your time`;
       time.append(local);
     }
-    delete time.dataset.offset; // The next call must pass this one over.
   }
 }
 
@@ -29,29 +28,32 @@ function askToConfirm(event) {
   if (question && !window.confirm(question)) event.preventDefault();
 }
 
-// A part that refreshes itself must not vanish because the answer was a page without it,
-// such as the sign-in page. The browser goes to that page instead.
-function followOtherPage(event) {
-  const { target, xhr } = event.detail;
-  if (!target.hasAttribute("hx-select") || xhr.status !== 200) return;
-  if (xhr.responseText.includes(`id="${target.id}"`)) return;
-  event.detail.shouldSwap = false;
-  window.location.assign(xhr.responseURL);
-}
-
 // Says so when "Check only" gets no answer. A browser won't send a file that has changed on disk.
 function reportFailedCheck(event) {
-  const { target } = event.detail;
-  if (target?.id !== "check") return;
   const note = document.createElement("p");
   note.className = "note error";
   note.textContent = "The file could not be checked. If it has changed, choose it again.";
-  target.replaceChildren(note);
+  event.detail.target.replaceChildren(note);
 }
 
-addLocalTimes();
-document.addEventListener("htmx:afterSwap", addLocalTimes);
+// Takes away what was said of an earlier file: by a check, or by the refusal of the whole form.
+function forgetEarlierFile(form) {
+  const field = form.elements.file;
+  const errorId = `${field.id}_error`;
+  for (const error of form.querySelectorAll(`:scope > .note.error, #${errorId}`)) error.remove();
+  const descriptions = field.getAttribute("aria-describedby").split(" ");
+  field.setAttribute("aria-describedby", descriptions.filter((id) => id !== errorId).join(" "));
+  field.removeAttribute("aria-invalid");
+  form.querySelector("#check").replaceChildren();
+}
+
+addLocalTimes(document);
 document.addEventListener("submit", askToConfirm);
-document.addEventListener("htmx:beforeSwap", followOtherPage);
-document.addEventListener("htmx:sendError", reportFailedCheck);
-document.addEventListener("htmx:responseError", reportFailedCheck);
+
+const submitForm = document.getElementById("check")?.closest("form");
+if (submitForm) {
+  submitForm.elements.file.addEventListener("change", () => forgetEarlierFile(submitForm));
+  submitForm.addEventListener("htmx:beforeRequest", () => forgetEarlierFile(submitForm));
+  submitForm.addEventListener("htmx:sendError", reportFailedCheck);
+  submitForm.addEventListener("htmx:responseError", reportFailedCheck);
+}

@@ -36,7 +36,7 @@ class SubmitPage:
     quota_left: str
     heading: str  # of the rows
     rows: list[SubmissionRow]
-    scoring: bool  # unlike `live`, this never reloads the whole page, which holds a form
+    scoring: bool  # unlike `live`, this offers no reload of the whole page, which holds a form
 
 
 @dataclass(frozen=True)
