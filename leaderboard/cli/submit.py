@@ -14,6 +14,7 @@ from leaderboard.cli.offline.console import print_result, warn
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.tables.text import printable
+from scoring.wording import decimals
 
 # The site's JSON as it came, which `--format json` prints with any keys of a later release.
 Reply = dict[str, Any]
@@ -155,8 +156,10 @@ def _result_lines(reply: Reply) -> list[str]:
         low, high = result["ci"]
         best, worst = result["rank"]
         rank = str(best) if best == worst else f"{best}–{worst}"
+        places = decimals([result["score"]])
+        interval = f"{low:.{places}f} to {high:.{places}f}"
         lines.append(
-            f"  {result['metric']} {result['score']:.2f} ({low:.2f} to {high:.2f}), "
+            f"  {result['metric']} {result['score']:.{places}f} ({interval}), "
             f"rank {rank} of {result['systems']}, group {result['group']}"
         )
     return lines

@@ -1,6 +1,6 @@
 """What published findings rest on. It is fixed at the moment that an organizer publishes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from scoring.inference import Method
@@ -16,6 +16,8 @@ class PlannedSystem:
     track: str
     baseline: bool
     contender: str  # ties it to its entries for the other test sets
+    # This counts the team's scored entries. It changes no ranking, so it calls for no new findings.
+    team_entries: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

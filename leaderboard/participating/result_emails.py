@@ -76,4 +76,4 @@ def _in_words(outcome: status.Outcome) -> str:
         return f"{metric}: {outcome.label.lower()}"
     best, worst = place.rank
     rank = f"{best} to {worst}" if worst > best else str(best)
-    return f"{metric} {place.score:.2f}, rank {rank} of {outcome.systems}"
+    return f"{metric} {place.score:.{outcome.decimals}f}, rank {rank} of {outcome.systems}"

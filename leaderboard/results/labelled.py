@@ -66,12 +66,11 @@ class Result:
     @property
     def credits(self) -> dict[str, Credit]:
         """Return what a table or a figure says about each system, by its id."""
+        return {one: label.credit(self.is_primary(one)) for one, label in self.labels.items()}
+
+    def is_primary(self, system_id: str) -> bool:
         # Findings and overall rankings do not tell, as they have none but primary systems.
-        is_primary = self._stored.is_primary
-        return {
-            system_id: label.credit(is_primary.get(system_id, True))
-            for system_id, label in self.labels.items()
-        }
+        return self._stored.is_primary.get(system_id, True)
 
     @property
     def _has_stored_pairs(self) -> bool:

@@ -14,6 +14,7 @@ from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import Role
 from scoring.inference import RankedSystem
+from scoring.wording import decimals
 
 _OUR_FAULT = "The site could not score this submission. The organizers can see why and try again."
 
@@ -52,6 +53,7 @@ class Outcome:
     state: EntryState
     place: RankedSystem | None = None  # its line of the ranking, without its name
     systems: int = 0  # how many that ranking has
+    decimals: int = 2  # with which that ranking is written
     error: str = ""
 
     @property
@@ -135,6 +137,10 @@ class _BoardSnapshot:
         self._version = test_set.version
         self._shows_scores = query.part is not None
         self._systems_by_metric = query.nameless_systems()
+        self._decimals = {
+            metric: decimals(system.score for system in systems.values())
+            for metric, systems in self._systems_by_metric.items()
+        }
         self._rank_job = activity.rank_job
         self._scoring_jobs: dict[int, dict[str, Job]] = defaultdict(dict)
         for job in activity.scoring_jobs:
@@ -150,7 +156,9 @@ class _BoardSnapshot:
     def outcome(self, submission: Submission, measure: Measure) -> Outcome:
         systems = self._systems_by_metric.get(measure.name, {})
         if submission.active and (place := systems.get(str(submission.pk))):
-            return Outcome(measure, EntryState.RANKED, place, len(systems))
+            return Outcome(
+                measure, EntryState.RANKED, place, len(systems), self._decimals[measure.name]
+            )
         kind = kind_of(measure)
         if not kind.can_rank(self._version):
             return Outcome(measure, EntryState.RECEIVED)

@@ -1,6 +1,6 @@
 """Which stored rankings one visitor may see: the right part, under the right names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
@@ -11,7 +11,7 @@ from django.http import Http404
 
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Measure, Part, Submission, TestSet, TestSetRanking, Version
+from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
 from leaderboard.results import labels
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
@@ -53,6 +53,9 @@ class RankingQuery:
             role.require_data()
         among = entries.WITH_DERIVED if derived else entries.Filter(primary, track)
         return cls(role, test_set, shown, choose_part(role, part), among)
+
+    def among_all_entries(self) -> Self:
+        return replace(self, filter=entries.Filter())
 
     def query_string(self, measure: Measure | None = None) -> str:
         """Return what a link must end in to keep these choices. The defaults need nothing."""
@@ -170,7 +173,6 @@ def choose_part(role: Role, name: str) -> Part | None:
 def overall_results(role: Role, part: Part | None) -> list[Result]:
     """Return the overall ranking by each metric that all of the task's test sets have."""
     task = role.task
-    versions = [test_set.shown_version for test_set in task.test_sets.prefetch_related("versions")]
     rows = {row.metric: row for row in task.overall_rankings.filter(segments=part or "")}
     entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__task=task))
     teams = {
@@ -178,11 +180,16 @@ def overall_results(role: Role, part: Part | None) -> list[Result]:
         for team in task.teams.all()
     }
     results = []
-    for measures in overall.common_measures(versions):
+    for measures in overall.common_measures(shown_versions(task)):
         if row := rows.get(measures[0].name):
             ranking = BoardRanking.from_summary(row.summary)
             results.append(Result(ranking, teams | _baseline_labels(ranking), row))
     return results
+
+
+def shown_versions(task: Task) -> list[Version]:
+    """Return the version of each test set that the overall ranking rests on."""
+    return [test_set.shown_version for test_set in task.test_sets.prefetch_related("versions")]
 
 
 def _baseline_labels(ranking: BoardRanking) -> dict[str, Label]:

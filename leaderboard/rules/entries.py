@@ -21,7 +21,7 @@ class Filter:
 
     primary: bool = False
     track: str = ""
-    derived: bool = False  # with systems made from the others, which no official group holds
+    derived: bool = False  # with systems made from the others, which no official ranking holds
 
     @property
     def key(self) -> str:

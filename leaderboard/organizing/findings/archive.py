@@ -9,7 +9,11 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Part, Publication
 from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
 from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results import scopes
+from leaderboard.results.labelled import Result
+from leaderboard.rules.entries import Filter
 from scoring import plots
+from scoring.presentation.context import Context, Credit, Scope
 from scoring.tables.rankings import format_rankings
 
 _SUFFIXES = {"latex": "tex", "csv": "csv", "json": "json"}
@@ -20,7 +24,7 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
 
   ranking.tex, .csv, .json   the tables; the LaTeX needs \\usepackage{{booktabs}}
   pairs.csv                  every pair's difference, win share and p
-  figure-METRIC.svg          scores, intervals and groups
+  figure-METRIC.svg          scores, intervals and ties
   signatures.txt             the settings behind each number
   source, reference-N        the segments that were ranked, and their document ids if any
   systems/                   the primary outputs and the baselines, on the same segments
@@ -34,14 +38,19 @@ def write(
     publication: Publication, results: FindingsResults, reproductions: Sequence[Reproduction]
 ) -> bytes:
     """Return the zip file. There is a reproduction for each test set of the results."""
+    task, part = publication.task, publication.plan.part
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", _readme(publication, results))
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
-            for name, data in chain(_tables(test_set.rankings), reproduction.members()):
+            subject, version = f"{task}, {test_set.title}", str(test_set.version_number)
+            scope = scopes.in_words(subject, Filter(primary=True), part, version)
+            for name, data in chain(_tables(test_set.rankings, scope), reproduction.members()):
                 archive.writestr(f"test-sets/{test_set.slug}/{name}", data)
         if results.overall:
-            for name, data in _tables(results.overall):
+            versions = {test_set.slug: test_set.version_number for test_set in results.test_sets}
+            scope = scopes.overall_in_words(task, part, versions)
+            for name, data in _tables(results.overall, scope):
                 archive.writestr(f"overall/{name}", data)
     return buffer.getvalue()
 
@@ -56,10 +65,14 @@ def _readme(publication: Publication, results: FindingsResults) -> str:
     return readme + _ABOUT_OVERALL if results.overall else readme
 
 
-def _tables(rankings: Sequence[BoardRanking]) -> Iterator[Member]:
+def _tables(rankings: Sequence[BoardRanking], scope: Scope) -> Iterator[Member]:
+    credits: dict[str, Credit] = {}
+    for ranking in rankings:
+        credits |= Result.published(ranking).credits
+    context = Context(scope, credits)
     for format, suffix in _SUFFIXES.items():
-        yield f"ranking.{suffix}", format_rankings(rankings, format)
-    yield "pairs.csv", format_rankings(rankings, "csv", pairs=True)
+        yield f"ranking.{suffix}", format_rankings(rankings, format, context=context)
+    yield "pairs.csv", format_rankings(rankings, "csv", pairs=True, context=context)
     yield "signatures.txt", "".join(f"{ranking.signature}\n" for ranking in rankings)
     for ranking in rankings:
-        yield f"figure-{file_name(ranking.metric)}.svg", plots.ranking_svg(ranking)
+        yield f"figure-{file_name(ranking.metric)}.svg", plots.ranking_svg(ranking, context)

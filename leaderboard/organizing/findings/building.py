@@ -65,8 +65,10 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, measure: Measure) ->
     ranking = kind.rank(scored_part, field, planned.method)
     warnings = list(ranking.warnings)
     if unscored:
-        warnings.append(f"Without scores, and so not ranked: {', '.join(unscored)}.")
-    entrants = {str(one.id): Entrant(one.team, one.track, one.baseline) for one in scored}
+        warnings.append(f"Not scored by {measure.label}, and so not ranked: {', '.join(unscored)}.")
+    entrants = {
+        str(one.id): Entrant(one.team, one.track, one.baseline, one.team_entries) for one in scored
+    }
     return replace(ranking, warnings=warnings, entrants=entrants)
 
 
@@ -80,5 +82,15 @@ def _rank_overall(
     for legs in overall.legs_by_metric(scored_parts, entry_ids):
         names = overall.scored_everywhere(legs, all_names)
         if names and (ranking := overall.rank(legs, names, first.method)):
-            rankings.append(ranking)
+            entrants = {contender: _overall_entrant(test_sets, contender) for contender in names}
+            rankings.append(replace(ranking, entrants=entrants))
     return rankings
+
+
+def _overall_entrant(test_sets: Sequence[PlannedTestSet], contender: str) -> Entrant:
+    """Return who the contender is, with its team's entries for all test sets counted together."""
+    own = [one for planned in test_sets for one in planned.systems if one.contender == contender]
+    if own[0].baseline:
+        return Entrant(team="", track="", baseline=True)
+    team_entries = sum(system.team_entries or 0 for system in own)
+    return Entrant(own[0].team, track="", baseline=False, team_entries=team_entries or None)

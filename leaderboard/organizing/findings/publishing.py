@@ -93,6 +93,7 @@ def _plan(task: Task) -> FindingsPlan:
 
 def _plan_test_set(test_set: TestSet) -> PlannedTestSet:
     official = entries.official(test_set)
+    entry_counts = entries.scored_by_team(test_set.submissions.all())
     systems = [
         PlannedSystem(
             id=entry.pk,
@@ -101,6 +102,7 @@ def _plan_test_set(test_set: TestSet) -> PlannedTestSet:
             track=entry.track,
             baseline=entry.team.of_organizers,
             contender=overall.contender_of(entry),
+            team_entries=entry_counts.get(entry.team_id),
         )
         for entry, name in zip(official, _unique_names(official), strict=True)
     ]

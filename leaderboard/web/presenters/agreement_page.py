@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
-from leaderboard.web.presenters import ranking_controls
+from leaderboard.web.presenters import ranking_controls, scope_notices, wording
 from leaderboard.web.presenters.elements import Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
 from scoring.inference import RankedSystem
@@ -19,10 +19,16 @@ _CONFLICTS_A_PAGE = 50
 
 
 @dataclass(frozen=True)
+class RankAndScore:
+    rank: str
+    score: str
+
+
+@dataclass(frozen=True)
 class AgreementRow:
     system: RankedSystem
     url: str
-    places: list[RankedSystem | None]  # by each metric; None where it has no score
+    places: list[RankAndScore | None]  # by each metric; None where it has no score
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
     pairs_are = "1 pair is" if len(disputed) == 1 else f"{len(disputed):,} pairs are"
     return AgreementPage(
         controls=ranking_controls.controls(query, None, params),
-        notices=ranking_controls.secrecy(query.role, query.part),
+        notices=scope_notices.of_query(query, params),
         metric_labels=[result.ranking.label for result in results],
         rows=rows,
         summary=f"{pairs_are} ordered in opposite ways",
@@ -82,9 +88,14 @@ def _rows(query: RankingQuery, results: list[Result]) -> list[AgreementRow]:
     columns = []
     systems: dict[str, RankedSystem] = {}
     for result in results:
-        column = {system.id: system for system in result.ranking.systems}
-        columns.append(column)
-        systems |= column
+        places = result.ranking.decimals
+        columns.append(
+            {
+                system.id: RankAndScore(system.rank_label, wording.fixed(system.score, places))
+                for system in result.systems
+            }
+        )
+        systems |= {system.id: system for system in result.systems}
     link_query = query.query_string()
     return [
         AgreementRow(

@@ -10,6 +10,7 @@ from leaderboard.web.presenters.elements import Tag
 class Byline:
     team: str  # empty where it would add nothing to the name
     tags: list[Tag]
+    team_entries: str  # such as "3 entries", or empty if that is not told
 
 
 def byline(label: Label, kind: str = "") -> Byline:
@@ -25,5 +26,10 @@ def byline(label: Label, kind: str = "") -> Byline:
         tags.append(Tag("anonymous to others"))
     if kind and not label.derived:
         tags.append(Tag(kind))
-    names_team = not label.baseline and label.team != label.name
-    return Byline(label.team if names_team else "", tags)
+    return Byline(label.qualifier, tags, _entries_in_words(label.team_entries))
+
+
+def _entries_in_words(count: int | None) -> str:
+    if count is None:
+        return ""
+    return "1 entry" if count == 1 else f"{count:,} entries"

@@ -30,7 +30,7 @@ def duels_of(result: Result, system: RankedSystem, first: int | None = None) -> 
 
     With `first`, they are only those against that many of the best systems.
     """
-    systems, table = result.ranking.systems, result.pair_table
+    systems, table = result.systems, result.pair_table
     place = [one.id for one in systems].index(system.id)
     pairs = table[(table["a"] == place) | (table["b"] == place)]
     other_places = np.where(pairs["a"] == place, pairs["b"], pairs["a"]).tolist()

@@ -8,14 +8,10 @@ from leaderboard.models import Job, Publication
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import ranking_table
+from leaderboard.web.presenters import boards
+from leaderboard.web.presenters.boards import Board
 from leaderboard.web.presenters.elements import JobStatus
-
-
-@dataclass(frozen=True)
-class PublishedBoard:
-    label: str  # of the metric
-    html: str
+from leaderboard.web.presenters.ranking_table import TableContent
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class FindingsSection:
     """The rankings of one test set, or the overall ones."""
 
     title: str
-    boards: list[PublishedBoard]  # the official metric first
+    boards: list[Board]  # the official metric first
     corrected_version: int | None = None  # None if it is the first
     command: str = ""
 
@@ -65,8 +61,10 @@ def _sections(results: FindingsResults) -> list[FindingsSection]:
     return sections
 
 
-def _boards(rankings: list[BoardRanking]) -> list[PublishedBoard]:
-    return [
-        PublishedBoard(ranking.label, ranking_table.html(Result.published(ranking)))
-        for ranking in rankings
-    ]
+def _boards(rankings: list[BoardRanking]) -> list[Board]:
+    results = [Result.published(ranking) for ranking in rankings]
+    published = []
+    for result in results:
+        others = [other for other in results if other is not result]
+        published.append(boards.present(TableContent(result, others, {}, link_query=None)))
+    return published

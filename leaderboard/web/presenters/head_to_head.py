@@ -3,13 +3,19 @@
 import math
 from dataclasses import dataclass
 
+from django.utils.safestring import SafeString
+
 from leaderboard.results.labelled import Result
-from leaderboard.web.presenters import wording
+from leaderboard.web.presenters import rendering, wording
 from leaderboard.web.presenters.axis import Axis
 from leaderboard.web.presenters.duels import Duel, duels_of
 from scoring.inference import RankedSystem, RatedSystem
 from scoring.wording import counted
 
+# More columns than this can't be read, and would make the page grow with the systems squared.
+MATRIX_SYSTEMS = 30
+# The names of more columns than this are written upright.
+_LEVEL_COLUMNS = 6
 # With more columns than this, a cell shows one of its three numbers until the reader chooses.
 _ROOMY_COLUMNS = 12
 _MARKS = {"better": "▲", "tied": "", "worse": "▼"}
@@ -30,8 +36,8 @@ class MatrixCell:
 
 @dataclass(frozen=True)
 class MatrixRow:
-    number: int
     name: str
+    qualifier: str  # as in its label
     cells: list[MatrixCell | None]  # None against itself
 
 
@@ -41,23 +47,36 @@ class HeadToHead:
     remarks: list[str]  # on how to read it, after the key to the colours
     rows: list[MatrixRow]  # which are also the columns
     shows_all_numbers: bool
+    has_upright_names: bool
 
 
-def present(result: Result, axis: Axis, size: int, link_query: str | None) -> HeadToHead:
-    """Return the table of the best `size` systems. `link_query` is as for `ranking_table.html`."""
-    systems = result.ranking.systems[:size]
+def html(result: Result, link_query: str | None) -> SafeString:
+    """Return the table. With a `link_query`, which may be empty, a cell links to its pair."""
+    labels = list(result.labels.values())[:MATRIX_SYSTEMS]
+    names = tuple((label.name, label.qualifier) for label in labels)
+    return rendering.kept(
+        "rankings/matrix.html", lambda: _present(result, link_query), [result], (names, link_query)
+    )
+
+
+def _present(result: Result, link_query: str | None) -> HeadToHead:
+    systems, axis = result.systems[:MATRIX_SYSTEMS], Axis.of(result.ranking)
     rows = []
-    for number, system in enumerate(systems, 1):
+    for system in systems:
         cells = {
             other_id: _cell(system, duel, axis, link_query)
-            for other_id, duel in duels_of(result, system, first=size).items()
+            for other_id, duel in duels_of(result, system, first=MATRIX_SYSTEMS).items()
         }
-        rows.append(MatrixRow(number, system.name, [cells.get(other.id) for other in systems]))
+        label = result.labels[system.id]
+        rows.append(
+            MatrixRow(label.name, label.qualifier, [cells.get(other.id) for other in systems])
+        )
     return HeadToHead(
         summary=_summary(result),
-        remarks=_remarks(result, size, linked=link_query is not None),
+        remarks=_remarks(result, linked=link_query is not None),
         rows=rows,
         shows_all_numbers=len(rows) <= _ROOMY_COLUMNS,
+        has_upright_names=len(rows) > _LEVEL_COLUMNS,
     )
 
 
@@ -89,7 +108,7 @@ def _summary(result: Result) -> str:
     return f"{significant:,} of {pairs} {verb} significantly."
 
 
-def _remarks(result: Result, size: int, *, linked: bool) -> list[str]:
+def _remarks(result: Result, *, linked: bool) -> list[str]:
     systems = result.ranking.systems
     remarks = []
     if linked:
@@ -99,9 +118,9 @@ def _remarks(result: Result, size: int, *, linked: bool) -> list[str]:
             "n counts the segments that both were rated on, and † marks a pair that those put "
             "in the opposite order to the means."
         )
-    if len(systems) > size:
-        places = "each system's page and the download" if linked else "the download"
+    if len(systems) > MATRIX_SYSTEMS:
         remarks.append(
-            f"The table has the first {size} systems; {places} of pairs have all the rest."
+            f"The table has the first {MATRIX_SYSTEMS} systems. To see any other against all the "
+            "rest, pick it above the ranking."
         )
     return remarks

@@ -6,12 +6,14 @@ from django.http import QueryDict
 
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Part
-from leaderboard.results import visible
+from leaderboard.results import caveats, visible
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import ranking_controls, ranking_table
+from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices
+from leaderboard.web.presenters.boards import Board
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
+from leaderboard.web.presenters.ranking_table import TableContent
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class OverallPage:
     notices: list[Notice]
     status: JobStatus
     shows_scores: bool
-    board: str  # markup, or nothing if there is no overall ranking
+    board: Board | None
     exports: list[Link]
     live: bool
 
@@ -36,13 +38,20 @@ def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
     ]
     return OverallPage(
         controls=Controls(tabs, ranking_controls.part_switches(role, part, params)),
-        notices=ranking_controls.secrecy(role, part),
+        notices=scope_notices.secrecy(role, part),
         status=status,
         shows_scores=part is not None,
-        board=ranking_table.html(chosen) if chosen else "",
+        board=_board(role, chosen, results, params) if chosen else None,
         exports=ranking_controls.export_links("overall-export", [role.task.slug], params),
         live=status.unfinished,
     )
+
+
+def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> Board:
+    others = [result for result in results if result is not chosen]
+    content = TableContent(chosen, others, not_scored={}, link_query=None)
+    warnings = caveats.trying_often(role.task, chosen)
+    return boards.present(content, picking.present(chosen, params), warnings)
 
 
 def choose(results: list[Result], metric: str) -> Result | None:

@@ -1,13 +1,20 @@
 """The page of two systems: the verdict, where they differ, and their outputs side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
+from leaderboard.models import Measure
+from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
-from leaderboard.web.presenters import compared_text, comparisons, ranking_controls, wording
-from leaderboard.web.presenters.axis import Axis
+from leaderboard.web.presenters import (
+    compared_text,
+    comparisons,
+    ranking_controls,
+    scope_notices,
+    wording,
+)
 from leaderboard.web.presenters.duels import Duel, duels_of
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.comparison import verdict
@@ -15,6 +22,7 @@ from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.errors import InputError
 from scoring.inference import RankedSystem, Ranking
 from scoring.plots import Figure
+from scoring.wording import listed
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class PairPage:
     text: compared_text.ComparedText | None
     why_no_text: str
 
+    template = "analysis/pair.html"
     note_on_breakdowns = MANY_SLICES
 
     @property
@@ -56,15 +65,33 @@ class PairPage:
         return {"differences": self.histogram, **by_kind}
 
 
-def present(query: RankingQuery, a_id: int, b_id: int, params: QueryDict) -> PairPage:
-    """Return the page. Unless these are two systems of the ranking, it is not found."""
+@dataclass(frozen=True)
+class UnscoredPairPage:
+    """The page of two entries of which the metric has not scored one, or either."""
+
+    a_name: str
+    b_name: str
+    verdict: str
+    tabs: list[Link]
+    notices: list[Notice]
+    figures: dict[str, Figure | None] = field(default_factory=dict)
+
+    template = "analysis/pair_not_scored.html"
+
+
+def present(
+    query: RankingQuery, a_id: int, b_id: int, params: QueryDict
+) -> PairPage | UnscoredPairPage:
+    """Return the page. Unless these are two entries that pass the filter, it is not found."""
+    if a_id == b_id:
+        raise Http404
     role, measure = query.role, query.measure(params.get("metric", ""))
     result = query.results(measure)[0]
     a, b = result.system(a_id), result.system(b_id)
-    if a is None or b is None or a_id == b_id:
-        raise Http404
+    if a is None or b is None:
+        return _not_scored(query, measure, result, [str(a_id), str(b_id)], params)
     duel = duels_of(result, a)[b.id]
-    decimals = Axis.of(result.ranking).decimals
+    decimals = result.ranking.decimals
     why_no_text, smallest_slice = role.why_no_data, role.smallest_slice
     histogram, breakdowns, text = None, [], None
     try:
@@ -89,11 +116,28 @@ def present(query: RankingQuery, a_id: int, b_id: int, params: QueryDict) -> Pai
         duel=duel,
         wins_and_ties=_wins_and_ties(duel),
         tabs=ranking_controls.metric_tabs(query, measure, params),
-        notices=ranking_controls.secrecy(role, query.part),
+        notices=scope_notices.of_query(query, params),
         histogram=histogram,
         breakdowns=breakdowns,
         text=text,
         why_no_text=why_no_text,
+    )
+
+
+def _not_scored(
+    query: RankingQuery, measure: Measure, result: Result, ids: list[str], params: QueryDict
+) -> UnscoredPairPage:
+    if not all(one in result.labels or one in query.entered for one in ids):
+        raise Http404
+    a_name, b_name = (query.labels[one].full_name for one in ids)
+    missing = [query.labels[one].full_name for one in ids if one not in result.labels]
+    subject = f"{listed(missing)} {'is' if len(missing) == 1 else 'are'}"
+    return UnscoredPairPage(
+        a_name=a_name,
+        b_name=b_name,
+        verdict=f"{subject} not scored by {measure.label}, so the two cannot be compared by it.",
+        tabs=ranking_controls.metric_tabs(query, measure, params),
+        notices=scope_notices.of_query(query, params),
     )
 
 

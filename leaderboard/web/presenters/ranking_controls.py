@@ -1,16 +1,15 @@
-"""What stands around a ranking: its tabs and switches, whose scores it shows, and its downloads."""
+"""What stands around a ranking: its tabs, its switches and its downloads."""
 
 from dataclasses import dataclass
 
 from django.http import QueryDict
 from django.urls import reverse
-from django.utils.html import format_html
 
 from leaderboard.models import Measure, Part
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import wording
-from leaderboard.web.presenters.elements import Link, Notice, Switch, with_params
+from leaderboard.web.presenters import picking
+from leaderboard.web.presenters.elements import Link, Switch, with_params
 
 
 @dataclass(frozen=True)
@@ -83,30 +82,12 @@ def part_switches(role: Role, chosen: Part | None, params: QueryDict) -> list[Sw
     return [Switch("Segments", links)] if len(links) > 1 else []
 
 
-def secrecy(role: Role, part: Part | None) -> list[Notice]:
-    """Say which segments the scores are on, unless they are the whole and open to all."""
-    task = role.task
-    if part is None:
-        until = "the organizers reveal the results"
-        if task.results_at:
-            until = wording.moment(task.results_at, task)
-        return [Notice(format_html("This task shows no scores until {}.", until))]
-    if part == Part.PUBLIC:
-        final = "the whole" if task.final_on_whole else "the hidden part"
-        text = "These scores are on the public part of the test set."
-        return [Notice(f"{text} The final ranking uses {final}.")]
-    if part != role.default_part:
-        return [Notice("Only organizers see these scores until the results date.", "warning")]
-    if part == Part.HIDDEN:
-        return [Notice("These are the final scores, on the part of the test set that was hidden.")]
-    return []
-
-
 def export_links(route: str, slugs: list[str], params: QueryDict) -> list[Link]:
     """Return the downloads of the ranking. The route takes the slugs, and then a suffix."""
 
     def link(text: str, suffix: str, **changes: str) -> Link:
-        return Link(text, reverse(route, args=[*slugs, suffix]) + with_params(params, **changes))
+        query_string = with_params(params, **{picking.PARAMETER: None}, **changes)
+        return Link(text, reverse(route, args=[*slugs, suffix]) + query_string)
 
     return [
         link("CSV", "csv"),

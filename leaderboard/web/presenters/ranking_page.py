@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
-from leaderboard.models import Event
+from leaderboard.models import Event, Measure
+from leaderboard.results import caveats
 from leaderboard.results.activity import Activity
+from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
-from leaderboard.web.presenters import ranking_controls, ranking_table, task_parts
+from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices, task_parts
+from leaderboard.web.presenters.boards import Board
 from leaderboard.web.presenters.bylines import Byline, byline
-from leaderboard.web.presenters.elements import Link, Notice, with_params
+from leaderboard.web.presenters.elements import Link, Notice
 from leaderboard.web.presenters.ranking_controls import Controls
+from leaderboard.web.presenters.ranking_table import TableContent
 
 _MOST_CHANGES = 20
 
@@ -38,9 +42,10 @@ class RankingPage:
     notices: list[Notice]
     working: str  # what the workers are doing
     troubles: list[Notice]  # of the workers
-    board: str  # markup, or nothing while no system is ranked
+    board: Board | None  # None while no system is ranked
     exports: list[Link]
     entered: list[UnrankedEntry]  # shown in the place of a board
+    is_filtered_by_track: bool
     changelog: Changelog | None
     live: bool
 
@@ -48,12 +53,8 @@ class RankingPage:
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> RankingPage:
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
-    results = query.results(measure)
-    board, entered = "", []
-    if results and results[0].ranking.systems:
-        board = ranking_table.html(results[0], query.query_string(measure))
-    else:
-        entered = [UnrankedEntry(label.name, byline(label)) for label in query.entered.values()]
+    board = _board(query, measure, params)
+    entered = [] if board else [_unranked(query, label) for label in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
@@ -64,19 +65,37 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         board=board,
         exports=ranking_controls.export_links("ranking-export", slugs, params),
         entered=entered,
+        is_filtered_by_track=bool(query.filter.track),
         changelog=_changelog(query),
         live=activity.busy,
     )
 
 
+def _board(query: RankingQuery, measure: Measure, params: QueryDict) -> Board | None:
+    results = query.results(measure)
+    if not results or not results[0].systems:
+        return None
+    [result] = results
+    other_measures = [other for other in query.version.measures if other != measure]
+    content = TableContent(
+        result=result,
+        others=query.results(*other_measures, pairs=False) if other_measures else [],
+        not_scored=query.not_scored(result),
+        link_query=query.query_string(measure),
+    )
+    warnings = caveats.trying_often(query.role.task, result)
+    return boards.present(content, picking.present(result, params), warnings)
+
+
+def _unranked(query: RankingQuery, label: Label) -> UnrankedEntry:
+    # Where the task hides its scores, an entry may well have one.
+    return UnrankedEntry(label.name, byline(label, "not scored" if query.part else ""))
+
+
 def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list[Notice]:
     """Say in which ways this is not the current, official and complete ranking."""
     shown, latest = query.version, query.test_set.version
-    notices = ranking_controls.secrecy(query.role, query.part)
-    if shown != query.test_set.shown_version:
-        text = f"This is version {shown.number}, which has been corrected since."
-        current = Link("See the current ranking.", with_params(params, version=None, metric=None))
-        notices.append(Notice(text, "warning", current))
+    notices = scope_notices.of_query(query, params)
     if not latest.ready:
         state = "waits for the organizers, as some entries could not be scored against it"
         if activity.busy:
@@ -88,9 +107,10 @@ def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list
             "The references are not in yet. Entries are accepted now and scored when they arrive."
         )
         notices.append(Notice(text))
-    if query.filter.derived:
-        text = "The consensus is derived from the other outputs, so this view is not official."
-        notices.append(Notice(text, "warning"))
+    track = query.filter.track
+    if track and not any(label.track == track for label in query.entered.values()):
+        baselines = " Baselines without a track stand in every one." if query.entered else ""
+        notices.append(Notice(f"The track “{track}” has no entries.{baselines}"))
     return notices
 
 

@@ -1,35 +1,49 @@
-"""Lays a ranking out for the page: its groups, and its intervals on one axis."""
+"""The table of a ranking: a row for each system, with its bars and its interval on one axis."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
+from urllib.parse import quote
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from leaderboard.config.lru import LruCache
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.results.labelled import Result
-from leaderboard.web.presenters import head_to_head, wording
+from leaderboard.results.labels import Label
+from leaderboard.web.presenters import rendering, tie_bars, wording
 from leaderboard.web.presenters.axis import Axis, Tick
 from leaderboard.web.presenters.bylines import Byline, byline
-from leaderboard.web.presenters.head_to_head import HeadToHead
+from leaderboard.web.presenters.picking import Picker
+from leaderboard.web.presenters.tie_bars import BarPiece, TieColumn
 from scoring.inference import RankedSystem, RatedSystem
+from scoring.presentation.context import Context
 
-# More columns than this can't be read, and would make the page grow with the systems squared.
-MATRIX_SYSTEMS = 30
-
-_rendered: LruCache[SafeString] = LruCache(40)
+# No screen has room for more. "Side by side" has them all.
+_MOST_OTHER_METRICS = 7
+_MARKS = {"better": "▲ ", "worse": "▼ "}
 
 
 @dataclass(frozen=True)
-class BoardRow:
-    """One system, with its numbers written out."""
+class TableContent:
+    """What a table is made from."""
 
-    name: str
-    url: str  # empty where systems have no pages
-    byline: Byline
-    own: bool
-    segments: int | None  # that it was rated on, where that is not all
+    result: Result
+    others: Sequence[Result]  # the rankings by the other metrics
+    not_scored: Mapping[str, Label]
+    link_query: str | None  # With one, which may be empty, systems and pairs link to their pages.
+
+
+@dataclass(frozen=True)
+class RowVerdict:
+    """How a row's system does against the picked one."""
+
+    style: str
+    text: str
+    url: str  # of their pair's page, if it has one
+
+
+@dataclass(frozen=True)
+class RowNumbers:
     rank: str
     score: str
     low: str
@@ -37,121 +51,119 @@ class BoardRow:
     x: str  # where the score is drawn
     x_left: str
     x_right: str
+    segments: int | None  # that it was rated on, where that is not all
 
 
 @dataclass(frozen=True)
-class BoardGroup:
-    number: int
-    rows: list[BoardRow]
+class BoardRow:
+    """One system, with its numbers written out."""
+
+    anchor: str  # empty where a page has several tables of the same systems
+    name: str
+    url: str  # empty where systems have no pages
+    byline: Byline
+    other_scores: list[str]  # empty where a metric has not scored it
+    numbers: RowNumbers | None = None  # None if it is not scored
+    unbeaten: bool = False
+    bars: BarPiece | None = None
+    verdict: RowVerdict | None = None
 
 
 @dataclass(frozen=True)
 class RankingTable:
     ranking: BoardRanking
-    lead: str
+    ties: TieColumn | None
+    has_verdicts: bool
     ticks: list[Tick]
-    groups: list[BoardGroup]
-    note_on_ranks: str
-    matrix: HeadToHead | None
-    method_is_open: bool  # the fold that says how it was tested
+    other_rankings: list[BoardRanking]
+    sections: list[list[BoardRow]]  # A rule is drawn between each two.
 
 
-def html(result: Result, link_query: str | None = None) -> SafeString:
-    """Return the tables. Rendering them is most of a page's work, so a process keeps the last few.
-
-    With a `link_query`, which may be empty, systems and pairs link to their pages.
-    """
-
-    def render() -> SafeString:
-        board = _present(result, link_query)
-        return _without_indentation(render_to_string("rankings/board.html", {"board": board}))
-
-    row = result.row
-    if row is None:
-        return render()
-    key = type(row), row.pk, row.fingerprint, tuple(result.labels.items()), link_query
-    return _rendered.get(key, render)
-
-
-def _without_indentation(markup: SafeString) -> SafeString:
-    """Drop the templates' indentation, which would be most of the bytes of a large board."""
-    lines = (line.lstrip(" ") for line in markup.split("\n"))
-    return SafeString("\n".join(line for line in lines if line))
-
-
-def _present(result: Result, link_query: str | None) -> RankingTable:
-    ranking = result.ranking
-    axis = Axis.of(ranking)
-    # Where the organizers entered everything, "baseline" on every row would say nothing.
-    tells_kinds = not all(label.baseline for label in result.labels.values())
-    groups = []
-    for number, systems in groupby(ranking.systems, lambda system: system.group):
-        rows = [_row(result, system, axis, link_query, tells_kinds) for system in systems]
-        groups.append(BoardGroup(number, rows))
-    has_pairs = len(result.pair_table) > 0
-    matrix = head_to_head.present(result, axis, MATRIX_SYSTEMS, link_query) if has_pairs else None
-    is_alone = len(ranking.systems) == 1
-    return RankingTable(
-        ranking=ranking,
-        lead=_lead(len(ranking.systems), len(groups)),
-        ticks=axis.ticks(),
-        groups=groups,
-        note_on_ranks=_note_on_ranks(has_pairs) if len(ranking.systems) > 1 else "",
-        matrix=matrix,
-        method_is_open=has_pairs or is_alone,
+def html(content: TableContent, picker: Picker | None) -> SafeString:
+    labels = *content.result.labels.items(), *content.not_scored.items()
+    picked = picker.picked if picker else None
+    headings = tuple(other.ranking.label for other in content.others)
+    choices = labels, headings, content.link_query, picked and picked.id
+    return rendering.kept(
+        "rankings/table.html",
+        lambda: _RowMaker(content, picker).table(),
+        [content.result, *content.others],
+        choices,
     )
 
 
-def _row(
-    result: Result, system: RankedSystem, axis: Axis, link_query: str | None, tells_kinds: bool
-) -> BoardRow:
-    label = result.labels[system.id]
-    low, high = system.ci
-    x_left, x_right = sorted([axis.at(low), axis.at(high)])
-    return BoardRow(
-        name=label.name,
-        url="" if link_query is None else f"systems/{system.id}/{link_query}",
-        byline=byline(label, _kind(result, system) if tells_kinds else ""),
-        own=label.own,
-        segments=_segments_if_fewer(result.ranking, system),
-        rank=system.rank_label,
-        score=wording.fixed(system.score, axis.decimals),
-        low=wording.fixed(low, axis.decimals),
-        high=wording.fixed(high, axis.decimals),
-        x=f"{axis.at(system.score)}%",
-        x_left=f"{x_left}%",
-        x_right=f"{x_right}%",
-    )
+class _RowMaker:
+    def __init__(self, content: TableContent, picker: Picker | None) -> None:
+        self._content, self._picker = content, picker
+        self._ranking = content.result.ranking
+        self._axis = Axis.of(self._ranking)
+        self._ties = tie_bars.present(self._ranking)
+        self._context = Context(credits=content.result.credits)
+        self._others = [other.ranking for other in content.others[:_MOST_OTHER_METRICS]]
+        self._other_scores = [_written_scores(other) for other in self._others]
 
-
-def _kind(result: Result, system: RankedSystem) -> str:
-    if result.labels[system.id].baseline:
-        return "baseline"
-    # An overall ranking does not tell, as it has none but primary systems.
-    is_primary = result.ranking.is_primary.get(system.id, True)
-    return "" if is_primary else "contrastive"
-
-
-def _segments_if_fewer(ranking: BoardRanking, system: RankedSystem) -> int | None:
-    if isinstance(system, RatedSystem) and system.segments < ranking.segments:
-        return system.segments
-    return None
-
-
-def _lead(system_count: int, group_count: int) -> str:
-    if system_count == 1:
-        return "One system so far. Groups appear once there is another to compare it with."
-    if group_count == 1:
-        return (
-            "All systems are in one group: no line can be drawn with every system above it "
-            "significantly better than every system below."
+    def table(self) -> RankingTable:
+        by_group = groupby(enumerate(self._ranking.systems), lambda placed: placed[1].group)
+        sections = [[self._ranked_row(*placed) for placed in group] for _, group in by_group]
+        if not_scored := self._content.not_scored:
+            sections.append([self._row(one, label, "") for one, label in not_scored.items()])
+        return RankingTable(
+            ranking=self._ranking,
+            ties=self._ties,
+            has_verdicts=bool(self._picker and self._picker.picked),
+            ticks=self._axis.ticks(),
+            other_rankings=self._others,
+            sections=sections,
         )
-    return "Every system in a group is significantly better than every system in the groups below."
+
+    def _row(self, system_id: str, label: Label, kind: str) -> BoardRow:
+        """Return the row of a system without the numbers of this ranking."""
+        link_query = self._content.link_query
+        is_live = self._content.result.row is not None
+        return BoardRow(
+            anchor=f"system-{quote(system_id)}" if is_live else "",
+            name=label.name,
+            url="" if link_query is None else f"systems/{system_id}/{link_query}",
+            byline=byline(label, kind),
+            other_scores=[scores.get(system_id, "") for scores in self._other_scores],
+        )
+
+    def _ranked_row(self, place: int, system: RankedSystem) -> BoardRow:
+        kind = self._context.mark(self._context.credit(system))
+        return replace(
+            self._row(system.id, self._content.result.labels[system.id], kind),
+            numbers=self._numbers(system),
+            unbeaten=system.unbeaten and len(self._ranking.systems) > 1,
+            bars=self._ties.pieces[place] if self._ties else None,
+            verdict=self._verdict(system),
+        )
+
+    def _numbers(self, system: RankedSystem) -> RowNumbers:
+        axis = self._axis
+        low, high = system.ci
+        x_left, x_right = sorted([axis.at(low), axis.at(high)])
+        segments = system.segments if isinstance(system, RatedSystem) else None
+        return RowNumbers(
+            rank=system.rank_label,
+            score=wording.fixed(system.score, axis.decimals),
+            low=wording.fixed(low, axis.decimals),
+            high=wording.fixed(high, axis.decimals),
+            x=f"{axis.at(system.score)}%",
+            x_left=f"{x_left}%",
+            x_right=f"{x_right}%",
+            segments=None if segments == self._ranking.segments else segments,
+        )
+
+    def _verdict(self, system: RankedSystem) -> RowVerdict | None:
+        picker, link_query = self._picker, self._content.link_query
+        if picker is None or picker.picked is None:
+            return None
+        standing = picker.standings[system.id]
+        has_page = link_query is not None and standing != "picked"
+        url = f"pairs/{system.id}/{picker.picked.id}/{link_query}" if has_page else ""
+        return RowVerdict(standing, _MARKS.get(standing, "") + standing, url)
 
 
-def _note_on_ranks(has_pairs: bool) -> str:
-    note = (
-        "A rank such as 2–4 is the range of places that the tests leave open. "
-        "Two systems in one group can still differ"
-    )
-    return f"{note}; the table below shows which do." if has_pairs else f"{note}."
+def _written_scores(ranking: BoardRanking) -> dict[str, str]:
+    places = ranking.decimals
+    return {system.id: wording.fixed(system.score, places) for system in ranking.systems}

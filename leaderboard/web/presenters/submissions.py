@@ -8,13 +8,12 @@ from django.forms import BaseForm
 
 from leaderboard.models import Submission, TestSet
 from leaderboard.results import status
-from leaderboard.results.status import EntryState, Standing
+from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import ranking_controls, task_parts
+from leaderboard.web.presenters import scope_notices, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats import SystemOutput
-from scoring.inference import RankedSystem
 from scoring.wording import counted
 
 _MOST_OWN_SUBMISSIONS = 100
@@ -25,7 +24,7 @@ class SubmissionRow:
     submission: Submission
     standing: Standing
     tags: list[Tag]
-    place: RankedSystem | None  # by the official metric
+    official: Outcome
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class SubmissionPage:
 
 def rows(role: Role, test_set: TestSet, submissions: Sequence[Submission]) -> list[SubmissionRow]:
     return [
-        SubmissionRow(standing.submission, standing, _tags(standing), standing.outcomes[0].place)
+        SubmissionRow(standing.submission, standing, _tags(standing), standing.outcomes[0])
         for standing in status.standings(role, test_set, submissions)
     ]
 
@@ -169,5 +168,5 @@ def _remarks(role: Role, state: EntryState) -> list[Notice]:
         return [Notice("It will be scored when the organizers add the references.")]
     scores_are_hidden = state == EntryState.SCORED and role.default_part is None
     if scores_are_hidden or state == EntryState.RANKED:
-        return ranking_controls.secrecy(role, role.default_part)
+        return scope_notices.secrecy(role, role.default_part)
     return []

@@ -1,5 +1,6 @@
 """The page of one system: its scores, whom it beats, and its team's progress."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from django.http import Http404, QueryDict
@@ -13,8 +14,7 @@ from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import ranking_controls
-from leaderboard.web.presenters.axis import Axis
+from leaderboard.web.presenters import ranking_controls, scope_notices
 from leaderboard.web.presenters.bylines import Byline, byline
 from leaderboard.web.presenters.duels import Duel, duels_of
 from leaderboard.web.presenters.elements import Link, Notice
@@ -33,7 +33,7 @@ class MetricLine:
     """One system under one metric."""
 
     ranking: Ranking
-    place: RankedSystem
+    place: RankedSystem | None  # None if the metric has not scored it
     details: dict[str, str]  # the parts of the score, by their names
 
 
@@ -53,13 +53,13 @@ class SystemPage:
     lines: list[MetricLine]
     warnings: list[str]
     tabs: list[Link]
-    opponents: dict[str, list[Opponent]]  # under a heading for each verdict
-    decimals: int
+    ranking: Ranking  # by the metric of the chosen tab
+    opponents: dict[str, list[Opponent]]  # under a heading for each verdict; empty if not scored
     progress: plots.Figure | None
 
 
 def present(query: RankingQuery, entry: Submission, params: QueryDict) -> SystemPage:
-    """Return the page. An entry that no metric ranks has none, and is not found."""
+    """Return the page. An entry that the filter leaves out has none, and is not found."""
     role = query.role
     sees_data = role.sees_data
     if entry.derived and sees_data:
@@ -67,21 +67,27 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
     measure = query.measure(params.get("metric", ""))
     results = dict(zip(query.version.measures, query.results(), strict=True))
     lines = _lines(query, results, entry, sees_data)
-    if not lines:
+    if not any(line.place for line in lines) and str(entry.pk) not in query.entered:
         raise Http404
     label = query.labels[str(entry.pk)]
     return SystemPage(
         label=label,
-        byline=byline(label, "entered by the organizers" if label.baseline else ""),
+        byline=byline(label, _kind(label, results.values(), entry)),
         links=_links(role, entry, sees_data),
-        notices=ranking_controls.secrecy(role, query.part),
+        notices=scope_notices.of_query(query, params),
         lines=lines,
         warnings=entry.warnings if role.sees_warnings(entry.team) else [],
         tabs=ranking_controls.metric_tabs(query, measure, params),
+        ranking=results[measure].ranking,
         opponents=_opponents(query, measure, results[measure], entry),
-        decimals=Axis.of(results[measure].ranking).decimals,
         progress=_progress(query, measure, entry),
     )
+
+
+def _kind(label: Label, results: Iterable[Result], entry: Submission) -> str:
+    if label.baseline:
+        return "entered by the organizers"
+    return "" if all(result.is_primary(str(entry.pk)) for result in results) else "contrastive"
 
 
 def _links(role: Role, entry: Submission, sees_data: bool) -> list[Link]:
@@ -100,13 +106,14 @@ def _lines(
     scored_part = ScoredPart(query.version, str(query.part), query.role.task.public_percent)
     lines = []
     for measure, result in results.items():
-        if place := result.system(entry.pk):
+        place, details = result.system(entry.pk), {}
+        if place:
             details = {
                 _DETAIL_NAMES.get(key, key.replace("_", " ")): _written(key, value)
                 for key, value in _details(scored_part, measure, entry).items()
                 if sees_data or key not in _DETAILS_THAT_TELL_OF_THE_REFERENCE
             }
-            lines.append(MetricLine(result.ranking, place, details))
+        lines.append(MetricLine(result.ranking, place, details))
     return lines
 
 
@@ -128,10 +135,10 @@ def _written(key: str, value: float) -> str:
 def _opponents(
     query: RankingQuery, measure: Measure, result: Result, entry: Submission
 ) -> dict[str, list[Opponent]]:
-    opponents: dict[str, list[Opponent]] = {heading: [] for heading in _HEADINGS.values()}
     system = result.system(entry.pk)
     if system is None:
-        return opponents
+        return {}
+    opponents: dict[str, list[Opponent]] = {heading: [] for heading in _HEADINGS.values()}
     slugs, link_query = [query.role.task.slug, query.test_set.slug], query.query_string(measure)
     for duel in duels_of(result, system).values():
         url = reverse("pair", args=[*slugs, system.id, duel.other.id]) + link_query
@@ -151,7 +158,7 @@ def _progress(query: RankingQuery, measure: Measure, entry: Submission) -> plots
     team = entry.team
     if team.of_organizers or not query.role.sees_name(team):
         return None
-    everyone = replace(query, filter=entries.Filter()).results(measure, pairs=False)[0]
+    everyone = query.among_all_entries().results(measure, pairs=False)[0]
     rows = []
     for submission in team.submissions.filter(test_set=query.test_set).reverse():
         if place := everyone.system(submission.pk):

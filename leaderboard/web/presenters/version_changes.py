@@ -9,9 +9,10 @@ from leaderboard.models import Measure, Version
 from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
-from leaderboard.web.presenters import ranking_controls
-from leaderboard.web.presenters.elements import Link, with_params
+from leaderboard.web.presenters import ranking_controls, scope_notices
+from leaderboard.web.presenters.elements import Link, Notice, with_params
 from scoring.inference import RankedSystem
+from scoring.wording import decimals
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ class Movement:
     before: Version
     after: Version
     tabs: list[Link]
+    notices: list[Notice]
     moves: list[Move]
+    decimals: int
 
 
 @dataclass(frozen=True)
@@ -94,14 +97,19 @@ def _movement(query: RankingQuery, measure: Measure, params: QueryDict) -> Movem
     then = _systems(replace(query, version=before), measure.name)
     now = _systems(query, measure.name)
     tabs = ranking_controls.metric_tabs(query, measure, params)
-    return Movement(before, after, tabs, _moves(then, now))
+    notices = [
+        *scope_notices.secrecy(query.role, query.part),
+        *scope_notices.of_filter(query, params),
+    ]
+    places = decimals(system.score for system in now)
+    return Movement(before, after, tabs, notices, _moves(then, now), places)
 
 
 def _systems(query: RankingQuery, metric: str) -> list[RankedSystem]:
     """Return the systems, best first, or none if the version does not have the metric."""
     for measure in query.version.measures:
         if measure.name == metric:
-            return list(query.results(measure, pairs=False)[0].ranking.systems)
+            return query.results(measure, pairs=False)[0].systems
     return []
 
 

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from leaderboard.models import Task
 from leaderboard.rules import schedule
-from scoring.wording import counted, decimals
+from scoring.wording import counted
 
 _FORMAT_NAMES = {"text": "plain text", "jsonl": "JSON Lines"}
 _ROUNDING_ERROR = 1e-9
@@ -24,11 +24,6 @@ def fixed(value: float, places: int = 2) -> str:
 
 def signed(value: float, places: int = 2) -> str:
     return f"{value:+z.{places}f}".replace("-", "−")
-
-
-def score(value: float) -> str:
-    """Return a score that stands alone, with as many decimals as its size calls for."""
-    return fixed(value, decimals([value]))
 
 
 def percent(share: float) -> str:

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
+from leaderboard.results.scopes import DownloadScope
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import Role
@@ -17,19 +18,22 @@ from leaderboard.web.views.base import figure_download, for_readers, query_of, r
 @for_readers
 def system(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     entry = get_object_or_404(entries.active(test_set), pk=pk)
-    page = system_page.present(_query_with_scores(request, role, test_set), entry, request.GET)
+    query = _query_with_scores(request, role, test_set)
+    page = system_page.present(query, entry, request.GET)
     if "figure" in request.GET:
-        return figure_download(request, {"progress": page.progress})
+        scope = DownloadScope.of_query(query.among_all_entries())
+        return figure_download(request, {"progress": page.progress}, scope)
     return render_page(request, role, "analysis/system.html", test_set=test_set, page=page)
 
 
 @require_safe
 @for_readers
 def pair(request: HttpRequest, role: Role, test_set: TestSet, a: int, b: int) -> HttpResponse:
-    page = pair_page.present(_query_with_scores(request, role, test_set), a, b, request.GET)
+    query = _query_with_scores(request, role, test_set)
+    page = pair_page.present(query, a, b, request.GET)
     if "figure" in request.GET:
-        return figure_download(request, page.figures)
-    return render_page(request, role, "analysis/pair.html", test_set=test_set, page=page)
+        return figure_download(request, page.figures, DownloadScope.of_query(query))
+    return render_page(request, role, page.template, test_set=test_set, page=page)
 
 
 @require_safe

@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, Qu
 from django.shortcuts import render
 
 from leaderboard.models import TestSet
+from leaderboard.results.scopes import DownloadScope
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
@@ -103,10 +104,18 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
             messages.success(request, success)
 
 
-def figure_download(request: HttpRequest, figures: Mapping[str, Figure | None]) -> HttpResponse:
-    """Return that one of a page's figures which `?figure=` names, as an SVG file."""
+def figure_download(
+    request: HttpRequest, figures: Mapping[str, Figure | None], scope: DownloadScope | None = None
+) -> HttpResponse:
+    """Return that one of a page's figures which `?figure=` names, as an SVG file.
+
+    A figure of results has a `scope`, and then takes its caption along.
+    """
     name = request.GET["figure"]
     figure = figures.get(name)
     if figure is None:
         raise Http404
-    return download(f"{name}.svg", standalone(figure.svg), "image/svg+xml")
+    if scope is None:
+        return download(f"{name}.svg", standalone(figure.svg), "image/svg+xml")
+    captioned = standalone(figure.svg, [figure.caption, scope.caption.sentence])
+    return download(scope.file_name(name, "svg"), captioned, "image/svg+xml")

@@ -4,9 +4,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
-from leaderboard.results import visible
+from leaderboard.results import caveats, visible
 from leaderboard.results.activity import Activity
 from leaderboard.results.labelled import Result
+from leaderboard.results.scopes import DownloadScope
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
@@ -14,6 +15,7 @@ from leaderboard.web.presenters import overall_page, ranking_page, version_chang
 from leaderboard.web.views import page_cache
 from leaderboard.web.views.base import for_readers, query_of, render_page
 from scoring import plots
+from scoring.presentation.context import Context
 from scoring.tables.rankings import format_rankings
 
 _FORMAT_OF_SUFFIX = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
@@ -43,7 +45,11 @@ def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> 
     results = query.results(query.measure(request.GET.get("metric", "")))
     if not results:
         raise Http404
-    return _ranking_file(request, results[0], f"{role.task.slug}-{test_set.slug}", suffix)
+    [result] = results
+    notes = caveats.not_scored(result, query.not_scored(result).values())
+    notes += caveats.trying_often(role.task, result)
+    stem = f"{role.task.slug}-{test_set.slug}"
+    return _ranking_file(request, result, DownloadScope.of_query(query), notes, stem, suffix)
 
 
 @require_safe
@@ -69,18 +75,29 @@ def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpRespons
     result = overall_page.choose(visible.overall_results(role, part), request.GET.get("metric", ""))
     if result is None:
         raise Http404
-    return _ranking_file(request, result, f"{role.task.slug}-overall", suffix)
+    task = role.task
+    scope = DownloadScope.of_overall(task, str(part), visible.shown_versions(task))
+    notes = caveats.trying_often(task, result)
+    return _ranking_file(request, result, scope, notes, f"{task.slug}-overall", suffix)
 
 
-def _ranking_file(request: HttpRequest, result: Result, stem: str, suffix: str) -> HttpResponse:
+def _ranking_file(
+    request: HttpRequest,
+    result: Result,
+    scope: DownloadScope,
+    notes: list[str],
+    stem: str,
+    suffix: str,
+) -> HttpResponse:
     """Return the ranking as a download in the suffix's format, or with `?pairs` its pairs."""
     if suffix != "svg" and suffix not in _FORMAT_OF_SUFFIX:
         raise Http404
     ranking = result.with_pairs()
     wants_pairs = "pairs" in request.GET
     subject = f"{ranking.metric}-pairs" if wants_pairs else ranking.metric
-    name = f"{stem}-{subject}.{suffix}"
+    name = scope.file_name(f"{stem}-{subject}", suffix)
+    context = Context(scope.caption, result.credits, notes)
     if suffix == "svg":
-        return download(name, plots.ranking_svg(ranking), "image/svg+xml")
-    text = format_rankings([ranking], _FORMAT_OF_SUFFIX[suffix], pairs=wants_pairs)
+        return download(name, plots.ranking_svg(ranking, context), "image/svg+xml")
+    text = format_rankings([ranking], _FORMAT_OF_SUFFIX[suffix], pairs=wants_pairs, context=context)
     return download(name, text, "text/plain; charset=utf-8")

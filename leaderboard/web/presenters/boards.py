@@ -1,0 +1,61 @@
+"""A ranking as every page shows it: the result, the table with its key, and the pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.results import caveats
+from leaderboard.web.presenters import head_to_head, headlines, ranking_table
+from leaderboard.web.presenters.picking import Picker
+from leaderboard.web.presenters.ranking_table import TableContent
+from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS
+
+
+@dataclass(frozen=True)
+class Board:
+    ranking: BoardRanking
+    headline: str  # markup
+    caveats: list[str]  # to the headline
+    picker: Picker | None
+    table: str  # markup
+    remarks: list[str]  # on how to read the table, after the key to its marks
+    matrix: str  # markup, or nothing without pairs
+
+    @property
+    def has_key(self) -> bool:
+        return len(self.ranking.systems) > 1
+
+    @property
+    def method_is_open(self) -> bool:
+        """Say whether the fold on the method starts open. In the findings, many would repeat it."""
+        return bool(self.matrix) or not self.has_key
+
+
+def present(
+    content: TableContent, picker: Picker | None = None, warnings: Sequence[str] = ()
+) -> Board:
+    """Return the board. `warnings` stand under its headline."""
+    result = content.result
+    has_pairs = len(result.pair_table) > 0
+    return Board(
+        ranking=result.ranking,
+        headline=headlines.html(result),
+        caveats=[*caveats.not_scored(result, content.not_scored.values()), *warnings],
+        picker=picker,
+        table=ranking_table.html(content, picker),
+        remarks=_remarks(content),
+        matrix=head_to_head.html(result, content.link_query) if has_pairs else "",
+    )
+
+
+def _remarks(content: TableContent) -> list[str]:
+    ranking = content.result.ranking
+    remarks = [WHAT_A_TIE_MEANS]
+    if ranking.lacks_tied:
+        remarks = ["These findings were published without bars for the tied systems."]
+    remarks.append("A rank such as 2–4 is the range of places that the tests leave open.")
+    if ranking.group_breaks():
+        remarks.append(WHAT_A_LINE_MEANS)
+    if any(label.team_entries for label in content.result.labels.values()):
+        remarks.append("A team's entries are all those that were scored, withdrawn ones too.")
+    return remarks
