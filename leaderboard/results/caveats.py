@@ -1,4 +1,4 @@
-"""The sentences that a ranking's page and its downloads both add to its numbers."""
+"""The sentences that qualify a ranking's result, on its page and in its downloads."""
 
 from collections.abc import Collection
 

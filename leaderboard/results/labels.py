@@ -32,7 +32,7 @@ class Label:
         name_has_team = self.name == self.team or self.name.endswith(f" ({self.team})")
         parts = [self.team] if self.team and not (self.baseline or name_has_team) else []
         if self.number is not None:
-            parts.append(f"no. {self.number}")
+            parts.append(f"submission {self.number}")
         return ", ".join(parts)
 
     @property

@@ -126,7 +126,7 @@ class _RankingFigure:
     def _draw_highlights(self) -> list[str]:
         size = f'x="{_MARGIN}" width="{self.width - 2 * _MARGIN}" height="{_ROW_HEIGHT}"'
         return [
-            f'<rect class="plot-unbeaten" {size} y="{self._row_top(row):g}" fill="#e6effc"/>'
+            f'<rect class="plot-unbeaten" {size} y="{self._row_top(row):g}" fill="#e3f4e9"/>'
             for row, system in enumerate(self._systems)
             if system.unbeaten
         ]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.results import caveats
 from leaderboard.web.presenters import head_to_head, headlines, ranking_table
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.ranking_table import TableContent
@@ -40,12 +39,20 @@ def present(
     return Board(
         ranking=result.ranking,
         headline=headlines.html(result),
-        caveats=[*caveats.not_scored(result, content.not_scored.values()), *warnings],
+        caveats=[*_not_scored(content), *warnings],
         picker=picker,
         table=ranking_table.html(content, picker),
         remarks=_remarks(content),
         matrix=head_to_head.html(result, content.link_query) if has_pairs else "",
     )
+
+
+def _not_scored(content: TableContent) -> list[str]:
+    count = len(content.not_scored)
+    if count == 0:
+        return []
+    entries_are = "1 entry is" if count == 1 else f"{count:,} entries are"
+    return [f"{entries_are} not scored by {content.result.ranking.label}, and so not ranked."]
 
 
 def _remarks(content: TableContent) -> list[str]:
