@@ -51,5 +51,5 @@ def of_filter(query: RankingQuery, params: QueryDict) -> list[Notice]:
         return [Notice(text, "warning")]
     if query.part is None or not (among.primary or among.track):
         return []
-    everyone = Link("See all entries.", with_params(params, primary=None, track=None))
+    everyone = Link("Remove the filter.", with_params(params, primary=None, track=None))
     return [Notice(f"These ranks and tests are among {among.in_words}.", link=everyone)]
