@@ -1,18 +1,28 @@
 """A comparison as pieces of HTML, for the site's page and for the page that stands alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
 from scoring import plots
 from scoring.comparison import words
+from scoring.comparison.highlights import highlighted
 from scoring.comparison.ngrams import Ngram
 from scoring.comparison.report import Comparison, Estimate, Slice
+from scoring.comparison.search import Search
+from scoring.comparison.tokens import Phrase
 
 MANY_SLICES = (
     "Each interval holds for its own slice alone. Among many slices, about one in twenty excludes "
     "zero by chance, so take a single one as a hint to check and not as a finding."
 )
+KEY_TO_MARKS = (
+    'Words in which the outputs differ are <mark>marked</mark>, and <mark class="hit">underlined'
+    '</mark> if a reference has them. What a search finds is <mark class="found">framed</mark>.'
+)
+
+# Each page has its own way to lead from an n-gram to its segments.
+LinkAttributes = Callable[[Phrase], Mapping[str, str]]
 
 
 class SliceMarkup(NamedTuple):
@@ -59,17 +69,24 @@ class Markup:
         svg = plots.intervals(title, leads, f"Lead in {comparison.metric.label}", zero=True)
         figure = plots.Figure(title, f"The lead of {self.a}, with its 95% interval.", svg)
         heads = [kind.title(), "Segments", self.a, self.b, "Lead"]
-        return SliceMarkup(figure, _table(title, heads, map(self._slice_row, shown)))
+        return SliceMarkup(figure, _table("slices", title, heads, map(self._slice_row, shown)))
 
-    def ngrams(self) -> str:
-        """Return two tables side by side, of the n-grams that each system gets right more often."""
+    def ngrams(self, link_attributes: LinkAttributes) -> str:
+        """Return two tables side by side, of the n-grams that each system gets right more often.
+
+        A paragraph before them says which tokens they count.
+        """
         ahead_in_a, ahead_in_b = self.comparison.ngrams
-        left = self._ngram_half(self.a, self.b, ahead_in_a)
-        right = self._ngram_half(self.b, self.a, ahead_in_b)
-        return f'<div class="halves">{left}{right}</div>'
+        left = self._ngram_half(self.a, self.b, ahead_in_a, link_attributes)
+        right = self._ngram_half(self.b, self.a, ahead_in_b, link_attributes)
+        note = (
+            "An n-gram counts in a segment at most as often as a reference has it there. "
+            + self.comparison.tokenization.description
+        )
+        return f'<p class="muted">{escape(note)}</p><div class="halves">{left}{right}</div>'
 
-    def segment(self, at: int) -> str:
-        """Return all the texts of the segment at this place, with the differences marked."""
+    def segment(self, at: int, search: Search) -> str:
+        """Return all the texts of the segment at this place, with differences and hits marked."""
         comparison = self.comparison
         texts, scores = comparison.texts, comparison.segment_scores
         heading = f"Segment {texts.numbers[at]}"
@@ -79,28 +96,32 @@ class Markup:
 
         rows = []
         if texts.sources:
-            rows.append(_definition("Source", escape(texts.sources[at]), texts.source_lang))
+            source = texts.sources[at]
+            marked = highlighted([words.Piece(source)], search.hits_in_source(source))
+            rows.append(_definition("Source", marked, texts.source_lang))
         references = [side[at] for side in texts.references]
         for number, reference in enumerate(references, 1):
             term = f"Reference {number}" if len(references) > 1 else "Reference"
-            rows.append(_definition(term, escape(reference), texts.target_lang))
+            marked = highlighted([words.Piece(reference)], search.hits_in_translation(reference))
+            rows.append(_definition(term, marked, texts.target_lang))
         a, b = words.differences(comparison.a.output[at], comparison.b.output[at], references)
-        rows.append(self._output_row(self.a, scores.a[at], a))
-        rows.append(self._output_row(self.b, scores.b[at], b))
+        for side, score, pieces in (comparison.a, scores.a[at], a), (comparison.b, scores.b[at], b):
+            term = f"{_isolated(side.name)} <small>{self._number(score)}</small>"
+            marked = highlighted(pieces, search.hits_in_translation(side.output[at]))
+            rows.append(_definition(term, marked, texts.target_lang))
         return f'<article class="segment"><h3>{heading}</h3><dl>{"".join(rows)}</dl></article>'
 
-    def _output_row(self, name: str, score: float, pieces: Iterable[words.Piece]) -> str:
-        term = f"{_isolated(name)} <small>{self._number(score)}</small>"
-        return _definition(term, "".join(map(_marked, pieces)), self.comparison.texts.target_lang)
-
-    def _ngram_half(self, own: str, other: str, ngrams: Sequence[Ngram]) -> str:
+    def _ngram_half(
+        self, own: str, other: str, ngrams: Sequence[Ngram], link_attributes: LinkAttributes
+    ) -> str:
         language = _language_attributes(self.comparison.texts.target_lang)
-        rows = [
-            [f"<bdi {language}>{escape(ngram.text)}</bdi>", str(ngram.own), str(ngram.other)]
-            for ngram in ngrams
-        ]
+        rows = []
+        for ngram in ngrams:
+            text = f"<bdi {language}>{escape(ngram.phrase.text)}</bdi>"
+            link = _link(text, link_attributes(ngram.phrase))
+            rows.append([link, str(ngram.own), str(ngram.other)])
         title = f"Right more often in {own}"
-        table = _table(title, ["N-gram", own, other], rows) if rows else "<p>None.</p>"
+        table = _table("ngrams", title, ["N-gram", own, other], rows) if rows else "<p>None.</p>"
         return f"<div><h3>Right more often in {_isolated(own)}</h3>{table}</div>"
 
     def _slice_row(self, part: Slice) -> list[str]:
@@ -137,14 +158,13 @@ def _definition(term: str, text: str, language: str) -> str:
     return f"<dt>{term}</dt><dd {_language_attributes(language)}>{text}</dd>"
 
 
-def _marked(piece: words.Piece) -> str:
-    text = escape(piece.text)
-    if not piece.differs:
-        return text
-    return f'<mark class="hit">{text}</mark>' if piece.in_reference else f"<mark>{text}</mark>"
+def _link(text: str, attributes: Mapping[str, str]) -> str:
+    """Return a link around `text`, which is HTML."""
+    written = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items())
+    return f"<a {written}>{text}</a>"
 
 
-def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _table(css_class: str, title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Return a table of a name and some numbers in each row.
 
     `heads` are plain text, and the cells of `rows` are HTML.
@@ -154,7 +174,7 @@ def _table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> s
     top += "".join(f'<th scope="col" class="number">{head}</th>' for head in number_heads)
     return (
         f'<div class="scroll" tabindex="0" role="group" aria-label="{escape(title)}">'
-        f'<table class="data compared"><thead><tr>{top}</tr></thead>'
+        f'<table class="data compared {css_class}"><thead><tr>{top}</tr></thead>'
         f"<tbody>{''.join(map(_table_row, rows))}</tbody></table></div>"
     )
 

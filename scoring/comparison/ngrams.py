@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.comparison import words
+from scoring.comparison.tokens import Phrase
 
 ORDERS = 4
 
@@ -21,8 +21,7 @@ class Ngram:
     The matches are clipped in each segment, as in BLEU.
     """
 
-    text: str
-    order: int
+    phrase: Phrase
     own: int
     other: int
 
@@ -30,7 +29,10 @@ class Ngram:
 def advantages(
     a: Sequence[str], b: Sequence[str], references: Sequence[Sequence[str]], each: int = 5
 ) -> tuple[list[Ngram], list[Ngram]]:
-    """Return, for `a` and for `b`, the `each` n-grams of every order in which it leads most."""
+    """Return, for `a` and for `b`, the `each` n-grams of every order in which it leads most.
+
+    The texts come tokenized, with a space between any two tokens.
+    """
     occurrences = _Occurrences([a, b, *references])
     ahead_in_a: list[Ngram] = []
     ahead_in_b: list[Ngram] = []
@@ -55,7 +57,7 @@ class _Occurrences:
     def __init__(self, sides: Sequence[Sequence[str]]) -> None:
         self._sides = len(sides)
         self._segments = len(sides[0])
-        texts = [words.split(text) for text in chain.from_iterable(sides)]
+        texts = [text.split() for text in chain.from_iterable(sides)]
         self._words = list(chain.from_iterable(texts))
         id_of = {word: number for number, word in enumerate(dict.fromkeys(self._words))}
         self._different_words = len(id_of)
@@ -93,10 +95,10 @@ class _Occurrences:
         by_gram = np.array([np.bincount(gram_of_cell, row) for row in by_cell], np.int64)
         return by_gram, by_cell.any(axis=0)[cell_of]
 
-    def text(self, gram: int) -> str:
+    def phrase(self, gram: int) -> Phrase:
         """Return the words of the n-gram with this number."""
         start = self.starts[(self.grams == gram).argmax()]
-        return words.join(self._words[start : start + self.order])
+        return Phrase(tuple(self._words[start : start + self.order]))
 
 
 def _largest_leads(occurrences: _Occurrences, own: Ints, other: Ints, count: int) -> list[Ngram]:
@@ -104,7 +106,4 @@ def _largest_leads(occurrences: _Occurrences, own: Ints, other: Ints, count: int
     leads = own - other
     ahead = np.flatnonzero(leads > 0)
     largest = ahead[np.argsort(-leads[ahead], kind="stable")[:count]]
-    return [
-        Ngram(occurrences.text(gram), occurrences.order, int(own[gram]), int(other[gram]))
-        for gram in largest
-    ]
+    return [Ngram(occurrences.phrase(gram), int(own[gram]), int(other[gram])) for gram in largest]

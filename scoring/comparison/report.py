@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.comparison import ngrams, slices
+from scoring.comparison.search import Query, Search, fold
+from scoring.comparison.tokens import Phrase, Tokenization, tokenization_of
 from scoring.inference import Entry, Method, ScoredTestSet
 from scoring.inference.field import Floats, line_up
 from scoring.inference.resampling import bootstrap
@@ -116,11 +118,25 @@ class Comparison:
         return self._slices(slices.by_length(self.texts.sources or self.texts.references[0]))
 
     @cached_property
+    def tokenization(self) -> Tokenization:
+        return tokenization_of(self.metric, self.texts.target_lang)
+
+    @cached_property
     def ngrams(self) -> tuple[list[ngrams.Ngram], list[ngrams.Ngram]]:
-        """Return the n-grams that `a` gets right more often, and those that `b` does."""
+        """Return the n-grams that `a` gets right more often, and those that `b` does.
+
+        They are counted in the shared segments, which are those that a reader can look up.
+        """
         if not self.texts.references:
             return [], []
-        return ngrams.advantages(self.a.output, self.b.output, self.texts.references)
+        a, b, *references = (list(compress(side, self.shared)) for side in self._tokenized)
+        return ngrams.advantages(a, b, references)
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        """Return the tokens of each of those n-grams."""
+        ahead_in_a, ahead_in_b = self.ngrams
+        return [ngram.phrase for ngram in (*ahead_in_a, *ahead_in_b)]
 
     @cached_property
     def segment_scores(self) -> ScoresBySegment:
@@ -128,8 +144,20 @@ class Comparison:
         b = self.metric.segment_scores(self.b.statistics)
         return ScoresBySegment(a, b, lead=a - b if self.metric.higher_is_better else b - a)
 
-    def find(self, query: str = "", order: str = "a") -> list[int]:
-        """Return the places of the shared segments that have `query` in any of their texts.
+    def search(self, query: Query) -> Search:
+        """Return the search that answers the query.
+
+        A text that is one of the listed n-grams, as it is printed, also finds that n-gram's
+        tokens. The tokenizer may have rewritten them, so that no segment holds the text itself.
+        """
+        if isinstance(query, Phrase):
+            return Search("", [query], self.tokenization)
+        folded = fold(query)
+        phrases = [phrase for phrase in self.phrases if fold(phrase.text) == folded]
+        return Search(folded, phrases, self.tokenization)
+
+    def find(self, query: Query = "", order: str = "a") -> list[int]:
+        """Return the places of the shared segments that the query finds, or all without one.
 
         The order "a" or "b" puts that system's largest leads first. Any other keeps the test
         set's order.
@@ -139,13 +167,36 @@ class Comparison:
             leads = self.segment_scores.lead[places]
             places = places[np.argsort(-leads if order == "a" else leads, kind="stable")]
         ordered: list[int] = places.tolist()
-        wanted = query.strip().casefold()
-        if not wanted:
+        search = self.search(query)
+        if not search.folded_text and not search.phrases:
             return ordered
-        sides = [self.a.output, self.b.output, *self.texts.references]
-        if self.texts.sources:
-            sides.append(self.texts.sources)
-        return [at for at in ordered if any(wanted in side[at].casefold() for side in sides)]
+        found = self._places_found(search)
+        return [at for at in ordered if at in found]
+
+    def _places_found(self, search: Search) -> set[int]:
+        found: set[int] = set()
+        if search.folded_text:
+            for side in self._folded:
+                found.update(at for at, text in enumerate(side) if search.folded_text in text)
+        for phrase in search.phrases:
+            whole_tokens = f" {phrase.spaced} "
+            for side in self._tokenized:
+                found.update(at for at, text in enumerate(side) if whole_tokens in f" {text} ")
+        return found
+
+    @property
+    def _translations(self) -> list[Sequence[str]]:
+        return [self.a.output, self.b.output, *self.texts.references]
+
+    @cached_property
+    def _tokenized(self) -> list[list[str]]:
+        """Return both outputs and then the references, with a space between any two tokens."""
+        return [self.tokenization.spaced(side) for side in self._translations]
+
+    @cached_property
+    def _folded(self) -> list[list[str]]:
+        """Return the outputs, the references and the source, as a search for text reads them."""
+        return [list(map(fold, side)) for side in (*self._translations, self.texts.sources or ())]
 
     def _slices(self, masks: slices.Masks) -> list[Slice]:
         """Return a slice for each mask that has enough shared segments to resample."""

@@ -1,16 +1,16 @@
 """Words as a reader sees them, and those in which two outputs differ."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import regex
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 # A word keeps its marks and joiners, so that no highlight breaks a letter or a ligature.
 # Scripts without spaces go by the character.
-_WORD = regex.compile(rf"[\w--[{_UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
-_NEEDS_NO_SPACE = regex.compile(rf"(?<=[{_UNSPACED}。，、！？：；]\p{{M}}*) | (?=[{_UNSPACED}])")
+_WORD = regex.compile(rf"[\w--[{UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
+_NEEDS_NO_SPACE = regex.compile(rf"(?<=[{UNSPACED}。，、！？：；]\p{{M}}*) | (?=[{UNSPACED}])")
 # Past this many words their order is ignored, as aligning them takes the square in bits.
 _ALIGNED_WORDS = 10_000
 
@@ -19,8 +19,8 @@ class Piece(NamedTuple):
     """A stretch of an output. `in_reference` is set only for one that differs from the other."""
 
     text: str
-    differs: bool
-    in_reference: bool
+    differs: bool = False
+    in_reference: bool = False
 
 
 @dataclass
@@ -37,9 +37,12 @@ def split(text: str) -> list[str]:
     return words
 
 
-def join(words: Iterable[str]) -> str:
-    """Return the words as a text, with spaces only where their script has them."""
-    return str(_NEEDS_NO_SPACE.sub("", " ".join(words)))
+def join(tokens: Sequence[str]) -> str:
+    """Return the tokens as a text. Single characters get spaces only if their script has them."""
+    spaced = " ".join(tokens)
+    if any(len(token) > 1 for token in tokens):
+        return spaced
+    return str(_NEEDS_NO_SPACE.sub("", spaced))
 
 
 def differences(a: str, b: str, references: Sequence[str]) -> tuple[list[Piece], list[Piece]]:
@@ -103,10 +106,10 @@ def _pieces(text: str, same: set[int], reference_words: set[str]) -> list[Piece]
     pieces = []
     done = 0
     for run in _differing_runs(text, same, reference_words):
-        pieces.append(Piece(text[done : run.start], differs=False, in_reference=False))
+        pieces.append(Piece(text[done : run.start]))
         pieces.append(Piece(text[run.start : run.end], differs=True, in_reference=run.in_reference))
         done = run.end
-    pieces.append(Piece(text[done:], differs=False, in_reference=False))
+    pieces.append(Piece(text[done:]))
     return [piece for piece in pieces if piece.text]
 
 

@@ -20,6 +20,13 @@ from scoring.metrics.base import (
     is_blank,
 )
 from scoring.metrics.blocks import BlockMetric
+from scoring.metrics.tokenizers import tokenize_none
+from scoring.metrics.words import Words
+
+
+def ter_words(segments: Sequence[str]) -> Words:
+    """Split the segments into the words that sacreBLEU's TER edits, with the settings below."""
+    return tokenize_none([text.lower() for text in segments])
 
 
 class Ter(BlockMetric):

@@ -1,5 +1,6 @@
 """A comparison as a page with its styles, script and figures inside it."""
 
+import json
 from collections.abc import Iterator, Sequence
 from html import escape
 from urllib.parse import quote
@@ -7,16 +8,16 @@ from urllib.parse import quote
 from leaderboard.config.assets import ASSETS
 from scoring import plots
 from scoring.comparison import Comparison, verdict
-from scoring.comparison.markup import MANY_SLICES, Markup
-from scoring.inference import Ranking
-from scoring.wording import decimals
+from scoring.comparison.markup import KEY_TO_MARKS, MANY_SLICES, Markup
+from scoring.comparison.spans import Span
+from scoring.inference import RankedSystem, Ranking
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
 def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
     """Return the page. There is a ranking for each metric, and the first is the comparison's."""
-    markup = Markup(comparison, decimals=_decimals(rankings[0]))
+    markup = Markup(comparison, decimals=rankings[0].decimals)
     title = escape(f"{comparison.a.name} against {comparison.b.name}")
     styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
     parts = [
@@ -27,17 +28,13 @@ def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
         *_verdicts(rankings),
         *_resamples(markup),
         *_slices(markup),
-        f"<h2>N-grams that match the reference</h2>{markup.ngrams()}",
+        _ngrams(markup),
         *_segments(markup),
         f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0].description))}</p>",
         *(f"<p><code>{escape(ranking.signature)}</code></p>" for ranking in rankings),
         f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
     ]
     return "\n".join(parts)
-
-
-def _decimals(ranking: Ranking) -> int:
-    return decimals(value for system in ranking.systems for value in (system.score, *system.ci))
 
 
 def _asset(name: str) -> str:
@@ -47,14 +44,17 @@ def _asset(name: str) -> str:
 def _verdicts(rankings: Sequence[Ranking]) -> Iterator[str]:
     for ranking in rankings:
         attributes = ' class="verdict"' if ranking is rankings[0] else ""
-        scores = "; ".join(
-            f"{system.name} {system.score:.2f} ({system.ci[0]:.2f} to {system.ci[1]:.2f})"
-            for system in ranking.systems
-        )
-        yield f"<p{attributes}>{escape(verdict(ranking.pairs[0], ranking.label))}</p>"
+        scores = "; ".join(_score(system, ranking.decimals) for system in ranking.systems)
+        sentence = verdict(ranking.pairs[0], ranking.label, ranking.decimals)
+        yield f"<p{attributes}>{escape(sentence)}</p>"
         yield f'<p class="muted">{escape(ranking.label)}: {escape(scores)}.</p>'
     for warning in rankings[0].warnings:
         yield f'<p class="note warning">{escape(warning)}</p>'
+
+
+def _score(system: RankedSystem, decimals: int) -> str:
+    score, low, high = (f"{value:.{decimals}f}" for value in (system.score, *system.ci))
+    return f"{system.name} {score} ({low} to {high})"
 
 
 def _resamples(markup: Markup) -> Iterator[str]:
@@ -74,24 +74,50 @@ def _slices(markup: Markup) -> Iterator[str]:
         yield from sections
 
 
+def _ngrams(markup: Markup) -> str:
+    """Return the n-grams, each with its number. The page's script makes their links lead on."""
+    phrases = markup.comparison.phrases
+    tables = markup.ngrams(lambda phrase: {"data-ngram": str(phrases.index(phrase))})
+    return f"<h2>N-grams that match the reference</h2>{tables}"
+
+
 def _segments(markup: Markup) -> Iterator[str]:
     """Yield every segment. The controls stay hidden until the page's script shows them."""
     yield (
-        "<h2>Segments</h2><p>Words in which the outputs differ are <mark>marked</mark>, and "
-        '<mark class="hit">underlined</mark> if a reference has them.</p>'
+        f'<h2 id="segments">Segments</h2><p>{KEY_TO_MARKS}</p>'
         '<form id="controls" class="row" hidden><div class="field"><label for="q">Search</label>'
         '<input type="search" id="q" dir="auto"></div><div class="field"><label for="order">Order'
         f'</label><select id="order"><option value="a">Best for {escape(markup.a)}</option>'
         f'<option value="b">Best for {escape(markup.b)}</option>'
-        '<option value="source">As in the source</option></select></div></form><div id="list">'
+        '<option value="source">As in the source</option></select></div></form>'
+        '<p id="chosen" class="muted" hidden><span></span> with the n-gram '
+        '<bdi class="ngram"></bdi> in an output or a reference. '
+        '<a>Show all segments</a></p><div id="list">'
     )
-    for at in markup.comparison.find():
-        yield f'<div data-place="{at}">{markup.segment(at)}</div>'
+    comparison = markup.comparison
+    no_search = comparison.search("")
+    for at in comparison.find():
+        hits = _ngram_hits(comparison, at)
+        yield f"<div data-place='{at}' data-hits='{hits}'>{markup.segment(at, no_search)}</div>"
     yield (
         '</div><nav class="pages" aria-label="Pages" hidden>'
         '<button class="quiet" data-step="-1">Previous</button><span id="count" role="status">'
         '</span><button class="quiet" data-step="1">Next</button></nav>'
     )
+
+
+def _ngram_hits(comparison: Comparison, at: int) -> str:
+    """Return JSON that says where the listed n-grams are in a segment, as a script can't tokenize.
+
+    It has an object for each of the segment's texts, in the order in which they are shown. That
+    gives the spans, in code points, by the n-gram's number. So it holds nothing that users wrote.
+    """
+    texts, phrases = comparison.texts, comparison.phrases
+    hits: list[dict[int, list[Span]]] = [{}] if texts.sources else []
+    for side in (*texts.references, comparison.a.output, comparison.b.output):
+        found = comparison.tokenization.locate(phrases, side[at])
+        hits.append({phrases.index(phrase): spans for phrase, spans in found.items()})
+    return json.dumps(hits, separators=(",", ":"))
 
 
 def _figure(figure: plots.Figure, name: str) -> str:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
-from scoring.comparison.markup import Markup
+from leaderboard.web.presenters.elements import with_params
+from scoring.comparison.markup import KEY_TO_MARKS, Markup
+from scoring.comparison.search import Query
+from scoring.comparison.tokens import Phrase
 
 _SEGMENTS_A_PAGE = 20
-_PARAMS_OF_THE_SEARCH = ("q", "order", "page")
+_PARAMS_OF_THE_SEARCH = ("q", "ngram", "order", "page")
 
 
 @dataclass(frozen=True)
@@ -17,23 +20,45 @@ class ComparedText:
 
     ngrams: str  # markup
     search: str
+    ngram: Phrase | None  # if the reader followed its link
+    all_segments_url: str
     order: str
     kept_params: list[tuple[str, str]]  # which the search form must send again
     segments: list[str]  # markup
     paging: "Page[int]"
 
+    key_to_marks = KEY_TO_MARKS  # markup
+
 
 def present(markup: Markup, params: QueryDict) -> ComparedText:
-    search, order = params.get("q", ""), params.get("order", "a")
-    places = markup.comparison.find(search, order)
+    def link_attributes(phrase: Phrase) -> dict[str, str]:
+        return {"href": _url_of_segments(params, phrase.spaced)}
+
+    query, order = _query(params), params.get("order", "a")
+    places = markup.comparison.find(query, order)
+    search = markup.comparison.search(query)
     paging = Paginator(places, _SEGMENTS_A_PAGE).get_page(params.get("page"))
     return ComparedText(
-        ngrams=markup.ngrams(),
-        search=search,
+        ngrams=markup.ngrams(link_attributes),
+        search=query.text if isinstance(query, Phrase) else query,
+        ngram=query if isinstance(query, Phrase) else None,
+        all_segments_url=_url_of_segments(params, None),
         order=order,
         kept_params=[
             (name, params.get(name, "")) for name in params if name not in _PARAMS_OF_THE_SEARCH
         ],
-        segments=[markup.segment(place) for place in paging],
+        segments=[markup.segment(place, search) for place in paging],
         paging=paging,
     )
+
+
+def _query(params: QueryDict) -> Query:
+    """Return a link's n-gram for as long as the search box shows it, or else the box's text."""
+    phrase = Phrase.of(params.get("ngram", ""))
+    text = params.get("q", phrase.text)
+    return phrase if phrase.tokens and text == phrase.text else text
+
+
+def _url_of_segments(params: QueryDict, ngram: str | None) -> str:
+    """Return the address of the first page of the segments with this n-gram, or of all of them."""
+    return with_params(params, ngram=ngram, q=None, page=None) + "#segments"

@@ -5,8 +5,8 @@ from operator import or_
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.comparison import words
 from scoring.comparison.ngrams import Ngram, advantages
+from scoring.comparison.tokens import Phrase
 
 TEXT = st.lists(st.sampled_from(["a", "b", "港", "नाव"]), max_size=9).map(" ".join)
 ROWS = st.integers(3, 5).flatmap(lambda n: st.lists(st.tuples(*[TEXT] * n), min_size=1, max_size=4))
@@ -31,11 +31,12 @@ def test_counts_equal_those_of_brute_force(rows):
     for found, own, other in zip(
         advantages(a, b, references, 999), counts, counts[::-1], strict=True
     ):
-        expected = [Ngram(words.join(g), len(g), own[g], other[g]) for g in own - other]
+        expected = [Ngram(Phrase(g), own[g], other[g]) for g in own - other]
         assert Counter(found) == Counter(expected)
 
 
 def test_only_the_largest_leads_of_each_order_are_listed():
     reference = ["a b", "b", "c b", "c"]
     ahead, behind = advantages(reference, ["a", "", "", ""], [reference], each=1)
-    assert (ahead, behind) == ([Ngram("b", 1, 3, 0), Ngram("a b", 2, 1, 0)], [])
+    assert ahead == [Ngram(Phrase.of("b"), 3, 0), Ngram(Phrase.of("a b"), 1, 0)]
+    assert behind == []

@@ -65,3 +65,7 @@ def test_words_are_joined_with_spaces_only_where_the_script_has_them():
         "the port",
         "नाव में",
     ]
+
+
+def test_a_tokenizers_longer_words_keep_their_spaces_so_that_no_two_ngrams_look_alike():
+    assert words.join(["港口", "に"]) == "港口 に"
