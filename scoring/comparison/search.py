@@ -10,7 +10,7 @@ import regex
 
 from scoring.comparison.spans import RewrittenText, Span, merged
 from scoring.comparison.tokens import Phrase, Tokenization
-from scoring.comparison.words import UNSPACED
+from scoring.comparison.words import GRAPHEME, UNSPACED
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import normalized
 
@@ -18,7 +18,7 @@ from scoring.metrics.base import normalized
 Query = str | Phrase
 
 _NFC = MetricOptions(normalize="nfc")
-_GRAPHEME = regex.compile(r"\X")
+_GRAPHEME = regex.compile(GRAPHEME)
 _OTHER_SPACE = regex.compile(r"[^\S ]")
 _SPACED_LETTER = rf"[\p{{L}}\p{{M}}\p{{N}}--[{UNSPACED}]]"
 # Only the first space between two words tells anything. Tokenizers add others around punctuation.

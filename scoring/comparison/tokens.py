@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 import regex
@@ -21,7 +21,9 @@ from scoring.metrics.tokenizers import Tokenizer, tokenize_chrf
 
 # A part is the least that a tokenizer rewrites at once. That is a grapheme, or else an entity, a
 # tag or a hyphenated line break, which 13a undoes. Every part ends where a grapheme does.
-_PART = regex.compile(r"(?i:&(?:amp;lt|amp;gt|quot|amp|lt|gt)(?=;)|<skipped(?=>)|-\n)?\X")
+_PART = regex.compile(
+    r"(?i:&(?:amp;lt|amp;gt|quot|amp|lt|gt)(?=;)|<skipped(?=>)|-\n)?" + words.GRAPHEME
+)
 _SENTENCEPIECE_SPACE = "▁"
 # A token is looked for at most this many characters after the end of the one before it.
 _MOST_SKIPPED = 20
@@ -37,7 +39,7 @@ class Phrase:
     def of(cls, spaced: str) -> "Phrase":
         return cls(tuple(spaced.split()))
 
-    @property
+    @cached_property
     def spaced(self) -> str:
         """Return the tokens with a space between any two. No token holds white space itself."""
         return " ".join(self.tokens)
@@ -78,22 +80,20 @@ class Tokenization:
         [tokens] = self._split([text], self._tokenizer)
         written = self._split([text], self._unstemmed)[0] if self._unstemmed else tokens
         rewritten = self._rewrite(text)
-        token_spans = _find_in_turn(written, rewritten.text)
+        starts, ends = _find_in_turn(written, rewritten.text)
 
-        by_first_token: dict[str, list[Phrase]] = {}
+        spaced = f" {' '.join(tokens)} "
+        found = {}
         for phrase in phrases:
-            by_first_token.setdefault(phrase.tokens[0], []).append(phrase)
-        found: dict[Phrase, list[Span]] = {}
-        for first, token in enumerate(tokens):
-            for phrase in by_first_token.get(token, ()):
-                last = first + len(phrase.tokens) - 1
-                if tuple(tokens[first : last + 1]) != phrase.tokens:
-                    continue
-                spans = found.setdefault(phrase, [])
-                start, end = token_spans[first].start, token_spans[last].end
+            if f" {phrase.spaced} " not in spaced:
+                continue
+            spans = []
+            for first in _occurrences(phrase, tokens):
+                start, end = starts[first], ends[first + len(phrase.tokens) - 1]
                 if start < end:
                     spans.append(rewritten.original(start, end))
-        return {phrase: merged(spans) for phrase, spans in found.items()}
+            found[phrase] = merged(spans)
+        return found
 
     def _split(self, segments: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
         found = tokenizer(normalized(segments, self._options))
@@ -120,22 +120,30 @@ def _without_context(token: str) -> str:
     return token.replace(_SENTENCEPIECE_SPACE, "").replace("ς", "σ")
 
 
-def _find_in_turn(tokens: Sequence[str], text: str) -> list[Span]:
-    """Return the span of each token in a text that consists of them, without spaces.
+def _occurrences(phrase: Phrase, tokens: Sequence[str]) -> list[int]:
+    """Return the place among the tokens at which each occurrence of the phrase starts."""
+    first, length = phrase.tokens[0], len(phrase.tokens)
+    candidates = [at for at, token in enumerate(tokens) if token == first]
+    return [at for at in candidates if tuple(tokens[at : at + length]) == phrase.tokens]
 
-    A token that is not in its place gets an empty span, so it is left unmarked.
+
+def _find_in_turn(tokens: Sequence[str], text: str) -> tuple[list[int], list[int]]:
+    """Return where each token starts and ends in a text that consists of them, without spaces.
+
+    A token that is not in its place ends where it starts, so it is left unmarked.
     """
-    spans = []
+    starts, ends = [], []
     done = 0
     for token in map(_without_context, tokens):
         # The bound keeps this linear where a tokenizer reads a text otherwise than its parts.
         start = text.find(token, done, done + len(token) + _MOST_SKIPPED)
         if start < 0:
-            spans.append(Span(done, done))
+            start = done
         else:
             done = start + len(token)
-            spans.append(Span(start, done))
-    return spans
+        starts.append(start)
+        ends.append(done)
+    return starts, ends
 
 
 def tokenization_of(metric: Metric, lang: str) -> Tokenization:

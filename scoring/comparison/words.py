@@ -7,9 +7,12 @@ from typing import NamedTuple
 import regex
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+# A grapheme is one character as a reader sees it. In a row of flags, `\X` alone would count back
+# to the row's start for each flag, which takes quadratic time.
+GRAPHEME = r"(?:\p{Regional_Indicator}{2}(?=\p{Regional_Indicator})|\X)"
 # A word keeps its marks and joiners, so that no highlight breaks a letter or a ligature.
 # Scripts without spaces go by the character.
-_WORD = regex.compile(rf"[\w--[{UNSPACED}]]+|(?=\S)\X", regex.VERSION1)
+_WORD = regex.compile(rf"[\w--[{UNSPACED}]]+|(?=\S){GRAPHEME}", regex.VERSION1)
 _NEEDS_NO_SPACE = regex.compile(rf"(?<=[{UNSPACED}。，、！？：；]\p{{M}}*) | (?=[{UNSPACED}])")
 # Past this many words their order is ignored, as aligning them takes the square in bits.
 _ALIGNED_WORDS = 10_000

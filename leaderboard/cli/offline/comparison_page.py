@@ -113,10 +113,11 @@ def _ngram_hits(comparison: Comparison, at: int) -> str:
     gives the spans, in code points, by the n-gram's number. So it holds nothing that users wrote.
     """
     texts, phrases = comparison.texts, comparison.phrases
+    numbers = {phrase: number for number, phrase in enumerate(phrases)}
     hits: list[dict[int, list[Span]]] = [{}] if texts.sources else []
     for side in (*texts.references, comparison.a.output, comparison.b.output):
         found = comparison.tokenization.locate(phrases, side[at])
-        hits.append({phrases.index(phrase): spans for phrase, spans in found.items()})
+        hits.append({numbers[phrase]: spans for phrase, spans in found.items()})
     return json.dumps(hits, separators=(",", ":"))
 
 
