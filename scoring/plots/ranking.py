@@ -141,6 +141,8 @@ class _RankingFigure:
         for row, system in enumerate(self._systems):
             baseline = self._row_top(row + 1) - 6
             for column in self._columns:
+                if not column.cells[row]:
+                    continue
                 cell = svg.text(column.x, baseline, column.cells[row], column.anchor)
                 parts.append(_bold(cell) if system.unbeaten and column.can_be_bold else cell)
         return parts

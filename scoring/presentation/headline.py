@@ -41,10 +41,10 @@ def headline(
             return f"{len(unbeaten):,} systems are tied for first: {names}."
         return f"{names} are tied for first."
 
-    first_beaten = next(system for system in systems if not system.unbeaten)
+    gap = next(place for place, system in enumerate(systems) if not system.unbeaten)
     return (
-        f"{names} are unbeaten and share the lead, although {name(unbeaten[-1])} stands below "
-        f"{name(first_beaten)}, which is beaten."
+        f"{names} are unbeaten and share the lead, although {name(unbeaten[gap])} stands below "
+        f"{name(systems[gap])}, which is beaten."
     )
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.web.presenters import head_to_head, headlines, ranking_table
+from leaderboard.web.presenters import head_to_head, headlines, ranking_table, wording
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.ranking_table import TableContent
 from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS
 
 
 @dataclass(frozen=True)
-class Board:
+class ShownBoard:
     ranking: BoardRanking
     headline: str  # markup
     caveats: list[str]  # to the headline
@@ -32,11 +32,11 @@ class Board:
 
 def present(
     content: TableContent, picker: Picker | None = None, warnings: Sequence[str] = ()
-) -> Board:
+) -> ShownBoard:
     """Return the board. `warnings` stand under its headline."""
     result = content.result
     has_pairs = len(result.pair_table) > 0
-    return Board(
+    return ShownBoard(
         ranking=result.ranking,
         headline=headlines.html(result),
         caveats=[*_not_scored(content), *warnings],
@@ -51,7 +51,7 @@ def _not_scored(content: TableContent) -> list[str]:
     count = len(content.not_scored)
     if count == 0:
         return []
-    entries_are = "1 entry is" if count == 1 else f"{count:,} entries are"
+    entries_are = f"{wording.entries(count)} {'is' if count == 1 else 'are'}"
     return [f"{entries_are} not scored by {content.result.ranking.label}, and so not ranked."]
 
 

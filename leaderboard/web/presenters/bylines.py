@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from leaderboard.results.labels import Label
+from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import Tag
 
 
@@ -26,10 +27,5 @@ def byline(label: Label, kind: str = "") -> Byline:
         tags.append(Tag("anonymous to others"))
     if kind and not label.derived:
         tags.append(Tag(kind))
-    return Byline(label.qualifier, tags, _entries_in_words(label.team_entries))
-
-
-def _entries_in_words(count: int | None) -> str:
-    if count is None:
-        return ""
-    return "1 entry" if count == 1 else f"{count:,} entries"
+    team_entries = wording.entries(label.team_entries) if label.team_entries else ""
+    return Byline(label.qualifier, tags, team_entries)

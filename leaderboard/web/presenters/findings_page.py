@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Publication
+from leaderboard.models import Job, Part, Publication
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import boards
-from leaderboard.web.presenters.boards import Board
+from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.elements import JobStatus
 from leaderboard.web.presenters.ranking_table import TableContent
 
@@ -19,7 +19,7 @@ class FindingsSection:
     """The rankings of one test set, or the overall ones."""
 
     title: str
-    boards: list[Board]  # the official metric first
+    boards: list[ShownBoard]  # the official metric first
     corrected_version: int | None = None  # None if it is the first
     command: str = ""
 
@@ -27,6 +27,7 @@ class FindingsSection:
 @dataclass(frozen=True)
 class FindingsPage:
     publication: Publication
+    part: str  # of the test sets, in words
     newer: Publication | None
     status: JobStatus
     sections: list[FindingsSection]
@@ -42,6 +43,7 @@ def present(role: Role, publication: Publication) -> FindingsPage:
     later = role.task.publications.filter(number__gt=publication.number, results__isnull=False)
     return FindingsPage(
         publication=publication,
+        part=Part(publication.plan.part).label.lower(),
         newer=later.first(),
         status=JobStatus(role, job, "Computing the official rankings"),
         sections=sections,
@@ -61,7 +63,7 @@ def _sections(results: FindingsResults) -> list[FindingsSection]:
     return sections
 
 
-def _boards(rankings: list[BoardRanking]) -> list[Board]:
+def _boards(rankings: list[BoardRanking]) -> list[ShownBoard]:
     results = [Result.published(ranking) for ranking in rankings]
     published = []
     for result in results:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from leaderboard.models import Submission, Task, TestSet
 from leaderboard.rules import schedule
-from leaderboard.web.presenters import task_parts
+from leaderboard.web.presenters import task_parts, wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.wording import counted
 
@@ -74,7 +74,7 @@ def _size(test_set_count: int, turnout: Turnout) -> list[str]:
     size = [counted(test_set_count, "test set")]
     if turnout.teams:
         size.append(counted(turnout.teams, "team"))
-    return [*size, task_parts.entries_in_words(turnout.entries)]
+    return [*size, wording.entries(turnout.entries)]
 
 
 def _test_set_links(task: Task) -> list[Link]:

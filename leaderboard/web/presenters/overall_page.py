@@ -10,7 +10,7 @@ from leaderboard.results import caveats, visible
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices
-from leaderboard.web.presenters.boards import Board
+from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
 from leaderboard.web.presenters.ranking_table import TableContent
@@ -22,7 +22,7 @@ class OverallPage:
     notices: list[Notice]
     status: JobStatus
     shows_scores: bool
-    board: Board | None
+    board: ShownBoard | None
     exports: list[Link]
     live: bool
 
@@ -47,7 +47,7 @@ def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
     )
 
 
-def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> Board:
+def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> ShownBoard:
     others = [result for result in results if result is not chosen]
     content = TableContent(chosen, others, not_scored={}, link_query=None)
     warnings = caveats.trying_often(role.task, chosen)

@@ -12,7 +12,7 @@ from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
 from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices, task_parts
-from leaderboard.web.presenters.boards import Board
+from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.bylines import Byline, byline
 from leaderboard.web.presenters.elements import Link, Notice
 from leaderboard.web.presenters.ranking_controls import Controls
@@ -42,7 +42,7 @@ class RankingPage:
     notices: list[Notice]
     working: str  # what the workers are doing
     troubles: list[Notice]  # of the workers
-    board: Board | None  # None while no system is ranked
+    board: ShownBoard | None  # None while no system is ranked
     exports: list[Link]
     entered: list[UnrankedEntry]  # shown in the place of a board
     is_filtered_by_track: bool
@@ -71,7 +71,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     )
 
 
-def _board(query: RankingQuery, measure: Measure, params: QueryDict) -> Board | None:
+def _board(query: RankingQuery, measure: Measure, params: QueryDict) -> ShownBoard | None:
     results = query.results(measure)
     if not results or not results[0].systems:
         return None

@@ -11,7 +11,7 @@ from leaderboard.organizing.findings import publishing
 from leaderboard.results import visible
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import headlines, ranking_controls, task_parts
+from leaderboard.web.presenters import headlines, scope_notices, task_parts, wording
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
 from scoring.wording import counted
@@ -72,7 +72,7 @@ def _notices(role: Role) -> list[Notice]:
         link = task_parts.team_link(role) if role.why_unregistered else None
         notices.append(Notice(reason, link=link))
     if role.default_part is None:
-        notices += ranking_controls.secrecy(role, None)
+        notices += scope_notices.secrecy(role, None)
     return notices
 
 
@@ -127,7 +127,7 @@ def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, list[str]]]:
     found: list[tuple[TestSet, list[str]]] = []
     for test_set in task.test_sets.prefetch_related("versions"):
         segments = counted(test_set.segment_count, "segment")
-        entries = task_parts.entries_in_words(entry_counts[test_set.pk])
+        entries = wording.entries(entry_counts[test_set.pk])
         found.append((test_set, [segments, entries]))
     return found
 

@@ -45,10 +45,6 @@ def quotas_in_words(task: Task) -> str:
     return ", ".join(limits) or "No limit"
 
 
-def entries_in_words(count: int) -> str:
-    return "1 entry" if count == 1 else f"{count:,} entries"
-
-
 def result_links(task: Task) -> list[Link]:
     """Return the links to the overall ranking and to the latest findings, if the task has them."""
     links = []

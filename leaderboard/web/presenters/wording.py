@@ -17,6 +17,10 @@ def counted_or_no(count: int, noun: str) -> str:
     return counted(count, noun) if count else f"no {noun}s"
 
 
+def entries(count: int) -> str:
+    return "1 entry" if count == 1 else f"{count:,} entries"
+
+
 def fixed(value: float, places: int = 2) -> str:
     """Return the number with a true minus sign, and never as minus zero."""
     return f"{value:z.{places}f}".replace("-", "−")

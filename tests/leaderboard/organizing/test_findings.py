@@ -123,4 +123,4 @@ def test_findings_leave_out_no_test_set_and_no_team_in_silence(entered):
     work()
     entered.post("olga", "/manage/mt/publish")
     work()
-    assert "Without scores, and so not ranked: Too late." in entered.page(PAGE)
+    assert "Not scored by Human, and so not ranked: Too late." in entered.page(PAGE)

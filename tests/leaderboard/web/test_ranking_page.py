@@ -6,16 +6,17 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.web.presenters import ranking_table
+from leaderboard.web.presenters import head_to_head
 from tests.leaderboard.campaign import work
+from tests.leaderboard.web.reading import headline, rows_by_section
 
 PAGE = "/tasks/mt/en-de/"
 
 
-def test_the_page_has_tabs_groups_pairs_and_the_signature(entered):
+def test_the_page_has_tabs_lines_pairs_and_the_signature(entered):
     page, ranking = entered.page(PAGE, metric="CHRF"), entered.rankings()[1]
     pair = ranking["pairs"][0]
-    assert page.count('scope="rowgroup"') == 2 and "?metric=bleu" in page
+    assert len(rows_by_section(page)) == 2 and "?metric=bleu" in page
     for text in (
         ranking["signature"],
         f"+{pair['delta']:.2f}",
@@ -30,7 +31,8 @@ def test_the_page_reads_with_no_system_and_with_one(campaign):
     campaign.submit("ada", "Alone")
     work()
     page = campaign.page(PAGE)
-    assert "One system so far" in page and "Head to head" not in page
+    assert headline(page) == "Alone (Alpha Lab) is the only system in this ranking."
+    assert "Head to head" not in page and "Compare with" not in page and "nbeaten" not in page
 
 
 def test_queries_do_not_grow_with_the_systems_and_the_table_of_pairs_is_bounded(entered):
@@ -47,9 +49,9 @@ def test_queries_do_not_grow_with_the_systems_and_the_table_of_pairs_is_bounded(
     many, page = queries()
     assert many == few
     assert page.count('href="systems/') == 35
-    assert page.count('href="pairs/') == ranking_table.MATRIX_SYSTEMS * (
-        ranking_table.MATRIX_SYSTEMS - 1
-    )
+    assert page.partition("Head to head")[2].count(
+        'href="pairs/'
+    ) == head_to_head.MATRIX_SYSTEMS * (head_to_head.MATRIX_SYSTEMS - 1)
 
 
 @pytest.mark.parametrize("by", [None, "ada"])

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from scoring.inference import TESTS, Entry, Method, rank_statistics
+from scoring.presentation.headline import headline
 from tests.benchmarks import best_variant, calibration, true_ranks
 from tests.benchmarks.wmt24_boards import load
 
@@ -45,6 +46,14 @@ def test_resampling_segments_gives_the_known_ranking(board):
     assert (len(ranking.pairs), ranking.systems[-1].group) == (325, 11)
     assert differing(ranking) == pytest.approx(296, abs=3)
     assert half_width(ranking) == pytest.approx(1.1, abs=0.07)
+
+
+def test_resampling_documents_gives_the_known_runs_of_tied_systems(board):
+    ranking = rank(board, unit="document")
+    place = {system.id: number for number, system in enumerate(ranking.systems, 1)}
+    runs = " ".join(f"{place[run[0]]}-{place[run[-1]]}" for run in ranking.tied)
+    assert runs == "1-3 3-5 4-8 7-9 9-13 11-14 17-19 25-26"
+    assert headline(ranking.systems) == "TranssionMT, ONLINE-B and ONLINE-W are tied for first."
 
 
 def test_resampling_documents_gives_the_known_wider_intervals(board):

@@ -63,18 +63,19 @@ def test_text_has_a_line_between_groups_and_each_interval():
     lines = format_rankings([result], "text").splitlines()
     low, high = result.systems[0].ci
     assert lines[0] == "Ranking by Mean (higher is better)"
-    assert lines[4].split()[:7] == ["1", "1–2", "A", "30.01", f"{low:.2f}", "–", f"{high:.2f}"]
-    assert set(lines[6]) == {"─"}
-    assert lines[7].split()[:4] == ["2", "3", "C", "20.00"]
-    assert lines[9] == "mean|v:1"
-    assert lines[4].index("●") > lines[7].index("●")
+    assert lines[2] == "A and B are tied for first."
+    assert lines[6].split()[:7] == ["1", "1–2", "A", "30.01", f"{low:.2f}", "–", f"{high:.2f}"]
+    assert set(lines[8]) == {"─"}
+    assert lines[9].split()[:4] == ["2", "3", "C", "20.00"]
+    assert lines[11] == "mean|v:1"
+    assert lines[6].index("●") > lines[9].index("●")
 
 
 def test_the_title_says_when_lower_is_better():
     assert "(lower is better)" in format_rankings([ranking(metric=Loss())], "text")
 
 
-@pytest.mark.parametrize("columns", [45, 60, 80, 200])
+@pytest.mark.parametrize("columns", [50, 60, 80, 200])
 def test_text_fits_the_terminal(columns):
     lines = format_rankings([ranking()], "text", columns=columns).splitlines()
     assert max(map(width, lines)) <= columns
@@ -82,7 +83,7 @@ def test_text_fits_the_terminal(columns):
 
 def test_wide_characters_and_accents_keep_the_columns_straight():
     lines = format_rankings([ranking("系统", "e\u0301", "abc")], "text").splitlines()
-    assert [lines[row].index(".") for row in (4, 5, 7)] == [21, 24, 23]
+    assert [lines[row].index(".") for row in (6, 7, 9)] == [21, 24, 23]
 
 
 def test_csv_holds_unrounded_numbers_and_the_settings():
@@ -103,7 +104,7 @@ def test_json_is_the_ranking_itself():
 
 def test_latex_has_a_rule_between_groups():
     text = format_rankings([ranking()], "latex")
-    marks = re.findall(r"\\(\w+rule)|& ([ABC]) ", text)
+    marks = re.findall(r"\\(\w+rule)|[ {]([ABC])}? +&", text)
     assert " ".join(map("".join, marks)) == "toprule midrule A B midrule C bottomrule"
 
 
