@@ -3,7 +3,7 @@
 from scoring.inference import Pair, RatedPair
 
 
-def verdict(pair: Pair, label: str, decimals: int = 2) -> str:
+def verdict(pair: Pair, label: str, decimals: int) -> str:
     """Say in one sentence whether the pair's two systems differ."""
     if isinstance(pair, RatedPair) and pair.segments == 0:
         return f"{pair.a} and {pair.b} were not rated on any common segment."

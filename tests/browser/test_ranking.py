@@ -2,7 +2,7 @@
 
 from tests import texts
 
-NAMES = [f"Long-Named-Model{number}" for number in range(14)]
+NAMES = [f"TranslatorLM{number}B" for number in range(14)]
 PAGE = "/tasks/t/en-de/"
 # This counts the lines that the text of each element takes.
 LINES = """elements => elements.map(element => {

@@ -71,7 +71,8 @@ def command(
     page = comparison_page.write(_comparison(evaluation, method, source_lang), rankings)
     if out:
         out.write_text(page, encoding="utf-8")
-        print_result(printable(verdict(rankings[0].pairs[0], rankings[0].label)) + "\n")
+        first = rankings[0]
+        print_result(printable(verdict(first.pairs[0], first.label, first.decimals)) + "\n")
     else:
         print_result(page)
 

@@ -50,7 +50,7 @@ def test_a_teams_progress_is_shown_unless_it_would_link_anonymous_entries(entere
 def test_a_pairs_page_opens_with_the_rankings_verdict_from_either_side(entered):
     assert "statistically tied" in entered.page(pair(entered.first, entered.second))
     for path in (pair(entered.first, entered.baseline), pair(entered.baseline, entered.first)):
-        assert "Aurora is significantly better than Weak" in entered.page(path)
+        assert "Aurora (Alpha Lab) is significantly better than Weak" in entered.page(path)
     assert entered.client().get(pair(entered.first, entered.first)).status_code == 404
 
 
@@ -110,7 +110,8 @@ def test_pairs_rated_apart_show_their_segments_and_where_the_means_mislead(enter
     board = entered.page(BASE, metric="human")
     assert "▼†" in board and "n 60" in board
     page = entered.page(pair(entered.first, entered.second), metric="human")
-    assert "Borealis is significantly better than Aurora, by 6.00 Human on the 60 segments" in page
+    verdict = "Borealis (Beta Works) is significantly better than Aurora (Alpha Lab), by 6.00 Human"
+    assert f"{verdict} on the 60 segments" in page
 
 
 def test_outside_scores_are_replaced_by_name_and_kept_through_other_settings(entered):
