@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self
 
 from leaderboard.evaluation import arrays
@@ -19,6 +19,7 @@ class Entrant:
     track: str
     baseline: bool
     team_entries: int | None = None  # how many of the team's entries were scored, if that is told
+    derived: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,7 @@ class BoardRanking(Ranking):
             lacks_tied="tied" not in summary,
             segments=summary["segments"],
             is_primary={one["id"]: one["primary"] for one in systems if "primary" in one},
-            entrants={
-                one["id"]: Entrant(
-                    one["team"], one["track"], one["baseline"], one.get("team_entries")
-                )
-                for one in systems
-                if "team" in one
-            },
+            entrants={one["id"]: _read_entrant(one) for one in systems if "team" in one},
         )
 
     def without_pairs(self) -> Self:
@@ -95,6 +90,11 @@ def fingerprint(*inputs: object) -> str:
     return hashlib.sha256(json.dumps(inputs, default=str).encode()).hexdigest()
 
 
+def _read_entrant(stored: Mapping[str, Any]) -> Entrant:
+    """Read who entered a system. Keys that an earlier release did not store have defaults."""
+    return Entrant(**{key.name: stored[key.name] for key in fields(Entrant) if key.name in stored})
+
+
 def _read_system(stored: Mapping[str, Any]) -> RankedSystem:
     system = RankedSystem(
         id=stored["id"],
@@ -105,5 +105,7 @@ def _read_system(stored: Mapping[str, Any]) -> RankedSystem:
         rank=tuple(stored["rank"]),
     )
     if "segments" in stored:
-        return RatedSystem(**vars(system), segments=stored["segments"])
+        return RatedSystem(
+            **vars(system), segments=stored["segments"], untested=stored.get("untested", 0)
+        )
     return system

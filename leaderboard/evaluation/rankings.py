@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import zip_longest
 from typing import NamedTuple
 
 from leaderboard.evaluation import kinds, missing_scores
@@ -47,7 +46,8 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
 
     changed: list[TestSetRanking] = []
     rankable = [entry for entry in active if entry.pk not in failed]
-    for version, its_entries in _entries_by_version(test_set, rankable):
+    for version in test_set.history:
+        its_entries = entries.of_version(version, rankable)
         for part in splits.parts(task):
             changed += _changed_rows(ScoredPart(version, part, task.public_percent), its_entries)
 
@@ -65,20 +65,6 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
             queue.request(Job.Kind.OVERALL, task.pk)
 
     return store
-
-
-def _entries_by_version(
-    test_set: TestSet, rankable: list[Submission]
-) -> Iterator[tuple[Version, list[Submission]]]:
-    """Yield each version with its entries.
-
-    An entry that came after a correction was never scored against the version before it.
-    """
-    for version, successor in zip_longest(test_set.history, test_set.history[1:]):
-        if successor is None:
-            yield version, rankable
-        else:
-            yield version, [one for one in rankable if one.received_at <= successor.created_at]
 
 
 def _changed_rows(scored_part: ScoredPart, rankable: list[Submission]) -> Iterator[TestSetRanking]:

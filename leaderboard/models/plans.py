@@ -47,8 +47,11 @@ class FindingsPlan:
     part: str  # the `Part` of each test set that is ranked
     percent: int  # the size of the public part
     overall: bool  # whether there is an overall ranking too
+    # This is the task's `Board`, which changes no ranking. Early plans do not have it.
+    live_board: str = field(default="", compare=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         test_sets = [PlannedTestSet.from_json(test_set) for test_set in stored["test_sets"]]
-        return cls(test_sets, stored["part"], stored["percent"], stored["overall"])
+        live_board = stored.get("live_board", "")
+        return cls(test_sets, stored["part"], stored["percent"], stored["overall"], live_board)

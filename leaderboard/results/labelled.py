@@ -48,7 +48,9 @@ class Result:
         stored = self._stored
         named = [replace(system, name=self.labels[system.id].name) for system in stored.systems]
         entrants = {
-            system_id: Entrant(label.team, label.track, label.baseline, label.team_entries)
+            system_id: Entrant(
+                label.team, label.track, label.baseline, label.team_entries, label.derived
+            )
             for system_id, label in self.labels.items()
         }
         ranking = replace(stored, systems=named, entrants=entrants)

@@ -23,16 +23,16 @@ class Label:
     derived: bool = False
     anonymous: bool = False  # to the public; those who see the name are told so
     team_entries: int | None = None  # None for a baseline, and where it would link anonymous ones
-    number: int | None = None  # of the entry, where its name and team do not tell it from another
+    distinction: str = ""  # such as "submission 7", where name and team do not tell it from another
 
     @property
     def qualifier(self) -> str:
-        """Return what stands after the name: the team, unless that adds nothing, and the number."""
+        """Return what follows the name: the team, unless that adds nothing, and any distinction."""
         # Findings add the team to the name itself where two systems share one.
         name_has_team = self.name == self.team or self.name.endswith(f" ({self.team})")
         parts = [self.team] if self.team and not (self.baseline or name_has_team) else []
-        if self.number is not None:
-            parts.append(f"submission {self.number}")
+        if self.distinction:
+            parts.append(self.distinction)
         return ", ".join(parts)
 
     @property
@@ -65,7 +65,9 @@ def of_entries(
     labels = {}
     for entry, label in plain.items():
         is_ambiguous = uses[label.full_name.casefold()] > 1
-        labels[str(entry.pk)] = replace(label, number=entry.pk) if is_ambiguous else label
+        if is_ambiguous:
+            label = replace(label, distinction=f"submission {entry.pk}")
+        labels[str(entry.pk)] = label
     return labels
 
 
@@ -108,4 +110,14 @@ def of_published(ranking: BoardRanking) -> dict[str, Label]:
         else:  # It is a row of an overall ranking that was published with names alone.
             is_baseline = overall.baseline_name(system.id) is not None
             labels[system.id] = Label(system.name, baseline=is_baseline)
-    return labels
+    return with_baselines_apart(labels)
+
+
+def with_baselines_apart(labels: Mapping[str, Label]) -> dict[str, Label]:
+    """Mark each baseline that has a team's name, as both stand alone in an overall ranking."""
+    taken = {label.full_name.casefold() for label in labels.values() if not label.baseline}
+    apart = dict(labels)
+    for contender, label in labels.items():
+        if label.baseline and label.full_name.casefold() in taken:
+            apart[contender] = replace(label, distinction="baseline")
+    return apart

@@ -39,7 +39,7 @@ class DownloadScope:
     def of_overall(cls, task: Task, part: str, versions: Sequence[Version]) -> Self:
         numbers = {version.test_set.slug: version.number for version in versions}
         corrected = {slug: number for slug, number in numbers.items() if number > 1}
-        named = [f"{slug}-v{number}" for slug, number in corrected.items()]
+        named = [f"with-{slug}-v{number}" for slug, number in corrected.items()]
         if len(corrected) > _MOST_VERSIONS_NAMED:
             named = [f"{sum(corrected.values()) - len(corrected)}-corrections"]
         return cls(overall_in_words(task, part, numbers), [*_part_in_a_name(part), *named])

@@ -98,6 +98,8 @@ class RankingQuery:
         """
         failed = entries.failed(self.test_set)
         rankable = [entry for entry in self._submissions if entry.active and entry.pk not in failed]
+        if self.version != self.test_set.shown_version:
+            rankable = entries.of_version(self.version, rankable)
         primaries = entries.primaries(rankable)
         # While the scores are hidden, so is each team's choice of its primary.
         among = self.filter if self.part else entries.Filter(track=self.filter.track)
@@ -183,7 +185,8 @@ def overall_results(role: Role, part: Part | None) -> list[Result]:
     for measures in overall.common_measures(shown_versions(task)):
         if row := rows.get(measures[0].name):
             ranking = BoardRanking.from_summary(row.summary)
-            results.append(Result(ranking, teams | _baseline_labels(ranking), row))
+            all_labels = labels.with_baselines_apart(teams | _baseline_labels(ranking))
+            results.append(Result(ranking, all_labels, row))
     return results
 
 

@@ -92,6 +92,11 @@ def hides_name(task: Task, team: Team) -> bool:
     return chose_to or task.anonymity == Task.Anonymity.ALL
 
 
+def may_hide_names(task: Task) -> bool:
+    """Return whether any of the task's entries can be anonymous now."""
+    return task.anonymity != Task.Anonymity.NONE and not schedule.revealed(task)
+
+
 def is_anonymous_now(task: Task, team: Team) -> bool:
     return hides_name(task, team) and not schedule.revealed(task)
 

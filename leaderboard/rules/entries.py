@@ -8,7 +8,16 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from leaderboard.jobs import queue
-from leaderboard.models import Job, OutsideScores, Statistics, Submission, Task, TestSet, User
+from leaderboard.models import (
+    Job,
+    OutsideScores,
+    Statistics,
+    Submission,
+    Task,
+    TestSet,
+    User,
+    Version,
+)
 from leaderboard.models.validators import validate_fields
 from leaderboard.rules import audit, emails, locks
 from leaderboard.rules.access import Role
@@ -81,6 +90,14 @@ def failed(test_set: TestSet) -> set[int]:
 def rankable(test_set: TestSet) -> QuerySet[Submission]:
     """Return the active entries that have not failed, latest first."""
     return active(test_set).exclude(pk__in=failed(test_set))
+
+
+def of_version(version: Version, submissions: list[Submission]) -> list[Submission]:
+    """Return those that the version ranks. One that came after its correction never met it."""
+    later = [one for one in version.test_set.history if one.number > version.number]
+    if not later:
+        return submissions
+    return [entry for entry in submissions if entry.received_at <= later[0].created_at]
 
 
 def primaries(rankable_latest_first: Iterable[Submission]) -> set[int]:

@@ -66,7 +66,8 @@ class Markup:
         if not shown:
             return None
         leads = [(part.label, part.lead.value, part.lead.low, part.lead.high) for part in shown]
-        svg = plots.intervals(title, leads, f"Lead in {comparison.metric.label}", zero=True)
+        axis_label = f"Lead in {comparison.metric.label}"
+        svg = plots.intervals(title, leads, axis_label, self.decimals, zero=True)
         figure = plots.Figure(title, f"The lead of {self.a}, with its 95% interval.", svg)
         heads = [kind.title(), "Segments", self.a, self.b, "Lead"]
         return SliceMarkup(figure, _table("slices", title, heads, map(self._slice_row, shown)))

@@ -40,6 +40,10 @@ class RankedSystem:
         return self.rank[0] == 1
 
     @property
+    def was_tested_against_all(self) -> bool:
+        return True
+
+    @property
     def rank_label(self) -> str:
         """Return the rank range as it is printed, such as "3" or "1–2"."""
         best, worst = self.rank
@@ -69,6 +73,11 @@ class RatedSystem(RankedSystem):
     """A system in a ranking whose systems were rated on different segments."""
 
     segments: int  # how many it was rated on
+    untested: int = 0  # how many other systems were rated on none of those
+
+    @property
+    def was_tested_against_all(self) -> bool:
+        return self.untested == 0
 
 
 @dataclass(frozen=True)

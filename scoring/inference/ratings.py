@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, compress
@@ -90,6 +91,8 @@ def _rated_systems(
     for (a, b), pair in zip(combinations(range(count), 2), pairs, strict=True):
         winner, loser = (a, b) if pair.delta > 0 else (b, a)
         beats[winner, loser] = pair.significant
+    apart = [pair for pair in pairs if pair.segments == 0]
+    untested = Counter(system_id for pair in apart for system_id in (pair.a_id, pair.b_id))
     systems: list[RankedSystem] = []
     for entry, score, group, rank in zip(
         whole.entries, whole.scores.tolist(), find_groups(beats), rank_ranges(beats), strict=True
@@ -97,7 +100,8 @@ def _rated_systems(
         alone = _on_shared_segments(whole, [entry], documents)
         low, high = np.quantile(bootstrap(alone), INTERVAL_QUANTILES).tolist()
         segments = alone.draws[0].segments
-        systems.append(RatedSystem(entry.id, entry.name, score, (low, high), group, rank, segments))
+        system = RankedSystem(entry.id, entry.name, score, (low, high), group, rank)
+        systems.append(RatedSystem(**vars(system), segments=segments, untested=untested[entry.id]))
     return systems
 
 

@@ -32,7 +32,12 @@ def differences(title: str, values: NDArray[np.float64], label: str) -> str:
 
 
 def intervals(
-    title: str, rows: Sequence[tuple[str, float, float, float]], label: str, *, zero: bool = False
+    title: str,
+    rows: Sequence[tuple[str, float, float, float]],
+    label: str,
+    decimals: int,
+    *,
+    zero: bool = False,
 ) -> str:
     """Draw a row for each (name, value, low, high). With `zero`, the axis marks 0."""
     names = [svg.shorten(row[0], 150) for row in rows]
@@ -45,7 +50,7 @@ def intervals(
     parts = [_zero(x(0), 2, bottom)] if zero else []
     for number, (name, value, low, high) in enumerate(rows):
         y = number * _ROW + 16
-        tip = f"{name}: {svg.number(value)} ({svg.number(low)} to {svg.number(high)})"
+        tip = f"{name}: {value:z.{decimals}f} ({low:z.{decimals}f} to {high:z.{decimals}f})"
         bar = svg.box(x(low), y - 1, x(high) - x(low), 2, tip)
         parts.append(svg.text(left - 14, y + 4, names[number], "end"))
         parts.append(f'<g {svg.MAIN_PAINT}>{bar}<circle cx="{x(value):.1f}" cy="{y}" r="3.5"/></g>')

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from scoring.plots import svg
 from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bars
 from scoring.presentation.context import NO_CONTEXT, Context
-from scoring.presentation.headline import headline
+from scoring.presentation.headline import headline, highlighted_rows
 
 if TYPE_CHECKING:
     # Commands that draw other charts, such as `sample`, start without `scoring.inference`.
@@ -53,7 +53,7 @@ def ranking_svg(ranking: Ranking, context: Context = NO_CONTEXT) -> str:
 
 def _notes(ranking: Ranking, context: Context) -> list[str]:
     """Return the paragraphs of small print below the figure."""
-    key = [_UNBEATEN_KEY]
+    key = [_UNBEATEN_KEY] if highlighted_rows(ranking.systems) else []
     if ranking.tied:
         key.append(_BARS_KEY)
     if ranking.group_breaks():
@@ -68,6 +68,7 @@ class _RankingFigure:
         self._ranking = ranking
         self._decimals = ranking.decimals
         self._systems = context.with_full_names(ranking.systems)
+        self._highlighted = highlighted_rows(ranking.systems)
         self._bars = Bars.of(ranking)
         self._lane_width = min(_LANE_WIDTH, _WIDEST_BARS / max(self._bars.lanes, 1))
         self._ticks = _ticks(self._systems)
@@ -82,7 +83,8 @@ class _RankingFigure:
         self._axis_left = self._right_of_text + _COLUMN_GAP / 2
         self.width = math.ceil(self._axis_left + _AXIS_WIDTH + 2 * _MARGIN)
         room = (self.width - 2 * _MARGIN) / _BOLD_WIDENS
-        self._headline = svg.wrap(headline(self._systems), room)
+        sentence = headline(self._systems, has_unranked=context.has_unranked(self._systems))
+        self._headline = svg.wrap(sentence, room)
         self._top = _MARGIN / 2 + _HEADLINE_HEIGHT * len(self._headline) + _HEADER_HEIGHT
         self.bottom = self._row_top(len(self._systems))
 
@@ -127,8 +129,7 @@ class _RankingFigure:
         size = f'x="{_MARGIN}" width="{self.width - 2 * _MARGIN}" height="{_ROW_HEIGHT}"'
         return [
             f'<rect class="plot-unbeaten" {size} y="{self._row_top(row):g}" fill="#e3f4e9"/>'
-            for row, system in enumerate(self._systems)
-            if system.unbeaten
+            for row in sorted(self._highlighted)
         ]
 
     def _draw_text(self) -> list[str]:
@@ -138,13 +139,14 @@ class _RankingFigure:
         for column in self._columns:
             parts.append(svg.text(column.x, headings_at, column.heading, column.anchor))
         parts.append(svg.text(axis_middle, headings_at, "95% interval; right is better", "middle"))
-        for row, system in enumerate(self._systems):
+        for row in range(len(self._systems)):
+            is_bold = row in self._highlighted
             baseline = self._row_top(row + 1) - 6
             for column in self._columns:
                 if not column.cells[row]:
                     continue
                 cell = svg.text(column.x, baseline, column.cells[row], column.anchor)
-                parts.append(_bold(cell) if system.unbeaten and column.can_be_bold else cell)
+                parts.append(_bold(cell) if is_bold and column.can_be_bold else cell)
         return parts
 
     def _draw_bars(self) -> list[str]:

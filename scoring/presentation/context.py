@@ -43,11 +43,15 @@ class Context:
     """A ranking of files has none of this."""
 
     scope: Scope | None = None
-    credits: Mapping[str, Credit] = field(default_factory=dict)  # by the systems' ids
+    credits: Mapping[str, Credit] = field(default_factory=dict)  # by id, also of unranked entries
     notes: Sequence[str] = ()  # sentences that stand beside the ranking on its page
 
     def credit(self, system: RankedSystem) -> Credit:
         return self.credits.get(system.id) or Credit(system.name)
+
+    def has_unranked(self, systems: Sequence[RankedSystem]) -> bool:
+        """Say whether there are entries besides these systems, which lack the ranking's score."""
+        return len(self.credits) > len(systems)
 
     def with_full_names(self, systems: Sequence[RankedSystem]) -> list[RankedSystem]:
         return [replace(system, name=self.credit(system).full_name) for system in systems]

@@ -1,4 +1,4 @@
-"""The result of a ranking in one sentence."""
+"""The result of a ranking: one sentence, and the rows that stand out."""
 
 from __future__ import annotations
 
@@ -15,12 +15,15 @@ _MOST_NAMES = 5
 
 
 def headline(
-    systems: Sequence[RankedSystem], name: Callable[[RankedSystem], str] = attrgetter("name")
+    systems: Sequence[RankedSystem],
+    name: Callable[[RankedSystem], str] = attrgetter("name"),
+    *,
+    has_unranked: bool = False,
 ) -> str:
     """Say who leads among the systems, which come best first, or nothing if there are none.
 
     `name` writes a system's name. It may return markup, as the rest is only letters, digits and
-    plain punctuation.
+    plain punctuation. `has_unranked` says that there are entries without this score.
     """
     if not systems:
         return ""
@@ -29,10 +32,15 @@ def headline(
     unbeaten = [system for system in systems if system.unbeaten]
     if not unbeaten:  # Pairs that were rated on different segments can beat each other in a ring.
         return "No system is unbeaten: each is significantly worse than some other."
-    if len(unbeaten) == 1:
-        return _one_leader(unbeaten[0], name)
-
     names = listed([name(system) for system in unbeaten], most=_MOST_NAMES)
+    if not all(system.was_tested_against_all for system in unbeaten):
+        return (
+            f"There is no clear lead: {names} {'is' if len(unbeaten) == 1 else 'are'} unbeaten, "
+            "but some systems were rated on no common segment and cannot be compared."
+        )
+    if len(unbeaten) == 1:
+        return _one_leader(unbeaten[0], names, has_unranked)
+
     are_many = len(unbeaten) > _MOST_NAMES
     if len(unbeaten) == len(systems) and are_many:
         return f"All {len(systems):,} systems are tied for first: no two differ significantly."
@@ -48,12 +56,20 @@ def headline(
     )
 
 
-def _one_leader(leader: RankedSystem, name: Callable[[RankedSystem], str]) -> str:
+def highlighted_rows(systems: Sequence[RankedSystem]) -> set[int]:
+    """Return the rows of the unbeaten systems. A system that has no rival is not highlighted."""
+    if len(systems) < 2:
+        return set()
+    return {row for row, system in enumerate(systems) if system.unbeaten}
+
+
+def _one_leader(leader: RankedSystem, name: str, has_unranked: bool) -> str:
     # Its worst place is 1 plus the number of systems that it does not beat.
     not_beaten_by_it = leader.rank[1] - 1
     if not_beaten_by_it == 0:
-        return f"{name(leader)} wins: it is significantly better than every other system."
+        rival = "ranked system" if has_unranked else "system"
+        return f"{name} wins: it is significantly better than every other {rival}."
     return (
-        f"{name(leader)} is the only unbeaten system, but it is not significantly better than "
+        f"{name} is the only unbeaten system, but it is not significantly better than "
         f"{counted(not_beaten_by_it, 'other')}."
     )

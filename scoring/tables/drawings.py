@@ -2,7 +2,7 @@
 
 from scoring.inference import RankedSystem, Ranking
 from scoring.presentation.bars import Bars
-from scoring.tables.layout import Table, column_widths
+from scoring.tables.table import Table, column_widths
 from scoring.tables.text import printable
 
 UNBEATEN_MARK = "*"

@@ -8,12 +8,13 @@ from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSyste
 from scoring.inference.wording import GLOSSARY
 from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bar, Bars
 from scoring.presentation.context import NO_CONTEXT, Context
-from scoring.presentation.headline import headline
+from scoring.presentation.headline import headline, highlighted_rows
 from scoring.tables import drawings
-from scoring.tables.layout import Table, write_json, write_tables
+from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
+from scoring.tables.table import Table
 
-_NAME_COLUMN, _SCORE_COLUMN = 2, 3
+_NAME_COLUMN, _SCORE_COLUMN = 1, 2
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
 
@@ -21,10 +22,8 @@ _KEY_IN_A_TERMINAL = (
     f"A {drawings.UNBEATEN_MARK} marks a system that no other beats significantly. Systems that "
     "one bar joins are tied."
 )
-_KEY_IN_A_DOCUMENT = (
-    "No system is significantly better than one in bold. Systems that share a letter are tied."
-)
-# Markdown's tables have no rules, so only the numbers of the groups show where those lie.
+_KEY_TO_BOLD = "No system is significantly better than one in bold."
+_KEY_TO_LETTERS = "Systems that share a letter are tied, and a range includes the letters between."
 _WHAT_A_GROUP_MEANS = (
     "Each group is significantly better than every system below it, but systems in one group "
     "need not be tied."
@@ -63,10 +62,10 @@ def _tables(
         if format == "text":
             systems = drawings.with_bars(systems, ranking)
             systems = drawings.with_intervals(systems, ranking, columns)
+        elif format == "latex":
+            systems = _with_small_print(_with_letters(systems, ranking), ranking, context)
         else:
-            systems = _with_letters(systems, ranking)
-            for heading, cells in context.columns(ranking.systems).items():
-                systems = systems.with_column(heading, "l", cells)
+            systems = _with_last_columns(_with_letters(systems, ranking), ranking, context)
         own = [systems]
         if pairs and ranking.pairs:
             own.append(_pairs_table(ranking, context))
@@ -87,35 +86,42 @@ def _notes(ranking: Ranking, format: str) -> list[str]:
     if format == "latex":
         # A caption needs the method, but not the glossary that follows it.
         description = [sentence for sentence in description if sentence not in GLOSSARY]
-    key = [
-        _KEY_IN_A_TERMINAL if format == "text" else _KEY_IN_A_DOCUMENT,
-        WHAT_A_TIE_MEANS,
-        _WHAT_A_GROUP_MEANS if format == "markdown" else WHAT_A_LINE_MEANS,
-        _WHAT_A_RANK_MEANS,
-    ]
-    notes = [" ".join(key), " ".join(description)]
+    notes = [" ".join(description)]
+    if len(ranking.systems) > 1:
+        notes.insert(0, _key(ranking, format))
     if format != "text":
         # In a terminal the warnings are on standard error already. An exported table travels alone.
         notes += ranking.warnings
     return notes
 
 
+def _key(ranking: Ranking, format: str) -> str:
+    if format == "text":
+        marks = [_KEY_IN_A_TERMINAL, WHAT_A_TIE_MEANS]
+    elif ranking.tied:
+        marks = [_KEY_TO_BOLD, _KEY_TO_LETTERS, WHAT_A_TIE_MEANS]
+    else:
+        marks = [_KEY_TO_BOLD]
+    lines = _WHAT_A_GROUP_MEANS if format == "markdown" else WHAT_A_LINE_MEANS
+    return " ".join([*marks, lines, _WHAT_A_RANK_MEANS])
+
+
 def _systems_table(ranking: Ranking, context: Context) -> Table:
     systems, places = context.with_full_names(ranking.systems), ranking.decimals
     rows = [
-        [str(system.group), system.rank_label, system.name, f"{system.score:.{places}f}", interval]
+        [system.rank_label, system.name, f"{system.score:.{places}f}", interval]
         for system, interval in zip(systems, _intervals(systems, places), strict=True)
     ]
-    unbeaten_rows = [row for row, system in enumerate(systems) if system.unbeaten]
+    bold_rows = highlighted_rows(systems)
     direction = "higher" if ranking.higher_is_better else "lower"
     table = Table(
         title=f"Ranking by {ranking.label} ({direction} is better)",
-        opening=context.opening(headline(systems)),
-        header=["Group", "Rank", "System", ranking.label, "95% interval"],
-        align="rrlrr",
+        opening=context.opening(headline(systems, has_unranked=context.has_unranked(systems))),
+        header=["Rank", "System", ranking.label, "95% interval"],
+        align="rlrr",
         rows=rows,
         rules=frozenset(ranking.group_breaks()),
-        bold=frozenset(product(unbeaten_rows, [_NAME_COLUMN, _SCORE_COLUMN])),
+        bold=frozenset(product(bold_rows, [_NAME_COLUMN, _SCORE_COLUMN])),
         signatures=[ranking.signature],
     )
     counts = [f"{system.segments:,}" for system in systems if isinstance(system, RatedSystem)]
@@ -141,6 +147,24 @@ def _letters(bars: Sequence[Bar]) -> str:
     if len(bars) > _MOST_LETTERS:
         return f"{bars[0].letter}–{bars[-1].letter}"
     return " ".join(bar.letter for bar in bars)
+
+
+def _with_last_columns(table: Table, ranking: Ranking, context: Context) -> Table:
+    """Add the columns about the entries, and the groups, as Markdown can draw no rules."""
+    for heading, cells in context.columns(ranking.systems).items():
+        table = table.with_column(heading, "l", cells)
+    return table.with_column("Group", "r", [str(system.group) for system in ranking.systems])
+
+
+def _with_small_print(table: Table, ranking: Ranking, context: Context) -> Table:
+    """Put what is known about each entry under its name, as paper has no room for more columns."""
+    small_print = {}
+    for row, system in enumerate(ranking.systems):
+        credit = context.credit(system)
+        tries = f"team's entries: {credit.team_entries}" if credit.team_entries else ""
+        if facts := [fact for fact in (credit.track, context.mark(credit), tries) if fact]:
+            small_print[row, _NAME_COLUMN] = ", ".join(facts)
+    return replace(table, small_print=small_print)
 
 
 def _pairs_table(ranking: Ranking, context: Context) -> Table:

@@ -15,7 +15,7 @@ _PAIR_COLUMNS = ["a", "b", "delta", "wins", "ties", "p", "significant"]
 _METHOD_COLUMNS = ["test", "unit", "units", "correction", "alpha", "resamples", "seed"]
 _TIE_COLUMNS = ["unbeaten", "tied"]
 # Only a site's downloads have these.
-_CREDIT_COLUMNS = ["id", "team", "track", "contrastive", "baseline", "team_entries"]
+_CREDIT_COLUMNS = ["id", "team", "track", "contrastive", "baseline", "derived", "team_entries"]
 _SCOPE_COLUMNS = ["filter", "part", "version"]
 
 _Cells = list[str | float]
@@ -29,7 +29,8 @@ def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
         header.append("segments")
     header += _TIE_COLUMNS
     if context.scope:
-        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS]
+        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS, "notes"]
+    notes = [" ".join(context.notes)] if context.scope else []
 
     def rows() -> Iterator[_Cells]:
         for ranking in rankings:
@@ -40,7 +41,7 @@ def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
                 if with_segments:
                     row.append(system.segments if isinstance(system, RatedSystem) else "")
                 row += [system.unbeaten, " ".join(bar.letter for bar in bars)]
-                yield [*row, *_credit(system, context), *_scope(context)]
+                yield [*row, *_credit(system, context), *_scope(context), *notes]
 
     return write_csv(header, rows())
 
@@ -80,7 +81,7 @@ def _credit(system: RankedSystem, context: Context) -> _Cells:
     if context.scope is None:
         return []
     credit = context.credit(system)
-    kind: _Cells = [credit.contrastive, credit.baseline]
+    kind: _Cells = [credit.contrastive, credit.baseline, credit.derived]
     return [system.id, credit.team, credit.track, *kind, credit.team_entries or ""]
 
 

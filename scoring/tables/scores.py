@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from scoring.tables.layout import Table, write_csv, write_json, write_tables
+from scoring.tables.layout import write_csv, write_json, write_tables
+from scoring.tables.table import Table
 from scoring.wording import decimals
 
 

@@ -92,7 +92,7 @@ def test_bars_that_share_a_row_never_share_a_lane_or_a_letter():
 
 
 def test_the_terminal_stars_the_unbeaten_and_brackets_each_run(chained):
-    lines = format_rankings([chained], "text", columns=50).splitlines()
+    lines = format_rankings([chained], "text", columns=45).splitlines()
     start = lines[4].index("Tied")
     assert [line[start:] for line in lines[6:9]] == ["* ┐", "* ┘┐", "   ┘"]
 
@@ -100,7 +100,7 @@ def test_the_terminal_stars_the_unbeaten_and_brackets_each_run(chained):
 def test_documents_set_the_unbeaten_in_bold_and_give_each_run_a_letter(chained):
     markdown = format_rankings([chained], "markdown")
     cells = [line.split("|")[1:-1] for line in markdown.splitlines() if line.startswith("|")][2:]
-    assert [(row[2].strip(), row[-1].strip()) for row in cells] == [
+    assert [(row[1].strip(), row[-2].strip()) for row in cells] == [
         ("**A**", "a"),
         ("**B**", "a b"),
         ("C", "b"),
@@ -147,15 +147,24 @@ def test_a_csv_gains_its_context_only_at_the_end(chained, pairs):
     plain = format_rankings([chained], "csv", pairs=pairs).splitlines()
     gained = format_rankings([chained], "csv", pairs=pairs, context=Context(SCOPE)).splitlines()
     assert all(long.startswith(f"{short},") for short, long in zip(plain, gained, strict=True))
-    assert gained[1].endswith(",primary entries,public part,3")
+    assert ",primary entries,public part,3" in gained[1]
 
 
 @pytest.mark.parametrize(
     "name", ["- x", "1. x", "2) x", "+ x", "# x", "    x", "> x", "*x*", "x\\"]
 )
 def test_a_name_that_opens_a_paragraph_or_is_bold_stays_text_in_markdown(chained, name):
-    renamed = replace(chained, systems=[replace(chained.systems[0], name=name)], tied=[])
+    renamed = replace(
+        chained, systems=[replace(chained.systems[0], name=name), *chained.systems[1:]]
+    )
     rendered = MarkdownIt().enable("table").render(format_rankings([renamed], "markdown"))
     page = etree.HTML(rendered)
-    assert f"{name.strip()} is the only system in this ranking." in page.xpath("//body/p/text()")
+    assert f"{name.strip()} and B are tied for first." in page.xpath("//body/p/text()")
     assert page.xpath("//td/strong/text()")[0] == name.strip()
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "latex"])
+def test_a_system_without_a_rival_has_no_mark_and_no_key(format):
+    text = format_rankings([rank(noisy(30))], format)
+    assert "A is the only system" in text
+    assert not any(mark in text for mark in ("**A**", "textbf", "A * marks", "in bold"))

@@ -9,7 +9,7 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Part, Publication
 from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
 from leaderboard.organizing.findings.results import FindingsResults
-from leaderboard.results import scopes
+from leaderboard.results import caveats, scopes
 from leaderboard.results.labelled import Result
 from leaderboard.rules.entries import Filter
 from scoring import plots
@@ -38,19 +38,20 @@ def write(
     publication: Publication, results: FindingsResults, reproductions: Sequence[Reproduction]
 ) -> bytes:
     """Return the zip file. There is a reproduction for each test set of the results."""
-    task, part = publication.task, publication.plan.part
+    task, part, live_board = publication.task, publication.plan.part, publication.plan.live_board
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", _readme(publication, results))
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
             subject, version = f"{task}, {test_set.title}", str(test_set.version_number)
             scope = scopes.in_words(subject, Filter(primary=True), part, version)
-            for name, data in chain(_tables(test_set.rankings, scope), reproduction.members()):
+            tables = _tables(test_set.rankings, scope, live_board)
+            for name, data in chain(tables, reproduction.members()):
                 archive.writestr(f"test-sets/{test_set.slug}/{name}", data)
         if results.overall:
             versions = {test_set.slug: test_set.version_number for test_set in results.test_sets}
             scope = scopes.overall_in_words(task, part, versions)
-            for name, data in _tables(results.overall, scope):
+            for name, data in _tables(results.overall, scope, live_board):
                 archive.writestr(f"overall/{name}", data)
     return buffer.getvalue()
 
@@ -65,11 +66,12 @@ def _readme(publication: Publication, results: FindingsResults) -> str:
     return readme + _ABOUT_OVERALL if results.overall else readme
 
 
-def _tables(rankings: Sequence[BoardRanking], scope: Scope) -> Iterator[Member]:
+def _tables(rankings: Sequence[BoardRanking], scope: Scope, live_board: str) -> Iterator[Member]:
+    published = [Result.published(ranking) for ranking in rankings]
     credits: dict[str, Credit] = {}
-    for ranking in rankings:
-        credits |= Result.published(ranking).credits
-    context = Context(scope, credits)
+    for result in published:
+        credits |= result.credits
+    context = Context(scope, credits, caveats.trying_often(live_board, published[0]))
     for format, suffix in _SUFFIXES.items():
         yield f"ranking.{suffix}", format_rankings(rankings, format, context=context)
     yield "pairs.csv", format_rankings(rankings, "csv", pairs=True, context=context)

@@ -13,6 +13,7 @@ from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings import archive
 from leaderboard.organizing.findings.reproduction import Reproduction
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
+from leaderboard.results import caveats
 from leaderboard.rules import emails
 from scoring.errors import InputError
 from scoring.inference import Entry
@@ -63,9 +64,7 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, measure: Measure) ->
     unscored = [system.name for system in planned.systems if system.id not in statistics]
     field = [Entry(str(system.id), system.name, statistics[system.id]) for system in scored]
     ranking = kind.rank(scored_part, field, planned.method)
-    warnings = list(ranking.warnings)
-    if unscored:
-        warnings.append(f"Not scored by {measure.label}, and so not ranked: {', '.join(unscored)}.")
+    warnings = [*ranking.warnings, *caveats.not_scored(measure.label, unscored)]
     entrants = {
         str(one.id): Entrant(one.team, one.track, one.baseline, one.team_entries) for one in scored
     }

@@ -88,6 +88,7 @@ def _plan(task: Task) -> FindingsPlan:
         part=splits.final_part(task),
         percent=task.public_percent,
         overall=len(entered) == len(all_test_sets),
+        live_board=task.board,
     )
 
 

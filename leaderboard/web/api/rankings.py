@@ -35,6 +35,7 @@ class RankedSystemInfo(Schema):
     team: str
     track: str
     baseline: bool
+    derived: bool = Field(description="Whether it was made from the other outputs.")
     team_entries: int | None = Field(
         description="How many of its team's entries were scored, withdrawn ones too. "
         "It is null for a baseline and for an anonymous entry."
@@ -45,6 +46,7 @@ class RankedSystemInfo(Schema):
     rank: list[int] = Field(description="The best and the worst place that the tests leave open.")
     primary: bool = _sometimes("Whether it is official. The overall ranking lacks this.")
     segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
+    untested: int = _sometimes(f"How many systems share no segment with it. {_IF_RATED_APART}")
 
 
 class PairInfo(Schema):

@@ -38,7 +38,7 @@ def present(
     has_pairs = len(result.pair_table) > 0
     return ShownBoard(
         ranking=result.ranking,
-        headline=headlines.html(result),
+        headline=headlines.html(result, has_unranked=_has_unranked(content)),
         caveats=[*_not_scored(content), *warnings],
         picker=picker,
         table=ranking_table.html(content, picker),
@@ -47,12 +47,21 @@ def present(
     )
 
 
+def _has_unranked(content: TableContent) -> bool:
+    """Say whether some entry lacks this score. In findings, only the other metrics can tell."""
+    ranked = len(content.result.labels)
+    return bool(content.not_scored) or any(len(other.labels) > ranked for other in content.others)
+
+
 def _not_scored(content: TableContent) -> list[str]:
     count = len(content.not_scored)
     if count == 0:
         return []
     entries_are = f"{wording.entries(count)} {'is' if count == 1 else 'are'}"
-    return [f"{entries_are} not scored by {content.result.ranking.label}, and so not ranked."]
+    label = content.result.ranking.label
+    if content.is_scoring:
+        return [f"{entries_are} not ranked by {label} yet."]
+    return [f"{entries_are} not scored by {label}, and so not ranked."]
 
 
 def _remarks(content: TableContent) -> list[str]:

@@ -8,7 +8,10 @@ import numpy as np
 from leaderboard.results.labelled import Result
 from scoring.inference import RankedSystem
 
-Verdict = Literal["better", "tied", "worse"]
+# Two systems are untested if they were rated on no common segment.
+Verdict = Literal["better", "tied", "worse", "untested"]
+
+MARKS = {"better": "▲", "worse": "▼"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ def _duel(pair: np.void, place: int, other: RankedSystem) -> Duel:
     if pair["significant"]:
         verdict = "better" if delta > 0 else "worse"
     rated_apart = "segments" in (pair.dtype.names or ())
+    if rated_apart and pair["segments"] == 0:
+        verdict = "untested"
     return Duel(
         other=other,
         delta=delta,

@@ -6,6 +6,7 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Part, Publication
 from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results import caveats
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import boards
@@ -37,7 +38,9 @@ class FindingsPage:
 def present(role: Role, publication: Publication) -> FindingsPage:
     job, sections = None, []
     if publication.results:
-        sections = _sections(FindingsResults.from_json(publication.results))
+        sections = _sections(
+            FindingsResults.from_json(publication.results), publication.plan.live_board
+        )
     else:
         job = queue.find(Job.Kind.PUBLISH, publication.pk)
     later = role.task.publications.filter(number__gt=publication.number, results__isnull=False)
@@ -52,21 +55,22 @@ def present(role: Role, publication: Publication) -> FindingsPage:
     )
 
 
-def _sections(results: FindingsResults) -> list[FindingsSection]:
+def _sections(results: FindingsResults, live_board: str) -> list[FindingsSection]:
     sections = []
     if results.overall:
-        sections.append(FindingsSection("Overall", _boards(results.overall)))
+        sections.append(FindingsSection("Overall", _boards(results.overall, live_board)))
     for test_set in results.test_sets:
         version = test_set.version_number if test_set.version_number > 1 else None
-        boards = _boards(test_set.rankings)
-        sections.append(FindingsSection(test_set.title, boards, version, test_set.command))
+        shown = _boards(test_set.rankings, live_board)
+        sections.append(FindingsSection(test_set.title, shown, version, test_set.command))
     return sections
 
 
-def _boards(rankings: list[BoardRanking]) -> list[ShownBoard]:
+def _boards(rankings: list[BoardRanking], live_board: str) -> list[ShownBoard]:
     results = [Result.published(ranking) for ranking in rankings]
     published = []
     for result in results:
         others = [other for other in results if other is not result]
-        published.append(boards.present(TableContent(result, others, {}, link_query=None)))
+        content = TableContent(result, others, not_scored={}, link_query=None)
+        published.append(boards.present(content, warnings=caveats.trying_often(live_board, result)))
     return published

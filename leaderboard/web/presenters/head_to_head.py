@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from leaderboard.results.labelled import Result
 from leaderboard.web.presenters import rendering, wording
 from leaderboard.web.presenters.axis import Axis
-from leaderboard.web.presenters.duels import Duel, duels_of
+from leaderboard.web.presenters.duels import MARKS, Duel, duels_of
 from scoring.inference import RankedSystem, RatedSystem
 from scoring.wording import counted
 
@@ -18,7 +18,6 @@ MATRIX_SYSTEMS = 30
 _LEVEL_COLUMNS = 6
 # With more columns than this, a cell shows one of its three numbers until the reader chooses.
 _ROOMY_COLUMNS = 12
-_MARKS = {"better": "▲", "tied": "", "worse": "▼"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _present(result: Result, link_query: str | None) -> HeadToHead:
 
 
 def _cell(system: RankedSystem, duel: Duel, axis: Axis, link_query: str | None) -> MatrixCell:
-    mark = _MARKS[duel.verdict]
+    mark = MARKS.get(duel.verdict, "")
     if duel.disagrees:
         mark += "†"
     return MatrixCell(

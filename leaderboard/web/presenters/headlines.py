@@ -8,7 +8,7 @@ from scoring.inference import RankedSystem
 from scoring.presentation.headline import headline
 
 
-def html(result: Result) -> SafeString:
+def html(result: Result, *, has_unranked: bool = False) -> SafeString:
     """Return who leads, with the names set off, or nothing if no system is ranked."""
 
     def name(system: RankedSystem) -> str:
@@ -19,4 +19,4 @@ def html(result: Result) -> SafeString:
         return format_html("{} (<bdi>{}</bdi>)", own_name, label.qualifier)
 
     # The names are escaped above, and the sentence has no other text from users.
-    return SafeString(headline(result.systems, name))
+    return SafeString(headline(result.systems, name, has_unranked=has_unranked))

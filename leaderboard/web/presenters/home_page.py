@@ -8,7 +8,7 @@ from django.db.models import Count, Prefetch, Q, prefetch_related_objects
 from django.utils import timezone
 
 from leaderboard.models import Submission, Task, TestSet
-from leaderboard.rules import schedule
+from leaderboard.rules import access, schedule
 from leaderboard.web.presenters import task_parts, wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.wording import counted
@@ -45,7 +45,7 @@ def cards(tasks: Sequence[Task]) -> list[TaskCard]:
             tags=task_parts.phase_line(task).tags,
             opens_at=None if schedule.has_opened(task) else task.opens_at,
             deadline_has_passed=task.deadline is not None and task.deadline < timezone.now(),
-            size=_size(task.test_sets.count(), turnouts.get(task.pk, Turnout())),
+            size=_size(task, turnouts.get(task.pk, Turnout())),
             links=_test_set_links(task),
         )
         for task in tasks
@@ -68,11 +68,13 @@ def _turnouts(tasks: Sequence[Task]) -> dict[int, Turnout]:
     return {task_id: Turnout(teams, entries) for task_id, teams, entries in rows}
 
 
-def _size(test_set_count: int, turnout: Turnout) -> list[str]:
+def _size(task: Task, turnout: Turnout) -> list[str]:
+    test_set_count = task.test_sets.count()
     if not test_set_count:
         return ["No test set yet"]
     size = [counted(test_set_count, "test set")]
-    if turnout.teams:
+    # A count of the teams would tell which anonymous entries come from the same one.
+    if turnout.teams and not access.may_hide_names(task):
         size.append(counted(turnout.teams, "team"))
     return [*size, wording.entries(turnout.entries)]
 

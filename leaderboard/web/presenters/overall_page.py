@@ -50,7 +50,7 @@ def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
 def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> ShownBoard:
     others = [result for result in results if result is not chosen]
     content = TableContent(chosen, others, not_scored={}, link_query=None)
-    warnings = caveats.trying_often(role.task, chosen)
+    warnings = caveats.trying_often(role.task.board, chosen)
     return boards.present(content, picking.present(chosen, params), warnings)
 
 

@@ -14,11 +14,7 @@ PARAMETER = "against"
 
 Standing = Verdict | Literal["picked"]
 
-_FROM_THE_OTHER_SIDE: dict[Verdict, Verdict] = {
-    "better": "worse",
-    "tied": "tied",
-    "worse": "better",
-}
+_OPPOSITES: dict[Verdict, Verdict] = {"better": "worse", "worse": "better"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ def present(result: Result, params: QueryDict) -> Picker | None:
     standings: dict[str, Standing] = {}
     if picked:
         for other_id, duel in duels_of(result, picked).items():
-            standings[other_id] = _FROM_THE_OTHER_SIDE[duel.verdict]
+            standings[other_id] = _OPPOSITES.get(duel.verdict, duel.verdict)
         standings[picked.id] = "picked"
     return Picker(
         systems=result.systems,

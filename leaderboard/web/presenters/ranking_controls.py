@@ -43,7 +43,8 @@ def metric_tabs(
     return [
         Link(
             measure.label,
-            path + with_params(params, metric=measure.name, page=None),
+            # An n-gram is in one metric's tokens, so it would not be found under another.
+            path + with_params(params, metric=measure.name, page=None, ngram=None),
             current=measure == chosen,
             note="official" if measure == official else "",
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure
 from leaderboard.results import caveats
 from leaderboard.results.activity import Activity
@@ -53,8 +54,10 @@ class RankingPage:
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> RankingPage:
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
-    board = _board(query, measure, params)
-    entered = [] if board else [_unranked(query, label) for label in query.entered.values()]
+    board = _board(query, measure, activity, params)
+    entered = (
+        [] if board else [_unranked(query, label, activity) for label in query.entered.values()]
+    )
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
@@ -71,7 +74,9 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     )
 
 
-def _board(query: RankingQuery, measure: Measure, params: QueryDict) -> ShownBoard | None:
+def _board(
+    query: RankingQuery, measure: Measure, activity: Activity, params: QueryDict
+) -> ShownBoard | None:
     results = query.results(measure)
     if not results or not results[0].systems:
         return None
@@ -82,14 +87,17 @@ def _board(query: RankingQuery, measure: Measure, params: QueryDict) -> ShownBoa
         others=query.results(*other_measures, pairs=False) if other_measures else [],
         not_scored=query.not_scored(result),
         link_query=query.query_string(measure),
+        is_scoring=activity.busy and kind_of(measure).has_scoring_job,
     )
-    warnings = caveats.trying_often(query.role.task, result)
+    warnings = caveats.trying_often(query.role.task.board, result)
     return boards.present(content, picking.present(result, params), warnings)
 
 
-def _unranked(query: RankingQuery, label: Label) -> UnrankedEntry:
-    # Where the task hides its scores, an entry may well have one.
-    return UnrankedEntry(label.name, byline(label, "not scored" if query.part else ""))
+def _unranked(query: RankingQuery, label: Label, activity: Activity) -> UnrankedEntry:
+    if query.part is None:  # The task hides its scores, so the entry may well have one.
+        return UnrankedEntry(label.name, byline(label))
+    state = "not ranked yet" if activity.busy else "not scored"
+    return UnrankedEntry(label.name, byline(label, state))
 
 
 def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list[Notice]:
@@ -107,10 +115,6 @@ def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list
             "The references are not in yet. Entries are accepted now and scored when they arrive."
         )
         notices.append(Notice(text))
-    track = query.filter.track
-    if track and not any(label.track == track for label in query.entered.values()):
-        baselines = " Baselines without a track stand in every one." if query.entered else ""
-        notices.append(Notice(f"The track “{track}” has no entries.{baselines}"))
     return notices
 
 

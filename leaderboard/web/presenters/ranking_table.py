@@ -13,14 +13,15 @@ from leaderboard.results.labels import Label
 from leaderboard.web.presenters import rendering, tie_bars, wording
 from leaderboard.web.presenters.axis import Axis, Tick
 from leaderboard.web.presenters.bylines import Byline, byline
+from leaderboard.web.presenters.duels import MARKS
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.tie_bars import BarPiece, TieColumn
 from scoring.inference import RankedSystem, RatedSystem
 from scoring.presentation.context import Context
+from scoring.presentation.headline import highlighted_rows
 
 # No screen has room for more. "Side by side" has them all.
 _MOST_OTHER_METRICS = 7
-_MARKS = {"better": "▲ ", "worse": "▼ "}
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class TableContent:
     others: Sequence[Result]  # the rankings by the other metrics
     not_scored: Mapping[str, Label]
     link_query: str | None  # With one, which may be empty, systems and pairs link to their pages.
+    is_scoring: bool = False  # Workers are busy, so a missing score may be on its way.
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class RankingTable:
     ranking: BoardRanking
     ties: TieColumn | None
     has_verdicts: bool
+    is_scoring: bool
     ticks: list[Tick]
     other_rankings: list[BoardRanking]
     sections: list[list[BoardRow]]  # A rule is drawn between each two.
@@ -83,7 +86,7 @@ def html(content: TableContent, picker: Picker | None) -> SafeString:
     labels = *content.result.labels.items(), *content.not_scored.items()
     picked = picker.picked if picker else None
     headings = tuple(other.ranking.label for other in content.others)
-    choices = labels, headings, content.link_query, picked and picked.id
+    choices = labels, headings, content.link_query, content.is_scoring, picked and picked.id
     return rendering.kept(
         "rankings/table.html",
         lambda: _RowMaker(content, picker).table(),
@@ -97,6 +100,7 @@ class _RowMaker:
         self._content, self._picker = content, picker
         self._ranking = content.result.ranking
         self._axis = Axis.of(self._ranking)
+        self._highlighted = highlighted_rows(self._ranking.systems)
         self._ties = tie_bars.present(self._ranking)
         self._context = Context(credits=content.result.credits)
         self._others = [other.ranking for other in content.others[:_MOST_OTHER_METRICS]]
@@ -111,6 +115,7 @@ class _RowMaker:
             ranking=self._ranking,
             ties=self._ties,
             has_verdicts=bool(self._picker and self._picker.picked),
+            is_scoring=self._content.is_scoring,
             ticks=self._axis.ticks(),
             other_rankings=self._others,
             sections=sections,
@@ -133,7 +138,7 @@ class _RowMaker:
         return replace(
             self._row(system.id, self._content.result.labels[system.id], kind),
             numbers=self._numbers(system),
-            unbeaten=system.unbeaten and len(self._ranking.systems) > 1,
+            unbeaten=place in self._highlighted,
             bars=self._ties.pieces[place] if self._ties else None,
             verdict=self._verdict(system),
         )
@@ -161,7 +166,7 @@ class _RowMaker:
         standing = picker.standings[system.id]
         has_page = link_query is not None and standing != "picked"
         url = f"pairs/{system.id}/{picker.picked.id}/{link_query}" if has_page else ""
-        return RowVerdict(standing, _MARKS.get(standing, "") + standing, url)
+        return RowVerdict(standing, f"{MARKS.get(standing, '')} {standing}".strip(), url)
 
 
 def _written_scores(ranking: BoardRanking) -> dict[str, str]:

@@ -49,7 +49,19 @@ def of_filter(query: RankingQuery, params: QueryDict) -> list[Notice]:
     if among.derived:
         text = "The consensus is derived from the other outputs, so this view is not official."
         return [Notice(text, "warning")]
+    if empty := _empty_track(query):
+        return [Notice(empty, link=Link("See all tracks.", with_params(params, track=None)))]
     if query.part is None or not (among.primary or among.track):
         return []
     everyone = Link("Remove the filter.", with_params(params, primary=None, track=None))
     return [Notice(f"These ranks and tests are among {among.in_words}.", link=everyone)]
+
+
+def _empty_track(query: RankingQuery) -> str:
+    """Say so if the chosen track has no entries. Baselines without a track do not count."""
+    track = query.filter.track
+    if not track or any(label.track == track for label in query.entered.values()):
+        return ""
+    kind = "primary entries" if query.filter.primary and query.part else "entries"
+    baselines = " Only the baselines are shown." if query.entered else ""
+    return f"The track “{track}” has no {kind}.{baselines}"

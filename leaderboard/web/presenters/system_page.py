@@ -25,6 +25,7 @@ from scoring.inference import RankedSystem, Ranking
 _DETAIL_NAMES = {f"precision_{n}": f"{n}-gram precision" for n in range(1, 5)} | {"f1": "F1"}
 _DETAILS_THAT_TELL_OF_THE_REFERENCE = ("output_length", "reference_length", "edits")
 _HEADINGS = {"worse": "Loses to", "tied": "Ties with", "better": "Beats"}
+_UNTESTED_HEADING = "Shares no segment with"  # This shows only where it applies.
 _MOST_ENTRIES_DRAWN = 40
 
 
@@ -142,7 +143,8 @@ def _opponents(
     slugs, link_query = [query.role.task.slug, query.test_set.slug], query.query_string(measure)
     for duel in duels_of(result, system).values():
         url = reverse("pair", args=[*slugs, system.id, duel.other.id]) + link_query
-        opponents[_HEADINGS[duel.verdict]].append(Opponent(duel, url, _shared_segments(duel)))
+        heading = _HEADINGS.get(duel.verdict, _UNTESTED_HEADING)
+        opponents.setdefault(heading, []).append(Opponent(duel, url, _shared_segments(duel)))
     return opponents
 
 
@@ -170,4 +172,6 @@ def _progress(query: RankingQuery, measure: Measure, entry: Submission) -> plots
     label = everyone.ranking.label
     title = f"{label} of each entry, earliest first"
     caption = f"The latest {len(rows)} entries of {team}, with 95% intervals."
-    return plots.Figure(title, caption, plots.intervals(title, rows, label))
+    return plots.Figure(
+        title, caption, plots.intervals(title, rows, label, everyone.ranking.decimals)
+    )

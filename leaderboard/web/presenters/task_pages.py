@@ -18,12 +18,23 @@ from scoring.wording import counted
 
 
 @dataclass(frozen=True)
+class TestSetSize:
+    segments: int
+    entries: int
+
+    @property
+    def in_words(self) -> list[str]:
+        return [counted(self.segments, "segment"), wording.entries(self.entries)]
+
+
+@dataclass(frozen=True)
 class TestSetCard:
     test_set: TestSet
     url: str
     facts: list[str]
     links: list[Link]
     headline: str = ""  # markup that says who leads, if the visitor may know
+    primaries_url: str = ""  # of the ranking behind the headline, if that leaves entries out
 
 
 @dataclass(frozen=True)
@@ -54,7 +65,7 @@ class TaskOverview:
 
 def public(role: Role) -> TaskPage:
     task = role.task
-    cards = [_public_card(role, test_set, sizes) for test_set, sizes in _test_sets_with_sizes(task)]
+    cards = [_public_card(role, test_set, size) for test_set, size in _test_sets_with_sizes(task)]
     findings = task.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
         notices=_notices(role),
@@ -84,26 +95,31 @@ def _overall_lead(role: Role) -> OverallLead | None:
     return OverallLead(headlines.html(results[0]), results[0].ranking.label)
 
 
-def _public_card(role: Role, test_set: TestSet, sizes: list[str]) -> TestSetCard:
-    """Return the card of a test set, with the result that its ranking's page first shows."""
-    query = visible.RankingQuery.of(role, test_set)
+def _public_card(role: Role, test_set: TestSet, size: TestSetSize) -> TestSetCard:
+    """Return the card of a test set, with the result among the entries that count officially."""
+    query = visible.RankingQuery.of(role, test_set, primary=True)
     official = query.version.measures[0]
     results = query.results(official, pairs=False)
+    headline = ""
+    if results:
+        headline = headlines.html(results[0], has_unranked=bool(query.not_scored(results[0])))
+    leaves_some_out = bool(headline) and len(results[0].labels) < size.entries
     url = test_set.get_absolute_url()
     submit = Link("Submit", reverse("submit", args=[role.task.slug, test_set.slug]))
     return TestSetCard(
         test_set,
         url,
-        facts=[*sizes, f"ranked by {official.label}"],
+        facts=[*size.in_words, f"ranked by {official.label}"],
         links=[Link("Ranking", url), submit, *task_parts.file_links(role, test_set)],
-        headline=headlines.html(results[0]) if results else "",
+        headline=headline,
+        primaries_url=url + query.query_string() if leaves_some_out else "",
     )
 
 
 def overview(task: Task) -> TaskOverview:
     cards = []
-    for test_set, facts in _test_sets_with_sizes(task):
-        facts.append(f"version {test_set.version.number}")
+    for test_set, size in _test_sets_with_sizes(task):
+        facts = [*size.in_words, f"version {test_set.version.number}"]
         if not test_set.version.reference_count:
             facts.append("no references yet")
         url = reverse("manage-test-set", args=[task.slug, test_set.slug])
@@ -120,16 +136,13 @@ def overview(task: Task) -> TaskOverview:
     )
 
 
-def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, list[str]]]:
-    """Return each test set with its numbers of segments and of entries, in words."""
+def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, TestSetSize]]:
     listed = Submission.objects.filter(Submission.ACTIVE, test_set__task=task, derived=False)
     entry_counts = Counter(listed.values_list("test_set", flat=True))
-    found: list[tuple[TestSet, list[str]]] = []
-    for test_set in task.test_sets.prefetch_related("versions"):
-        segments = counted(test_set.segment_count, "segment")
-        entries = wording.entries(entry_counts[test_set.pk])
-        found.append((test_set, [segments, entries]))
-    return found
+    return [
+        (test_set, TestSetSize(test_set.segment_count, entry_counts[test_set.pk]))
+        for test_set in task.test_sets.prefetch_related("versions")
+    ]
 
 
 def _pending_teams(task: Task) -> str:

@@ -46,10 +46,17 @@ def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> 
     if not results:
         raise Http404
     [result] = results
-    notes = caveats.not_scored(result, query.not_scored(result).values())
-    notes += caveats.trying_often(role.task, result)
-    stem = f"{role.task.slug}-{test_set.slug}"
-    return _ranking_file(request, result, DownloadScope.of_query(query), notes, stem, suffix)
+    unscored = query.not_scored(result)
+    notes = caveats.not_scored(result.ranking.label, [one.full_name for one in unscored.values()])
+    notes += caveats.trying_often(role.task.board, result)
+    credits = result.credits | {
+        one: label.credit(is_primary=True) for one, label in unscored.items()
+    }
+    scope = DownloadScope.of_query(query)
+    context = Context(scope.caption, credits, notes)
+    return _ranking_file(
+        request, result, context, scope, f"{role.task.slug}-{test_set.slug}", suffix
+    )
 
 
 @require_safe
@@ -77,15 +84,15 @@ def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpRespons
         raise Http404
     task = role.task
     scope = DownloadScope.of_overall(task, str(part), visible.shown_versions(task))
-    notes = caveats.trying_often(task, result)
-    return _ranking_file(request, result, scope, notes, f"{task.slug}-overall", suffix)
+    context = Context(scope.caption, result.credits, caveats.trying_often(task.board, result))
+    return _ranking_file(request, result, context, scope, f"{task.slug}-overall", suffix)
 
 
 def _ranking_file(
     request: HttpRequest,
     result: Result,
+    context: Context,
     scope: DownloadScope,
-    notes: list[str],
     stem: str,
     suffix: str,
 ) -> HttpResponse:
@@ -96,7 +103,6 @@ def _ranking_file(
     wants_pairs = "pairs" in request.GET
     subject = f"{ranking.metric}-pairs" if wants_pairs else ranking.metric
     name = scope.file_name(f"{stem}-{subject}", suffix)
-    context = Context(scope.caption, result.credits, notes)
     if suffix == "svg":
         return download(name, plots.ranking_svg(ranking, context), "image/svg+xml")
     text = format_rankings([ranking], _FORMAT_OF_SUFFIX[suffix], pairs=wants_pairs, context=context)

@@ -35,7 +35,7 @@ def download(campaign, path, by=None):
     ("label", "name"),
     [
         (Label("primary", "Lab"), "primary (Lab)"),
-        (Label("primary", "Lab", number=7), "primary (Lab, submission 7)"),
+        (Label("primary", "Lab", distinction="submission 7"), "primary (Lab, submission 7)"),
         (Label("Lab", "Lab"), "Lab"),
         (Label("primary (Lab)", "Lab"), "primary (Lab)"),
         (Label("Copy", "Organizers", baseline=True), "Copy"),
@@ -98,7 +98,7 @@ def test_a_downloads_name_and_caption_state_its_filter_part_and_version(namesake
     name, text = download(namesakes, f"{PAGE}ranking.{suffix}?{query}")
     assert name == f"mt-en-de-bleu-primary-track-small-data-public-v1.{suffix}"
     assert "primary entries in the track" in text and "public part" in text
-    version = {"csv": "public part,1\n", "json": '"version": "1"'}.get(suffix, "version 1.")
+    version = {"csv": "public part,1,", "json": '"version": "1"'}.get(suffix, "version 1.")
     assert version in text
 
 
@@ -108,7 +108,26 @@ def test_the_overall_download_and_a_pairs_figure_state_their_scope_too(namesakes
     corrections.set_scored(namesakes.users["olga"], namesakes.test_set, "5-9", False)
     work()
     name, text = download(namesakes, "/overall/mt/ranking.md")
-    assert name == "mt-overall-bleu-en-de-v2.md" and "version 2 of en-de, 1 of other." in text
+    assert name == "mt-overall-bleu-with-en-de-v2.md" and "version 2 of en-de, 1 of other." in text
     figure = pair(namesakes.first, namesakes.second) + "?figure=differences&primary=1"
     name, text = download(namesakes, figure)
     assert name == "differences-primary-v2.svg" and "primary entries" in text
+
+
+def test_a_baseline_that_is_named_like_a_team_is_told_apart_overall(campaign):
+    campaign.add_test_set("other")
+    for test_set in ("en-de", "other"):
+        campaign.submit("ada", "Aurora", 0.5, test_set=test_set)
+        campaign.submit("olga", "Alpha Lab", 0.1, test_set=test_set)
+    work()
+    campaign.post("olga", "/manage/mt/publish")
+    work()
+    for path in ("/overall/mt/", "/findings/mt/1/"):
+        assert headline(campaign.page(path)).startswith("Alpha Lab (baseline) wins")
+
+
+def test_a_figures_tips_have_the_pages_decimals(namesakes):
+    namesakes.submit("ada", "Newer", 0.3, track="open")
+    best = namesakes.rankings()[0]["systems"][0]
+    figure = namesakes.page(f"{PAGE}systems/{namesakes.first.pk}/", figure="progress")
+    assert f"{best['score']:.2f} ({best['ci'][0]:.2f} to {best['ci'][1]:.2f})" in figure

@@ -9,7 +9,7 @@ from lxml import html
 
 from leaderboard.models import OverallRanking, Publication, TestSetRanking
 from leaderboard.organizing import corrections
-from tests.leaderboard.campaign import work
+from tests.leaderboard.campaign import hours, work
 from tests.leaderboard.web.reading import column, headline, main_text, rows, words
 from tests.leaderboard.web.test_analysis import pair, rate
 
@@ -134,8 +134,10 @@ def test_only_a_live_board_on_the_whole_test_set_warns_of_trying_often(entered):
     assert "tries often" in entered.page(PAGE) and "tries often" in entered.page(
         PAGE + "ranking.md"
     )
-    entered.set(board="part")
+    entered.post("olga", "/manage/mt/publish")
+    entered.set(board="part", results_at=hours(-1))
     assert "tries often" not in entered.page(PAGE)
+    assert "tries often" in entered.page("/findings/mt/1/")
 
 
 def test_the_head_to_head_table_names_its_columns(entered):
@@ -175,7 +177,7 @@ def test_a_system_without_a_metrics_score_is_called_not_scored_everywhere(entere
     assert "not scored by Human" in system and "Beats" not in system
     duel = entered.page(pair(entered.first, entered.second), metric="human")
     assert headline(duel).startswith("Borealis (Beta Works) is not scored by Human")
-    for suffix in ("md", "tex", "svg", "json"):
+    for suffix in ("md", "tex", "svg", "json", "csv"):
         download = entered.page(f"{PAGE}ranking.{suffix}", metric="human")
         assert "Not scored by Human, and so not ranked: Borealis (Beta Works)." in download
 
@@ -186,3 +188,61 @@ def test_an_entry_that_the_filter_leaves_out_is_not_called_unscored(entered):
     assert "not scored" not in entered.page(PAGE, primary=1)
     for path in (f"{PAGE}systems/{entered.first.pk}/", pair(entered.first, later)):
         assert entered.client().get(path, {"primary": 1}).status_code == 404
+
+
+def test_a_track_whose_entries_are_all_contrastive_has_no_primary_ones(campaign):
+    campaign.set(tracks=["open", "small"])
+    campaign.submit("ada", "Earlier", track="open")
+    campaign.submit("ada", "Later", 0.3, track="small")
+    work()
+    assert "has no primary entries." in campaign.page(PAGE, track="open", primary=1)
+
+
+def test_an_old_version_does_not_list_entries_that_came_after_it(entered):
+    corrections.set_scored(entered.users["olga"], entered.test_set, "5-9", False)
+    entered.submit("ada", "Later", 0.3)
+    work()
+    assert "Later" in entered.page(PAGE) and "Later" not in entered.page(PAGE, version=1)
+
+
+def test_systems_rated_on_no_common_segment_are_not_called_tied(entered):
+    ratings = [("Aurora", n, 90 + n % 5) for n in range(1, 61)]
+    rate(entered, ratings + [("Weak", n, 10 + n % 5) for n in range(61, 121)])
+    work()
+    page = entered.page(PAGE, "ada", metric="human")
+    assert headline(page).startswith("There is no clear lead")
+    assert column(page, "against")[:2] == ["picked", "untested"]
+    system = main_text(entered.page(f"{PAGE}systems/{entered.first.pk}/", metric="human"))
+    assert "Ties with none" in system and "Shares no segment with 1" in system
+
+
+def test_a_tasks_page_names_the_leader_among_primaries_and_says_so(entered):
+    assert "among the primary entries" not in entered.page("/tasks/mt/")
+    entered.post("ada", entered.first.get_absolute_url() + "primary")
+    entered.submit("ada", "Contrast", 0.01)
+    work()
+    text = main_text(entered.page("/tasks/mt/"))
+    assert "tied for first. This is among the primary entries." in text and "Contrast" not in text
+
+
+def test_the_home_page_counts_no_teams_while_entries_can_be_anonymous(entered):
+    assert "2 teams" in entered.page("/")
+    entered.set(anonymity="optional")
+    assert "2 teams" not in entered.page("/") and "3 entries" in entered.page("/")
+
+
+def test_another_metrics_tab_forgets_the_ngram(entered):
+    page = entered.page(pair(entered.first, entered.second), "olga", ngram="Geheim30", q="x")
+    tabs = html.fromstring(page).xpath("//nav[@class='tabs']/a/@href")
+    assert tabs == ["?q=x&metric=bleu", "?q=x&metric=chrf"]
+
+
+def test_a_winner_beats_only_the_ranked_systems_while_one_waits(entered):
+    entered.submit("ada", "Best", 0.01)
+    work()
+    assert headline(entered.page(PAGE)).endswith("every other system.")
+    entered.submit("bob", "Waiting")
+    page = entered.page(PAGE)
+    assert headline(page).endswith("every other ranked system.")
+    assert column(page, "missing")[-1] == "not ranked yet"
+    assert "every other ranked system." in entered.page(PAGE + "ranking.md")

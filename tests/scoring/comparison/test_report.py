@@ -92,4 +92,4 @@ def test_the_verdict_is_one_sentence(pair, sentence):
         found = RatedPair("A", "B", "a", "b", **fields, disagrees=pair["delta"] < 0)
     else:
         found = Pair("A", "B", "a", "b", **fields)
-    assert sentence in verdict(found, "X")
+    assert sentence in verdict(found, "X", 2)

@@ -64,9 +64,9 @@ def test_text_has_a_line_between_groups_and_each_interval():
     low, high = result.systems[0].ci
     assert lines[0] == "Ranking by Mean (higher is better)"
     assert lines[2] == "A and B are tied for first."
-    assert lines[6].split()[:7] == ["1", "1–2", "A", "30.01", f"{low:.2f}", "–", f"{high:.2f}"]
+    assert lines[6].split()[:6] == ["1–2", "A", "30.01", f"{low:.2f}", "–", f"{high:.2f}"]
     assert set(lines[8]) == {"─"}
-    assert lines[9].split()[:4] == ["2", "3", "C", "20.00"]
+    assert lines[9].split()[:3] == ["3", "C", "20.00"]
     assert lines[11] == "mean|v:1"
     assert lines[6].index("●") > lines[9].index("●")
 
@@ -75,7 +75,7 @@ def test_the_title_says_when_lower_is_better():
     assert "(lower is better)" in format_rankings([ranking(metric=Loss())], "text")
 
 
-@pytest.mark.parametrize("columns", [50, 60, 80, 200])
+@pytest.mark.parametrize("columns", [45, 60, 80, 200])
 def test_text_fits_the_terminal(columns):
     lines = format_rankings([ranking()], "text", columns=columns).splitlines()
     assert max(map(width, lines)) <= columns
@@ -83,7 +83,7 @@ def test_text_fits_the_terminal(columns):
 
 def test_wide_characters_and_accents_keep_the_columns_straight():
     lines = format_rankings([ranking("系统", "e\u0301", "abc")], "text").splitlines()
-    assert [lines[row].index(".") for row in (6, 7, 9)] == [21, 24, 23]
+    assert [lines[row].index(".") for row in (6, 7, 9)] == [14, 17, 16]
 
 
 def test_csv_holds_unrounded_numbers_and_the_settings():

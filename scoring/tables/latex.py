@@ -1,0 +1,113 @@
+"""Tables as LaTeX floats that fit the page of a plain article, with no package but booktabs."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from scoring.tables.table import Table, column_widths, padded
+from scoring.tables.text import for_latex, width
+
+# An article's line holds about this many characters, in the normal size and in the small one.
+_LINE, _SMALL_LINE = 64, 70
+_GAP = 2  # between two columns, in characters
+_NARROWEST_WRAPPED = 12
+# A float holds this many lines. The first has fewer, because it has the caption.
+_FIRST_FLOAT, _LATER_FLOAT = 26, 36
+_TIGHTER = r"\small\setlength{\tabcolsep}{4pt}"
+_BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
+
+
+def blocks(tables: Sequence[Table]) -> list[list[str]]:
+    """Return a comment on what the tables need, and then the lines of each float."""
+    floats = [lines for table in tables for lines in _floats(table)]
+    needs = r"% Needs \usepackage{booktabs}"
+    if any(_BEYOND_LATIN.search(line) for lines in floats for line in lines):
+        needs += ", and XeLaTeX or LuaLaTeX with a font that has all of its letters"
+    return [[needs], *floats]
+
+
+def _floats(table: Table) -> Iterator[list[str]]:
+    """Yield the table as one float, or as several if it is too long for a page."""
+    wrap_at = _wrapped_columns(table)
+    cells = [
+        [_cell(table, row, column, wrap_at.get(column)) for column in range(len(table.header))]
+        for row in range(len(table.rows))
+    ]
+    all_cells = padded([list(map(for_latex, table.header)), *cells], table.align)
+    header, *rows = (" & ".join(row) + r" \\" for row in all_cells)
+    for number, own_rows in enumerate(_rows_by_float(table, wrap_at)):
+        lines = [r"\begin{table}", rf"\centering{_TIGHTER if wrap_at else ''}"]
+        lines += [rf"\begin{{tabular}}{{{table.align}}}", r"\toprule", header, r"\midrule"]
+        for row in own_rows:
+            if row in table.rules and row != own_rows[0]:
+                lines.append(r"\midrule")
+            lines.append(rows[row])
+        caption = _caption(table) if number == 0 else for_latex(f"{_title(table)}, continued.")
+        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
+        if number > 0:
+            lines.append(r"\clearpage")  # LaTeX can hold back only a few dozen floats.
+        yield lines
+
+
+def _wrapped_columns(table: Table) -> dict[int, int]:
+    """Return the width in characters of each column that must wrap, which is none if all fit.
+
+    Only columns of names wrap. They share the room that the others leave.
+    """
+    widths = column_widths([table.header, *table.rows])
+    has_small_print = {column for _, column in table.small_print}
+    needed = sum(widths) + _GAP * len(widths)
+    if needed <= _LINE and not has_small_print:
+        return {}
+    long = {
+        column
+        for column, side in enumerate(table.align)
+        if side == "l" and widths[column] > _NARROWEST_WRAPPED
+    }
+    wrapped = long | has_small_print
+    room = _SMALL_LINE - needed + sum(widths[column] for column in wrapped)
+    return {column: max(room // len(wrapped), _NARROWEST_WRAPPED) for column in wrapped}
+
+
+def _cell(table: Table, row: int, column: int, wrap_at: int | None) -> str:
+    text = for_latex(table.rows[row][column])
+    if wrap_at is not None:
+        text = re.sub(r"(\\_|[./])(?=\S)", r"\1\\allowbreak{}", text)
+    if (row, column) in table.bold:
+        text = rf"\textbf{{{text}}}"
+    if wrap_at is None:
+        return text
+    if small_print := table.small_print.get((row, column)):
+        text += rf"\par{{\footnotesize {for_latex(small_print)}}}"
+    return rf"\parbox[t]{{{wrap_at / _SMALL_LINE:.2f}\linewidth}}{{\raggedright {text}\strut}}"
+
+
+def _rows_by_float(table: Table, wrap_at: dict[int, int]) -> list[list[int]]:
+    floats: list[list[int]] = [[]]
+    room = _FIRST_FLOAT
+    for row in range(len(table.rows)):
+        height = max((_height(table, row, *wrapped) for wrapped in wrap_at.items()), default=1)
+        if height > room and floats[-1]:
+            floats.append([])
+            room = _LATER_FLOAT
+        floats[-1].append(row)
+        room -= height
+    return floats
+
+
+def _height(table: Table, row: int, column: int, wrap_at: int) -> int:
+    """Estimate how many lines a cell takes."""
+    texts = table.rows[row][column], table.small_print.get((row, column), "")
+    return max(1, sum(math.ceil(width(text) / wrap_at) for text in texts))
+
+
+def _title(table: Table) -> str:
+    return table.title or "Scores"
+
+
+def _caption(table: Table) -> str:
+    caption = list(map(for_latex, [f"{_title(table)}.", *table.opening, *table.notes]))
+    for signature in table.signatures:
+        breakable = for_latex(signature).replace(r"\textbar{}", r"|\allowbreak{}")
+        caption.append(rf"\texttt{{{breakable}}}")
+    return " ".join(caption)

@@ -1,0 +1,41 @@
+"""A table of plain text, before it is written in any format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from scoring.tables.text import width
+
+Cell = tuple[int, int]  # its row and its column
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    align: str  # "l" or "r" for each column
+    rows: Sequence[Sequence[str]]
+    rules: frozenset[int] = frozenset()  # the rows that have a line above them
+    signatures: Sequence[str] = ()
+    notes: Sequence[str] = ()  # paragraphs
+    opening: Sequence[str] = ()  # paragraphs between the title and the table
+    bold: frozenset[Cell] = frozenset()  # A terminal does without.
+    small_print: Mapping[Cell, str] = field(default_factory=dict)  # under a cell, only in LaTeX
+
+    def with_column(self, heading: str, align: str, cells: Sequence[str]) -> "Table":
+        """Return this table with one more column on its right."""
+        rows = [[*row, cell] for row, cell in zip(self.rows, cells, strict=True)]
+        return replace(self, header=[*self.header, heading], align=self.align + align, rows=rows)
+
+
+def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(width, column)) for column in zip(*rows, strict=True)]
+
+
+def padded(rows: Sequence[Sequence[str]], align: str) -> list[list[str]]:
+    widths = column_widths(rows)
+
+    def pad(cell: str, side: str, size: int) -> str:
+        space = " " * (size - width(cell))
+        return cell + space if side == "l" else space + cell
+
+    return [list(map(pad, row, align, widths)) for row in rows]
