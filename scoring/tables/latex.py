@@ -11,8 +11,9 @@ from scoring.tables.text import for_latex, width
 _LINE, _SMALL_LINE = 64, 70
 _GAP = 2  # between two columns, in characters
 _NARROWEST_WRAPPED = 12
-# A float holds this many lines. The first has fewer, because it has the caption.
-_FIRST_FLOAT, _LATER_FLOAT = 26, 36
+# These heights count lines. The page is what is left of one below a table's header.
+_PAGE_HEIGHT, _RULE_HEIGHT = 43, 0.42
+_CAPTION_LINE = 74  # characters
 _TIGHTER = r"\small\setlength{\tabcolsep}{4pt}"
 _BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
 
@@ -83,13 +84,16 @@ def _cell(table: Table, row: int, column: int, wrap_at: int | None) -> str:
 
 
 def _rows_by_float(table: Table, wrap_at: dict[int, int]) -> list[list[int]]:
+    """Return the numbers of each float's rows. The first has fewer, as it has the whole caption."""
+    caption = " ".join([_title(table), *table.opening, *table.notes, *table.signatures])
     floats: list[list[int]] = [[]]
-    room = _FIRST_FLOAT
+    room = _PAGE_HEIGHT - len(caption) / _CAPTION_LINE
     for row in range(len(table.rows)):
-        height = max((_height(table, row, *wrapped) for wrapped in wrap_at.items()), default=1)
+        lines = max((_height(table, row, *wrapped) for wrapped in wrap_at.items()), default=1)
+        height = lines + (_RULE_HEIGHT if row in table.rules else 0)
         if height > room and floats[-1]:
             floats.append([])
-            room = _LATER_FLOAT
+            room = _PAGE_HEIGHT - 2  # Its caption takes a line, and a gap above it.
         floats[-1].append(row)
         room -= height
     return floats
