@@ -108,6 +108,9 @@ class RankingQuery:
 
     def not_scored(self, result: Result) -> dict[str, Label]:
         """Return the labels of the entries that would be in the result if they had its score."""
+        running = (entry for entry in self._submissions if entry.active and not entry.derived)
+        if not self.filter.derived and all(str(entry.pk) in result.labels for entry in running):
+            return {}  # This is the usual case, and it needs no query for the failed entries.
         return {one: label for one, label in self.entered.items() if one not in result.labels}
 
     def measure(self, name: str) -> Measure:

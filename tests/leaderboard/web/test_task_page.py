@@ -116,7 +116,7 @@ def test_a_leaders_name_stays_text(campaign):
     assert "&lt;img src=x&gt;" in page and "<img src=x>" not in page
 
 
-def test_a_further_test_set_takes_at_most_four_more_queries(won, django_assert_max_num_queries):
+def test_a_further_test_set_takes_at_most_three_more_queries(won, django_assert_max_num_queries):
     with CaptureQueriesContext(connection) as with_two_test_sets:
         task_page(won)
     query_count = len(with_two_test_sets)
@@ -124,5 +124,5 @@ def test_a_further_test_set_takes_at_most_four_more_queries(won, django_assert_m
     for name in ("ada", "bob", "eve"):
         won.submit(name, "Third", test_set="third")
     work()
-    with django_assert_max_num_queries(query_count + 4):
+    with django_assert_max_num_queries(query_count + 3):
         task_page(won)
