@@ -55,9 +55,9 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
     board = _board(query, measure, activity, params)
-    entered = (
-        [] if board else [_unranked(query, label, activity) for label in query.entered.values()]
-    )
+    entered = []
+    if board is None:
+        entered = [_unranked(query, label, activity) for label in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),

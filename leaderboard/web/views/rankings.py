@@ -4,21 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
-from leaderboard.results import caveats, visible
+from leaderboard.results import visible
 from leaderboard.results.activity import Activity
-from leaderboard.results.labelled import Result
-from leaderboard.results.scopes import DownloadScope
+from leaderboard.results.exports import SUFFIXES, RankingExport
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.presenters import overall_page, ranking_page, version_changes
 from leaderboard.web.views import page_cache
 from leaderboard.web.views.base import for_readers, query_of, render_page
-from scoring import plots
-from scoring.presentation.context import Context
-from scoring.tables.rankings import format_rankings
-
-_FORMAT_OF_SUFFIX = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
 
 
 @require_safe
@@ -45,18 +39,7 @@ def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> 
     results = query.results(query.measure(request.GET.get("metric", "")))
     if not results:
         raise Http404
-    [result] = results
-    unscored = query.not_scored(result)
-    notes = caveats.not_scored(result.ranking.label, [one.full_name for one in unscored.values()])
-    notes += caveats.trying_often(role.task.board, result)
-    credits = result.credits | {
-        one: label.credit(is_primary=True) for one, label in unscored.items()
-    }
-    scope = DownloadScope.of_query(query)
-    context = Context(scope.caption, credits, notes)
-    return _ranking_file(
-        request, result, context, scope, f"{role.task.slug}-{test_set.slug}", suffix
-    )
+    return _ranking_file(request, RankingExport.of_test_set(query, results[0]), suffix)
 
 
 @require_safe
@@ -80,30 +63,16 @@ def overall(request: HttpRequest, role: Role) -> HttpResponse:
 def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
     part = visible.choose_part(role, request.GET.get("part", ""))
     result = overall_page.choose(visible.overall_results(role, part), request.GET.get("metric", ""))
-    if result is None:
+    if part is None or result is None:
         raise Http404
-    task = role.task
-    scope = DownloadScope.of_overall(task, str(part), visible.shown_versions(task))
-    context = Context(scope.caption, result.credits, caveats.trying_often(task.board, result))
-    return _ranking_file(request, result, context, scope, f"{task.slug}-overall", suffix)
+    return _ranking_file(request, RankingExport.of_overall(role.task, part, result), suffix)
 
 
-def _ranking_file(
-    request: HttpRequest,
-    result: Result,
-    context: Context,
-    scope: DownloadScope,
-    stem: str,
-    suffix: str,
-) -> HttpResponse:
+def _ranking_file(request: HttpRequest, ranking: RankingExport, suffix: str) -> HttpResponse:
     """Return the ranking as a download in the suffix's format, or with `?pairs` its pairs."""
-    if suffix != "svg" and suffix not in _FORMAT_OF_SUFFIX:
+    if suffix not in SUFFIXES:
         raise Http404
-    ranking = result.with_pairs()
-    wants_pairs = "pairs" in request.GET
-    subject = f"{ranking.metric}-pairs" if wants_pairs else ranking.metric
-    name = scope.file_name(f"{stem}-{subject}", suffix)
-    if suffix == "svg":
-        return download(name, plots.ranking_svg(ranking, context), "image/svg+xml")
-    text = format_rankings([ranking], _FORMAT_OF_SUFFIX[suffix], pairs=wants_pairs, context=context)
-    return download(name, text, "text/plain; charset=utf-8")
+    pairs = "pairs" in request.GET
+    content_type = "image/svg+xml" if suffix == "svg" else "text/plain; charset=utf-8"
+    name, text = ranking.file_name(suffix, pairs=pairs), ranking.text(suffix, pairs=pairs)
+    return download(name, text, content_type)
