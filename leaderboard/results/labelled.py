@@ -31,6 +31,7 @@ class Result:
         self, ranking: BoardRanking, labels: Mapping[str, Label], row: BaseRanking | None = None
     ) -> None:
         self.row = row
+        self.metric_label = ranking.label
         self.labels = {system.id: labels.get(system.id, _REMOVED) for system in ranking.systems}
         self._stored = ranking
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scoring.plots import svg
-from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bars
+from scoring.presentation.bars import WHAT_A_BAR_MEANS, WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bars
 from scoring.presentation.context import NO_CONTEXT, Context
-from scoring.presentation.headline import headline, highlighted_rows
+from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
 
 if TYPE_CHECKING:
     # Commands that draw other charts, such as `sample`, start without `scoring.inference`.
@@ -26,8 +26,6 @@ _AXIS_WIDTH = 300
 _COLUMN_GAP = 18
 _LANE_WIDTH, _WIDEST_BARS = 8, 120
 _BOLD_WIDENS = 1.1
-_UNBEATEN_KEY = "No system is significantly better than one in bold."
-_BARS_KEY = f"Systems that one bar joins are tied. {WHAT_A_TIE_MEANS}"
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,9 @@ def ranking_svg(ranking: Ranking, context: Context = NO_CONTEXT) -> str:
 
 def _notes(ranking: Ranking, context: Context) -> list[str]:
     """Return the paragraphs of small print below the figure."""
-    key = [_UNBEATEN_KEY] if highlighted_rows(ranking.systems) else []
+    key = [WHAT_BOLD_MEANS] if highlighted_rows(ranking.systems) else []
     if ranking.tied:
-        key.append(_BARS_KEY)
+        key += [WHAT_A_BAR_MEANS, WHAT_A_TIE_MEANS]
     if ranking.group_breaks():
         key.append(WHAT_A_LINE_MEANS)
     return context.opening(" ".join(key), *context.notes, *ranking.warnings, ranking.signature)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 if TYPE_CHECKING:
     from scoring.inference import Ranking
 
+WHAT_A_BAR_MEANS = "Systems that one bar joins are tied."
 WHAT_A_TIE_MEANS = "A tie means that the test cannot tell systems apart, not that they are equal."
 WHAT_A_LINE_MEANS = (
     "Every system above a line is significantly better than every system below it, but systems "

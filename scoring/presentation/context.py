@@ -40,7 +40,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Context:
-    """A ranking of files has none of this."""
+    """What a site adds to a ranking. The commands rank plain files, and use `NO_CONTEXT`."""
 
     scope: Scope | None = None
     credits: Mapping[str, Credit] = field(default_factory=dict)  # by id, also of unranked entries

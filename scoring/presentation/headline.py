@@ -11,6 +11,7 @@ from scoring.wording import counted, listed
 if TYPE_CHECKING:
     from scoring.inference import RankedSystem
 
+WHAT_BOLD_MEANS = "No system is significantly better than one in bold."
 _MOST_NAMES = 5
 
 

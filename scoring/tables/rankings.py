@@ -6,9 +6,15 @@ from itertools import product
 
 from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSystem
 from scoring.inference.wording import GLOSSARY
-from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bar, Bars
+from scoring.presentation.bars import (
+    WHAT_A_BAR_MEANS,
+    WHAT_A_LINE_MEANS,
+    WHAT_A_TIE_MEANS,
+    Bar,
+    Bars,
+)
 from scoring.presentation.context import NO_CONTEXT, Context
-from scoring.presentation.headline import headline, highlighted_rows
+from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
 from scoring.tables import drawings
 from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
@@ -18,11 +24,7 @@ _NAME_COLUMN, _SCORE_COLUMN = 1, 2
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
 
-_KEY_IN_A_TERMINAL = (
-    f"A {drawings.UNBEATEN_MARK} marks a system that no other beats significantly. Systems that "
-    "one bar joins are tied."
-)
-_KEY_TO_BOLD = "No system is significantly better than one in bold."
+_KEY_TO_STARS = f"A {drawings.UNBEATEN_MARK} marks a system that no other beats significantly."
 _KEY_TO_LETTERS = "Systems that share a letter are tied, and a range includes the letters between."
 _WHAT_A_GROUP_MEANS = (
     "Each group is significantly better than every system below it, but systems in one group "
@@ -97,11 +99,11 @@ def _notes(ranking: Ranking, format: str) -> list[str]:
 
 def _key(ranking: Ranking, format: str) -> str:
     if format == "text":
-        marks = [_KEY_IN_A_TERMINAL, WHAT_A_TIE_MEANS]
+        marks = [_KEY_TO_STARS, WHAT_A_BAR_MEANS, WHAT_A_TIE_MEANS]
     elif ranking.tied:
-        marks = [_KEY_TO_BOLD, _KEY_TO_LETTERS, WHAT_A_TIE_MEANS]
+        marks = [WHAT_BOLD_MEANS, _KEY_TO_LETTERS, WHAT_A_TIE_MEANS]
     else:
-        marks = [_KEY_TO_BOLD]
+        marks = [WHAT_BOLD_MEANS]
     lines = _WHAT_A_GROUP_MEANS if format == "markdown" else WHAT_A_LINE_MEANS
     return " ".join([*marks, lines, _WHAT_A_RANK_MEANS])
 

@@ -1,7 +1,7 @@
 """A comparison as a page with its styles, script and figures inside it."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from urllib.parse import quote
 
@@ -10,6 +10,7 @@ from scoring import plots
 from scoring.comparison import Comparison, verdict
 from scoring.comparison.markup import KEY_TO_MARKS, MANY_SLICES, Markup
 from scoring.comparison.spans import Span
+from scoring.comparison.tokens import Phrase
 from scoring.inference import RankedSystem, Ranking
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -96,8 +97,9 @@ def _segments(markup: Markup) -> Iterator[str]:
     )
     comparison = markup.comparison
     no_search = comparison.search("")
+    numbers = {phrase: number for number, phrase in enumerate(comparison.phrases)}
     for at in comparison.find():
-        hits = _ngram_hits(comparison, at)
+        hits = _ngram_hits(comparison, numbers, at)
         yield f"<div data-place='{at}' data-hits='{hits}'>{markup.segment(at, no_search)}</div>"
     yield (
         '</div><nav class="pages" aria-label="Pages" hidden>'
@@ -106,14 +108,13 @@ def _segments(markup: Markup) -> Iterator[str]:
     )
 
 
-def _ngram_hits(comparison: Comparison, at: int) -> str:
+def _ngram_hits(comparison: Comparison, numbers: Mapping[Phrase, int], at: int) -> str:
     """Return JSON that says where the listed n-grams are in a segment, as a script can't tokenize.
 
     It has an object for each of the segment's texts, in the order in which they are shown. That
     gives the spans, in code points, by the n-gram's number. So it holds nothing that users wrote.
     """
     texts, phrases = comparison.texts, comparison.phrases
-    numbers = {phrase: number for number, phrase in enumerate(phrases)}
     hits: list[dict[int, list[Span]]] = [{}] if texts.sources else []
     for side in (*texts.references, comparison.a.output, comparison.b.output):
         found = comparison.tokenization.locate(phrases, side[at])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
-from leaderboard.web.presenters.elements import with_params
+from leaderboard.web.presenters.elements import params_except, with_params
 from scoring.comparison.markup import KEY_TO_MARKS, Markup
 from scoring.comparison.search import Query
 from scoring.comparison.tokens import Phrase
@@ -44,9 +44,7 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
         ngram=query if isinstance(query, Phrase) else None,
         all_segments_url=_url_of_segments(params, None),
         order=order,
-        kept_params=[
-            (name, params.get(name, "")) for name in params if name not in _PARAMS_OF_THE_SEARCH
-        ],
+        kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
         segments=[markup.segment(place, search) for place in paging],
         paging=paging,
     )

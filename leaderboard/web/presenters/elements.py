@@ -1,5 +1,6 @@
 """The small things that many pages are made of. Each has its template in `parts/`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -83,3 +84,8 @@ def with_params(params: QueryDict, **changes: str | None) -> str:
             changed[name] = value
     # A bare "?" is needed to get rid of the last parameter, as an empty link keeps them all.
     return f"?{changed.urlencode()}" if changed or params else ""
+
+
+def params_except(params: QueryDict, own_fields: Collection[str]) -> list[tuple[str, str]]:
+    """Return the parameters that a GET form with these fields must send again to keep them."""
+    return [(name, params.get(name, "")) for name in params if name not in own_fields]

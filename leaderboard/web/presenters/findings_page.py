@@ -36,17 +36,16 @@ class FindingsPage:
 
 
 def present(role: Role, publication: Publication) -> FindingsPage:
+    plan = publication.plan
     job, sections = None, []
     if publication.results:
-        sections = _sections(
-            FindingsResults.from_json(publication.results), publication.plan.live_board
-        )
+        sections = _sections(FindingsResults.from_json(publication.results), plan.live_board)
     else:
         job = queue.find(Job.Kind.PUBLISH, publication.pk)
     later = role.task.publications.filter(number__gt=publication.number, results__isnull=False)
     return FindingsPage(
         publication=publication,
-        part=Part(publication.plan.part).label.lower(),
+        part=Part(plan.part).label.lower(),
         newer=later.first(),
         status=JobStatus(role, job, "Computing the official rankings"),
         sections=sections,

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from leaderboard.results.labelled import Result
 from leaderboard.web.presenters.duels import Verdict, duels_of
+from leaderboard.web.presenters.elements import params_except
 from scoring.inference import RankedSystem
 
 PARAMETER = "against"
@@ -49,7 +50,7 @@ def present(result: Result, params: QueryDict) -> Picker | None:
         picked=picked,
         is_missing=bool(wanted) and picked is None,
         standings=standings,
-        kept_params=[(name, params.get(name, "")) for name in params if name != PARAMETER],
+        kept_params=params_except(params, [PARAMETER]),
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from urllib.parse import quote
 
 from django.utils.safestring import SafeString
@@ -84,9 +83,9 @@ class RankingTable:
 
 def html(content: TableContent, picker: Picker | None) -> SafeString:
     labels = *content.result.labels.items(), *content.not_scored.items()
-    picked = picker.picked if picker else None
-    headings = tuple(other.ranking.label for other in content.others)
-    choices = labels, headings, content.link_query, content.is_scoring, picked and picked.id
+    picked_id = picker.picked.id if picker and picker.picked else None
+    headings = tuple(other.metric_label for other in content.others)
+    choices = labels, headings, content.link_query, content.is_scoring, picked_id
     return rendering.kept(
         "rankings/table.html",
         lambda: _RowMaker(content, picker).table(),
@@ -96,6 +95,8 @@ def html(content: TableContent, picker: Picker | None) -> SafeString:
 
 
 class _RowMaker:
+    """Writes out the rows of one table, with the axis, bars and scores that they share."""
+
     def __init__(self, content: TableContent, picker: Picker | None) -> None:
         self._content, self._picker = content, picker
         self._ranking = content.result.ranking
@@ -107,8 +108,10 @@ class _RowMaker:
         self._other_scores = [_written_scores(other) for other in self._others]
 
     def table(self) -> RankingTable:
-        by_group = groupby(enumerate(self._ranking.systems), lambda placed: placed[1].group)
-        sections = [[self._ranked_row(*placed) for placed in group] for _, group in by_group]
+        rows_by_group: dict[int, list[BoardRow]] = {}
+        for place, system in enumerate(self._ranking.systems):
+            rows_by_group.setdefault(system.group, []).append(self._ranked_row(place, system))
+        sections = list(rows_by_group.values())
         if not_scored := self._content.not_scored:
             sections.append([self._row(one, label, "") for one, label in not_scored.items()])
         return RankingTable(
