@@ -151,9 +151,7 @@ def _wanted_rankings(task: Task) -> Iterator[tuple[list[Leg], dict[str, str]]]:
         contender_of(entry): _sort_name(task, entry) for found in official for entry in found
     }
     for part in splits.parts(task):
-        scored_parts = [
-            ScoredPart(test_set.shown_version, part, task.public_percent) for test_set in test_sets
-        ]
+        scored_parts = [ScoredPart.of(test_set.shown_version, part) for test_set in test_sets]
         for legs in legs_by_metric(scored_parts, entry_ids):
             names = scored_everywhere(legs, dict(sorted(sort_names.items())))
             if names and all(scored_part.size for scored_part in scored_parts):
@@ -168,11 +166,9 @@ def _sort_name(task: Task, entry: Submission) -> str:
 
 
 def _fingerprint(legs: Sequence[Leg], names: Mapping[str, str], method: Method) -> str:
-    first = legs[0].scored_part
-    versions = [leg.scored_part.version for leg in legs]
     return fingerprint(
-        [first.part, first.public_percent, legs[0].measure.name, asdict(method)],
-        [(version.pk, version.created_at) for version in versions],
+        [legs[0].measure.name, asdict(method)],
+        [leg.scored_part.key for leg in legs],
         [[leg.entry_ids[contender] for leg in legs] for contender in names],
         names,
     )

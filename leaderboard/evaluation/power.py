@@ -52,7 +52,7 @@ def estimate(test_set_id: int, progress: Progress) -> Store:
 def _report(test_set: TestSet) -> PowerReport:
     task, version = test_set.task, test_set.shown_version
     basis = _basis(test_set)
-    scored_part = ScoredPart(version, splits.final_part(task), task.public_percent)
+    scored_part = ScoredPart.of(version, splits.final_part(task))
     measures = kinds.scored_by_workers(version)
     if not measures or scored_part.size == 0:
         return PowerReport(basis)

@@ -49,7 +49,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     for version in test_set.history:
         its_entries = entries.of_version(version, rankable)
         for part in splits.parts(task):
-            changed += _changed_rows(ScoredPart(version, part, task.public_percent), its_entries)
+            changed += _changed_rows(ScoredPart.of(version, part), its_entries)
 
     def store() -> None:
         TestSetRanking.objects.bulk_create(
@@ -121,7 +121,7 @@ def _changed_rows_of_measure(
     built: dict[str, TestSetRanking] = {}
     for filter_key, contestants in fields.items():
         scored = [contestant for contestant in contestants if contestant.id in statistics]
-        digest = fingerprint(scored, method, scored_part.public_percent, version.created_at)
+        digest = fingerprint(scored, method, scored_part.key)
         if stored.get((measure.name, filter_key)) == digest:
             continue
         row = TestSetRanking(

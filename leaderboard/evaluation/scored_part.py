@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from itertools import compress
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import versions
-from leaderboard.models import Version
+from leaderboard.models import Part, Split, Version
 from leaderboard.rules import splits
 
 
@@ -20,11 +22,28 @@ class ScoredPart:
     version: Version
     part: str
     public_percent: int
+    split_id: int
+
+    @classmethod
+    def of(cls, version: Version, part: str) -> Self:
+        """Return that part of the version, as its test set is split now."""
+        test_set = version.test_set
+        return cls(version, part, test_set.task.public_percent, test_set.split_id)
+
+    @property
+    def key(self) -> tuple[int, datetime, str, int, int]:
+        """Return all that decides which text this is, for a fingerprint or a cache."""
+        version = self.version
+        return version.pk, version.created_at, self.part, self.public_percent, self.split_id
 
     @cached_property
     def mask(self) -> NDArray[np.bool_]:
         """Return whether each of the version's scored segments lies in this part."""
-        return splits.mask(self.version, self.part, self.public_percent)
+        if self.part == Part.ALL:
+            return np.ones(self.version.scored_count, bool)
+        split = Split.objects.get(pk=self.split_id)
+        public = splits.public_segments(split, self.public_percent)[self._scored_positions]
+        return public if self.part == Part.PUBLIC else ~public
 
     @property
     def size(self) -> int:
@@ -33,8 +52,12 @@ class ScoredPart:
     @cached_property
     def positions(self) -> NDArray[np.intp]:
         """Return where each segment of this part stands in the source, counted from 0."""
+        return self._scored_positions[self.mask]
+
+    @cached_property
+    def _scored_positions(self) -> NDArray[np.intp]:
         numbers = self.version.segments.filter(scored=True).values_list("number", flat=True)
-        return np.array(numbers, np.intp)[self.mask] - 1
+        return np.array(numbers, np.intp) - 1
 
     @cached_property
     def documents(self) -> list[str] | None:

@@ -10,10 +10,12 @@ from leaderboard.models.rankings import (
     OutsideScores,
     OverallRanking,
     Part,
+    Screening,
     Statistics,
     TestSetRanking,
 )
 from leaderboard.models.records import Archive, Event, Publication
+from leaderboard.models.splits import Split
 from leaderboard.models.submissions import Output, Submission, Upload
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Membership, Team
@@ -48,7 +50,9 @@ __all__ = [
     "Part",
     "Publication",
     "RateWindow",
+    "Screening",
     "Segment",
+    "Split",
     "Statistics",
     "Submission",
     "Task",

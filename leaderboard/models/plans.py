@@ -26,6 +26,7 @@ class PlannedTestSet:
     title: str
     version: int  # the version's id
     version_number: int
+    split: int  # the id of its `Split`
     method: Method
     systems: list[PlannedSystem]
 
@@ -36,6 +37,7 @@ class PlannedTestSet:
             title=stored["title"],
             version=stored["version"],
             version_number=stored["version_number"],
+            split=stored["split"],
             method=Method(**stored["method"]),
             systems=[PlannedSystem(**system) for system in stored["systems"]],
         )

@@ -44,6 +44,21 @@ class OutsideScores(models.Model):
         return f"{self.signature} of {self.submission}"
 
 
+class Screening(models.Model):
+    """How many of a submission's scored segments are empty, and how many copy a reference.
+
+    It tells of the references, so it is for the organizers alone.
+    """
+
+    submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True)
+    version = models.ForeignKey(Version, models.CASCADE, related_name="screenings")
+    empty = models.PositiveIntegerField()
+    copied = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"screening of {self.submission}"
+
+
 class Part(models.TextChoices):
     """Which of a test set's segments a ranking rests on."""
 

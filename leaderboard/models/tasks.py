@@ -141,7 +141,7 @@ class Task(models.Model):
         "public part, in percent",
         default=30,
         validators=[MinValueValidator(1), MaxValueValidator(99)],
-        help_text="Of the documents, taken by an even stride. Nobody is told which they are.",
+        help_text="Of the documents, spread evenly and picked in secret.",
     )
     final_on_whole = models.BooleanField(
         "final ranking on the whole test set",
@@ -155,6 +155,8 @@ class Task(models.Model):
         "This waits for the results date, or else for the last deadline. With no dates and "
         "no hidden scores, it takes effect at once.",
     )
+    # The data was out after submissions had ended, whatever the settings say now.
+    data_was_released = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-created_at", "-pk"]

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from leaderboard.models.measures import Measure
 from leaderboard.models.origins import Origin
+from leaderboard.models.splits import Split
 from leaderboard.models.tasks import Task
 from leaderboard.models.validators import validate_language
 from scoring.inference import Method
@@ -43,6 +44,7 @@ class TestSet(models.Model):
     meta = models.JSONField(default=dict)
     source_formats = models.JSONField(default=list)
     segment_count = models.PositiveIntegerField()
+    split = models.ForeignKey(Split, models.RESTRICT, related_name="test_sets")
     # This holds the fields of an `Origin`, and is empty for an uploaded test set.
     origin = models.JSONField(default=dict)
     # Anyone may download this output.

@@ -9,8 +9,9 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet, User
 from leaderboard.models.validators import validate_fields, validate_seed
+from leaderboard.organizing import public_parts
 from leaderboard.results.activity import Activity
-from leaderboard.rules import audit, offered_metrics, uploads
+from leaderboard.rules import audit, offered_metrics, splits, uploads
 from scoring import formats
 from scoring.errors import InputError
 
@@ -35,6 +36,7 @@ def create(
     test_set.source_formats = formats.source_formats(text)
     # The whole method is stored, so that a later release's defaults cannot change it.
     test_set.method_options = asdict(test_set.method)
+    test_set.split = public_parts.share_or_save(splits.new_split(test_set.task, text))
     try:
         with transaction.atomic():
             test_set.save()

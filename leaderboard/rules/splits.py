@@ -1,9 +1,16 @@
 """Which segments the live board uses, and which decide the final ranking."""
 
+import hashlib
+import json
+import secrets
+from collections.abc import Hashable, Sequence
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.models import Part, Segment, Task, Version
+from leaderboard.models import Part, Split, Task
+from scoring.formats import TestSetText
 from scoring.testsets.positions import stride
 
 
@@ -26,35 +33,78 @@ def parts(task: Task) -> list[Part]:
     return [live, final] if live and live != final else [final]
 
 
-def mask(version: Version, part: str, public_percent: int) -> NDArray[np.bool_]:
-    """Return whether each of the version's scored segments is in `part`."""
-    if part == Part.ALL:
-        return np.ones(version.scored_count, bool)
-    numbers = list(version.segments.filter(scored=True).values_list("number", flat=True))
-    public = np.isin(numbers, _public_numbers(version.test_set_id, public_percent))
-    return public if part == Part.PUBLIC else ~public
+def new_split(task: Task, text: TestSetText) -> Split:
+    """Return a split of this text with a secret of its own. It is not yet saved."""
+    scored = text.scored or [True] * text.size
+    unit_names = _unit_names(text)
+    scored_names = dict.fromkeys(compress(unit_names, scored))
+    all_names = scored_names | dict.fromkeys(unit_names)
+    number_of = {name: number for number, name in enumerate(all_names)}
+    return Split(
+        task=task,
+        sources_digest=hashlib.sha256(json.dumps(text.sources).encode()).hexdigest(),
+        units=[number_of[name] for name in unit_names],
+        scored_units=len(scored_names),
+        secret=new_secret(),
+    )
 
 
-def _public_numbers(test_set_id: int, percent: int) -> list[int]:
-    """Return the numbers of the public segments, which a stride takes. Neither part is empty."""
-    units = _units(test_set_id)
-    if len(units) < 2:
-        return []
-    wanted = round(len(units) * percent / 100)
-    size = min(max(wanted, 1), len(units) - 1)
-    return [number for position in stride(len(units), size) for number in units[position]]
+def new_secret() -> str:
+    return secrets.token_hex(32)
 
 
-def _units(test_set_id: int) -> list[list[int]]:
-    """Return the segments' numbers by document, or each by itself if there are no documents.
+def is_split_by_document(text: TestSetText) -> bool:
+    """Return whether there are documents enough for both parts to get whole ones."""
+    return text.documents is not None and len(set(text.only_scored(text.documents))) > 1
 
-    They are those of the first version, so that no correction moves a segment to the other part.
+
+def public_segments(split: Split, percent: int) -> NDArray[np.bool_]:
+    """Return whether each segment, scored or not, is in the public part.
+
+    No version has a say in this, so no correction moves a segment to the other part.
     """
-    first = Segment.objects.filter(version__test_set=test_set_id, version__number=1, scored=True)
-    rows = list(first.values_list("number", "document"))
-    by_document: dict[str, list[int]] = {}
-    for number, document in rows:
-        by_document.setdefault(document, []).append(number)
-    if len(by_document) > 1:
-        return list(by_document.values())
-    return [[number] for number, _ in rows]
+    units = np.array(split.units)
+    # The units that were not scored are divided by themselves, so that the scored ones keep their
+    # share. They matter to another test set with these sources, or after a correction.
+    unscored_units = units.max() + 1 - split.scored_units
+    is_public = np.concatenate(
+        [
+            _public_units(split.scored_units, percent, split.secret),
+            _public_units(unscored_units, percent, f"unscored {split.secret}"),
+        ]
+    )
+    return np.isin(units, np.flatnonzero(is_public))
+
+
+def _unit_names(text: TestSetText) -> Sequence[Hashable]:
+    """Return for each segment a name that it shares with the others of its unit."""
+    if text.documents and is_split_by_document(text):
+        return text.documents
+    return range(text.size)
+
+
+def _public_units(total: int, percent: int, secret: str) -> NDArray[np.bool_]:
+    """Return whether each of `total` units is public. Of two or more, neither part is empty."""
+    if total < 2:
+        return np.zeros(total, bool)
+    wanted = round(total * percent / 100)
+    public = min(max(wanted, 1), total - 1)
+    hidden = total - public
+    if not secret:
+        return np.isin(np.arange(total), stride(total, public))
+    # The smaller part is picked. The larger would have stretches of one unit, which hide nothing.
+    if public <= hidden:
+        return _one_in_each_stretch(total, public, secret)
+    return ~_one_in_each_stretch(total, hidden, secret)
+
+
+def _one_in_each_stretch(total: int, stretches: int, secret: str) -> NDArray[np.bool_]:
+    """Cut `total` units into even stretches, and mark the one in each that the secret picks.
+
+    The numbers come from a hash, because NumPy's generators can be predicted from a few of their
+    results, and may change between its releases.
+    """
+    starts = stride(total, stretches)
+    lengths = np.diff(starts, append=total)
+    numbers = np.frombuffer(hashlib.shake_256(secret.encode()).digest(4 * stretches), "<u4")
+    return np.isin(np.arange(total), starts + numbers % lengths)

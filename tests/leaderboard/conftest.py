@@ -1,8 +1,19 @@
+from itertools import count
+
 import pytest
 
 
 @pytest.fixture
-def campaign(db):
+def seeded_splits(monkeypatch):
+    """Draw the same secrets in every run, so that scores on a part do not vary."""
+    numbers = count(1)
+    monkeypatch.setattr(
+        "leaderboard.rules.splits.new_secret", lambda: f"seeded-split-{next(numbers)}"
+    )
+
+
+@pytest.fixture
+def campaign(db, seeded_splits):
     from tests.leaderboard.campaign import Campaign
 
     return Campaign()

@@ -26,7 +26,7 @@ def build(publication_id: int, progress: Progress) -> Store:
     publication = Publication.objects.get(pk=publication_id, results__isnull=True)
     plan = publication.plan
     scored_parts = [
-        ScoredPart(Version.objects.get(pk=planned.version), plan.part, plan.percent)
+        ScoredPart(Version.objects.get(pk=planned.version), plan.part, plan.percent, planned.split)
         for planned in plan.test_sets
     ]
     test_sets, reproductions = [], []

@@ -72,7 +72,7 @@ def _why_incomplete(test_set: TestSet) -> str:
 
     measure = version.measures[0]
     kind = kind_of(measure)
-    final_part = ScoredPart(version, splits.final_part(task), task.public_percent)
+    final_part = ScoredPart.of(version, splits.final_part(task))
     if official and not kind.statistics(final_part, only=official):
         return f"No primary entry of {test_set} has {measure.label} scores. {kind.remedy} first."
     return ""
@@ -113,6 +113,7 @@ def _plan_test_set(test_set: TestSet) -> PlannedTestSet:
         title=test_set.title,
         version=test_set.version.pk,
         version_number=test_set.version.number,
+        split=test_set.split_id,
         method=replace(test_set.method, resamples=resamples),
         systems=systems,
     )

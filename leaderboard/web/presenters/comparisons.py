@@ -16,8 +16,8 @@ _comparisons: LruCache[Comparison] = LruCache(4)
 
 def compare(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> Comparison:
     """Return the comparison. The last few are kept, as readers page through their segments."""
-    version, test_set = query.version, query.test_set
-    segments_key = version.pk, version.created_at, query.part, query.role.task.public_percent
+    test_set = query.test_set
+    segments_key = ScoredPart.of(query.version, str(query.part)).key
     systems_key = a.id, a.name, b.id, b.name
     settings_key = measure, test_set.method, test_set.source_lang, test_set.target_lang
     key = segments_key, systems_key, settings_key
@@ -26,7 +26,7 @@ def compare(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSys
 
 def _load(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> Comparison:
     version, test_set, kind = query.version, query.test_set, kind_of(measure)
-    scored_part = ScoredPart(version, str(query.part), query.role.task.public_percent)
+    scored_part = ScoredPart.of(version, str(query.part))
     texts = _texts(test_set, scored_part)
     ids = [int(a.id), int(b.id)]
     statistics = kind.statistics(scored_part, ids)

@@ -104,7 +104,7 @@ def _links(role: Role, entry: Submission, sees_data: bool) -> list[Link]:
 def _lines(
     query: RankingQuery, results: dict[Measure, Result], entry: Submission, sees_data: bool
 ) -> list[MetricLine]:
-    scored_part = ScoredPart(query.version, str(query.part), query.role.task.public_percent)
+    scored_part = ScoredPart.of(query.version, str(query.part))
     lines = []
     for measure, result in results.items():
         place, details = result.system(entry.pk), {}

@@ -2,8 +2,8 @@ import pytest
 
 import scoring
 from leaderboard.evaluation import arrays, rankings
+from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.organizing import outside_scores
-from leaderboard.rules import splits
 from tests import texts
 from tests.leaderboard.campaign import file, hours, work
 
@@ -36,7 +36,7 @@ def test_lower_is_better_for_ter(campaign):
 
 def test_the_live_board_uses_whole_documents_and_the_final_one_the_rest(entered):
     entered.set(board="part", results_at=hours(1))
-    public = splits.mask(entered.test_set.version, "public", 30)
+    public = ScoredPart.of(entered.test_set.version, "public").mask
     assert public.sum() == 36 and (public.reshape(-1, 3).sum(axis=1) % 3 == 0).all()
     assert public[:30].any() and public[-30:].any()
 

@@ -12,8 +12,10 @@ def home(campaign, by=None):
 
 
 def add_test_sets(task, count):
+    split = task.splits.create(units=[0], scored_units=1)
     TestSet.objects.bulk_create(
-        TestSet(task=task, slug=f"set-{n}", title=f"Set {n}", segment_count=1) for n in range(count)
+        TestSet(task=task, slug=f"set-{n}", title=f"Set {n}", segment_count=1, split=split)
+        for n in range(count)
     )
 
 

@@ -4,8 +4,8 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Part, TestSet, TestSetRanking
-from leaderboard.rules import splits
 from tests import texts
 from tests.leaderboard.campaign import hours, work
 
@@ -95,7 +95,7 @@ def test_an_anonymous_leader_is_named_only_to_its_team_and_the_organizers(won):
 
 def test_the_leader_on_the_hidden_part_is_kept_back_until_the_results(campaign):
     campaign.set(board="part", results_at=hours(1))
-    is_public = splits.mask(campaign.test_set.version, Part.PUBLIC, campaign.task.public_percent)
+    is_public = ScoredPart.of(campaign.test_set.version, Part.PUBLIC).mask
     lines = list(zip(texts.output(0.1), texts.output(0.7), is_public, strict=True))
     campaign.send("ada", [good if public else bad for good, bad, public in lines], "Tuned")
     campaign.send("bob", [bad if public else good for good, bad, public in lines], "Sound")
