@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard.config import environment
+from leaderboard.config import addresses, broker, environment, mail_server, stores
 from leaderboard.config.assets import ASSETS
 
 DATA_DIR = environment.data_folder()
@@ -21,11 +21,11 @@ RATE_LIMITS = {
 }
 BERTSCORE_MODEL = environment.text("DEADHEAT_BERTSCORE_MODEL")
 
-_site = environment.url("DEADHEAT_URL", "https://board.example.org", "http", "https")
+_site = addresses.site()
 SITE_URL = f"{_site.scheme}://{_site.netloc}" if _site else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _site:
-    ALLOWED_HOSTS.append(str(_site.hostname))
+    ALLOWED_HOSTS.append(addresses.host_name(_site))
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 _tls = SITE_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _tls
@@ -88,7 +88,7 @@ TEMPLATES = [
 CSRF_FAILURE_VIEW = "leaderboard.web.views.errors.stale_form"
 FORM_RENDERER = "leaderboard.web.forms.rendering.Renderer"
 
-DATABASES = {"default": environment.database(DATA_DIR)}
+DATABASES = {"default": stores.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # The cache only counts attempts to sign in, which all web processes must share, even without Redis.
 CACHES = {
@@ -99,7 +99,7 @@ CACHES = {
     }
 }
 STORAGES = {
-    "default": environment.storage(),
+    "default": stores.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = DATA_DIR / "files"
@@ -128,21 +128,23 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_USERNAME_VALIDATORS = "leaderboard.accounts.adapter.USERNAME_VALIDATORS"
 ACCOUNT_ADAPTER = "leaderboard.accounts.adapter.AccountAdapter"
 
-_email = environment.email()
+_email = mail_server.django_settings()
 HAS_MAIL_SERVER = bool(_email)
 EMAIL_BACKEND = "leaderboard.accounts.mail_folder.FolderBackend"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_TIMEOUT = 10
+EMAIL_STARTTLS_PORT: int | None = None  # config/smtp.py tries this port second.
 globals().update(_email)
 if HAS_MAIL_SERVER and not SITE_URL:
     raise ImproperlyConfigured("EMAIL_URL needs DEADHEAT_URL, the address for links in email.")
-_mail_domain = _site.hostname if _site else "localhost"
-DEFAULT_FROM_EMAIL = environment.text("DEADHEAT_EMAIL_FROM", f"deadheat@{_mail_domain}")
+_mail_domain = addresses.host_name(_site) if _site else "localhost"
+DEFAULT_FROM_EMAIL = mail_server.sender() or f"deadheat@{_mail_domain}"
 ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL_SERVER else "none"
 
-_redis = environment.url("REDIS_URL", "redis://localhost:6379/0", "redis", "rediss")
-REDIS_URL = environment.text("REDIS_URL") if _redis else ""
-CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+_broker = broker.read()
+REDIS_URL = environment.text("REDIS_URL")
+CELERY_BROKER_URL = _broker.url
+CELERY_BROKER_USE_SSL = _broker.tls_options
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     # Without these an upload waits half a minute for a frozen Redis.
     {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}

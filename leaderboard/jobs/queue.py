@@ -81,6 +81,23 @@ def broker_is_down() -> bool:
     return time.monotonic() < _paused_until
 
 
+def broker_fault() -> str:
+    """Connect to Redis afresh. Return why that fails, or nothing if it works or none is set."""
+    if not settings.REDIS_URL:
+        return ""
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+    except Exception as error:  # Kombu passes on whatever the transport raises.
+        return _describe(error)
+    return ""
+
+
+def _describe(error: Exception) -> str:
+    """Return the error's message, which the `repr` of Redis's own errors leaves out."""
+    return str(error) or type(error).__name__
+
+
 def notify(job: Job) -> bool:
     """Try to send the job's message, and return whether that worked.
 
@@ -96,7 +113,7 @@ def notify(job: Job) -> bool:
         _send(job)
     except Exception as error:  # Kombu passes on whatever the transport raises.
         _paused_until = time.monotonic() + PAUSE_SECONDS
-        logger.warning("Cannot reach Redis; jobs wait until it is back: %r", error)
+        logger.warning("Cannot reach Redis; jobs wait until it is back: %s", _describe(error))
         row.update(notified_at=None)
         return False
     return True

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from leaderboard.jobs import health
-from leaderboard.models import Job, Worker
+from leaderboard.jobs import health, queue
+from leaderboard.models import Job, Mail, Worker
 
 _MOST_FAILED_JOBS = 100
 _JOBS_ENOUGH_TO_TELL_A_STALL = 500
@@ -12,6 +12,8 @@ _JOBS_ENOUGH_TO_TELL_A_STALL = 500
 @dataclass(frozen=True)
 class StatusPage:
     why_stalled: str
+    broker_fault: str
+    unsent_mail: int  # It is 0 unless the mail job has failed.
     queues: dict[str, health.QueueHealth]
     oldest_waiting: Job | None
     running: list[Job]
@@ -22,8 +24,11 @@ class StatusPage:
 def present() -> StatusPage:
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED).order_by("requested_at")
     failed = Job.objects.filter(state=Job.State.FAILED).order_by("-requested_at")
+    mail_has_failed = failed.filter(kind=Job.Kind.MAIL).exists()
     return StatusPage(
         why_stalled=health.why_stalled(unfinished[:_JOBS_ENOUGH_TO_TELL_A_STALL]),
+        broker_fault=queue.broker_fault(),
+        unsent_mail=Mail.objects.count() if mail_has_failed else 0,
         queues=health.queues(),
         oldest_waiting=unfinished.filter(state=Job.State.WAITING).first(),
         running=list(unfinished.filter(state=Job.State.RUNNING)),

@@ -36,7 +36,7 @@ def test_one_refused_message_holds_up_no_other(campaign, mail_server, monkeypatc
     def picky(message):
         code = message.to[0].partition("@")[0]
         if code.isdigit():
-            raise smtplib.SMTPDataError(int(code), b"No")
+            raise smtplib.SMTPRecipientsRefused({message.to[0]: (int(code), b"No such user")})
         return send(message)
 
     monkeypatch.setattr(mail.EmailMessage, "send", picky)
