@@ -1,28 +1,50 @@
-"""Adding a version to a test set."""
+"""Adding a version to a test set, in two steps.
+
+Reading, checking and hashing the text take seconds, so they happen outside any transaction. On
+SQLite a transaction holds up every other writer, and so it only stores what was prepared.
+"""
 
 import hashlib
 import json
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Segment, TestSet, Version
+from leaderboard.jobs.lease import Store
+from leaderboard.models import TestSet, TestSetBlock, Version
+from leaderboard.models.blocks import BLOCKS_A_STATEMENT
 from leaderboard.rules import locks
 from scoring import formats
 from scoring.errors import InputError
 
 
-def add(
-    test_set: TestSet, text: formats.TestSetText, choice: MetricChoice, note: str = ""
-) -> Version:
-    """Store `text` as the test set's next version. Only a first version is ready at once."""
+@dataclass(frozen=True)
+class PreparedVersion:
+    """A version that is not saved yet, and how its text differs from the version before it."""
+
+    version: Version
+    new_blocks: list[TestSetBlock]
+    ended_block_ids: list[int]
+
+
+def prepare(
+    test_set: TestSet,
+    latest: Version | None,
+    text: formats.TestSetText,
+    choice: MetricChoice,
+    note: str = "",
+) -> PreparedVersion:
+    """Return `text` as the version that follows `latest`. Only a first version is ready at once."""
     scored = text.scored or [True] * text.size
     if not any(scored):
         raise InputError("No segment would be left to score.")
     measures = choice.measures([text.only_scored(reference) for reference in text.references])
-    number = test_set.versions.count() + 1
-    version = test_set.versions.create(
-        number=number,
+    version = Version(
+        number=latest.number + 1 if latest else 1,
         note=note,
         metrics=[asdict(measure) for measure in measures],
         metric_options=asdict(choice.options),
@@ -30,21 +52,50 @@ def add(
         scored_count=sum(scored),
         reference_count=len(text.references),
         warnings=warnings_about(text, test_set.target_lang),
-        ready=number == 1,
+        ready=latest is None,
     )
-    Segment.objects.bulk_create(_segments(version, text), batch_size=2000)
+    unmatched = _block_ids(latest) if latest else {}
+    new_blocks = []
+    for block in TestSetBlock.cut(_columns(version, text, scored)):
+        block.digest = hashlib.sha256(block.content).hexdigest()
+        is_stored = unmatched.pop((block.column, block.start, block.digest), None) is not None
+        if not is_stored:
+            new_blocks.append(block)
+    return PreparedVersion(version, new_blocks, ended_block_ids=list(unmatched.values()))
+
+
+def store(test_set: TestSet, prepared: PreparedVersion) -> Version:
+    """Save the version, in the transaction that makes the test set or that of `build_on_latest`."""
+    version = prepared.version
+    version.test_set = test_set
+    version.save()
+    ended = TestSetBlock.objects.filter(pk__in=prepared.ended_block_ids)
+    ended.update(last_version=version.number - 1)
+    for block in prepared.new_blocks:
+        block.test_set = test_set
+        block.first_version = version.number
+    TestSetBlock.objects.bulk_create(prepared.new_blocks, BLOCKS_A_STATEMENT)
     test_set.reload_history()
     return version
 
 
-def lock_latest(test_set: TestSet) -> Version:
-    """Lock the test set until the transaction ends, and return its latest version.
+def build_on_latest(test_set: TestSet, prepare_change: Callable[[Version], Store]) -> Version:
+    """Prepare a change to the latest version, store it under the lock, and return the new latest.
 
-    Of two changes at once, the second then builds on the first.
+    If another version came meanwhile, the change is prepared again. Of two changes at once, the
+    second therefore builds on the first.
     """
-    locks.lock(test_set)
-    test_set.reload_history()
-    return test_set.version
+    while True:
+        latest = _latest(test_set)
+        store_change = prepare_change(latest)
+        with transaction.atomic():
+            try:
+                locks.lock(test_set)
+            except TestSet.DoesNotExist:
+                raise _deleted_meanwhile() from None
+            if _identity(_latest(test_set)) == _identity(latest):
+                store_change()
+                return test_set.version
 
 
 def warnings_about(text: formats.TestSetText, lang: str) -> list[str]:
@@ -52,15 +103,32 @@ def warnings_about(text: formats.TestSetText, lang: str) -> list[str]:
     return list(dict.fromkeys([*text.warnings, *formats.check_references(text, lang=lang)]))
 
 
-def _segments(version: Version, text: formats.TestSetText) -> Iterator[Segment]:
-    for position in range(text.size):
-        yield Segment(
-            version=version,
-            number=position + 1,
-            label=text.ids[position] if text.ids else "",
-            source=text.sources[position] if text.sources else "",
-            references=[reference[position] for reference in text.references],
-            document=text.documents[position] if text.documents else "",
-            domain=text.domains[position] if text.domains else "",
-            scored=text.scored[position] if text.scored else True,
-        )
+def _latest(test_set: TestSet) -> Version:
+    test_set.reload_history()
+    if not test_set.history:
+        raise _deleted_meanwhile()
+    return test_set.version
+
+
+def _identity(version: Version) -> tuple[int, datetime]:
+    """Return what tells a version from any other, as a restore can bring one with the same id."""
+    return version.pk, version.created_at
+
+
+def _deleted_meanwhile() -> InputError:
+    return InputError("The test set was deleted meanwhile.")
+
+
+def _block_ids(version: Version) -> dict[tuple[str, int, str], int]:
+    """Return the id of each of the version's blocks, by its column, its start and its digest."""
+    rows = version.blocks.values_list("column", "start", "digest", "pk")
+    return {(column, start, digest): block_id for column, start, digest, block_id in rows}
+
+
+def _columns(
+    version: Version, text: formats.TestSetText, scored: list[bool]
+) -> dict[str, Sequence[Any]]:
+    columns: dict[str, Sequence[Any]] = {"source": text.sources or [], "scored": scored}
+    columns.update(zip(version.reference_columns, text.references, strict=True))
+    optional = {"label": text.ids, "document": text.documents, "domain": text.domains}
+    return columns | {name: values for name, values in optional.items() if values and any(values)}

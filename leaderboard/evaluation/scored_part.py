@@ -56,8 +56,7 @@ class ScoredPart:
 
     @cached_property
     def _scored_positions(self) -> NDArray[np.intp]:
-        numbers = self.version.segments.filter(scored=True).values_list("number", flat=True)
-        return np.array(numbers, np.intp) - 1
+        return np.array(self.version.scored_numbers(), np.intp) - 1
 
     @cached_property
     def documents(self) -> list[str] | None:

@@ -1,15 +1,25 @@
-"""Reading a test set's text from the rows of a version."""
+"""Reading a test set's text from the blocks of a version."""
 
-from dataclasses import replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import compress
-
-from django.db.models import QuerySet
+from typing import Any
 
 from leaderboard.config.lru import LruCache
-from leaderboard.models import Segment, Submission, TestSet, Version
+from leaderboard.models import Submission, TestSet, Version, blocks
 from scoring import formats
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One source with its references, as one version has it."""
+
+    number: int  # It counts from 1, and is the same in every version.
+    source: str
+    references: list[str]
+    scored: bool
 
 
 def handed_out(test_set: TestSet) -> formats.TestSetText:
@@ -18,53 +28,60 @@ def handed_out(test_set: TestSet) -> formats.TestSetText:
     It holds no reference, so nothing that is made from it can leak one.
     """
     first = test_set.history[0]
-    return _handed_out.get((first.pk, first.created_at), lambda: _without_references(first))
+    return _handed_out.get((first.pk, first.created_at), lambda: _text(first, []))
 
 
 def whole(version: Version) -> formats.TestSetText:
     """Return all of the version's text, with its references and its dropped segments."""
-    return replace(_without_references(version), references=_references(version.segments.all()))
+    return _text(version, version.reference_columns)
+
+
+def segments(version: Version, numbers: Collection[int]) -> list[Segment]:
+    """Return the few segments that have these numbers, in order, without reading all the others."""
+    stored = version.blocks.filter(column__in=["source", "scored", *version.reference_columns])
+    rows = blocks.read_rows(stored, [number - 1 for number in numbers])
+    return [_segment(version, position + 1, row) for position, row in rows.items()]
 
 
 def references(version: Version) -> list[list[str]]:
     """Return a list for each reference, with its text for each scored segment."""
-    return _references(version.segments.filter(scored=True))
+    columns = version.scored_columns(*version.reference_columns)
+    return [columns[name] for name in version.reference_columns]
 
 
 def documents(version: Version) -> list[str] | None:
     """Return the document id of each scored segment, or None if the test set has no ids."""
-    ids = list(version.segments.filter(scored=True).values_list("document", flat=True))
+    ids = version.scored_columns("document")["document"]
     return ids if any(ids) else None
 
 
 def sources(version: Version) -> list[str]:
     """Return the source of each scored segment."""
-    return list(version.segments.filter(scored=True).values_list("source", flat=True))
+    return version.scored_columns("source")["source"]
 
 
 def output(version: Version, submission: Submission) -> list[str]:
     """Return the submission's output for each scored segment."""
-    segments: list[str] = submission.output.segments
-    if version.scored_count == len(segments):
-        return segments
-    return list(compress(segments, version.segments.values_list("scored", flat=True)))
+    all_segments: list[str] = submission.output.segments
+    if version.scored_count == len(all_segments):
+        return all_segments
+    return list(compress(all_segments, version.columns("scored")["scored"]))
 
 
-def _references(segments: QuerySet[Segment]) -> list[list[str]]:
-    by_segment = segments.values_list("references", flat=True)
-    return [list(reference) for reference in zip(*by_segment, strict=True)]
+def _segment(version: Version, number: int, row: dict[str, Any]) -> Segment:
+    its_references = [row[name] for name in version.reference_columns]
+    return Segment(number, row["source"], its_references, row["scored"])
 
 
-def _without_references(version: Version) -> formats.TestSetText:
-    rows = version.segments.values_list("source", "label", "document", "domain", "scored")
-    sources, labels, documents, domains, scored = map(list, zip(*rows, strict=True))
+def _text(version: Version, reference_columns: list[str]) -> formats.TestSetText:
+    columns = version.columns("source", "label", "document", "domain", "scored", *reference_columns)
     return formats.TestSetText(
-        sources=sources,
-        references=[],
-        ids=labels if any(labels) else None,
-        documents=documents if any(documents) else None,
-        domains=domains if any(domains) else None,
-        scored=None if all(scored) else scored,
+        sources=columns["source"],
+        references=[columns[name] for name in reference_columns],
+        ids=columns.get("label"),
+        documents=columns.get("document"),
+        domains=columns.get("domain"),
+        scored=None if all(columns["scored"]) else columns["scored"],
         format=version.test_set.format,
         meta=version.test_set.meta,
     )

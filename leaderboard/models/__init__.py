@@ -1,7 +1,14 @@
 """What the site stores, one module for each subject."""
 
 from leaderboard.models.accounts import ApiToken, RateWindow, User
-from leaderboard.models.corpora import Corpus, CorpusFile, Draw, OverlapCheck, TrainingData
+from leaderboard.models.corpora import (
+    Corpus,
+    CorpusFile,
+    Draw,
+    DrawBlock,
+    OverlapCheck,
+    TrainingData,
+)
 from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
@@ -23,8 +30,8 @@ from leaderboard.models.testsets import (
     Draft,
     DraftFile,
     FileRole,
-    Segment,
     TestSet,
+    TestSetBlock,
     Version,
 )
 
@@ -37,6 +44,7 @@ __all__ = [
     "Draft",
     "DraftFile",
     "Draw",
+    "DrawBlock",
     "Event",
     "FileRole",
     "Job",
@@ -51,13 +59,13 @@ __all__ = [
     "Publication",
     "RateWindow",
     "Screening",
-    "Segment",
     "Split",
     "Statistics",
     "Submission",
     "Task",
     "Team",
     "TestSet",
+    "TestSetBlock",
     "TestSetRanking",
     "TrainingData",
     "Upload",

@@ -5,6 +5,8 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 
+from leaderboard.models.blocks import TextBlock
+from leaderboard.models.fields import LongJSONField
 from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import FileRole, TestSet
 
@@ -20,7 +22,7 @@ class Corpus(models.Model):
     # This is null until the columns are chosen.
     selection = models.JSONField(null=True)
     # This is null until a worker has read the corpus through.
-    survey = models.JSONField(null=True)
+    survey = LongJSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -56,7 +58,8 @@ class Draw(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="draws")
     plan = models.JSONField()
-    sample = models.JSONField(null=True)
+    # This is null until a worker has drawn the sample, whose rows are in the blocks.
+    report = LongJSONField(null=True)
     # These are the ids of the confirmed draws that it keeps clear of.
     avoids = models.JSONField(default=list)
     test_set = models.OneToOneField(TestSet, models.SET_NULL, null=True, related_name="draw")
@@ -69,6 +72,20 @@ class Draw(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("draw", args=[self.corpus.task.slug, self.pk])
+
+
+class DrawBlock(TextBlock):
+    """A piece of a drawn sample.
+
+    The columns are "line", "side 0" (the source) and so on, and any "document" and "domain".
+    """
+
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="blocks", db_index=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["draw", "column", "start"], name="draw_block_place")
+        ]
 
 
 class TrainingData(models.Model):
@@ -90,7 +107,7 @@ class OverlapCheck(models.Model):
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="overlap_checks")
     name = models.CharField(max_length=255)
     file = models.FileField(upload_to=storage_name, blank=True)
-    result = models.JSONField(null=True)
+    result = LongJSONField(null=True)
 
     class Meta:
         ordering = ["-pk"]

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from leaderboard.models.accounts import User
+from leaderboard.models.fields import LongJSONField
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Team
 from leaderboard.models.testsets import TestSet
@@ -82,7 +83,7 @@ class Output(models.Model):
 
     submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True)
     # There is one string for each segment, scored or not.
-    segments = models.JSONField()
+    segments = LongJSONField()
 
     def __str__(self) -> str:
         return f"output of {self.submission}"

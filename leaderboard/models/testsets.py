@@ -1,10 +1,14 @@
-"""A test set, its versions and their segments, and the uploaded files that become one."""
+"""A test set, its versions and their text, and the uploaded files that become one."""
 
 from functools import cached_property
+from itertools import compress
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 
+from leaderboard.models.blocks import TextBlock, read_columns
+from leaderboard.models.fields import LongJSONField
 from leaderboard.models.measures import Measure
 from leaderboard.models.origins import Origin
 from leaderboard.models.splits import Split
@@ -41,12 +45,12 @@ class TestSet(models.Model):
     method_options = models.JSONField(default=dict)
     format = models.CharField(max_length=20)
     # This is a `SourceMeta`, with which the source is written again.
-    meta = models.JSONField(default=dict)
+    meta = LongJSONField(default=dict)
     source_formats = models.JSONField(default=list)
     segment_count = models.PositiveIntegerField()
     split = models.ForeignKey(Split, models.RESTRICT, related_name="test_sets")
     # This holds the fields of an `Origin`, and is empty for an uploaded test set.
-    origin = models.JSONField(default=dict)
+    origin = LongJSONField(default=dict)
     # Anyone may download this output.
     example = models.TextField(blank=True)
     # This is the last estimate of the gap that the test set can detect.
@@ -133,27 +137,55 @@ class Version(models.Model):
     def options(self) -> MetricOptions:
         return MetricOptions(**self.metric_options)
 
+    @property
+    def blocks(self) -> "models.QuerySet[TestSetBlock]":
+        """Return the blocks that hold this version's text."""
+        begun = TestSetBlock.objects.filter(
+            test_set=self.test_set_id, first_version__lte=self.number
+        )
+        return begun.exclude(last_version__lt=self.number)
 
-class Segment(models.Model):
-    """One source with its references, as one version has it."""
+    @property
+    def reference_columns(self) -> list[str]:
+        """Return the name of each reference's column."""
+        return [f"reference {number}" for number in range(1, self.reference_count + 1)]
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="segments", db_index=False)
-    # A segment has the same number, from 1, in every version.
-    number = models.PositiveIntegerField()
-    # This is its id in the organizer's file, if it had one.
-    label = models.TextField(blank=True)
-    source = models.TextField(blank=True)
-    references = models.JSONField()
-    document = models.TextField(blank=True)
-    domain = models.TextField(blank=True)
-    scored = models.BooleanField(default=True)
+    def columns(self, *names: str) -> dict[str, list[Any]]:
+        """Return those of the named columns that the version has, with a value for each segment."""
+        return read_columns(self.blocks.filter(column__in=names))
+
+    def scored_columns(self, *names: str) -> dict[str, list[str]]:
+        """Return the named columns for the scored segments. One that the version lacks is blank."""
+        columns = self.columns("scored", *names)
+        blank = [""] * len(columns["scored"])
+        return {name: list(compress(columns.get(name, blank), columns["scored"])) for name in names}
+
+    def scored_numbers(self) -> list[int]:
+        """Return the number of each scored segment, counted from 1."""
+        flags = self.columns("scored")["scored"]
+        return list(compress(range(1, len(flags) + 1), flags))
+
+
+class TestSetBlock(TextBlock):
+    """A piece of a test set's text, which consecutive versions share for as long as it is the same.
+
+    The columns are "source", "scored", and "reference 1" and so on. "label" (a segment's id in the
+    organizer's file), "document" and "domain" are there only if some segment has one.
+    """
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="blocks", db_index=False)
+    # These are the numbers of the versions that have it. The last is null while the latest has it.
+    first_version = models.PositiveIntegerField()
+    last_version = models.PositiveIntegerField(null=True)
+    # This is a digest of the content, by which a new version finds the blocks that it can keep.
+    digest = models.CharField(max_length=64)
 
     class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["version", "number"], name="segment_number")]
-
-    def __str__(self) -> str:
-        return f"segment {self.number}"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["test_set", "column", "start", "first_version"], name="test_set_block_place"
+            )
+        ]
 
 
 class Draft(models.Model):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Submission, Task, Team, TestSet
+from leaderboard.models import Submission, Task, TestSet
 from leaderboard.models.validators import max_length_of
 from leaderboard.organizing import tasks, testsets
 from leaderboard.participating import submitting, teams
@@ -23,8 +23,12 @@ class ImportedSystem:
     output: formats.SystemOutput
     description: str = ""
 
+    @property
+    def name(self) -> str:
+        """Return as much of the output's name as a submission holds."""
+        return str(self.output.name)[: max_length_of(Submission, "name")]
 
-@transaction.atomic
+
 def load(
     task: Task,
     test_set: TestSet,
@@ -36,23 +40,28 @@ def load(
 
     It is all or nothing, and what is there already must be the same as what is given.
     """
-    with _naming_the_field("task"):
-        task = Task.objects.filter(slug=task.slug).first() or tasks.create(None, task)
-    if existing := task.test_sets.filter(slug=test_set.slug).first():
-        _require_same(existing, text, metrics)
-        test_set = existing
+    stored = _same_test_set(task, test_set, text, metrics)
+    if stored:
+        handed_out, lang = versions.handed_out(stored), stored.target_lang
+        systems = [system for system in systems if _is_new(stored, system)]
     else:
         test_set.task = task
         with _naming_the_field("test set"):
-            testsets.create(None, test_set, text, metrics)
-    team = teams.of_organizers(task)
-    entered = []
-    for system in systems:
-        if submission := _enter_if_new(test_set, team, system):
-            entered.append(submission)
-    if entered:
-        audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
-    return test_set, entered
+            first_version = testsets.prepare(test_set, text, metrics)
+        handed_out, lang = replace(text, references=[]), test_set.target_lang
+    checked = [
+        replace(system, output=submitting.with_warnings(system.output, handed_out, lang))
+        for system in systems
+    ]
+    with transaction.atomic():
+        with _naming_the_field("task"):
+            task = Task.objects.filter(slug=task.slug).first() or tasks.create(None, task)
+        # Another import may have made the test set, or entered a system, in the meantime.
+        stored = stored or _same_test_set(task, test_set, text, metrics)
+        if stored is None:
+            test_set.task = task
+            stored = testsets.store(None, test_set, first_version)
+        return stored, _enter_new(stored, checked)
 
 
 @contextmanager
@@ -66,21 +75,43 @@ def _naming_the_field(subject: str) -> Iterator[None]:
         raise InputError(f"The {subject}'s {name}: {messages[0]}") from None
 
 
-def _enter_if_new(test_set: TestSet, team: Team, system: ImportedSystem) -> Submission | None:
-    name = str(system.output.name)[: max_length_of(Submission, "name")]
-    known = team.submissions.filter(test_set=test_set, name=name, withdrawn=False).first()
-    if known:
-        if known.output.segments != system.output.segments:
-            raise InputError(
-                f"{test_set.slug} already has a system “{name}” with other text. "
-                "Rename the file, or withdraw that system on the site."
-            )
-        return None
-    submission = Submission(test_set=test_set, team=team, name=name, description=system.description)
-    output = submitting.with_warnings(system.output, test_set)
-    # The file itself is not kept, as one in WMT XML may hold the references and every other system.
-    with _naming_the_field("system"):
-        return submitting.enter_text(submission, output)
+def _enter_new(test_set: TestSet, systems: Sequence[ImportedSystem]) -> list[Submission]:
+    team = teams.of_organizers(test_set.task)
+    entered = []
+    for system in systems:
+        if not _is_new(test_set, system):
+            continue
+        submission = Submission(
+            test_set=test_set, team=team, name=system.name, description=system.description
+        )
+        # The file is not kept, as one in WMT XML may hold the references and every other system.
+        with _naming_the_field("system"):
+            entered.append(submitting.enter_text(submission, system.output))
+    if entered:
+        audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
+    return entered
+
+
+def _is_new(test_set: TestSet, system: ImportedSystem) -> bool:
+    """Return whether the system is not entered yet, and refuse if its name has other text."""
+    baselines = test_set.submissions.filter(team__of_organizers=True, withdrawn=False)
+    known = baselines.filter(name=system.name).first()
+    if known and known.output.segments != system.output.segments:
+        raise InputError(
+            f"{test_set.slug} already has a system “{system.name}” with other text. "
+            "Rename the file, or withdraw that system on the site."
+        )
+    return known is None
+
+
+def _same_test_set(
+    task: Task, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice
+) -> TestSet | None:
+    """Return the stored test set at this address, if there is one, and refuse if it differs."""
+    stored = TestSet.objects.filter(task__slug=task.slug, slug=test_set.slug).first()
+    if stored:
+        _require_same(stored, text, metrics)
+    return stored
 
 
 def _require_same(test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice) -> None:

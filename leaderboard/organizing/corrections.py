@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from django.conf import settings
-from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from leaderboard.evaluation import new_versions, rankings, statistics, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.jobs.lease import Store
 from leaderboard.models import TestSet, User, Version
 from leaderboard.rules import audit, entries
 from scoring import formats
@@ -90,30 +90,38 @@ def set_scored(
     return _correct(user, test_set, edit, what, reason)
 
 
-def add_version(
-    user: User, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice, note: str
-) -> Version:
-    """Store and log the next version, and have every active entry scored against it.
+def prepare_version(
+    user: User, latest: Version, text: formats.TestSetText, metrics: MetricChoice, note: str
+) -> Store:
+    """Prepare the version that follows `latest`, for `new_versions.build_on_latest`.
 
-    The caller holds the lock of `new_versions.lock_latest`.
+    The function that it returns stores and logs it, and has every active entry scored against it.
     """
-    version = new_versions.add(test_set, text, metrics, note)
-    audit.record(user, test_set, f"Version {version.number}: {note}")
-    for submission_id in entries.active(test_set).order_by("pk").values_list("pk", flat=True):
-        statistics.request(submission_id, version)
-    rankings.request(test_set)
-    return version
+    test_set = latest.test_set
+    prepared = new_versions.prepare(test_set, latest, text, metrics, note)
+
+    def store() -> None:
+        version = new_versions.store(test_set, prepared)
+        audit.record(user, test_set, f"Version {version.number}: {note}")
+        for submission_id in entries.active(test_set).order_by("pk").values_list("pk", flat=True):
+            statistics.request(submission_id, version)
+        rankings.request(test_set)
+
+    return store
 
 
-@transaction.atomic
 def _correct(user: User, test_set: TestSet, edit: TextEdit, what: str, reason: str) -> Version:
     """Make a new version from the latest one's text, as `edit` changes it."""
-    latest = new_versions.lock_latest(test_set)
-    text = versions.whole(latest)
-    edited = edit(text)
-    if edited.references == text.references and edited.scored == text.scored:
-        raise InputError("That would change nothing.")
-    return add_version(user, test_set, edited, MetricChoice.of(latest), f"{what} {reason}".strip())
+    note = f"{what} {reason}".strip()
+
+    def prepare(latest: Version) -> Store:
+        text = versions.whole(latest)
+        edited = edit(text)
+        if edited.references == text.references and edited.scored == text.scored:
+            raise InputError("That would change nothing.")
+        return prepare_version(user, latest, edited, MetricChoice.of(latest), note)
+
+    return new_versions.build_on_latest(test_set, prepare)
 
 
 def _read_references(test_set: TestSet, file: formats.File) -> formats.TestSetText:

@@ -10,21 +10,29 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Draft, Task, TestSet, User
+from leaderboard.models import Draft, DraftFile, Task, TestSet, User
 from leaderboard.organizing import testsets
 from leaderboard.rules import uploads
 from scoring import formats
 from scoring.errors import InputError
 
+_GONE = "These files were made into a test set, or discarded, meanwhile."
 
-@transaction.atomic
+
 def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool) -> Draft:
     """Keep the files until the organizer confirms. Those that need no choice are read at once."""
-    draft = Draft.objects.create(task=task)
-    for role, upload in files:
-        draft.files.create(role=role, name=uploads.name_of(upload), content=upload.read())
-    if not choose and preview(draft, formats.Selection()) is None:
-        select(draft, formats.Selection())
+    draft = Draft(task=task)
+    rows = [
+        DraftFile(role=role, name=uploads.name_of(upload), content=upload.read())
+        for role, upload in files
+    ]
+    uploaded = _as_files(rows)
+    if not choose and formats.preview(uploaded.source, limits=settings.LIMITS) is None:
+        _read(uploaded, formats.Selection())
+        draft.selection = asdict(formats.Selection())
+    with transaction.atomic():
+        draft.save()
+        draft.files.add(*rows, bulk=False)
     return draft
 
 
@@ -41,28 +49,36 @@ def select(draft: Draft, selection: formats.Selection) -> None:
 
 
 def read(draft: Draft) -> formats.TestSetText:
-    files = _files(draft)
+    return _read(_files(draft), formats.Selection(**(draft.selection or {})))
+
+
+def confirm(user: User, draft: Draft, test_set: TestSet, metrics: MetricChoice) -> None:
+    """Make the test set from the draft's files, which are then deleted."""
+    first_version = testsets.prepare(test_set, read(draft), metrics)
+    with transaction.atomic():
+        deleted, _ = Draft.objects.filter(pk=draft.pk).delete()
+        if not deleted:
+            raise InputError(_GONE)
+        testsets.store(user, test_set, first_version)
+
+
+def _read(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.TestSetText:
     text = formats.read_test_set(
-        files.source,
-        files.references,
-        files.documents,
-        selection=formats.Selection(**(draft.selection or {})),
-        limits=settings.LIMITS,
+        files.source, files.references, files.documents, selection=selection, limits=settings.LIMITS
     )
     if text.sources is None:
         raise InputError(f"{files.source.name} holds no source text.")
     return text
 
 
-@transaction.atomic
-def confirm(user: User, draft: Draft, test_set: TestSet, metrics: MetricChoice) -> None:
-    """Make the test set from the draft's files, which are then deleted."""
-    testsets.create(user, test_set, read(draft), metrics)
-    draft.delete()
-
-
 def _files(draft: Draft) -> uploads.ParallelFiles:
+    rows = list(draft.files.all())
+    if not rows:
+        raise InputError(_GONE)
+    return _as_files(rows)
+
+
+def _as_files(rows: Iterable[DraftFile]) -> uploads.ParallelFiles:
     return uploads.ParallelFiles.from_roles(
-        (file.role, formats.File.from_bytes(file.name, bytes(file.content)))
-        for file in draft.files.all()
+        (row.role, formats.File.from_bytes(row.name, bytes(row.content))) for row in rows
     )

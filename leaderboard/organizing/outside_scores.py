@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.conf import settings
-from django.db import transaction
 from django.utils.text import slugify
 
 from leaderboard.evaluation import new_versions, versions
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Measure, Submission, TestSet, User, Version
+from leaderboard.jobs.lease import Store
+from leaderboard.models import Measure, OutsideScores, Submission, TestSet, User, Version
 from leaderboard.organizing import testset_settings
 from leaderboard.rules import entries
 from scoring import formats, metrics
@@ -23,6 +23,8 @@ LONGEST_LABEL = 60
 # A message lists this many names at most, and this many characters of each.
 _MOST_NAMES = 20
 _LONGEST_NAME = 200
+# One row can take 16 MB, and PostgreSQL limits a statement to 1 GB.
+_ROWS_A_STATEMENT = 10
 
 
 def uploaded(version: Version) -> list[Measure]:
@@ -30,7 +32,6 @@ def uploaded(version: Version) -> list[Measure]:
     return [measure for measure in version.measures if measure.kind == Outside.name]
 
 
-@transaction.atomic
 def upload(
     user: User,
     test_set: TestSet,
@@ -45,7 +46,6 @@ def upload(
     metric = Mean(_metric_name(label), label, higher_is_better)
     ratings = read_ratings(file, limits=settings.LIMITS)
     places = ratings.places(test_set.segment_count, versions.handed_out(test_set).ids)
-    latest = new_versions.lock_latest(test_set)
 
     primaries = entries.official(test_set)
     rated, unknown = _match(ratings, _entries_by_name(test_set, primaries), skip_unknown)
@@ -53,10 +53,21 @@ def upload(
         entry.pk: to_statistics(ratings.scores[system], places, test_set.segment_count)
         for entry, system in rated.items()
     }
-    choice = _with_measure(MetricChoice.of(latest), Outside.store(metric, tables), official)
-    version = testset_settings.change_metrics(user, test_set, choice)
-    if version == latest:
-        raise InputError("That would change nothing.")
+    measure, rows = Outside.prepare(metric, tables)
+
+    def prepare(latest: Version) -> Store:
+        choice = _with_measure(MetricChoice.of(latest), measure, official)
+        store_metrics = testset_settings.prepare_metrics(user, latest, choice)
+        if store_metrics is None:
+            raise InputError("That would change nothing.")
+
+        def store() -> None:
+            OutsideScores.objects.bulk_create(rows, _ROWS_A_STATEMENT, ignore_conflicts=True)
+            store_metrics()
+
+        return store
+
+    version = new_versions.build_on_latest(test_set, prepare)
 
     warnings = list(ratings.warnings)
     if unknown:

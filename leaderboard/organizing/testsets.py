@@ -16,11 +16,17 @@ from scoring import formats
 from scoring.errors import InputError
 
 
-@transaction.atomic
 def create(
     user: User | None, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice
 ) -> TestSet:
-    """Save a new test set with `text` as its first version. The references may come later.
+    """Save a new test set with `text` as its first version. The references may come later."""
+    return store(user, test_set, prepare(test_set, text, metrics))
+
+
+def prepare(
+    test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice
+) -> new_versions.PreparedVersion:
+    """Check and fill in a new test set, and return its first version. Call it in no transaction.
 
     Pages, the API and `deadheat import` all come through here, and so meet the same checks.
     A bad value of a field raises ValidationError by field.
@@ -36,14 +42,24 @@ def create(
     test_set.source_formats = formats.source_formats(text)
     # The whole method is stored, so that a later release's defaults cannot change it.
     test_set.method_options = asdict(test_set.method)
-    test_set.split = public_parts.share_or_save(splits.new_split(test_set.task, text))
+    test_set.split = splits.new_split(test_set.task, text)
+    return new_versions.prepare(test_set, None, text, metrics)
+
+
+@transaction.atomic
+def store(
+    user: User | None, test_set: TestSet, first_version: new_versions.PreparedVersion
+) -> TestSet:
+    """Save a new test set with the version that `prepare` has returned."""
+    test_set.split.task = test_set.task  # An import has found or made the task only now.
+    test_set.split = public_parts.share_or_save(test_set.split)
     try:
         with transaction.atomic():
             test_set.save()
     except IntegrityError:
         raise InputError(f"This task already has a test set at “{test_set.slug}”.") from None
-    new_versions.add(test_set, text, metrics)
-    audit.record(user, test_set, f"Added the test set, with {text.size:,} segments.")
+    new_versions.store(test_set, first_version)
+    audit.record(user, test_set, f"Added the test set, with {test_set.segment_count:,} segments.")
     queue.request(Job.Kind.OVERALL, test_set.task_id)
     return test_set
 

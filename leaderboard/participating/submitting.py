@@ -25,19 +25,21 @@ def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput
     if not role.organizes:
         ratelimit.spend("upload", role.user.pk)
     file = formats.File.from_bytes(upload.name, bytes(upload.content))
-    outputs = formats.read_outputs(file, versions.handed_out(test_set), limits=settings.LIMITS)
+    handed_out = versions.handed_out(test_set)
+    outputs = formats.read_outputs(file, handed_out, limits=settings.LIMITS)
     if len(outputs) > 1:
         names = ", ".join(str(output.name) for output in outputs)
         raise InputError(
             f"{upload.name} holds {len(outputs)} systems ({names}). Submit one at a time."
         )
-    return with_warnings(outputs[0], test_set)
+    return with_warnings(outputs[0], handed_out, test_set.target_lang)
 
 
-def with_warnings(output: formats.SystemOutput, test_set: TestSet) -> formats.SystemOutput:
+def with_warnings(
+    output: formats.SystemOutput, handed_out: formats.TestSetText, lang: str
+) -> formats.SystemOutput:
     """Return the output with the warnings added that a look at it beside the source gives."""
-    text = versions.handed_out(test_set)
-    found = formats.check_output(output.segments, text, lang=test_set.target_lang)
+    found = formats.check_output(output.segments, handed_out, lang=lang)
     return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
 
 

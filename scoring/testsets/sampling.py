@@ -1,8 +1,7 @@
 """Drawing a test set: one pass over the corpus to decide, and one to fetch the rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,25 +23,9 @@ _FIRST_PASS_SHARE = 0.8  # The first pass is this much of the progress, and the 
 
 @dataclass(frozen=True)
 class Sample(Rows):
-    """The drawn rows and the report on them. Sites store it as JSON."""
+    """The drawn rows and the report on them."""
 
     report: Report
-
-    def as_dict(self) -> dict[str, Any]:
-        # `asdict(self)` would visit and copy every text.
-        return {
-            "lines": self.lines,
-            "sides": self.sides,
-            "documents": self.documents,
-            "domains": self.domains,
-            "report": asdict(self.report),
-        }
-
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        fields = dict(data)
-        fields["report"] = Report.from_dict(data["report"])
-        return cls(**fields)
 
 
 @dataclass(frozen=True)

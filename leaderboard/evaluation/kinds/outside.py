@@ -25,15 +25,14 @@ class Outside(MeasureKind):
     remedy = "Upload them again"
 
     @classmethod
-    def store(cls, metric: Mean, tables: StatisticsById) -> Measure:
-        """Store a table for each submission, with a row for every segment, as a new measure."""
+    def prepare(cls, metric: Mean, tables: StatisticsById) -> tuple[Measure, list[OutsideScores]]:
+        """Return a new measure, and the rows to save with it. A table covers every segment."""
         signature = _signature(metric, tables)
         rows = [
             OutsideScores(submission_id=submission_id, signature=signature, npy=arrays.pack(table))
             for submission_id, table in tables.items()
         ]
-        OutsideScores.objects.bulk_create(rows, ignore_conflicts=True)
-        return Measure(
+        measure = Measure(
             name=metric.name,
             label=metric.label,
             signature=signature,
@@ -41,6 +40,7 @@ class Outside(MeasureKind):
             slow=False,
             kind=cls.name,
         )
+        return measure, rows
 
     def metric(self, options: MetricOptions) -> Metric:
         return Mean(self.measure.name, self.measure.label, self.measure.higher_is_better)

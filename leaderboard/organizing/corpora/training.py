@@ -12,7 +12,7 @@ from django.core.files import File
 
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Corpus, TrainingData
-from leaderboard.organizing.corpora import drawing, files
+from leaderboard.organizing.corpora import files, samples
 from leaderboard.rules import uploads
 from scoring import testsets as sampling
 from scoring.formats.streams.files import base_name
@@ -38,7 +38,7 @@ def write(corpus_id: int, progress: Progress) -> Store:
         packed = stack.enter_context(TemporaryFile())
         counts = sampling.write_training(
             reader,
-            drawing.samples(data.avoids),
+            samples.read_all(data.avoids),
             sides,
             progress=lambda share: progress(_READING_SHARE * share),
         )

@@ -5,15 +5,13 @@ from dataclasses import asdict, replace
 from typing import Annotated, Self
 
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import Field
 
-from leaderboard.evaluation import new_versions
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
-from leaderboard.models import TestSet
+from leaderboard.models import TestSet, Version
 from leaderboard.models.validators import MAX_SEED
 from leaderboard.organizing import corrections, outside_scores, testset_settings, testsets
 from leaderboard.rules import access, uploads
@@ -173,12 +171,12 @@ def change_test_set(
     given = body.given()
     details = {name: given[name] for name in TestSet.DETAILS if name in given}
     method_changes = {name: given[name] for name in asdict(found.method) if name in given}
-    with transaction.atomic():
-        metrics = MetricChoice.of(new_versions.lock_latest(found))
-        if "metrics" in given:
-            metrics = replace(metrics, names=body.metrics)
-        method = replace(found.method, **method_changes)
-        testset_settings.change(role.user, found, details, metrics, method)
+
+    def choose_metrics(latest: Version) -> MetricChoice:
+        metrics = MetricChoice.of(latest)
+        return replace(metrics, names=body.metrics) if "metrics" in given else metrics
+
+    testset_settings.change(role.user, found, details, choose_metrics, method_changes)
     return TestSetInfo.of(role, found)
 
 

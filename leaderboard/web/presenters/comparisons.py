@@ -1,7 +1,5 @@
 """Loads two ranked systems, with the test set's text, into the library's `Comparison`."""
 
-from itertools import compress
-
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
@@ -40,14 +38,14 @@ def _load(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSyste
 
 
 def _texts(test_set: TestSet, scored_part: ScoredPart) -> Texts:
-    scored = scored_part.version.segments.filter(scored=True)
-    rows = scored.values_list("number", "source", "references", "document", "domain")
-    in_the_part = compress(rows, scored_part.mask)
-    numbers, sources, references, documents, domains = zip(*in_the_part, strict=True)
+    version = scored_part.version
+    scored = version.scored_columns("source", "document", "domain", *version.reference_columns)
+    columns = {name: scored_part.cut(values) for name, values in scored.items()}
+    documents, domains = columns["document"], columns["domain"]
     return Texts(
-        numbers=numbers,
-        references=list(zip(*references, strict=True)),
-        sources=sources,
+        numbers=(scored_part.positions + 1).tolist(),
+        references=[columns[name] for name in version.reference_columns],
+        sources=columns["source"],
         documents=documents if any(documents) else None,
         domains=domains if any(domains) else None,
         source_lang=test_set.source_lang,

@@ -27,7 +27,7 @@ def present(
     reading = JobStatus(role, survey_job, "Reading the corpus")
     writing = JobStatus(role, training_job, "Writing the training data")
     survey = files.survey_of(corpus)
-    draws = corpus.draws.defer("sample").select_related("test_set")
+    draws = corpus.draws.defer("report").select_related("test_set")
     data = training.current(corpus)
     return CorpusPage(
         corpus=corpus,

@@ -6,7 +6,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from leaderboard.evaluation import power
+from leaderboard.evaluation import power, versions
 from leaderboard.evaluation.power import PowerReport
 from leaderboard.models import Job, OverlapCheck, TestSet
 from leaderboard.rules.access import Role
@@ -87,8 +87,8 @@ def overlap(role: Role, check: OverlapCheck, job: Job | None, params: QueryDict)
     found = Overlap.from_dict(check.result) if check.result else None
     paging = Paginator(found.matches if found else [], _MATCHES_A_PAGE).get_page(params.get("page"))
     numbers = [match.segment for match in paging]
-    segments = check.test_set.version.segments.filter(number__in=numbers)
-    sources = dict(segments.values_list("number", "source"))
+    segments = versions.segments(check.test_set.version, numbers)
+    sources = {segment.number: segment.source for segment in segments}
     status = JobStatus(role, job, "Searching")
     return OverlapPage(
         check=check,

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import QueryDict
 
 from leaderboard.evaluation import new_versions
 from leaderboard.models import Draft, Draw, Job
-from leaderboard.organizing.corpora import drawing
+from leaderboard.organizing.corpora import drawing, samples
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import JobStatus
+from leaderboard.web.presenters.long_lists import page_of
 from scoring import testsets as sampling
 from scoring.formats import TestSetText
 from scoring.plots import Figure
@@ -76,12 +78,10 @@ def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
 
 def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> DrawPage:
     rows, report = None, None
-    if draw.sample:
-        sample = sampling.Sample.from_dict(draw.sample)
-        sources, *references = sample.sides
-        all_rows = _rows(sample.lines, sources, references)
-        rows = Paginator(all_rows, _ROWS_A_PAGE).get_page(params.get("page"))
-        report = draw_report(sample.report)
+    if draw.report:
+        drawn = sampling.Report.from_dict(draw.report)
+        rows = page_of(range(drawn.segments), _ROWS_A_PAGE, params, partial(_drawn_rows, draw))
+        report = draw_report(drawn)
     status = JobStatus(role, job, "Drawing")
     return DrawPage(
         draw=draw,
@@ -90,7 +90,7 @@ def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> Dra
         rows=rows,
         report=report,
         outdated=drawing.is_outdated(draw),
-        live=status.unfinished and not draw.sample,
+        live=status.unfinished and not draw.report,
     )
 
 
@@ -102,6 +102,11 @@ def draw_report(report: sampling.Report) -> DrawReport:
         counts=sampling.report_counts(report),
         figures={f"draw-{number}": figure for number, figure in enumerate(figures, 1)},
     )
+
+
+def _drawn_rows(draw: Draw, positions: Sequence[int]) -> list[PreviewRow]:
+    rows = samples.rows_at(draw, positions)
+    return [PreviewRow(line, source, references) for line, (source, *references) in rows.items()]
 
 
 def _rows(

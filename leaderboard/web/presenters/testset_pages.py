@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import QueryDict
 
+from leaderboard.evaluation import versions
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Segment, Submission, TestSet, Version
+from leaderboard.models import Job, Submission, TestSet, Version
 from leaderboard.organizing import testsets
 from leaderboard.results.activity import Activity
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import submissions, task_parts, wording
 from leaderboard.web.presenters.elements import JobStatus, Link
+from leaderboard.web.presenters.long_lists import page_of
 from leaderboard.web.presenters.submissions import SubmissionRow
 from scoring.wording import counted
 
@@ -43,7 +46,7 @@ class FoldedForm:
 class CorrectionsPage:
     folds: list[FoldedForm]
     reference_numbers: range
-    segments: "Page[Segment]"
+    segments: "Page[versions.Segment]"
 
 
 def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOverview:
@@ -77,8 +80,9 @@ def _summary(version: Version) -> str:
 def corrections(version: Version, forms: Sequence[BaseForm], params: QueryDict) -> CorrectionsPage:
     """Return the page. The first of the forms must be the one that uploads a reference."""
     needed_next = None if version.reference_count else forms[0]
+    numbers = range(1, version.test_set.segment_count + 1)
     return CorrectionsPage(
         folds=[FoldedForm(form, is_open=form.is_bound or form is needed_next) for form in forms],
         reference_numbers=range(1, version.reference_count + 1),
-        segments=Paginator(version.segments.all(), _SEGMENTS_A_PAGE).get_page(params.get("page")),
+        segments=page_of(numbers, _SEGMENTS_A_PAGE, params, partial(versions.segments, version)),
     )

@@ -1,5 +1,7 @@
 """The organizers' pages for one test set."""
 
+from dataclasses import asdict
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -43,7 +45,7 @@ def change(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             testset_settings.change(
-                role.user, test_set, form.details, form.metric_choice, form.method
+                role.user, test_set, form.details, lambda _: form.metric_choice, asdict(form.method)
             )
             messages.success(request, "The settings are saved.")
             return redirect("manage-test-set", role.task.slug, test_set.slug)

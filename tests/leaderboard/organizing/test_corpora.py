@@ -64,7 +64,7 @@ def test_a_stride_spans_the_corpus_and_the_test_set_records_it(campaign, corpus)
 
 def test_too_large_a_draw_says_how_much_there_is(campaign, corpus):
     assert "1,999" in campaign.page(draw(campaign, corpus, 5000), "olga")
-    assert Draw.objects.get().sample is None
+    assert Draw.objects.get().report is None
 
 
 def test_two_draws_and_the_training_data_never_overlap(campaign, corpus):

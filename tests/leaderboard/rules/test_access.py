@@ -14,7 +14,7 @@ from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Task, TestSet
 from leaderboard.operations import first_operator
 from leaderboard.organizing import baselines, drafts, outside_scores
-from leaderboard.organizing.corpora import drawing, files, overlap
+from leaderboard.organizing.corpora import drawing, files, overlap, samples
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import result_emails
 from leaderboard.web.api.root import api
@@ -189,7 +189,7 @@ def world(campaign, mail_server):
     work()
     c.draw.refresh_from_db()
     origin = {"corpus": c.corpus.name, "plan": c.draw.plan}
-    origin |= {"lines": c.draw.sample["lines"], "report": c.draw.sample["report"]}
+    origin |= {"lines": samples.read(c.draw.pk).lines, "report": c.draw.report}
     TestSet.objects.update(origin=origin)
     return c
 

@@ -1,11 +1,12 @@
 import json
 import tracemalloc
 from collections import Counter
+from dataclasses import asdict
 
 import pytest
 
 from scoring.errors import InputError
-from scoring.testsets import METHODS, UNITS, Filters, Plan, Sample, draw
+from scoring.testsets import METHODS, UNITS, Filters, Plan, Report, draw
 from tests.scoring.testsets.corpora import corpus_of, numbered, pairs, removed, wmt
 from tests.shared import lines
 
@@ -142,10 +143,10 @@ def test_a_draw_that_cannot_be_made_is_refused_with_the_numbers(corpus, plan, ca
         draw(corpus, plan)
 
 
-def test_a_sample_survives_json():
+def test_a_report_survives_json():
     corpus = numbered(9, [f"news\t{row // 2}" for row in range(9)])
-    sample = draw(corpus, Plan(3, filters=Filters(empty=True)))
-    assert Sample.from_dict(json.loads(json.dumps(sample.as_dict()))) == sample
+    report = draw(corpus, Plan(3, filters=Filters(empty=True))).report
+    assert Report.from_dict(json.loads(json.dumps(asdict(report)))) == report
 
 
 def test_progress_rises_to_one():
