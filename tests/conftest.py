@@ -72,6 +72,7 @@ SLOW_PLACES = (
     "tests/leaderboard/organizing/test_corpora.py",
     "tests/leaderboard/organizing/test_corrections.py",
     "tests/leaderboard/organizing/test_findings.py",
+    "tests/leaderboard/organizing/test_storage_faults.py",
     "tests/leaderboard/web/test_analysis.py",
     "tests/leaderboard/worker/",
     "tests/scoring/decoding/test_seq2seq.py",

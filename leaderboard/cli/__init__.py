@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scoring.errors import InputError
+from scoring.errors import InputError, StorageError
 
 _MODULES = {
     "serve": "serve",
@@ -40,7 +40,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except InputError as error:
+        except (InputError, StorageError) as error:
             raise click.ClickException(str(error)) from error
         except BrokenPipeError:
             raise  # Click ends quietly when the reader has gone, as after `| head`.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO, cast
+from typing import IO, Any, BinaryIO, cast
 
 from django.conf import settings
+from django.core.files import File as DjangoFile
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -14,7 +16,7 @@ from django.db.models import FileField, Model
 from django.db.models.fields.files import FieldFile
 
 from leaderboard.models import FileRole, Upload
-from scoring.errors import InputError
+from scoring.errors import StorageError
 from scoring.formats import File
 
 
@@ -46,17 +48,31 @@ def stored(name: str, field: FieldFile) -> File:
         try:
             return cast(BinaryIO, default_storage.open(str(field.name), "rb").file)
         except FileNotFoundError:
-            raise InputError(
+            raise StorageError(
                 f"{name}: the stored file is not there. The web server and the workers "
                 "of the slow queue need the same DEADHEAT_DATA_DIR or DEADHEAT_STORAGE_URL."
             ) from None
+        except Exception as error:  # A bucket's client raises errors of many classes.
+            raise StorageError.because_of(error, f"{name} could not be read") from error
 
     return File(name, open_stored)
 
 
+def store(name: str, content: DjangoFile[Any], field: FieldFile) -> None:
+    """Copy a file, which messages call `name`, to the storage. The field's row is not saved."""
+    stored_name = field.field.generate_filename(field.instance, name)
+    try:
+        field.name = default_storage.save(stored_name, content)
+    except Exception as error:
+        with suppress(Exception):
+            default_storage.delete(stored_name)  # A disk keeps the part that was written.
+        raise StorageError.because_of(error, f"{name} could not be saved") from error
+
+
 def delete_on_commit(field: FieldFile) -> None:
+    """Delete the stored file. If the storage fails at that, it is only logged."""
     if name := field.name:
-        transaction.on_commit(lambda: default_storage.delete(name))
+        transaction.on_commit(lambda: default_storage.delete(name), robust=True)
 
 
 def name_of(upload: UploadedFile[bytes]) -> str:
@@ -73,6 +89,11 @@ def require_size(upload: UploadedFile[bytes], limit: str = "upload_bytes") -> No
 def in_memory(upload: UploadedFile[bytes]) -> File:
     require_size(upload)
     return File.from_bytes(name_of(upload), upload.read())
+
+
+def in_place(upload: UploadedFile[bytes]) -> File:
+    """Return an upload of any size, to be read from where the request has put it."""
+    return File.from_stream(name_of(upload), cast(IO[bytes], upload.file))
 
 
 def to_keep(upload: UploadedFile[bytes]) -> Upload:

@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection
 from leaderboard.config.assets import PACKAGE
 from leaderboard.jobs.lease import Lease, Progress
 from leaderboard.worker.work import AFTER_FAILURE, WORK
-from scoring.errors import InputError
+from scoring.errors import InputError, StorageError
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,10 @@ def perform(lease: Lease) -> None:
         fail(lease, str(error))
     except Exception as error:
         logger.exception("Job %s failed on attempt %d", lease.job, lease.job.attempts)
-        retry(lease, f"{type(error).__name__}; the worker's log has the details")
+        if isinstance(error, StorageError):
+            retry(lease, str(error).removesuffix("."))
+        else:
+            retry(lease, f"{type(error).__name__}; the worker's log has the details")
 
 
 def fail(lease: Lease, error: str) -> None:

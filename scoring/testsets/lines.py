@@ -79,7 +79,7 @@ def _is_utf_8_with_line_feeds(first_block: bytes) -> bool:
 
 def _blocks(file: File, progress: Progress | None) -> Iterator[bytes]:
     """Yield the file's bytes, unpacked if it is an archive."""
-    with file.open() as raw:
+    with file.reading() as raw:
         size = raw.seek(0, os.SEEK_END)
         raw.seek(0)
         with archives.unpacked(raw, file.name, file.name) as (stream, _, _packed):

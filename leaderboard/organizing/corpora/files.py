@@ -25,15 +25,17 @@ def save(
 
     Unless there are columns to choose, or the organizer asks to `choose`, a worker reads them next.
     """
+    files = list(files)
+    _, source = files[0]
+    # The upload itself is read, so that a fault in reading the stored copy cannot cost the corpus.
+    has_columns = formats.preview(uploads.in_place(source), limits=settings.LIMITS) is not None
     rows: list[CorpusFile] = []
     try:
         # Copying may take minutes, so it happens outside the transaction.
         for role, upload in files:
             row = CorpusFile(role=role, name=uploads.name_of(upload))
             rows.append(row)
-            row.file.save(row.name, upload, save=False)
-        source = uploads.stored(rows[0].name, rows[0].file)
-        has_columns = formats.preview(source, limits=settings.LIMITS) is not None
+            uploads.store(row.name, upload, row.file)
         with transaction.atomic():
             corpus = task.corpora.create(name=", ".join(row.name for row in rows)[:255])
             corpus.files.add(*rows, bulk=False)

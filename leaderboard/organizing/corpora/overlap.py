@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
+
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -12,13 +14,14 @@ from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, OverlapCheck, TestSet
 from leaderboard.rules import uploads
 from scoring.errors import InputError
+from scoring.formats import File
 from scoring.testsets.overlap import search_file
 
 
 def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
     """Store the training file, and ask a worker to search it."""
     check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload))
-    check.file.save(check.name, upload, save=False)
+    uploads.store(check.name, upload, check.file)
     with transaction.atomic():
         check.save()
         queue.request(Job.Kind.OVERLAP, check.pk)
@@ -26,16 +29,22 @@ def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
 
 
 def search(check_id: int, progress: Progress) -> Store:
-    """Search the file, and delete it whether or not it could be read."""
+    """Search the file, and delete it once it is searched or refused.
+
+    After any other fault, such as one of the storage, the file stays for another try.
+    """
     check = OverlapCheck.objects.get(pk=check_id)
     if not check.file:
         raise InputError(f"{check.name} was not kept. Upload it again.")
     text = versions.whole(check.test_set.version)
     row = OverlapCheck.objects.filter(pk=check_id)
+    sides = [text.sources or [], *text.references]
+    stored = uploads.stored(check.name, check.file)
     try:
-        training = uploads.stored(check.name, check.file)
-        sides = [text.sources or [], *text.references]
-        found = search_file(sides, training, limits=settings.LIMITS, progress=progress)
+        # A reader that stops midway leaves its file open, and Windows deletes no open file.
+        with ExitStack() as opened:
+            training = File(stored.name, lambda: opened.enter_context(stored.open()))
+            found = search_file(sides, training, limits=settings.LIMITS, progress=progress)
     except InputError:
         row.update(file="")
         uploads.delete_on_commit(check.file)

@@ -44,7 +44,7 @@ def write(corpus_id: int, progress: Progress) -> Store:
         )
         _pack(names, sides, packed, progress)
         data.counts = asdict(counts)
-        data.file.save("training.zip", File(packed), save=False)
+        uploads.store("training.zip", File(packed), data.file)
 
     def store() -> None:
         for old in TrainingData.objects.filter(corpus=corpus_id):

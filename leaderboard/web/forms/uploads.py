@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from leaderboard.models import FileRole
 from leaderboard.web.forms import fields
-from scoring.errors import InputError
+from scoring.errors import InputError, StorageError
 from scoring.formats import Preview, Selection
 
 
@@ -102,7 +102,7 @@ class Chooser:
         self.preview: Preview | None = None
         try:
             self.preview = make_preview(self.base)
-        except InputError as error:
+        except (InputError, StorageError) as error:
             self.layout.add_error(None, str(error))
         self.form = forms.Form(data)
         if self.preview:

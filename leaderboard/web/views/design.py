@@ -51,11 +51,14 @@ def drawn_lines(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResp
     return download("lines.txt", "".join(f"{line}\n" for line in origin.lines))
 
 
-@require_safe
 @for_organizers
 def overlap_check(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     # The job is read before the check, so if it ends between the reads its result shows.
     job = queue.find(Job.Kind.OVERLAP, pk)
     check = get_object_or_404(test_set.overlap_checks, pk=pk)
+    if posted(request, "retry"):
+        if check.file:  # It is deleted once the search has a result.
+            queue.request(Job.Kind.OVERLAP, pk)
+        return redirect(check)
     page = design_pages.overlap(role, check, job, request.GET)
     return render_page(request, role, "manage/overlap.html", test_set=test_set, page=page)

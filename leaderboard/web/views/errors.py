@@ -9,6 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from scoring.errors import StorageError
+
 _SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 _POSTGRESQL_DISK_FULL = "53100"
 
@@ -50,6 +52,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(error, OperationalError | InterfaceError):
         reason = f"The site's database does not answer. Try again in a moment. {again}"
         return _error(request, 503, "Not available", reason)
+    if isinstance(error, StorageError):
+        return _error(request, 503, "Not available", f"{error} Try again in a moment.")
     reason = "Something went wrong on our side. Try again in a moment."
     return _error(request, 500, "Server error", reason)
 
@@ -61,6 +65,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def _is_disk_full(error: BaseException | None) -> bool:
+    if isinstance(error, StorageError):
+        error = error.__cause__
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     # Django wraps the database driver's error, which has the code.

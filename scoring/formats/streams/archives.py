@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from scoring.errors import InputError
+from scoring.errors import InputError, StorageError
 from scoring.formats.common.messages import listed
 from scoring.formats.streams.files import base_name
 
@@ -55,6 +55,7 @@ _OFFICE_ENTRIES = {
 def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, str, bool]]:
     """Yield the innermost stream, its own name, and whether it was packed.
 
+    `raw` comes from `File.reading`, so that a fault of the storage is not taken for damage.
     `label` names the file in a refusal.
     """
     with ExitStack() as stack:
@@ -111,10 +112,9 @@ def read(stream: BinaryIO, size: int, label: str) -> bytes:
     """Read from a stream that `unpacked` gave, and refuse the file if its archive is damaged."""
     try:
         return stream.read(size)
-    except Exception as error:
-        # Each unpacker has errors of its own. Those of the disk carry a number, and pass.
-        if isinstance(error, InputError | MemoryError) or getattr(error, "errno", None):
-            raise
+    except (InputError, StorageError, MemoryError):
+        raise
+    except Exception as error:  # Each unpacker has errors of its own.
         raise _damaged(label) from error
 
 

@@ -39,7 +39,7 @@ class Content:
         self.limits = limits
         self.streamed = streamed
         self.label = shown(file.name, 300)
-        with file.open() as raw:
+        with file.reading() as raw:
             self._size = raw.seek(0, 2)
             self._limit_bytes("upload_bytes", self._size)
             raw.seek(0)
@@ -85,7 +85,7 @@ class Content:
     def blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
         """Yield the unpacked bytes, in blocks."""
         with (
-            self.file.open() as raw,
+            self.file.reading() as raw,
             archives.unpacked(raw, self.file.name, self.label) as (stream, _, is_packed),
         ):
             size = 0

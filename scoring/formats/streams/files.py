@@ -1,15 +1,19 @@
 """A named run of bytes that can be read many times."""
 
+import errno
 import io
 import os
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import IO, Any, BinaryIO, Self, cast
 
+from scoring.errors import StorageError
 from scoring.formats.common.limits import Limits
+from scoring.formats.common.messages import shown
 
 BLOCK_BYTES = 1 << 18
 STANDARD_INPUT = "stdin"
@@ -28,37 +32,112 @@ class File:
         return cls(name, lambda: io.BytesIO(data))
 
     @classmethod
+    def from_stream(cls, name: str, stream: IO[bytes]) -> Self:
+        """Return a file that is open already. Its readers share the stream, and leave it open."""
+        return cls(name, lambda: io.BufferedReader(_SharedStream(stream)))
+
+    @classmethod
     def from_path(cls, path: str | os.PathLike[str]) -> Self:
         """Return the file or the pipe at a path. The path "-" means standard input."""
         name = os.fspath(path)
         if name == "-":
-            return cls(STANDARD_INPUT, _reopenable(sys.stdin.buffer))
+            return cls._from_pipe(STANDARD_INPUT, sys.stdin.buffer)
         if stat.S_ISREG(Path(name).stat().st_mode):
             return cls(name, lambda: Path(name).open("rb"))
         with Path(name).open("rb") as pipe:
-            return cls(name, _reopenable(pipe))
+            return cls._from_pipe(name, pipe)
+
+    @classmethod
+    def _from_pipe(cls, name: str, pipe: BinaryIO) -> Self:
+        """Return a copy of what a pipe gives, as a pipe can be read only once.
+
+        The copy is in memory if it is small, and else on disk.
+        """
+        block = pipe.read(_PIPE_BYTES_IN_MEMORY)
+        if len(block) < _PIPE_BYTES_IN_MEMORY:
+            return cls.from_bytes(name, block)
+
+        import tempfile
+
+        limits = Limits.from_environment()
+        most = max(limits.corpus_bytes, limits.upload_bytes)
+        # Windows does not let an open temporary file be opened again, so its readers share it.
+        copy = tempfile.TemporaryFile(prefix="deadheat-")  # noqa: SIM115
+        # An endless pipe is cut just past the limit, where the reader refuses it for its size.
+        while block and copy.tell() <= most:
+            copy.write(block)
+            block = pipe.read(BLOCK_BYTES)
+        return cls.from_stream(name, copy)
+
+    @contextmanager
+    def reading(self) -> Iterator[BinaryIO]:
+        """Yield the open file. Whatever goes wrong with its reads and seeks is a `StorageError`."""
+        with self.open() as stream:
+            yield cast(BinaryIO, _WatchedStream(stream, self.name))
 
 
-def _reopenable(pipe: BinaryIO) -> Callable[[], BinaryIO]:
-    """Return a function that opens a copy of what a pipe gives, as a pipe can be read only once.
+class _WatchedStream:
+    """A stream whose own faults can be told from those of the unpackers that read it."""
 
-    The copy is in memory if it is small, and else on disk.
-    """
-    block = pipe.read(_PIPE_BYTES_IN_MEMORY)
-    if len(block) < _PIPE_BYTES_IN_MEMORY:
-        return lambda: io.BytesIO(block)
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        self._stream = stream
+        self._name = name
+        self._size: int = self._call(stream.seek, 0, os.SEEK_END)
+        self.seek(0)
 
-    import tempfile
+    def read(self, size: int = -1) -> bytes:
+        return cast(bytes, self._call(self._stream.read, size))
 
-    limits = Limits.from_environment()
-    most = max(limits.corpus_bytes, limits.upload_bytes)
-    copy = tempfile.NamedTemporaryFile(prefix="deadheat-")  # noqa: SIM115
-    # An endless pipe is cut just past the limit, where the reader refuses it for its size.
-    while block and copy.tell() <= most:
-        copy.write(block)
-        block = pipe.read(BLOCK_BYTES)
-    copy.flush()
-    return lambda: Path(copy.name).open("rb")
+    def tell(self) -> int:
+        return cast(int, self._call(self._stream.tell))
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        position = _position_after_seek(offset, whence, self.tell(), self._size)
+        if position < 0 or position > self._size:
+            # A damaged zip asks for such a place, and that is no fault of the storage.
+            raise OSError(errno.EINVAL, "The position is outside the file")
+        self._call(self._stream.seek, position)
+        return position
+
+    def _call(self, method: Callable[..., Any], *arguments: int) -> Any:
+        try:
+            return method(*arguments)
+        except Exception as error:  # A bucket's client raises errors of many classes.
+            what_failed = f"{shown(self._name, 300)} could not be read"
+            raise StorageError.because_of(error, what_failed) from error
+
+
+class _SharedStream(io.RawIOBase):
+    """One reader's view of a stream that others read too. It has a position of its own."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+        self._size = stream.seek(0, os.SEEK_END)
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = _position_after_seek(offset, whence, self._position, self._size)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._stream.seek(self._position)
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+
+def _position_after_seek(offset: int, whence: int, position: int, size: int) -> int:
+    return offset + {os.SEEK_SET: 0, os.SEEK_CUR: position, os.SEEK_END: size}[whence]
 
 
 def base_name(name: str) -> str:
