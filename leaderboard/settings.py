@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard.config import addresses, broker, environment, mail_server, stores
+from leaderboard.config import account_limits, addresses, broker, environment, mail_server, stores
 from leaderboard.config.assets import ASSETS
 
 DATA_DIR = environment.data_folder()
@@ -114,7 +114,11 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 AUTH_USER_MODEL = "leaderboard.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "leaderboard.accounts.backend.FoldedNameBackend",
+    # A stored session names the backend that signed it in, and holds only while that is listed.
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
@@ -127,6 +131,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[deadheat] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_USERNAME_VALIDATORS = "leaderboard.accounts.adapter.USERNAME_VALIDATORS"
 ACCOUNT_ADAPTER = "leaderboard.accounts.adapter.AccountAdapter"
+ACCOUNT_RATE_LIMITS = account_limits.rates()
 
 _email = mail_server.django_settings()
 HAS_MAIL_SERVER = bool(_email)

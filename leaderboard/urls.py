@@ -101,7 +101,12 @@ urlpatterns = [
     path("manage/<slug:task>/", include(_manage)),
     path("api/v1/docs", reference.page, name="api-docs"),
     path("api/v1/", api.urls),
-    path("accounts/", include("allauth.urls")),
+    path(
+        "accounts/",
+        include(
+            [path("email/", accounts.AddressesView.as_view()), path("", include("allauth.urls"))]
+        ),
+    ),
     path("admin/", admin.site.urls),
 ]
 

@@ -1,7 +1,6 @@
 """Who organizes a task."""
 
 from django.db import transaction
-from django.db.models import Q
 
 from leaderboard.models import Task, User
 from leaderboard.rules import audit, emails, locks
@@ -39,10 +38,15 @@ def find_user(name_or_email: str) -> User:
     """
     if "@" in name_or_email:
         what = "verified email address"
-        wanted = Q(emailaddress__email__iexact=name_or_email, emailaddress__verified=True)
+        email = name_or_email.lower()  # Addresses are stored in lower case.
+        found = list(User.objects.filter(emailaddress__email=email, emailaddress__verified=True))
     else:
         what = "username"
-        wanted = Q(username__iexact=name_or_email)
-    if user := User.objects.filter(wanted, is_active=True).first():
-        return user
-    raise InputError(f"No account has the {what} “{name_or_email}”.")
+        found = User.objects.meant_by(name_or_email)
+    active = [user for user in found if user.is_active]
+    if not active:
+        raise InputError(f"No account has the {what} “{name_or_email}”.")
+    if len(active) > 1:
+        names = " and ".join(f"“{user}”" for user in active)
+        raise InputError(f"There are accounts named {names}. Spell the one you mean exactly.")
+    return active[0]

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from leaderboard.evaluation import rankings
 from leaderboard.models import Membership, Task, Team, User
+from leaderboard.models.names import fold_name
 from leaderboard.models.tasks import new_invitation
 from leaderboard.models.validators import validate_fields
 from leaderboard.rules import access, audit, emails, locks, schedule
@@ -98,7 +99,7 @@ def accept_terms(role: Role) -> None:
 def rename(role: Role, team: Team, name: str, anonymous: bool) -> None:
     locks.lock(role.task)
     if name != team.name:
-        if name.casefold() != team.name.casefold():
+        if fold_name(name) != fold_name(team.name):
             _require_free_name(role.task, name)
         audit.record(role.user, role.task, f"Renamed the team “{team}” to “{name}”.")
     team.name = name
@@ -146,7 +147,7 @@ def extend(user: User, team: Team, until: datetime | None) -> None:
 
 def _is_taken(task: Task, name: str) -> bool:
     names = [ORGANIZERS, *task.teams.values_list("name", flat=True)]
-    return name.casefold() in map(str.casefold, names)
+    return fold_name(name) in map(fold_name, names)
 
 
 def _free_name(task: Task, username: str) -> str:

@@ -1,25 +1,17 @@
 import re
 
-from django.core import mail
 from django.test import Client
 
 from leaderboard.models import ApiToken, User
-
-PASSWORD = "a long passphrase"
-
-
-def sign_up(client, name, path="/accounts/signup/"):
-    fields = {"username": name, "email": f"{name}@example.org"}
-    return client.post(path, fields | {"password1": PASSWORD, "password2": PASSWORD})
+from tests.forms import PASSWORD
+from tests.leaderboard.accounts import people
 
 
-def test_a_password_is_reset_by_the_link_in_the_mail(db, client):
-    sign_up(Client(), "ada")
-    client.post("/accounts/password/reset/", {"email": "ada@example.org"})
-    form = client.get(re.search(r"http://\S+/key/\S+", mail.outbox[-1].body)[0]).url
-    client.post(form, {"password1": "another passphrase", "password2": "another passphrase"})
-    login = client.post("/accounts/login/", {"login": "ada", "password": "another passphrase"})
-    assert login.url == "/"
+def test_a_password_is_reset_by_the_link_in_the_mail(db):
+    people.sign_up("ada")
+    [link] = people.reset_links("ada@example.org")
+    people.reset_password(link)
+    assert people.sign_in("ada", people.NEW_PASSWORD).url == "/"
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(campaign):
