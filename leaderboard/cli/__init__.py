@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from leaderboard.cli.signals import unwinding_when_stopped
 from scoring.errors import InputError, StorageError
 
 _MODULES = {
@@ -39,7 +40,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with unwinding_when_stopped():
+                return super().invoke(ctx)
         except (InputError, StorageError) as error:
             raise click.ClickException(str(error)) from error
         except BrokenPipeError:

@@ -1,8 +1,10 @@
 """`deadheat backup`: the whole site as one file."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from typing import BinaryIO
 
 import click
 
@@ -32,15 +34,23 @@ def command(path: Path, data_dir: Path | None) -> None:
     with site.database_errors():
         if "leaderboard_task" not in connection.introspection.table_names():
             raise InputError(f"There is no site in {settings.DATA_DIR} or in DATABASE_URL.")
-        # It has another name until it is whole, so that half a backup never passes for one.
-        with NamedTemporaryFile(dir=path.parent, prefix=".backup-", delete=False) as unfinished:
-            try:
-                missing = saving.write(unfinished)
-                unfinished.flush()
-                os.fsync(unfinished.fileno())
-                Path(unfinished.name).replace(path)
-            finally:
-                Path(unfinished.name).unlink(missing_ok=True)
+        with _whole_or_absent(path) as stream:
+            missing = saving.write(stream)
     for name in missing:
         warn(f"The stored file {name} is gone, so the backup lacks it.")
     click.echo(f"Wrote {path} ({path.stat().st_size / 1e6:,.1f} MB).")
+
+
+@contextmanager
+def _whole_or_absent(path: Path) -> Iterator[BinaryIO]:
+    """Yield a stream to a private file, which gets its name only once it is whole and on disk."""
+    unfinished = path.with_name(f".backup-{os.urandom(6).hex()}")
+    try:
+        unfinished.touch(mode=0o600, exist_ok=False)
+        with unfinished.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        unfinished.replace(path)  # Windows renames and deletes only a file that is closed.
+    finally:
+        unfinished.unlink(missing_ok=True)

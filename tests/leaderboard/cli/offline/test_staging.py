@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,32 @@ def test_an_interruption_leaves_everything_as_it_was(tmp_path, targets):
         streams[targets[0]].write(b"after")
         raise KeyboardInterrupt
     assert tree(tmp_path) == {"old": "before"}
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_command_that_is_told_to_stop_leaves_no_draft(tmp_path, name):
+    for side in ("src", "ref"):
+        (tmp_path / side).write_text("".join(f"{side} {number}\n" for number in range(20)))
+    code = f"""
+import signal
+from leaderboard.cli import main
+from leaderboard.cli.offline import staging
+signal.signal(signal.{name}, signal.SIG_DFL)
+staging._move_into_place = lambda *_: signal.raise_signal(signal.{name})
+main()
+"""
+    arguments = [
+        "sample",
+        tmp_path / "src",
+        tmp_path / "ref",
+        "--size",
+        "5",
+        "--out",
+        tmp_path / "o",
+    ]
+    result = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
+    assert sorted(tree(tmp_path)) == ["ref", "src"]
+    assert result.returncode == 128 + getattr(signal, name), result.stderr
 
 
 def test_a_failure_at_the_last_file_takes_the_others_back(tmp_path, targets, monkeypatch):
