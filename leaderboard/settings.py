@@ -51,6 +51,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "leaderboard.web.middleware.time_of_receipt",
+    "leaderboard.web.middleware.any_host_for_health_check",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "leaderboard.web.middleware.protective_headers",
@@ -61,6 +62,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "leaderboard.web.admission.limit_bodies",
+    "leaderboard.web.admission.refuse_changes_during_restore",
     "allauth.account.middleware.AccountMiddleware",
     "leaderboard.web.middleware.Refusals",
 ]

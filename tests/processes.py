@@ -66,6 +66,15 @@ class Process:
         until(lambda: self.popen.poll() is not None or condition(), what=f"{self.popen.args}")
         assert self.popen.poll() is None, self.output
 
+    def temporary_bytes(self):
+        """The size of the files that it has open in the temporary folder itself. Linux only."""
+        total = 0
+        for link in Path(f"/proc/{self.popen.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                if link.readlink().parent == Path(tempfile.gettempdir()):
+                    total += link.stat().st_size
+        return total
+
     def signal(self, number):
         if self.popen.returncode is None:
             with suppress(ProcessLookupError):

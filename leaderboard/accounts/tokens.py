@@ -6,11 +6,13 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from leaderboard.config import restore_lock
 from leaderboard.models import ApiToken, User
 from scoring.errors import InputError
 
 PREFIX = "dh_"
 MOST_TOKENS = 50
+ADVICE = "Send a token that is not revoked: Authorization: Bearer TOKEN."
 
 
 def issue(user: User, name: str) -> str:
@@ -22,14 +24,15 @@ def issue(user: User, name: str) -> str:
     return token
 
 
-def owner(token: str) -> User | None:
+def owner(token: str, *, note_use: bool = True) -> User | None:
     """Return the token's account if it is active. Its use is noted about once a minute."""
     tokens = ApiToken.objects.filter(user__is_active=True).select_related("user")
     found = tokens.filter(digest=_digest(token)).first()
     if found is None:
         return None
     now = timezone.now()
-    if found.used_at is None or now - found.used_at > timedelta(minutes=1):
+    is_due = found.used_at is None or now - found.used_at > timedelta(minutes=1)
+    if note_use and is_due and not restore_lock.is_held():  # A restore would hold the reader up.
         tokens.filter(pk=found.pk).update(used_at=now)
     return found.user
 

@@ -31,6 +31,17 @@ def protective_headers(get_response: Handler) -> Handler:
     return middleware
 
 
+def any_host_for_health_check(get_response: Handler) -> Handler:
+    """Let a load balancer ask by the machine's address. The reply makes no use of the host."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path_info == "/healthz":
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
+
+
 def time_of_receipt(get_response: Handler) -> Handler:
     """Note when a request came, unless our own web server has noted it more exactly."""
 

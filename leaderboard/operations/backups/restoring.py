@@ -20,6 +20,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import F, Max
 
+from leaderboard.config import restore_lock
 from leaderboard.models import Job, Task, User
 from leaderboard.operations.backups import FORMAT, tables
 from leaderboard.rules import uploads
@@ -44,7 +45,8 @@ def restore(path: Path, *, replace: bool) -> None:
             if migrations != MigrationLoader(None).graph.nodes.keys():
                 lines = stack.enter_context(_upgraded(lines, migrations))
             _copy_files(archive)
-            _replace_tables(lines)
+            with restore_lock.holding():
+                _replace_tables(lines)
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, json.JSONDecodeError) as error:
         raise InputError(
             f"{path} is not a whole deadheat backup ({error}). The site's data is as it was."
@@ -103,7 +105,7 @@ def _copy_files(archive: zipfile.ZipFile) -> None:
 def _replace_tables(lines: Lines) -> None:
     models = tables.of(apps)
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":  # Readers go on, and writers wait.
+        if connection.vendor == "postgresql":  # Readers go on, and the workers wait to write.
             names = ", ".join(map(connection.ops.quote_name, sorted(models)))
             cursor.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
         old_files = uploads.stored_names(models.values())

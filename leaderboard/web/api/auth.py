@@ -10,7 +10,7 @@ from ninja.security import HttpBearer
 from leaderboard.accounts import ratelimit, tokens
 from leaderboard.models import User
 
-_REFUSAL_STATUSES = (400, 401, 403, 404, 422, 429)
+_REFUSAL_STATUSES = (400, 401, 403, 404, 413, 422, 429)
 
 
 class Token(HttpBearer):

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import errors
 
+from leaderboard.accounts import tokens
 from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import rankings, submissions, tasks, teams, testsets
 from leaderboard.web.api.published_names import ApiWithPublishedNames
@@ -15,8 +16,9 @@ send it as `Authorization: Bearer TOKEN`.
 
 Lists come in pages: give `limit` (100 at most) and `offset`, and get `items` and `count`. \
 A refusal is `{"detail": "the cause"}`, with the status 401 for a missing or revoked token, \
-403 or 404 for what is not open to you, 422 for bad input, a deadline or a quota, and 429 with \
-`Retry-After` for too many changes in a minute. Times are in ISO 8601, with an offset.
+403 or 404 for what is not open to you, 413 for a body that is too large, 422 for bad input, a \
+deadline or a quota, 429 with `Retry-After` for too many changes in a minute, and 503 while the \
+site cannot store changes. Times are in ISO 8601, with an offset.
 """
 
 
@@ -32,7 +34,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
     status, detail, headers = 422, str(error), {}
     match error:
         case errors.AuthenticationError():
-            status, detail = 401, "Send a token that is not revoked: Authorization: Bearer TOKEN."
+            status, detail = 401, tokens.ADVICE
             headers = {"WWW-Authenticate": "Bearer"}
         case Http404():
             status, detail = 404, "There is nothing here, or it is not open to you."

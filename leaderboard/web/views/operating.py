@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from leaderboard.config import restore_lock
 from leaderboard.jobs import health, queue
 from leaderboard.models import Job
 from leaderboard.web.presenters import status_page
@@ -18,8 +19,10 @@ from leaderboard.web.views.base import number
 
 @require_safe
 def health_check(request: HttpRequest) -> HttpResponse:
-    """Answer with 200 while uploads can be accepted, which takes only the database."""
+    """Answer with 200 while uploads can be accepted, which takes a database that can be written."""
     try:
+        if restore_lock.is_held():
+            return JsonResponse({"status": "a backup is being restored"}, status=503)
         queues = health.queues()
     except DatabaseError:
         return JsonResponse({"status": "the database does not answer"}, status=503)
