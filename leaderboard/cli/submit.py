@@ -10,6 +10,7 @@ from urllib.parse import quote
 import click
 import httpx
 
+from leaderboard.cli.connection import transport_to
 from leaderboard.cli.offline.console import print_result, warn
 from scoring.errors import InputError
 from scoring.formats import File
@@ -78,7 +79,8 @@ def command(
         "primary": primary,
     }
     headers = {"Authorization": f"Bearer {token}"}
-    with httpx.Client(headers=headers, timeout=120) as client, file.open() as stream:
+    client = httpx.Client(headers=headers, timeout=120, transport=transport_to(url))
+    with client, file.open() as stream:
         upload = {"file": (Path(file.name).name, stream)}
         if check:
             reply = _ask(client, "POST", f"{base}/check", files=upload)
@@ -99,7 +101,7 @@ def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> Reply:
     """Return the site's reply, or raise its refusal."""
     try:
         response = client.request(method, url, **options)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise InputError(
             f"No answer from {url}: {error}. Sending the same again makes no second submission."
         ) from None
