@@ -129,7 +129,7 @@ class _Encoder:
             stack = getattr(module, "layer", None)
             if isinstance(stack, torch.nn.ModuleList):
                 del stack[max(layer, 1) :]  # The later layers would only cost time.
-        positions = getattr(config, "max_position_embeddings", 512)
+        positions = pretrained.most_tokens(self.network, config) or 512
         self.longest = min(self.tokenizer.model_max_length, positions)
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:

@@ -33,3 +33,19 @@ def load(name: str, kind: Any, device: str = "cpu") -> tuple[Any, Any]:
         return tokenizer, network.to(device).eval().requires_grad_(False)
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"The device {device} cannot be used: {error}") from error
+
+
+def most_tokens(network: Any, config: Any) -> int | None:
+    """Return how many tokens an encoder or a decoder has positions for, or None if it does not say.
+
+    RoBERTa and its kin count positions from just after the padding token's id, so the 514 of
+    their configuration are room for 512 tokens.
+    """
+    positions: int | None = getattr(config, "max_position_embeddings", None)
+    if positions is None or positions < 0:  # XLNet says -1, as it has no limit.
+        return None
+    for name, module in network.named_modules():
+        padding: int | None = getattr(module, "padding_idx", None)
+        if name.endswith("position_embeddings") and padding is not None:
+            return positions - padding - 1
+    return positions

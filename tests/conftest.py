@@ -67,6 +67,7 @@ SLOW_PLACES = (
     "tests/faults/",
     "tests/leaderboard/accounts/",
     "tests/leaderboard/cli/offline/test_decode.py",
+    "tests/leaderboard/cli/offline/test_decode_models.py",
     "tests/leaderboard/config/",
     "tests/leaderboard/evaluation/test_overall.py",
     "tests/leaderboard/organizing/test_corpora.py",

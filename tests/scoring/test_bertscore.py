@@ -91,3 +91,16 @@ def test_signing_and_scoring_stored_statistics_imports_no_torch():
         "print(metric.score(numpy.array([1, 1, 1, 2])), {'torch', 'transformers'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "50.0 set()\n"
+
+
+def test_a_roberta_whose_tokenizer_states_no_length_is_given_only_its_real_positions(
+    neural, monkeypatch, tmp_path
+):
+    from tests.scoring.decoding import tiny
+
+    tiny.transformers.RobertaModel(tiny.roberta_config(positions=514)).save_pretrained(tmp_path)
+    tiny.roberta_tokenizer().save_pretrained(tmp_path)
+    monkeypatch.setenv(bertscore.MODEL_VARIABLE, str(tmp_path))
+    monkeypatch.setenv(bertscore.LAYER_VARIABLE, "1")
+    assert scoring.score(["a" * 600], [["a" * 510]], "bertscore").score == pytest.approx(100)
+    assert bertscore._encoder(str(tmp_path), 1).longest == 512

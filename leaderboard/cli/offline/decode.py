@@ -36,6 +36,7 @@ class _ModelOptions:
     model_name: str
     device: str
     prefix: str
+    source_lang: str | None
     first_token: str | None
     max_length: int
     batch_size: int
@@ -54,6 +55,9 @@ class _ModelOptions:
     show_default=True,
 )
 @click.option("--prefix", default="", help="Text to put before each source.")
+@click.option(
+    "--source-lang", metavar="CODE", help="For a multilingual model, such as NLLB's fra_Latn."
+)
 @click.option("--first-token", help="A token to start with, such as NLLB's deu_Latn.")
 @_count("--max-length", default=256, help="The most tokens in an output.")
 @_count("--batch-size", default=64, help="Hypotheses that the model extends at once.")
@@ -80,6 +84,7 @@ def command(source: str, options: _ModelOptions, strategy: Strategy, metric: Met
     strategy.check()
     segments = _read_source(source)
     model = _load(options)
+    _warn_of_languages(model, options)
     encoded = _encode(model, segments, options.prefix)
     _check_lengths(model, encoded, source)
     decoded = _decode(model, encoded, strategy, options)
@@ -109,7 +114,21 @@ def _load(options: _ModelOptions) -> "Seq2Seq":
     # This is imported late, because it needs torch, which is optional and slow to load.
     from scoring.decoding.seq2seq import Seq2Seq
 
-    return Seq2Seq(options.model_name, options.device, options.first_token)
+    return Seq2Seq(options.model_name, options.device, options.first_token, options.source_lang)
+
+
+def _warn_of_languages(model: "Seq2Seq", options: _ModelOptions) -> None:
+    """Say what a multilingual model was not told, as it would translate wrongly without a word."""
+    if model.source_lang and options.source_lang is None:
+        warn(
+            f"The model takes the source to be in {model.source_lang}. "
+            "Name its language with --source-lang."
+        )
+    if model.lacks_target_lang:
+        warn(
+            "The model is not told which language to write. Give --first-token one of its tokens "
+            f"for languages, which include {model.language_tokens_like(options.first_token or '')}."
+        )
 
 
 def _encode(model: "Seq2Seq", segments: Sequence[str], prefix: str) -> dict[int, list[int]]:
@@ -123,13 +142,13 @@ def _encode(model: "Seq2Seq", segments: Sequence[str], prefix: str) -> dict[int,
 
 def _check_lengths(model: "Seq2Seq", encoded: dict[int, list[int]], path: str) -> None:
     """Refuse the longest segment if it has more tokens than the model has positions."""
-    if not encoded or not model.positions:
+    if not encoded or not model.source_positions:
         return
     longest = max(encoded, key=lambda at: len(encoded[at]))
-    if len(encoded[longest]) > model.positions:
+    if len(encoded[longest]) > model.source_positions:
         raise InputError(
             f"{path}, segment {longest + 1}: {len(encoded[longest]):,} tokens, where the model "
-            f"takes {model.positions:,} at most. Split the segment."
+            f"takes {model.source_positions:,} at most. Split the segment."
         )
 
 
@@ -144,8 +163,8 @@ def _decode(
     longest_first = sorted(encoded, key=lambda at: -len(encoded[at]))
     per_batch = max(1, options.batch_size // strategy.hypotheses)
     max_length = options.max_length
-    if model.positions:
-        max_length = min(max_length, model.positions - len(model.start))
+    if model.output_positions:
+        max_length = min(max_length, model.output_positions - len(model.start))
     decoded: dict[int, list[Hypothesis]] = {}
     tokens_done = 0
     tokens_in_all = sum(map(len, encoded.values()))
