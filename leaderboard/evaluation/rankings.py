@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
-from leaderboard.evaluation import kinds, missing_scores
+from leaderboard.evaluation import kinds, missing_scores, screening
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
 from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -34,7 +34,10 @@ def request_all(task: Task) -> None:
 
 
 def rebuild(test_set_id: int, progress: Progress) -> Store:
-    """Rank again whatever has changed, in older versions too, so that they follow withdrawals."""
+    """Rank again whatever has changed, in older versions too, so that they follow withdrawals.
+
+    New entries are screened here too, as this job sees every entry, whatever its metrics.
+    """
     test_set = TestSet.objects.select_related("task").get(pk=test_set_id)
     task = test_set.task
     active = list(entries.active(test_set))
@@ -51,7 +54,10 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
         for part in splits.parts(task):
             changed += _changed_rows(ScoredPart.of(version, part), its_entries)
 
+    screenings = screening.screen_new(test_set.version, active)
+
     def store() -> None:
+        screening.save(screenings)
         TestSetRanking.objects.bulk_create(
             changed,
             batch_size=10,

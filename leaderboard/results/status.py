@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import TextChoices
 
+from leaderboard.evaluation import screening
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.jobs import health
 from leaderboard.models import Job, Measure, Submission, TestSet
@@ -69,6 +70,7 @@ class Standing:
     outcomes: list[Outcome]  # the official metric first
     jobs: list[Job]
     primary: bool
+    flag: str  # why the organizers should look at it; others never get one
 
     @property
     def state(self) -> EntryState:
@@ -112,12 +114,14 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
     teams = {submission.team_id for submission in submissions}
     primaries = entries.primaries(entries.rankable(test_set).filter(team__in=teams))
     measures = test_set.version.measures
+    flags = screening.flags(test_set) if role.organizes else {}
     return [
         Standing(
             submission,
             outcomes=[board.outcome(submission, measure) for measure in measures],
             jobs=board.jobs_of(submission),
             primary=submission.pk in primaries,
+            flag=flags.get(submission, ""),
         )
         for submission in submissions
     ]

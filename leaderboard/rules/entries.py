@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
-from django.utils import timezone
 
 from leaderboard.jobs import queue
 from leaderboard.models import (
@@ -133,8 +133,9 @@ def scored_by_team(submissions: QuerySet[Submission]) -> dict[int, int]:
 
 
 @transaction.atomic
-def choose_primary(role: Role, submission: Submission) -> None:
-    _lock_if_open(role, submission)
+def choose_primary(role: Role, submission: Submission, at: datetime) -> None:
+    """Make it the team's choice, as asked in a request that was received at `at`."""
+    _lock_if_open(role, submission, at)
     if not submission.active or submission.pk in failed(submission.test_set):
         raise InputError("Only an entry that is in the running can be the primary one.")
     if submission.team.of_organizers:
@@ -150,8 +151,9 @@ def make_primary(user: User, submission: Submission) -> None:
 
 
 @transaction.atomic
-def withdraw(role: Role, submission: Submission) -> None:
-    _lock_if_open(role, submission)
+def withdraw(role: Role, submission: Submission, at: datetime) -> None:
+    """Take the entry out for good, as asked in a request that was received at `at`."""
+    _lock_if_open(role, submission, at)
     if not role.owns(submission.team):
         raise InputError("Only its team can withdraw an entry. Organizers disqualify it.")
     if not submission.withdrawn:
@@ -162,6 +164,7 @@ def withdraw(role: Role, submission: Submission) -> None:
 @transaction.atomic
 def disqualify(user: User, submission: Submission, reason: str) -> None:
     """Take the entry out of the running, or with an empty reason let it back in."""
+    _lock(submission)
     if reason == submission.disqualified_for:
         return
     entry = _described(submission)
@@ -172,11 +175,17 @@ def disqualify(user: User, submission: Submission, reason: str) -> None:
     emails.disqualified(submission)
 
 
-def _lock_if_open(role: Role, submission: Submission) -> None:
-    """Take the team's lock, or refuse if the visitor may not change entries now."""
-    if reason := role.why_no_entries(timezone.now()):
+def _lock_if_open(role: Role, submission: Submission, at: datetime) -> None:
+    """Take the team's lock, or refuse if the visitor could not change entries at that time."""
+    if reason := role.why_no_entries(at):
         raise InputError(f"{reason} Ask the organizers to change an entry.")
+    _lock(submission)
+
+
+def _lock(submission: Submission) -> None:
+    """Take the team's lock, and read what has become of the entry while we waited for it."""
     locks.lock(submission.team)
+    submission.refresh_from_db(fields=["chosen", "withdrawn", "disqualified_for"])
 
 
 def _described(submission: Submission) -> str:

@@ -79,6 +79,9 @@ class SubmissionInfo(Schema):
     settled: bool = Field(description="Poll until this is true.")
     primary: bool
     warnings: list[str]
+    flag: str = Field(
+        description="For organizers: says so if the output is mostly empty or equals a reference."
+    )
     notes: list[str] = Field(description="Why it waits, has failed or is disqualified.")
     results: list[OutcomeInfo] = Field(description="The official metric first.")
     path: str = Field(description="The address of its page.")
@@ -99,6 +102,7 @@ class SubmissionInfo(Schema):
             settled=standing.settled,
             primary=standing.primary,
             warnings=submission.warnings,
+            flag=standing.flag,
             notes=[note for note in notes if note],
             results=[OutcomeInfo.of(outcome) for outcome in standing.outcomes],
             path=submission.get_absolute_url(),
@@ -171,7 +175,7 @@ def choose_primary(
 ) -> SubmissionInfo:
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    entries.choose_primary(role, entry)
+    entries.choose_primary(role, entry, received_at(request))
     return _info(role, entry)
 
 
@@ -180,7 +184,7 @@ def withdraw(request: HttpRequest, task: str, test_set: str, submission: int) ->
     """It cannot be undone, and gives no quota back."""
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    entries.withdraw(role, entry)
+    entries.withdraw(role, entry, received_at(request))
     return _info(role, entry)
 
 

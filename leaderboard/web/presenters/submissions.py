@@ -69,6 +69,8 @@ def _tags(standing: Standing) -> list[Tag]:
         tags.append(Tag("derived"))
     if standing.submission.track:
         tags.append(Tag(standing.submission.track))
+    if standing.flag:
+        tags.append(Tag("flagged", "failed"))
     return tags
 
 
@@ -159,6 +161,8 @@ def _troubles(standing: Standing) -> list[Notice]:
     notices = []
     if not standing.settled and (reason := standing.why_stalled):
         notices.append(Notice(reason, "warning"))
+    if standing.flag:
+        notices.append(Notice(f"{standing.flag} Only organizers see this.", "warning"))
     ending = " It uses no quota." if standing.state == EntryState.FAILED else ""
     return notices + [Notice(error + ending, "error") for error in standing.errors]
 

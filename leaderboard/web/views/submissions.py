@@ -63,7 +63,7 @@ def detail(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Http
 def make_primary(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     with reporting(request, "This is now the team's primary system."):
-        entries.choose_primary(role, submission)
+        entries.choose_primary(role, submission, received_at(request))
     return redirect(submission)
 
 
@@ -72,7 +72,7 @@ def make_primary(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -
 def withdraw(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     with reporting(request, "The entry is withdrawn."):
-        entries.withdraw(role, submission)
+        entries.withdraw(role, submission, received_at(request))
     return redirect(submission)
 
 

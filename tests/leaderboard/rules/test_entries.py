@@ -1,3 +1,6 @@
+import pytest
+
+from leaderboard.web.middleware import RECEIVED_AT
 from tests import texts
 from tests.leaderboard.campaign import errors, hours, said
 
@@ -23,6 +26,17 @@ def test_entries_are_frozen_at_the_deadline(entered):
         entered.post("ada", entered.first.get_absolute_url() + "withdraw")
     )
     assert "Aurora" in entered.names()
+
+
+@pytest.mark.parametrize("prefix", ["/tasks/mt/en-de", "/api/v1/tasks/mt/test-sets/en-de"])
+@pytest.mark.parametrize(("action", "field"), [("primary", "chosen"), ("withdraw", "withdrawn")])
+def test_a_change_of_entries_goes_by_the_time_of_receipt(entered, prefix, action, field):
+    entered.set(deadline=hours(-1))
+    path = f"{prefix}/submissions/{entered.first.pk}/{action}"
+    for received_at, is_taken in ((hours(0), False), (entered.task.deadline, True)):
+        entered.client("ada").post(path, headers=entered.token("ada"), **{RECEIVED_AT: received_at})
+        entered.first.refresh_from_db()
+        assert getattr(entered.first, field) == is_taken
 
 
 def test_a_disqualified_entry_leaves_the_ranking_and_only_its_team_learns_why(entered):

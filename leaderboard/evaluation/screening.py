@@ -1,0 +1,73 @@
+"""Finding outputs that are mostly empty or copy a reference, so that the organizers can look.
+
+The first kind can probe the references a line at a time, and the second shows that they leaked.
+"""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Q
+
+from leaderboard.config.lru import LruCache
+from leaderboard.evaluation import versions
+from leaderboard.models import Screening, Submission, Task, TestSet, Version
+
+_references: LruCache[list[tuple[str, ...]]] = LruCache(12)
+
+
+def screen_new(version: Version, active: Sequence[Submission]) -> list[Screening]:
+    """Return an unsaved screening of each entry that was not yet held against this version."""
+    done = set(version.screenings.values_list("submission", flat=True))
+    return [_screen(version, entry.pk) for entry in active if entry.pk not in done]
+
+
+def save(screenings: Sequence[Screening]) -> None:
+    """Store the screenings, each in the place of the entry's earlier one."""
+    Screening.objects.bulk_create(
+        screenings,
+        update_conflicts=True,
+        unique_fields=["submission"],
+        update_fields=["version", "empty", "copied"],
+    )
+
+
+def flags(subject: Task | TestSet) -> dict[Submission, str]:
+    """Return a sentence about each entry of which over half is empty, or copies a reference."""
+    path = "submission__test_set" if isinstance(subject, TestSet) else "submission__test_set__task"
+    half = F("version__scored_count") / 2
+    flagged = Screening.objects.filter(Q(empty__gt=half) | Q(copied__gt=half), **{path: subject})
+    return {
+        screening.submission: _in_words(screening)
+        for screening in flagged.select_related("submission__team", "version").order_by("pk")
+    }
+
+
+def _in_words(screening: Screening) -> str:
+    scored = f"{screening.version.scored_count:,} scored segments"
+    if screening.copied > screening.empty:
+        return f"It equals a reference in {screening.copied:,} of the {scored}."
+    return f"It is empty in {screening.empty:,} of the {scored}."
+
+
+def _screen(version: Version, submission_id: int) -> Screening:
+    # The entry is read anew, so that only one output at a time is held in memory.
+    submission = Submission.objects.select_related("output").get(pk=submission_id)
+    output = [_bare(segment) for segment in versions.output(version, submission)]
+    references = _references.get((version.pk, version.created_at), lambda: _by_segment(version))
+    empty = copied = 0
+    for segment, its_references in zip(output, references, strict=True):
+        if segment and segment in its_references:
+            copied += 1
+        elif not segment and segment not in its_references:
+            empty += 1
+    return Screening(submission_id=submission_id, version=version, empty=empty, copied=copied)
+
+
+def _by_segment(version: Version) -> list[tuple[str, ...]]:
+    """Return the bare references of each scored segment."""
+    references = [map(_bare, reference) for reference in versions.references(version)]
+    return list(zip(*references, strict=True)) if references else [()] * version.scored_count
+
+
+def _bare(text: str) -> str:
+    """Drop spaces and letter case, which a copy can change at little or no cost to its scores."""
+    return "".join(text.split()).casefold()
