@@ -34,10 +34,13 @@ def create(user: User | None, task: Task) -> Task:
 
 
 @transaction.atomic
-def change(user: User, task: Task, values: Mapping[str, object]) -> Task:
+def change(
+    user: User, task: Task, values: Mapping[str, object], *, reopen_after_release: bool = False
+) -> Task:
     """Set some of `Task.SETTINGS`, log each change, and return the task as it now is.
 
-    Bad values raise ValidationError by field.
+    Bad values raise ValidationError by field. So do dates that let teams submit again after the
+    references were released, unless `reopen_after_release` says that this is meant.
     """
     before = locks.lock(task)
     was_under_way = audit.is_under_way(before)
@@ -45,6 +48,10 @@ def change(user: User, task: Task, values: Mapping[str, object]) -> Task:
     for name, value in values.items():
         setattr(task, name, value)
     _validate(task)
+    if access.data_came_out_at_the_end(before):
+        task.data_was_released = schedule.has_ended(task)
+        if not task.data_was_released:
+            _reopen(user, task, is_meant=reopen_after_release)
     if not schedule.revealed(task):
         task.results_announced = False
     task.save()
@@ -59,6 +66,7 @@ def change(user: User, task: Task, values: Mapping[str, object]) -> Task:
 @transaction.atomic
 def reveal_now(user: User, task: Task) -> Task:
     """Bring the results date forward to this moment, which also ends submissions."""
+    task = locks.lock(task)
     now = timezone.now()
     if schedule.revealed(task):
         return task
@@ -72,6 +80,18 @@ def renew_invitation(user: User, task: Task) -> None:
     task.invitation = new_invitation()
     task.save(update_fields=["invitation"])
     audit.record(user, task, "Replaced the task's invitation link.")
+
+
+def _reopen(user: User, task: Task, *, is_meant: bool) -> None:
+    """Tell everyone that teams can submit again after the release, or refuse if it is not meant."""
+    if not is_meant:
+        problem = (
+            "These dates let teams submit again, but the references have been released, so a team "
+            "could submit them. If you mean that, set “reopen after release” as well."
+        )
+        raise ValidationError({"deadline": problem})
+    text = "Opened submissions again after the references had been released."
+    audit.record(user, task, text, public=True)
 
 
 def _validate(task: Task) -> None:

@@ -124,10 +124,22 @@ def decide(user: User, team: Team, approve: bool) -> None:
         emails.decided(team)
 
 
+def why_no_extension(task: Task) -> str:
+    """Return why no team can get an extension now, or nothing if one can."""
+    if access.data_came_out_at_the_end(task):
+        return (
+            "The references have been released, so a team with an extension could submit them. "
+            "To show a late output, enter it yourself as a baseline."
+        )
+    return ""
+
+
 @transaction.atomic
 def extend(user: User, team: Team, until: datetime | None) -> None:
     """Give the team a deadline of its own, or with None take that back."""
-    task = team.task
+    task = locks.lock(team.task)
+    if until and (reason := why_no_extension(task)):
+        raise InputError(reason)
     if until and (task.deadline is None or until <= task.deadline):
         when = schedule.written(task.deadline, task) if task.deadline else "so set that first"
         raise InputError(f"An extension must end after the task's deadline, {when}.")

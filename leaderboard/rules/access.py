@@ -9,7 +9,6 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from leaderboard.models import Membership, Part, Submission, Task, Team, TestSet, User
 from leaderboard.rules import schedule, splits
@@ -81,7 +80,19 @@ def data_is_released(task: Task) -> bool:
         return False
     if task.results_at:
         return schedule.revealed(task)
-    return task.deadline is None or schedule.last_deadline(task) < timezone.now()
+    return task.deadline is None or schedule.has_ended(task)
+
+
+def data_came_out_at_the_end(task: Task) -> bool:
+    """Return whether the data was released after submissions ended, even if it is hidden again.
+
+    A team that could submit after that could send the reference. This does not hold for a task
+    that gives its references away while it is open, as that is what its organizers chose.
+    """
+    if task.data_was_released:
+        return True
+    is_draft = task.visibility == Task.Visibility.DRAFT
+    return not is_draft and data_is_released(task) and schedule.has_ended(task)
 
 
 def hides_name(task: Task, team: Team) -> bool:

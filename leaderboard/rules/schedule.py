@@ -36,6 +36,13 @@ def last_deadline(task: Task) -> datetime:
     return last
 
 
+def has_ended(task: Task) -> bool:
+    """Return whether no team can submit any more, even with an extension."""
+    if revealed(task):
+        return True
+    return task.deadline is not None and last_deadline(task) < timezone.now()
+
+
 def phase(task: Task) -> Phase:
     now = timezone.now()
     if revealed(task, now):

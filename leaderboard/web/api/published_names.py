@@ -18,6 +18,7 @@ _SCHEMA_NAMES = {
     "PairInfo": "Pair",
     "RankedSystemInfo": "RankedSystem",
     "RankingInfo": "Ranking",
+    "TaskChange": "TaskSettings",
     "Input": "Paging",
     "PagedFindings": "FindingsPage",
     "PagedLogLine": "LogPage",

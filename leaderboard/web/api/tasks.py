@@ -41,6 +41,16 @@ class TaskSettings(_NarrowedSettings, ModelSchema):
         fields = [name for name in Task.SETTINGS if name not in _NarrowedSettings.model_fields]
 
 
+class TaskChange(TaskSettings):
+    """Only the fields that are given change."""
+
+    reopen_after_release: bool = Field(
+        False,
+        description="Needed for dates that let teams submit again once the references are "
+        "released. Every ranking then says so.",
+    )
+
+
 class NewTask(TaskSettings):
     slug: Slug = like(Task, "slug", default=...)
     title: Line = like(Task, "title", default=...)
@@ -120,10 +130,13 @@ def read_task(request: HttpRequest, task: str) -> Task:
 
 
 @router.patch(TASK, **with_token(TaskInfo))
-def change_task(request: HttpRequest, task: str, body: TaskSettings) -> Task:
+def change_task(request: HttpRequest, task: str, body: TaskChange) -> Task:
     """For organizers."""
     role = access.organizer(request.user, task)
-    return tasks.change(role.user, role.task, body.given())
+    values = {name: value for name, value in body.given().items() if name in Task.SETTINGS}
+    return tasks.change(
+        role.user, role.task, values, reopen_after_release=body.reopen_after_release
+    )
 
 
 @router.post(TASK + "/organizers", **with_token(Organizer))

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from leaderboard.models import Task, User
 from leaderboard.models.validators import max_length_of
-from leaderboard.rules import schedule
+from leaderboard.rules import access, schedule
 from leaderboard.web.forms.fields import (
     Line,
     Text,
@@ -21,18 +21,30 @@ from leaderboard.web.forms.fields import (
 )
 from leaderboard.web.forms.rendering import Section, section
 
+SUGGESTED_DAILY_QUOTA = 5
+_WHY_A_DAILY_QUOTA = (
+    "For each team and test set. Every score tells a little about the references, so with no "
+    "limit a team can work them out."
+)
+
 
 class NewTaskForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Task
-        fields = ["title", "slug", "description", "visibility"]
+        fields = ["title", "slug", "description", "visibility", "quota_daily"]
         formfield_callback = from_model
         widgets = {"description": text_area(rows=8)}
-        help_texts = {"visibility": "Dates, quotas and the rest come next, and all are optional."}
+        help_texts = {
+            "visibility": "Dates and the other rules come next, and all are optional.",
+            "quota_daily": f"{_WHY_A_DAILY_QUOTA} Leave it empty for no limit.",
+        }
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, initial={"quota_daily": SUGGESTED_DAILY_QUOTA})
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    """It saves nothing itself. Its cleaned data are the values for `organizing.tasks.change`."""
+    """It saves nothing itself. Its `settings` are the values for `organizing.tasks.change`."""
 
     time_zone = forms.ChoiceField(
         choices=time_zones,
@@ -40,6 +52,11 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         "Readers see their own time beside them.",
     )
     tracks = Text(required=False, help_text="One a line, such as constrained and open.")
+    reopen_after_release = forms.BooleanField(
+        required=False,
+        help_text="The references have been released. Tick this if the dates are meant to let "
+        "teams submit again all the same. Every ranking will say so.",
+    )
 
     class Meta:
         model = Task
@@ -50,7 +67,11 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "anonymity": "Until the results date",
             "board": "Live board, until the results date",
         }
-        help_texts = {"deadline": "That whole minute still counts.", "board": ""}
+        help_texts = {
+            "deadline": "That whole minute still counts.",
+            "quota_daily": _WHY_A_DAILY_QUOTA,
+            "board": "",
+        }
 
     def __init__(self, data: Any, task: Task) -> None:
         clocks = {name: wall_clock(getattr(task, name), task.zone) for name in Task.DATES}
@@ -58,6 +79,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         # Checking writes into the instance, and the page must not show values that were refused.
         super().__init__(data, instance=copy(task), initial=initial)
         self.task = task
+        if not access.data_came_out_at_the_end(task):
+            del self.fields["reopen_after_release"]
         if task.time_zone not in dict(time_zones()):  # The API takes more zones than are listed.
             own = (task.time_zone, schedule.zone_label(task.time_zone))
             self.fields["time_zone"] = forms.ChoiceField(choices=[own, *time_zones()])
@@ -67,10 +90,14 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         return [
             section(self, "The task", "title description visibility"),
             section(self, "Registration", "needs_approval terms"),
-            section(self, "Dates", "time_zone opens_at deadline results_at"),
+            section(self, "Dates", "time_zone opens_at deadline results_at reopen_after_release"),
             section(self, "Entries", "quota_total quota_daily tracks anonymity"),
             section(self, "What stays hidden", "board public_percent final_on_whole releases_data"),
         ]
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {name: self.cleaned_data[name] for name in Task.SETTINGS}
 
     def clean_tracks(self) -> list[str]:
         lines = self.cleaned_data["tracks"].split("\n")

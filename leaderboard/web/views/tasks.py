@@ -59,7 +59,8 @@ def change(request: HttpRequest, role: Role) -> HttpResponse:
     form = SettingsForm(posted(request), role.task)
     if form.is_valid():
         with refusals(form):
-            tasks.change(role.user, role.task, form.cleaned_data)
+            reopen = form.cleaned_data.get("reopen_after_release", False)
+            tasks.change(role.user, role.task, form.settings, reopen_after_release=reopen)
             messages.success(request, "The settings are saved.")
             return redirect("manage", role.task.slug)
     return render_page(

@@ -93,4 +93,7 @@ def manage(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         membership = get_object_or_404(team.memberships, pk=number(data.get("member")))
         teams.remove_member(role.user, membership)
         return to_listing
-    return render_page(request, role, "manage/team.html", team=team, form=form)
+    reason = teams.why_no_extension(role.task)
+    return render_page(
+        request, role, "manage/team.html", team=team, form=form, why_no_extension=reason
+    )

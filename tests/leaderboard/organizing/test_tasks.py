@@ -26,6 +26,15 @@ def test_the_operator_decides_who_may_create_tasks(campaign, settings):
     assert "Another task has this address" in errors(campaign.post("olga", "/new-task/", **fields))
 
 
+def test_the_form_for_a_new_task_suggests_a_daily_quota(campaign):
+    form = campaign.client("olga").get("/new-task/").context["form"]
+    assert form["quota_daily"].value() == 5 and "references" in form["quota_daily"].help_text
+    for slug, typed, quota in (("kept", "5", 5), ("cleared", "", None)):
+        fields = {"title": "T", "slug": slug, "visibility": "public", "quota_daily": typed}
+        campaign.post("olga", "/new-task/", **fields)
+        assert Task.objects.get(slug=slug).quota_daily == quota
+
+
 def test_a_deadline_anywhere_on_earth_includes_its_whole_minute(campaign):
     dates = {"time_zone": "Etc/GMT+12", "deadline": "2031-03-01T23:59"}
     campaign.post("olga", "/manage/mt/settings/", **SETTINGS | dates)

@@ -269,6 +269,7 @@ def secrets(c, phase):
         "anonymous name": ("Aurora|Alpha Lab|Hush-hush", ANYONE if phase in OVER else OWNER),
         "consensus": ("Consensus", data(phase)),
         "invitation": (f"{c.alpha.invitation}", OWNER),
+        "split's secret": (c.test_set.split.secret, NO_ONE),
     }
 
 
@@ -306,7 +307,8 @@ def test_each_role_reaches_only_what_it_may(world, phase):
                         if role not in knowing:
                             faults.append(f"{name}?{query} as {role} shows a {what}")
     assert faults == []
-    assert seen >= set(kept) - {"invitation"}, "the secrets must show to those who may see them"
+    shown = set(kept) - {"invitation", "split's secret"}
+    assert seen >= shown, "the secrets must show to those who may see them"
 
     result_emails.send_due()
     work()
@@ -351,7 +353,9 @@ def test_a_release_waits_until_nobody_can_submit(campaign):
 
     assert not is_released(releases_data=True, deadline=hours(1))
     assert not is_released(deadline=hours(-2), results_at=hours(2))
-    assert is_released(results_at=None)
     campaign.api("olga", "patch", f"/mt/teams/{campaign.beta.pk}", {"extension": hours(1)})
-    assert not is_released()
+    assert not is_released(results_at=None)
     assert is_released(deadline=None)
+    assert not is_released(deadline=hours(-2))
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.beta.pk}", {"extension": hours(-1)})
+    assert is_released()
