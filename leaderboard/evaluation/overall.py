@@ -85,6 +85,13 @@ def scored_everywhere(legs: Sequence[Leg], names: Mapping[str, str]) -> dict[str
     }
 
 
+def is_fair(legs: Sequence[Leg], names: Mapping[str, str]) -> bool:
+    """Return whether `rank` will give a ranking. Workers score every segment, so theirs is sure."""
+    return all(
+        kinds.kind_of(leg.measure).has_scoring_job or _commonly_scored(leg, names) for leg in legs
+    )
+
+
 def rank(legs: Sequence[Leg], names: Mapping[str, str], method: Method) -> BoardRanking | None:
     """Rank the contenders in `names` by their mean score over the legs.
 

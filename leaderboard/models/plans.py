@@ -48,12 +48,19 @@ class FindingsPlan:
     test_sets: list[PlannedTestSet]
     part: str  # the `Part` of each test set that is ranked
     percent: int  # the size of the public part
-    overall: bool  # whether there is an overall ranking too
+    overall: bool  # whether they get an overall ranking; in early plans, not if one had no entry
     # This is the task's `Board`, which changes no ranking. Early plans do not have it.
     live_board: str = field(default="", compare=False)
+    # These are the titles of the test sets that had no entry. Early plans do not have them.
+    without_entries: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        test_sets = [PlannedTestSet.from_json(test_set) for test_set in stored["test_sets"]]
-        live_board = stored.get("live_board", "")
-        return cls(test_sets, stored["part"], stored["percent"], stored["overall"], live_board)
+        return cls(
+            test_sets=[PlannedTestSet.from_json(test_set) for test_set in stored["test_sets"]],
+            part=stored["part"],
+            percent=stored["percent"],
+            overall=stored["overall"],
+            live_board=stored.get("live_board", ""),
+            without_entries=stored.get("without_entries", []),
+        )

@@ -25,3 +25,10 @@ def trying_often(live_board: str, result: Result) -> list[str]:
         "The live board uses the whole test set, so a team that tries often can gain a lead by "
         "luck alone."
     ]
+
+
+def without_entries(titles: Sequence[str]) -> list[str]:
+    """Name the test sets that findings leave out, if there are any."""
+    if not titles:
+        return []
+    return [f"Left out, for lack of entries: {', '.join(titles)}."]

@@ -1,8 +1,13 @@
-"""Making changes to one task, test set or team happen one after another."""
+"""Making changes to one task, test set or team happen one after another.
+
+A transaction that needs several locks takes them in that order, so that no two wait for each other.
+"""
 
 from typing import TypeVar
 
 from django.db.models import Model
+
+from leaderboard.models import Task
 
 Row = TypeVar("Row", bound=Model)
 
@@ -14,3 +19,14 @@ def lock(row: Row) -> Row:
     there every transaction takes the write lock at its start.
     """
     return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+
+
+def lock_whole(task: Task) -> Task:
+    """Lock the task with all of its test sets and teams, and return a fresh copy of it.
+
+    Until the transaction ends, nobody can change a setting, a version or an entry.
+    """
+    task = lock(task)
+    list(task.test_sets.select_for_update(no_key=True).values("pk"))
+    list(task.teams.select_for_update(no_key=True).values("pk"))
+    return task

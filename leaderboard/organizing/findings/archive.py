@@ -31,7 +31,7 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   scores-METRIC.csv          the per-segment scores of an outside metric, if there is one
   reproduce.sh               the command that gives the same rankings; run it in that folder
 """
-_ABOUT_OVERALL = "\nThe folder overall ranks the mean score of those who entered every test set.\n"
+_ABOUT_OVERALL = "\nThe folder overall ranks the mean score of those who entered all of these.\n"
 
 
 def write(
@@ -63,7 +63,11 @@ def _readme(publication: Publication, results: FindingsResults) -> str:
         date=publication.created_at.date(),
         part=Part(publication.plan.part).label.lower(),
     )
-    return readme + _ABOUT_OVERALL if results.overall else readme
+    if results.overall:
+        readme += _ABOUT_OVERALL
+    for sentence in caveats.without_entries(publication.plan.without_entries):
+        readme += f"\n{sentence}\n"
+    return readme
 
 
 def _tables(rankings: Sequence[BoardRanking], scope: Scope, live_board: str) -> Iterator[Member]:

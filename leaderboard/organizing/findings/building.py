@@ -8,9 +8,10 @@ from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Archive, Measure, Publication, Version
+from leaderboard.models import Archive, Publication, Version
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import archive
+from leaderboard.organizing.findings import archive, contents
+from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.reproduction import Reproduction
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
 from leaderboard.results import caveats
@@ -52,16 +53,23 @@ def build(publication_id: int, progress: Progress) -> Store:
 def _rank_test_set(
     planned: PlannedTestSet, scored_part: ScoredPart, command: str
 ) -> PublishedTestSet:
-    rankings = [_rank(planned, scored_part, measure) for measure in scored_part.version.measures]
+    coverages = contents.coverage(planned, scored_part)
+    if lacking := contents.lacking(coverages, scored_part):
+        # Publishing waits for every score, but a plan from an early release can lack some.
+        raise InputError(
+            f"“{lacking[0].name}” has no scores for version {planned.version_number} of "
+            f"{planned.title}, so these findings would lack it. Publish them again."
+        )
+    rankings = [_rank(planned, scored_part, coverage) for coverage in coverages]
     return PublishedTestSet(planned.slug, planned.title, planned.version_number, rankings, command)
 
 
-def _rank(planned: PlannedTestSet, scored_part: ScoredPart, measure: Measure) -> BoardRanking:
+def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) -> BoardRanking:
     """Rank the planned systems by one measure, and warn of those that it has no scores for."""
+    measure, scored = coverage.measure, coverage.scored
     kind = kind_of(measure)
-    statistics = kind.statistics(scored_part, only=[system.id for system in planned.systems])
-    scored = [system for system in planned.systems if system.id in statistics]
-    unscored = [system.name for system in planned.systems if system.id not in statistics]
+    statistics = kind.statistics(scored_part, only=[system.id for system in scored])
+    unscored = [system.name for system in coverage.unscored]
     field = [Entry(str(system.id), system.name, statistics[system.id]) for system in scored]
     ranking = kind.rank(scored_part, field, planned.method)
     warnings = [*ranking.warnings, *caveats.not_scored(measure.label, unscored)]
@@ -74,14 +82,10 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, measure: Measure) ->
 def _rank_overall(
     test_sets: Sequence[PlannedTestSet], scored_parts: Sequence[ScoredPart]
 ) -> list[BoardRanking]:
-    first = test_sets[0]
-    entry_ids = [{one.contender: one.id for one in planned.systems} for planned in test_sets]
-    all_names = {one.contender: one.name if one.baseline else one.team for one in first.systems}
     rankings = []
-    for legs in overall.legs_by_metric(scored_parts, entry_ids):
-        names = overall.scored_everywhere(legs, all_names)
-        if names and (ranking := overall.rank(legs, names, first.method)):
-            entrants = {contender: _overall_entrant(test_sets, contender) for contender in names}
+    for field in contents.overall_fields(test_sets, scored_parts):
+        if ranking := overall.rank(field.legs, field.names, test_sets[0].method):
+            entrants = {one: _overall_entrant(test_sets, one) for one in field.names}
             rankings.append(replace(ranking, entrants=entrants))
     return rankings
 

@@ -29,6 +29,7 @@ class FindingsSection:
 class FindingsPage:
     publication: Publication
     part: str  # of the test sets, in words
+    omissions: list[str]
     newer: Publication | None
     status: JobStatus
     sections: list[FindingsSection]
@@ -46,6 +47,7 @@ def present(role: Role, publication: Publication) -> FindingsPage:
     return FindingsPage(
         publication=publication,
         part=Part(plan.part).label.lower(),
+        omissions=caveats.without_entries(plan.without_entries),
         newer=later.first(),
         status=JobStatus(role, job, "Computing the official rankings"),
         sections=sections,

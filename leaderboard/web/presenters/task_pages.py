@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
+from leaderboard.evaluation import screening
 from leaderboard.models import Corpus, Draft, Part, Publication, Submission, Task, Team, TestSet
+from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import files
-from leaderboard.organizing.findings import publishing
 from leaderboard.results import visible
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import headlines, scope_notices, task_parts, wording
+from leaderboard.web.presenters import headlines, scope_notices, split_notices, task_parts, wording
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
 from scoring.wording import counted
@@ -55,12 +56,12 @@ class TaskPage:
 @dataclass(frozen=True)
 class TaskOverview:
     pending_teams: str  # a sentence, if any await approval
+    notices: list[Notice]
     cards: list[TestSetCard]
     drafts: list[Draft]
     corpora: list[tuple[Corpus, Survey | None]]
     findings: list[Publication]
     can_reveal: bool
-    why_not_publish: str
 
 
 def public(role: Role) -> TaskPage:
@@ -117,22 +118,25 @@ def _public_card(role: Role, test_set: TestSet, size: TestSetSize) -> TestSetCar
 
 
 def overview(task: Task) -> TaskOverview:
+    flagged = Counter(entry.test_set_id for entry in screening.flags(task))
     cards = []
     for test_set, size in _test_sets_with_sizes(task):
         facts = [*size.in_words, f"version {test_set.version.number}"]
         if not test_set.version.reference_count:
             facts.append("no references yet")
+        if flagged[test_set.pk]:
+            facts.append(f"{flagged[test_set.pk]:,} flagged")
         url = reverse("manage-test-set", args=[task.slug, test_set.slug])
         ranking = Link("Ranking", test_set.get_absolute_url())
         cards.append(TestSetCard(test_set, url, facts, [ranking]))
     return TaskOverview(
         pending_teams=_pending_teams(task),
+        notices=split_notices.about_guessable(list(public_parts.guessable(task))),
         cards=cards,
         drafts=list(task.drafts.all()),
         corpora=[(corpus, files.survey_of(corpus)) for corpus in task.corpora.all()],
         findings=list(task.publications.defer("plan_json")),
         can_reveal=schedule.phase(task) in ("open", "closed"),
-        why_not_publish=publishing.why_not(task),
     )
 
 

@@ -8,14 +8,14 @@ from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import QueryDict
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import screening, versions
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Submission, TestSet, Version
-from leaderboard.organizing import testsets
+from leaderboard.organizing import public_parts, testsets
 from leaderboard.results.activity import Activity
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import submissions, task_parts, wording
-from leaderboard.web.presenters.elements import JobStatus, Link
+from leaderboard.web.presenters import split_notices, submissions, task_parts, wording
+from leaderboard.web.presenters.elements import JobStatus, Link, Notice
 from leaderboard.web.presenters.long_lists import page_of
 from leaderboard.web.presenters.submissions import SubmissionRow
 from scoring.wording import counted
@@ -28,6 +28,8 @@ _SEGMENTS_A_PAGE = 20
 class TestSetOverview:
     summary: str
     links: list[Link]
+    notices: list[Notice]
+    flagged: dict[Submission, str]
     failures: list[str]
     why_stalled: str
     rows: list[SubmissionRow]
@@ -57,9 +59,12 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
     rows = submissions.rows(role, test_set, list(paging))
     distinct_errors = dict.fromkeys(job.error for job in testsets.failed_jobs(test_set))
     ranking = Link("Ranking", test_set.get_absolute_url())
+    guessable = public_parts.guessable(role.task).filter(pk=test_set.pk)
     return TestSetOverview(
         summary=_summary(test_set.version),
         links=[ranking, *task_parts.file_links(role, test_set)],
+        notices=split_notices.about_guessable(list(guessable)),
+        flagged=screening.flags(test_set),
         failures=list(distinct_errors),
         why_stalled=activity.why_stalled,
         rows=rows,

@@ -7,13 +7,20 @@ from django.views.decorators.http import require_safe
 from leaderboard.evaluation import power
 from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet
+from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import overlap
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.forms.testsets import GapForm
 from leaderboard.web.forms.uploads import TrainingFileForm
-from leaderboard.web.presenters import design_pages
-from leaderboard.web.views.base import figure_download, for_organizers, posted, render_page
+from leaderboard.web.presenters import design_pages, split_notices
+from leaderboard.web.views.base import (
+    figure_download,
+    for_organizers,
+    posted,
+    render_page,
+    reporting,
+)
 
 
 @for_organizers
@@ -23,6 +30,12 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         return redirect(overlap.start(test_set, training_form.cleaned_data["file"]))
     if posted(request, "power"):
         queue.request(Job.Kind.POWER, test_set.pk)
+        return redirect(request.path)
+    if posted(request, "split"):
+        with reporting(
+            request, "The public part is drawn again, and the rankings are being redone."
+        ):
+            public_parts.draw_again(role.user, test_set)
         return redirect(request.path)
 
     gap_form = GapForm(request.GET if "gap" in request.GET else None)
@@ -36,6 +49,7 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
         "manage/design.html",
         test_set=test_set,
         page=page,
+        public_part=split_notices.section(test_set),
         gap_form=gap_form,
         training_form=training_form,
     )

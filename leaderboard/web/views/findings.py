@@ -1,27 +1,28 @@
 """Publishing the findings, and their permanent page."""
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from leaderboard.models import Archive
 from leaderboard.organizing.findings import publishing
+from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
-from leaderboard.web.presenters import findings_page
-from leaderboard.web.views.base import for_organizers, for_readers, render_page
-from scoring.errors import InputError
+from leaderboard.web.presenters import findings_page, publish_page
+from leaderboard.web.views.base import for_organizers, for_readers, render_page, reporting
 
 
-@require_POST
 @for_organizers
 def publish(request: HttpRequest, role: Role) -> HttpResponse:
-    try:
-        return redirect(publishing.publish(role.user, role.task))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("manage", role.task.slug)
+    """Show what the findings would hold, and publish that."""
+    if request.method == "POST":
+        with reporting(request):
+            previewed = request.POST.get("previewed", "")
+            return redirect(publishing.publish(role.user, role.task, previewed))
+        return redirect(request.path)
+    page = publish_page.present(FindingsPreview(role.task))
+    return render_page(request, role, "manage/publish.html", page=page)
 
 
 @require_safe

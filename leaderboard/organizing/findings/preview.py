@@ -1,0 +1,128 @@
+"""What findings would hold if they were published now, and what stands in their way."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Self
+
+from leaderboard.evaluation.board_ranking import fingerprint
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Publication, Submission, Task, TestSet
+from leaderboard.models.plans import PlannedTestSet
+from leaderboard.organizing.findings import contents, planning
+from leaderboard.organizing.findings.contents import Coverage, OverallField
+from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results.activity import Activity
+from leaderboard.rules import access, entries, splits
+
+
+@dataclass(frozen=True)
+class TestSetPreview:
+    """One test set's share. All of it rests on one reading of its version and its entries."""
+
+    test_set: TestSet
+    activity: Activity
+    official: list[Submission]  # in the order of `planned.systems`
+    planned: PlannedTestSet
+    scored_part: ScoredPart
+    coverage: list[Coverage]
+
+    @classmethod
+    def of(cls, test_set: TestSet) -> Self:
+        # Jobs are read first, so a job that ends between the reads shows in the statistics.
+        activity = Activity.of(test_set)
+        scored_part = ScoredPart.of(test_set.version, splits.final_part(test_set.task))
+        official = entries.official(test_set)
+        planned = planning.plan_test_set(test_set, official)
+        coverage = contents.coverage(planned, scored_part)
+        return cls(test_set, activity, official, planned, scored_part, coverage)
+
+    @property
+    def obstacle(self) -> str:
+        """Return what the official ranking still lacks, or nothing if it is whole."""
+        return self._why_unscored() or self._why_empty()
+
+    def _why_unscored(self) -> str:
+        test_set, version = self.test_set, self.scored_part.version
+        if self.activity.waiting:
+            return f"{test_set} is still being scored."
+        failed = {job.target for job in self.activity.scoring_jobs if job.failed}
+        lacking = contents.lacking(self.coverage, self.scored_part)
+        for system in lacking:
+            if system.id in failed:
+                return (
+                    f"Primary entry no. {system.id} of {test_set} could not be scored. "
+                    "Try its job again, or disqualify it."
+                )
+        if version.ready and not lacking:
+            return ""
+        # The ranking job asks for missing scores, and it is what makes a version ready.
+        if self.activity.busy:
+            return f"{test_set} is still being scored."
+        return f"Version {version.number} of {test_set} is not complete. Try its failed jobs again."
+
+    def _why_empty(self) -> str:
+        test_set, official = self.test_set, self.coverage[0]
+        if not self.official:
+            return ""
+        if self.scored_part.size == 0:
+            return (
+                f"The {self.scored_part.part} part of {test_set} has no scored segment. "
+                "Take segments back into scoring, or rank on the whole test set."
+            )
+        if not official.scored:
+            label, remedy = official.measure.label, kind_of(official.measure).remedy
+            return f"No primary entry of {test_set} has {label} scores. {remedy} first."
+        return ""
+
+
+class FindingsPreview:
+    """One reading of a task. Made under `locks.lock_whole`, it shows a single moment."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.test_sets = [TestSetPreview.of(test_set) for test_set in task.test_sets.all()]
+        self.entered = [preview for preview in self.test_sets if preview.official]
+        self.plan = planning.plan_task(task, [preview.planned for preview in self.test_sets])
+
+    @property
+    def digest(self) -> str:
+        """Return a value that changes whenever the findings would hold something else."""
+        return fingerprint(asdict(self.plan))
+
+    @property
+    def obstacles(self) -> list[str]:
+        """Return each reason why the findings cannot be published now."""
+        reasons = []
+        if self.task.visibility == Task.Visibility.DRAFT:
+            reasons.append("A draft cannot be published.")
+        if not access.keeps_no_results_back(self.task):
+            reasons.append(
+                "The findings show every score and name, so they must wait for the results date."
+            )
+        reasons += filter(None, (preview.obstacle for preview in self.test_sets))
+        if not self.entered:
+            reasons.append("No test set has an entry yet.")
+        return reasons
+
+    @cached_property
+    def overall(self) -> list[OverallField]:
+        scored_parts = [preview.scored_part for preview in self.entered]
+        return contents.overall_fields(self.plan.test_sets, scored_parts)
+
+    def already_published(self) -> Publication | None:
+        """Return the last findings, if they hold all that these would or are yet to be computed."""
+        last = self.task.publications.first()
+        if last is None or last.plan != self.plan:
+            return None
+        if last.results is None or self._is_all_in(FindingsResults.from_json(last.results)):
+            return last
+        return None
+
+    def _is_all_in(self, results: FindingsResults) -> bool:
+        """Return whether findings of the same plan lack nothing. Those of early releases can."""
+        published = [one.rankings for one in results.test_sets] + [results.overall]
+        published_sizes = [[len(ranking.systems) for ranking in group] for group in published]
+        sizes = [[len(one.scored) for one in preview.coverage] for preview in self.entered]
+        sizes.append([len(field.names) for field in self.overall])
+        return published_sizes == sizes
