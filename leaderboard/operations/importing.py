@@ -9,7 +9,7 @@ from django.db import transaction
 
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Submission, Task, TestSet
+from leaderboard.models import Submission, Task, TestSet, Upload
 from leaderboard.models.validators import max_length_of
 from leaderboard.organizing import tasks, testsets
 from leaderboard.participating import submitting, teams
@@ -29,6 +29,13 @@ class ImportedSystem:
         return str(self.output.name)[: max_length_of(Submission, "name")]
 
 
+@dataclass(frozen=True, kw_only=True)
+class _PreparedSystem(ImportedSystem):
+    """A system whose output has its warnings, with the file that is kept for it."""
+
+    upload: Upload
+
+
 def load(
     task: Task,
     test_set: TestSet,
@@ -38,7 +45,8 @@ def load(
 ) -> tuple[TestSet, list[Submission]]:
     """Make what is missing of the task and the test set, and enter the systems that are new.
 
-    It is all or nothing, and what is there already must be the same as what is given.
+    It is all or nothing, and what is there already must be the same as what is given. The text is
+    checked before the transaction, which on SQLite holds up every other writer.
     """
     stored = _same_test_set(task, test_set, text, metrics)
     if stored:
@@ -49,10 +57,7 @@ def load(
         with _naming_the_field("test set"):
             first_version = testsets.prepare(test_set, text, metrics)
         handed_out, lang = replace(text, references=[]), test_set.target_lang
-    checked = [
-        replace(system, output=submitting.with_warnings(system.output, handed_out, lang))
-        for system in systems
-    ]
+    prepared = [_prepare(system, handed_out, lang) for system in systems]
     with transaction.atomic():
         with _naming_the_field("task"):
             task = Task.objects.filter(slug=task.slug).first() or tasks.create(None, task)
@@ -61,7 +66,7 @@ def load(
         if stored is None:
             test_set.task = task
             stored = testsets.store(None, test_set, first_version)
-        return stored, _enter_new(stored, checked)
+        return stored, _enter_new(stored, prepared)
 
 
 @contextmanager
@@ -75,7 +80,15 @@ def _naming_the_field(subject: str) -> Iterator[None]:
         raise InputError(f"The {subject}'s {name}: {messages[0]}") from None
 
 
-def _enter_new(test_set: TestSet, systems: Sequence[ImportedSystem]) -> list[Submission]:
+def _prepare(system: ImportedSystem, handed_out: formats.TestSetText, lang: str) -> _PreparedSystem:
+    output = submitting.with_warnings(system.output, handed_out, lang)
+    # The file itself is not kept, as one in WMT XML may hold the references and every other system.
+    return _PreparedSystem(
+        output, system.description, upload=submitting.as_upload(system.name, output)
+    )
+
+
+def _enter_new(test_set: TestSet, systems: Sequence[_PreparedSystem]) -> list[Submission]:
     team = teams.of_organizers(test_set.task)
     entered = []
     for system in systems:
@@ -84,9 +97,9 @@ def _enter_new(test_set: TestSet, systems: Sequence[ImportedSystem]) -> list[Sub
         submission = Submission(
             test_set=test_set, team=team, name=system.name, description=system.description
         )
-        # The file is not kept, as one in WMT XML may hold the references and every other system.
         with _naming_the_field("system"):
-            entered.append(submitting.enter_text(submission, system.output))
+            submitting.enter(submission, system.upload, system.output)
+        entered.append(submission)
     if entered:
         audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
     return entered

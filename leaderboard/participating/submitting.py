@@ -65,7 +65,7 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
         if submission.chosen:
             team.submissions.filter(test_set=test_set).update(chosen=False)
-        _enter(submission, upload, output)
+        enter(submission, upload, output)
         event = f"Submitted “{submission}” (no. {submission.pk}) for the team “{team}”."
         audit.record(role.user, test_set, event)
     return submission
@@ -73,13 +73,18 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
 
 def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
     """Store an organizers' entry whose output came in no file of its own, and have it scored."""
-    data, suffix = formats.write_segments(output.segments)
-    _enter(submission, Upload(name=submission.name + suffix, content=data), output)
+    enter(submission, as_upload(submission.name, output), output)
     return submission
 
 
+def as_upload(name: str, output: formats.SystemOutput) -> Upload:
+    """Return a file that holds the output, as a row that is not saved yet."""
+    data, suffix = formats.write_segments(output.segments)
+    return Upload(name=name + suffix, content=data)
+
+
 @transaction.atomic
-def _enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> None:
+def enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> None:
     """Store a submission that the rules have let in, and have it scored."""
     validate_fields(submission, ["name", "description", "track"])
     test_set = submission.test_set

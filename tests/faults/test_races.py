@@ -64,3 +64,17 @@ def test_organizers_and_teams_change_things_at_once_without_a_deadlock(deployed)
         list(pool.map(lambda change: [change(n) for n in range(8)], changes))
     remote.assert_each_is_ranked_once()
     assert "deadlock" not in deployed.logs
+
+
+def test_corrections_at_once_all_take_effect(deployed):
+    deployed.serve()
+    remote = Remote(deployed)
+
+    def drop(number):
+        remote.call("olga", "PATCH", f"{SET}/segments", json={"numbers": f"{number}"})
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(drop, range(1, 17)))
+    counts = "print(*(len(version.scored_numbers()) for version in Version.objects.all()))"
+    assert list(map(int, deployed.shell(counts).split())) == list(range(120, 103, -1))
+    assert "Traceback" not in deployed.logs

@@ -2,7 +2,18 @@
 
 from pathlib import Path
 
+import psycopg
+
 from tests.stored.test_saved_sites import unpack
+
+GROW_WITH_A_FILE = [
+    ("leaderboard_corpus", "survey"),
+    ("leaderboard_draw", "report"),
+    ("leaderboard_output", "segments"),
+    ("leaderboard_overlapcheck", "result"),
+    ("leaderboard_testset", "meta"),
+    ("leaderboard_testset", "origin"),
+]
 
 
 def assert_reads_the_same(site):
@@ -19,3 +30,10 @@ def test_versions_read_the_same_and_share_blocks_in_a_saved_data_folder(embedded
 def test_versions_read_the_same_and_share_blocks_on_postgresql(embedded, postgresql):
     embedded.environment["DATABASE_URL"] = postgresql.new_database()
     assert_reads_the_same(embedded)
+    with psycopg.connect(embedded.environment["DATABASE_URL"]) as database:
+        query = (
+            "SELECT table_name, column_name FROM information_schema.columns WHERE data_type = %s"
+        )
+        capped_at_256_mb = set(database.execute(query, ["jsonb"]))
+    assert ("leaderboard_draw", "plan") in capped_at_256_mb
+    assert capped_at_256_mb.isdisjoint(GROW_WITH_A_FILE)
