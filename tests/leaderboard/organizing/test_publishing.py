@@ -194,7 +194,10 @@ def test_a_test_set_without_entries_is_named_and_leaves_the_overall_table(two_en
     two_entered.add_test_set("empty")
     text = preview(two_entered)
     assert "empty It is left out of the findings, because it has no entry" in text
-    assert "The mean score over en-de and other. In the findings: 2 systems" in text
+    assert (
+        "The mean score over en-de and other, ranked by BLEU, chrF. In the findings: 2 systems"
+        in text
+    )
     assert "Weak No entry for other." in text
     assert names(publish(two_entered)["overall"]) == [{"Alpha Lab", "Beta Works"}] * 2
     omission = "Left out, for lack of entries: empty."
