@@ -1,5 +1,7 @@
 """The scoring jobs, which turn a submission's text into its statistics."""
 
+from collections.abc import Sequence
+
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
 from leaderboard.jobs import queue
@@ -13,9 +15,18 @@ _indexes: LruCache[Scorer] = LruCache(12)
 
 def request(submission_id: int, version: Version) -> None:
     """Ask for the jobs that score a submission by all of the version's computed metrics."""
-    job_kinds = {measure.job_kind for measure in kinds.scored_by_workers(version)}
-    for job_kind in sorted(job_kinds):
+    for job_kind in _job_kinds(version):
         queue.request(job_kind, submission_id)
+
+
+def request_many(submission_ids: Sequence[int], version: Version) -> None:
+    """Do what `request` does for each of the submissions, in a few statements."""
+    for job_kind in _job_kinds(version):
+        queue.request_many(job_kind, submission_ids)
+
+
+def _job_kinds(version: Version) -> list[Job.Kind]:
+    return sorted({measure.job_kind for measure in kinds.scored_by_workers(version)})
 
 
 def compute_fast(submission_id: int, progress: Progress) -> Store:

@@ -4,11 +4,12 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, F, Value, When
+from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Now
 
 from leaderboard.celery import app
@@ -29,11 +30,23 @@ def request(kind: Job.Kind, target: int) -> None:
     with transaction.atomic():
         job, created = Job.objects.get_or_create(kind=kind, target=target)
         if not created:
-            _request_again(job)
+            _request_again(Job.objects.filter(pk=job.pk))
         notify_on_commit(job)
 
 
-def _request_again(job: Job) -> None:
+@transaction.atomic
+def request_many(kind: Job.Kind, targets: Sequence[int]) -> None:
+    """Request the job of each target, in a few statements however many there are."""
+    jobs = Job.objects.filter(kind=kind, target__in=targets)
+    known = set(jobs.values_list("target", flat=True))
+    new = [Job(kind=kind, target=target) for target in targets if target not in known]
+    Job.objects.bulk_create(new, ignore_conflicts=True)
+    _request_again(jobs)
+    for job in jobs.order_by("target"):
+        notify_on_commit(job)
+
+
+def _request_again(jobs: QuerySet[Job]) -> None:
     """Make an ended job wait, and a running one run once more, in one update.
 
     A job that already waits is updated too. The row's lock then keeps a worker from starting
@@ -47,7 +60,7 @@ def _request_again(job: Job) -> None:
             output_field=Job._meta.get_field(field),  # type: ignore[arg-type]
         )
 
-    Job.objects.filter(pk=job.pk).update(
+    jobs.update(
         again=Case(When(state=Job.State.RUNNING, then=True), default=False),
         state=unless_running("state", Job.State.WAITING),
         attempts=unless_running("attempts", 0),

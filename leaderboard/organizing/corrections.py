@@ -103,8 +103,8 @@ def prepare_version(
     def store() -> None:
         version = new_versions.store(test_set, prepared)
         audit.record(user, test_set, f"Version {version.number}: {note}")
-        for submission_id in entries.active(test_set).order_by("pk").values_list("pk", flat=True):
-            statistics.request(submission_id, version)
+        active_ids = entries.active(test_set).order_by("pk").values_list("pk", flat=True)
+        statistics.request_many(list(active_ids), version)
         rankings.request(test_set)
 
     return store

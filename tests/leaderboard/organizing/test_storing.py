@@ -2,10 +2,11 @@
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Draw, DrawBlock, TestSet, TestSetBlock, blocks
+from leaderboard.models import Draw, DrawBlock, Job, TestSet, TestSetBlock
 from leaderboard.organizing import corrections, drafts, testsets
 from leaderboard.organizing.corpora import drawing, files, samples
 from scoring import formats
@@ -137,6 +138,23 @@ def test_a_version_stores_only_the_blocks_that_it_changes(campaign, olga, large)
     assert [text.scored is None for text in texts_so_far] == [True, *[False] * 4, True]
 
 
+def test_a_correction_asks_for_all_scores_in_a_few_statements(entered, olga):
+    def statements(number):
+        with CaptureQueriesContext(connection) as queries:
+            corrections.set_scored(olga, entered.test_set, number, False)
+        return len(queries)
+
+    with_three_entries = statements("1")
+    entered.submit("ada", "Fourth")
+    work("score")
+    Job.objects.filter(kind="score", target=entered.second.pk).update(state="running")
+    assert statements("2") == with_three_entries
+    Job.objects.filter(kind="score", target=entered.first.pk).delete()
+    statements("3")
+    jobs = Job.objects.filter(kind="score").order_by("target").values_list("state", "again")
+    assert list(jobs) == [("waiting", False), ("running", True), *[("waiting", False)] * 2]
+
+
 def test_a_correction_builds_on_one_that_came_meanwhile(campaign, olga, meanwhile):
     meanwhile(lambda: corrections.set_scored(olga, campaign.test_set, "3", False))
     version = corrections.edit_reference(olga, campaign.test_set, 1, 2, "Neu")
@@ -210,7 +228,7 @@ def test_a_page_of_a_draw_loads_only_its_own_blocks(campaign, draw):
     assert shown == list(range(1001, 1021, 2))
 
 
-def test_segments_are_read_across_blocks_and_from_no_others(olga, large):
+def test_segments_are_read_across_blocks_and_from_no_others(campaign, olga, large):
     version = corrections.set_scored(olga, large, "1001", False)
     assert version.blocks.filter(start=500).update(content=b"unreadable") == 3
     sources, reference = texts.sources(SIZE), texts.reference(SIZE)
@@ -218,4 +236,7 @@ def test_segments_are_read_across_blocks_and_from_no_others(olga, large):
         versions.Segment(500, sources[499], [reference[499]], scored=True),
         versions.Segment(1001, sources[1000], [reference[1000]], scored=False),
     ]
-    assert blocks.read_rows(version.blocks, []) == {}
+    assert versions.segments(version, []) == []
+    page = campaign.page("/manage/mt/test-sets/new/corrections/", "olga", page=51)
+    assert [n for n, source in enumerate(sources, 1) if source in page] == list(range(1001, 1021))
+    assert reference[1000] in page and page.count(">not scored<") == 1
