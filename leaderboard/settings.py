@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard.config import account_limits, addresses, broker, environment, mail_server, stores
+from leaderboard.config import addresses, broker, environment, mail_server, stores
 from leaderboard.config.assets import ASSETS
 
 DATA_DIR = environment.data_folder()
@@ -18,6 +18,8 @@ RATE_LIMITS = {
     "api": (environment.number("DEADHEAT_API_CHANGES_PER_MINUTE", 300), 60),
     "invitation": (200, 24 * 3600),
     "password": (10, 300),
+    # This one counts all the people behind one network address together.
+    "account_form": (5 * environment.number("DEADHEAT_PEOPLE_PER_ADDRESS", 200), 300),
 }
 BERTSCORE_MODEL = environment.text("DEADHEAT_BERTSCORE_MODEL")
 
@@ -65,6 +67,7 @@ MIDDLEWARE = [
     "leaderboard.web.admission.limit_bodies",
     "leaderboard.web.admission.refuse_changes_during_restore",
     "allauth.account.middleware.AccountMiddleware",
+    "leaderboard.accounts.network_limits.NetworkLimits",
     "leaderboard.web.middleware.Refusals",
 ]
 ROOT_URLCONF = "leaderboard.urls"
@@ -134,7 +137,14 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[deadheat] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_USERNAME_VALIDATORS = "leaderboard.accounts.adapter.USERNAME_VALIDATORS"
 ACCOUNT_ADAPTER = "leaderboard.accounts.adapter.AccountAdapter"
-ACCOUNT_RATE_LIMITS = account_limits.rates()
+# allauth counts by name or mailbox ("key") and by account. NetworkLimits counts by network address.
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "5/5m/key",
+    "reset_password": "5/m/key",
+    "login": None,
+    "signup": None,
+    "reset_password_from_key": None,
+}
 
 _email = mail_server.django_settings()
 HAS_MAIL_SERVER = bool(_email)

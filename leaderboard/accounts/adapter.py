@@ -26,8 +26,8 @@ USERNAME_VALIDATORS = [RegexValidator(r"^[\w.+-]+\Z", USERNAME_RULE)]
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "too_many_login_attempts": (
-            "Too many failed sign-ins for this name, or from your network. Wait five minutes and "
-            "try again. If you have forgotten the password, you can reset it now."
+            "Too many failed sign-ins for this name. Wait five minutes and try again, or reset "
+            "the password now."
         )
     }
 

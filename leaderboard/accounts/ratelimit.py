@@ -30,3 +30,8 @@ def spend(action: str, who: object, amount: int = 1) -> None:
             raise TooOftenError(math.ceil((window.ends_at - now).total_seconds()))
         window.count += amount
         window.save()
+
+
+def forget_expired() -> None:
+    """Delete the counts that have run out, so that those of passing visitors do not pile up."""
+    RateWindow.objects.filter(ends_at__lte=timezone.now()).delete()
