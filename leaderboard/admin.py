@@ -11,6 +11,7 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
+from django.views.generic import RedirectView
 
 from leaderboard.accounts import addresses
 from leaderboard.models import User
@@ -19,6 +20,10 @@ from leaderboard.web.forms.admin import AddAccountForm, ChangeAccountForm, SetAc
 
 admin.site.site_header = admin.site.site_title = "deadheat"
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# The site's own page says that a new password revokes the tokens, and it limits the attempts.
+admin.site.password_change = RedirectView.as_view(  # type: ignore[method-assign, assignment]
+    pattern_name="account_change_password"
+)
 admin.site.unregister([Group, EmailAddress])
 
 

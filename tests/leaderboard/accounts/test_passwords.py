@@ -64,3 +64,8 @@ def test_a_stronger_hash_of_the_same_password_revokes_nothing(token, settings):
 def test_other_changes_to_an_account_revoke_nothing(token, admin_client):
     people.change_in_admin(admin_client, "ada", username="Ada", is_organizer="on")
     assert tokens.owner(token).is_organizer
+
+
+def test_the_admins_link_for_ones_own_password_leads_to_the_page_that_warns(admin_client):
+    page = admin_client.get("/admin/password_change/", follow=True)
+    assert "revokes all your API tokens" in page.text
