@@ -38,7 +38,17 @@ class Broker:
 
 def read() -> Broker:
     """Return the broker. With TLS, its certificate and its host name are verified."""
-    _refuse_celerys_own_variables()
+    broker = _from_redis_url()
+    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL"):
+        if environment.text(name) not in ("", broker.url):
+            raise ImproperlyConfigured(
+                f"{name} is set, and Celery would use it in place of the site's own settings. "
+                "Unset it, and name Redis in REDIS_URL."
+            )
+    return broker
+
+
+def _from_redis_url() -> Broker:
     address = addresses.read(
         "REDIS_URL",
         _EXAMPLE,
@@ -61,15 +71,6 @@ def read() -> Broker:
     if address.scheme == "rediss" or for_tls:
         return Broker(url, _verifying(for_tls))
     return Broker(url)
-
-
-def _refuse_celerys_own_variables() -> None:
-    for name in ("CELERY_BROKER_URL", "CELERY_BROKER_READ_URL", "CELERY_BROKER_WRITE_URL"):
-        if environment.text(name):
-            raise ImproperlyConfigured(
-                f"{name} is set, and Celery would use it in place of the site's own settings. "
-                "Unset it, and name Redis in REDIS_URL."
-            )
 
 
 def _verifying(given: dict[str, str]) -> dict[str, object]:

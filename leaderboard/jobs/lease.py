@@ -58,9 +58,9 @@ class Lease:
         """End the run with an error. `store` is for whatever must follow from that."""
         self._end(Job.State.FAILED, error, store)
 
-    def give_back(self) -> None:
-        """Let the job wait for another attempt. The sweeper sends the message for it."""
-        self._held().update(state=Job.State.WAITING, lease_until=None)
+    def give_back(self, pause: timedelta = timedelta()) -> None:
+        """Let the job wait for another attempt. The sweeper sends its message after the pause."""
+        self._held().update(state=Job.State.WAITING, lease_until=Now() + pause if pause else None)
 
     @transaction.atomic
     def _end(self, state: Job.State, error: str, store: Store | None) -> None:

@@ -41,6 +41,7 @@ class Job(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     # This count only rises, so it names a run.
     claims = models.PositiveIntegerField(default=0)
+    # A running job is held until then. A waiting one that has this is not sent before then.
     lease_until = models.DateTimeField(null=True)
     requested_at = models.DateTimeField(default=timezone.now)
     # A Celery message for the job was last sent at this time.

@@ -62,6 +62,12 @@ def retry_postponed() -> None:
         queue.request(Job.Kind.MAIL, _TARGET)
 
 
+def discard_unsent() -> None:
+    """Give up on all that waits, for a server that will never take it, and end the alarm."""
+    Mail.objects.all().delete()
+    queue.request(Job.Kind.MAIL, _TARGET)
+
+
 class KeepingBackend(SMTPBackend):
     """Sends at once, and leaves in the outbox what the server does not take.
 

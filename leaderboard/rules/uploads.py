@@ -70,9 +70,13 @@ def store(name: str, content: DjangoFile[Any], field: FieldFile) -> None:
 
 
 def delete_on_commit(field: FieldFile) -> None:
+    if field.name:
+        delete_named_on_commit(field.name)
+
+
+def delete_named_on_commit(stored_name: str) -> None:
     """Delete the stored file. If the storage fails at that, it is only logged."""
-    if name := field.name:
-        transaction.on_commit(lambda: default_storage.delete(name), robust=True)
+    transaction.on_commit(lambda: default_storage.delete(stored_name), robust=True)
 
 
 def name_of(upload: UploadedFile[bytes]) -> str:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
@@ -22,6 +23,8 @@ from scoring.errors import InputError, StorageError
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
+# This pause doubles with each attempt, so that together they outlast a short outage of the storage.
+FIRST_STORAGE_PAUSE = timedelta(seconds=5)
 _SECONDS_BETWEEN_REPORTS = 0.3
 
 
@@ -51,7 +54,8 @@ def perform(lease: Lease) -> None:
     except Exception as error:
         logger.exception("Job %s failed on attempt %d", lease.job, lease.job.attempts)
         if isinstance(error, StorageError):
-            retry(lease, str(error).removesuffix("."))
+            pause = FIRST_STORAGE_PAUSE * 2 ** (lease.job.attempts - 1)
+            retry(lease, str(error).removesuffix("."), pause)
         else:
             retry(lease, f"{type(error).__name__}; the worker's log has the details")
 
@@ -62,10 +66,10 @@ def fail(lease: Lease, error: str) -> None:
     lease.fail(error, partial(follow_up, lease.job.target) if follow_up else None)
 
 
-def retry(lease: Lease, cause: str) -> None:
+def retry(lease: Lease, cause: str, pause: timedelta = timedelta()) -> None:
     """Give the job back after a fault that may pass, or fail it if that was its last attempt."""
     if lease.job.attempts < MAX_ATTEMPTS:
-        lease.give_back()
+        lease.give_back(pause)
     else:
         fail(lease, f"Gave up after {MAX_ATTEMPTS} attempts: {cause}.")
 

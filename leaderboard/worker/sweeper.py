@@ -43,7 +43,7 @@ def _free_expired_leases() -> None:
 def _jobs_to_announce() -> list[Job]:
     """Return the waiting jobs whose message was never sent, or may have been lost."""
     waiting = Job.objects.filter(state=Job.State.WAITING).order_by("requested_at", "pk")
-    due = list(waiting.filter(notified_at=None)[:500])
+    due = list(waiting.filter(notified_at=None).exclude(lease_until__gt=Now())[:500])
     fast = Q(kind__in=Job.FAST_KINDS)
     for in_queue in (fast, ~fast):
         head = waiting.filter(in_queue).values("pk")[:RESEND_AT_ONCE]

@@ -115,9 +115,10 @@ def _replace_tables(lines: Lines) -> None:
             cursor.execute(statement)
     # No run that started on the old data holds a job any more.
     Job.objects.update(claims=F("claims") + claims + 1, notified_at=None)
-    Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.WAITING, attempts=0)
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    running.update(state=Job.State.WAITING, attempts=0, lease_until=None)
     for name in old_files - uploads.stored_names(models.values()):
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+        uploads.delete_named_on_commit(name)
 
 
 def _fill(models: Iterable[tables.ModelClass], alias: str, lines: Lines) -> None:

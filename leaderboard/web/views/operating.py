@@ -13,8 +13,9 @@ from django.views.decorators.http import require_safe
 from leaderboard.config import restore_lock
 from leaderboard.jobs import health, queue
 from leaderboard.models import Job
+from leaderboard.rules import outbox
 from leaderboard.web.presenters import status_page
-from leaderboard.web.views.base import number
+from leaderboard.web.views.base import number, posted
 
 
 @require_safe
@@ -34,6 +35,10 @@ def health_check(request: HttpRequest) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("This page is for the site's operator.")
+    if posted(request, "discard"):
+        outbox.discard_unsent()
+        messages.success(request, "The unsent email is discarded.")
+        return redirect("status")
     if request.method == "POST":
         job = get_object_or_404(Job, pk=number(request.POST.get("job")))
         queue.request(Job.Kind(job.kind), job.target)

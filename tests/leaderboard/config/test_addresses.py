@@ -50,6 +50,11 @@ def test_a_part_that_would_be_dropped_is_refused(name, value, hint):
     assert name in message and hint in message and "hunter2" not in message
 
 
+def test_celerys_own_variable_may_repeat_the_address_of_redis():
+    url = "redis://localhost:6379/0"
+    assert read_settings(REDIS_URL=url, CELERY_BROKER_URL=url)["CELERY_BROKER_URL"] == url
+
+
 def test_the_sites_address_may_end_in_a_slash():
     found = read_settings(DEADHEAT_URL="https://example.org:8443/")
     assert found["SITE_URL"] == "https://example.org:8443"

@@ -144,6 +144,17 @@ def test_a_server_with_anothers_certificate_gets_no_password(start_server, admin
     assert "certificate is not valid for" in admin_client.get("/status/").text
 
 
+def test_the_operator_can_discard_what_the_server_never_takes(start_server, admin_client):
+    server = start_server()
+    server.refusals["bob@example.org"] = "550 5.7.1 This looks like spam"
+    send("ada", "bob")
+    assert kept() == ["bob"] and "Discard the unsent email" in admin_client.get("/status/").text
+    admin_client.post("/status/", {"action": "discard"})
+    work()
+    assert kept() == [] and alarms(admin_client) == 0
+    assert server.recipients == ["ada@example.org"]
+
+
 @pytest.mark.parametrize("password", [PASSWORD, "пароль-ß"])
 def test_a_wrong_password_raises_the_alarm(start_server, admin_client, caplog, password):
     start_server(password=password).password = "another"

@@ -1,5 +1,6 @@
 import logging
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
@@ -12,6 +13,7 @@ from leaderboard.organizing import corrections
 from leaderboard.worker import runner, sweeper
 from leaderboard.worker.runner import MAX_ATTEMPTS
 from leaderboard.worker.work import WORK
+from scoring.errors import StorageError
 from tests import texts
 from tests.leaderboard.campaign import file, work
 
@@ -39,6 +41,27 @@ def test_a_run_that_lost_its_lease_writes_nothing(campaign):
     finish()
     assert not Statistics.objects.exists()
     assert campaign.names() == ["Aurora"]
+
+
+def test_a_job_waits_longer_after_each_fault_of_the_storage(db, monkeypatch):
+    def fail(target, progress):
+        raise StorageError("The file could not be read.")
+
+    sent, pauses = [], []
+    monkeypatch.setitem(WORK, Job.Kind.SURVEY, fail)
+    monkeypatch.setattr(queue, "notify", sent.append)
+    job = Job.objects.create(kind=Job.Kind.SURVEY, target=1)
+    for _ in range(MAX_ATTEMPTS - 1):
+        before = timezone.now()
+        runner.perform(Lease.claim(job.pk))
+        pauses.append(Job.objects.get().lease_until - before)
+    assert all(later > 1.5 * earlier for earlier, later in pairwise(pauses))
+    assert sum(pauses, timedelta()) > timedelta(minutes=1)
+    sweeper.sweep()
+    assert sent == []
+    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    sweeper.sweep()
+    assert sent == [job]
 
 
 def test_a_job_whose_worker_dies_each_time_fails_with_a_message(campaign):
