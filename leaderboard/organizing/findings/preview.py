@@ -98,7 +98,8 @@ class FindingsPreview:
             reasons.append("A draft cannot be published.")
         if not access.keeps_no_results_back(self.task):
             reasons.append(
-                "The findings show every score and name, so they must wait for the results date."
+                "The findings show every score and name, so they must wait for the results date, "
+                "or until you reveal the results."
             )
         reasons += filter(None, (preview.obstacle for preview in self.test_sets))
         if not self.entered:

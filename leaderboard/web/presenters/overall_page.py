@@ -8,12 +8,14 @@ from leaderboard.jobs import queue
 from leaderboard.models import Job, Part
 from leaderboard.results import caveats, visible
 from leaderboard.results.labelled import Result
+from leaderboard.rules import entries
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices
 from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
 from leaderboard.web.presenters.ranking_table import TableContent
+from scoring.wording import listed
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,26 @@ def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
     ]
     return OverallPage(
         controls=Controls(tabs, ranking_controls.part_switches(role, part, params)),
-        notices=scope_notices.secrecy(role, part),
+        notices=scope_notices.secrecy(role, part) + ([] if chosen else _without_entries(role)),
         status=status,
         shows_scores=part is not None,
         board=_board(role, chosen, results, params) if chosen else None,
         exports=ranking_controls.export_links("overall-export", [role.task.slug], params),
         live=status.unfinished,
     )
+
+
+def _without_entries(role: Role) -> list[Notice]:
+    """Name the test sets that nobody has entered, if they are why there is no ranking."""
+    test_sets = list(role.task.test_sets.all())
+    empty = [one.title for one in test_sets if not entries.active(one).exists()]
+    if not empty or len(test_sets) - len(empty) < 2:
+        return []
+    text = (
+        f"There is no entry for {listed(empty)} yet, and this ranking covers every test set. "
+        "The overall ranking of the findings covers those that have entries."
+    )
+    return [Notice(text)]
 
 
 def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> ShownBoard:

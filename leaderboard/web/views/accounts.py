@@ -5,7 +5,6 @@ from typing import Any, cast
 from allauth.account.views import EmailView
 from allauth.core import ratelimit
 from django.contrib import auth, messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -14,11 +13,11 @@ from leaderboard.accounts import deletion, tokens
 from leaderboard.models import User
 from leaderboard.web.forms.accounts import DeleteAccountForm, TokenForm
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.views.base import number, posted
+from leaderboard.web.views.base import number, posted, sign_in_first
 
 
 @never_cache
-@login_required
+@sign_in_first
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     token = None

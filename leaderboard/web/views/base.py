@@ -16,6 +16,7 @@ from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
+from leaderboard.web.views import errors
 from scoring.errors import InputError
 from scoring.plots import Figure, standalone
 
@@ -40,6 +41,21 @@ def _with_role(
     return wrapper
 
 
+def sign_in_first(view: ViewFunction) -> ViewFunction:
+    """Lead a visitor who is not signed in to that page, and say so if a form was lost by it."""
+    guarded = login_required(view)
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if request.method == "POST" and not request.user.is_authenticated:
+            if request.headers.get("HX-Request"):
+                return errors.not_signed_in(request)
+            messages.error(request, errors.NOT_SIGNED_IN)
+        return guarded(request, **arguments)
+
+    return wrapper
+
+
 def for_readers(view: ViewFunction) -> ViewFunction:
     """Open the view to all who may see the task, and pass it their `Role` and the `TestSet`."""
     return _with_role(access.role, view)
@@ -47,12 +63,12 @@ def for_readers(view: ViewFunction) -> ViewFunction:
 
 def for_accounts(view: ViewFunction) -> ViewFunction:
     """Do as `for_readers` does, but have the visitor sign in first."""
-    return login_required(_with_role(access.role, view))
+    return sign_in_first(_with_role(access.role, view))
 
 
 def for_organizers(view: ViewFunction) -> ViewFunction:
     """Do as `for_accounts` does, but refuse all who do not organize the task."""
-    return login_required(_with_role(access.organizer, view))
+    return sign_in_first(_with_role(access.organizer, view))
 
 
 def render_page(request: HttpRequest, role: Role, template: str, **context: object) -> HttpResponse:

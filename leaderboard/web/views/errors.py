@@ -14,6 +14,8 @@ from leaderboard.config import restore_lock
 from leaderboard.web.presenters.elements import Notice
 from scoring.errors import StorageError
 
+NOT_SIGNED_IN = "Nothing was saved, as you are not signed in any more. Sign in, and send it again."
+
 _RESTORE_RETRY_SECONDS = 30
 _SQLITE_DISK_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 _POSTGRESQL_DISK_FULL = "53100"
@@ -52,13 +54,12 @@ def too_large(request: HttpRequest, reason: str) -> HttpResponse:
 
 
 def not_signed_in(request: HttpRequest) -> HttpResponse:
-    """Answer a large body that came without a session or a token."""
+    """Answer a form or a file that came without a session or a token."""
     if request.path.startswith("/api/"):
         reply = JsonResponse({"detail": tokens.ADVICE}, status=401)
         reply["WWW-Authenticate"] = "Bearer"
         return reply
-    reason = "Nothing was saved, as you are not signed in any more. Sign in, and send it again."
-    return _refuse_upload(request, 403, "Sign in first", reason)
+    return _refuse_upload(request, 403, "Sign in first", NOT_SIGNED_IN)
 
 
 def being_restored(request: HttpRequest) -> HttpResponse:
@@ -98,7 +99,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Answer a form that fails the CSRF check. Django's `reason` would mean nothing to a user."""
     advice = "Go back, reload the page and send the form again. The site needs cookies."
-    return _error(request, 403, "The form has expired", advice)
+    return _refuse_upload(request, 403, "The form has expired", advice)
 
 
 def _has_waited_for_restore(error: BaseException | None) -> bool:

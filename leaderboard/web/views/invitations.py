@@ -2,7 +2,6 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -12,7 +11,7 @@ from leaderboard.rules import emails
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.teams import InviteForm, JoinForm
-from leaderboard.web.views.base import posted, render_page
+from leaderboard.web.views.base import posted, render_page, sign_in_first
 
 _OPEN_TO_INVITED = (Task.Visibility.PUBLIC, Task.Visibility.INVITATION)
 
@@ -34,7 +33,7 @@ def send_if_asked(
     return False
 
 
-@login_required
+@sign_in_first
 def to_team(request: HttpRequest, token: str) -> HttpResponse:
     team = get_object_or_404(
         Team, invitation=token, of_organizers=False, task__visibility__in=_OPEN_TO_INVITED
@@ -50,7 +49,7 @@ def to_team(request: HttpRequest, token: str) -> HttpResponse:
     return render_page(request, role, "teams/join.html", team=team, form=form)
 
 
-@login_required
+@sign_in_first
 def to_task(request: HttpRequest, token: str) -> HttpResponse:
     task = get_object_or_404(Task, invitation=token, visibility__in=_OPEN_TO_INVITED)
     role = Role(request.user, task)

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -15,7 +14,7 @@ from leaderboard.jobs import health, queue
 from leaderboard.models import Job
 from leaderboard.rules import outbox
 from leaderboard.web.presenters import status_page
-from leaderboard.web.views.base import number, posted
+from leaderboard.web.views.base import number, posted, sign_in_first
 
 
 @require_safe
@@ -31,7 +30,7 @@ def health_check(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"status": "ok", "queues": counts})
 
 
-@login_required
+@sign_in_first
 def status(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("This page is for the site's operator.")

@@ -1,7 +1,6 @@
 """A task's public page, and its organizers' pages."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -23,6 +22,7 @@ from leaderboard.web.views.base import (
     posted,
     render_page,
     reporting,
+    sign_in_first,
 )
 
 _EVENTS_A_PAGE = 100
@@ -34,7 +34,7 @@ def task(request: HttpRequest, role: Role) -> HttpResponse:
     return render_page(request, role, "tasks/task.html", page=task_pages.public(role))
 
 
-@login_required
+@sign_in_first
 def new(request: HttpRequest) -> HttpResponse:
     user = request.user
     if not isinstance(user, User) or not access.may_create_tasks(user):

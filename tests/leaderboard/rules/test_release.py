@@ -6,6 +6,7 @@ from leaderboard.models import Task
 from leaderboard.rules import access
 from tests import texts
 from tests.leaderboard.campaign import errors, hours
+from tests.leaderboard.web.reading import main_text
 
 REOPENED = "Opened submissions again after the references had been released."
 
@@ -31,7 +32,8 @@ def test_there_is_no_extension_after_the_release(released):
     page = f"/manage/mt/teams/{released.beta.pk}/"
     assert "Save the extension" not in released.page(page, "olga")
     sent = released.post("olga", page, action="extend", until="2099-01-01T00:00")
-    assert "references have been released" in sent.content.decode()
+    assert "references have been released" in errors(sent)
+    assert 'aria-invalid="true"' in sent.text
     assert not can_submit(released)
 
 
@@ -62,7 +64,9 @@ def test_the_settings_page_asks_only_after_a_release(entered):
     entered.set(releases_data=True, deadline=hours(-1))
     values = {"title": "T", "visibility": "public", "time_zone": "UTC", "anonymity": "none"}
     values |= {"board": "whole", "public_percent": 30, "deadline": "2099-01-01T00:00"}
-    assert "references have been released" in errors(entered.post("olga", path, **values))
+    refused = entered.post("olga", path, **values)
+    assert "references have been released" in errors(refused)
+    assert "Nothing was saved. See the message under: Deadline" in main_text(refused.text)
     entered.post("olga", path, **values, reopen_after_release="on")
     assert Task.objects.get().deadline.year == 2099
     assert extend(entered, "2099-02-01T00:00Z").status_code == 200
