@@ -54,7 +54,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
         for part in splits.parts(task):
             changed += _changed_rows(ScoredPart.of(version, part), its_entries)
 
-    screenings = screening.screen_new(test_set.version, active)
+    screenings = screening.screen_new(test_set.version)
 
     def store() -> None:
         screening.save(screenings)

@@ -14,10 +14,14 @@ from leaderboard.models import Screening, Submission, Task, TestSet, Version
 _references: LruCache[list[tuple[str, ...]]] = LruCache(12)
 
 
-def screen_new(version: Version, active: Sequence[Submission]) -> list[Screening]:
-    """Return an unsaved screening of each entry that was not yet held against this version."""
-    done = set(version.screenings.values_list("submission", flat=True))
-    return [_screen(version, entry.pk) for entry in active if entry.pk not in done]
+def screen_new(version: Version) -> list[Screening]:
+    """Return an unsaved screening of each entry that was not yet held against this version.
+
+    An entry that is out of the running is screened only once.
+    """
+    out_of_date = Submission.ACTIVE & Q(screening__version__number__lt=version.number)
+    due = version.test_set.submissions.filter(Q(screening=None) | out_of_date)
+    return [_screen(version, submission_id) for submission_id in due.values_list("pk", flat=True)]
 
 
 def save(screenings: Sequence[Screening]) -> None:

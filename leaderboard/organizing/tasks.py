@@ -48,10 +48,7 @@ def change(
     for name, value in values.items():
         setattr(task, name, value)
     _validate(task)
-    if access.data_came_out_at_the_end(before):
-        task.data_was_released = schedule.has_ended(task)
-        if not task.data_was_released:
-            _reopen(user, task, is_meant=reopen_after_release)
+    _guard_the_references(user, before, task, reopen_after_release)
     if not schedule.revealed(task):
         task.results_announced = False
     task.save()
@@ -82,16 +79,25 @@ def renew_invitation(user: User, task: Task) -> None:
     audit.record(user, task, "Replaced the task's invitation link.")
 
 
-def _reopen(user: User, task: Task, *, is_meant: bool) -> None:
-    """Tell everyone that teams can submit again after the release, or refuse if it is not meant."""
-    if not is_meant:
+def _guard_the_references(user: User, before: Task, task: Task, means_to_reopen: bool) -> None:
+    """Let no team submit with the references in hand, unless that is meant and all are told."""
+    came_out = access.data_came_out_at_the_end(before)
+    if schedule.has_ended(task):
+        task.data_was_released = came_out
+        return
+    task.data_was_released = False
+    comes_out = access.references_are_out(task) and not access.references_are_out(before)
+    reopens = came_out or (comes_out and schedule.has_ended(before))
+    if reopens and not means_to_reopen:
         problem = (
-            "These dates let teams submit again, but the references have been released, so a team "
+            "These dates let teams submit again although the references are released, so a team "
             "could submit them. If you mean that, set “reopen after release” as well."
         )
         raise ValidationError({"deadline": problem})
-    text = "Opened submissions again after the references had been released."
-    audit.record(user, task, text, public=True)
+    if reopens:
+        audit.record(user, task, "Opened submissions again, with the references out.", public=True)
+    elif comes_out and audit.has_entries_of_teams(task):
+        audit.record(user, task, "Released the references while teams can submit.", public=True)
 
 
 def _validate(task: Task) -> None:

@@ -83,16 +83,20 @@ def data_is_released(task: Task) -> bool:
     return task.deadline is None or schedule.has_ended(task)
 
 
+def references_are_out(task: Task) -> bool:
+    """Return whether there is a reference that someone other than an organizer can get now."""
+    if task.visibility == Task.Visibility.DRAFT or not data_is_released(task):
+        return False
+    return task.test_sets.filter(versions__reference_count__gt=0).exists()
+
+
 def data_came_out_at_the_end(task: Task) -> bool:
-    """Return whether the data was released after submissions ended, even if it is hidden again.
+    """Return whether references came out after submissions ended, even if they are hidden again.
 
     A team that could submit after that could send the reference. This does not hold for a task
     that gives its references away while it is open, as that is what its organizers chose.
     """
-    if task.data_was_released:
-        return True
-    is_draft = task.visibility == Task.Visibility.DRAFT
-    return not is_draft and data_is_released(task) and schedule.has_ended(task)
+    return task.data_was_released or (references_are_out(task) and schedule.has_ended(task))
 
 
 def hides_name(task: Task, team: Team) -> bool:

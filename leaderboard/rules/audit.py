@@ -21,7 +21,11 @@ def record(user: User | None, subject: Task | TestSet, text: str, *, public: boo
 def is_under_way(task: Task) -> bool:
     """Return whether a change to the rules of ranking could favour someone, and so is shown."""
     opened = task.visibility != Task.Visibility.DRAFT and schedule.has_opened(task)
-    return opened or task.teams.filter(of_organizers=False, submissions__isnull=False).exists()
+    return opened or has_entries_of_teams(task)
+
+
+def has_entries_of_teams(task: Task) -> bool:
+    return task.teams.filter(of_organizers=False, submissions__isnull=False).exists()
 
 
 def shown_with(test_set: TestSet) -> QuerySet[Event]:

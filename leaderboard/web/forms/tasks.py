@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from leaderboard.models import Task, User
 from leaderboard.models.validators import max_length_of
-from leaderboard.rules import access, schedule
+from leaderboard.rules import schedule
 from leaderboard.web.forms.fields import (
     Line,
     Text,
@@ -54,8 +54,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     tracks = Text(required=False, help_text="One a line, such as constrained and open.")
     reopen_after_release = forms.BooleanField(
         required=False,
-        help_text="The references have been released. Tick this if the dates are meant to let "
-        "teams submit again all the same. Every ranking will say so.",
+        help_text="Tick this if the dates are meant to let teams submit again although the "
+        "references are released. Every ranking will say so.",
     )
 
     class Meta:
@@ -79,7 +79,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         # Checking writes into the instance, and the page must not show values that were refused.
         super().__init__(data, instance=copy(task), initial=initial)
         self.task = task
-        if not access.data_came_out_at_the_end(task):
+        may_release = task.releases_data or task.data_was_released or self.is_bound
+        if not (may_release and schedule.has_ended(task)):
             del self.fields["reopen_after_release"]
         if task.time_zone not in dict(time_zones()):  # The API takes more zones than are listed.
             own = (task.time_zone, schedule.zone_label(task.time_zone))

@@ -65,3 +65,9 @@ def test_segments_that_are_not_scored_may_be_empty(campaign):
     corrections.set_scored(campaign.users["olga"], campaign.test_set, "2-100", False)
     campaign.send("ada", SOUND[:1] + [""] * 99 + SOUND[100:])
     assert flag(campaign) == ""
+
+
+def test_an_entry_that_is_withdrawn_at_once_is_flagged_too(campaign):
+    campaign.send("ada", [""] * 119 + ["geheim7"])
+    campaign.post("ada", Submission.objects.get().get_absolute_url() + "withdraw")
+    assert "empty in 119" in flag(campaign)

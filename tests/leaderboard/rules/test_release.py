@@ -8,7 +8,7 @@ from tests import texts
 from tests.leaderboard.campaign import errors, hours
 from tests.leaderboard.web.reading import main_text
 
-REOPENED = "Opened submissions again after the references had been released."
+REOPENED = "Opened submissions again, with the references out."
 
 
 @pytest.fixture
@@ -58,14 +58,14 @@ def test_dates_that_reopen_the_task_must_be_meant(released, deadline, by_date):
     assert can_submit(released) and REOPENED in released.page("/tasks/mt/en-de/")
 
 
-def test_the_settings_page_asks_only_after_a_release(entered):
+def test_the_settings_page_asks_only_once_the_task_has_ended(entered):
     path = "/manage/mt/settings/"
     assert "reopen_after_release" not in entered.page(path, "olga")
     entered.set(releases_data=True, deadline=hours(-1))
     values = {"title": "T", "visibility": "public", "time_zone": "UTC", "anonymity": "none"}
     values |= {"board": "whole", "public_percent": 30, "deadline": "2099-01-01T00:00"}
     refused = entered.post("olga", path, **values)
-    assert "references have been released" in errors(refused)
+    assert "references are released" in errors(refused)
     assert "Nothing was saved. See the message under: Deadline" in main_text(refused.text)
     entered.post("olga", path, **values, reopen_after_release="on")
     assert Task.objects.get().deadline.year == 2099
@@ -78,3 +78,22 @@ def test_a_task_that_is_being_set_up_can_still_get_its_dates(campaign, first):
     campaign.set(releases_data=True, **values)
     campaign.set(visibility="public", deadline=hours(1))
     assert extend(campaign, hours(2)).status_code == 200
+
+
+def test_one_change_does_not_both_reopen_a_task_and_release_its_references(entered):
+    entered.set(releases_data=True, deadline=hours(-2), results_at=hours(5))
+    no_dates = {"deadline": None, "results_at": None}
+    assert entered.api("olga", "patch", "/mt", no_dates).status_code == 422
+    assert entered.client("bob").get("/tasks/mt/en-de/references/1").status_code == 403
+
+
+def test_everyone_is_told_of_a_release_while_teams_can_submit(entered):
+    entered.set(releases_data=True)
+    assert "Released the references while teams can submit." in entered.page("/tasks/mt/en-de/")
+
+
+def test_a_task_without_references_has_none_to_give_away(campaign):
+    campaign.test_set.delete()
+    campaign.add_test_set("blind", references=[])
+    campaign.set(releases_data=True, deadline=hours(-1))
+    assert extend(campaign, hours(1)).status_code == 200
