@@ -67,6 +67,7 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
             # A socket counts as writable only once much of its buffer is free, which can take a
             # slow reader longer than we wait. It takes a few more bytes well before that.
             self.handle_write()
+            self.server.look_at(self)
         if self._is_overdue(now):
             self.handle_close()
 
@@ -91,8 +92,10 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
         """Answer `Expect: 100-continue`, but only if there is a body that we are ready to read."""
         if self.request and not (self.request.completed or self.request.needs_admission):
             super().send_continue()
+            self.server.look_at(self)  # The line may not have gone out whole.
 
     def service(self) -> None:
+        """Answer the first of `requests`. Waitress calls this in one of its threads."""
         self.has_thread = True
         self.server.look_at(self)
         super().service()
@@ -104,6 +107,7 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
     def handle_close(self) -> None:
         if threading.current_thread() is not self.server.loop_thread:
             self.will_close = True  # Only the loop may touch the selector.
+            self.server.look_at(self)
             return
         self.server.forget(self)
         if self.request is not None:

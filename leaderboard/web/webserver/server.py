@@ -44,6 +44,7 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
     def run(self) -> None:
         """Serve until the server is closed, or the process is interrupted."""
         self.loop_thread = threading.current_thread()
+        self._unsettled.add(self.trigger)
         next_sweep = 0.0
         try:
             while self.accepting:
@@ -92,7 +93,7 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         for connection in self._connections():
             connection.close_if_quiet(now)
         self._is_full = False
-        self._unsettled.update(self._map.values())
+        self._unsettled.add(self)
 
     def _handle(self, dispatcher: wasyncore.dispatcher, events: int) -> None:
         self._unsettled.add(dispatcher)
