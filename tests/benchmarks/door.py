@@ -19,7 +19,7 @@ from tests.forms import Visitor
 from tests.remote import SET
 
 READERS = 2000
-SECONDS = 4
+SECONDS = 2
 ROUNDS = 5
 
 
@@ -28,15 +28,15 @@ def processor_seconds(process):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def serve_pages(site, idle_readers):
-    """The pages a second that 4 clients get, and the server's milliseconds for each."""
-    with ExitStack() as stack, ThreadPoolExecutor(4) as pool:
+def serve_pages(site, idle_readers, client_count):
+    """The pages a second that the clients get, and the server's milliseconds for each."""
+    with ExitStack() as stack, ThreadPoolExecutor(client_count) as pool:
         idle = [http.client.HTTPConnection("127.0.0.1", site.port) for _ in range(idle_readers)]
         for connection in idle:
             stack.enter_context(closing(connection)).connect()
         site.http.get(PAGE, headers={"Connection": "close"})  # All before it are now accepted.
         stop, before = threading.Event(), processor_seconds(site.server)
-        clients = [pool.submit(read, site, stop) for _ in range(4)]
+        clients = [pool.submit(read, site, stop) for _ in range(client_count)]
         time.sleep(SECONDS)
         stop.set()
         statuses = [status for client in clients for _, status in client.result()]
@@ -49,11 +49,12 @@ def serve_pages(site, idle_readers):
     return len(statuses) / SECONDS, 1000 * used / len(statuses)
 
 
-def pages(site):
+def pages(site, client_count):
+    print(f"The ranking page, clients: {client_count} (load average {os.getloadavg()[0]:.1f})")
     rounds = {0: [], READERS: []}
     for _ in range(ROUNDS):
         for idle_readers, results in rounds.items():
-            results.append(serve_pages(site, idle_readers))
+            results.append(serve_pages(site, idle_readers, client_count))
     costs = {}
     for idle_readers, results in rounds.items():
         rates, milliseconds = zip(*results, strict=True)
@@ -100,8 +101,8 @@ def main():
     with running(postgresql=None) as site:
         remote = wmt24(site)
         site.idle(600)
-        print(f"The ranking page (load average {os.getloadavg()[0]:.1f})")
-        pages(site)
+        for client_count in (1, 4):
+            pages(site, client_count)
         print("The peak in the temporary folder")
         uploads(site, remote)
     if missed:

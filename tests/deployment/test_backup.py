@@ -1,6 +1,4 @@
 import json
-import signal
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -77,56 +75,6 @@ def test_a_backup_taken_during_uploads_restores_over_the_running_site(either, tm
     assert saved == remote.accepted[: len(saved)] and 0 < len(saved) < len(remote.accepted)
     remote.accepted = saved
     remote.assert_each_is_ranked_once()
-
-
-def paused_in(site, function, *arguments):
-    """Start a command that goes no further than its first call of this function of the site."""
-    module, _, name = function.rpartition(".")
-    code = f"""
-import os, time, django
-os.environ["DJANGO_SETTINGS_MODULE"] = "leaderboard.settings"
-django.setup()
-import {module} as module
-from leaderboard.cli import main
-def paused(*arguments):
-    print("paused")
-    time.sleep(600)
-module.{name} = paused
-main()
-"""
-    process = site.start([sys.executable, "-c", code, *arguments])
-    process.wait_for(lambda: "paused" in process.output)
-    return process
-
-
-@pytest.mark.parametrize("kind", ["embedded", "deployed"])
-def test_during_a_restore_changes_and_the_health_check_say_so_and_readers_go_on(kind, request):
-    site = request.getfixturevalue(kind)
-    site.serve()
-    remote = Remote(site, "ada")
-    site.run("backup", "site.zip")
-    load = "leaderboard.operations.backups.tables.load"
-    restore = paused_in(site, load, "restore", "--replace", "site.zip")
-    site.http.timeout = 10
-    health, refused = site.http.get("/healthz"), remote.send("ada", "Meanwhile")
-    assert health.status_code == refused.status_code == 503
-    assert "being restored" in health.text and "being restored" in refused.json()["detail"]
-    assert refused.headers["Retry-After"]
-    assert remote.call("ada", "GET", "/api/v1/tasks/mt")["title"] == "MT"
-
-    restore.kill()
-    until(lambda: site.http.get("/healthz").status_code == 200)
-    remote.submit("ada", "A killed restore leaves no lock")
-
-
-def test_a_backup_that_is_told_to_stop_leaves_no_file(embedded):
-    embedded.run("organizer", "nobody", check=False)  # makes the database
-    dump = "leaderboard.operations.backups.tables.dump"
-    backup = paused_in(embedded, dump, "backup", "site.zip")
-    assert list(embedded.folder.glob(".backup-*"))
-    backup.signal(signal.SIGTERM)
-    assert backup.popen.wait() != 0 and "Traceback" not in backup.output
-    assert not list(embedded.folder.glob(".backup-*")) + list(embedded.folder.glob("*.zip"))
 
 
 def test_a_backup_is_closed_before_it_is_renamed(db, tmp_path, monkeypatch):

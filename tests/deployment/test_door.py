@@ -1,7 +1,8 @@
-"""A real server's door: crowds of idle clients, and bodies that it must not take."""
+"""A running site among idle crowds, bodies that it must not take, backups and restores."""
 
 import http.client
 import resource
+import signal
 import socket
 import sqlite3
 import sys
@@ -156,3 +157,57 @@ def test_a_full_temporary_folder_gets_a_reply_and_keeps_no_file(remote):
         resource.prlimit(server, resource.RLIMIT_FSIZE, unlimited)
     assert refused.status_code == 507 and "disk is full" in refused.text
     until(lambda: remote.site.server.temporary_bytes() == 0, 10)
+
+
+def paused_in(site, function, *arguments):
+    """Start a command that goes no further than its first call of this function of the site."""
+    module, _, name = function.rpartition(".")
+    code = f"""
+import os, time, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "leaderboard.settings"
+django.setup()
+import {module} as module
+from leaderboard.cli import main
+def paused(*arguments):
+    print("paused")
+    time.sleep(600)
+module.{name} = paused
+main()
+"""
+    process = site.start([sys.executable, "-c", code, *arguments])
+    process.wait_for(lambda: "paused" in process.output)
+    return process
+
+
+@pytest.mark.parametrize("kind", ["embedded", "deployed"])
+def test_during_a_restore_changes_and_the_health_check_say_so_and_readers_go_on(kind, request):
+    if kind == "deployed":
+        site = request.getfixturevalue("deployed")
+        site.serve()
+        remote = Remote(site, "ada")
+    else:
+        remote = request.getfixturevalue("remote")
+        site = remote.site
+    site.run("backup", "site.zip")
+    load = "leaderboard.operations.backups.tables.load"
+    restore = paused_in(site, load, "restore", "--replace", "site.zip")
+    site.http.timeout = 10
+    health, refused = site.http.get("/healthz"), remote.send("ada", "Meanwhile")
+    assert health.status_code == refused.status_code == 503
+    assert "being restored" in health.text and "being restored" in refused.json()["detail"]
+    assert refused.headers["Retry-After"]
+    assert remote.call("ada", "GET", "/api/v1/tasks/mt")["title"] == "MT"
+
+    restore.kill()
+    until(lambda: site.http.get("/healthz").status_code == 200)
+    remote.submit("ada", "A killed restore leaves no lock")
+
+
+def test_a_backup_that_is_told_to_stop_leaves_no_file(remote):
+    folder = remote.site.folder
+    dump = "leaderboard.operations.backups.tables.dump"
+    backup = paused_in(remote.site, dump, "backup", "stopped.zip")
+    assert list(folder.glob(".backup-*"))
+    backup.signal(signal.SIGTERM)
+    assert backup.popen.wait() != 0 and "Traceback" not in backup.output
+    assert not list(folder.glob(".backup-*")) and not (folder / "stopped.zip").exists()
