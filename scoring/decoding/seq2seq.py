@@ -45,8 +45,8 @@ class Seq2Seq:
         self.eos: int = end[0] if isinstance(end, list) else end
         # Only single tokens are banned, and not sequences of them.
         self.banned = [ids[0] for ids in settings.bad_words_ids or () if len(ids) == 1]
-        # A model with learned positions has no more than these.
-        self.source_positions = self._positions(self.network.get_encoder(), "encoder")
+        # A model with learned positions has no more than these, for a source and for an output.
+        self.positions = self._positions(self.network.get_encoder(), "encoder")
         self.output_positions = self._positions(self.network.get_decoder(), "decoder")
         # The argument and the result were renamed within transformers 5.
         renamed = "cache" in signature(self.network.forward).parameters

@@ -142,13 +142,13 @@ def _encode(model: "Seq2Seq", segments: Sequence[str], prefix: str) -> dict[int,
 
 def _check_lengths(model: "Seq2Seq", encoded: dict[int, list[int]], path: str) -> None:
     """Refuse the longest segment if it has more tokens than the model has positions."""
-    if not encoded or not model.source_positions:
+    if not encoded or not model.positions:
         return
     longest = max(encoded, key=lambda at: len(encoded[at]))
-    if len(encoded[longest]) > model.source_positions:
+    if len(encoded[longest]) > model.positions:
         raise InputError(
             f"{path}, segment {longest + 1}: {len(encoded[longest]):,} tokens, where the model "
-            f"takes {model.source_positions:,} at most. Split the segment."
+            f"takes {model.positions:,} at most. Split the segment."
         )
 
 
