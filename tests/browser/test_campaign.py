@@ -83,7 +83,7 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
     visitor.click("WMT24").inspect().click("Overall ranking")
     assert visitor.groups() == [["Alpha"], ["Beta"], ["Gamma"]]
 
-    olga.go("/manage/wmt/").click("Preview the findings").sees("still open").inspect()
+    olga.go("/manage/wmt/").click("Preview the findings").sees("have ended").inspect()
     olga.click("Publish the findings").sees("reproduce.sh")
     visitor.go("/tasks/wmt/").click("Official results, no. 1").inspect()
     visitor.sees("Register for this task first")

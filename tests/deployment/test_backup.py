@@ -108,7 +108,7 @@ def test_a_damaged_or_later_backup_changes_nothing(embedded, tmp_path):
     assert "exists" in embedded.run("backup", path, check=False).stderr
     remote.submit("ada", "Since the backup")
     (tmp_path / "half.zip").write_bytes(path.read_bytes()[:2000])
-    rewritten(path, tmp_path / "gap.zip", lambda name, data: None if "segment" in name else data)
+    rewritten(path, tmp_path / "gap.zip", lambda name, data: None if "block" in name else data)
     rewritten(path, tmp_path / "later.zip", lambda _, data: data.replace(b"0001_initial", b"9999"))
     for name, cause in (
         ("half", "not a whole"),
