@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -12,6 +13,9 @@ _STOPS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signa
 @contextmanager
 def unwinding_when_stopped() -> Iterator[None]:
     """Raise SystemExit at a signal that would end the process without any `finally` or `with`."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Only the main thread of a program can handle signals.
+        return
     with ExitStack() as undo:
         for number in _STOPS:
             if signal.getsignal(number) == signal.SIG_DFL:  # Under nohup, SIGHUP stays ignored.

@@ -1,12 +1,14 @@
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from leaderboard.cli.offline.staging import staged
 from scoring.errors import InputError
+from tests.leaderboard.cli.offline.running import run_json
 
 
 def tree(folder):
@@ -59,6 +61,14 @@ main()
     result = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
     assert sorted(tree(tmp_path)) == ["ref", "src"]
     assert result.returncode == 128 + getattr(signal, name), result.stderr
+
+
+def test_a_command_runs_in_a_thread_that_cannot_handle_signals(tmp_path):
+    text = tmp_path / "text"
+    text.write_text("One line of five words.\n")
+    with ThreadPoolExecutor() as threads:
+        in_a_thread = threads.submit(run_json, "score", "-r", text, text).result()
+    assert in_a_thread == run_json("score", "-r", text, text)
 
 
 def test_a_failure_at_the_last_file_takes_the_others_back(tmp_path, targets, monkeypatch):
