@@ -37,9 +37,9 @@ def can_draw_again(task: Task) -> bool:
 
 def guessable(task: Task) -> QuerySet[TestSet]:
     """Return the test sets whose public part should be a secret, but can be worked out."""
-    return (
-        task.test_sets.filter(split__secret="") if can_draw_again(task) else task.test_sets.none()
-    )
+    if not can_draw_again(task):
+        return task.test_sets.none()
+    return task.test_sets.filter(split__secret="")
 
 
 def draw_again(user: User, test_set: TestSet) -> None:
@@ -52,10 +52,11 @@ def draw_again(user: User, test_set: TestSet) -> None:
         if not can_draw_again(task):
             raise InputError("The task keeps no part hidden now, so there is nothing to draw.")
         new.save()
+        is_under_way = audit.is_under_way(task)
         for one in _with_same_sources(new):
             one.split = new
             one.save(update_fields=["split"])
-            audit.record(user, one, "Drew the public part again.", public=audit.is_under_way(task))
+            audit.record(user, one, "Drew the public part again.", public=is_under_way)
             rankings.request(one)
 
 

@@ -81,13 +81,13 @@ def renew_invitation(user: User, task: Task) -> None:
 
 def _guard_the_references(user: User, before: Task, task: Task, means_to_reopen: bool) -> None:
     """Let no team submit with the references in hand, unless that is meant and all are told."""
-    came_out = access.data_came_out_at_the_end(before)
+    released_earlier = access.data_came_out_at_the_end(before)
     if schedule.has_ended(task):
-        task.data_was_released = came_out
+        task.data_was_released = released_earlier
         return
     task.data_was_released = False
-    comes_out = access.references_are_out(task) and not access.references_are_out(before)
-    reopens = came_out or (comes_out and schedule.has_ended(before))
+    released_by_change = access.references_are_out(task) and not access.references_are_out(before)
+    reopens = released_earlier or (released_by_change and schedule.has_ended(before))
     if reopens and not means_to_reopen:
         problem = (
             "These dates let teams submit again although the references are released, so a team "
@@ -96,7 +96,7 @@ def _guard_the_references(user: User, before: Task, task: Task, means_to_reopen:
         raise ValidationError({"deadline": problem})
     if reopens:
         audit.record(user, task, "Opened submissions again, with the references out.", public=True)
-    elif comes_out and audit.has_entries_of_teams(task):
+    elif released_by_change and audit.has_entries_of_teams(task):
         audit.record(user, task, "Released the references while teams can submit.", public=True)
 
 

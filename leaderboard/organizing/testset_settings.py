@@ -15,7 +15,7 @@ from leaderboard.jobs.lease import Store
 from leaderboard.models import Measure, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections
-from leaderboard.rules import audit, locks, offered_metrics
+from leaderboard.rules import audit, offered_metrics
 
 
 def change(
@@ -88,9 +88,9 @@ def _store_details(user: User, test_set: TestSet, changed: Mapping[str, str]) ->
 
 
 def _change_method(user: User, test_set: TestSet, method_changes: Mapping[str, Any]) -> None:
-    current = locks.lock(test_set).method
-    method = replace(current, **method_changes)
-    before, after = asdict(current), asdict(method)
+    test_set.refresh_from_db(fields=["method_options"])  # They may have changed before the lock.
+    method = replace(test_set.method, **method_changes)
+    before, after = asdict(test_set.method), asdict(method)
     changed = [name for name in after if after[name] != before[name]]
     if "seed" in changed:
         validate_seed(method.seed)

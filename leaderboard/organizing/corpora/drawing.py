@@ -43,8 +43,8 @@ def run_draw(draw_id: int, progress: Progress) -> Store:
     blocks = samples.to_blocks(draw, sample)
 
     def store() -> None:
-        if Draw.objects.filter(pk=draw_id, test_set=None).update(report=report, avoids=avoids):
-            draw.blocks.all().delete()
+        if _discard_sample(draw):
+            Draw.objects.filter(pk=draw_id).update(report=report, avoids=avoids)
             DrawBlock.objects.bulk_create(blocks, BLOCKS_A_STATEMENT)
 
     return store
@@ -58,9 +58,16 @@ def is_outdated(draw: Draw) -> bool:
 @transaction.atomic
 def redo(draw: Draw) -> None:
     """Draw the sample again by the same plan, unless it is a test set already."""
-    if Draw.objects.filter(pk=draw.pk, test_set=None).update(report=None):
-        draw.blocks.all().delete()
+    if _discard_sample(draw):
         queue.request(Job.Kind.DRAW, draw.pk)
+
+
+def _discard_sample(draw: Draw) -> bool:
+    """Empty the draw and return True, unless it is gone or has become a test set."""
+    is_a_preview = bool(Draw.objects.filter(pk=draw.pk, test_set=None).update(report=None))
+    if is_a_preview:
+        draw.blocks.all().delete()
+    return is_a_preview
 
 
 def confirm(user: User, draw: Draw, test_set: TestSet, metrics: MetricChoice) -> None:
