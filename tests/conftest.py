@@ -1,10 +1,11 @@
+import gc
 import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
-from tests.processes import PostgreSQL, Redis, Site
+from tests.processes import MANAGE, PostgreSQL, Redis, Site
 from tests.shared import DATA, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -36,18 +37,41 @@ def postgresql():
     server.remove()
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """The file of a database with tables and no data. A copy saves a test seconds."""
+    with Site(tmp_path_factory.mktemp("migrated")) as site:
+        site.run("migrate", program=MANAGE)
+    return site.data / "deadheat.sqlite3"
+
+
+@pytest.fixture(scope="session")
+def migrated_postgresql(tmp_path_factory, postgresql):
+    """The address of a database with tables and no data, to be copied."""
+    url = postgresql.new_database()
+    with Site(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url) as site:
+        site.run("migrate", program=MANAGE)
+    return url
+
+
 @pytest.fixture
-def embedded(tmp_path):
+def embedded(request, tmp_path):
     """A site on SQLite whose server runs its own workers. It is not started yet."""
     with Site(tmp_path / "embedded") as site:
+        if not request.node.get_closest_marker("unmigrated"):
+            site.data.mkdir()
+            shutil.copy(request.getfixturevalue("migrated_sqlite"), site.data)
         yield site
 
 
 @pytest.fixture
-def deployed(tmp_path, redis, postgresql):
+def deployed(request, tmp_path, redis, postgresql):
     """A site on PostgreSQL and Redis. It is not started yet."""
-    settings = {"DATABASE_URL": postgresql.new_database(), "REDIS_URL": redis.url}
-    with Site(tmp_path / "deployed", **settings) as site:
+    if request.node.get_closest_marker("unmigrated"):
+        database = postgresql.new_database()
+    else:
+        database = postgresql.new_database(copy_of=request.getfixturevalue("migrated_postgresql"))
+    with Site(tmp_path / "deployed", DATABASE_URL=database, REDIS_URL=redis.url) as site:
         yield site
 
 
@@ -111,6 +135,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES.isdisjoint(item.fixturenames) and not item.nodeid.startswith(SLOW_PLACES):
             item.add_marker(pytest.mark.quick)
+
+
+def pytest_collection_finish():
+    """Spare each later garbage collection the walk through all that the tests have imported."""
+    gc.freeze()
 
 
 def _fail_if_skipped(report):

@@ -25,12 +25,17 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def until(condition, seconds=60, what="the condition", pause=0.05):
-    """The first true value of `condition`."""
-    end = time.monotonic() + seconds
+def until(condition, seconds=60, what="the condition", pause=None):
+    """Return the first true value of `condition`.
+
+    Asking takes processor time from the work that is awaited, so the pauses grow from 0.05 s to
+    half a second. A benchmark, which times the wait, gives a `pause` of its own.
+    """
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < end, f"gave up waiting for {what}"
-        time.sleep(pause)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"gave up waiting for {what}"
+        time.sleep(pause or min(0.05 + waited / 5, 0.5))
     return value
 
 
@@ -135,11 +140,13 @@ class PostgreSQL:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def new_database(self, copy_of=None):
+        """Return the address of a database that is empty, or a copy of the one at `copy_of`."""
         self._databases += 1
+        template = copy_of.rpartition("/")[2] if copy_of else "template1"
         server = f"postgres://deadheat@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE site{self._databases}")
+            connection.execute(f"CREATE DATABASE site{self._databases} TEMPLATE {template}")
         return f"{server}/site{self._databases}"
 
 
@@ -230,7 +237,7 @@ class Site:
 
         return until(complete, seconds, f"{count} ranked systems")
 
-    def idle(self, seconds=90, pause=0.05):
+    def idle(self, seconds=90, pause=None):
         def nothing_to_do():
             queues = self.http.get("/healthz").json()["queues"].values()
             return not any(queue["waiting"] or queue["running"] for queue in queues)

@@ -16,3 +16,4 @@ from leaderboard.settings import *  # noqa: E402, F403
 
 del os.environ["DEADHEAT_DATA_DIR"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Otherwise each new test client first scans all static files.

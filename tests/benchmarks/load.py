@@ -92,9 +92,12 @@ def latency(postgresql):
         remote = wmt24(site, "ada", systems=OUTPUTS[:-1])
         site.idle()
 
+        def is_ranked(number):
+            return {result["state"] for result in remote.status(number)["results"]} == {"ranked"}
+
         def upload(path):
             number = remote.submit("ada", path.stem, path.read_bytes())
-            until(lambda: {r["state"] for r in remote.status(number)["results"]} == {"ranked"})
+            until(lambda: is_ranked(number), pause=0.05)
 
         seconds = []
         for path in OUTPUTS[:11]:
@@ -133,7 +136,7 @@ def deadline(postgresql):
         try:
             uploads = list(pool.map(team, range(50)))
             took = time.perf_counter() - start
-            rest = timed(lambda: site.idle(600))
+            rest = timed(lambda: site.idle(600, pause=0.05))
         finally:
             stop.set()
         pages = [result for reader in readers for result in reader.result()]
@@ -191,7 +194,12 @@ def large(postgresql):
                 "olga", f"System {number}", [line for part in parts for line in part][:10_000]
             )
         site.idle(1800, pause=1)
-        seconds = timed(lambda: (remote.call("olga", "PATCH", SET, json={"seed": 1}), site.idle()))
+
+        def rebuild():
+            remote.call("olga", "PATCH", SET, json={"seed": 1})
+            site.idle(pause=0.05)
+
+        seconds = timed(rebuild)
         report("rebuild of 300 systems on 10,000 segments, BLEU and chrF", seconds, "s", below=15)
         report("peak memory", megabytes((site.workers or [site.server])[0]), "MB", below=1000)
         assert [(len(r["systems"]), r["method"]["seed"]) for r in site.ranking("mt", "en-de")] == [

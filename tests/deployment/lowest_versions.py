@@ -13,6 +13,7 @@ TEST_SET = "/api/v1/tasks/demo/test-sets/en-es"
 
 
 @pytest.mark.parametrize("kind", ["embedded", "deployed"])
+@pytest.mark.unmigrated
 def test_the_demo_works_behind_a_proxy(request, kind):
     site = request.getfixturevalue(kind)
     site.environment["DEADHEAT_PROXIES"] = "1"

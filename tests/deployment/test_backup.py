@@ -100,6 +100,7 @@ def rewritten(path, target, change):
     return target
 
 
+@pytest.mark.unmigrated
 def test_a_damaged_or_later_backup_changes_nothing(embedded, tmp_path):
     assert "There is no site" in embedded.run("backup", "none.zip", check=False).stderr
     embedded.serve()
@@ -121,7 +122,6 @@ def test_a_damaged_or_later_backup_changes_nothing(embedded, tmp_path):
 
 
 def test_a_backup_of_an_older_schema_is_migrated_on_its_way_in(embedded, tmp_path):
-    embedded.run("organizer", "nobody", check=False)  # makes the database
     embedded.accounts("ada")
     embedded.shell(
         "from django.core.management import call_command as c; c('migrate', 'account', '0002')"

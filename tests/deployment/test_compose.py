@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.processes import listens
@@ -10,6 +11,7 @@ from tests.remote import Remote
 from tests.shared import ROOT
 
 
+@pytest.mark.unmigrated
 def test_the_services_commands_make_a_working_site(deployed):
     services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
     assert set(services["web"]["environment"]) == {"DATABASE_URL", "REDIS_URL"}

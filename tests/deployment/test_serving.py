@@ -18,6 +18,7 @@ from tests.remote import Remote
 from tests.shared import ROOT
 
 
+@pytest.mark.unmigrated
 def test_the_demo_is_ranked_and_its_sample_can_be_submitted(embedded):
     server = embedded.serve("--demo")
     bleu = embedded.ranked("demo", "en-es", 8)[0]
@@ -38,6 +39,7 @@ def test_a_second_server_is_told_why_it_cannot_start(embedded, tmp_path):
     )
 
 
+@pytest.mark.unmigrated
 def test_runserver_scores_too(embedded):
     manage = ROOT / "manage.py"
     embedded.run("migrate", program=[manage])
@@ -74,6 +76,7 @@ def test_wmt24_goes_through_import_the_worker_and_the_page(embedded, data):
     assert systems["ONLINE-B"]["rank"] == [1, 2] and systems["CycleL"]["group"] in (10, 11, 12)
 
 
+@pytest.mark.unmigrated
 def test_a_refused_import_stores_nothing(embedded):
     for name, lines in (("src", texts.sources()), ("ref", texts.reference()), ("short", ["x"])):
         (embedded.folder / name).write_bytes(texts.encoded(lines))
@@ -153,6 +156,7 @@ def test_sign_in_attempts_are_counted_across_web_processes(deployed):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.unmigrated
 def test_it_runs_installed_outside_the_checkout(embedded, tmp_path, way):
     pytest.importorskip("hatchling", reason="needs the build backend")
     source, target = tmp_path / "source", tmp_path / "installed"

@@ -13,6 +13,8 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
 
+pytestmark = pytest.mark.unmigrated
+
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -45,6 +46,7 @@ def test_a_plain_stride_keeps_its_segments(rows, percent):
     assert numbers.tolist() == public_in_the_first_release(segments, percent)
 
 
+@pytest.mark.unmigrated
 def test_only_a_task_that_never_had_a_public_part_gets_secrets(embedded):
     def sql(*statements):
         with closing(sqlite3.connect(embedded.data / "deadheat.sqlite3")) as database, database:

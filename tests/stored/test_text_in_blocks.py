@@ -3,8 +3,11 @@
 from pathlib import Path
 
 import psycopg
+import pytest
 
 from tests.stored.test_saved_sites import unpack
+
+pytestmark = pytest.mark.unmigrated
 
 GROW_WITH_A_FILE = [
     ("leaderboard_corpus", "survey"),
