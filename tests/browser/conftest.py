@@ -10,13 +10,16 @@ from playwright.sync_api import expect, sync_playwright
 from tests import texts
 from tests.forms import PASSWORD
 
+# The headless shell comes first. It draws no window of its own, which saves much processor time.
+CHROMIUM_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
 def browser():
     """One for each test, as Django refuses to use a database while Playwright's loop runs."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, CHROMIUM_PROGRAMS)), None)
     if not path:
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
