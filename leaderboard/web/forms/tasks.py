@@ -79,6 +79,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         # Checking writes into the instance, and the page must not show values that were refused.
         super().__init__(data, instance=copy(task), initial=initial)
         self.task = task
+        # A form that was sent keeps the box, as its own values may release the references.
         may_release = task.releases_data or task.data_was_released or self.is_bound
         if not (may_release and schedule.has_ended(task)):
             del self.fields["reopen_after_release"]

@@ -53,7 +53,8 @@ def _without_entries(role: Role) -> list[Notice]:
     """Name the test sets that nobody has entered, if they are why there is no ranking."""
     test_sets = list(role.task.test_sets.all())
     empty = [one.title for one in test_sets if not entries.active(one).exists()]
-    if not empty or len(test_sets) - len(empty) < 2:
+    others_make_a_ranking = len(test_sets) - len(empty) >= 2
+    if not (empty and others_make_a_ranking):
         return []
     text = (
         f"There is no entry for {listed(empty)} yet, and this ranking covers every test set. "
