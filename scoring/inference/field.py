@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.inference import missing
 from scoring.inference.method import Method
 from scoring.inference.units import Units, choose_units
 
@@ -31,7 +32,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class ScoredTestSet:
-    """One test set of an overall ranking. Every test set has entries with the same ids.
+    """One test set of an overall ranking. A system has the same id in every test set.
 
     `sources` is any key. Test sets with equal keys have the same segments in the same order, and
     are resampled by one draw; others are drawn apart.
@@ -48,9 +49,11 @@ class Lane:
     """One test set of a field, ready to be resampled."""
 
     metric: Metric
-    statistics: list[NDArray[Any]]  # The systems are in the field's order.
+    statistics: list[NDArray[Any]]  # of the systems that entered it, in the field's order
     units: Units
     draw: int  # Lanes with the same number get the same random numbers.
+    entered: NDArray[np.bool_]  # for each system of the field
+    stand_in: float | None  # the score of the others, if there are any
 
     @property
     def columns(self) -> int:
@@ -82,6 +85,11 @@ class Field:
         return list({lane.draw: lane.units for lane in self.lanes}.values())
 
     @property
+    def stand_ins(self) -> list[float]:
+        """Return what a missing system scores, for each lane that some system lacks."""
+        return [lane.stand_in for lane in self.lanes if lane.stand_in is not None]
+
+    @property
     def freedom(self) -> float:
         """Return the degrees of freedom of the lane that has the fewest."""
         return min(lane.units.freedom for lane in self.lanes)
@@ -101,37 +109,42 @@ class _PlainScores(NamedTuple):
 
     test_set: ScoredTestSet
     by_id: dict[str, float]
+    stand_in: float | None  # It is the score in `by_id` of the systems that lack the test set.
 
 
-def line_up(test_sets: Sequence[ScoredTestSet], method: Method) -> Field:
+def line_up(
+    test_sets: Sequence[ScoredTestSet], method: Method, *, missing_counts_as_worst: bool = False
+) -> Field:
     """Check the systems, score them, and put them in order.
 
     Neither the order of the test sets nor that of their entries leaves a trace in the result.
     """
-    _check_test_sets(test_sets)
-    plain_scores = sorted(map(_score, test_sets), key=_order_of_addition)
-    test_sets = [scores.test_set for scores in plain_scores]
-    first = test_sets[0]
+    _check_test_sets(test_sets, missing_counts_as_worst)
+    ids = {entry.id for test_set in test_sets for entry in test_set.entries}
+    plain_scores = sorted((_score(one, ids) for one in test_sets), key=_order_of_addition)
+    # A system has the name that its first test set gives it.
+    systems = {entry.id: entry for one in reversed(plain_scores) for entry in one.test_set.entries}
     mean_of = {
         entry.id: sum(scores.by_id[entry.id] for scores in plain_scores) / len(test_sets)
-        for entry in first.entries
+        for entry in systems.values()
     }
-    sign = 1 if first.metric.higher_is_better else -1
+    sign = 1 if test_sets[0].metric.higher_is_better else -1
     best_first = sorted(
-        first.entries, key=lambda entry: (-sign * mean_of[entry.id], entry.name, entry.id)
+        systems.values(), key=lambda entry: (-sign * mean_of[entry.id], entry.name, entry.id)
     )
     means = np.array([mean_of[entry.id] for entry in best_first])
-    field = Field(method, _lanes(test_sets, best_first, method), best_first, means)
+    field = Field(method, _lanes(plain_scores, best_first, method), best_first, means)
     field.require_finite(means)
     return field
 
 
-def _score(test_set: ScoredTestSet) -> _PlainScores:
-    by_id = {
-        entry.id: float(test_set.metric.score(entry.statistics.sum(axis=0)))
-        for entry in test_set.entries
-    }
-    return _PlainScores(test_set, by_id)
+def _score(test_set: ScoredTestSet, ids: set[str]) -> _PlainScores:
+    metric, entries = test_set.metric, test_set.entries
+    by_id = {entry.id: missing.plain_score(metric, entry.statistics) for entry in entries}
+    if by_id.keys() == ids:
+        return _PlainScores(test_set, by_id, None)
+    stand_in = missing.stand_in(metric, (entry.statistics for entry in entries))
+    return _PlainScores(test_set, dict.fromkeys(ids, stand_in) | by_id, stand_in)
 
 
 def _order_of_addition(scores: _PlainScores) -> tuple[Any, ...]:
@@ -141,9 +154,10 @@ def _order_of_addition(scores: _PlainScores) -> tuple[Any, ...]:
 
 
 def _lanes(
-    test_sets: Sequence[ScoredTestSet], best_first: Sequence[Entry], method: Method
+    plain_scores: Sequence[_PlainScores], best_first: Sequence[Entry], method: Method
 ) -> list[Lane]:
     """Return a lane for each test set. Those with the same sources get one draw and its units."""
+    test_sets = [scores.test_set for scores in plain_scores]
     sources_of_draw = sorted({test_set.sources for test_set in test_sets})
     units_of_draw = []
     for sources in sources_of_draw:
@@ -151,11 +165,14 @@ def _lanes(
         units_of_draw.append(_shared_units(sharing, method))
 
     lanes = []
-    for test_set in test_sets:
+    for test_set, _, stand_in in plain_scores:
         statistics_of = {entry.id: entry.statistics for entry in test_set.entries}
-        statistics = [statistics_of[entry.id] for entry in best_first]
+        statistics = [statistics_of[entry.id] for entry in best_first if entry.id in statistics_of]
+        entered = np.array([entry.id in statistics_of for entry in best_first], bool)
         draw = sources_of_draw.index(test_set.sources)
-        lanes.append(Lane(test_set.metric, statistics, units_of_draw[draw], draw))
+        lanes.append(
+            Lane(test_set.metric, statistics, units_of_draw[draw], draw, entered, stand_in)
+        )
     return lanes
 
 
@@ -175,7 +192,7 @@ def _shared_units(test_sets: Sequence[ScoredTestSet], method: Method) -> Units:
     return choose_units(method.unit, segments, documents)
 
 
-def _check_test_sets(test_sets: Sequence[ScoredTestSet]) -> None:
+def _check_test_sets(test_sets: Sequence[ScoredTestSet], may_be_missing: bool) -> None:
     if not test_sets:
         raise InputError("An overall ranking needs at least one test set.")
     metrics = sorted({test_set.metric.name for test_set in test_sets})
@@ -184,9 +201,11 @@ def _check_test_sets(test_sets: Sequence[ScoredTestSet]) -> None:
     name_of = {entry.id: entry.name for test_set in test_sets for entry in test_set.entries}
     for test_set in test_sets:
         _check_entries(test_set.entries)
-        missing = name_of.keys() - {entry.id for entry in test_set.entries}
-        if missing:
-            raise InputError(f"{name_of[min(missing)]} is missing from one of the test sets.")
+        absent = name_of.keys() - {entry.id for entry in test_set.entries}
+        if absent and not may_be_missing:
+            raise InputError(f"{name_of[min(absent)]} is missing from one of the test sets.")
+        if absent and not test_set.entries:
+            raise InputError("One of the test sets has no system, so it cannot count.")
 
 
 def _check_entries(entries: Sequence[Entry]) -> None:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scoring.inference.field import Field, Floats
 from scoring.inference.resampling import CACHE_CELLS, Progress, slices, swaps
 from scoring.inference.student import to_normal
+from scoring.inference.swapping import SwappedLane
 
 # A difference below this share of the scores is rounding error, and counts as a tie.
 _ROUNDING = 1e-9
@@ -157,12 +158,9 @@ class Pairs:
         lanes, systems = self.field.lanes, len(self.field.entries)
         for resamples, sums_by_lane in swaps(self.field):
             cells_per_pair = (resamples.stop - resamples.start) * lanes[0].columns
+            swapped = [SwappedLane(*one) for one in zip(lanes, sums_by_lane, strict=True)]
             for pairs, system, below in _pair_blocks(systems, 4 * CACHE_CELLS // cells_per_pair):
-                by_lane = []
-                for lane, sums in zip(lanes, sums_by_lane, strict=True):
-                    own = lane.metric.score(sums.kept[system] + sums.given[below])
-                    others = lane.metric.score(sums.kept[below] + sums.given[system])
-                    by_lane.append(own - others)
+                by_lane = [lane.differences(system, below) for lane in swapped]
                 yield _DifferenceBlock(pairs, resamples, self.field.sign * np.mean(by_lane, axis=0))
 
 

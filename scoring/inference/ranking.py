@@ -159,9 +159,14 @@ def rank_means(
     signature: str,
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
+    missing_counts_as_worst: bool = False,
 ) -> Ranking:
-    """Rank systems by the mean of their scores on several test sets."""
-    field = line_up(test_sets, method)
+    """Rank systems by the mean of their scores on several test sets.
+
+    A system that lacks a test set is refused, unless `missing_counts_as_worst`. It then has the
+    score of `missing.stand_in` there, in every resample.
+    """
+    field = line_up(test_sets, method, missing_counts_as_worst=missing_counts_as_worst)
     replicates, outcomes = _resample_and_compare(field, progress or (lambda share: None))
     significant = outcomes.p <= method.alpha
     systems = _ranked_systems(field, replicates, significant)
@@ -183,7 +188,7 @@ def assemble_ranking(
         units=sum(units.count for units in draws),
         systems=systems,
         pairs=pairs,
-        description=describe(method, draws, len(field.lanes)),
+        description=describe(method, draws, len(field.lanes), field.stand_ins),
         warnings=find_warnings(method, draws, len(field.lanes)) if systems else [],
         tied=_tied(systems, pairs),
     )

@@ -39,10 +39,14 @@ def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
     replicates = np.zeros((len(field.entries), field.method.resamples))
     done = 0
     for lane in field.lanes:
+        places = np.flatnonzero(lane.entered)
+        if lane.stand_in is not None:
+            replicates[~lane.entered] += lane.stand_in
+            done += (len(replicates) - len(places)) * field.method.resamples
         for systems in _tables(lane):
             for resamples, totals in _resampled_sums(lane, systems, field.method):
                 scores = lane.metric.score(totals)
-                replicates[systems, resamples] += scores
+                replicates[places[systems], resamples] += scores
                 done += scores.size
                 if progress:
                     progress(done / (len(field.lanes) * replicates.size))

@@ -6,7 +6,7 @@ from math import ceil, isfinite
 
 from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
-from scoring.wording import counted
+from scoring.wording import counted, decimals
 
 FEW_UNITS = 100
 TOO_FEW_TO_BOOTSTRAP = 10
@@ -28,7 +28,9 @@ GLOSSARY = (
 )
 
 
-def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
+def describe(
+    method: Method, draws: Sequence[Units], test_sets: int, stand_ins: Sequence[float] = ()
+) -> list[str]:
     """Return the sentences that say how a ranking was made."""
     sentences = [_describe_test(method, draws)]
     if test_sets > 1:
@@ -37,11 +39,20 @@ def describe(method: Method, draws: Sequence[Units], test_sets: int) -> list[str
             "resampled together.",
             "Scales differ between languages, so a test set with wider gaps weighs more.",
         ]
+    if stand_ins:
+        sentences.append(_describe_missing(stand_ins))
     small = [units for units in draws if units.drawn < units.count]
     if small:
         drawn = f"{small[0].drawn} of them" if test_sets == 1 else "slightly fewer"
         sentences.append(f"As the sample is small, a bootstrap resample draws {drawn}.")
     return [*sentences, *_describe_error_rate(method, draws), *GLOSSARY]
+
+
+def _describe_missing(stand_ins: Sequence[float]) -> str:
+    places = decimals(stand_ins)
+    low, high = (f"{round(score, places):g}" for score in (min(stand_ins), max(stand_ins)))
+    score = low if low == high else f"from {low} to {high}, by test set"
+    return f"A test set that a system lacks counts as the worst score ({score}) in every resample."
 
 
 def _describe_test(method: Method, draws: Sequence[Units]) -> str:

@@ -29,6 +29,8 @@ class Metric:
     name: str = ""
     label: str = ""
     higher_is_better: bool = True
+    # What an empty output scores, if that is known. A missing test set may count as this.
+    worst_score: float | None = None
     slow: bool = True
     options: MetricOptions = DEFAULT_OPTIONS
 

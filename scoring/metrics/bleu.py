@@ -34,6 +34,7 @@ ORDERS = 4
 class Bleu(BlockMetric):
     name = "bleu"
     label = "BLEU"
+    worst_score = 0.0
     seconds_per_character = 25e-9
 
     def __init__(self, options: MetricOptions = DEFAULT_OPTIONS) -> None:

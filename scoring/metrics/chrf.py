@@ -31,6 +31,7 @@ BETA = 2
 class Chrf(BlockMetric):
     name = "chrf"
     label = "chrF"
+    worst_score = 0.0
     seconds_per_character = 35e-9
     word_orders = 0
 

@@ -69,6 +69,7 @@ class Plugin(Metric):
         self.name = metric.name or type(metric).__name__
         self.label = metric.label or self.name
         self.higher_is_better = bool(metric.higher_is_better)
+        self.worst_score = metric.worst_score
         self._metric, self._source, self._package = metric, source, package
 
     def signature(self, references: References) -> str:

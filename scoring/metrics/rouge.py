@@ -43,6 +43,8 @@ def rouge_name(kind: str, measure: str) -> str:
 class Rouge(BlockMetric):
     """The ROUGE of one `kind` (1, 2, L or Lsum) and one `measure` (precision, recall or f1)."""
 
+    worst_score = 0.0
+
     def __init__(self, kind: str, measure: str, options: MetricOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(options)
         self.kind = kind

@@ -33,6 +33,7 @@ class Ter(BlockMetric):
     name = "ter"
     label = "TER"
     higher_is_better = False
+    worst_score = 100.0
     slow = True
     seconds_per_character = 50e-6
 
