@@ -35,17 +35,24 @@ __all__ = [
     "read_segments",
     "read_test_set",
     "source_formats",
+    "unpack_all",
     "write_segments",
     "write_source",
 ]
 
 if TYPE_CHECKING:
     from scoring.formats.corpus import CorpusReader, read_segments
+    from scoring.formats.streams.members import unpack_all
     from scoring.formats.writing import source_formats, write_segments, write_source
 else:
-    # Scoring a file needs neither module, and both would slow its start.
+    # Scoring a file needs none of these modules, and they would slow its start.
+    _MODULE_OF = {
+        **dict.fromkeys(("CorpusReader", "read_segments"), "corpus"),
+        **dict.fromkeys(("source_formats", "write_segments", "write_source"), "writing"),
+        "unpack_all": "streams.members",
+    }
+
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "corpus" if name in ("CorpusReader", "read_segments") else "writing"
-        return getattr(import_module(f"{__name__}.{module}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)

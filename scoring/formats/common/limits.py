@@ -11,6 +11,7 @@ _EXCESS = {
     "upload_bytes": "the file is larger than {}",
     "corpus_bytes": "the corpus is larger than {}",
     "unpacked_bytes": "the file unpacks to more than {}",
+    "files": "the upload holds more than {} files and folders",
     "segments": "the file holds more than {} segments",
     "segment_chars": "a segment is longer than {} characters",
     "nesting": "the content is nested more than {} levels deep",
@@ -27,6 +28,7 @@ class Limits:
     segments: int = 1_000_000
     segment_chars: int = 1_000_000
     nesting: int = 32
+    files: int = 10_000
 
     @classmethod
     def from_environment(cls) -> Self:

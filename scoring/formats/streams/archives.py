@@ -19,8 +19,9 @@ _MOST_LAYERS = 3
 _MOST_INNER_ZIP_BYTES = 64 * 10**6
 _MOST_DIRECTORY_BYTES = 10**6  # This is room for about 10,000 files.
 _GZIP_SLACK_BYTES = 10**6
-_GZIP = b"\x1f\x8b"
-_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+GZIP = b"\x1f\x8b"
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+TAR = rb"(?s).{257}ustar(?:\x00|  \x00)"
 # A zip ends with a record and a comment of up to 64 KB. A Zip64 record may stand before them.
 _ZIP_TAIL_BYTES = 66_000
 _ZIP64_RECORD_BYTES = 76
@@ -40,9 +41,9 @@ _SIGNATURES = [
     (rb"\x28\xb5\x2f\xfd", f"packed with Zstandard. {_REPACK}"),
     (rb"7z\xbc\xaf", f"a 7-Zip archive. {_REPACK}"),
     (rb"Rar!\x1a", f"a RAR archive. {_REPACK}"),
-    (rb"(?s).{257}ustar(?:\x00|  \x00)", f"a tar archive. {_REPACK}"),
+    (TAR, f"a tar archive. {_REPACK}"),
 ]
-_OFFICE_ENTRIES = {
+OFFICE_ENTRIES = {
     "word/document.xml": f"a Word file, not text. {_SAVE_AS_TEXT}",
     "xl/workbook.xml": "an Excel file, not text. Save it as CSV or plain text in UTF-8.",
     "ppt/presentation.xml": f"a PowerPoint file, not text. {_SAVE_AS_TEXT}",
@@ -63,21 +64,21 @@ def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, s
         for layer in range(_MOST_LAYERS + 1):
             start = read(stream, 512, label)
             stream.seek(0)
-            if not start.startswith((_GZIP, *_ZIP)):
+            if not start.startswith((GZIP, *ZIP)):
                 _refuse_binary(start, label)
                 yield stream, re.sub(r"(?i)(\.gz|\.gzip|\.zip)+$", "", name), layer > 0
                 return
-            if start.startswith(_GZIP):
-                stream = cast(BinaryIO, stack.enter_context(closing(_Gunzip(stream, label))))
+            if start.startswith(GZIP):
+                stream = cast(BinaryIO, stack.enter_context(closing(Gunzip(stream, label))))
             else:
                 if layer > 0:
                     stream = _in_memory(stream, label)
-                stream, name = _open_zip(stream, label)
+                stream, name = open_zip(stream, label)
                 stack.enter_context(stream)
     raise InputError(f"{label} is packed more than {_MOST_LAYERS} times over. {_REPACK}")
 
 
-class _Gunzip:
+class Gunzip:
     """A gzip stream that refuses to read far more packed bytes than it gives out.
 
     The limits count unpacked bytes, so they would not stop a long run of empty members.
@@ -92,6 +93,7 @@ class _Gunzip:
         metered = cast(BinaryIO, SimpleNamespace(read=self._read_packed, seek=packed.seek))
         self._file = gzip.GzipFile(fileobj=metered, mode="rb")
         self.seek = self._file.seek
+        self.tell = self._file.tell
         self.close = self._file.close
 
     def read(self, size: int) -> bytes:
@@ -104,21 +106,28 @@ class _Gunzip:
         data = self._packed.read(size)
         self._allowance -= len(data)
         if self._allowance < 0:
-            raise _damaged(self._label)
+            raise damaged(self._label)
         return data
 
 
 def read(stream: BinaryIO, size: int, label: str) -> bytes:
     """Read from a stream that `unpacked` gave, and refuse the file if its archive is damaged."""
-    try:
+    with refusing_damage(label):
         return stream.read(size)
+
+
+@contextmanager
+def refusing_damage(label: str) -> Iterator[None]:
+    """Take what an unpacker raises for a sign that the archive is damaged."""
+    try:
+        yield
     except (InputError, StorageError, MemoryError):
         raise
     except Exception as error:  # Each unpacker has errors of its own.
-        raise _damaged(label) from error
+        raise damaged(label) from error
 
 
-def _damaged(label: str) -> InputError:
+def damaged(label: str) -> InputError:
     return InputError(f"{label}: the archive is damaged or cut short. Pack and send it again.")
 
 
@@ -139,7 +148,7 @@ def _in_memory(stream: BinaryIO, label: str) -> BinaryIO:
     return io.BytesIO(data)
 
 
-def _open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
+def open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
     """Return the stream and the name of the only file in a zip."""
     import zipfile
 
@@ -147,26 +156,33 @@ def _open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
     try:
         archive = zipfile.ZipFile(stream)
         entry = _only_entry(archive, label)
-        is_encrypted = entry.flag_bits & 1
-        if is_encrypted:
-            raise InputError(f"{label} is locked with a password. Pack it without one.")
-        # zipfile unpacks the other methods with no bound on memory.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{label} uses a rare zip method. Pack it with Deflate, or gzip.")
-        return cast(BinaryIO, archive.open(entry)), base_name(entry.filename)
+        return open_entry(archive, entry, label), base_name(entry.filename)
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, OverflowError, OSError) as e:
-        raise _damaged(label) from e
+        raise damaged(label) from e
+
+
+def open_entry(archive: "ZipFile", entry: "ZipInfo", label: str) -> BinaryIO:
+    """Return the stream of a file in a zip, unless it is packed in a way that is refused."""
+    import zipfile
+
+    is_encrypted = entry.flag_bits & 1
+    if is_encrypted:
+        raise InputError(f"{label} is locked with a password. Pack it without one.")
+    # zipfile unpacks the other methods with no bound on memory.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{label} uses a rare zip method. Pack it with Deflate, or gzip.")
+    return cast(BinaryIO, archive.open(entry))
 
 
 def _refuse_long_directory(stream: BinaryIO, label: str) -> None:
     """Refuse a zip of very many files, before zipfile loads its whole directory at once."""
-    if _directory_bytes(stream) > _MOST_DIRECTORY_BYTES:
+    if directory_bytes(stream) > _MOST_DIRECTORY_BYTES:
         raise InputError(f"{label} holds thousands of files, or is damaged. Pack only one.")
 
 
-def _directory_bytes(stream: BinaryIO) -> int:
+def directory_bytes(stream: BinaryIO) -> int:
     """Return the largest size that the records at the end of a zip give for its directory."""
     stream.seek(max(0, stream.seek(0, 2) - _ZIP_TAIL_BYTES))
     tail = stream.read()
@@ -186,9 +202,9 @@ def _directory_bytes(stream: BinaryIO) -> int:
 
 def _only_entry(archive: "ZipFile", label: str) -> "ZipInfo":
     for name in archive.namelist():
-        if name in _OFFICE_ENTRIES:
-            raise InputError(f"{label} is {_OFFICE_ENTRIES[name]}")
-    entries = [entry for entry in archive.infolist() if not _is_clutter(entry.filename)]
+        if name in OFFICE_ENTRIES:
+            raise InputError(f"{label} is {OFFICE_ENTRIES[name]}")
+    entries = [entry for entry in archive.infolist() if not is_clutter(entry.filename)]
     if not entries:
         raise InputError(f"{label} is an empty archive.")
     if len(entries) > 1:
@@ -197,7 +213,7 @@ def _only_entry(archive: "ZipFile", label: str) -> "ZipInfo":
     return entries[0]
 
 
-def _is_clutter(path: str) -> bool:
+def is_clutter(path: str) -> bool:
     """Return whether an entry is a folder, or a file that macOS or Windows adds by itself."""
     name = base_name(path)
     return (
