@@ -1,0 +1,153 @@
+"""Proposing test sets for many files, for an organizer to correct. No file is opened."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from scoring.formats.common.names import numbered_apart, stem
+from scoring.formats.grouping import directions, words
+from scoring.formats.grouping.clues import Clues, read_clues
+from scoring.formats.grouping.directions import Direction
+from scoring.formats.grouping.sources import best_sources, telling_words, with_unnamed_sources
+from scoring.formats.grouping.words import FileUse
+
+_LONGEST_SLUG = 50
+
+
+@dataclass(frozen=True)
+class ProposedTestSet:
+    """A test set as its paths describe it. What they do not say is empty."""
+
+    slug: str
+    source_lang: str
+    target_lang: str
+    phase: str  # This is DEV, TEST or nothing.
+    label: str  # The words that tell it from the others of its phase and languages.
+
+
+@dataclass(frozen=True)
+class PlacedFile:
+    """A file's use in one test set. A source that several test sets share is placed in each."""
+
+    number: int  # Its place among the paths, from 0.
+    use: FileUse
+    test_set: int | None  # An index into the test sets. An unused file may have one too.
+    system: str  # What to call it if it is a system's output.
+    note: str  # Why it is not used, or what was assumed about it.
+
+
+@dataclass(frozen=True)
+class Grouping:
+    test_sets: list[ProposedTestSet]
+    files: list[PlacedFile]
+    # These are the directions to choose from, if some files are named by their language alone.
+    directions: list[Direction]
+
+
+def group_files(paths: Sequence[str], direction: Direction | None = None) -> Grouping:
+    """Return the test sets that the paths describe, and a place for every file.
+
+    A file whose use or test set cannot be known is left unused, with a note that says why.
+    """
+    files = _without_doubtful([read_clues(number, path) for number, path in enumerate(paths)])
+    possible = directions.possible(files)
+    if direction in possible:
+        files = directions.settle(files, direction)
+    files = with_unnamed_sources(files)
+    sources = sorted((file for file in files if file.use is FileUse.SOURCE), key=_order)
+    placed = [_place(file, sources) for file in files]
+    return Grouping(_test_sets(sources, files, placed), placed, possible)
+
+
+def _without_doubtful(files: list[Clues]) -> list[Clues]:
+    """Mark as unused the files that share a name, and parallel text beside dev and test sets."""
+    counts = Counter(file.path for file in files)
+    has_phases = any(file.phase and file.use is not FileUse.UNUSED for file in files)
+
+    def checked(file: Clues) -> Clues:
+        is_named_by_language = file.language and not any(map(words.use_named, file.words))
+        if file.use is FileUse.UNUSED:
+            return file
+        if counts[file.path] > 1:
+            note = "Several files have this name. An archive would keep their folders."
+        elif has_phases and is_named_by_language and not file.phase:
+            note = "Unlike other files, it is named as neither dev nor test."
+        else:
+            return file
+        return replace(file, use=FileUse.UNUSED, note=note)
+
+    return [checked(file) for file in files]
+
+
+def _order(source: Clues) -> tuple[bool, tuple[str, ...], str]:
+    return source.phase != words.DEV, source.pair or (), source.path
+
+
+def _place(file: Clues, sources: list[Clues]) -> PlacedFile:
+    def unused(note: str, test_set: int | None = None) -> PlacedFile:
+        return PlacedFile(file.number, FileUse.UNUSED, test_set, file.system, note)
+
+    if file.use is FileUse.UNUSED:
+        return unused(file.note)
+    fitting = [file] if file.use is FileUse.SOURCE else best_sources(file, sources)
+    test_set = sources.index(fitting[0]) if len(fitting) == 1 else None
+    if file.use is None:
+        return unused("Its name does not say what it is.", test_set)
+    if not fitting:
+        return unused("No source was found for it.")
+    if test_set is None:
+        return unused("Its name fits several test sets.")
+    return PlacedFile(file.number, file.use, test_set, file.system, file.note)
+
+
+def _test_sets(
+    sources: list[Clues], files: list[Clues], placed: list[PlacedFile]
+) -> list[ProposedTestSet]:
+    target_langs = {
+        place.test_set: file.language
+        for file, place in zip(files, placed, strict=True)
+        if place.use is FileUse.REFERENCE and file.language
+    }
+    labels = _labels(sources)
+    test_sets = []
+    for index, source in enumerate(sources):
+        pair = source.pair or (source.language, target_langs.get(index, ""))
+        label = labels[source]
+        name = [label, *pair] if all(pair) else [label or _own_name(source)]
+        slug = _slug([words.DEV, *name] if source.phase == words.DEV else name)
+        test_sets.append(ProposedTestSet(slug, *pair, source.phase, label))
+    slugs = numbered_apart([test_set.slug for test_set in test_sets], "{}-{}")
+    return [replace(one, slug=slug) for one, slug in zip(test_sets, slugs, strict=True)]
+
+
+def _labels(sources: list[Clues]) -> dict[Clues, str]:
+    """Return the words that tell each source from those with the same phase and languages."""
+    alike = defaultdict(list)
+    for source in sources:
+        alike[source.phase, source.pair].append(source)
+    return {
+        source: " ".join(telling)
+        for group in alike.values()
+        for source, telling in zip(group, telling_words(group), strict=True)
+    }
+
+
+def _own_name(source: Clues) -> str:
+    """Return the last part of the path that says more than a use, a phase and a language."""
+    for part in reversed(stem(source.path).split("/")):
+        own = [
+            word
+            for word in words.words_of(part)
+            if not (words.use_named(word) or words.phase_named([word]) or word == source.language)
+        ]
+        if own:
+            return " ".join(own)
+    return ""
+
+
+def _slug(parts: list[str]) -> str:
+    decomposed = unicodedata.normalize("NFKD", " ".join(parts))
+    in_ascii = decomposed.encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"[\w-]+", in_ascii))[-_LONGEST_SLUG:].strip("-") or words.TEST
