@@ -20,6 +20,7 @@ class Entrant:
     baseline: bool
     team_entries: int | None = None  # how many of the team's entries were scored, if that is told
     derived: bool = False
+    after_results: bool = False
 
 
 @dataclass(frozen=True)

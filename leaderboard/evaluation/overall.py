@@ -6,13 +6,14 @@ set's share of the ranking.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 
 from leaderboard.evaluation import kinds, shared_draws
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
 from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Measure, OverallRanking, Submission, Task, Team, Version
+from leaderboard.models import Measure, OverallRanking, Phase, Submission, Task, Team, Version
 from leaderboard.rules import access, entries, splits
 from scoring.inference import Method, rank_means
 
@@ -126,10 +127,11 @@ def _commonly_scored(leg: Leg, names: Mapping[str, str]) -> shared_draws.ScoredR
 def rebuild(task_id: int, progress: Progress) -> Store:
     """Rank again whatever has changed, and delete the rankings that no longer apply."""
     task = Task.objects.get(pk=task_id)
-    stored = set(task.overall_rankings.values_list("fingerprint", flat=True))
+    rows = OverallRanking.objects.filter(phase__task=task)
+    stored = set(rows.values_list("fingerprint", flat=True))
     kept: list[str] = []
     new_rows: list[OverallRanking] = []
-    for legs, names in _wanted_rankings(task):
+    for legs, names in chain.from_iterable(map(_wanted_rankings, task.phases.all())):
         first = legs[0].scored_part
         method = first.version.test_set.method
         digest = _fingerprint(legs, names, method)
@@ -137,27 +139,30 @@ def rebuild(task_id: int, progress: Progress) -> Store:
             kept.append(digest)
         elif ranking := rank(legs, names, method):
             row = OverallRanking(
-                task=task, metric=legs[0].measure.name, segments=first.part, fingerprint=digest
+                phase=first.version.test_set.phase,
+                metric=legs[0].measure.name,
+                segments=first.part,
+                fingerprint=digest,
             )
             ranking.write_to(row)
             new_rows.append(row)
 
     def store() -> None:
-        task.overall_rankings.exclude(fingerprint__in=kept).delete()
+        rows.exclude(fingerprint__in=kept).delete()
         OverallRanking.objects.bulk_create(new_rows, batch_size=10)
 
     return store
 
 
-def _wanted_rankings(task: Task) -> Iterator[tuple[list[Leg], dict[str, str]]]:
+def _wanted_rankings(phase: Phase) -> Iterator[tuple[list[Leg], dict[str, str]]]:
     """Yield the legs and the contenders' names for each part and metric that can be ranked."""
-    test_sets = list(task.test_sets.all())
+    task, test_sets = phase.task, list(phase.test_sets.filter(counts_overall=True))
     official = [entries.official(test_set) for test_set in test_sets]
     entry_ids = [{contender_of(entry): entry.pk for entry in found} for found in official]
     sort_names = {
         contender_of(entry): _sort_name(task, entry) for found in official for entry in found
     }
-    for part in splits.parts(task):
+    for part in splits.parts(phase):
         scored_parts = [ScoredPart.of(test_set.shown_version, part) for test_set in test_sets]
         for legs in legs_by_metric(scored_parts, entry_ids):
             names = scored_everywhere(legs, dict(sorted(sort_names.items())))

@@ -50,9 +50,9 @@ def estimate(test_set_id: int, progress: Progress) -> Store:
 
 
 def _report(test_set: TestSet) -> PowerReport:
-    task, version = test_set.task, test_set.shown_version
+    version = test_set.shown_version
     basis = _basis(test_set)
-    scored_part = ScoredPart.of(version, splits.final_part(task))
+    scored_part = ScoredPart.of(version, splits.final_part(test_set.phase))
     measures = kinds.scored_by_workers(version)
     if not measures or scored_part.size == 0:
         return PowerReport(basis)
@@ -73,7 +73,7 @@ def _report(test_set: TestSet) -> PowerReport:
 def _basis(test_set: TestSet) -> str:
     version = test_set.shown_version
     rows = version.rankings.filter(
-        segments=splits.final_part(test_set.task), systems=entries.Filter().key
+        segments=splits.final_part(test_set.phase), systems=entries.Filter().key
     )
     return fingerprint(
         version.pk, list(rows.order_by("metric").values_list("segments", "fingerprint"))

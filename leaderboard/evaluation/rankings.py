@@ -10,7 +10,16 @@ from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Job, Measure, Submission, Task, TestSet, TestSetRanking, Version
+from leaderboard.models import (
+    Job,
+    Measure,
+    Phase,
+    Submission,
+    Task,
+    TestSet,
+    TestSetRanking,
+    Version,
+)
 from leaderboard.rules import access, entries, splits
 from scoring.errors import InputError
 from scoring.inference import Entry
@@ -28,9 +37,8 @@ def request(test_set: TestSet) -> None:
     queue.request(Job.Kind.RANK, test_set.pk)
 
 
-def request_all(task: Task) -> None:
-    for test_set in task.test_sets.all():
-        request(test_set)
+def request_all(scope: Task | Phase) -> None:
+    queue.request_many(Job.Kind.RANK, list(scope.test_sets.values_list("pk", flat=True)))
 
 
 def rebuild(test_set_id: int, progress: Progress) -> Store:
@@ -38,7 +46,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
 
     New entries are screened here too, as this job sees every entry, whatever its metrics.
     """
-    test_set = TestSet.objects.select_related("task").get(pk=test_set_id)
+    test_set = TestSet.objects.select_related("task", "phase").get(pk=test_set_id)
     task = test_set.task
     active = list(entries.active(test_set))
     failed = entries.failed(test_set)
@@ -51,7 +59,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     rankable = [entry for entry in active if entry.pk not in failed]
     for version in test_set.history:
         its_entries = entries.of_version(version, rankable)
-        for part in splits.parts(task):
+        for part in splits.parts(test_set.phase):
             changed += _changed_rows(ScoredPart.of(version, part), its_entries)
 
     screenings = screening.screen_new(test_set.version)
@@ -81,7 +89,7 @@ def _changed_rows(scored_part: ScoredPart, rankable: list[Submission]) -> Iterat
         for metric, filter_key, digest in rows.values_list("metric", "systems", "fingerprint")
     }
     had_derived = any(filter_key == entries.WITH_DERIVED.key for _, filter_key in stored)
-    fields = _contestants_by_filter(scored_part.version.test_set.task, rankable, had_derived)
+    fields = _contestants_by_filter(scored_part.version.test_set, rankable, had_derived)
     for measure in kinds.ranked(scored_part.version):
         try:
             yield from _changed_rows_of_measure(scored_part, measure, fields, stored)
@@ -92,13 +100,14 @@ def _changed_rows(scored_part: ScoredPart, rankable: list[Submission]) -> Iterat
 
 
 def _contestants_by_filter(
-    task: Task, rankable: list[Submission], had_derived: bool
+    test_set: TestSet, rankable: list[Submission], had_derived: bool
 ) -> dict[str, list[Contestant]]:
     """Return who is ranked under the key of each filter that the task offers."""
+    task = test_set.task
     filters = entries.filters(task)
     if had_derived or any(entry.derived for entry in rankable):
         filters.append(entries.WITH_DERIVED)
-    primaries = entries.primaries(rankable)
+    primaries = entries.primaries(test_set, rankable)
     return {
         entry_filter.key: [
             Contestant(entry.pk, _sort_name(task, entry), entry.pk in primaries)

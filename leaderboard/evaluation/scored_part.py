@@ -28,7 +28,7 @@ class ScoredPart:
     def of(cls, version: Version, part: str) -> Self:
         """Return that part of the version, as its test set is split now."""
         test_set = version.test_set
-        return cls(version, part, test_set.task.public_percent, test_set.split_id)
+        return cls(version, part, test_set.phase.public_percent, test_set.split_id)
 
     @property
     def key(self) -> tuple[int, datetime, str, int, int]:

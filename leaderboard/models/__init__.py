@@ -12,6 +12,8 @@ from leaderboard.models.corpora import (
 from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
+from leaderboard.models.phases import Extension, Phase
+from leaderboard.models.questions import Answer, Question
 from leaderboard.models.rankings import (
     BaseRanking,
     OutsideScores,
@@ -24,6 +26,7 @@ from leaderboard.models.rankings import (
 from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.splits import Split
 from leaderboard.models.submissions import Output, Submission, Upload
+from leaderboard.models.systems import System
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Membership, Team
 from leaderboard.models.testsets import (
@@ -36,6 +39,7 @@ from leaderboard.models.testsets import (
 )
 
 __all__ = [
+    "Answer",
     "ApiToken",
     "Archive",
     "BaseRanking",
@@ -46,6 +50,7 @@ __all__ = [
     "Draw",
     "DrawBlock",
     "Event",
+    "Extension",
     "FileRole",
     "Job",
     "Mail",
@@ -56,12 +61,15 @@ __all__ = [
     "OverallRanking",
     "OverlapCheck",
     "Part",
+    "Phase",
     "Publication",
+    "Question",
     "RateWindow",
     "Screening",
     "Split",
     "Statistics",
     "Submission",
+    "System",
     "Task",
     "Team",
     "TestSet",

@@ -49,7 +49,7 @@ class FindingsPlan:
     part: str  # the `Part` of each test set that is ranked
     percent: int  # the size of the public part
     overall: bool  # whether they get an overall ranking; in early plans, not if one had no entry
-    # This is the task's `Board`, which changes no ranking. Early plans do not have it.
+    # This is the phase's `Board`, which changes no ranking. Early plans do not have it.
     live_board: str = field(default="", compare=False)
     # These are the titles of the test sets that had no entry. Early plans do not have them.
     without_entries: list[str] = field(default_factory=list, compare=False)

@@ -2,8 +2,8 @@
 
 from django.db import models
 
+from leaderboard.models.phases import Phase
 from leaderboard.models.submissions import Submission
-from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import Version
 
 
@@ -101,12 +101,12 @@ class TestSetRanking(BaseRanking):
 
 
 class OverallRanking(BaseRanking):
-    task = models.ForeignKey(Task, models.CASCADE, related_name="overall_rankings")
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="overall_rankings")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["task", "metric", "segments"], name="overall_key")
+            models.UniqueConstraint(fields=["phase", "metric", "segments"], name="overall_key")
         ]
 
     def __str__(self) -> str:
-        return f"{self.metric} on {self.task}"
+        return f"{self.metric} on {self.phase}"

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
+from leaderboard.models.phases import Phase
 from leaderboard.models.plans import FindingsPlan
 from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import TestSet
@@ -15,6 +16,7 @@ class Event(models.Model):
     """A line of the audit log."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="events")
+    phase = models.ForeignKey(Phase, models.SET_NULL, null=True, related_name="events")
     test_set = models.ForeignKey(TestSet, models.SET_NULL, null=True, related_name="events")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="events")
     # It was done from the command line.
@@ -32,9 +34,11 @@ class Event(models.Model):
 
 
 class Publication(models.Model):
-    """A task's official rankings, frozen. It never changes once a worker has filled it in."""
+    """A phase's official rankings, frozen. It never changes once a worker has filled it in."""
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="publications")
+    phase = models.ForeignKey(Phase, models.PROTECT, related_name="publications")
+    # Findings are numbered through the whole task.
     number = models.PositiveIntegerField()
     # This holds the fields of a FindingsPlan.
     plan_json = models.JSONField(db_column="plan")

@@ -6,7 +6,7 @@ from leaderboard.models.tasks import Task
 
 
 class Split(models.Model):
-    """What decides the public part of a task's test sets that have the same sources.
+    """What decides the public part of a phase's test sets that have the same sources.
 
     A split never changes, so rankings and findings can name it by its id. To draw it again makes
     a new one. `rules.splits` gives the fields their meaning.

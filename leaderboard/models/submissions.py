@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from leaderboard.models.accounts import User
 from leaderboard.models.fields import LongJSONField
+from leaderboard.models.systems import System
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Team
 from leaderboard.models.testsets import TestSet
@@ -36,6 +37,7 @@ class Submission(models.Model):
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="submissions")
     team = models.ForeignKey(Team, models.RESTRICT, related_name="submissions")
+    system = models.ForeignKey(System, models.RESTRICT, related_name="submissions")
     submitted_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="submissions")
     name = models.CharField(max_length=200)
     description = models.TextField(
@@ -50,8 +52,10 @@ class Submission(models.Model):
     warnings = models.JSONField(default=list)
     received_at = models.DateTimeField(default=timezone.now)
 
-    # Its team picked it as the primary.
+    # Its team picked it as the primary for this test set, whichever system is primary in others.
     chosen = models.BooleanField(default=False)
+    # It came to a standing board, so it is never official.
+    after_results = models.BooleanField(default=False)
     # It was made from the other outputs.
     derived = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)

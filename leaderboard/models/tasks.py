@@ -1,19 +1,17 @@
-"""A task, with all of its settings."""
+"""A task, with the settings that hold in all of its phases."""
 
 import secrets
 from zoneinfo import ZoneInfo
 
-from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
 from leaderboard.models.validators import (
     LONGEST_MARKDOWN,
-    MAX_QUOTA,
     validate_time_zone,
     validate_tracks,
-    validate_year,
 )
 
 ADDRESS_IS_TAKEN = "Another task has this address."
@@ -31,11 +29,6 @@ class Task(models.Model):
         INVITATION = "invitation", "By invitation"
         DRAFT = "draft", "Draft, for organizers only"
 
-    class Board(models.TextChoices):
-        WHOLE = "whole", "Scores on the whole test set"
-        PART = "part", "Scores on a public part; the rest stays hidden"
-        NONE = "none", "No scores"
-
     class Anonymity(models.TextChoices):
         NONE = "none", "Entries show their names"
         OPTIONAL = "optional", "Each team chooses"
@@ -49,19 +42,9 @@ class Task(models.Model):
         "needs_approval",
         "terms",
         "time_zone",
-        "opens_at",
-        "deadline",
-        "results_at",
-        "quota_total",
-        "quota_daily",
         "tracks",
         "anonymity",
-        "board",
-        "public_percent",
-        "final_on_whole",
-        "releases_data",
     )
-    DATES = ("opens_at", "deadline", "results_at")
 
     slug = models.SlugField(
         "address",
@@ -98,65 +81,8 @@ class Task(models.Model):
         validators=[validate_time_zone],
         help_text="An IANA name; Etc/GMT+12 is Anywhere on Earth.",
     )
-    opens_at = models.DateTimeField(
-        "opening",
-        null=True,
-        blank=True,
-        validators=[validate_year],
-        help_text="The source comes out and submissions start.",
-    )
-    deadline = models.DateTimeField(null=True, blank=True, validators=[validate_year])
-    results_at = models.DateTimeField(
-        "results date",
-        null=True,
-        blank=True,
-        validators=[validate_year],
-        help_text="Hidden scores and names come out.",
-    )
-    results_announced = models.BooleanField(default=False)
-    quota_total = models.PositiveIntegerField(
-        "submissions in total",
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_QUOTA)],
-        help_text="For each team and test set.",
-    )
-    quota_daily = models.PositiveIntegerField(
-        "submissions a day",
-        null=True,
-        blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_QUOTA)],
-    )
-
     tracks = models.JSONField(default=list, blank=True, validators=[validate_tracks])
     anonymity = models.CharField(max_length=20, choices=Anonymity, default=Anonymity.NONE)
-    board = models.CharField(
-        "live board",
-        max_length=20,
-        choices=Board,
-        default=Board.WHOLE,
-        help_text="What shows until the results date.",
-    )
-    public_percent = models.PositiveSmallIntegerField(
-        "public part, in percent",
-        default=30,
-        validators=[MinValueValidator(1), MaxValueValidator(99)],
-        help_text="Of the documents, spread evenly and picked in secret.",
-    )
-    final_on_whole = models.BooleanField(
-        "final ranking on the whole test set",
-        default=False,
-        help_text="Otherwise on the hidden part alone, which nobody could tune to.",
-    )
-    releases_data = models.BooleanField(
-        "release references and outputs",
-        default=False,
-        help_text="Everyone can then download them and compare systems segment by segment. "
-        "This waits for the results date, or else for the last deadline. With no dates and "
-        "no hidden scores, it takes effect at once.",
-    )
-    # The data was out after submissions had ended, whatever the settings say now.
-    data_was_released = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-created_at", "-pk"]

@@ -4,7 +4,6 @@ from django.db import models
 
 from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task, new_invitation
-from leaderboard.models.validators import validate_year
 
 
 class Team(models.Model):
@@ -22,9 +21,6 @@ class Team(models.Model):
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
     anonymous = models.BooleanField(
         default=False, help_text="Where the task lets each team choose."
-    )
-    extension = models.DateTimeField(
-        null=True, blank=True, validators=[validate_year], help_text="The team's own deadline."
     )
 
     class Meta:

@@ -11,6 +11,7 @@ from leaderboard.models.blocks import TextBlock, read_columns
 from leaderboard.models.fields import LongJSONField
 from leaderboard.models.measures import Measure
 from leaderboard.models.origins import Origin
+from leaderboard.models.phases import Phase
 from leaderboard.models.splits import Split
 from leaderboard.models.tasks import Task
 from leaderboard.models.validators import validate_language
@@ -25,6 +26,8 @@ class TestSet(models.Model):
     DETAILS = ("title", "source_lang", "target_lang")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="test_sets")
+    # The phase's task is repeated above, so that the database can keep addresses apart within it.
+    phase = models.ForeignKey(Phase, models.RESTRICT, related_name="test_sets")
     slug = models.SlugField(
         "address", max_length=60, help_text="Such as en-de. It cannot change later."
     )
@@ -42,6 +45,7 @@ class TestSet(models.Model):
         validators=[validate_language],
         help_text="Such as de. It picks BLEU's tokenizer.",
     )
+    counts_overall = models.BooleanField("counts in the overall ranking", default=True)
     method_options = models.JSONField(default=dict)
     format = models.CharField(max_length=20)
     # This is a `SourceMeta`, with which the source is written again.

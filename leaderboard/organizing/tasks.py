@@ -2,29 +2,29 @@
 
 from collections.abc import Mapping
 from copy import copy
-from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from leaderboard.evaluation import rankings
-from leaderboard.models import Submission, Task, User
+from leaderboard.models import Phase, Submission, Task, User
 from leaderboard.models.tasks import ADDRESS_IS_TAKEN, new_invitation
-from leaderboard.rules import access, audit, locks, schedule
-from scoring.errors import InputError
+from leaderboard.organizing import setting_changes
+from leaderboard.organizing.phase_changes import PhaseChange, problems_by_itself
+from leaderboard.rules import audit, locks
 
-# Once the task is under way, a change to one of these is shown to everyone.
-_DECIDE_THE_RANKING = ("board", "public_percent", "final_on_whole")
-_TOO_LONG_TO_LOG = ("description", "terms")
+_BELONGS_TO_A_PHASE = "This task has several phases, and each has this setting for itself."
 
 
-def create(user: User | None, task: Task) -> Task:
+def create(user: User | None, task: Task, first_phase: Phase | None = None) -> Task:
     """Save a new task, with `user` as its organizer. Bad values raise ValidationError by field."""
-    _validate(task)
+    phase = first_phase or Phase()
+    if problems := _problems(task) | problems_by_itself(phase):
+        raise ValidationError(problems)
     try:
         with transaction.atomic():
             task.save()
+            task.phases.add(phase, bulk=False)
             if user:
                 task.organizers.add(user)
             audit.record(user, task, "Created the task.")
@@ -33,44 +33,46 @@ def create(user: User | None, task: Task) -> Task:
     return task
 
 
+def create_from(user: User | None, values: Mapping[str, object]) -> Task:
+    """Save a new task from its slug, some of its settings, and some of its phase's rules."""
+    own, rules = _part(values)
+    return create(user, Task(**own), Phase(**rules))
+
+
 @transaction.atomic
 def change(
-    user: User, task: Task, values: Mapping[str, object], *, reopen_after_release: bool = False
+    user: User | None,
+    task: Task,
+    values: Mapping[str, object],
+    *,
+    reopen_after_release: bool = False,
 ) -> Task:
     """Set some of `Task.SETTINGS`, log each change, and return the task as it now is.
 
-    Bad values raise ValidationError by field. So do dates that let teams submit again after the
-    references were released, unless `reopen_after_release` says that this is meant.
+    A task with one phase also takes `Phase.RULES`, as `phases.change` does. Bad values raise
+    ValidationError by field.
     """
+    own, rules = _part(values)
     before = locks.lock(task)
-    was_under_way = audit.is_under_way(before)
     task = copy(before)
-    for name, value in values.items():
+    for name, value in own.items():
         setattr(task, name, value)
-    _validate(task)
-    _guard_the_references(user, before, task, reopen_after_release)
-    if not schedule.revealed(task):
-        task.results_announced = False
+    # What a phase shows depends on its task too, so every one of them is looked at again.
+    phase_changes = [PhaseChange.of(phase, rules, task) for phase in before.phases.all()]
+    if rules and len(phase_changes) > 1:
+        raise ValidationError(dict.fromkeys(rules, _BELONGS_TO_A_PHASE))
+    problems = _problems(task)
+    for phase_change in phase_changes:
+        problems |= phase_change.problems()
+    if problems:
+        raise ValidationError(problems)
     task.save()
-    for name in Task.SETTINGS:
-        if getattr(task, name) != getattr(before, name):
-            public = was_under_way and name in _DECIDE_THE_RANKING
-            audit.record(user, task, _describe_change(name, before, task), public=public)
+    for _, sentence in setting_changes.describe(before, task, task):
+        audit.record(user, task, sentence)
+    for phase_change in phase_changes:
+        phase_change.save(user, reopen_after_release=reopen_after_release)
     rankings.request_all(task)
     return task
-
-
-@transaction.atomic
-def reveal_now(user: User, task: Task) -> Task:
-    """Bring the results date forward to this moment, which also ends submissions."""
-    task = locks.lock(task)
-    now = timezone.now()
-    if schedule.revealed(task):
-        return task
-    if not schedule.has_opened(task):
-        raise InputError("The task has not opened yet.")
-    task.teams.filter(extension__gt=now).update(extension=now)
-    return change(user, task, {"results_at": now, "deadline": min(task.deadline or now, now)})
 
 
 def renew_invitation(user: User, task: Task) -> None:
@@ -79,86 +81,21 @@ def renew_invitation(user: User, task: Task) -> None:
     audit.record(user, task, "Replaced the task's invitation link.")
 
 
-def _guard_the_references(user: User, before: Task, task: Task, means_to_reopen: bool) -> None:
-    """Let no team submit with the references in hand, unless that is meant and all are told."""
-    released_earlier = access.data_came_out_at_the_end(before)
-    if schedule.has_ended(task):
-        task.data_was_released = released_earlier
-        return
-    task.data_was_released = False
-    released_by_change = access.references_are_out(task) and not access.references_are_out(before)
-    reopens = released_earlier or (released_by_change and schedule.has_ended(before))
-    if reopens and not means_to_reopen:
-        problem = (
-            "These dates let teams submit again although the references are released, so a team "
-            "could submit them. If you mean that, set “reopen after release” as well."
-        )
-        raise ValidationError({"deadline": problem})
-    if reopens:
-        audit.record(user, task, "Opened submissions again, with the references out.", public=True)
-    elif released_by_change and audit.has_entries_of_teams(task):
-        audit.record(user, task, "Released the references while teams can submit.", public=True)
+def _part(values: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
+    """Part the values into the task's own and its phase's rules."""
+    own = {name: value for name, value in values.items() if name not in Phase.RULES}
+    rules = {name: value for name, value in values.items() if name in Phase.RULES}
+    return own, rules
 
 
-def _validate(task: Task) -> None:
-    """Check each value by itself, then against the others and against what the task holds."""
-    task.clean_fields()
-    problems = _problems_with_dates(task)
-    if task.pk:
-        problems |= _problems_with_participants(task) | _problems_with_findings(task)
-    if problems:
-        raise ValidationError(problems)
-
-
-def _problems_with_dates(task: Task) -> dict[str, str]:
-    problems = {}
-    if task.opens_at and task.deadline and task.deadline <= task.opens_at:
-        problems["deadline"] = "The deadline must come after the opening."
-    earlier_dates = [date for date in (task.opens_at, task.deadline) if date]
-    if task.results_at and any(task.results_at < date for date in earlier_dates):
-        problems["results_at"] = "The results date must come after the opening and the deadline."
-    return problems
-
-
-def _problems_with_participants(task: Task) -> dict[str, str]:
-    problems = {}
-    if task.results_at and (team := task.teams.filter(extension__gt=task.results_at).first()):
-        problems["results_at"] = f"The team “{team}” has an extension beyond that date."
+def _problems(task: Task) -> setting_changes.Problems:
+    """Check each value by itself, then against what the task holds."""
+    problems = setting_changes.problems_with_fields(task)
+    if problems or task.pk is None:
+        return problems
     entered = Submission.objects.filter(test_set__task=task, withdrawn=False)
     if orphan := entered.exclude(track__in=["", *task.tracks]).first():
-        problems["tracks"] = f"The track “{orphan.track}” has entries, so it must stay."
+        problems["tracks"] = [f"The track “{orphan.track}” has entries, so it must stay."]
+    if task.visibility == Task.Visibility.DRAFT and task.publications.exists():
+        problems["visibility"] = ["The findings are published, so the task cannot be a draft."]
     return problems
-
-
-def _problems_with_findings(task: Task) -> dict[str, str]:
-    problems = {}
-    if task.publications.exists():
-        if task.visibility == Task.Visibility.DRAFT:
-            problems["visibility"] = "The findings are published, so the task cannot be a draft."
-        if not access.keeps_no_results_back(task):
-            problems["results_at"] = "The published findings already show all scores and names."
-    return problems
-
-
-def _describe_change(name: str, before: Task, after: Task) -> str:
-    label = Task._meta.get_field(name).verbose_name  # type: ignore[union-attr]
-    if name in _TOO_LONG_TO_LOG:
-        return f"Changed “{label}”."
-    return f"Changed “{label}” from {_in_words(before, name)} to {_in_words(after, name)}."
-
-
-def _in_words(task: Task, name: str) -> str:
-    """Return the value of one of the task's settings as the log writes it."""
-    if label_of_choice := getattr(task, f"get_{name}_display", None):
-        return f"“{label_of_choice()}”"
-    match getattr(task, name):
-        case datetime() as moment:
-            return schedule.written(moment, task)
-        case bool() as flag:
-            return "yes" if flag else "no"
-        case None | "" | []:
-            return "none"
-        case list() as items:
-            return ", ".join(items)
-        case value:
-            return str(value)

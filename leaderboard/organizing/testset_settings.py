@@ -98,6 +98,6 @@ def _change_method(user: User, test_set: TestSet, method_changes: Mapping[str, A
     if changed:
         test_set.save(update_fields=["method_options"])
         changes = [f"{name} from {before[name]} to {after[name]}" for name in changed]
-        public = audit.is_under_way(test_set.task)
+        public = audit.is_under_way(test_set.phase)
         audit.record(user, test_set, f"Changed {', '.join(changes)}.", public=public)
         rankings.request(test_set)

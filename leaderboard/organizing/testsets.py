@@ -11,7 +11,7 @@ from leaderboard.models import Job, TestSet, User
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import public_parts
 from leaderboard.results.activity import Activity
-from leaderboard.rules import audit, offered_metrics, splits, uploads
+from leaderboard.rules import audit, offered_metrics, phase_names, splits, uploads
 from scoring import formats
 from scoring.errors import InputError
 
@@ -50,9 +50,14 @@ def prepare(
 def store(
     user: User | None, test_set: TestSet, first_version: new_versions.PreparedVersion
 ) -> TestSet:
-    """Save a new test set with the version that `prepare` has returned."""
+    """Save a new test set with the version that `prepare` has returned.
+
+    It needs no phase if its task has only one.
+    """
+    if not hasattr(test_set, "phase"):
+        test_set.phase = phase_names.named_or_only(test_set.task)
     test_set.split.task = test_set.task  # An import has found or made the task only now.
-    test_set.split = public_parts.share_or_save(test_set.split)
+    test_set.split = public_parts.share_or_save(test_set.split, test_set.phase)
     try:
         with transaction.atomic():
             test_set.save()
@@ -85,8 +90,7 @@ def delete(user: User, test_set: TestSet) -> None:
         raise InputError("This test set has submissions, so it cannot be deleted.")
     for check in test_set.overlap_checks.all():
         uploads.delete_on_commit(check.file)
-    # Without their test set, its public lines would show beside every other one.
-    test_set.events.update(public=False)
+    test_set.events.update(public=False)  # They no longer show beside any ranking.
     audit.record(user, test_set.task, f"Deleted the test set “{test_set}”.")
     queue.request(Job.Kind.OVERALL, test_set.task_id)
     test_set.delete()

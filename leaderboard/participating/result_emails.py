@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
 
-from leaderboard.models import Submission, Task, Version
+from leaderboard.models import Phase, Submission, Task, Version
 from leaderboard.results import status
-from leaderboard.rules import access, emails, outbox
+from leaderboard.rules import access, emails, outbox, phase_names
 
 _MOST_AT_ONCE = 50
 
@@ -16,8 +16,8 @@ def send_due() -> None:
 
     The sweeper calls this, as nothing else happens at the moment that a results date passes.
     """
-    for task in Task.objects.filter(results_at__lte=Now(), results_announced=False):
-        _announce_results(task)
+    for phase in Phase.objects.filter(results_at__lte=Now(), results_announced=False):
+        _announce_results(phase)
     with_references = Version.objects.filter(reference_count__gt=0).values("test_set")
     waiting = Submission.objects.filter(mail_result=True, test_set__in=with_references)
     for submission in waiting[:_MOST_AT_ONCE]:
@@ -26,22 +26,23 @@ def send_due() -> None:
 
 
 @transaction.atomic
-def _announce_results(task: Task) -> None:
+def _announce_results(phase: Phase) -> None:
     """Tell every participant how their primary entries did. Only one sweeper gets to do so."""
-    unannounced = Task.objects.filter(pk=task.pk, results_announced=False)
+    task = phase.task
+    unannounced = Phase.objects.filter(pk=phase.pk, results_announced=False)
     claimed = unannounced.update(results_announced=True)
     if not claimed or not settings.HAS_MAIL_SERVER or task.visibility == Task.Visibility.DRAFT:
         return
     for membership in task.memberships.select_related("user"):
-        text = f"The results of “{task}” are out."
-        if lines := _primary_results(access.Role(membership.user, task)):
+        text = f"The results of “{task}”{phase_names.within(phase)} are out."
+        if lines := _primary_results(access.PhaseRole(membership.user, phase)):
             text += "\n\n" + "\n".join(lines)
         emails.send([membership.user.email], task, "Results", text, task.get_absolute_url())
 
 
-def _primary_results(role: access.Role) -> list[str]:
+def _primary_results(role: access.PhaseRole) -> list[str]:
     lines = []
-    for test_set in role.task.test_sets.all():
+    for test_set in role.phase.test_sets.all():
         for standing in status.standings(role, test_set, list(role.own_submissions(test_set))):
             if standing.primary:
                 official = _in_words(standing.outcomes[0])

@@ -12,8 +12,8 @@ from leaderboard.accounts import ratelimit
 from leaderboard.evaluation import kinds, rankings, statistics, versions
 from leaderboard.models import Output, Submission, Team, TestSet, Upload
 from leaderboard.models.validators import validate_fields
-from leaderboard.participating import teams
-from leaderboard.rules import audit, entries, locks, quotas
+from leaderboard.participating import systems, teams
+from leaderboard.rules import audit, entries, locks, quotas, schedule
 from leaderboard.rules.access import Role
 from scoring import formats
 from scoring.errors import InputError
@@ -21,7 +21,7 @@ from scoring.errors import InputError
 
 def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput:
     """Return the file's one output, with all warnings. It reads no reference and uses no quota."""
-    role.require_source()
+    role.in_phase(test_set.phase).require_source()
     if not role.organizes:
         ratelimit.spend("upload", role.user.pk)
     file = formats.File.from_bytes(upload.name, bytes(upload.content))
@@ -46,10 +46,12 @@ def with_warnings(
 def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> Submission:
     """Accept a file received at `at`. Sent twice in a row, it is one submission."""
     test_set = submission.test_set
-    if reason := role.why_no_entries(at):
+    if reason := role.in_phase(test_set.phase).why_no_entries(at):
         raise InputError(reason)
     _require_track(role, submission.track)
     output = check(role, test_set, upload)
+    submission.after_results = schedule.is_standing(test_set.phase, at)
+    submission.chosen = submission.chosen and not submission.after_results
     with transaction.atomic():
         # The lock makes counting and saving one step, so uploads at once can't beat a quota.
         team = locks.lock(teams.for_submitting(role))
@@ -64,7 +66,7 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
         submission.received_at = at
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
         if submission.chosen:
-            team.submissions.filter(test_set=test_set).update(chosen=False)
+            entries.forget_choice(submission)
         enter(submission, upload, output)
         event = f"Submitted “{submission}” (no. {submission.pk}) for the team “{team}”."
         audit.record(role.user, test_set, event)
@@ -93,6 +95,7 @@ def enter(submission: Submission, upload: Upload, output: formats.SystemOutput) 
     submission.upload = upload
     submission.digest = _digest(submission, upload)
     submission.warnings = output.warnings
+    systems.attach(submission)
     submission.save()
     Output.objects.create(submission=submission, segments=output.segments)
     if kinds.scored_by_workers(test_set.version):

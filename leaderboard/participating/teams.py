@@ -3,8 +3,6 @@
 A change to who is in which team, or to a team's name, is made under the task's lock.
 """
 
-from datetime import datetime
-
 from django.db import transaction
 
 from leaderboard.evaluation import rankings
@@ -12,7 +10,7 @@ from leaderboard.models import Membership, Task, Team, User
 from leaderboard.models.names import fold_name
 from leaderboard.models.tasks import new_invitation
 from leaderboard.models.validators import validate_fields
-from leaderboard.rules import access, audit, emails, locks, schedule
+from leaderboard.rules import access, audit, emails, locks
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 
@@ -122,39 +120,6 @@ def decide(user: User, team: Team, approve: bool) -> None:
         team.save(update_fields=["state"])
         audit.record(user, team.task, f"{state.label} the team “{team}”.")
         emails.decided(team)
-
-
-def why_no_extension(task: Task) -> str:
-    """Return why no team can get an extension now, or nothing if one can."""
-    if access.data_came_out_at_the_end(task):
-        return (
-            "The references have been released, so a team with an extension could submit them. "
-            "To show a late output, enter it yourself as a baseline."
-        )
-    return ""
-
-
-@transaction.atomic
-def extend(user: User, team: Team, until: datetime | None) -> None:
-    """Give the team a deadline of its own, or with None take that back."""
-    task = locks.lock(team.task)
-    if until and (reason := why_no_extension(task)):
-        raise InputError(reason)
-    if until and (task.deadline is None or until <= task.deadline):
-        when = schedule.written(task.deadline, task) if task.deadline else "so set that first"
-        raise InputError(f"An extension must end after the task's deadline, {when}.")
-    if until and task.results_at and task.results_at < until:
-        results = schedule.written(task.results_at, task)
-        raise InputError(f"An extension must end before the results date, {results}.")
-    team.extension = until
-    validate_fields(team, ["extension"])
-    team.save(update_fields=["extension"])
-    if until:
-        when = schedule.written(until, task)
-        audit.record(user, task, f"Extended the deadline of the team “{team}” to {when}.")
-        emails.extended(team, when)
-    else:
-        audit.record(user, task, f"Took back the extension of the team “{team}”.")
 
 
 def _is_taken(task: Task, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from leaderboard.models import Task
+from leaderboard.models import Phase
 from leaderboard.results.labelled import Result
 
 
@@ -16,10 +16,10 @@ def not_scored(metric_label: str, names: Sequence[str]) -> list[str]:
 def trying_often(live_board: str, result: Result) -> list[str]:
     """Warn where teams can try their entries on the very segments that rank them.
 
-    `live_board` is the task's `Task.Board`.
+    `live_board` is the phase's `Phase.Board`.
     """
     has_teams = any(not label.baseline for label in result.labels.values())
-    if live_board != Task.Board.WHOLE or not has_teams:
+    if live_board != Phase.Board.WHOLE or not has_teams:
         return []
     return [
         "The live board uses the whole test set, so a team that tries often can gain a lead by "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from leaderboard.models import Part, Task
+from leaderboard.models import Part, Phase
 from leaderboard.results import caveats, visible
 from leaderboard.results.labelled import Result
 from leaderboard.results.scopes import DownloadScope
@@ -30,16 +30,17 @@ class RankingExport:
         names = [label.full_name for label in unscored.values()]
         notes = [
             *caveats.not_scored(result.ranking.label, names),
-            *caveats.trying_often(task.board, result),
+            *caveats.trying_often(query.role.phase.board, result),
         ]
         unranked = {entry_id: label.credit(is_primary=True) for entry_id, label in unscored.items()}
         context = Context(scope.caption, result.credits | unranked, notes)
         return cls(result, context, scope, f"{task.slug}-{query.test_set.slug}")
 
     @classmethod
-    def of_overall(cls, task: Task, part: Part, result: Result) -> Self:
-        scope = DownloadScope.of_overall(task, part, visible.shown_versions(task))
-        context = Context(scope.caption, result.credits, caveats.trying_often(task.board, result))
+    def of_overall(cls, phase: Phase, part: Part, result: Result) -> Self:
+        task = phase.task
+        scope = DownloadScope.of_overall(task, part, visible.shown_versions(phase))
+        context = Context(scope.caption, result.credits, caveats.trying_often(phase.board, result))
         return cls(result, context, scope, f"{task.slug}-overall")
 
     def file_name(self, suffix: str, *, pairs: bool) -> str:

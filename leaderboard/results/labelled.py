@@ -50,7 +50,12 @@ class Result:
         named = [replace(system, name=self.labels[system.id].name) for system in stored.systems]
         entrants = {
             system_id: Entrant(
-                label.team, label.track, label.baseline, label.team_entries, label.derived
+                label.team,
+                label.track,
+                label.baseline,
+                label.team_entries,
+                label.derived,
+                label.after_results,
             )
             for system_id, label in self.labels.items()
         }

@@ -8,7 +8,7 @@ from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Submission, Team
 from leaderboard.rules import access
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from scoring.presentation.context import Credit
 
 
@@ -21,6 +21,7 @@ class Label:
     own: bool = False  # it is the visitor's own team's
     baseline: bool = False
     derived: bool = False
+    after_results: bool = False
     anonymous: bool = False  # to the public; those who see the name are told so
     team_entries: int | None = None  # None for a baseline, and where it would link anonymous ones
     distinction: str = ""  # such as "submission 7", where name and team do not tell it from another
@@ -49,12 +50,13 @@ class Label:
             contrastive=not is_primary and not self.derived,
             baseline=self.baseline,
             derived=self.derived,
+            after_results=self.after_results,
             team_entries=self.team_entries,
         )
 
 
 def of_entries(
-    role: Role, submissions: Sequence[Submission], entry_counts: Mapping[int, int]
+    role: PhaseRole, submissions: Sequence[Submission], entry_counts: Mapping[int, int]
 ) -> dict[str, Label]:
     """Return the labels of a test set's submissions, by their ids in a ranking.
 
@@ -71,7 +73,7 @@ def of_entries(
     return labels
 
 
-def _of_entry(role: Role, entry: Submission, entry_counts: Mapping[int, int]) -> Label:
+def _of_entry(role: PhaseRole, entry: Submission, entry_counts: Mapping[int, int]) -> Label:
     team = entry.team
     if not role.sees_name(team):
         return Label(f"Anonymous {entry.pk}", track=entry.track, anonymous=True)
@@ -83,12 +85,13 @@ def _of_entry(role: Role, entry: Submission, entry_counts: Mapping[int, int]) ->
         own=role.owns(team) and not team.of_organizers,
         baseline=team.of_organizers,
         derived=entry.derived,
-        anonymous=access.is_anonymous_now(role.task, team),
+        after_results=entry.after_results,
+        anonymous=access.is_anonymous_now(role.phase, team),
         team_entries=entry_counts.get(team.pk),
     )
 
 
-def of_team(role: Role, team: Team, entry_counts: Mapping[int, int]) -> Label:
+def of_team(role: PhaseRole, team: Team, entry_counts: Mapping[int, int]) -> Label:
     """Return the label of a team's row in the overall ranking."""
     if not role.sees_name(team):
         return Label(f"Anonymous team {team.pk}", anonymous=True)
@@ -96,7 +99,7 @@ def of_team(role: Role, team: Team, entry_counts: Mapping[int, int]) -> Label:
         name=team.name,
         team=team.name,
         own=role.owns(team),
-        anonymous=access.is_anonymous_now(role.task, team),
+        anonymous=access.is_anonymous_now(role.phase, team),
         team_entries=entry_counts.get(team.pk),
     )
 

@@ -112,7 +112,7 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
         return []
     board = _BoardSnapshot(role, test_set)
     teams = {submission.team_id for submission in submissions}
-    primaries = entries.primaries(entries.rankable(test_set).filter(team__in=teams))
+    primaries = entries.primaries(test_set, entries.rankable(test_set).filter(team__in=teams))
     measures = test_set.version.measures
     flags = screening.flags(test_set) if role.organizes else {}
     return [

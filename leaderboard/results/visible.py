@@ -11,12 +11,12 @@ from django.http import Http404
 
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
+from leaderboard.models import Measure, Part, Phase, Submission, TestSet, TestSetRanking, Version
 from leaderboard.results import labels
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
 from leaderboard.rules import entries
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 from scoring.inference import RankedSystem
 
 
@@ -24,10 +24,10 @@ from scoring.inference import RankedSystem
 class RankingQuery:
     """Which of a test set's rankings a visitor has asked for, and may see."""
 
-    role: Role
+    role: PhaseRole
     test_set: TestSet
     version: Version
-    part: Part | None  # None while the task shows no scores
+    part: Part | None  # None while the phase shows no scores
     filter: entries.Filter
 
     @classmethod
@@ -43,6 +43,7 @@ class RankingQuery:
         derived: bool = False,
     ) -> Self:
         """Check what was asked for, and refuse what is not there or not open to the visitor."""
+        role = role.in_phase(test_set.phase)
         ready = {one.number: one for one in test_set.history if one.ready}
         if version is not None and version not in ready:
             raise Http404(f"This test set has no ranking for version {version}.")
@@ -79,6 +80,13 @@ class RankingQuery:
         """Return whether there is a consensus that this visitor may add to the ranking."""
         return self.role.sees_data and entries.active(self.test_set).filter(derived=True).exists()
 
+    @property
+    def has_later_entries(self) -> bool:
+        """Return whether any of the entries that pass the filter came after the results."""
+        if not any(entry.after_results for entry in self._submissions):
+            return False  # This is the usual case, and it needs no further query.
+        return any(label.after_results for label in self.entered.values())
+
     @cached_property
     def _submissions(self) -> list[Submission]:
         """Return all of the test set's submissions, latest first."""
@@ -100,7 +108,7 @@ class RankingQuery:
         rankable = [entry for entry in self._submissions if entry.active and entry.pk not in failed]
         if self.version != self.test_set.shown_version:
             rankable = entries.of_version(self.version, rankable)
-        primaries = entries.primaries(rankable)
+        primaries = entries.primaries(self.test_set, rankable)
         # While the scores are hidden, so is each team's choice of its primary.
         among = self.filter if self.part else entries.Filter(track=self.filter.track)
         ids = [str(entry.pk) for entry in reversed(rankable) if among.admits(entry, primaries)]
@@ -166,7 +174,7 @@ class RankingQuery:
         return Result(ranking, {})
 
 
-def choose_part(role: Role, name: str) -> Part | None:
+def choose_part(role: PhaseRole, name: str) -> Part | None:
     """Return the part of this name if the visitor may see it, or for no name the public's."""
     if not name:
         return role.default_part
@@ -175,17 +183,17 @@ def choose_part(role: Role, name: str) -> Part | None:
     return Part(name)
 
 
-def overall_results(role: Role, part: Part | None) -> list[Result]:
-    """Return the overall ranking by each metric that all of the task's test sets have."""
-    task = role.task
-    rows = {row.metric: row for row in task.overall_rankings.filter(segments=part or "")}
-    entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__task=task))
+def overall_results(role: PhaseRole, part: Part | None) -> list[Result]:
+    """Return the overall ranking by each metric that all of the phase's test sets have."""
+    task, phase = role.task, role.phase
+    rows = {row.metric: row for row in phase.overall_rankings.filter(segments=part or "")}
+    entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__phase=phase))
     teams = {
         overall.team_contender(team): labels.of_team(role, team, entry_counts)
         for team in task.teams.all()
     }
     results = []
-    for measures in overall.common_measures(shown_versions(task)):
+    for measures in overall.common_measures(shown_versions(phase)):
         if row := rows.get(measures[0].name):
             ranking = BoardRanking.from_summary(row.summary)
             all_labels = labels.with_baselines_apart(teams | _baseline_labels(ranking))
@@ -193,9 +201,10 @@ def overall_results(role: Role, part: Part | None) -> list[Result]:
     return results
 
 
-def shown_versions(task: Task) -> list[Version]:
+def shown_versions(phase: Phase) -> list[Version]:
     """Return the version of each test set that the overall ranking rests on."""
-    return [test_set.shown_version for test_set in task.test_sets.prefetch_related("versions")]
+    counted = phase.test_sets.filter(counts_overall=True).prefetch_related("versions")
+    return [test_set.shown_version for test_set in counted]
 
 
 def _baseline_labels(ranking: BoardRanking) -> dict[str, Label]:

@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from leaderboard.models import Membership, Part, Submission, Task, Team, TestSet, User
+from leaderboard.models import Membership, Part, Phase, Submission, Task, Team, TestSet, User
 from leaderboard.rules import schedule, splits
 
 Visitor = User | AnonymousUser
@@ -60,43 +60,43 @@ def terms_digest(task: Task) -> str:
     return hashlib.sha256(task.terms.encode()).hexdigest() if task.terms else ""
 
 
-def scores_are_final(task: Task) -> bool:
-    """Return whether the scores that decide the task are out."""
-    return task.board == Task.Board.WHOLE or schedule.revealed(task)
+def scores_are_final(phase: Phase) -> bool:
+    """Return whether the scores that decide the phase are out."""
+    return phase.board == Phase.Board.WHOLE or schedule.revealed(phase)
 
 
-def keeps_no_results_back(task: Task) -> bool:
+def keeps_no_results_back(phase: Phase) -> bool:
     """Return whether every score and every name is out."""
-    no_secrets = task.board == Task.Board.WHOLE and task.anonymity == Task.Anonymity.NONE
-    return no_secrets or schedule.revealed(task)
+    no_secrets = phase.board == Phase.Board.WHOLE and phase.task.anonymity == Task.Anonymity.NONE
+    return no_secrets or schedule.revealed(phase)
 
 
-def data_is_released(task: Task) -> bool:
+def data_is_released(phase: Phase) -> bool:
     """Return whether references and outputs are out.
 
     They wait for every hidden score, and for the end of submissions if there is one.
     """
-    if not (task.releases_data and scores_are_final(task)):
+    if not (phase.releases_data and scores_are_final(phase)):
         return False
-    if task.results_at:
-        return schedule.revealed(task)
-    return task.deadline is None or schedule.has_ended(task)
+    if phase.results_at:
+        return schedule.revealed(phase)
+    return phase.deadline is None or schedule.has_ended(phase)
 
 
-def references_are_out(task: Task) -> bool:
+def references_are_out(phase: Phase) -> bool:
     """Return whether there is a reference that someone other than an organizer can get now."""
-    if task.visibility == Task.Visibility.DRAFT or not data_is_released(task):
+    if phase.task.visibility == Task.Visibility.DRAFT or not data_is_released(phase):
         return False
-    return task.test_sets.filter(versions__reference_count__gt=0).exists()
+    return phase.test_sets.filter(versions__reference_count__gt=0).exists()
 
 
-def data_came_out_at_the_end(task: Task) -> bool:
+def data_came_out_at_the_end(phase: Phase) -> bool:
     """Return whether references came out after submissions ended, even if they are hidden again.
 
-    A team that could submit after that could send the reference. This does not hold for a task
+    A team that could submit after that could send the reference. This does not hold for a phase
     that gives its references away while it is open, as that is what its organizers chose.
     """
-    return task.data_was_released or (references_are_out(task) and schedule.has_ended(task))
+    return phase.data_was_released or (references_are_out(phase) and schedule.has_ended(phase))
 
 
 def hides_name(task: Task, team: Team) -> bool:
@@ -107,17 +107,17 @@ def hides_name(task: Task, team: Team) -> bool:
     return chose_to or task.anonymity == Task.Anonymity.ALL
 
 
-def may_hide_names(task: Task) -> bool:
-    """Return whether any of the task's entries can be anonymous now."""
-    return task.anonymity != Task.Anonymity.NONE and not schedule.revealed(task)
+def may_hide_names(phase: Phase) -> bool:
+    """Return whether any of the phase's entries can be anonymous now."""
+    return phase.task.anonymity != Task.Anonymity.NONE and not schedule.revealed(phase)
 
 
-def is_anonymous_now(task: Task, team: Team) -> bool:
-    return hides_name(task, team) and not schedule.revealed(task)
+def is_anonymous_now(phase: Phase, team: Team) -> bool:
+    return hides_name(phase.task, team) and not schedule.revealed(phase)
 
 
 class Role:
-    """One visitor's rights in one task that they may see.
+    """One visitor's rights in one task that they may see. `in_phase` adds those that dates decide.
 
     A `why_...` gives the sentence that refuses something, or nothing if it is allowed.
     """
@@ -153,50 +153,6 @@ class Role:
     def owns(self, team: Team) -> bool:
         return self.organizes if team.of_organizers else team == self.team
 
-    def sees_name(self, team: Team) -> bool:
-        return not is_anonymous_now(self.task, team) or self.organizes or self.owns(team)
-
-    @property
-    def default_part(self) -> Part | None:
-        """Return the part whose scores everyone sees now, or None if there is none."""
-        final = scores_are_final(self.task)
-        return splits.final_part(self.task) if final else splits.live_part(self.task)
-
-    @property
-    def parts(self) -> list[Part]:
-        """Return the parts whose scores this visitor may see."""
-        if self.organizes or scores_are_final(self.task):
-            return splits.parts(self.task)
-        live_part = splits.live_part(self.task)
-        return [live_part] if live_part else []
-
-    @property
-    def sees_data(self) -> bool:
-        """Return whether the visitor may see references, outputs and what gives either away."""
-        return not self.why_no_data
-
-    @property
-    def why_no_data(self) -> str:
-        if not self.organizes and not data_is_released(self.task):
-            return "The organizers have not released the references and outputs."
-        return self.why_no_source
-
-    def sees_warnings(self, team: Team) -> bool:
-        """Return whether the visitor may see warnings, which tell of the output and its file."""
-        return self.organizes or self.owns(team) or (self.sees_data and self.sees_name(team))
-
-    @property
-    def smallest_slice(self) -> int | None:
-        """Return the fewest segments whose scores this visitor may see apart from the rest.
-
-        None means no slices at all. While a part is hidden, they would tell which segments are in
-        the public one.
-        """
-        if self.sees_data:
-            return 0
-        is_open = scores_are_final(self.task) and not self.why_no_source
-        return SMALLEST_PUBLIC_SLICE if is_open else None
-
     @property
     def teams(self) -> QuerySet[Team]:
         """Return the teams whose members and state this visitor may see."""
@@ -228,38 +184,23 @@ class Role:
             return "Your team awaits the organizers' approval."
         return ""
 
-    @property
-    def why_no_source(self) -> str:
-        if self.task.opens_at and not self.organizes and not schedule.has_opened(self.task):
-            return f"The source comes out on {schedule.written(self.task.opens_at, self.task)}."
-        return self.why_unregistered
+    def in_phase(self, phase: Phase) -> "PhaseRole":
+        """Return this visitor's rights in one of the task's phases."""
+        phase.task = self.task
+        role = PhaseRole(self.visitor, phase)
+        role.organizes, role.membership = self.organizes, self.membership
+        return role
 
-    def why_no_entries(self, at: datetime) -> str:
-        """Return why a submission, a withdrawal or a change of primary at that time is refused."""
-        if self.organizes:
-            return ""
-        if reason := schedule.why_closed(self.task, self.team, at) or self.why_unregistered:
-            return reason
-        if self.team is None and self.task.anonymity == Task.Anonymity.OPTIONAL:
-            return "Register first, and choose whether your entries are anonymous."
-        return ""
-
-    @property
-    def extension(self) -> datetime | None:
-        """Return the team's own deadline, unless the task's has moved past it."""
-        own = schedule.deadline(self.task, self.team)
-        return own if own != self.task.deadline else None
-
-    def require_source(self) -> None:
-        if reason := self.why_no_source:
-            raise PermissionDenied(reason)
-
-    def require_data(self) -> None:
-        if reason := self.why_no_data:
-            raise PermissionDenied(reason)
+    def phase_named(self, slug: str) -> Phase:
+        """Return the task's phase with this slug, or for no slug its current phase."""
+        if not slug:
+            return schedule.current_phase(self.task)
+        return get_object_or_404(self.task.phases, slug=slug)
 
     def test_set(self, slug: str) -> TestSet:
-        return get_object_or_404(self.task.test_sets, slug=slug)
+        test_set = get_object_or_404(self.task.test_sets.select_related("phase"), slug=slug)
+        test_set.phase.task = self.task
+        return test_set
 
     def own_submissions(self, test_set: TestSet) -> QuerySet[Submission]:
         submissions = test_set.submissions.select_related("team")
@@ -275,3 +216,97 @@ class Role:
 
     def submission(self, test_set: TestSet, pk: int) -> Submission:
         return get_object_or_404(self.submissions(test_set), pk=pk)
+
+
+class PhaseRole(Role):
+    """One visitor's rights in one phase, and so in each of that phase's test sets."""
+
+    def __init__(self, user: Visitor, phase: Phase) -> None:
+        super().__init__(user, phase.task)
+        self.phase = phase
+
+    def sees_name(self, team: Team) -> bool:
+        return not is_anonymous_now(self.phase, team) or self.organizes or self.owns(team)
+
+    @property
+    def default_part(self) -> Part | None:
+        """Return the part whose scores everyone sees now, or None if there is none."""
+        final = scores_are_final(self.phase)
+        return splits.final_part(self.phase) if final else splits.live_part(self.phase)
+
+    @property
+    def parts(self) -> list[Part]:
+        """Return the parts whose scores this visitor may see."""
+        if self.organizes or scores_are_final(self.phase):
+            return splits.parts(self.phase)
+        live_part = splits.live_part(self.phase)
+        return [live_part] if live_part else []
+
+    @property
+    def sees_data(self) -> bool:
+        """Return whether the visitor may see references, outputs and what gives either away."""
+        return not self.why_no_data
+
+    @property
+    def why_no_data(self) -> str:
+        if not self.organizes and not data_is_released(self.phase):
+            return "The organizers have not released the references and outputs."
+        return self.why_no_source
+
+    def sees_warnings(self, team: Team) -> bool:
+        """Return whether the visitor may see warnings, which tell of the output and its file."""
+        return self.organizes or self.owns(team) or (self.sees_data and self.sees_name(team))
+
+    @property
+    def smallest_slice(self) -> int | None:
+        """Return the fewest segments whose scores this visitor may see apart from the rest.
+
+        None means no slices at all. While a part is hidden, they would tell which segments are in
+        the public one.
+        """
+        if self.sees_data:
+            return 0
+        is_open = scores_are_final(self.phase) and not self.why_no_source
+        return SMALLEST_PUBLIC_SLICE if is_open else None
+
+    @property
+    def why_no_source(self) -> str:
+        if self.phase.opens_at and not self.organizes and not schedule.has_opened(self.phase):
+            return f"The source comes out on {schedule.written(self.phase.opens_at, self.task)}."
+        return self.why_unregistered
+
+    def why_no_entries(self, at: datetime) -> str:
+        """Return why a submission at that time is refused."""
+        if self.organizes:
+            return ""
+        if reason := schedule.why_closed(self.phase, self.team, at) or self.why_unregistered:
+            return reason
+        if self.team is None and self.task.anonymity == Task.Anonymity.OPTIONAL:
+            return "Register first, and choose whether your entries are anonymous."
+        return ""
+
+    def why_no_official_change(self, at: datetime) -> str:
+        """Return why a change at that time to what is ranked officially is refused."""
+        if not self.organizes and schedule.is_standing(self.phase, at):
+            return "The results are out, so the official entries are fixed."
+        return self.why_no_entries(at)
+
+    def why_no_change(self, submission: Submission, at: datetime) -> str:
+        """Return why withdrawing the entry, or another change to its standing, is refused."""
+        if submission.after_results:
+            return self.why_no_entries(at)
+        return self.why_no_official_change(at)
+
+    @property
+    def extension(self) -> datetime | None:
+        """Return the team's own deadline, unless the phase's has moved past it."""
+        own = schedule.deadline(self.phase, self.team)
+        return own if own != self.phase.deadline else None
+
+    def require_source(self) -> None:
+        if reason := self.why_no_source:
+            raise PermissionDenied(reason)
+
+    def require_data(self) -> None:
+        if reason := self.why_no_data:
+            raise PermissionDenied(reason)

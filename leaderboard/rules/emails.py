@@ -6,8 +6,8 @@ from django.conf import settings
 from django.urls import reverse
 
 from leaderboard.accounts import ratelimit
-from leaderboard.models import Publication, Submission, Task, Team, User
-from leaderboard.rules import outbox
+from leaderboard.models import Phase, Publication, Submission, Task, Team, User
+from leaderboard.rules import outbox, phase_names
 
 
 def send(recipients: Iterable[str], task: Task, subject: str, text: str, path: str) -> None:
@@ -46,8 +46,9 @@ def decided(team: Team) -> None:
     _tell_team(team, f"Registration {team.state}", f"The organizers have {team.state} “{team}”.")
 
 
-def extended(team: Team, until: str) -> None:
-    _tell_team(team, "Your deadline is extended", f"The team “{team}” may submit until {until}.")
+def extended(team: Team, phase: Phase, until: str) -> None:
+    text = f"The team “{team}” may submit{phase_names.within(phase)} until {until}."
+    _tell_team(team, "Your deadline is extended", text)
 
 
 def disqualified(submission: Submission) -> None:
@@ -61,7 +62,9 @@ def disqualified(submission: Submission) -> None:
 def findings_published(publication: Publication) -> None:
     task = publication.task
     participants = task.memberships.values_list("user__email", flat=True)
-    text = f"The official rankings of “{task}” are published."
+    text = (
+        f"The official rankings of “{task}”{phase_names.within(publication.phase)} are published."
+    )
     send(participants, task, "Findings", text, publication.get_absolute_url())
 
 

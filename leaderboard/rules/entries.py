@@ -1,6 +1,7 @@
 """Which submissions are in the running, and which of them are primary."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from leaderboard.jobs import queue
 from leaderboard.models import (
     Job,
     OutsideScores,
+    Phase,
     Statistics,
     Submission,
     Task,
@@ -100,24 +102,46 @@ def of_version(version: Version, submissions: list[Submission]) -> list[Submissi
     return [entry for entry in submissions if entry.received_at <= later[0].created_at]
 
 
-def primaries(rankable_latest_first: Iterable[Submission]) -> set[int]:
-    """Return the ids of each team's chosen entry, or else its latest, and of all baselines."""
-    by_team: dict[int, int] = {}
+def competing_track(phase: Phase, track: str) -> str | None:
+    """Return the track in which a team has one primary, or None if it has one for all tracks."""
+    return track if phase.primary_in_each_track else None
+
+
+def primaries(test_set: TestSet, rankable_latest_first: Iterable[Submission]) -> set[int]:
+    """Return the ids of the teams' primary entries, and of all baselines."""
+    phase = test_set.phase
+    primary_systems = set(phase.primary_systems.values_list("pk", flat=True))
+    return primaries_in(phase, primary_systems, rankable_latest_first)
+
+
+def primaries_in(
+    phase: Phase, primary_systems: Collection[int], rankable_latest_first: Iterable[Submission]
+) -> set[int]:
+    """Do what `primaries` does with no query, given the ids of the phase's primary systems.
+
+    A team's primary is the entry that it chose for this test set, or else the latest of the system
+    that it chose for the phase, or else its latest of all.
+    """
     baselines = set()
+    rivals: dict[tuple[int, str | None], list[Submission]] = defaultdict(list)
     for entry in rankable_latest_first:
-        if entry.derived:
+        if entry.derived or entry.after_results:
             continue
         if entry.team.of_organizers:
             baselines.add(entry.pk)
-        elif entry.chosen or entry.team_id not in by_team:
-            by_team[entry.team_id] = entry.pk
-    return baselines | set(by_team.values())
+        else:
+            rivals[entry.team_id, competing_track(phase, entry.track)].append(entry)
+
+    def claim(entry: Submission) -> tuple[bool, bool]:
+        return entry.chosen, entry.system_id in primary_systems
+
+    return baselines | {max(latest_first, key=claim).pk for latest_first in rivals.values()}
 
 
 def official(test_set: TestSet) -> list[Submission]:
     """Return the primary entries and the baselines, in the order of their arrival."""
     latest_first = list(rankable(test_set))
-    ids = primaries(latest_first)
+    ids = primaries(test_set, latest_first)
     return [entry for entry in reversed(latest_first) if entry.pk in ids]
 
 
@@ -138,6 +162,8 @@ def choose_primary(role: Role, submission: Submission, at: datetime) -> None:
     _lock_if_open(role, submission, at)
     if not submission.active or submission.pk in failed(submission.test_set):
         raise InputError("Only an entry that is in the running can be the primary one.")
+    if submission.after_results:
+        raise InputError("An entry that came after the results cannot be a primary one.")
     if submission.team.of_organizers:
         raise InputError("All of the organizers' baselines count as primary.")
     make_primary(role.user, submission)
@@ -145,9 +171,17 @@ def choose_primary(role: Role, submission: Submission, at: datetime) -> None:
 
 def make_primary(user: User, submission: Submission) -> None:
     """Make it the team's choice. The caller has checked the rules, and holds the team's lock."""
-    submission.team.submissions.filter(test_set=submission.test_set).update(chosen=False)
+    forget_choice(submission)
     submission.chosen = True
     _save(user, submission, "chosen", f"Made {_described(submission)} primary.")
+
+
+def forget_choice(submission: Submission) -> None:
+    """Undo the team's choice among the entries with which this one competes to be primary."""
+    rivals = submission.team.submissions.filter(test_set=submission.test_set)
+    if submission.test_set.phase.primary_in_each_track:
+        rivals = rivals.filter(track=submission.track)
+    rivals.update(chosen=False)
 
 
 @transaction.atomic
@@ -177,7 +211,7 @@ def disqualify(user: User, submission: Submission, reason: str) -> None:
 
 def _lock_if_open(role: Role, submission: Submission, at: datetime) -> None:
     """Take the team's lock, or refuse if the visitor could not change entries at that time."""
-    if reason := role.why_no_entries(at):
+    if reason := role.in_phase(submission.test_set.phase).why_no_change(submission, at):
         raise InputError(f"{reason} Ask the organizers to change an entry.")
     _lock(submission)
 

@@ -6,8 +6,9 @@ A transaction that needs several locks takes them in that order, so that no two 
 from typing import TypeVar
 
 from django.db.models import Model
+from django.shortcuts import get_object_or_404
 
-from leaderboard.models import Task
+from leaderboard.models import Phase, Task
 
 Row = TypeVar("Row", bound=Model)
 
@@ -19,6 +20,11 @@ def lock(row: Row) -> Row:
     there every transaction takes the write lock at its start.
     """
     return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+
+
+def lock_phase(phase: Phase) -> Phase:
+    """Take the lock of the phase's task, which guards all its phases, and return a fresh copy."""
+    return get_object_or_404(lock(phase.task).phases, pk=phase.pk)
 
 
 def lock_whole(task: Task) -> Task:

@@ -1,4 +1,4 @@
-"""A task's dates: what phase it is in, and until when a team may submit."""
+"""A phase's dates: what stage it is at, and until when a team may submit."""
 
 from datetime import datetime, time, timedelta
 from typing import Literal
@@ -6,59 +6,79 @@ from typing import Literal
 from django.db.models import Max
 from django.utils import timezone
 
-from leaderboard.models import Task, Team
+from leaderboard.models import Phase, Task, Team
 
-Phase = Literal["upcoming", "open", "closed", "results"]
+Stage = Literal["upcoming", "open", "closed", "results"]
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"  # It is UTC-12: these names have their signs reversed.
 
 
-def has_opened(task: Task, at: datetime | None = None) -> bool:
-    return task.opens_at is None or task.opens_at <= (at or timezone.now())
+def current_phase(task: Task) -> Phase:
+    """Return the phase that is meant where none is named: the last to have opened, or the first.
+
+    A phase with no test set yet is passed over. This uses prefetched rows if there are any.
+    """
+    phases = list(task.phases.all())
+    if len(phases) > 1:
+        in_use = {test_set.phase_id for test_set in task.test_sets.all()}
+        phases = [phase for phase in phases if phase.pk in in_use] or phases
+    opened = [phase for phase in phases if has_opened(phase)]
+    return opened[-1] if opened else phases[0]
 
 
-def revealed(task: Task, at: datetime | None = None) -> bool:
+def has_opened(phase: Phase, at: datetime | None = None) -> bool:
+    return phase.opens_at is None or phase.opens_at <= (at or timezone.now())
+
+
+def revealed(phase: Phase, at: datetime | None = None) -> bool:
     """Return whether the results date has come."""
-    return task.results_at is not None and task.results_at <= (at or timezone.now())
+    return phase.results_at is not None and phase.results_at <= (at or timezone.now())
 
 
-def deadline(task: Task, team: Team | None) -> datetime | None:
-    """Return the team's extension or the task's deadline, whichever is later."""
-    if task.deadline and team and team.extension:
-        return max(task.deadline, team.extension)
-    return task.deadline
+def is_standing(phase: Phase, at: datetime | None = None) -> bool:
+    """Return whether the phase is a standing board, which takes entries after its results."""
+    return phase.stays_open and revealed(phase, at)
 
 
-def last_deadline(task: Task) -> datetime:
-    """Return when the last extension ends, or else the deadline. The task must have one."""
-    extension = task.teams.aggregate(last=Max("extension"))["last"]
-    last: datetime = max(filter(None, [task.deadline, extension]))
+def deadline(phase: Phase, team: Team | None) -> datetime | None:
+    """Return the team's extension or the phase's deadline, whichever is later."""
+    if phase.deadline and team and (extension := phase.extensions.filter(team=team).first()):
+        return max(phase.deadline, extension.until)
+    return phase.deadline
+
+
+def last_deadline(phase: Phase) -> datetime:
+    """Return when the last extension ends, or else the deadline. The phase must have one."""
+    extension = phase.extensions.aggregate(last=Max("until"))["last"]
+    last: datetime = max(filter(None, [phase.deadline, extension]))
     return last
 
 
-def has_ended(task: Task) -> bool:
-    """Return whether no team can submit any more, even with an extension."""
-    if revealed(task):
+def has_ended(phase: Phase) -> bool:
+    """Return whether no team can make an official entry any more, even with an extension."""
+    if revealed(phase):
         return True
-    return task.deadline is not None and last_deadline(task) < timezone.now()
+    return phase.deadline is not None and last_deadline(phase) < timezone.now()
 
 
-def phase(task: Task) -> Phase:
+def stage(phase: Phase) -> Stage:
     now = timezone.now()
-    if revealed(task, now):
+    if revealed(phase, now):
         return "results"
-    if not has_opened(task, now):
+    if not has_opened(phase, now):
         return "upcoming"
-    return "closed" if task.deadline and task.deadline < now else "open"
+    return "closed" if phase.deadline and phase.deadline < now else "open"
 
 
-def why_closed(task: Task, team: Team | None, at: datetime) -> str:
+def why_closed(phase: Phase, team: Team | None, at: datetime) -> str:
     """Return why a file received at `at` is too early or too late, or nothing if it is on time."""
-    if task.opens_at and not has_opened(task, at):
-        return f"Submissions open on {written(task.opens_at, task)}."
-    if (last := deadline(task, team)) and last < at:
-        return f"The deadline was {written(last, task)}."
-    if revealed(task, at):
+    if is_standing(phase, at):
+        return ""
+    if phase.opens_at and not has_opened(phase, at):
+        return f"Submissions open on {written(phase.opens_at, phase.task)}."
+    if (last := deadline(phase, team)) and last < at:
+        return f"The deadline was {written(last, phase.task)}."
+    if revealed(phase, at):
         return "The results are out, so submissions are closed."
     return ""
 

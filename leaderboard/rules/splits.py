@@ -9,27 +9,27 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.models import Part, Split, Task
+from leaderboard.models import Part, Phase, Split, Task
 from scoring.formats import TestSetText
 from scoring.testsets.positions import stride
 
 
-def live_part(task: Task) -> Part | None:
+def live_part(phase: Phase) -> Part | None:
     """Return the part whose scores show until the results date, or None if no scores do."""
-    if task.board == Task.Board.NONE:
+    if phase.board == Phase.Board.NONE:
         return None
-    return Part.PUBLIC if task.board == Task.Board.PART else Part.ALL
+    return Part.PUBLIC if phase.board == Phase.Board.PART else Part.ALL
 
 
-def final_part(task: Task) -> Part:
+def final_part(phase: Phase) -> Part:
     """Return the part that the official ranking rests on."""
-    has_hidden_part = task.board == Task.Board.PART
-    return Part.HIDDEN if has_hidden_part and not task.final_on_whole else Part.ALL
+    has_hidden_part = phase.board == Phase.Board.PART
+    return Part.HIDDEN if has_hidden_part and not phase.final_on_whole else Part.ALL
 
 
-def parts(task: Task) -> list[Part]:
-    """Return the parts that the task's test sets are ranked on, the live one first."""
-    live, final = live_part(task), final_part(task)
+def parts(phase: Phase) -> list[Part]:
+    """Return the parts that the phase's test sets are ranked on, the live one first."""
+    live, final = live_part(phase), final_part(phase)
     return [live, final] if live and live != final else [final]
 
 

@@ -1,7 +1,7 @@
 """Tags for links, and for the parts of a page that keep themselves up to date."""
 
 import json
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from django import template
 from django.conf import settings
@@ -10,12 +10,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from leaderboard.web.presenters import task_parts
+from leaderboard.web.presenters import phase_parts, task_parts
 
 _REFRESH_TIMEOUT_MILLISECONDS = 30_000
 
 register = template.Library()
 
+register.simple_tag(phase_parts.tabs, name="phase_tabs")
+register.simple_tag(phase_parts.url, name="phase_url")
 register.simple_tag(task_parts.result_links)
 register.simple_tag(task_parts.role_links)
 
@@ -46,6 +48,11 @@ def tab(context: Context, text: str, route: str, *arguments: str) -> SafeString:
     if path == context["request"].path:
         return format_html('<a href="{}" aria-current="page">{}</a>', path, text)
     return format_html('<a href="{}">{}</a>', path, text)
+
+
+@register.filter
+def path_of(url: str) -> str:
+    return urlsplit(url).path
 
 
 @register.simple_tag

@@ -5,21 +5,23 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from leaderboard.models import Event, Task
-from leaderboard.rules import schedule
-from leaderboard.web.presenters import language_names, task_parts, wording
+from leaderboard.rules import phase_names, schedule
+from leaderboard.web.presenters import language_names, phase_parts, wording
 from scoring.wording import counted
 
 register = template.Library()
 
 register.filter(counted)
 register.filter(language_names.languages)
+register.filter(phase_names.within)
 register.filter(wording.fixed)
 register.filter(wording.moment)
 register.filter(wording.p_value)
 register.filter(wording.percent)
 register.filter(wording.signed)
-register.filter(task_parts.phase_line)
-register.filter(task_parts.quotas_in_words)
+register.filter(phase_parts.stage_line)
+register.filter(phase_parts.title_if_several)
+register.filter(phase_parts.quotas_in_words)
 
 # This preset allows no raw HTML. Images are left out, as they would load from another host.
 _markdown = MarkdownIt("js-default").disable("image")

@@ -22,7 +22,7 @@ def download(name: str, data: bytes | memoryview | str, content_type: str = "") 
 
 def source_file(role: Role, test_set: TestSet, format: str) -> HttpResponse:
     """Return the test set's source in one of its formats, or in the first if none is named."""
-    role.require_source()
+    role.in_phase(test_set.phase).require_source()
     format = format or test_set.source_formats[0]
     if format not in test_set.source_formats:
         raise Http404

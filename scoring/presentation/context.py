@@ -22,6 +22,7 @@ class Credit:
     baseline: bool = False
     derived: bool = False
     team_entries: int | None = None  # how many of its team's entries were scored, if that is told
+    after_results: bool = False  # it came to a board that stayed open, and is not official
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Context:
         """Return the word that marks an entry's kind, or nothing for a team's primary one."""
         if credit.derived:
             return "derived"
+        if credit.after_results:
+            return "after the results"
         if credit.baseline:
             return "baseline" if self._has_teams else ""
         return "contrastive" if credit.contrastive else ""

@@ -5,28 +5,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leaderboard.evaluation import overall
-from leaderboard.models import Submission, Task, TestSet
+from leaderboard.models import Phase, Submission, TestSet
 from leaderboard.models.plans import FindingsPlan, PlannedSystem, PlannedTestSet
 from leaderboard.rules import entries, splits
 
 FEWEST_RESAMPLES = 10_000
 
 
-def plan_task(task: Task, test_sets: Sequence[PlannedTestSet]) -> FindingsPlan:
+def plan_phase(phase: Phase, test_sets: Sequence[PlannedTestSet]) -> FindingsPlan:
     """Return the plan for those of the test sets that have a system."""
     return FindingsPlan(
         test_sets=[test_set for test_set in test_sets if test_set.systems],
-        part=splits.final_part(task),
-        percent=task.public_percent,
+        part=splits.final_part(phase),
+        percent=phase.public_percent,
         overall=True,
-        live_board=task.board,
+        live_board=phase.board,
         without_entries=[test_set.title for test_set in test_sets if not test_set.systems],
     )
 
 
 def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedTestSet:
     """Return the plan that ranks these entries on the test set's latest version."""
-    entry_counts = entries.scored_by_team(test_set.submissions.all())
+    entry_counts = entries.scored_by_team(test_set.submissions.filter(after_results=False))
     systems = [
         PlannedSystem(
             id=entry.pk,

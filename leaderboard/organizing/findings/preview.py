@@ -7,7 +7,7 @@ from typing import Self
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Publication, Submission, Task, TestSet
+from leaderboard.models import Phase, Publication, Submission, Task, TestSet
 from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings import contents, planning
 from leaderboard.organizing.findings.contents import Coverage, OverallField
@@ -31,7 +31,7 @@ class TestSetPreview:
     def of(cls, test_set: TestSet) -> Self:
         # Jobs are read first, so a job that ends between the reads shows in the statistics.
         activity = Activity.of(test_set)
-        scored_part = ScoredPart.of(test_set.version, splits.final_part(test_set.task))
+        scored_part = ScoredPart.of(test_set.version, splits.final_part(test_set.phase))
         official = entries.official(test_set)
         planned = planning.plan_test_set(test_set, official)
         coverage = contents.coverage(planned, scored_part)
@@ -77,13 +77,13 @@ class TestSetPreview:
 
 
 class FindingsPreview:
-    """One reading of a task. Made under `locks.lock_whole`, it shows a single moment."""
+    """One reading of a phase. Made under `locks.lock_whole`, it shows a single moment."""
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.test_sets = [TestSetPreview.of(test_set) for test_set in task.test_sets.all()]
+    def __init__(self, phase: Phase) -> None:
+        self.phase = phase
+        self.test_sets = [TestSetPreview.of(test_set) for test_set in phase.test_sets.all()]
         self.entered = [preview for preview in self.test_sets if preview.official]
-        self.plan = planning.plan_task(task, [preview.planned for preview in self.test_sets])
+        self.plan = planning.plan_phase(phase, [preview.planned for preview in self.test_sets])
 
     @property
     def digest(self) -> str:
@@ -94,9 +94,11 @@ class FindingsPreview:
     def obstacles(self) -> list[str]:
         """Return each reason why the findings cannot be published now."""
         reasons = []
-        if self.task.visibility == Task.Visibility.DRAFT:
+        if not self.phase.official:
+            reasons.append("A phase for practice has no findings.")
+        if self.phase.task.visibility == Task.Visibility.DRAFT:
             reasons.append("A draft cannot be published.")
-        if not access.keeps_no_results_back(self.task):
+        if not access.keeps_no_results_back(self.phase):
             reasons.append(
                 "The findings show every score and name, so they must wait for the results date, "
                 "or until you reveal the results."
@@ -113,7 +115,7 @@ class FindingsPreview:
 
     def already_published(self) -> Publication | None:
         """Return the last findings, if they hold all that these would or are yet to be computed."""
-        last = self.task.publications.first()
+        last = self.phase.publications.first()
         if last is None or last.plan != self.plan:
             return None
         if last.results is None or self._is_all_in(FindingsResults.from_json(last.results)):

@@ -22,6 +22,7 @@ _SCHEMA_NAMES = {
     "Input": "Paging",
     "PagedFindings": "FindingsPage",
     "PagedLogLine": "LogPage",
+    "PagedPhaseInfo": "PhasePage",
     "PagedSubmissionInfo": "SubmissionPage",
     "PagedTaskInfo": "TaskPage",
     "PagedTeamInfo": "TeamPage",

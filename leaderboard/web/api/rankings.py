@@ -36,6 +36,7 @@ class RankedSystemInfo(Schema):
     track: str
     baseline: bool
     derived: bool = Field(description="Whether it was made from the other outputs.")
+    after_results: bool = Field(description="Whether it came to a standing board.")
     team_entries: int | None = Field(
         description="How many of its team's entries were scored, withdrawn ones too. "
         "It is null for a baseline and for an anonymous entry."
@@ -122,7 +123,10 @@ def read_ranking(
 
 
 @router.get(TASK + "/ranking", **for_anyone(Rankings))
-def read_overall_ranking(request: HttpRequest, task: str, part: str = "") -> JsonResponse:
+def read_overall_ranking(
+    request: HttpRequest, task: str, part: str = "", phase: str = ""
+) -> JsonResponse:
     """The mean score of the teams that entered every test set."""
     role = access.role(request.user, task)
+    role = role.in_phase(role.phase_named(phase))
     return _send(visible.overall_results(role, visible.choose_part(role, part)))

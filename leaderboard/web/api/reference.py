@@ -58,7 +58,7 @@ def _entry(method: str, path: str, operation: Node, components: Node) -> Operati
     for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
         tables.append((f"Field of the body ({media_type})", _fields(body["schema"], components)))
     success_status = min(operation["responses"])
-    reply = operation["responses"][success_status]["content"].get("application/json")
+    reply = operation["responses"][success_status].get("content", {}).get("application/json")
     reply_type = _type_in_words(reply["schema"], components) if reply else "a file"
     return OperationEntry(
         method=method.upper(),

@@ -78,6 +78,7 @@ class SubmissionInfo(Schema):
     state: status.EntryState
     settled: bool = Field(description="Poll until this is true.")
     primary: bool
+    after_results: bool = Field(description="It came to a standing board, and is not official.")
     warnings: list[str]
     flag: str = Field(
         description="For organizers: says so if the output is mostly empty or equals a reference."
@@ -101,6 +102,7 @@ class SubmissionInfo(Schema):
             state=standing.state,
             settled=standing.settled,
             primary=standing.primary,
+            after_results=submission.after_results,
             warnings=submission.warnings,
             flag=standing.flag,
             notes=[note for note in notes if note],

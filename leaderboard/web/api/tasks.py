@@ -1,26 +1,29 @@
 """Tasks, and what organizers do to a whole task."""
 
+from typing import Self
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import ModelSchema, Router, Schema, Status
+from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import AwareDatetime, ConfigDict, Field
+from pydantic import AwareDatetime, Field
 
-from leaderboard.models import Event, Publication, Task, User
+from leaderboard.models import Event, Phase, Publication, Task, User
 from leaderboard.models.validators import max_length_of
-from leaderboard.organizing import organizers, tasks
+from leaderboard.organizing import organizers, phases, tasks
 from leaderboard.organizing.findings import publishing
-from leaderboard.rules import access, schedule
+from leaderboard.rules import access, phase_names, schedule
 from leaderboard.web.api.auth import for_anyone, with_token
-from leaderboard.web.api.base import TASK, Change, Line, Slug, Text, add_ranges, like
-from leaderboard.web.api.paging import Paging
+from leaderboard.web.api.base import TASK, Line, Slug, Text, like
+from leaderboard.web.api.paging import ConvertedRows, Paging
+from leaderboard.web.api.phases import MayReopen, PhaseRules
 
 router = Router(tags=["Tasks"])
 
 
-class _NarrowedSettings(Change):
-    """The settings whose types a ModelSchema would leave too wide."""
+class TaskSettings(PhaseRules):
+    """The task's own settings, and the rules of its only phase."""
 
     title: Line = like(Task, "title")
     description: Text = like(Task, "description")
@@ -28,27 +31,12 @@ class _NarrowedSettings(Change):
     tracks: list[Line] = like(Task, "tracks")
     visibility: Task.Visibility = like(Task, "visibility")
     anonymity: Task.Anonymity = like(Task, "anonymity")
-    board: Task.Board = like(Task, "board")
+    needs_approval: bool = like(Task, "needs_approval")
+    time_zone: Line = like(Task, "time_zone")
 
 
-class TaskSettings(_NarrowedSettings, ModelSchema):
-    """Only the fields that are given change."""
-
-    model_config = ConfigDict(json_schema_extra=lambda schema: add_ranges(schema, Task))
-
-    class Meta:
-        model = Task
-        fields = [name for name in Task.SETTINGS if name not in _NarrowedSettings.model_fields]
-
-
-class TaskChange(TaskSettings):
-    """Only the fields that are given change."""
-
-    reopen_after_release: bool = Field(
-        False,
-        description="Needed for dates that let teams submit again once the references are "
-        "released. Every ranking then says so.",
-    )
+class TaskChange(MayReopen, TaskSettings):
+    """Only the fields that are given change. Where there are several phases, each has its rules."""
 
 
 class NewTask(TaskSettings):
@@ -57,18 +45,25 @@ class NewTask(TaskSettings):
 
 
 class TaskInfo(NewTask):
-    model_config = ConfigDict(extra="ignore")  # It is read from a row, which has more fields.
+    """The dates, quotas and live board are those of the current phase."""
 
-    phase: schedule.Phase
+    phase: schedule.Stage = Field(description="Where the current phase stands.")
+    current_phase: str = Field(description="The last phase to have opened, or else the first.")
+    phases: list[str]
     test_sets: list[str]
 
-    @staticmethod
-    def resolve_phase(task: Task) -> schedule.Phase:
-        return schedule.phase(task)
-
-    @staticmethod
-    def resolve_test_sets(task: Task) -> list[str]:
-        return [test_set.slug for test_set in task.test_sets.all()]
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        current = schedule.current_phase(task)
+        settings = {name: getattr(task, name) for name in ("slug", *Task.SETTINGS)}
+        rules = {name: getattr(current, name) for name in Phase.RULES}
+        state = {
+            "phase": schedule.stage(current),
+            "current_phase": current.slug,
+            "phases": [phase.slug for phase in task.phases.all()],
+            "test_sets": [test_set.slug for test_set in task.test_sets.all()],
+        }
+        return cls.model_validate(settings | rules | state)
 
 
 class Organizer(Schema):
@@ -80,9 +75,14 @@ class Organizer(Schema):
 
 class Findings(Schema):
     number: int
+    phase: str
     created_at: AwareDatetime
     ready: bool
     path: str = Field(description="The permanent page. Add `download` for the archive.")
+
+    @staticmethod
+    def resolve_phase(publication: Publication) -> str:
+        return publication.phase.slug
 
     @staticmethod
     def resolve_ready(publication: Publication) -> bool:
@@ -111,32 +111,33 @@ class LogLine(Schema):
 
 @router.get("/tasks", **for_anyone(list[TaskInfo]))
 @paginate(Paging)
-def list_tasks(request: HttpRequest) -> QuerySet[Task]:
-    return access.tasks(request.user).prefetch_related("test_sets")
+def list_tasks(request: HttpRequest) -> ConvertedRows[Task]:
+    found = access.tasks(request.user).prefetch_related("phases", "test_sets")
+    return ConvertedRows(found, lambda page: [TaskInfo.of(task) for task in page])
 
 
 @router.post("/tasks", **with_token(TaskInfo, 201))
-def create_task(request: HttpRequest, body: NewTask) -> Status[Task]:
+def create_task(request: HttpRequest, body: NewTask) -> Status[TaskInfo]:
     """For those whom the site's operator lets create tasks."""
     user = request.user
     if not isinstance(user, User) or not access.may_create_tasks(user):
         raise PermissionDenied("This site's operator decides who may create tasks.")
-    return Status(201, tasks.create(user, Task(**body.given())))
+    return Status(201, TaskInfo.of(tasks.create_from(user, body.given())))
 
 
 @router.get(TASK, **for_anyone(TaskInfo))
-def read_task(request: HttpRequest, task: str) -> Task:
-    return access.role(request.user, task).task
+def read_task(request: HttpRequest, task: str) -> TaskInfo:
+    return TaskInfo.of(access.role(request.user, task).task)
 
 
 @router.patch(TASK, **with_token(TaskInfo))
-def change_task(request: HttpRequest, task: str, body: TaskChange) -> Task:
+def change_task(request: HttpRequest, task: str, body: TaskChange) -> TaskInfo:
     """For organizers."""
     role = access.organizer(request.user, task)
-    values = {name: value for name, value in body.given().items() if name in Task.SETTINGS}
-    return tasks.change(
-        role.user, role.task, values, reopen_after_release=body.reopen_after_release
+    changed = tasks.change(
+        role.user, role.task, body.settings(), reopen_after_release=body.reopen_after_release
     )
+    return TaskInfo.of(changed)
 
 
 @router.post(TASK + "/organizers", **with_token(Organizer))
@@ -147,23 +148,30 @@ def add_organizer(request: HttpRequest, task: str, body: Organizer) -> Organizer
 
 
 @router.post(TASK + "/reveal", **with_token(TaskInfo))
-def reveal_results(request: HttpRequest, task: str) -> Task:
-    """For organizers. Brings the results date forward to now, which also ends submissions."""
+def reveal_results(request: HttpRequest, task: str, phase: str = "") -> TaskInfo:
+    """For organizers. Brings the results date forward to now, which also ends submissions.
+
+    Where there are several phases, `phase` must name one.
+    """
     role = access.organizer(request.user, task)
-    return tasks.reveal_now(role.user, role.task)
+    phases.reveal_now(role.user, phase_names.named_or_only(role.task, phase))
+    return TaskInfo.of(role.task)
 
 
 @router.get(TASK + "/findings", **for_anyone(list[Findings]))
 @paginate(Paging)
 def list_findings(request: HttpRequest, task: str) -> QuerySet[Publication]:
-    return access.role(request.user, task).task.publications.all()
+    return access.role(request.user, task).task.publications.select_related("phase")
 
 
 @router.post(TASK + "/findings", **with_token(Findings, 202))
-def publish_findings(request: HttpRequest, task: str) -> Status[Publication]:
-    """For organizers. Freezes the official rankings; a worker then computes them."""
+def publish_findings(request: HttpRequest, task: str, phase: str = "") -> Status[Publication]:
+    """For organizers. Freezes the official rankings; a worker then computes them.
+
+    Where there are several phases, `phase` must name one.
+    """
     role = access.organizer(request.user, task)
-    return Status(202, publishing.publish(role.user, role.task))
+    return Status(202, publishing.publish(role.user, phase_names.named_or_only(role.task, phase)))
 
 
 @router.get(TASK + "/log", **with_token(list[LogLine]))

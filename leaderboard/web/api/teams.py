@@ -1,18 +1,20 @@
 """Registration, and organizers' decisions about teams."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from leaderboard.models import Team
-from leaderboard.participating import teams
-from leaderboard.rules import access
+from leaderboard.participating import extensions, teams
+from leaderboard.rules import access, phase_names, schedule
 from leaderboard.web.api.auth import with_token
-from leaderboard.web.api.base import TASK, Change, Line, like
+from leaderboard.web.api.base import TASK, Change, Line, Text, like
 from leaderboard.web.api.paging import Paging
 
 router = Router(tags=["Teams"])
@@ -26,7 +28,8 @@ class Registration(Change):
 
 class Decision(Change):
     approved: bool = True
-    extension: AwareDatetime | None = like(Team, "extension")
+    extension: AwareDatetime | None = Field(None, description="The team's own deadline.")
+    phase: Text = Field("", description="The phase that `extension` is for, if there are several.")
 
 
 class TeamInfo(Schema):
@@ -35,7 +38,16 @@ class TeamInfo(Schema):
     state: Team.Approval
     members: list[str]
     anonymous: bool
-    extension: AwareDatetime | None
+    extension: AwareDatetime | None = Field(description="In the task's current phase.")
+    extensions: dict[str, AwareDatetime] = Field(description="By phase.")
+
+    @staticmethod
+    def resolve_extension(team: Team) -> datetime | None:
+        return TeamInfo.resolve_extensions(team).get(schedule.current_phase(team.task).slug)
+
+    @staticmethod
+    def resolve_extensions(team: Team) -> dict[str, datetime]:
+        return {extension.phase.slug: extension.until for extension in team.extensions.all()}
 
     @staticmethod
     def resolve_members(team: Team) -> list[str]:
@@ -46,7 +58,9 @@ class TeamInfo(Schema):
 @paginate(Paging)
 def list_teams(request: HttpRequest, task: str) -> QuerySet[Team]:
     """All teams for organizers, and one's own for anyone else."""
-    return access.role(request.user, task).teams.prefetch_related("memberships__user")
+    return access.role(request.user, task).teams.prefetch_related(
+        "memberships__user", "extensions__phase", "task__phases", "task__test_sets"
+    )
 
 
 @router.post(TASK + "/teams", **with_token(TeamInfo, 201))
@@ -64,5 +78,6 @@ def decide_on_team(request: HttpRequest, task: str, team: int, body: Decision) -
         if "approved" in given:
             teams.decide(role.user, found, body.approved)
         if "extension" in given:
-            teams.extend(role.user, found, body.extension)
+            phase = phase_names.named_or_only(role.task, body.phase)
+            extensions.extend(role.user, found, phase, body.extension)
     return found

@@ -7,7 +7,8 @@ from django.conf import settings
 
 from leaderboard.models import Submission, TestSet
 from leaderboard.models.validators import max_length_of
-from leaderboard.rules.access import Role
+from leaderboard.rules import schedule
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.fields import Text, TextFile, from_model, text_area
 
 
@@ -34,7 +35,7 @@ class SubmissionForm(forms.ModelForm):  # type: ignore[type-arg]
             "mail_result": "",
         }
 
-    def __init__(self, data: Any, files: Any, role: Role, *, only_check: bool = False) -> None:
+    def __init__(self, data: Any, files: Any, role: PhaseRole, *, only_check: bool = False) -> None:
         super().__init__(data, files, initial={"mail_result": True})
         self.only_check = only_check
         if role.task.tracks:
@@ -43,7 +44,7 @@ class SubmissionForm(forms.ModelForm):  # type: ignore[type-arg]
             self.fields["track"] = forms.ChoiceField(choices=choices, required=not role.organizes)
         else:
             del self.fields["track"]
-        if role.organizes:
+        if role.organizes or schedule.is_standing(role.phase):
             del self.fields["chosen"]
         if not settings.HAS_MAIL_SERVER:
             del self.fields["mail_result"]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from leaderboard.models import Task, Team
+from leaderboard.models import Phase, Task, Team
 from leaderboard.web.forms.fields import Addresses, WallClock, from_model, instant, wall_clock
 
 
@@ -53,7 +53,9 @@ class ExtensionForm(forms.Form):
         label="This team's deadline", required=False, help_text="Leave it empty for no extension."
     )
 
-    def __init__(self, data: Any, task: Task, current: datetime | None) -> None:
+    def __init__(self, data: Any, phase: Phase, team: Team) -> None:
+        task = phase.task
+        current = team.extensions.filter(phase=phase).values_list("until", flat=True).first()
         super().__init__(data, initial={"until": wall_clock(current, task.zone)})
         self.task = task
 

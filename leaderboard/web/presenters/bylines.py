@@ -15,7 +15,7 @@ class Byline:
 
 
 def byline(label: Label, kind: str = "") -> Byline:
-    """Return the byline. `kind` is a last tag such as "baseline", which "derived" replaces."""
+    """Return the byline. `kind` is a last tag such as "baseline", which a rarer one replaces."""
     tags = []
     if label.own:
         tags.append(Tag("yours", "open"))
@@ -25,7 +25,9 @@ def byline(label: Label, kind: str = "") -> Byline:
         tags.append(Tag(label.track))
     if label.anonymous and label.team:
         tags.append(Tag("anonymous to others"))
-    if kind and not label.derived:
+    if label.after_results:
+        tags.append(Tag("after the results"))
+    elif kind and not label.derived:
         tags.append(Tag(kind))
     team_entries = wording.entries(label.team_entries) if label.team_entries else ""
     return Byline(label.qualifier, tags, team_entries)

@@ -43,7 +43,9 @@ def present(role: Role, publication: Publication) -> FindingsPage:
         sections = _sections(FindingsResults.from_json(publication.results), plan.live_board)
     else:
         job = queue.find(Job.Kind.PUBLISH, publication.pk)
-    later = role.task.publications.filter(number__gt=publication.number, results__isnull=False)
+    later = publication.phase.publications.filter(
+        number__gt=publication.number, results__isnull=False
+    )
     return FindingsPage(
         publication=publication,
         part=Part(plan.part).label.lower(),

@@ -7,9 +7,9 @@ from datetime import datetime
 from django.db.models import Count, Prefetch, Q, prefetch_related_objects
 from django.utils import timezone
 
-from leaderboard.models import Submission, Task, TestSet
+from leaderboard.models import Phase, Submission, Task, TestSet
 from leaderboard.rules import access, schedule
-from leaderboard.web.presenters import task_parts, wording
+from leaderboard.web.presenters import phase_parts, wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.wording import counted
 
@@ -19,8 +19,9 @@ _MOST_TEST_SET_LINKS = 5
 @dataclass(frozen=True)
 class TaskCard:
     task: Task
+    phase: Phase  # the current one
     tags: list[Tag]
-    opens_at: datetime | None  # None once the task has opened
+    opens_at: datetime | None  # None once the phase has opened
     deadline_has_passed: bool
     size: list[str]
     links: list[Link]
@@ -35,21 +36,24 @@ class Turnout:
 
 
 def cards(tasks: Sequence[Task]) -> list[TaskCard]:
-    """Return a card for each task. It takes two queries, however many tasks there are."""
-    test_sets = TestSet.objects.only("task", "slug", "title")
-    prefetch_related_objects(tasks, Prefetch("test_sets", test_sets))
+    """Return a card for each task. It takes three queries, however many tasks there are."""
+    test_sets = TestSet.objects.only("task", "phase", "slug", "title")
+    prefetch_related_objects(tasks, "phases", Prefetch("test_sets", test_sets))
     turnouts = _turnouts(tasks)
-    return [
-        TaskCard(
-            task=task,
-            tags=task_parts.phase_line(task).tags,
-            opens_at=None if schedule.has_opened(task) else task.opens_at,
-            deadline_has_passed=task.deadline is not None and task.deadline < timezone.now(),
-            size=_size(task, turnouts.get(task.pk, Turnout())),
-            links=_test_set_links(task),
-        )
-        for task in tasks
-    ]
+    return [_card(task, turnouts.get(task.pk, Turnout())) for task in tasks]
+
+
+def _card(task: Task, turnout: Turnout) -> TaskCard:
+    phase = schedule.current_phase(task)
+    return TaskCard(
+        task=task,
+        phase=phase,
+        tags=phase_parts.stage_line(phase).tags,
+        opens_at=None if schedule.has_opened(phase) else phase.opens_at,
+        deadline_has_passed=phase.deadline is not None and phase.deadline < timezone.now(),
+        size=_size(task, turnout),
+        links=_test_set_links(phase),
+    )
 
 
 def _turnouts(tasks: Sequence[Task]) -> dict[int, Turnout]:
@@ -74,14 +78,15 @@ def _size(task: Task, turnout: Turnout) -> list[str]:
         return ["No test set yet"]
     size = [counted(test_set_count, "test set")]
     # A count of the teams would tell which anonymous entries come from the same one.
-    if turnout.teams and not access.may_hide_names(task):
+    if turnout.teams and not any(map(access.may_hide_names, task.phases.all())):
         size.append(counted(turnout.teams, "team"))
     return [*size, wording.entries(turnout.entries)]
 
 
-def _test_set_links(task: Task) -> list[Link]:
+def _test_set_links(phase: Phase) -> list[Link]:
     """Return the links to the first few rankings, and one to the task's page for all the rest."""
-    test_sets = list(task.test_sets.all())
+    task = phase.task
+    test_sets = [test_set for test_set in task.test_sets.all() if test_set.phase_id == phase.pk]
     has_too_many = len(test_sets) > _MOST_TEST_SET_LINKS
     named = test_sets[: _MOST_TEST_SET_LINKS - 1] if has_too_many else test_sets
     links = [Link(test_set.title, test_set.get_absolute_url()) for test_set in named]

@@ -9,7 +9,7 @@ from leaderboard.models import Job, Part
 from leaderboard.results import caveats, visible
 from leaderboard.results.labelled import Result
 from leaderboard.rules import entries
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices
 from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice, with_params
@@ -29,7 +29,7 @@ class OverallPage:
     live: bool
 
 
-def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
+def present(role: PhaseRole, part: Part | None, params: QueryDict) -> OverallPage:
     # The job is read before its results, so that one that ends in between is not missed.
     status = JobStatus(role, queue.find(Job.Kind.OVERALL, role.task.pk), "Updating the ranking")
     results = visible.overall_results(role, part)
@@ -49,9 +49,9 @@ def present(role: Role, part: Part | None, params: QueryDict) -> OverallPage:
     )
 
 
-def _without_entries(role: Role) -> list[Notice]:
+def _without_entries(role: PhaseRole) -> list[Notice]:
     """Name the test sets that nobody has entered, if they are why there is no ranking."""
-    test_sets = list(role.task.test_sets.all())
+    test_sets = list(role.phase.test_sets.filter(counts_overall=True))
     empty = [one.title for one in test_sets if not entries.active(one).exists()]
     others_make_a_ranking = len(test_sets) - len(empty) >= 2
     if not (empty and others_make_a_ranking):
@@ -63,10 +63,10 @@ def _without_entries(role: Role) -> list[Notice]:
     return [Notice(text)]
 
 
-def _board(role: Role, chosen: Result, results: list[Result], params: QueryDict) -> ShownBoard:
+def _board(role: PhaseRole, chosen: Result, results: list[Result], params: QueryDict) -> ShownBoard:
     others = [result for result in results if result is not chosen]
     content = TableContent(chosen, others, not_scored={}, link_query=None)
-    warnings = caveats.trying_often(role.task.board, chosen)
+    warnings = caveats.trying_often(role.phase.board, chosen)
     return boards.present(content, picking.present(chosen, params), warnings)
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from leaderboard.models import Part, Publication, Task
+from leaderboard.models import Part, Phase, Publication
 from leaderboard.organizing.findings.preview import FindingsPreview
-from leaderboard.rules import schedule
+from leaderboard.rules import phase_names, schedule
 from leaderboard.web.presenters import publish_sections
 from leaderboard.web.presenters.elements import Notice
 from leaderboard.web.presenters.publish_sections import PreviewSection
@@ -32,7 +32,7 @@ def present(preview: FindingsPreview) -> PublishPage:
         sections.append(publish_sections.overall(preview))
     return PublishPage(
         notices=[
-            _whether_open(preview.task),
+            _whether_open(preview.phase),
             *(Notice(obstacle, "error") for obstacle in obstacles),
             *(Notice(stall, "warning") for stall in stalls),
         ],
@@ -45,14 +45,15 @@ def present(preview: FindingsPreview) -> PublishPage:
     )
 
 
-def _whether_open(task: Task) -> Notice:
-    if schedule.has_ended(task):
+def _whether_open(phase: Phase) -> Notice:
+    if schedule.has_ended(phase):
         return Notice("Submissions have ended for every team.")
-    end = schedule.last_deadline(task) if task.deadline else task.results_at
+    task, is_open = phase.task, f"The {phase_names.subject(phase)} is still open"
+    end = schedule.last_deadline(phase) if phase.deadline else phase.results_at
     if end is None:
-        state = "The task is still open, and has no deadline."
-    elif schedule.phase(task) == "closed":
-        state = f"The task is still open for an extension, until {schedule.written(end, task)}."
+        state = f"{is_open}, and has no deadline."
+    elif schedule.stage(phase) == "closed":
+        state = f"{is_open} for an extension, until {schedule.written(end, task)}."
     else:
-        state = f"The task is still open, until {schedule.written(end, task)}."
+        state = f"{is_open}, until {schedule.written(end, task)}."
     return Notice(f"{state} Entries that come later will not be in these findings.", "warning")

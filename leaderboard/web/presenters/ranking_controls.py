@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from leaderboard.models import Measure, Part
 from leaderboard.results.visible import RankingQuery
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import picking
 from leaderboard.web.presenters.elements import Link, Switch, with_params
 
@@ -73,7 +73,7 @@ def _track_switch(query: RankingQuery, params: QueryDict) -> Switch:
     return Switch("Track", links)
 
 
-def part_switches(role: Role, chosen: Part | None, params: QueryDict) -> list[Switch]:
+def part_switches(role: PhaseRole, chosen: Part | None, params: QueryDict) -> list[Switch]:
     """Return the switch between the parts of the test set, if the visitor has a choice."""
     links = []
     if role.default_part is None:

@@ -89,7 +89,7 @@ def _board(
         link_query=query.query_string(measure),
         is_scoring=activity.busy and kind_of(measure).has_scoring_job,
     )
-    warnings = caveats.trying_often(query.role.task.board, result)
+    warnings = caveats.trying_often(query.role.phase.board, result)
     return boards.present(content, picking.present(result, params), warnings)
 
 

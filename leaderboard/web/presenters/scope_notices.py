@@ -5,26 +5,41 @@ from django.utils.html import format_html
 
 from leaderboard.models import Part
 from leaderboard.results.visible import RankingQuery
-from leaderboard.rules.access import Role
+from leaderboard.rules import phase_names
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import Link, Notice, with_params
 
 
 def of_query(query: RankingQuery, params: QueryDict) -> list[Notice]:
     """Return the notices on the part, the version and the filter."""
-    return [*secrecy(query.role, query.part), *version(query, params), *of_filter(query, params)]
+    return [
+        *secrecy(query.role, query.part),
+        *version(query, params),
+        *of_filter(query, params),
+        *_later_entries(query, params),
+    ]
 
 
-def secrecy(role: Role, part: Part | None) -> list[Notice]:
+def _later_entries(query: RankingQuery, params: QueryDict) -> list[Notice]:
+    """Say so if the ranking is among entries that came to a standing board."""
+    if not query.has_later_entries:
+        return []
+    text = "Some of these entries came after the results. They are marked, and are not official."
+    return [Notice(text, link=Link("See the official ranking.", with_params(params, primary="1")))]
+
+
+def secrecy(role: PhaseRole, part: Part | None) -> list[Notice]:
     """Say which segments the scores are on, unless they are the whole and open to all."""
-    task = role.task
+    phase = role.phase
     if part is None:
         until = "the organizers reveal the results"
-        if task.results_at:
-            until = wording.moment(task.results_at, task)
-        return [Notice(format_html("This task shows no scores until {}.", until))]
+        if phase.results_at:
+            until = wording.moment(phase.results_at, role.task)
+        subject = phase_names.subject(phase)
+        return [Notice(format_html("This {} shows no scores until {}.", subject, until))]
     if part == Part.PUBLIC:
-        final = "the whole" if task.final_on_whole else "the hidden part"
+        final = "the whole" if phase.final_on_whole else "the hidden part"
         text = "These scores are on the public part of the test set."
         return [Notice(f"{text} The final ranking uses {final}.")]
     if part != role.default_part:

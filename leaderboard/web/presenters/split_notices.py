@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Part, Task, TestSet
+from leaderboard.models import Part, Phase, TestSet
 from leaderboard.organizing import public_parts
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.wording import listed
@@ -33,8 +33,8 @@ def about_guessable(test_sets: Sequence[TestSet]) -> list[Notice]:
 
 
 def section(test_set: TestSet) -> PublicPartSection | None:
-    """Return what the Design tab says of the public part, if the task has one."""
-    if test_set.task.board != Task.Board.PART:
+    """Return what the Design tab says of the public part, if the phase has one."""
+    if test_set.phase.board != Phase.Board.PART:
         return None
     version = test_set.version
     public = ScoredPart.of(version, Part.PUBLIC).size
@@ -44,6 +44,6 @@ def section(test_set: TestSet) -> PublicPartSection | None:
         summary += f" It has the same sources as {titles}, so a draw holds for them all."
     return PublicPartSection(
         summary,
-        is_guessable=test_set in public_parts.guessable(test_set.task),
-        can_draw_again=public_parts.can_draw_again(test_set.task),
+        is_guessable=test_set in public_parts.guessable(test_set.phase),
+        can_draw_again=public_parts.can_draw_again(test_set.phase),
     )

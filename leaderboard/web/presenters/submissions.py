@@ -10,7 +10,7 @@ from leaderboard.models import Submission, TestSet
 from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters import scope_notices, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats import SystemOutput
@@ -67,6 +67,8 @@ def _tags(standing: Standing) -> list[Tag]:
         tags.append(Tag("primary", "open"))
     if standing.submission.derived:
         tags.append(Tag("derived"))
+    if standing.submission.after_results:
+        tags.append(Tag("after the results"))
     if standing.submission.track:
         tags.append(Tag(standing.submission.track))
     if standing.flag:
@@ -78,7 +80,7 @@ def _is_teams_primary(standing: Standing) -> bool:
     return standing.primary and not standing.submission.team.of_organizers
 
 
-def submit_page(role: Role, test_set: TestSet, at: datetime, *, was_sent: bool) -> SubmitPage:
+def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: bool) -> SubmitPage:
     """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
     own_rows = rows(role, test_set, list(role.own_submissions(test_set)[:_MOST_OWN_SUBMISSIONS]))
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
@@ -95,17 +97,21 @@ def submit_page(role: Role, test_set: TestSet, at: datetime, *, was_sent: bool) 
 
 
 def _before_submitting(
-    role: Role, allowance: quotas.Allowance | None, at: datetime
+    role: PhaseRole, allowance: quotas.Allowance | None, at: datetime
 ) -> list[Notice]:
     if reason := role.why_no_entries(at):
-        can_register = role.team is None and schedule.phase(role.task) == "open"
+        can_register = role.team is None and schedule.stage(role.phase) == "open"
         team_page_helps = can_register or reason == role.why_unregistered
         return [Notice(reason, "warning", task_parts.team_link(role) if team_page_helps else None)]
     if allowance and allowance.refusal:
         return [Notice(allowance.refusal, "warning")]
+    notices = []
     if role.organizes:
-        return [Notice("You organize this task, so what you submit is a baseline.")]
-    return []
+        notices.append(Notice("You organize this task, so what you submit is a baseline."))
+    if schedule.is_standing(role.phase, at):
+        text = "The results are out. An entry now is scored and marked, but it is not official."
+        notices.append(Notice(text))
+    return notices
 
 
 def _quota_left(allowance: quotas.Allowance) -> str:
@@ -137,7 +143,7 @@ def check_errors(form: BaseForm) -> list[Notice]:
     return notices
 
 
-def submission_page(role: Role, submission: Submission, at: datetime) -> SubmissionPage:
+def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> SubmissionPage:
     standing = status.standing(role, submission)
     is_own = role.owns(submission.team)
     is_judge = role.organizes and not is_own
@@ -148,8 +154,10 @@ def submission_page(role: Role, submission: Submission, at: datetime) -> Submiss
         troubles=_troubles(standing),
         remarks=_remarks(role, standing.state),
         is_ranked=standing.state == EntryState.RANKED,
-        can_change=submission.active and not role.why_no_entries(at),
-        can_make_primary=not submission.chosen and not submission.team.of_organizers,
+        can_change=submission.active and not role.why_no_change(submission, at),
+        can_make_primary=not (
+            submission.chosen or submission.after_results or submission.team.of_organizers
+        ),
         can_withdraw=is_own,
         can_disqualify=is_judge and not submission.disqualified_for,
         can_reinstate=is_judge and bool(submission.disqualified_for),
@@ -167,7 +175,7 @@ def _troubles(standing: Standing) -> list[Notice]:
     return notices + [Notice(error + ending, "error") for error in standing.errors]
 
 
-def _remarks(role: Role, state: EntryState) -> list[Notice]:
+def _remarks(role: PhaseRole, state: EntryState) -> list[Notice]:
     if state == EntryState.RECEIVED:
         return [Notice("It will be scored when the organizers add the references.")]
     scores_are_hidden = state == EntryState.SCORED and role.default_part is None

@@ -13,7 +13,7 @@ from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import ranking_controls, scope_notices
 from leaderboard.web.presenters.bylines import Byline, byline
 from leaderboard.web.presenters.duels import Duel, duels_of
@@ -91,7 +91,7 @@ def _kind(label: Label, results: Iterable[Result], entry: Submission) -> str:
     return "" if all(result.is_primary(str(entry.pk)) for result in results) else "contrastive"
 
 
-def _links(role: Role, entry: Submission, sees_data: bool) -> list[Link]:
+def _links(role: PhaseRole, entry: Submission, sees_data: bool) -> list[Link]:
     arguments = [role.task.slug, entry.test_set.slug, entry.pk]
     links = []
     if sees_data:

@@ -1,4 +1,4 @@
-"""A task's public page, and the overview that its organizers have of it."""
+"""A task's public page, and its organizers' overview. Each shows one phase at a time."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,12 +6,22 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from leaderboard.evaluation import screening
-from leaderboard.models import Corpus, Draft, Part, Publication, Submission, Task, Team, TestSet
+from leaderboard.models import (
+    Corpus,
+    Draft,
+    Part,
+    Phase,
+    Publication,
+    Submission,
+    Task,
+    Team,
+    TestSet,
+)
 from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import files
 from leaderboard.results import visible
 from leaderboard.rules import schedule
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import headlines, scope_notices, split_notices, task_parts, wording
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
@@ -64,10 +74,10 @@ class TaskOverview:
     can_reveal: bool
 
 
-def public(role: Role) -> TaskPage:
-    task = role.task
-    cards = [_public_card(role, test_set, size) for test_set, size in _test_sets_with_sizes(task)]
-    findings = task.publications.filter(results__isnull=False).defer("results", "plan_json")
+def public(role: PhaseRole) -> TaskPage:
+    phase = role.phase
+    cards = [_public_card(role, test_set, size) for test_set, size in _test_sets_with_sizes(phase)]
+    findings = phase.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
         notices=_notices(role),
         overall=_overall_lead(role) if len(cards) > 1 else None,
@@ -77,7 +87,7 @@ def public(role: Role) -> TaskPage:
     )
 
 
-def _notices(role: Role) -> list[Notice]:
+def _notices(role: PhaseRole) -> list[Notice]:
     """Say why the visitor gets no source, and why the page names no leaders."""
     notices = []
     if reason := role.why_no_source:
@@ -88,7 +98,7 @@ def _notices(role: Role) -> list[Notice]:
     return notices
 
 
-def _overall_lead(role: Role) -> OverallLead | None:
+def _overall_lead(role: PhaseRole) -> OverallLead | None:
     """Return who leads the overall ranking as its page first shows it, if there is one."""
     results = visible.overall_results(role, role.default_part)
     if not results:
@@ -96,7 +106,7 @@ def _overall_lead(role: Role) -> OverallLead | None:
     return OverallLead(headlines.html(results[0]), results[0].ranking.label)
 
 
-def _public_card(role: Role, test_set: TestSet, size: TestSetSize) -> TestSetCard:
+def _public_card(role: PhaseRole, test_set: TestSet, size: TestSetSize) -> TestSetCard:
     """Return the card of a test set, with the result among the entries that count officially."""
     query = visible.RankingQuery.of(role, test_set, primary=True)
     official = query.version.measures[0]
@@ -117,10 +127,11 @@ def _public_card(role: Role, test_set: TestSet, size: TestSetSize) -> TestSetCar
     )
 
 
-def overview(task: Task) -> TaskOverview:
+def overview(phase: Phase) -> TaskOverview:
+    task = phase.task
     flagged = Counter(entry.test_set_id for entry in screening.flags(task))
     cards = []
-    for test_set, size in _test_sets_with_sizes(task):
+    for test_set, size in _test_sets_with_sizes(phase):
         facts = [*size.in_words, f"version {test_set.version.number}"]
         if not test_set.version.reference_count:
             facts.append("no references yet")
@@ -131,21 +142,21 @@ def overview(task: Task) -> TaskOverview:
         cards.append(TestSetCard(test_set, url, facts, [ranking]))
     return TaskOverview(
         pending_teams=_pending_teams(task),
-        notices=split_notices.about_guessable(list(public_parts.guessable(task))),
+        notices=split_notices.about_guessable(list(public_parts.guessable(phase))),
         cards=cards,
         drafts=list(task.drafts.all()),
         corpora=[(corpus, files.survey_of(corpus)) for corpus in task.corpora.all()],
-        findings=list(task.publications.defer("plan_json")),
-        can_reveal=schedule.phase(task) in ("open", "closed"),
+        findings=list(phase.publications.defer("plan_json")),
+        can_reveal=schedule.stage(phase) in ("open", "closed"),
     )
 
 
-def _test_sets_with_sizes(task: Task) -> list[tuple[TestSet, TestSetSize]]:
-    listed = Submission.objects.filter(Submission.ACTIVE, test_set__task=task, derived=False)
+def _test_sets_with_sizes(phase: Phase) -> list[tuple[TestSet, TestSetSize]]:
+    listed = Submission.objects.filter(Submission.ACTIVE, test_set__phase=phase, derived=False)
     entry_counts = Counter(listed.values_list("test_set", flat=True))
     return [
         (test_set, TestSetSize(test_set.segment_count, entry_counts[test_set.pk]))
-        for test_set in task.test_sets.prefetch_related("versions")
+        for test_set in phase.test_sets.prefetch_related("versions")
     ]
 
 

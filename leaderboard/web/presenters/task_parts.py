@@ -1,64 +1,30 @@
-"""What several of a task's pages show: its phase, its quotas, and links to results and files."""
-
-from dataclasses import dataclass
-from datetime import datetime
+"""What several of a task's pages show: links to results, to files and to the visitor's affairs."""
 
 from django.urls import reverse
 
 from leaderboard.evaluation import overall
-from leaderboard.models import Task, TestSet, Version
+from leaderboard.models import Phase, TestSet, Version
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import wording
-from leaderboard.web.presenters.elements import Link, Tag
+from leaderboard.web.presenters import phase_parts, wording
+from leaderboard.web.presenters.elements import Link
 
 
-@dataclass(frozen=True)
-class PhaseLine:
-    """Where a task stands, and the date on which that changes."""
-
-    tags: list[Tag]
-    preposition: str = ""
-    date: datetime | None = None
-
-
-def phase_line(task: Task) -> PhaseLine:
-    phase = schedule.phase(task)
-    tags = [Tag("Results are out" if phase == "results" else phase.capitalize(), phase)]
-    if task.visibility == Task.Visibility.DRAFT:
-        tags.append(Tag("Draft"))
-    elif task.visibility == Task.Visibility.INVITATION:
-        tags.append(Tag("By invitation"))
-    if phase == "upcoming":
-        return PhaseLine(tags, "from", task.opens_at)
-    if phase == "open":
-        return PhaseLine(tags, "until", task.deadline)
-    return PhaseLine(tags)
-
-
-def quotas_in_words(task: Task) -> str:
-    limits = []
-    if task.quota_total:
-        limits.append(f"{task.quota_total} in total")
-    if task.quota_daily:
-        limits.append(f"{task.quota_daily} a day ({schedule.zone_label(task.time_zone)})")
-    return ", ".join(limits) or "No limit"
-
-
-def result_links(task: Task) -> list[Link]:
-    """Return the links to the overall ranking and to the latest findings, if the task has them."""
-    links = []
-    if _can_have_overall_ranking(task):
-        links.append(Link("Overall ranking", reverse("overall", args=[task.slug])))
-    published = task.publications.filter(results__isnull=False)
+def result_links(phase: Phase) -> list[Link]:
+    """Return the links to the overall ranking and to the latest findings, if the phase has them."""
+    task, links = phase.task, []
+    if _can_have_overall_ranking(phase):
+        links.append(Link("Overall ranking", phase_parts.url("overall", phase)))
+    published = phase.publications.filter(results__isnull=False)
     if number := published.values_list("number", flat=True).first():
         links.append(Link("Official findings", reverse("findings", args=[task.slug, number])))
     return links
 
 
-def _can_have_overall_ranking(task: Task) -> bool:
-    """Return whether the task has several test sets with a metric in common."""
-    ready = Version.objects.filter(test_set__task=task, ready=True).only("test_set", "metrics")
+def _can_have_overall_ranking(phase: Phase) -> bool:
+    """Return whether the phase has several test sets with a metric in common."""
+    counted = Version.objects.filter(test_set__phase=phase, test_set__counts_overall=True)
+    ready = counted.filter(ready=True).only("test_set", "metrics")
     # The versions come earliest first, so each test set is left with the one that it shows.
     shown = {version.test_set_id: version for version in ready}
     return bool(overall.common_measures(list(shown.values())))
@@ -75,7 +41,7 @@ def role_links(role: Role, test_set: TestSet | None) -> list[Link]:
         return [*links, Link("Manage the task", reverse("manage", args=[task.slug]))]
     if role.team:
         return [team_link(role)]
-    if schedule.phase(task) == "results":
+    if all(schedule.revealed(phase) and not phase.stays_open for phase in task.phases.all()):
         return []
     return [Link("Register a team", reverse("team", args=[task.slug]))]
 
@@ -86,6 +52,7 @@ def team_link(role: Role) -> Link:
 
 def file_links(role: Role, test_set: TestSet) -> list[Link]:
     """Return the links to those of the test set's files that the visitor may download."""
+    role = role.in_phase(test_set.phase)
     slugs = [role.task.slug, test_set.slug]
     links = []
     if not role.why_no_source:

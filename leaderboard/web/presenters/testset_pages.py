@@ -59,7 +59,7 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
     rows = submissions.rows(role, test_set, list(paging))
     distinct_errors = dict.fromkeys(job.error for job in testsets.failed_jobs(test_set))
     ranking = Link("Ranking", test_set.get_absolute_url())
-    guessable = public_parts.guessable(role.task).filter(pk=test_set.pk)
+    guessable = public_parts.guessable(test_set.phase).filter(pk=test_set.pk)
     return TestSetOverview(
         summary=_summary(test_set.version),
         links=[ranking, *task_parts.file_links(role, test_set)],

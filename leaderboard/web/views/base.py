@@ -14,7 +14,7 @@ from leaderboard.models import TestSet
 from leaderboard.results.scopes import DownloadScope
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.downloads import download
 from leaderboard.web.views import errors
 from scoring.errors import InputError
@@ -29,13 +29,14 @@ MOST_DIGITS = 9
 def _with_role(
     find_role: Callable[[access.Visitor, str], Role], view: ViewFunction
 ) -> ViewFunction:
-    """Turn the slugs in the address into a `Role` and, if there is one, a `TestSet`."""
+    """Turn the slugs in the address into a `Role`, or into a `TestSet` and its `PhaseRole`."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, task: str, **arguments: Any) -> HttpResponseBase:
         role = find_role(request.user, task)
         if "test_set" in arguments:
             arguments["test_set"] = role.test_set(arguments["test_set"])
+            role = role.in_phase(arguments["test_set"].phase)
         return view(request, role, **arguments)
 
     return wrapper
@@ -69,6 +70,11 @@ def for_accounts(view: ViewFunction) -> ViewFunction:
 def for_organizers(view: ViewFunction) -> ViewFunction:
     """Do as `for_accounts` does, but refuse all who do not organize the task."""
     return sign_in_first(_with_role(access.organizer, view))
+
+
+def in_asked_phase(request: HttpRequest, role: Role) -> PhaseRole:
+    """Return the visitor's role in the phase that `?phase=` names, or else in the current one."""
+    return role.in_phase(role.phase_named(request.GET.get("phase", "")))
 
 
 def render_page(request: HttpRequest, role: Role, template: str, **context: object) -> HttpResponse:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
 from leaderboard.rules import entries
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.downloads import download, source_file
 from leaderboard.web.views.base import for_accounts, for_readers
 from scoring import formats
@@ -15,13 +15,13 @@ from scoring import formats
 
 @require_safe
 @for_readers
-def source(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+def source(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
     return source_file(role, test_set, request.GET.get("format", ""))
 
 
 @require_safe
 @for_readers
-def example(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+def example(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
     role.require_source()
     if not test_set.example:
         raise Http404
@@ -30,7 +30,9 @@ def example(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse
 
 @require_safe
 @for_readers
-def reference(request: HttpRequest, role: Role, test_set: TestSet, number: int) -> HttpResponse:
+def reference(
+    request: HttpRequest, role: PhaseRole, test_set: TestSet, number: int
+) -> HttpResponse:
     role.require_data()
     if not 1 <= number <= test_set.version.reference_count:
         raise Http404
@@ -41,14 +43,14 @@ def reference(request: HttpRequest, role: Role, test_set: TestSet, number: int) 
 
 @require_safe
 @for_accounts
-def uploaded(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def uploaded(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     upload = role.submission(test_set, pk).upload
     return download(upload.name, upload.content)
 
 
 @require_safe
 @for_readers
-def output(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def output(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     """Return the text alone. The uploaded file may name an anonymous team or hold references."""
     submission = role.submissions(test_set).filter(pk=pk).first()
     if submission is None:  # It is another team's, which is open only once the data is released.

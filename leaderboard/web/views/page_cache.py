@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import set_response_etag
 
 from leaderboard.config.lru import LruCache
-from leaderboard.models import Event, Job, Task
+from leaderboard.models import Event, Job, Phase
 from leaderboard.rules import schedule
 
 # A change shows at once. Only the note on how far scoring has come can be this old.
@@ -51,28 +51,29 @@ def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
     Whatever changes the page is logged, has the test set ranked again, or is a date that passes.
     """
     query = _stamp_query(task_slug, test_set_slug, threading.get_ident())
-    task = next(iter(query.all()), None)  # `first()` would build the query anew, to order it.
-    if task is None or task.ranking_job is None:
+    phase = next(iter(query.all()), None)  # `first()` would build the query anew, to order it.
+    if phase is None or phase.ranking_job is None:
         return None
-    ranking_job = tuple(task.ranking_job.values())
-    return task.created_at, task.visibility, schedule.phase(task), task.last_event, ranking_job
+    task, ranking_job = phase.task, tuple(phase.ranking_job.values())
+    return task.created_at, task.visibility, schedule.stage(phase), phase.last_event, ranking_job
 
 
 @lru_cache(256)
 def _stamp_query(task_slug: str, test_set_slug: str, thread_id: int) -> QuerySet[Any]:
-    """Return a query for the task, with its last event and the state of the test set's ranking job.
+    """Return a query for the test set's phase, with the task's last event and the ranking job.
 
     To build the query for each request would halve the pages that we serve in a second. The
     cache is keyed by `thread_id` too, because Django changes a subquery while it compiles it.
     """
-    events = Event.objects.filter(task=OuterRef("pk")).order_by("-pk")
+    events = Event.objects.filter(task=OuterRef("task")).order_by("-pk")
     jobs = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("test_sets"))
     job_state = JSONObject(
         state="state", claims="claims", again="again", requested_at="requested_at"
     )
     return (
-        Task.objects.filter(slug=task_slug, test_sets__slug=test_set_slug)
-        .only("created_at", "visibility", *Task.DATES)
+        Phase.objects.filter(task__slug=task_slug, test_sets__slug=test_set_slug)
+        .select_related("task")
+        .only("task__created_at", "task__visibility", *Phase.DATES)
         .annotate(
             last_event=Subquery(events.values("pk")[:1]),
             ranking_job=Subquery(jobs.values(json=job_state)),

@@ -12,7 +12,7 @@ from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.presenters import overall_page, ranking_page, version_changes
 from leaderboard.web.views import page_cache
-from leaderboard.web.views.base import for_readers, query_of, render_page
+from leaderboard.web.views.base import for_readers, in_asked_phase, query_of, render_page
 
 
 @require_safe
@@ -26,6 +26,7 @@ def ranking(request: HttpRequest, task: str, test_set: str) -> HttpResponse:
 def _render_ranking(request: HttpRequest, task_slug: str, test_set_slug: str) -> HttpResponse:
     role = access.role(request.user, task_slug)
     test_set = role.test_set(test_set_slug)
+    role = role.in_phase(test_set.phase)
     # Jobs are read before the versions, so that one that ends in between is not missed.
     activity = Activity.of(test_set)
     page = ranking_page.present(query_of(request, role, test_set), activity, request.GET)
@@ -53,6 +54,7 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
 @require_safe
 @for_readers
 def overall(request: HttpRequest, role: Role) -> HttpResponse:
+    role = in_asked_phase(request, role)
     part = visible.choose_part(role, request.GET.get("part", ""))
     page = overall_page.present(role, part, request.GET)
     return render_page(request, role, "rankings/overall.html", page=page)
@@ -61,11 +63,12 @@ def overall(request: HttpRequest, role: Role) -> HttpResponse:
 @require_safe
 @for_readers
 def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
+    role = in_asked_phase(request, role)
     part = visible.choose_part(role, request.GET.get("part", ""))
     result = overall_page.choose(visible.overall_results(role, part), request.GET.get("metric", ""))
     if part is None or result is None:
         raise Http404
-    return _ranking_file(request, RankingExport.of_overall(role.task, part, result), suffix)
+    return _ranking_file(request, RankingExport.of_overall(role.phase, part, result), suffix)
 
 
 def _ranking_file(request: HttpRequest, ranking: RankingExport, suffix: str) -> HttpResponse:

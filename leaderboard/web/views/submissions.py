@@ -9,7 +9,7 @@ from leaderboard.models import Submission, TestSet
 from leaderboard.models.validators import max_length_of
 from leaderboard.participating import submitting
 from leaderboard.rules import entries, uploads
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.submissions import DisqualifyForm, SubmissionForm
 from leaderboard.web.middleware import received_at
@@ -18,7 +18,7 @@ from leaderboard.web.views.base import for_accounts, for_organizers, posted, ren
 
 
 @for_accounts
-def submit(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
     at = received_at(request)
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
@@ -46,7 +46,7 @@ def submit(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
 
 @require_safe
 @for_accounts
-def detail(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def detail(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     return render_page(
         request,
@@ -60,7 +60,7 @@ def detail(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Http
 
 @require_POST
 @for_accounts
-def make_primary(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def make_primary(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     with reporting(request, "This is now the team's primary system."):
         entries.choose_primary(role, submission, received_at(request))
@@ -69,7 +69,7 @@ def make_primary(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -
 
 @require_POST
 @for_accounts
-def withdraw(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def withdraw(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     with reporting(request, "The entry is withdrawn."):
         entries.withdraw(role, submission, received_at(request))
@@ -78,7 +78,7 @@ def withdraw(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> Ht
 
 @require_POST
 @for_organizers
-def disqualify(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+def disqualify(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
     form = DisqualifyForm(request.POST)
     if posted(request, "reinstate"):

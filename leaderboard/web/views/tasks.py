@@ -5,19 +5,20 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from leaderboard.models import Task, User
+from leaderboard.models import User
 from leaderboard.organizing import organizers, tasks
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.tasks import NewTaskForm, OrganizerForm, SettingsForm
-from leaderboard.web.presenters import task_pages
+from leaderboard.web.presenters import phase_parts, task_pages
 from leaderboard.web.views import invitations
 from leaderboard.web.views.base import (
     for_organizers,
     for_readers,
+    in_asked_phase,
     number,
     posted,
     render_page,
@@ -31,6 +32,7 @@ _EVENTS_A_PAGE = 100
 @require_safe
 @for_readers
 def task(request: HttpRequest, role: Role) -> HttpResponse:
+    role = in_asked_phase(request, role)
     return render_page(request, role, "tasks/task.html", page=task_pages.public(role))
 
 
@@ -42,7 +44,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = NewTaskForm(posted(request))
     if form.is_valid():
         with refusals(form):
-            task = tasks.create(user, Task(**form.cleaned_data))
+            task = tasks.create_from(user, form.cleaned_data)
             return redirect("manage", task.slug)
     context = {"form": form, "title": "New task", "button": "Create the task"}
     return render(request, "form_page.html", context)
@@ -51,7 +53,8 @@ def new(request: HttpRequest) -> HttpResponse:
 @require_safe
 @for_organizers
 def manage(request: HttpRequest, role: Role) -> HttpResponse:
-    return render_page(request, role, "manage/overview.html", page=task_pages.overview(role.task))
+    role = in_asked_phase(request, role)
+    return render_page(request, role, "manage/overview.html", page=task_pages.overview(role.phase))
 
 
 @for_organizers
@@ -59,21 +62,11 @@ def change(request: HttpRequest, role: Role) -> HttpResponse:
     form = SettingsForm(posted(request), role.task)
     if form.is_valid():
         with refusals(form):
-            reopen = form.cleaned_data.get("reopen_after_release", False)
-            tasks.change(role.user, role.task, form.settings, reopen_after_release=reopen)
+            tasks.change(role.user, role.task, form.settings, reopen_after_release=form.reopens)
             messages.success(request, "The settings are saved.")
             return redirect("manage", role.task.slug)
-    return render_page(
-        request, role, "manage/form.html", form=form, title="Settings", button="Save"
-    )
-
-
-@require_POST
-@for_organizers
-def reveal(request: HttpRequest, role: Role) -> HttpResponse:
-    with reporting(request, "The results are out."):
-        tasks.reveal_now(role.user, role.task)
-    return redirect("manage", role.task.slug)
+    phases = phase_parts.settings_links(role.task)
+    return render_page(request, role, "manage/settings.html", form=form, phases=phases)
 
 
 @for_organizers

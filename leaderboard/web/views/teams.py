@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import Team
-from leaderboard.participating import teams
+from leaderboard.participating import extensions, teams
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
@@ -16,6 +16,7 @@ from leaderboard.web.views import invitations
 from leaderboard.web.views.base import (
     for_accounts,
     for_organizers,
+    in_asked_phase,
     number,
     posted,
     render_page,
@@ -72,7 +73,7 @@ def _own_team(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
 @require_safe
 @for_organizers
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
-    found = role.teams.prefetch_related("memberships__user")
+    found = role.teams.prefetch_related("memberships__user", "extensions__phase")
     counted = found.annotate(submission_count=Count("submissions")).order_by("pk")
     return render_page(request, role, "manage/teams.html", teams=counted)
 
@@ -81,10 +82,11 @@ def listing(request: HttpRequest, role: Role) -> HttpResponse:
 def manage(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     team = get_object_or_404(role.teams, pk=pk)
     to_listing = redirect("manage-teams", role.task.slug)
-    form = ExtensionForm(posted(request, "extend"), role.task, team.extension)
+    role = in_asked_phase(request, role)
+    form = ExtensionForm(posted(request, "extend"), role.phase, team)
     if form.is_valid():
         with refusals(form, "until"):
-            teams.extend(role.user, team, form.cleaned_data["until"])
+            extensions.extend(role.user, team, role.phase, form.cleaned_data["until"])
             return to_listing
     if posted(request, "approve") or posted(request, "decline"):
         teams.decide(role.user, team, approve=request.POST["action"] == "approve")
@@ -93,7 +95,7 @@ def manage(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         membership = get_object_or_404(team.memberships, pk=number(data.get("member")))
         teams.remove_member(role.user, membership)
         return to_listing
-    reason = teams.why_no_extension(role.task)
+    reason = extensions.why_no_extension(role.phase)
     return render_page(
         request, role, "manage/team.html", team=team, form=form, why_no_extension=reason
     )

@@ -1,0 +1,53 @@
+"""Giving one team more time in one phase."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from leaderboard.models import Extension, Phase, Team, User
+from leaderboard.models.validators import validate_fields
+from leaderboard.rules import access, audit, emails, locks, phase_names, schedule
+from scoring.errors import InputError
+
+
+def why_no_extension(phase: Phase) -> str:
+    """Return why no team can get an extension now, or nothing if one can."""
+    if access.data_came_out_at_the_end(phase):
+        return (
+            "The references have been released, so a team with an extension could submit them. "
+            "To show a late output, enter it yourself as a baseline."
+        )
+    return ""
+
+
+@transaction.atomic
+def extend(user: User, team: Team, phase: Phase, until: datetime | None) -> None:
+    """Give the team a deadline of its own in the phase, or with None take that back."""
+    phase = locks.lock_phase(phase)
+    where = phase_names.within(phase)
+    earlier = team.extensions.filter(phase=phase)
+    if until is None:
+        earlier.delete()
+        audit.record(user, phase, f"Took back the extension of the team “{team}”{where}.")
+        return
+    extension = Extension(phase=phase, team=team, until=until)
+    _require_possible(extension)
+    earlier.delete()
+    extension.save()
+    when = schedule.written(until, phase.task)
+    audit.record(user, phase, f"Extended the deadline of the team “{team}”{where} to {when}.")
+    emails.extended(team, phase, when)
+
+
+def _require_possible(extension: Extension) -> None:
+    phase, task = extension.phase, extension.phase.task
+    if reason := why_no_extension(phase):
+        raise InputError(reason)
+    if phase.deadline is None or extension.until <= phase.deadline:
+        whose = phase_names.subject(phase)
+        when = schedule.written(phase.deadline, task) if phase.deadline else "so set that first"
+        raise InputError(f"An extension must end after the {whose}'s deadline, {when}.")
+    if phase.results_at and phase.results_at < extension.until:
+        results = schedule.written(phase.results_at, task)
+        raise InputError(f"An extension must end before the results date, {results}.")
+    validate_fields(extension, ["until"])
