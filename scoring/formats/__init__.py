@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from scoring.formats.assembly import read_test_set
+from scoring.formats.blanks import blank_segments, drop_blank_segments
 from scoring.formats.checks.text import check_output, check_references
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.model import Batch, Preview, Selection, SystemOutput, TestSetText
@@ -27,8 +28,10 @@ __all__ = [
     "Selection",
     "SystemOutput",
     "TestSetText",
+    "blank_segments",
     "check_output",
     "check_references",
+    "drop_blank_segments",
     "preview",
     "read_evaluation",
     "read_outputs",
