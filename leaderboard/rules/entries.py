@@ -110,7 +110,7 @@ def competing_track(phase: Phase, track: str) -> str | None:
 def primaries(test_set: TestSet, rankable_latest_first: Iterable[Submission]) -> set[int]:
     """Return the ids of the teams' primary entries, and of all baselines."""
     phase = test_set.phase
-    primary_systems = set(phase.primary_systems.values_list("pk", flat=True))
+    primary_systems = {system.pk for system in phase.primary_systems.all()}
     return primaries_in(phase, primary_systems, rankable_latest_first)
 
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import texts
 
-RELEASE = "Task.objects.update(releases_data=True)"
+RELEASE = "Phase.objects.update(releases_data=True)"
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def readers(embedded, person):
     common = ["--lang", "de", "-m", "bleu", "--source", "src", "-r", "ref", *NAMES]
     embedded.run("import", "--task", "t", "--test-set", "en-de", *common)
     embedded.run("compare", *common, "-o", "report.html")
-    embedded.shell("Task.objects.update(releases_data=True)")
+    embedded.shell("Phase.objects.update(releases_data=True)")
     embedded.serve()
     embedded.ranked("t", "en-de", 2)
     alone = (embedded.folder / "report.html").as_uri()

@@ -9,8 +9,8 @@ from django.utils import timezone
 from leaderboard.accounts import tokens
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Lease
-from leaderboard.models import Job, Submission, Task, TestSet, User
-from leaderboard.organizing import tasks, testsets
+from leaderboard.models import Job, Phase, Submission, Task, TestSet, User
+from leaderboard.organizing import phases, tasks, testsets
 from leaderboard.participating import teams
 from leaderboard.rules.access import Role
 from leaderboard.worker import runner
@@ -65,12 +65,28 @@ class Campaign:
     def test_set(self):
         return TestSet.objects.get(task=self.task, slug="en-de")
 
-    def add_test_set(self, slug, metrics=("bleu", "chrf"), references=None, sources=None):
+    @property
+    def phase(self):
+        """The phase that the task began with."""
+        return Phase.objects.get(task=self.task, slug="main")
+
+    def add_phase(self, slug, **settings):
+        phase = Phase(task=self.task, slug=slug, title=slug.capitalize(), **settings)
+        return phases.add(self.users["olga"], phase)
+
+    def set_phase(self, slug, **values):
+        phases.change(self.users["olga"], self.task.phases.get(slug=slug), values)
+        work()
+
+    def add_test_set(
+        self, slug, metrics=("bleu", "chrf"), references=None, sources=None, phase="main"
+    ):
         references = [texts.reference()] if references is None else references
         text = formats.read_test_set(
             file(sources or texts.sources()), list(map(file, references)), file(texts.documents())
         )
         test_set = TestSet(task=self.task, slug=slug, title=slug, target_lang="de")
+        test_set.phase = self.task.phases.get(slug=phase)
         return testsets.create(self.users["olga"], test_set, text, MetricChoice(list(metrics)))
 
     def role(self, name):

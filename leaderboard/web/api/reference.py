@@ -58,16 +58,22 @@ def _entry(method: str, path: str, operation: Node, components: Node) -> Operati
     for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
         tables.append((f"Field of the body ({media_type})", _fields(body["schema"], components)))
     success_status = min(operation["responses"])
-    reply = operation["responses"][success_status].get("content", {}).get("application/json")
-    reply_type = _type_in_words(reply["schema"], components) if reply else "a file"
+    reply = _reply_in_words(operation["responses"][success_status], components)
     return OperationEntry(
         method=method.upper(),
         path=path,
         summary=operation["summary"].capitalize(),
         description=operation.get("description", ""),
         tables=tables,
-        answer=f"{success_status} with {reply_type}",
+        answer=f"{success_status} with {reply}",
     )
+
+
+def _reply_in_words(response: Node, components: Node) -> str:
+    if "content" not in response:
+        return "no body"
+    as_json = response["content"].get("application/json")
+    return _type_in_words(as_json["schema"], components) if as_json else "a file"
 
 
 def _fields(schema: Node, components: Node) -> list[FieldRow]:

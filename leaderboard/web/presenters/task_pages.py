@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import prefetch_related_objects
 from django.urls import reverse
 
 from leaderboard.evaluation import screening
@@ -76,6 +77,7 @@ class TaskOverview:
 
 def public(role: PhaseRole) -> TaskPage:
     phase = role.phase
+    prefetch_related_objects([phase], "primary_systems")
     cards = [_public_card(role, test_set, size) for test_set, size in _test_sets_with_sizes(phase)]
     findings = phase.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
@@ -154,9 +156,10 @@ def overview(phase: Phase) -> TaskOverview:
 def _test_sets_with_sizes(phase: Phase) -> list[tuple[TestSet, TestSetSize]]:
     listed = Submission.objects.filter(Submission.ACTIVE, test_set__phase=phase, derived=False)
     entry_counts = Counter(listed.values_list("test_set", flat=True))
+    test_sets = phase.test_sets.prefetch_related("versions", "task")
     return [
         (test_set, TestSetSize(test_set.segment_count, entry_counts[test_set.pk]))
-        for test_set in phase.test_sets.prefetch_related("versions")
+        for test_set in test_sets
     ]
 
 

@@ -133,8 +133,8 @@ def test_findings_that_were_frozen_with_a_system_missing_get_a_successor(entered
 
 
 def test_a_waiting_plan_that_lacks_scores_is_not_frozen(reinstated):
-    plan = asdict(FindingsPreview(reinstated.task).plan)
-    waiting = reinstated.task.publications.create(number=1, plan_json=plan)
+    plan = asdict(FindingsPreview(reinstated.phase).plan)
+    waiting = reinstated.task.publications.create(phase=reinstated.phase, number=1, plan_json=plan)
     queue.request(Job.Kind.PUBLISH, waiting.pk)
     work(Job.Kind.PUBLISH)
     assert "“Aurora” has no scores for version 2" in reinstated.page("/findings/mt/1/", "olga")

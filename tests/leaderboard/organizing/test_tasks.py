@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import Task
+from leaderboard.models import Phase, Task
 from tests.leaderboard.campaign import errors
 
 SETTINGS = {
@@ -32,13 +32,13 @@ def test_the_form_for_a_new_task_suggests_a_daily_quota(campaign):
     for slug, typed, quota in (("kept", "5", 5), ("cleared", "", None)):
         fields = {"title": "T", "slug": slug, "visibility": "public", "quota_daily": typed}
         campaign.post("olga", "/new-task/", **fields)
-        assert Task.objects.get(slug=slug).quota_daily == quota
+        assert Phase.objects.get(task__slug=slug).quota_daily == quota
 
 
 def test_a_deadline_anywhere_on_earth_includes_its_whole_minute(campaign):
     dates = {"time_zone": "Etc/GMT+12", "deadline": "2031-03-01T23:59"}
     campaign.post("olga", "/manage/mt/settings/", **SETTINGS | dates)
-    assert Task.objects.get().deadline == datetime(2031, 3, 2, 11, 59, 59, 999_999, UTC)
+    assert Phase.objects.get().deadline == datetime(2031, 3, 2, 11, 59, 59, 999_999, UTC)
     assert "1 Mar 2031, 23:59 (Anywhere on Earth)" in campaign.page("/tasks/mt/")
 
 
@@ -89,5 +89,5 @@ def test_a_refused_title_is_not_shown_as_the_tasks_own(campaign):
 def test_every_setting_is_on_the_page_and_in_the_api(campaign):
     form = campaign.client("olga").get("/manage/mt/settings/").context["form"]
     on_the_page = [field.name for section in form.sections for field in section.fields]
-    assert sorted(on_the_page) == sorted(Task.SETTINGS)
+    assert sorted(on_the_page) == sorted([*Task.SETTINGS, *Phase.RULES])
     assert campaign.api(None, "get", "/mt").json().keys() >= set(Task.SETTINGS)

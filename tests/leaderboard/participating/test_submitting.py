@@ -129,7 +129,7 @@ def test_the_time_of_receipt_decides_the_deadline(campaign):
     campaign.set(deadline=hours(-1))
     assert "The deadline was" in errors(campaign.send("ada", texts.output(0)))
     data = {"file": upload(texts.output(0)), "name": "Just in time"}
-    early = {RECEIVED_AT: campaign.task.deadline}
+    early = {RECEIVED_AT: campaign.phase.deadline}
     assert campaign.client("ada").post("/tasks/mt/en-de/submit/", data, **early).status_code == 302
 
 

@@ -13,7 +13,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Task, TestSet
 from leaderboard.operations import first_operator
-from leaderboard.organizing import baselines, drafts, outside_scores
+from leaderboard.organizing import baselines, drafts, outside_scores, tasks
 from leaderboard.organizing.corpora import drawing, files, overlap, samples
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import result_emails
@@ -35,7 +35,7 @@ PHASES = {
     "open without scores": HIDING | {"board": "none"},
     "closed": HIDING | {"deadline": -1, "results_at": 1},
     "results": HIDING | {"deadline": -2, "results_at": -1, "releases_data": False},
-    "released": HIDING | {"deadline": -2, "results_at": -1},
+    "released": HIDING | {"deadline": -2, "results_at": -1, "stays_open": True},
 }
 OVER = ("results", "released")
 
@@ -95,6 +95,7 @@ PAGES = {
             *("manage-team", "new-draft", "draft", "draft-columns", "new-corpus", "corpus"),
             *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
+            *("new-phase", "phase-settings"),
         ],
         ORGANIZER,
     ),
@@ -103,7 +104,7 @@ API = {
     **dict.fromkeys(
         [
             *("list_tasks", "read_task", "list_findings", "list_test_sets", "read_test_set"),
-            *("read_ranking", "read_overall_ranking"),
+            *("read_ranking", "read_overall_ranking", "list_phases"),
         ],
         ANYONE,
     ),
@@ -116,12 +117,14 @@ API = {
             *("create_task", "change_task", "add_organizer", "reveal_results", "read_log"),
             *("publish_findings", "decide_on_team", "add_test_set", "change_test_set"),
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
+            *("add_phase", "change_phase", "delete_phase"),
         ],
         ORGANIZER,
     ),
 }
 BODIES = {
     "create_task": {"slug": "new", "title": "New"},
+    "add_phase": {"slug": "new", "title": "New"},
     "add_organizer": {"account": "eve"},
     "register_team": {"name": "New"},
     "drop_segments": {"numbers": "3"},
@@ -136,6 +139,8 @@ QUERIES = [
     "q=geheim&figure=domain",
     "q=geheim",
 ]
+# Each route is also asked for the phase that has not opened, and for its test set.
+LATER = "phase=later"
 WITH_QUERIES = (
     *("ranking", "ranking-export", "overall", "overall-export", "versions", "system", "pair"),
     *("agreement", "read_ranking", "read_overall_ranking"),
@@ -194,6 +199,13 @@ def world(campaign, mail_server):
     return c
 
 
+def add_a_later_phase(c):
+    """Add a phase that has not opened, so that its source is one more thing that could leak."""
+    c.add_phase("later", opens_at=hours(100))
+    sources = [f"Forthcoming {line}" for line in texts.sources()]
+    c.add_test_set("later", sources=sources, phase="later")
+
+
 def arguments(c, route):
     pks = {
         "manage-team": c.alpha,
@@ -205,7 +217,7 @@ def arguments(c, route):
     tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
     return {
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
-        **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk},
+        **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
             "a": c.entry.pk,
             "b": c.rival.pk,
@@ -220,7 +232,7 @@ def requests(c):
         path = reverse(name, kwargs={key: arguments(c, name)[key] for key in needed})
 
         def visit(role, query, path=path):
-            response = c.client(role).get(f"{path}?{query}")
+            response = c.client(role).get(address(path, query))
             return c.client(role).post(path) if response.status_code == 405 else response
 
         yield name, PAGES[name], "task" in needed, visit
@@ -235,9 +247,13 @@ def requests(c):
                 options["data"] = FORM | {
                     key: upload(texts.output(1)) for key in ("file", "source")
                 }
-            return getattr(Client(), method)(f"{path}?{query}", **options)
+            return getattr(Client(), method)(address(path, query), **options)
 
         yield name, API[name], "{task}" in template, call
+
+
+def address(path, query):
+    return f"{path.replace('/en-de', '/later') if query == LATER else path}?{query}"
 
 
 def text_of(response):
@@ -267,6 +283,7 @@ def secrets(c, phase):
         "reference": (texts.SECRET + "[0-9]", data(phase)),
         "hidden score": (f'(?<![xy12=]=")(?:{numbers})', ANYONE if phase in OVER else ORGANIZER),
         "anonymous name": ("Aurora|Alpha Lab|Hush-hush", ANYONE if phase in OVER else OWNER),
+        "later source": ("Forthcoming", ORGANIZER),
         "consensus": ("Consensus", data(phase)),
         "invitation": (f"{c.alpha.invitation}", OWNER),
         "split's secret": (c.test_set.split.secret, NO_ONE),
@@ -277,8 +294,9 @@ def secrets(c, phase):
 def test_each_role_reaches_only_what_it_may(world, phase):
     c = world
     c.set(**{k: hours(v) if type(v) is int else v for k, v in PHASES[phase].items()})
+    add_a_later_phase(c)
     if phase in OVER:
-        publishing.publish(c.users["olga"], c.task)
+        publishing.publish(c.users["olga"], c.phase)
     work()
     sees_task = {"draft": ORGANIZER, "by invitation": OWNER | {"bob"}}.get(phase, ANYONE)
     kept, seen, faults = secrets(c, phase), set(), []
@@ -290,7 +308,8 @@ def test_each_role_reaches_only_what_it_may(world, phase):
             usual = "part=all" if (role, phase) == ("olga", "open without scores") else ""
             # Organizers may see it all, and eve knows nothing that bob does not.
             more = {"olga": QUERIES[:2], "eve": []}.get(role, QUERIES)
-            for query in [usual, *(more if name in WITH_QUERIES else ())]:
+            later = [LATER] if of_task and role in ("bob", "olga") else []
+            for query in [usual, *later, *(more if name in WITH_QUERIES else ())]:
                 with transaction.atomic():
                     events = Event.objects.count()
                     response = call(role, query)
@@ -335,7 +354,7 @@ def test_equal_anonymous_entries_are_not_ordered_by_their_names(campaign):
 
 
 def test_an_organizer_of_another_task_is_an_outsider_here(entered):
-    entered.users["eve"].organized_tasks.add(Task.objects.create(slug="own", title="Own"))
+    entered.users["eve"].organized_tasks.add(tasks.create(None, Task(slug="own", title="Own")))
     client = entered.client("eve")
     assert client.get("/manage/mt/").status_code == 403
     assert client.get(f"/manage/own/teams/{entered.alpha.pk}/").status_code == 404

@@ -33,7 +33,7 @@ def test_entries_are_frozen_at_the_deadline(entered):
 def test_a_change_of_entries_goes_by_the_time_of_receipt(entered, prefix, action, field):
     entered.set(deadline=hours(-1))
     path = f"{prefix}/submissions/{entered.first.pk}/{action}"
-    for received_at, is_taken in ((hours(0), False), (entered.task.deadline, True)):
+    for received_at, is_taken in ((hours(0), False), (entered.phase.deadline, True)):
         entered.client("ada").post(path, headers=entered.token("ada"), **{RECEIVED_AT: received_at})
         entered.first.refresh_from_db()
         assert getattr(entered.first, field) == is_taken

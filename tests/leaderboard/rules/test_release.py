@@ -2,7 +2,6 @@
 
 import pytest
 
-from leaderboard.models import Task
 from leaderboard.rules import access
 from tests import texts
 from tests.leaderboard.campaign import errors, hours
@@ -14,7 +13,7 @@ REOPENED = "Opened submissions again, with the references out."
 @pytest.fixture
 def released(entered):
     entered.set(releases_data=True, deadline=hours(-1))
-    assert access.data_is_released(entered.task)
+    assert access.data_is_released(entered.phase)
     return entered
 
 
@@ -68,7 +67,7 @@ def test_the_settings_page_asks_only_once_the_task_has_ended(entered):
     assert "references are released" in errors(refused)
     assert "Nothing was saved. See the message under: Deadline" in main_text(refused.text)
     entered.post("olga", path, **values, reopen_after_release="on")
-    assert Task.objects.get().deadline.year == 2099
+    assert released.phase.deadline.year == 2099
     assert extend(entered, "2099-02-01T00:00Z").status_code == 200
 
 

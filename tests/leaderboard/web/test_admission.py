@@ -14,6 +14,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from leaderboard.accounts import tokens
 from leaderboard.config import restore_lock
 from leaderboard.models import ApiToken, Task
+from leaderboard.organizing import tasks
 from leaderboard.web.api.root import api
 from leaderboard.web.body_limits import FILE_ROUTES
 from tests import texts
@@ -52,7 +53,7 @@ def declare(campaign, by, path, size, method="POST", **headers):
 
 
 def test_each_route_has_its_limit_and_its_senders(campaign):
-    campaign.users["eve"].organized_tasks.add(Task.objects.create(slug="own", title="Own"))
+    campaign.users["eve"].organized_tasks.add(tasks.create(None, Task(slug="own", title="Own")))
     design = "/manage/mt/test-sets/en-de/design/"
     expected = {
         (None, "/accounts/login/", 1000): "read",

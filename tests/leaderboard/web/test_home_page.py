@@ -3,6 +3,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from leaderboard.models import Submission, Task, Team, TestSet
+from leaderboard.organizing import tasks
 from leaderboard.rules import schedule
 from tests.leaderboard.campaign import hours
 
@@ -13,18 +14,18 @@ def home(campaign, by=None):
 
 def add_test_sets(task, count):
     split = task.splits.create(units=[0], scored_units=1)
+    shared = {"task": task, "phase": task.phases.get(), "split": split, "segment_count": 1}
     TestSet.objects.bulk_create(
-        TestSet(task=task, slug=f"set-{n}", title=f"Set {n}", segment_count=1, split=split)
-        for n in range(count)
+        TestSet(slug=f"set-{n}", title=f"Set {n}", **shared) for n in range(count)
     )
 
 
-def test_a_task_shows_its_state_and_its_deadline_in_every_phase(campaign):
+def test_a_task_shows_its_state_and_its_deadline_at_every_stage(campaign):
     assert "Open 1 test set · 0 entries No deadline" in home(campaign)
 
     campaign.set(opens_at=hours(1), deadline=hours(2))
-    task = campaign.task
-    opening, deadline = schedule.written(task.opens_at, task), schedule.written(task.deadline, task)
+    task, phase = campaign.task, campaign.phase
+    opening, deadline = (schedule.written(date, task) for date in (phase.opens_at, phase.deadline))
     assert f"Upcoming 1 test set · 0 entries Opening: {opening}" in home(campaign)
     assert f"Deadline: {deadline}" in home(campaign)
 
@@ -33,7 +34,7 @@ def test_a_task_shows_its_state_and_its_deadline_in_every_phase(campaign):
 
     campaign.set(deadline=hours(-2))
     passed = (
-        f"1 test set · 0 entries The deadline was {schedule.written(campaign.task.deadline, task)}"
+        f"1 test set · 0 entries The deadline was {schedule.written(campaign.phase.deadline, task)}"
     )
     assert f"Closed {passed}" in home(campaign)
 
@@ -54,7 +55,7 @@ def test_the_size_counts_only_what_the_rankings_show(entered):
 
 
 def test_a_draft_and_its_size_show_only_to_its_organizers(entered):
-    Task.objects.create(slug="new", title="Another task")
+    tasks.create(None, Task(slug="new", title="Another task"))
     Task.objects.filter(slug="mt").update(visibility="draft")
     assert "Open Draft 1 test set · 2 teams · 3 entries" in home(entered, "olga")
     assert "Another task Open No test set yet" in home(entered)
@@ -72,6 +73,6 @@ def test_more_tasks_take_no_more_queries(entered, django_assert_num_queries):
         home(entered)
     query_count = len(with_one_task)
     for number in range(5):
-        add_test_sets(Task.objects.create(slug=f"task-{number}", title="More"), 3)
+        add_test_sets(tasks.create(None, Task(slug=f"task-{number}", title="More")), 3)
     with django_assert_num_queries(query_count):
         assert home(entered).count("3 test sets") == 5

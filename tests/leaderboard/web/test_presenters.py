@@ -4,9 +4,9 @@ import pytest
 from django.http import QueryDict
 from django.template import Context, Template
 
-from leaderboard.models import Task
+from leaderboard.models import Phase, Task
 from leaderboard.results.labels import Label
-from leaderboard.web.presenters import task_parts, wording
+from leaderboard.web.presenters import phase_parts, wording
 from leaderboard.web.presenters.bylines import byline
 from leaderboard.web.presenters.elements import with_params
 from tests import texts
@@ -53,7 +53,8 @@ def test_a_byline_says_only_what_the_name_does_not(label, team, tags):
     ],
 )
 def test_quotas_are_put_in_words(total, daily, words):
-    assert task_parts.quotas_in_words(Task(quota_total=total, quota_daily=daily)) == words
+    phase = Phase(task=Task(), quota_total=total, quota_daily=daily)
+    assert phase_parts.quotas_in_words(phase) == words
 
 
 def test_a_check_by_htmx_is_answered_with_its_notices_alone(campaign):

@@ -1,25 +1,26 @@
 import pytest
 from django.db import connection
-from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Part, TestSet, TestSetRanking
+from leaderboard.web.presenters import task_parts
 from tests import texts
 from tests.leaderboard.campaign import hours, work
 
 
-def result_links(campaign):
-    return render_to_string("tasks/result_links.html", {"task": campaign.task})
+def result_links(campaign, phase=None):
+    phase = phase or campaign.phase
+    return " ".join(link.url for link in task_parts.result_links(phase))
 
 
 def test_the_overall_ranking_is_linked_only_where_there_can_be_one(campaign):
-    assert not result_links(campaign).strip()
+    assert not result_links(campaign)
     campaign.add_test_set("en-cs", metrics=["chrf"])
-    assert 'href="/overall/mt/"' in result_links(campaign)
+    assert result_links(campaign) == "/overall/mt/"
     campaign.add_test_set("en-is", metrics=["bleu"])
-    assert not result_links(campaign).strip()
+    assert not result_links(campaign)
 
 
 def test_the_latest_findings_are_linked_once_they_are_built(entered, django_assert_num_queries):
@@ -31,8 +32,9 @@ def test_the_latest_findings_are_linked_once_they_are_built(entered, django_asse
     entered.post("olga", "/manage/mt/publish")
     assert "/findings/mt/1/" in result_links(entered)
     work()
+    phase = entered.phase
     with django_assert_num_queries(2):
-        links = result_links(entered)
+        links = result_links(entered, phase)
     assert "/findings/mt/2/" in links and "/findings/mt/1/" not in links
 
 
@@ -75,7 +77,7 @@ def test_the_overall_result_comes_before_the_description(won):
 @pytest.mark.parametrize("by", [None, "ada", "olga"])
 def test_no_leader_is_named_until_hidden_scores_are_out(won, by):
     won.set(board="none", results_at=hours(1))
-    assert TestSetRanking.objects.exists() and won.task.overall_rankings.exists()
+    assert TestSetRanking.objects.exists() and won.phase.overall_rankings.exists()
     text = task_page(won, by)
     assert "shows no scores until" in text
     assert "wins" not in text and "Aurora" not in text
