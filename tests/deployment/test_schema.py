@@ -7,6 +7,7 @@ CONFIGURATION = """\
 "path.test_set" = "en-de"
 "path.submission" = 1
 "path.team" = 1
+"path.phase" = "main"
 """
 # Left out: that all which fits the schema is accepted. Deadlines and file contents are not in it.
 CHECKS = (
@@ -32,4 +33,6 @@ def test_schemathesis_finds_no_fault(embedded):
         check=False,
     )
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "Tested: 29" in result.stdout and "Traceback" not in embedded.logs
+    paths = embedded.http.get("/api/v1/openapi.json").json()["paths"]
+    operation_count = sum(map(len, paths.values()))
+    assert f"Tested: {operation_count}" in result.stdout and "Traceback" not in embedded.logs
