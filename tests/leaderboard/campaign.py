@@ -68,7 +68,7 @@ class Campaign:
     @property
     def phase(self):
         """The phase that the task began with."""
-        return Phase.objects.get(task=self.task, slug="main")
+        return self.task.phases.get(slug="main")
 
     def add_phase(self, slug, **settings):
         phase = Phase(task=self.task, slug=slug, title=slug.capitalize(), **settings)

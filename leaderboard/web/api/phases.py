@@ -45,18 +45,18 @@ class MayReopen(Change):
         return self.model_dump(exclude_unset=True, exclude={"reopen_after_release"})
 
 
-class _PhaseSettings(PhaseRules):
+class PhaseSettings(PhaseRules):
     slug: Slug = like(Phase, "slug")
     title: Line = like(Phase, "title")
     official: bool = like(Phase, "official")
     missing_counts_as_worst: bool = like(Phase, "missing_counts_as_worst")
 
 
-class PhaseSettings(MayReopen, _PhaseSettings):
+class ChangeOfPhase(MayReopen, PhaseSettings):
     """Only the fields that are given change."""
 
 
-class NewPhase(_PhaseSettings):
+class NewPhase(PhaseSettings):
     slug: Slug = like(Phase, "slug", default=...)
     title: Line = like(Phase, "title", default=...)
 
@@ -91,7 +91,7 @@ def add_phase(request: HttpRequest, task: str, body: NewPhase) -> Status[Phase]:
 
 
 @router.patch(PHASE, **with_token(PhaseInfo))
-def change_phase(request: HttpRequest, task: str, phase: str, body: PhaseSettings) -> Phase:
+def change_phase(request: HttpRequest, task: str, phase: str, body: ChangeOfPhase) -> Phase:
     """For organizers."""
     role = access.organizer(request.user, task)
     return phases.change(

@@ -191,7 +191,7 @@ def test_an_entry_that_the_filter_leaves_out_is_not_called_unscored(entered):
 
 
 def test_a_track_whose_entries_are_all_contrastive_has_no_primary_ones(campaign):
-    campaign.set(tracks=["open", "small"])
+    campaign.set(tracks=["open", "small"], primary_in_each_track=False)
     campaign.submit("ada", "Earlier", track="open")
     campaign.submit("ada", "Later", 0.3, track="small")
     work()
