@@ -7,8 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from scoring.wording import listed
+
 if TYPE_CHECKING:
     from scoring.inference import RankedSystem
+    from scoring.inference.overall import LeftOutSystem
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Credit:
     derived: bool = False
     team_entries: int | None = None  # how many of its team's entries were scored, if that is told
     after_results: bool = False  # it came to a board that stayed open, and is not official
+    system_names: Sequence[str] = ()  # In an overall table a row has its team's name, and these.
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Context:
     credits: Mapping[str, Credit] = field(default_factory=dict)  # by id, also of unranked entries
     notes: Sequence[str] = ()  # sentences that stand beside the ranking on its page
 
-    def credit(self, system: RankedSystem) -> Credit:
+    def credit(self, system: RankedSystem | LeftOutSystem) -> Credit:
         return self.credits.get(system.id) or Credit(system.name)
 
     def has_unranked(self, systems: Sequence[RankedSystem]) -> bool:
@@ -57,15 +61,23 @@ class Context:
     def with_full_names(self, systems: Sequence[RankedSystem]) -> list[RankedSystem]:
         return [replace(system, name=self.credit(system).full_name) for system in systems]
 
-    def columns(self, systems: Sequence[RankedSystem]) -> dict[str, list[str]]:
+    def columns(self, systems: Sequence[RankedSystem | LeftOutSystem]) -> dict[str, list[str]]:
         """Return, by their headings, those columns about the entries that have anything in them."""
         credits = [self.credit(system) for system in systems]
         columns = {
+            "System's name": [listed(credit.system_names, most=3) for credit in credits],
             "Track": [credit.track for credit in credits],
             "Kind": [self.mark(credit) for credit in credits],
             "Team's entries": [str(credit.team_entries or "") for credit in credits],
         }
         return {heading: cells for heading, cells in columns.items() if any(cells)}
+
+    def small_print(self, system: RankedSystem | LeftOutSystem) -> str:
+        """Return what the `columns` would say of one system, for a table with no room for them."""
+        credit = self.credit(system)
+        tries = f"team's entries: {credit.team_entries}" if credit.team_entries else ""
+        facts = listed(credit.system_names, most=3), credit.track, self.mark(credit), tries
+        return ", ".join(filter(None, facts))
 
     def mark(self, credit: Credit) -> str:
         """Return the word that marks an entry's kind, or nothing for a team's primary one."""

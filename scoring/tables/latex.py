@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from scoring.tables.table import Table, column_widths, padded
@@ -15,16 +16,34 @@ _NARROWEST_WRAPPED = 12
 _PAGE_HEIGHT, _RULE_HEIGHT = 43, 0.42
 _CAPTION_LINE = 74  # characters
 _TIGHTER = r"\small\setlength{\tabcolsep}{4pt}"
+# A dense table has smaller print, narrower gaps, and these widths for names and for headings.
+_DENSE = r"\footnotesize\setlength{\tabcolsep}{3pt}"
+_DENSE_LINE, _DENSE_GAP = 80, 1.5
+_DENSE_NAME, _DENSE_HEADING = 20, 6
+_BOLD_WIDENS = 1.1
+_MOST_FLOATS_HELD_BACK = 16
 _BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
 
 
 def blocks(tables: Sequence[Table]) -> list[list[str]]:
     """Return a comment on what the tables need, and then the lines of each float."""
     floats = [lines for table in tables for lines in _floats(table)]
+    for lines in floats[_MOST_FLOATS_HELD_BACK - 1 :: _MOST_FLOATS_HELD_BACK]:
+        lines.append(r"\clearpage")
     needs = r"% Needs \usepackage{booktabs}"
     if any(_BEYOND_LATIN.search(line) for lines in floats for line in lines):
         needs += ", and XeLaTeX or LuaLaTeX with a font that has all of its letters"
     return [[needs], *floats]
+
+
+def fits_densely(table: Table) -> bool:
+    """Say whether a dense table is narrow enough for the page."""
+    wrap_at = _wrapped_columns(table)
+    needed = 0.0
+    for column, cells in enumerate(column_widths(table.rows)):
+        heading = max(map(width, _heading_lines(table, column)), default=0)
+        needed += wrap_at.get(column, max(heading, cells * _BOLD_WIDENS)) + _DENSE_GAP
+    return needed <= _DENSE_LINE
 
 
 def _floats(table: Table) -> Iterator[list[str]]:
@@ -34,20 +53,39 @@ def _floats(table: Table) -> Iterator[list[str]]:
         [_cell(table, row, column, wrap_at.get(column)) for column in range(len(table.header))]
         for row in range(len(table.rows))
     ]
-    all_cells = padded([list(map(for_latex, table.header)), *cells], table.align)
+    headings = [_heading(table, column) for column in range(len(table.header))]
+    all_cells = padded([headings, *cells], table.align)
     header, *rows = (" & ".join(row) + r" \\" for row in all_cells)
+    environment, size = (
+        ("table*", _DENSE) if table.dense else ("table", _TIGHTER if wrap_at else "")
+    )
     for number, own_rows in enumerate(_rows_by_float(table, wrap_at)):
-        lines = [r"\begin{table}", rf"\centering{_TIGHTER if wrap_at else ''}"]
+        lines = [rf"\begin{{{environment}}}", rf"\centering{size}"]
         lines += [rf"\begin{{tabular}}{{{table.align}}}", r"\toprule", header, r"\midrule"]
         for row in own_rows:
             if row in table.rules and row != own_rows[0]:
                 lines.append(r"\midrule")
             lines.append(rows[row])
         caption = _caption(table) if number == 0 else for_latex(f"{_title(table)}, continued.")
-        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
+        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}"]
+        lines.append(rf"\end{{{environment}}}")
         if number > 0:
             lines.append(r"\clearpage")  # LaTeX can hold back only a few dozen floats.
         yield lines
+
+
+def _heading_lines(table: Table, column: int) -> list[str]:
+    """Return a heading, which in a dense table is broken so as not to widen its column."""
+    heading = table.header[column]
+    if not table.dense:
+        return [heading]
+    return textwrap.wrap(heading, max([_DENSE_HEADING, *(len(row[column]) for row in table.rows)]))
+
+
+def _heading(table: Table, column: int) -> str:
+    lines = list(map(for_latex, _heading_lines(table, column)))
+    stacked = r"\\".join(lines)
+    return rf"\shortstack[{table.align[column]}]{{{stacked}}}" if len(lines) > 1 else stacked
 
 
 def _wrapped_columns(table: Table) -> dict[int, int]:
@@ -57,6 +95,10 @@ def _wrapped_columns(table: Table) -> dict[int, int]:
     """
     widths = column_widths([table.header, *table.rows])
     has_small_print = {column for _, column in table.small_print}
+    if table.dense:
+        too_wide = {column for column, size in enumerate(widths) if size > _DENSE_NAME}
+        names = {column for column in too_wide if table.align[column] == "l"}
+        return dict.fromkeys(names | has_small_print, _DENSE_NAME)
     needed = sum(widths) + _GAP * len(widths)
     if needed <= _LINE and not has_small_print:
         return {}
@@ -79,8 +121,10 @@ def _cell(table: Table, row: int, column: int, wrap_at: int | None) -> str:
     if wrap_at is None:
         return text
     if small_print := table.small_print.get((row, column)):
-        text += rf"\par{{\footnotesize {for_latex(small_print)}}}"
-    return rf"\parbox[t]{{{wrap_at / _SMALL_LINE:.2f}\linewidth}}{{\raggedright {text}\strut}}"
+        size = "scriptsize" if table.dense else "footnotesize"
+        text += rf"\par{{\{size} {for_latex(small_print)}}}"
+    share = wrap_at / (_DENSE_LINE if table.dense else _SMALL_LINE)
+    return rf"\parbox[t]{{{share:.2f}\linewidth}}{{\raggedright {text}\strut}}"
 
 
 def _rows_by_float(table: Table, wrap_at: dict[int, int]) -> list[list[int]]:

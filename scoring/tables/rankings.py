@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.inference.overall import LeftOutSystem
 from scoring.inference.wording import GLOSSARY
 from scoring.presentation.bars import (
     WHAT_A_BAR_MEANS,
@@ -15,12 +16,13 @@ from scoring.presentation.bars import (
 )
 from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
+from scoring.presentation.overall import NO_SCORE
 from scoring.tables import drawings
 from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
 from scoring.tables.table import Table
 
-_NAME_COLUMN, _SCORE_COLUMN = 1, 2
+NAME_COLUMN, SCORE_COLUMN = 1, 2
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
 
@@ -46,31 +48,31 @@ def format_rankings(
     `pairs` adds the head-to-head tables. CSV holds one table, so there they replace the ranking.
     """
     if format == "json":
-        scope = {"scope": vars(context.scope), "notes": context.notes} if context.scope else {}
-        return write_json({"rankings": [ranking.as_dict() for ranking in rankings], **scope})
+        as_json = [ranking.as_dict() for ranking in rankings]
+        return write_json({"rankings": as_json, **scope_as_json(context)})
     if format == "csv":
         return pairs_as_csv(rankings, context) if pairs else systems_as_csv(rankings, context)
     return write_tables(_tables(rankings, format, pairs, columns, context), format, columns)
+
+
+def scope_as_json(context: Context) -> dict[str, object]:
+    """Return the keys that a site's download has beside its rankings."""
+    return {"scope": vars(context.scope), "notes": context.notes} if context.scope else {}
 
 
 def _tables(
     rankings: Sequence[Ranking], format: str, pairs: bool, columns: int, context: Context
 ) -> list[Table]:
     """Return the tables of all the rankings, with the notes that explain them."""
-    notes = [[*context.notes, *_notes(ranking, format)] for ranking in rankings]
+    notes = [[*context.notes, *ranking_notes(ranking, format)] for ranking in rankings]
     tables = []
     for number, ranking in enumerate(rankings):
-        systems = _systems_table(ranking, context)
+        systems = ranking_table(ranking, format, context)
         if format == "text":
-            systems = drawings.with_bars(systems, ranking)
             systems = drawings.with_intervals(systems, ranking, columns)
-        elif format == "latex":
-            systems = _with_small_print(_with_letters(systems, ranking), ranking, context)
-        else:
-            systems = _with_last_columns(_with_letters(systems, ranking), ranking, context)
         own = [systems]
         if pairs and ranking.pairs:
-            own.append(_pairs_table(ranking, context))
+            own.append(pairs_table(ranking, context))
 
         is_last = number + 1 == len(rankings)
         if format == "latex":
@@ -83,7 +85,30 @@ def _tables(
     return tables
 
 
-def _notes(ranking: Ranking, format: str) -> list[str]:
+def ranking_table(
+    ranking: Ranking, format: str, context: Context, left_out: Sequence[LeftOutSystem] = ()
+) -> Table:
+    """Return a row for each system, with its ties in the form that the format can show.
+
+    Those that are `left_out` follow under a rule, and have no numbers.
+    """
+    table = _systems_table(ranking, context)
+    table = (drawings.with_bars if format == "text" else _with_letters)(table, ranking)
+    table = _with_left_out(table, left_out, context)
+    systems: list[RankedSystem | LeftOutSystem] = [*ranking.systems, *left_out]
+    if format == "latex":
+        return _with_small_print(table, systems, context)
+    if format == "markdown":
+        # Markdown can draw no rules, so it numbers the groups.
+        groups = [str(system.group) for system in ranking.systems] + [""] * len(left_out)
+        for heading, cells in context.columns(systems).items():
+            table = table.with_column(heading, "l", cells)
+        return table.with_column("Group", "r", groups)
+    return table
+
+
+def ranking_notes(ranking: Ranking, format: str) -> list[str]:
+    """Return the paragraphs that explain a ranking's table and its method."""
     description = ranking.description
     if format == "latex":
         # A caption needs the method, but not the glossary that follows it.
@@ -123,7 +148,7 @@ def _systems_table(ranking: Ranking, context: Context) -> Table:
         align="rlrr",
         rows=rows,
         rules=frozenset(ranking.group_breaks()),
-        bold=frozenset(product(bold_rows, [_NAME_COLUMN, _SCORE_COLUMN])),
+        bold=frozenset(product(bold_rows, [NAME_COLUMN, SCORE_COLUMN])),
         signatures=[ranking.signature],
     )
     counts = [f"{system.segments:,}" for system in systems if isinstance(system, RatedSystem)]
@@ -151,25 +176,25 @@ def _letters(bars: Sequence[Bar]) -> str:
     return " ".join(bar.letter for bar in bars)
 
 
-def _with_last_columns(table: Table, ranking: Ranking, context: Context) -> Table:
-    """Add the columns about the entries, and the groups, as Markdown can draw no rules."""
-    for heading, cells in context.columns(ranking.systems).items():
-        table = table.with_column(heading, "l", cells)
-    return table.with_column("Group", "r", [str(system.group) for system in ranking.systems])
+def _with_left_out(table: Table, left_out: Sequence[LeftOutSystem], context: Context) -> Table:
+    rows = list(table.rows)
+    for system in left_out:
+        row = [""] * len(table.header)
+        row[NAME_COLUMN], row[SCORE_COLUMN] = context.credit(system).full_name, NO_SCORE
+        rows.append(row)
+    rule = {len(table.rows)} if table.rows and left_out else set()
+    return replace(table, rows=rows, rules=table.rules | rule)
 
 
-def _with_small_print(table: Table, ranking: Ranking, context: Context) -> Table:
+def _with_small_print(
+    table: Table, systems: Sequence[RankedSystem | LeftOutSystem], context: Context
+) -> Table:
     """Put what is known about each entry under its name, as paper has no room for more columns."""
-    small_print = {}
-    for row, system in enumerate(ranking.systems):
-        credit = context.credit(system)
-        tries = f"team's entries: {credit.team_entries}" if credit.team_entries else ""
-        if facts := [fact for fact in (credit.track, context.mark(credit), tries) if fact]:
-            small_print[row, _NAME_COLUMN] = ", ".join(facts)
-    return replace(table, small_print=small_print)
+    facts = enumerate(map(context.small_print, systems))
+    return replace(table, small_print={(row, NAME_COLUMN): text for row, text in facts if text})
 
 
-def _pairs_table(ranking: Ranking, context: Context) -> Table:
+def pairs_table(ranking: Ranking, context: Context) -> Table:
     places = ranking.decimals
     names = {system.id: system.name for system in context.with_full_names(ranking.systems)}
     table = Table(

@@ -6,6 +6,7 @@ Programs read these files, so a new column goes at the end.
 from collections.abc import Iterator, Sequence
 
 from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.inference.overall import LeftOutSystem, OverallTable
 from scoring.presentation.bars import Bars
 from scoring.presentation.context import Context
 from scoring.tables.layout import write_csv
@@ -14,6 +15,7 @@ _SYSTEM_COLUMNS = ["group", "rank_best", "rank_worst", "system", "score", "ci_lo
 _PAIR_COLUMNS = ["a", "b", "delta", "wins", "ties", "p", "significant"]
 _METHOD_COLUMNS = ["test", "unit", "units", "correction", "alpha", "resamples", "seed"]
 _TIE_COLUMNS = ["unbeaten", "tied"]
+_OVERALL_COLUMNS = ["left_out", "lacks", "unbeaten_in"]
 # Only a site's downloads have these.
 _CREDIT_COLUMNS = ["id", "team", "track", "contrastive", "baseline", "derived", "team_entries"]
 _SCOPE_COLUMNS = ["filter", "part", "version"]
@@ -23,27 +25,74 @@ _Cells = list[str | float]
 
 def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
     """Write a row for each system of each ranking."""
-    header = ["metric", *_SYSTEM_COLUMNS, "signature", *_METHOD_COLUMNS]
     with_segments = any(map(_has_gaps, rankings))
+    rows = (row for one in rankings for row in _system_rows(one, context, with_segments))
+    return write_csv(_system_header(context, with_segments), rows)
+
+
+def overall_as_csv(tables: Sequence[OverallTable[Ranking]], context: Context) -> str:
+    """Write each table as a ranking with more columns. Those left out have no rank and no mean."""
+    slugs = list(dict.fromkeys(column.slug for table in tables for column in table.columns))
+    header = _system_header(context, with_segments=False)
+    if context.scope:
+        header += ["full_name", "system_names"]
+    header += [*_OVERALL_COLUMNS, *(f"score_{slug}" for slug in slugs)]
+
+    def rows() -> Iterator[_Cells]:
+        for table in tables:
+            ranking = table.ranking
+            starts = _system_rows(ranking, context, with_segments=False)
+            for system, start in zip(ranking.systems, starts, strict=True):
+                yield [*start, *_overall_cells(table, system, slugs, context)]
+            for unranked in table.left_out:
+                start = _left_out_row(ranking, unranked, context)
+                yield [*start, *_overall_cells(table, unranked, slugs, context)]
+
+    return write_csv(header, rows())
+
+
+def _overall_cells(
+    table: OverallTable[Ranking],
+    system: RankedSystem | LeftOutSystem,
+    slugs: Sequence[str],
+    context: Context,
+) -> _Cells:
+    credit = context.credit(system)
+    names = [credit.full_name, " | ".join(credit.system_names)] if context.scope else []
+    own = list(zip(table.columns, table.cells[system.id], strict=True))
+    lacks = " ".join(column.slug for column, cell in own if cell.missing)
+    unbeaten_in = " ".join(column.slug for column, cell in own if cell.unbeaten)
+    scores = {column.slug: cell.score for column, cell in own if cell.score is not None}
+    is_left_out = isinstance(system, LeftOutSystem)
+    return [*names, is_left_out, lacks, unbeaten_in, *(scores.get(slug, "") for slug in slugs)]
+
+
+def _system_header(context: Context, with_segments: bool) -> list[str]:
+    header = ["metric", *_SYSTEM_COLUMNS, "signature", *_METHOD_COLUMNS]
     if with_segments:
         header.append("segments")
     header += _TIE_COLUMNS
     if context.scope:
-        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS, "notes"]
-    notes = [" ".join(context.notes)] if context.scope else []
+        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS, "notes", "after_results"]
+    return header
 
-    def rows() -> Iterator[_Cells]:
-        for ranking in rankings:
-            settings = _settings(ranking)
-            for system, bars in zip(ranking.systems, Bars.of(ranking).by_row, strict=True):
-                row: _Cells = [ranking.metric, system.group, *system.rank, system.name]
-                row += [system.score, *system.ci, *settings]
-                if with_segments:
-                    row.append(system.segments if isinstance(system, RatedSystem) else "")
-                row += [system.unbeaten, " ".join(bar.letter for bar in bars)]
-                yield [*row, *_credit(system, context), *_scope(context), *notes]
 
-    return write_csv(header, rows())
+def _system_rows(ranking: Ranking, context: Context, with_segments: bool) -> Iterator[_Cells]:
+    settings = _settings(ranking)
+    for system, bars in zip(ranking.systems, Bars.of(ranking).by_row, strict=True):
+        row: _Cells = [ranking.metric, system.group, *system.rank, system.name]
+        row += [system.score, *system.ci, *settings]
+        if with_segments:
+            row.append(system.segments if isinstance(system, RatedSystem) else "")
+        row += [system.unbeaten, " ".join(bar.letter for bar in bars)]
+        yield [*row, *_from_the_site(system, context)]
+
+
+def _left_out_row(ranking: Ranking, system: LeftOutSystem, context: Context) -> _Cells:
+    row: _Cells = [ranking.metric]
+    row += [system.name if column == "system" else "" for column in _SYSTEM_COLUMNS]
+    row += [*_settings(ranking), False, ""]
+    return [*row, *_from_the_site(system, context)]
 
 
 def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
@@ -77,7 +126,7 @@ def _has_gaps(ranking: Ranking) -> bool:
     return any(isinstance(system, RatedSystem) for system in ranking.systems)
 
 
-def _credit(system: RankedSystem, context: Context) -> _Cells:
+def _credit(system: RankedSystem | LeftOutSystem, context: Context) -> _Cells:
     if context.scope is None:
         return []
     credit = context.credit(system)
@@ -88,6 +137,13 @@ def _credit(system: RankedSystem, context: Context) -> _Cells:
 def _scope(context: Context) -> _Cells:
     scope = context.scope
     return [scope.filter, scope.part, scope.version] if scope else []
+
+
+def _from_the_site(system: RankedSystem | LeftOutSystem, context: Context) -> _Cells:
+    if context.scope is None:
+        return []
+    notes, after_results = " ".join(context.notes), context.credit(system).after_results
+    return [*_credit(system, context), *_scope(context), notes, after_results]
 
 
 def _settings(ranking: Ranking) -> _Cells:

@@ -20,11 +20,28 @@ class Table:
     opening: Sequence[str] = ()  # paragraphs between the title and the table
     bold: frozenset[Cell] = frozenset()  # A terminal does without.
     small_print: Mapping[Cell, str] = field(default_factory=dict)  # under a cell, only in LaTeX
+    dense: bool = False  # It has so many columns that LaTeX sets it smaller, across the page.
 
     def with_column(self, heading: str, align: str, cells: Sequence[str]) -> "Table":
         """Return this table with one more column on its right."""
         rows = [[*row, cell] for row, cell in zip(self.rows, cells, strict=True)]
         return replace(self, header=[*self.header, heading], align=self.align + align, rows=rows)
+
+    def only(self, columns: Sequence[int]) -> "Table":
+        """Return this table with only these columns, in this order."""
+        moved = {old: new for new, old in enumerate(columns)}
+        return replace(
+            self,
+            header=[self.header[column] for column in columns],
+            align="".join(self.align[column] for column in columns),
+            rows=[[row[column] for column in columns] for row in self.rows],
+            bold=frozenset((row, moved[old]) for row, old in self.bold if old in moved),
+            small_print={
+                (row, moved[old]): text
+                for (row, old), text in self.small_print.items()
+                if old in moved
+            },
+        )
 
 
 def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
