@@ -17,6 +17,7 @@ _MODULES = {
     "restore": "restore",
     "score": "offline.score",
     "rank": "offline.rank",
+    "overall": "offline.overall",
     "compare": "offline.compare",
     "check": "offline.check",
     "sample": "offline.sample",

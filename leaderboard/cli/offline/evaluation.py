@@ -135,7 +135,12 @@ def file_options(command: Command) -> Command:
 
 def run_options(command: Command) -> Command:
     """Pass the command `format`, `jobs` and `selection`."""
-    return with_options(_RUN_OPTIONS, selection_options(command))
+    return output_options(selection_options(command))
+
+
+def output_options(command: Command) -> Command:
+    """Pass the command `format` and `jobs`."""
+    return with_options(_RUN_OPTIONS, command)
 
 
 def evaluate(
@@ -144,8 +149,12 @@ def evaluate(
     metrics: list[Metric],
     options: MetricOptions,
     jobs: int | None = None,
+    about: str = "",
 ) -> Evaluation:
-    """Read the files, warn of what looks wrong in them, and score every system."""
+    """Read the files, warn of what looks wrong in them, and score every system.
+
+    `about` starts each warning, for a command that reads several test sets.
+    """
     if not files.references:
         raise click.UsageError("Missing option '-r' / '--reference'.")
     systems = _systems_or_standard_input(files)
@@ -160,7 +169,7 @@ def evaluate(
         *_text_warnings(test_set, outputs, options),
     ]
     for warning in warnings:
-        warn(warning)
+        warn(f"{about}: {warning}" if about else warning)
     return _score(test_set, outputs, metrics, jobs)
 
 

@@ -1,5 +1,7 @@
 """What `deadheat rank --segment-scores` ranks: a table of scores that were made elsewhere."""
 
+from dataclasses import dataclass
+
 from leaderboard.cli.offline.console import progress, warn
 from scoring.errors import InputError
 from scoring.formats import File, Limits
@@ -16,10 +18,39 @@ from scoring.metrics.mean import Mean, to_statistics
 _MOST_FULL_SYSTEMS = 50
 
 
+@dataclass(frozen=True)
+class ScoresFile:
+    """What a table of scores holds, as statistics."""
+
+    metric: Mean
+    entries: list[Entry]
+    documents: list[str] | None
+    places: dict[str, int]  # each segment's row of the statistics
+
+    @property
+    def signature(self) -> str:
+        return self.metric.signature_of(entry.statistics for entry in self.entries)
+
+
 def rank_table(
     path: str, name: str | None, higher_is_better: bool, docs: str | None, method: Method
 ) -> Ranking:
     """Rank the systems of the table at `path`. `docs` is the path of a file of document ids."""
+    table = read_scores(path, name, higher_is_better, docs)
+    with progress(f"Ranking by {table.metric.name}") as report:
+        return rank_ratings(
+            table.metric,
+            table.entries,
+            signature=table.signature,
+            documents=table.documents,
+            method=method,
+            progress=report,
+        )
+
+
+def read_scores(
+    path: str, name: str | None, higher_is_better: bool, docs: str | None
+) -> ScoresFile:
     limits = Limits.from_environment()
     file = File.from_path(path)
     ratings = read_ratings(file, limits=limits)
@@ -38,12 +69,4 @@ def rank_table(
         Entry(system, system, to_statistics(scores, places, len(places)))
         for system, scores in ratings.scores.items()
     ]
-    with progress(f"Ranking by {name}") as report:
-        return rank_ratings(
-            metric,
-            entries,
-            signature=metric.signature_of(entry.statistics for entry in entries),
-            documents=documents,
-            method=method,
-            progress=report,
-        )
+    return ScoresFile(metric, entries, documents, places)
