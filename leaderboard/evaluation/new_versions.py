@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
@@ -85,22 +86,39 @@ def build_on_latest(test_set: TestSet, prepare_change: Callable[[Version], Store
     If another version came meanwhile, the change is prepared again. Of two changes at once, the
     second therefore builds on the first.
     """
+    build_on_each([test_set], prepare_change)
+    return test_set.version
+
+
+def build_on_each(test_sets: Sequence[TestSet], prepare_change: Callable[[Version], Store]) -> None:
+    """Do as `build_on_latest` does for some test sets of one task, and change all of them or none.
+
+    The task's lock is taken first, so that a change may also move a test set to another phase.
+    """
     while True:
-        latest = _latest(test_set)
-        store_change = prepare_change(latest)
+        before = [_latest(test_set) for test_set in test_sets]
+        stores = [prepare_change(latest) for latest in before]
         with transaction.atomic():
-            try:
-                locks.lock(test_set)
-            except TestSet.DoesNotExist:
-                raise _deleted_meanwhile() from None
-            if _identity(_latest(test_set)) == _identity(latest):
-                store_change()
-                return test_set.version
+            _lock(test_sets)
+            now = [_latest(test_set) for test_set in test_sets]
+            if list(map(_identity, now)) == list(map(_identity, before)):
+                for store_change in stores:
+                    store_change()
+                return
 
 
 def warnings_about(text: formats.TestSetText, lang: str) -> list[str]:
     """Return what the organizers should know about their files and references, each once."""
     return list(dict.fromkeys([*text.warnings, *formats.check_references(text, lang=lang)]))
+
+
+def _lock(test_sets: Sequence[TestSet]) -> None:
+    try:
+        locks.lock(test_sets[0].task)
+        for test_set in test_sets:
+            locks.lock(test_set)
+    except ObjectDoesNotExist:
+        raise _deleted_meanwhile() from None
 
 
 def _latest(test_set: TestSet) -> Version:

@@ -23,10 +23,25 @@ TextEdit = Callable[[formats.TestSetText], formats.TestSetText]
 
 
 def upload_reference(
-    user: User, test_set: TestSet, file: formats.File, replaces: int | None, reason: str = ""
+    user: User,
+    test_set: TestSet,
+    file: formats.File,
+    replaces: int | None,
+    reason: str = "",
+    *,
+    drop_blank: bool = False,
 ) -> Version:
-    """Add the references in `file`, or put its one reference in the place of number `replaces`."""
+    """Add the references in `file`, or put its one reference in the place of number `replaces`.
+
+    With `drop_blank`, the segments whose references are then all blank are no longer scored.
+    """
     uploaded = _read_references(test_set, file)
+
+    def correct(edit: TextEdit, what: str) -> Version:
+        def edit_and_drop(text: formats.TestSetText) -> formats.TestSetText:
+            return formats.drop_blank_segments(edit(text))
+
+        return _correct(user, test_set, edit_and_drop if drop_blank else edit, what, reason)
 
     def add(text: formats.TestSetText) -> formats.TestSetText:
         references = [*text.references, *uploaded.references]
@@ -38,7 +53,7 @@ def upload_reference(
         return replace(text, references=references, scored=scored, warnings=uploaded.warnings)
 
     if replaces is None:
-        return _correct(user, test_set, add, "Added a reference.", reason)
+        return correct(add, "Added a reference.")
 
     def swap(text: formats.TestSetText) -> formats.TestSetText:
         _require_reference(text, replaces)
@@ -48,7 +63,7 @@ def upload_reference(
         references[replaces - 1] = uploaded.references[0]
         return replace(text, references=references, warnings=uploaded.warnings)
 
-    return _correct(user, test_set, swap, f"Replaced reference {replaces}.", reason)
+    return correct(swap, f"Replaced reference {replaces}.")
 
 
 def edit_reference(

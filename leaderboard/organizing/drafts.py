@@ -28,7 +28,7 @@ def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: b
     ]
     uploaded = _as_files(rows)
     if not choose and formats.preview(uploaded.source, limits=settings.LIMITS) is None:
-        _read(uploaded, formats.Selection())
+        read_files(uploaded, formats.Selection())
         draft.selection = asdict(formats.Selection())
     with transaction.atomic():
         draft.save()
@@ -49,12 +49,15 @@ def select(draft: Draft, selection: formats.Selection) -> None:
 
 
 def read(draft: Draft) -> formats.TestSetText:
-    return _read(_files(draft), formats.Selection(**(draft.selection or {})))
+    return read_files(_files(draft), formats.Selection(**(draft.selection or {})))
 
 
-def confirm(user: User, draft: Draft, test_set: TestSet, metrics: MetricChoice) -> None:
+def confirm(
+    user: User, draft: Draft, test_set: TestSet, metrics: MetricChoice, *, drop_blank: bool = False
+) -> None:
     """Make the test set from the draft's files, which are then deleted."""
-    first_version = testsets.prepare(test_set, read(draft), metrics)
+    text = formats.drop_blank_segments(read(draft)) if drop_blank else read(draft)
+    first_version = testsets.prepare(test_set, text, metrics)
     with transaction.atomic():
         deleted, _ = Draft.objects.filter(pk=draft.pk).delete()
         if not deleted:
@@ -62,7 +65,8 @@ def confirm(user: User, draft: Draft, test_set: TestSet, metrics: MetricChoice) 
         testsets.store(user, test_set, first_version)
 
 
-def _read(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.TestSetText:
+def read_files(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.TestSetText:
+    """Read the files of one test set, and refuse them if they hold no source."""
     text = formats.read_test_set(
         files.source, files.references, files.documents, selection=selection, limits=settings.LIMITS
     )

@@ -1,4 +1,4 @@
-"""Changing a test set's title and languages, its metrics, and how its systems are compared.
+"""Changing a test set's title, languages, phase and metrics, and how its systems are compared.
 
 These functions check only the values that change.
 A bad one raises ValidationError by field, or InputError.
@@ -12,38 +12,121 @@ from leaderboard.evaluation import new_versions, rankings, versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
-from leaderboard.models import Measure, TestSet, User, Version
+from leaderboard.models import Measure, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
-from leaderboard.organizing import corrections
+from leaderboard.organizing import corrections, phases
 from leaderboard.rules import audit, offered_metrics
+from scoring.errors import InputError
+
+ChooseMetrics = Callable[[Version], MetricChoice]
 
 
 def change(
     user: User,
     test_set: TestSet,
     details: Mapping[str, str],
-    choose_metrics: Callable[[Version], MetricChoice],
+    choose_metrics: ChooseMetrics,
     method_changes: Mapping[str, Any],
+    *,
+    phase: Phase | None = None,
+    others: Sequence[TestSet] = (),
 ) -> None:
     """Change all of the settings, or none.
 
     `details` has values for some of `TestSet.DETAILS`, and `method_changes` for some fields of a
-    `Method`. `choose_metrics` is given the latest version.
+    `Method`. `choose_metrics` is given the latest version. The test set moves to `phase`, and the
+    `others` get its metrics and the same changes to the method.
     """
     changed_details = _set_details(test_set, details)
 
+    def as_for_this_one(latest: Version) -> MetricChoice:
+        return _carried_over(choose_metrics(test_set.version), latest)
+
     def prepare(latest: Version) -> Store:
-        store_metrics = prepare_metrics(user, latest, choose_metrics(latest))
+        if latest.test_set != test_set:
+            return _prepare_one_of_many(user, latest, as_for_this_one, method_changes)
+        store_scoring = _prepare_scoring(user, latest, choose_metrics(latest), method_changes)
 
         def store() -> None:
+            if phase:
+                phases.move_test_set(user, test_set, phase)
             _store_details(user, test_set, changed_details)
-            if store_metrics:
-                store_metrics()
-            _change_method(user, test_set, method_changes)
+            store_scoring()
 
         return store
 
-    new_versions.build_on_latest(test_set, prepare)
+    new_versions.build_on_each([test_set, *others], prepare)
+
+
+def change_all(
+    user: User,
+    test_sets: Sequence[TestSet],
+    choose_metrics: ChooseMetrics,
+    method_changes: Mapping[str, Any],
+) -> None:
+    """Change the metrics and the method of all these test sets, or of none.
+
+    Each keeps the outside scores that were uploaded for it.
+    """
+    if not test_sets:
+        raise InputError("There is no test set to change.")
+
+    def choose(latest: Version) -> MetricChoice:
+        return _keeping_outside_scores(choose_metrics(latest), latest)
+
+    new_versions.build_on_each(
+        test_sets, lambda latest: _prepare_one_of_many(user, latest, choose, method_changes)
+    )
+
+
+def to_start_from(test_set: TestSet) -> list[str]:
+    """Return those of the test set's metrics that a new test set can have too."""
+    computed = [one.name for one in test_set.version.measures if kind_of(one).has_scoring_job]
+    return list(filter(offered_metrics.is_offered, computed))
+
+
+def _carried_over(metrics: MetricChoice, latest: Version) -> MetricChoice:
+    """Return one test set's metrics as they suit another, which has its own language."""
+    own = MetricChoice.of(latest)
+    lacking = {
+        name
+        for name, measure in metrics.known.items()
+        if not kind_of(measure).has_scoring_job and name not in own.known
+    }
+    names = [name for name in metrics.names if name not in lacking]
+    options = replace(metrics.options, lang=own.options.lang)
+    return _keeping_outside_scores(replace(own, names=names, options=options), latest)
+
+
+def _keeping_outside_scores(metrics: MetricChoice, latest: Version) -> MetricChoice:
+    """Add the version's outside scores that the choice does not name. An official one stays so."""
+    names = list(metrics.names)
+    for place, measure in enumerate(latest.measures):
+        if not kind_of(measure).has_scoring_job and measure.name not in names:
+            names.insert(0 if place == 0 else len(names), measure.name)
+    return replace(metrics, names=names)
+
+
+def _prepare_one_of_many(
+    user: User, latest: Version, choose_metrics: ChooseMetrics, method_changes: Mapping[str, Any]
+) -> Store:
+    try:
+        return _prepare_scoring(user, latest, choose_metrics(latest), method_changes)
+    except InputError as error:
+        raise InputError(f"Nothing was changed, because of “{latest.test_set}”: {error}") from None
+
+
+def _prepare_scoring(
+    user: User, latest: Version, metrics: MetricChoice, method_changes: Mapping[str, Any]
+) -> Store:
+    store_metrics = prepare_metrics(user, latest, metrics)
+
+    def store() -> None:
+        if store_metrics:
+            store_metrics()
+        _change_method(user, latest.test_set, method_changes)
+
+    return store
 
 
 def prepare_metrics(user: User, latest: Version, metrics: MetricChoice) -> Store | None:

@@ -1,28 +1,27 @@
 """Test sets: their sources, and how organizers add and correct them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
 from typing import Annotated, Self
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import Field
 
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
-from leaderboard.models import TestSet, Version
-from leaderboard.models.validators import MAX_SEED
+from leaderboard.models import TestSet
 from leaderboard.organizing import corrections, outside_scores, testset_settings, testsets
-from leaderboard.rules import access, uploads
+from leaderboard.rules import access, phase_names, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web import downloads
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, TEST_SET, Change, Language, Line, Slug, Text, like
 from leaderboard.web.api.methods import MethodInfo
 from leaderboard.web.api.paging import ConvertedRows, Paging
+from leaderboard.web.api.scoring import MetricInfo, MetricSettings, ScoringSettings
 from scoring import formats
-from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
 router = Router(tags=["Test sets"])
@@ -31,25 +30,24 @@ Reason = Annotated[
     Text, Field(max_length=corrections.LONGEST_REASON, description="Everyone sees it.")
 ]
 
+DropBlank = Annotated[
+    bool, Field(description="Do not score the segments whose references are all blank.")
+]
+
 _A_FILE = {200: {"description": "The file", "content": {"application/octet-stream": {}}}}
-
-
-class MetricInfo(Schema):
-    name: str
-    label: str
-    signature: str
-    higher_is_better: bool
 
 
 class TestSetInfo(Schema):
     slug: str
     title: str
+    phase: str
     source_lang: str
     target_lang: str
     segments: int
     source_formats: list[str]
     version: int
     metrics: list[MetricInfo] = Field(description="The official one first.")
+    metric_options: MetricSettings
     method: MethodInfo
     warnings: list[str] = Field(description="About the references; for organizers alone.")
 
@@ -60,12 +58,14 @@ class TestSetInfo(Schema):
         return cls(
             slug=test_set.slug,
             title=test_set.title,
+            phase=test_set.phase.slug,
             source_lang=test_set.source_lang,
             target_lang=test_set.target_lang,
             segments=test_set.segment_count,
             source_formats=test_set.source_formats,
             version=version.number,
             metrics=[MetricInfo.from_orm(measure) for measure in version.measures],
+            metric_options=MetricSettings.of(version.options),
             method=MethodInfo.from_orm(test_set.method),
             warnings=[*warnings, *version.warnings] if role.organizes else [],
         )
@@ -79,24 +79,21 @@ class NewTestSet(Schema):
     metrics: Text = Field(
         ",".join(DEFAULT_METRICS), description="Parted by commas, the official one first."
     )
+    phase: Slug | None = Field(None, description="Needed if the task has several phases.")
+    drop_blank_references: DropBlank = False
 
 
-class TestSetSettings(Change):
+class TestSetSettings(ScoringSettings):
     """Only the fields that are given change."""
 
     title: Line = like(TestSet, "title")
-    metrics: list[Text] = Field([], description="The official one first.")
-    test: Text = Method.test
-    unit: Text = Method.unit
-    correction: Text = Method.correction
-    alpha: float = Method.alpha
-    resamples: int = Method.resamples
-    seed: int = Field(Method.seed, ge=0, le=MAX_SEED)
+    phase: Slug = Field("", description="It can change until a team has entered the test set.")
 
 
 class NewReference(Schema):
     replaces: int | None = Field(None, description="The number of a reference, from 1.")
     reason: Reason = ""
+    drop_blank_references: DropBlank = False
 
 
 class ScoredSegments(Change):
@@ -117,11 +114,17 @@ def _as_organizer(request: HttpRequest, task: str, test_set: str) -> tuple[Role,
     return role, role.test_set(test_set)
 
 
+def _of_task_or_phase(role: Role, phase: str) -> QuerySet[TestSet]:
+    test_sets = role.task.test_sets.select_related("phase")
+    return test_sets.filter(phase=role.phase_named(phase)) if phase else test_sets
+
+
 @router.get(TASK + "/test-sets", **for_anyone(list[TestSetInfo]))
 @paginate(Paging)
-def list_test_sets(request: HttpRequest, task: str) -> ConvertedRows[TestSet]:
+def list_test_sets(request: HttpRequest, task: str, phase: str = "") -> ConvertedRows[TestSet]:
+    """Those of the whole task, or of one phase."""
     role = access.role(request.user, task)
-    test_sets = role.task.test_sets.prefetch_related("versions")
+    test_sets = _of_task_or_phase(role, phase).prefetch_related("versions")
     return ConvertedRows(test_sets, lambda page: [TestSetInfo.of(role, one) for one in page])
 
 
@@ -136,15 +139,19 @@ def add_test_set(
 ) -> Status[TestSetInfo]:
     """For organizers. The references may come later."""
     role = access.organizer(request.user, task)
+    phase = phase_names.named_or_only(role.task, body.phase or "")
     text = formats.read_test_set(
         uploads.in_memory(source),
         [uploads.in_memory(reference) for reference in references],
         uploads.in_memory(documents) if documents else None,
         limits=settings.LIMITS,
     )
+    if body.drop_blank_references:
+        text = formats.drop_blank_segments(text)
     names = body.metrics.replace(",", " ").split()
     test_set = TestSet(
         task=role.task,
+        phase=phase,
         slug=body.slug,
         title=body.title or body.slug,
         source_lang=body.source_lang or "",
@@ -154,6 +161,17 @@ def add_test_set(
         role.user, test_set, text, MetricChoice(names, MetricOptions(lang=body.target_lang))
     )
     return Status(201, TestSetInfo.of(role, test_set))
+
+
+@router.patch(TASK + "/test-sets", **with_token(list[TestSetInfo]))
+def change_test_sets(
+    request: HttpRequest, task: str, body: ScoringSettings, phase: str = ""
+) -> list[TestSetInfo]:
+    """For organizers. Changes all test sets of the task or of one phase, or none of them."""
+    role = access.organizer(request.user, task)
+    test_sets = list(_of_task_or_phase(role, phase))
+    testset_settings.change_all(role.user, test_sets, body.choose_metrics, body.method_changes())
+    return [TestSetInfo.of(role, test_set) for test_set in test_sets]
 
 
 @router.get(TEST_SET, **for_anyone(TestSetInfo))
@@ -170,13 +188,10 @@ def change_test_set(
     role, found = _as_organizer(request, task, test_set)
     given = body.given()
     details = {name: given[name] for name in TestSet.DETAILS if name in given}
-    method_changes = {name: given[name] for name in asdict(found.method) if name in given}
-
-    def choose_metrics(latest: Version) -> MetricChoice:
-        metrics = MetricChoice.of(latest)
-        return replace(metrics, names=body.metrics) if "metrics" in given else metrics
-
-    testset_settings.change(role.user, found, details, choose_metrics, method_changes)
+    phase = phase_names.named_or_only(role.task, body.phase) if "phase" in given else None
+    testset_settings.change(
+        role.user, found, details, body.choose_metrics, body.method_changes(), phase=phase
+    )
     return TestSetInfo.of(role, found)
 
 
@@ -200,7 +215,12 @@ def upload_reference(
     """For organizers. Adds or replaces a reference, as a new version."""
     role, found = _as_organizer(request, task, test_set)
     corrections.upload_reference(
-        role.user, found, uploads.in_memory(file), body.replaces, body.reason
+        role.user,
+        found,
+        uploads.in_memory(file),
+        body.replaces,
+        body.reason,
+        drop_blank=body.drop_blank_references,
     )
     return TestSetInfo.of(role, found)
 

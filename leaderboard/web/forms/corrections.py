@@ -41,6 +41,9 @@ class UploadReference(Correction):
 
     file = fields.TextFile(label="Reference file")
     replaces = forms.Field()  # This keeps the field's place until its choices are known.
+    drop_blank = forms.BooleanField(
+        label="Drop the segments whose references are then all blank", required=False
+    )
 
     def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
         super().__init__(data, files, test_set)
@@ -55,7 +58,12 @@ class UploadReference(Correction):
         values = self.cleaned_data
         file = uploads.in_memory(values["file"])
         return corrections.upload_reference(
-            user, self.test_set, file, values["replaces"], values["reason"]
+            user,
+            self.test_set,
+            file,
+            values["replaces"],
+            values["reason"],
+            drop_blank=values["drop_blank"],
         )
 
 

@@ -10,7 +10,7 @@ from leaderboard.organizing.corpora import drawing, files, training
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.draws import PlanForm
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.testsets import TestSetForm
+from leaderboard.web.forms.testsets import NewTestSetForm
 from leaderboard.web.forms.uploads import FilesForm
 from leaderboard.web.presenters import corpus_page, previews
 from leaderboard.web.views.base import figure_download, for_organizers, posted, render_page
@@ -79,10 +79,10 @@ def draw(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         drawing.redo(draw)
         return redirect(draw)
 
-    form = TestSetForm(posted(request))
+    form = NewTestSetForm(posted(request), role.task)
     if form.is_valid():
         with refusals(form):
-            test_set = form.test_set(role.task)
+            test_set = form.test_set()
             drawing.confirm(role.user, draw, test_set, form.metric_choice)
             return redirect("manage-test-set", role.task.slug, test_set.slug)
     page = previews.draw_page(role, draw, job, request.GET)

@@ -7,10 +7,11 @@ from django.shortcuts import get_object_or_404, redirect
 from leaderboard.organizing import drafts
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.testsets import TestSetForm
+from leaderboard.web.forms.testsets import NewTestSetForm
 from leaderboard.web.forms.uploads import FilesForm
 from leaderboard.web.presenters import previews
 from leaderboard.web.views.base import for_organizers, posted, render_page
+from scoring import formats
 from scoring.errors import InputError
 
 
@@ -38,16 +39,18 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         return redirect("manage", role.task.slug)
     if draft.selection is None:
         return redirect("draft-columns", role.task.slug, pk)
-    form = TestSetForm(posted(request))
-    if form.is_valid():
-        with refusals(form):
-            test_set = form.test_set(role.task)
-            drafts.confirm(role.user, draft, test_set, form.metric_choice)
-            return redirect("manage-test-set", role.task.slug, test_set.slug)
     try:
         text = drafts.read(draft)
     except InputError as error:  # A limit was lowered since the upload.
         messages.error(request, str(error))
         return redirect("draft-columns", role.task.slug, pk)
+    form = NewTestSetForm(posted(request), role.task, len(formats.blank_segments(text)))
+    if form.is_valid():
+        with refusals(form):
+            test_set = form.test_set()
+            drafts.confirm(
+                role.user, draft, test_set, form.metric_choice, drop_blank=form.drops_blank
+            )
+            return redirect("manage-test-set", role.task.slug, test_set.slug)
     page = previews.draft_page(draft, text)
     return render_page(request, role, "manage/draft.html", page=page, form=form)

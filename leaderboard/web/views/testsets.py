@@ -13,7 +13,7 @@ from leaderboard.rules.access import Role
 from leaderboard.web.forms import corrections as correction_forms
 from leaderboard.web.forms.outside import OutsideScoresForm
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.testsets import TestSetForm
+from leaderboard.web.forms.testsets import TestSetSettingsForm
 from leaderboard.web.presenters import testset_pages
 from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
 
@@ -41,13 +41,20 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
 
 @for_organizers
 def change(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
-    form = TestSetForm(posted(request), test_set)
+    form = TestSetSettingsForm(posted(request), test_set)
     if form.is_valid():
         with refusals(form):
             testset_settings.change(
-                role.user, test_set, form.details, lambda _: form.metric_choice, asdict(form.method)
+                role.user,
+                test_set,
+                form.details,
+                lambda _: form.metric_choice,
+                asdict(form.method),
+                phase=form.phase,
+                others=form.others,
             )
-            messages.success(request, "The settings are saved.")
+            for_all = f" for {len(form.others) + 1} test sets" if form.others else ""
+            messages.success(request, f"The settings are saved{for_all}.")
             return redirect("manage-test-set", role.task.slug, test_set.slug)
     return render_page(request, role, "manage/test_set_settings.html", test_set=test_set, form=form)
 

@@ -116,6 +116,7 @@ API = {
         [
             *("create_task", "change_task", "add_organizer", "reveal_results", "read_log"),
             *("publish_findings", "decide_on_team", "add_test_set", "change_test_set"),
+            "change_test_sets",
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
             *("add_phase", "change_phase", "delete_phase"),
         ],

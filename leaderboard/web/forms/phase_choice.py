@@ -1,0 +1,33 @@
+"""Choosing the phase of a test set, in words that say what the choice gives away."""
+
+from django import forms
+
+from leaderboard.models import Phase, Task
+from leaderboard.rules import access, schedule
+
+
+def with_consequence(phase: Phase) -> str:
+    """Return the phase's title, and when a test set in it comes out."""
+    if phase.opens_at and not schedule.has_opened(phase):
+        when = f"on {schedule.written(phase.opens_at, phase.task)}"
+    elif phase.task.visibility == Task.Visibility.DRAFT:
+        when = "once the task is no longer a draft"
+    else:
+        when = "at once"
+    what = "source and references come" if access.data_is_released(phase) else "the source comes"
+    return f"{phase}: {what} out {when}"
+
+
+class PhaseField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    """One of a task's phases. None is chosen for the organizer, unless `initial` names one."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(
+            task.phases.all(),
+            to_field_name="slug",
+            widget=forms.RadioSelect,
+            error_messages={"required": "Choose the phase that the test set belongs to."},
+        )
+
+    def label_from_instance(self, obj: Phase) -> str:
+        return with_consequence(obj)

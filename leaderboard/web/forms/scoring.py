@@ -1,0 +1,148 @@
+"""The metrics of one test set or of several, and how their systems are compared."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields, replace
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
+from leaderboard.models import Measure, Task
+from leaderboard.models.validators import MAX_SEED
+from leaderboard.organizing import testset_settings
+from leaderboard.rules.offered_metrics import is_offered
+from leaderboard.web.forms.rendering import Section, section
+from scoring import inference, metrics
+from scoring.errors import InputError
+from scoring.wording import counted
+
+Settings = TypeVar("Settings", metrics.MetricOptions, inference.Method)
+
+
+def _as_choices(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, name) for name in names]
+
+
+def metric_choices(in_use: Sequence[Measure] = ()) -> list[tuple[str, str]]:
+    """Return the metrics to choose from. A plug-in shows its name, so that it is not loaded."""
+    labels = {
+        name: metrics.get_metric(name).label if name in metrics.BUILT_IN else name
+        for name in metrics.metric_names()
+        if is_offered(name)
+    }
+    labels |= {measure.name: measure.label for measure in in_use}
+    return list(labels.items())
+
+
+class MetricOptionFields(forms.Form):
+    """The fields of `MetricOptions`, but for the language, which is the test set's own."""
+
+    tokenize = forms.TypedChoiceField(
+        label="BLEU's tokenizer",
+        choices=[("", "By the target language"), *_as_choices(metrics.TOKENIZERS)],
+        required=False,
+        empty_value=None,
+    )
+    lowercase = forms.BooleanField(label="BLEU ignores letter case", required=False)
+    smooth = forms.ChoiceField(label="BLEU's smoothing", choices=_as_choices(metrics.SMOOTHING))
+    smooth_value = forms.FloatField(
+        label="Smoothing value", required=False, help_text="For floor and add-k."
+    )
+    rouge_tokenize = forms.ChoiceField(
+        label="ROUGE reads",
+        choices=[("unicode", "Every script"), ("ascii", "ASCII only, as rouge-score does")],
+    )
+    stem = forms.BooleanField(label="ROUGE stems English words", required=False)
+    normalize = forms.TypedChoiceField(
+        label="Unicode form",
+        choices=[("", "Leave the text as it is"), ("nfc", "Normalize to NFC")],
+        required=False,
+        empty_value=None,
+    )
+
+
+class MethodFields(forms.Form):
+    """The fields of `Method`."""
+
+    test = forms.ChoiceField(choices=list(inference.TESTS.items()))
+    unit = forms.ChoiceField(label="Resample", choices=list(inference.UNITS.items()))
+    correction = forms.ChoiceField(choices=list(inference.CORRECTIONS.items()))
+    alpha = forms.FloatField(help_text="A difference is significant when p is at most this.")
+    resamples = forms.IntegerField(min_value=1, max_value=inference.MAX_RESAMPLES)
+    seed = forms.IntegerField(
+        min_value=0,
+        max_value=MAX_SEED,
+        help_text="Once the task has opened, changes in this section are shown to everyone.",
+    )
+
+
+class ScoringForm(MetricOptionFields, MethodFields):
+    """The metrics and the method. Once it is valid, `metric_choice` and `method` hold them."""
+
+    official = forms.ChoiceField(label="Official metric", choices=metric_choices)
+    metrics = forms.MultipleChoiceField(
+        label="Metrics",
+        choices=metric_choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "columns"}),
+    )
+
+    def start_from(self, metric_choice: MetricChoice, method: inference.Method) -> None:
+        self.metric_choice, self.method = metric_choice, method
+        chosen = {"official": metric_choice.names[0], "metrics": metric_choice.names}
+        self.initial = {**self.initial, **asdict(metric_choice.options), **asdict(method), **chosen}
+
+    def start_from_last(self, task: Task) -> None:
+        """Start from the settings of the task's last test set, or else from the defaults."""
+        last = task.test_sets.last()
+        if last is None:
+            self.start_from(MetricChoice(list(DEFAULT_METRICS)), inference.Method())
+            return
+        names = testset_settings.to_start_from(last) or list(DEFAULT_METRICS)
+        self.start_from(MetricChoice(names, last.version.options), last.method)
+        self.fields["metrics"].help_text = f"These and the settings below start as in “{last}”."
+
+    def offer_to_drop(self, blank_segments: int) -> None:
+        """Ask whether to drop the segments whose references are all blank, if there are any."""
+        if blank_segments:
+            self.fields["drop_blank"] = forms.BooleanField(
+                label=f"Drop the {counted(blank_segments, 'segment')} with only blank references",
+                required=False,
+                help_text="They are not scored. The source keeps them, so outputs keep their length.",
+            )
+
+    @property
+    def drops_blank(self) -> bool:
+        return bool(self.cleaned_data.get("drop_blank"))
+
+    @property
+    def sections(self) -> list[Section]:
+        return [
+            section(self, "Scoring", "drop_blank official metrics"),
+            section(self, "Metric options", " ".join(MetricOptionFields.base_fields), folded=True),
+            section(self, "Statistics", " ".join(MethodFields.base_fields), folded=True),
+        ]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        values = self.cleaned_data | {"lang": self.cleaned_data.get("target_lang", "")}
+        try:
+            options = _build(metrics.MetricOptions, values)
+            self.method = _build(inference.Method, values)
+        except InputError as error:
+            raise ValidationError(str(error)) from None
+        self.metric_choice = replace(
+            self.metric_choice, names=self._chosen_names(), options=options
+        )
+
+    def _chosen_names(self) -> list[str]:
+        """Return the official metric, then those that stay in the order they had, then new ones."""
+        ticked = self.cleaned_data["metrics"]
+        staying = [name for name in self.metric_choice.names if name in ticked]
+        return list(dict.fromkeys([self.cleaned_data["official"], *staying, *ticked]))
+
+
+def _build(settings: type[Settings], values: dict[str, Any]) -> Settings:
+    return settings(**{field.name: values[field.name] for field in fields(settings)})
