@@ -109,7 +109,7 @@ class ScoringForm(MetricOptionFields, MethodFields):
             self.fields["drop_blank"] = forms.BooleanField(
                 label=f"Drop the {counted(blank_segments, 'segment')} with only blank references",
                 required=False,
-                help_text="They are not scored. The source keeps them, so outputs keep their length.",
+                help_text="The source keeps them, so outputs keep their length.",
             )
 
     @property
