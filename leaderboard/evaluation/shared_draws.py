@@ -40,10 +40,8 @@ def line_up(
         ]
         drawn = _positions_to_draw(share.positions, with_same_sources)
         systems = [
-            inference.Entry(
-                contender, name, _padded(share.tables[contender], share.positions, drawn)
-            )
-            for contender, name in names.items()
+            inference.Entry(contender, names[contender], _padded(table, share.positions, drawn))
+            for contender, table in share.tables.items()
         ]
         documents = [text.documents[position] for position in drawn] if text.documents else None
         key = fingerprint(text.sources, drawn.tolist())

@@ -102,10 +102,14 @@ class TestSetRanking(BaseRanking):
 
 class OverallRanking(BaseRanking):
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="overall_rankings")
+    # This is the key of an `entries.Filter`.
+    systems = models.CharField(max_length=100, default="primary")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["phase", "metric", "segments"], name="overall_key")
+            models.UniqueConstraint(
+                fields=["phase", "metric", "segments", "systems"], name="overall_key"
+            )
         ]
 
     def __str__(self) -> str:

@@ -186,18 +186,15 @@ def choose_part(role: PhaseRole, name: str) -> Part | None:
 def overall_results(role: PhaseRole, part: Part | None) -> list[Result]:
     """Return the overall ranking by each metric that all of the phase's test sets have."""
     task, phase = role.task, role.phase
-    rows = {row.metric: row for row in phase.overall_rankings.filter(segments=part or "")}
     entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__phase=phase))
-    teams = {
-        overall.team_contender(team): labels.of_team(role, team, entry_counts)
-        for team in task.teams.all()
-    }
+    teams = {team.pk: labels.of_team(role, team, entry_counts) for team in task.teams.all()}
     results = []
-    for measures in overall.common_measures(shown_versions(phase)):
-        if row := rows.get(measures[0].name):
-            ranking = BoardRanking.from_summary(row.summary)
-            all_labels = labels.with_baselines_apart(teams | _baseline_labels(ranking))
-            results.append(Result(ranking, all_labels, row))
+    for stored in overall.read(phase, part or ""):
+        ranking = stored.table.ranking
+        team_ids = {one.id: overall.Contender.of_id(one.id).team_id for one in ranking.systems}
+        of_teams = {one: teams[team_id] for one, team_id in team_ids.items() if team_id in teams}
+        all_labels = labels.with_baselines_apart(of_teams | _baseline_labels(ranking))
+        results.append(Result(ranking, all_labels, stored.row))
     return results
 
 

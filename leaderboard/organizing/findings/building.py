@@ -38,7 +38,9 @@ def build(publication_id: int, progress: Progress) -> Store:
         reproductions.append(reproduction)
         test_sets.append(_rank_test_set(planned, scored_part, reproduction.command))
         progress(_RANKING_SHARE * len(test_sets) / len(plan.test_sets))
-    overall_rankings = _rank_overall(plan.test_sets, scored_parts) if plan.overall else []
+    overall_rankings = (
+        _rank_overall(plan.test_sets, scored_parts, test_sets) if plan.overall else []
+    )
     results = FindingsResults(test_sets, overall_rankings)
     download = archive.write(publication, results, reproductions)
 
@@ -80,13 +82,21 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
 
 
 def _rank_overall(
-    test_sets: Sequence[PlannedTestSet], scored_parts: Sequence[ScoredPart]
+    test_sets: Sequence[PlannedTestSet],
+    scored_parts: Sequence[ScoredPart],
+    published: Sequence[PublishedTestSet],
 ) -> list[BoardRanking]:
     rankings = []
-    for field in contents.overall_fields(test_sets, scored_parts):
-        if ranking := overall.rank(field.legs, field.names, test_sets[0].method):
-            entrants = {one: _overall_entrant(test_sets, one) for one in field.names}
-            rankings.append(replace(ranking, entrants=entrants))
+    for lineup in contents.overall_fields(test_sets, scored_parts):
+        cells = {
+            test_set.slug: overall.cells_of(ranking)
+            for test_set in published
+            for ranking in test_set.rankings
+            if ranking.metric == lineup.measure.name
+        }
+        if table := overall.rank(lineup, test_sets[0].method, cells):
+            entrants = {one: _overall_entrant(test_sets, one) for one in lineup.ranked}
+            rankings.append(replace(table.ranking, entrants=entrants))
     return rankings
 
 

@@ -21,18 +21,6 @@ class Coverage:
     unscored: list[PlannedSystem]
 
 
-@dataclass(frozen=True)
-class OverallField:
-    """Those who are ranked overall by one metric, with their names by contender."""
-
-    legs: list[overall.Leg]
-    names: dict[str, str]
-
-    @property
-    def measure(self) -> Measure:
-        return self.legs[0].measure
-
-
 def coverage(planned: PlannedTestSet, scored_part: ScoredPart) -> list[Coverage]:
     """Return the coverage of each of the version's measures, the official one first."""
     ids = [system.id for system in planned.systems]
@@ -63,12 +51,11 @@ def contenders(test_sets: Sequence[PlannedTestSet]) -> dict[str, str]:
 
 def overall_fields(
     test_sets: Sequence[PlannedTestSet], scored_parts: Sequence[ScoredPart]
-) -> list[OverallField]:
-    """Return a field for each metric by which anyone can be ranked across all these test sets."""
-    entry_ids = [{one.contender: one.id for one in planned.systems} for planned in test_sets]
-    fields = []
-    for legs in overall.legs_by_metric(scored_parts, entry_ids):
-        names = overall.scored_everywhere(legs, contenders(test_sets))
-        if names and overall.is_fair(legs, names):
-            fields.append(OverallField(legs, names))
-    return fields
+) -> list[overall.Lineup]:
+    """Return a lineup for each metric by which anyone can be ranked across all these test sets."""
+    entered = [
+        overall.EnteredTestSet(scored_part, {one.contender: one.id for one in planned.systems})
+        for planned, scored_part in zip(test_sets, scored_parts, strict=True)
+    ]
+    lineups = overall.line_ups(entered, contenders(test_sets), missing_counts_as_worst=False)
+    return [one for one in lineups if one.ranked and not one.not_counted and overall.is_fair(one)]

@@ -6,11 +6,12 @@ from typing import Self
 
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.overall import Lineup
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Phase, Publication, Submission, Task, TestSet
 from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings import contents, planning
-from leaderboard.organizing.findings.contents import Coverage, OverallField
+from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.activity import Activity
 from leaderboard.rules import access, entries, splits
@@ -109,7 +110,7 @@ class FindingsPreview:
         return reasons
 
     @cached_property
-    def overall(self) -> list[OverallField]:
+    def overall(self) -> list[Lineup]:
         scored_parts = [preview.scored_part for preview in self.entered]
         return contents.overall_fields(self.plan.test_sets, scored_parts)
 
@@ -127,5 +128,5 @@ class FindingsPreview:
         published = [one.rankings for one in results.test_sets] + [results.overall]
         published_sizes = [[len(ranking.systems) for ranking in group] for group in published]
         sizes = [[len(one.scored) for one in preview.coverage] for preview in self.entered]
-        sizes.append([len(field.names) for field in self.overall])
+        sizes.append([len(field.ranked) for field in self.overall])
         return published_sizes == sizes

@@ -129,7 +129,7 @@ def overall(preview: FindingsPreview) -> PreviewSection:
     if any(one.obstacle for one in preview.entered):
         summary = "The overall ranking is known once every test set is scored."
         return PreviewSection("Overall", summary, included=[], left_out=left_out, warnings=[])
-    ranked = {contender for field in preview.overall for contender in field.names}
+    ranked = {contender for field in preview.overall for contender in field.ranked}
     return PreviewSection(
         "Overall",
         _overall_summary(preview),
@@ -159,7 +159,7 @@ def _gaps_overall(preview: FindingsPreview, entered_all: Mapping[str, str]) -> l
     """Name the metrics without an overall ranking, and those who lack the scores for one."""
     gaps = []
     for field in preview.overall:
-        lacking = [name for one, name in entered_all.items() if one not in field.names]
+        lacking = [name for one, name in entered_all.items() if one not in field.ranked]
         if lacking:
             gaps.append(
                 f"The ranking by {field.measure.label} leaves out those without its scores in "

@@ -27,7 +27,9 @@ def _can_have_overall_ranking(phase: Phase) -> bool:
     ready = counted.filter(ready=True).only("test_set", "metrics")
     # The versions come earliest first, so each test set is left with the one that it shows.
     shown = {version.test_set_id: version for version in ready}
-    return bool(overall.common_measures(list(shown.values())))
+    if len(shown) < 2:
+        return False
+    return bool(overall.common_measures(list(shown.values()))) or phase.overall_rankings.exists()
 
 
 def role_links(role: Role, test_set: TestSet | None) -> list[Link]:
