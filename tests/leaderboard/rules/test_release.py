@@ -67,7 +67,7 @@ def test_the_settings_page_asks_only_once_the_task_has_ended(entered):
     assert "references are released" in errors(refused)
     assert "Nothing was saved. See the message under: Deadline" in main_text(refused.text)
     entered.post("olga", path, **values, reopen_after_release="on")
-    assert campaign.phase.deadline.year == 2099
+    assert entered.phase.deadline.year == 2099
     assert extend(entered, "2099-02-01T00:00Z").status_code == 200
 
 
