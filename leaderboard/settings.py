@@ -16,6 +16,7 @@ LEASE_SECONDS = environment.number("DEADHEAT_LEASE_SECONDS", 20, least=2)
 RATE_LIMITS = {
     "upload": (environment.number("DEADHEAT_UPLOADS_PER_MINUTE", 60), 60),
     "api": (environment.number("DEADHEAT_API_CHANGES_PER_MINUTE", 300), 60),
+    "review": (60, 60),  # The page that reviews an upload reads all of its files again.
     "invitation": (200, 24 * 3600),
     "password": (10, 300),
     # This one counts all the people behind one network address together.

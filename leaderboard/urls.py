@@ -24,6 +24,7 @@ from leaderboard.web.views import (
     tasks,
     teams,
     testsets,
+    uploads,
 )
 from leaderboard.web.views.base import MOST_DIGITS
 
@@ -98,6 +99,9 @@ urlpatterns = [
     ),
     path("findings/<slug:task>/<id:number>/", findings.findings, name="findings"),
     path("findings/<slug:task>/<id:number>/download", findings.archive, name="findings-download"),
+    path("sources/<slug:task>.zip", downloads.sources, name="sources"),
+    path("submit/<slug:task>/", uploads.send, name="upload"),
+    path("submit/<slug:task>/<id:pk>/", uploads.review, name="review-upload"),
     path("team/<slug:task>/", teams.own, name="team"),
     path("join/<slug:token>/", invitations.to_team, name="join"),
     path("invitations/<slug:token>/", invitations.to_task, name="invitation"),

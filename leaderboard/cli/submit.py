@@ -1,8 +1,7 @@
-"""`deadheat submit`: send an output to a site, and wait for its result."""
+"""`deadheat submit`: send outputs to a site, and wait for their results."""
 
 import json
-import time
-from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,25 +9,30 @@ from urllib.parse import quote
 import click
 import httpx
 
-from leaderboard.cli.connection import transport_to
-from leaderboard.cli.offline.console import print_result, warn
+from leaderboard.cli import packing
+from leaderboard.cli.offline.console import print_result
+from leaderboard.cli.site_client import Reply, ask, connect, follow, warn_of
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.tables.text import printable
 from scoring.wording import decimals
 
-# The site's JSON as it came, which `--format json` prints with any keys of a later release.
-Reply = dict[str, Any]
-
 _EXAMPLE = """\b
-Example:
+Examples:
   export DEADHEAT_URL=https://board.example.org DEADHEAT_TOKEN=...
   deadheat submit --task wmt24 --test-set en-de --name big-ensemble output.txt
+  deadheat submit --task wmt24 --name big-ensemble outputs.zip
 """
 
 
 @click.command("submit", epilog=_EXAMPLE)
-@click.argument("path", metavar="FILE", type=click.Path(allow_dash=True, readable=False))
+@click.argument(
+    "paths",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(allow_dash=True, readable=False),
+)
 @click.option("--url", required=True, envvar="DEADHEAT_URL", show_envvar=True, help="The site.")
 @click.option(
     "--token",
@@ -38,27 +42,31 @@ Example:
     help="From your account's page.",
 )
 @click.option("--task", required=True, metavar="SLUG")
-@click.option("--test-set", required=True, metavar="SLUG")
-@click.option("--name", help="The system's name.  [default: the file's]")
+@click.option("--test-set", metavar="SLUG", help="The one test set that FILE is for.")
+@click.option("--phase", default="", metavar="SLUG", help="The phase, if several are open.")
+@click.option("--skip-unmatched", is_flag=True, help="Leave out what is for no open test set.")
+@click.option("--name", help="The system's name.  [default: the file's or folder's]")
 @click.option("--description", default="")
 @click.option("--track", default="", help="Where the task has tracks.")
 @click.option("--primary", is_flag=True, help="Choose it as the team's primary system.")
-@click.option("--check", is_flag=True, help="Only check the file. That uses no quota.")
+@click.option("--check", is_flag=True, help="Only check the files. That uses no quota.")
 @click.option(
     "--wait",
     type=click.IntRange(min=0),
     default=600,
     show_default=True,
     metavar="SECONDS",
-    help="How long to wait for the result.",
+    help="How long to wait for the results.",
 )
 @click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 def command(
-    path: str,
+    paths: tuple[str, ...],
     url: str,
     token: str,
     task: str,
-    test_set: str,
+    test_set: str | None,
+    phase: str,
+    skip_unmatched: bool,
     name: str | None,
     description: str,
     track: str,
@@ -67,91 +75,116 @@ def command(
     wait: int,
     format: str,
 ) -> None:
-    """Submit FILE to a test set, and print its scores and ranks."""
-    url, token, file = url.rstrip("/"), token.strip(), File.from_path(path)
-    if not (token and token.isascii() and token.isprintable()):
-        raise InputError("The token holds characters that no token has. Copy it again.")
-    base = f"{url}/api/v1/tasks/{quote(task, '')}/test-sets/{quote(test_set, '')}"
-    fields = {
-        "name": name or Path(file.name.removesuffix(".gz")).stem,
-        "description": description,
-        "track": track,
-        "primary": primary,
-    }
-    headers = {"Authorization": f"Bearer {token}"}
-    client = httpx.Client(headers=headers, timeout=120, transport=transport_to(url))
-    with client, file.open() as stream:
-        upload = {"file": (Path(file.name).name, stream)}
-        if check:
-            reply = _ask(client, "POST", f"{base}/check", files=upload)
-            _warn_of(reply["warnings"])
-            _print(reply, format, [f"The file fits: {reply['segments']:,} segments."])
-            return
-        reply = _ask(client, "POST", f"{base}/submissions", files=upload, data=fields)
-        click.echo(printable(f"Accepted: {url}{reply['path']}"), err=True)
-        _warn_of(reply["warnings"])
-        reply = _follow(client, f"{base}/submissions/{reply['id']}", reply, wait)
-    _print(reply, format, _result_lines(reply))
-    waited_in_vain = wait > 0 and not reply["settled"]
-    if reply["state"] == "failed" or waited_in_vain:
-        raise InputError(f"The submission is stored, but it is not scored: {reply['state']}.")
+    """Submit one system's outputs, and print their scores and ranks.
+
+    Without --test-set, give files, folders or archives. Each file goes to the test set whose slug
+    or language is in its path, and records with ids go to the test set that has those ids. The site
+    accepts all of them or none.
+    """
+    if test_set and (len(paths) > 1 or Path(paths[0]).is_dir()):
+        raise click.UsageError("--test-set takes one file. Leave it out to send several.")
+    if test_set and (phase or skip_unmatched):
+        raise click.UsageError("--phase and --skip-unmatched do not go with --test-set.")
+    url = url.rstrip("/")
+    file = File.from_path(paths[0]) if test_set else packing.packed(paths)
+    fields: dict[str, Any] = {"description": description, "track": track, "primary": primary}
+    with connect(url, token.strip()) as client:
+        sender = _Sender(client, url, task, wait, format)
+        if test_set and check:
+            sender.check_one(test_set, file)
+        elif test_set:
+            fields["name"] = name or Path(file.name.removesuffix(".gz")).stem
+            sender.submit_one(test_set, file, fields)
+        else:
+            options = {"phase": phase, "skip_unmatched": skip_unmatched}
+            if check:
+                sender.check_several(file, options)
+            else:
+                fields["name"] = name or packing.default_name(paths)
+                sender.submit_several(file, fields | options)
 
 
-def _ask(client: httpx.Client, method: str, url: str, **options: Any) -> Reply:
-    """Return the site's reply, or raise its refusal."""
-    try:
-        response = client.request(method, url, **options)
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
-        raise InputError(
-            f"No answer from {url}: {error}. Sending the same again makes no second submission."
-        ) from None
-    if response.is_redirect:
-        raise InputError(f"The site has moved to {response.headers['Location']}. Correct --url.")
-    try:
-        reply: Reply = response.json()
-        if response.is_success and "warnings" in reply:
-            return reply
-        raise InputError(printable(reply["detail"]))
-    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
-        raise InputError(
-            f"{url} answered {response.status_code}, and not as a deadheat site does."
-        ) from None
+@dataclass(frozen=True)
+class _Sender:
+    """Sends files to one task, and prints what the site says."""
+
+    client: httpx.Client
+    site: str
+    task: str
+    wait: int
+    format: str
+
+    def check_one(self, test_set: str, file: File) -> None:
+        reply = self._post(f"{self._address(test_set)}/check", file, {})
+        warn_of(reply["warnings"])
+        self._print(reply, [f"The file fits: {reply['segments']:,} segments."])
+
+    def submit_one(self, test_set: str, file: File, fields: dict[str, Any]) -> None:
+        address = f"{self._address(test_set)}/submissions"
+        reply = self._post(address, file, fields)
+        click.echo(printable(f"Accepted: {self.site}{reply['path']}"), err=True)
+        warn_of(reply["warnings"])
+        follow(self.client, {f"{address}/{reply['id']}": reply}, self.wait)
+        self._print(reply, [f"{reply['name']}: {reply['state']}", *_score_lines(reply)])
+        if self._lacks_score(reply):
+            raise InputError(f"The submission is stored, but it is not scored: {reply['state']}.")
+
+    def check_several(self, file: File, options: dict[str, Any]) -> None:
+        reply = self._post(f"{self._address()}/check", file, options)
+        _warn_of_all(reply, reply["files"])
+        lines = [f"{_route(one)}: fits, {one['segments']:,} segments" for one in reply["files"]]
+        self._print(reply, lines)
+
+    def submit_several(self, file: File, fields: dict[str, Any]) -> None:
+        reply = self._post(f"{self._address()}/submissions", file, fields)
+        entered = reply["submissions"]
+        for one in entered:
+            verdict = "Unchanged" if one["repeat"] else "Accepted"
+            click.echo(printable(f"{verdict}: {_route(one)} {self.site}{one['path']}"), err=True)
+        _warn_of_all(reply, entered)
+        by_address = {
+            f"{self._address(one['test_set'])}/submissions/{one['id']}": one for one in entered
+        }
+        follow(self.client, by_address, self.wait)
+        lines = []
+        for one in entered:
+            lines += [f"{_route(one)}: {one['state']}", *_score_lines(one)]
+        self._print(reply, lines)
+        if unscored := list(filter(self._lacks_score, entered)):
+            states = ", ".join(f"{one['test_set']} ({one['state']})" for one in unscored)
+            raise InputError(f"All the submissions are stored, but these are not scored: {states}.")
+
+    def _address(self, test_set: str = "") -> str:
+        """Return the address in the API of the task, or of one of its test sets."""
+        task = f"{self.site}/api/v1/tasks/{quote(self.task, '')}"
+        return f"{task}/test-sets/{quote(test_set, '')}" if test_set else task
+
+    def _post(self, address: str, file: File, fields: dict[str, Any]) -> Reply:
+        with file.open() as stream:
+            upload = {"file": (Path(file.name).name, stream)}
+            return ask(self.client, "POST", address, files=upload, data=fields)
+
+    def _lacks_score(self, submission: Reply) -> bool:
+        waited_in_vain = self.wait > 0 and not submission["settled"]
+        return submission["state"] == "failed" or waited_in_vain
+
+    def _print(self, reply: Reply, lines: list[str]) -> None:
+        text = json.dumps(reply) if self.format == "json" else "\n".join(map(printable, lines))
+        print_result(f"{text}\n")
 
 
-def _follow(client: httpx.Client, url: str, reply: Reply, wait: int) -> Reply:
-    """Ask again until the submission is settled or `wait` seconds have passed."""
-    said: set[str] = set()
-
-    def tell(notes: list[str]) -> None:
-        _warn_of(note for note in notes if note not in said)
-        said.update(notes)
-
-    end = time.monotonic() + wait
-    pause = 0.2
-    tell(reply["notes"])
-    while not reply["settled"] and time.monotonic() < end:
-        time.sleep(pause)
-        pause = min(1.5 * pause, 5)
-        try:
-            reply = _ask(client, "GET", url)
-            tell(reply["notes"])
-        except InputError as error:  # The site may be restarting, and the submission is safe.
-            tell([str(error)])
-    return reply
+def _route(file: Reply) -> str:
+    return f"{file['file']} -> {file['test_set']}"
 
 
-def _warn_of(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        warn(warning)
+def _warn_of_all(reply: Reply, files: list[Reply]) -> None:
+    for one in files:
+        warn_of(f"{one['test_set']}: {warning}" for warning in one["warnings"])
+    warn_of(reply["warnings"])
 
 
-def _print(reply: Reply, format: str, lines: list[str]) -> None:
-    text = json.dumps(reply) if format == "json" else "\n".join(map(printable, lines))
-    print_result(f"{text}\n")
-
-
-def _result_lines(reply: Reply) -> list[str]:
-    lines = [f"{reply['name']}: {reply['state']}"]
+def _score_lines(reply: Reply) -> list[str]:
+    lines = []
     for result in reply["results"]:
         if result["score"] is None:
             continue

@@ -9,6 +9,7 @@ from leaderboard.models.corpora import (
     OverlapCheck,
     TrainingData,
 )
+from leaderboard.models.held_uploads import HeldFile, HeldUpload
 from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
@@ -52,6 +53,8 @@ __all__ = [
     "Event",
     "Extension",
     "FileRole",
+    "HeldFile",
+    "HeldUpload",
     "Job",
     "Mail",
     "Measure",

@@ -1,12 +1,16 @@
 """Results by email. Each is written for one reader, with only what that reader may see."""
 
+from collections import Counter
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
+from django.urls import reverse
 
 from leaderboard.models import Phase, Submission, Task, Version
 from leaderboard.results import status
 from leaderboard.rules import access, emails, outbox, phase_names
+from scoring.wording import counted
 
 _MOST_AT_ONCE = 50
 
@@ -20,8 +24,10 @@ def send_due() -> None:
         _announce_results(phase)
     with_references = Version.objects.filter(reference_count__gt=0).values("test_set")
     waiting = Submission.objects.filter(mail_result=True, test_set__in=with_references)
-    for submission in waiting[:_MOST_AT_ONCE]:
-        _report_submission(submission)
+    # The entries of one upload have the same sender and the same time of receipt.
+    uploads = waiting.order_by("-received_at").values("team", "submitted_by", "received_at")
+    for upload in uploads.distinct()[:_MOST_AT_ONCE]:
+        _report_upload(list(waiting.filter(**upload).select_related("test_set", "team")))
     outbox.retry_postponed()
 
 
@@ -50,25 +56,42 @@ def _primary_results(role: access.PhaseRole) -> list[str]:
     return lines
 
 
-def _report_submission(submission: Submission) -> None:
-    """Tell the person who submitted how it did, once it is settled and if they may still know."""
-    user, task = submission.submitted_by, submission.test_set.task
-    unreported = Submission.objects.filter(pk=submission.pk, mail_result=True)
+def _report_upload(latest_first: list[Submission]) -> None:
+    """Tell the sender how the entries did, once all are settled and if they may still know."""
+    if not latest_first:  # Another sweeper has just done so.
+        return
+    user, task = latest_first[0].submitted_by, latest_first[0].test_set.task
+    ids = [submission.pk for submission in latest_first]
+    unreported = Submission.objects.filter(pk__in=ids, mail_result=True)
     if user is None or not access.sees_task(user, task):
         unreported.update(mail_result=False)
         return
     role = access.Role(user, task)
-    standing = status.standing(role, submission)
-    if not standing.settled:
-        return
+    standings: list[status.Standing] = []
+    for submission in latest_first:  # The last to be queued is the likeliest to be unsettled.
+        standing = status.standing(role, submission)
+        if not standing.settled:
+            return
+        if submission.active and role.owns(submission.team):
+            standings.insert(0, standing)
     with transaction.atomic():
-        claimed = unreported.update(mail_result=False)
-        if claimed and submission.active and role.owns(submission.team):
-            subject = f"{submission}: {standing.label.lower()}"
-            lines = [f"“{submission}” on {submission.test_set}:"]
-            lines += [_in_words(outcome) for outcome in standing.outcomes]
-            text = "\n".join(lines)
-            emails.send([user.email], task, subject, text, submission.get_absolute_url())
+        if unreported.update(mail_result=False) and standings:
+            _send_results(role, standings)
+
+
+def _send_results(role: access.Role, standings: list[status.Standing]) -> None:
+    first = standings[0].submission
+    states = Counter(standing.label.lower() for standing in standings)
+    if len(standings) == 1:
+        summary, path = standings[0].label.lower(), first.get_absolute_url()
+    else:
+        summary = ", ".join(f"{state} on {counted(n, 'test set')}" for state, n in states.items())
+        path = reverse("task" if role.organizes else "team", args=[role.task.slug])
+    paragraphs = []
+    for standing in standings:
+        heading = f"“{standing.submission}” on {standing.submission.test_set}:"
+        paragraphs.append("\n".join([heading, *map(_in_words, standing.outcomes)]))
+    emails.send([role.user.email], role.task, f"{first}: {summary}", "\n\n".join(paragraphs), path)
 
 
 def _in_words(outcome: status.Outcome) -> str:

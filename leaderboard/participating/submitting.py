@@ -2,11 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Max
 
 from leaderboard.accounts import ratelimit
 from leaderboard.evaluation import kinds, rankings, statistics, versions
@@ -19,20 +23,62 @@ from scoring import formats
 from scoring.errors import InputError
 
 
+@dataclass(frozen=True)
+class NewEntry:
+    """A submission that is not saved yet, with its file and the output that was read from it."""
+
+    submission: Submission
+    upload: Upload
+    output: formats.SystemOutput
+    shares_upload: bool = False  # The file holds the outputs for other test sets too.
+
+    @property
+    def test_set(self) -> TestSet:
+        return self.submission.test_set
+
+    @cached_property
+    def digest(self) -> str:
+        """Return a digest of all that was typed, and of all that was sent for this test set."""
+        submission = self.submission
+        typed = json.dumps([submission.name, submission.description, submission.track])
+        digest = hashlib.sha256(typed.encode())
+        if self.shares_upload:
+            digest.update(json.dumps(self.output.segments).encode())
+        else:
+            digest.update(self.upload.content)
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The submission that an entry became, or the earlier one that it repeats."""
+
+    submission: Submission
+    is_repeat: bool
+
+
 def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput:
     """Return the file's one output, with all warnings. It reads no reference and uses no quota."""
     role.in_phase(test_set.phase).require_source()
-    if not role.organizes:
-        ratelimit.spend("upload", role.user.pk)
+    count_upload(role)
     file = formats.File.from_bytes(upload.name, bytes(upload.content))
     handed_out = versions.handed_out(test_set)
     outputs = formats.read_outputs(file, handed_out, limits=settings.LIMITS)
+    return with_warnings(only_output(upload.name, outputs), handed_out, test_set.target_lang)
+
+
+def count_upload(role: Role) -> None:
+    """Count an upload against the visitor's rate limit, however many files it has."""
+    if not role.organizes:
+        ratelimit.spend("upload", role.user.pk)
+
+
+def only_output(label: str, outputs: Sequence[formats.SystemOutput]) -> formats.SystemOutput:
+    """Return the one output of a file, or refuse a file that holds several systems."""
     if len(outputs) > 1:
         names = ", ".join(str(output.name) for output in outputs)
-        raise InputError(
-            f"{upload.name} holds {len(outputs)} systems ({names}). Submit one at a time."
-        )
-    return with_warnings(outputs[0], handed_out, test_set.target_lang)
+        raise InputError(f"{label} holds {len(outputs)} systems ({names}). Submit one at a time.")
+    return outputs[0]
 
 
 def with_warnings(
@@ -45,32 +91,61 @@ def with_warnings(
 
 def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> Submission:
     """Accept a file received at `at`. Sent twice in a row, it is one submission."""
-    test_set = submission.test_set
-    if reason := role.in_phase(test_set.phase).why_no_entries(at):
-        raise InputError(reason)
-    _require_track(role, submission.track)
-    output = check(role, test_set, upload)
-    submission.after_results = schedule.is_standing(test_set.phase, at)
-    submission.chosen = submission.chosen and not submission.after_results
+    _require_open(role, [submission], at)
+    entry = NewEntry(submission, upload, check(role, submission.test_set, upload))
     with transaction.atomic():
-        # The lock makes counting and saving one step, so uploads at once can't beat a quota.
-        team = locks.lock(teams.for_submitting(role))
-        if original := _repeated_submission(team, submission, upload):
-            if submission.chosen and not original.chosen and not team.of_organizers:
-                entries.make_primary(role.user, original)
-            return original
-        if refusal := quotas.allowance(test_set, team, at).refusal:
-            raise InputError(refusal)
-        submission.team = team
-        submission.submitted_by = role.user
-        submission.received_at = at
+        [receipt] = accept(role, [entry], at)
+        stored = receipt.submission
+        if submission.chosen and not stored.chosen and not stored.team.of_organizers:
+            entries.make_primary(role.user, stored)
+    return stored
+
+
+@transaction.atomic
+def accept(role: Role, new: Sequence[NewEntry], at: datetime) -> list[Receipt]:
+    """Accept one system's entries for different test sets, all received at `at`, or none of them.
+
+    An entry that repeats the team's last one for its test set makes no submission. The team stays
+    locked until the caller's transaction ends.
+    """
+    _require_open(role, [entry.submission for entry in new], at)
+    # The lock makes counting and saving one step, so uploads at once can't beat a quota.
+    team = locks.lock(teams.for_submitting(role))
+    originals = repeated(team, new)
+    fresh = [entry for entry in new if entry.test_set not in originals]
+    if refusals := quotas.refusals([entry.test_set for entry in fresh], team, at):
+        by_test_set = [f"{test_set.slug}: {reason}" for test_set, reason in refusals.items()]
+        raise InputError("\n".join(by_test_set if len(new) > 1 else refusals.values()))
+    for entry in new:
+        submission = entry.submission
+        submission.team, submission.submitted_by, submission.received_at = team, role.user, at
+        submission.after_results = schedule.is_standing(entry.test_set.phase, at)
+        submission.chosen = submission.chosen and not submission.after_results
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
-        if submission.chosen:
-            entries.forget_choice(submission)
-        enter(submission, upload, output)
-        event = f"Submitted “{submission}” (no. {submission.pk}) for the team “{team}”."
-        audit.record(role.user, test_set, event)
-    return submission
+    if fresh:
+        _store(fresh)
+        _log(role, [entry.submission for entry in fresh])
+    return [
+        Receipt(originals.get(entry.test_set, entry.submission), entry.test_set in originals)
+        for entry in new
+    ]
+
+
+def repeated(team: Team, new: Sequence[NewEntry]) -> dict[TestSet, Submission]:
+    """Return the team's last submission to each test set, where a new entry repeats it.
+
+    One that is out of the running can be sent again, and is left out.
+    """
+    by_test_set = {entry.test_set.pk: entry for entry in new}
+    own = team.submissions.filter(test_set__in=by_test_set).order_by()
+    last_ids = own.values("test_set").annotate(last=Max("pk")).values("last")
+    found = {}
+    for last in team.submissions.filter(Submission.ACTIVE, pk__in=last_ids):
+        entry = by_test_set[last.test_set_id]
+        if last.digest == entry.digest and last.pk not in entries.failed(entry.test_set):
+            last.test_set = entry.test_set
+            found[entry.test_set] = last
+    return found
 
 
 def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
@@ -88,28 +163,61 @@ def as_upload(name: str, output: formats.SystemOutput) -> Upload:
 @transaction.atomic
 def enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> None:
     """Store a submission that the rules have let in, and have it scored."""
-    validate_fields(submission, ["name", "description", "track"])
-    test_set = submission.test_set
-    upload.task = test_set.task
-    upload.save()
-    submission.upload = upload
-    submission.digest = _digest(submission, upload)
-    submission.warnings = output.warnings
-    systems.attach(submission)
-    submission.save()
-    Output.objects.create(submission=submission, segments=output.segments)
-    if kinds.scored_by_workers(test_set.version):
-        statistics.request(submission.pk, test_set.version)
-    else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
-        rankings.request(test_set)
+    _store([NewEntry(submission, upload, output)])
 
 
-def _repeated_submission(team: Team, submission: Submission, upload: Upload) -> Submission | None:
-    """Return the team's last submission, if this one repeats it and it is still in the running."""
-    last = team.submissions.filter(test_set=submission.test_set).order_by("pk").last()
-    if last is None or not last.active or last.digest != _digest(submission, upload):
-        return None
-    return None if last.pk in entries.failed(submission.test_set) else last
+def _store(new: Sequence[NewEntry]) -> None:
+    """Store the entries of one system, and have them scored, in a few statements for them all."""
+    submissions = [entry.submission for entry in new]
+    first = submissions[0]
+    validate_fields(first, ["name", "description", "track"])
+    for entry in new:
+        entry.upload.task = entry.test_set.task
+        entry.submission.upload = entry.upload
+        entry.submission.digest = entry.digest
+        entry.submission.warnings = entry.output.warnings
+        if entry.submission.chosen:
+            entries.forget_choice(entry.submission)
+    systems.attach(first)
+    for submission in submissions:
+        submission.system, submission.description = first.system, first.description
+    uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
+    Upload.objects.bulk_create(uploads.values())
+    Submission.objects.bulk_create(submissions)
+    Output.objects.bulk_create(
+        Output(submission=entry.submission, segments=entry.output.segments) for entry in new
+    )
+    _request_scores(submissions)
+
+
+def _request_scores(submissions: Sequence[Submission]) -> None:
+    by_kinds_of_job = defaultdict(list)
+    for submission in submissions:
+        measures = kinds.scored_by_workers(submission.test_set.version)
+        if measures:
+            by_kinds_of_job[frozenset(measure.job_kind for measure in measures)].append(submission)
+        else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
+            rankings.request(submission.test_set)
+    for alike in by_kinds_of_job.values():
+        statistics.request_many([one.pk for one in alike], alike[0].test_set.version)
+
+
+def _log(role: Role, submissions: Sequence[Submission]) -> None:
+    first = submissions[0]
+    if len(submissions) == 1:
+        event = f"Submitted “{first}” (no. {first.pk}) for the team “{first.team}”."
+        audit.record(role.user, first.test_set, event)
+    else:
+        places = ", ".join(f"{one.test_set.slug} (no. {one.pk})" for one in submissions)
+        event = f"Submitted “{first}” for the team “{first.team}” to {places}."
+        audit.record(role.user, role.task, event)
+
+
+def _require_open(role: Role, submissions: Sequence[Submission], at: datetime) -> None:
+    for phase in dict.fromkeys(submission.test_set.phase for submission in submissions):
+        if reason := role.in_phase(phase).why_no_entries(at):
+            raise InputError(reason)
+    _require_track(role, submissions[0].track)
 
 
 def _require_track(role: Role, track: str) -> None:
@@ -119,11 +227,3 @@ def _require_track(role: Role, track: str) -> None:
     is_baseline_for_every_track = role.organizes and not track
     if tracks and track not in tracks and not is_baseline_for_every_track:
         raise InputError(f"Choose a track: {', '.join(tracks)}.")
-
-
-def _digest(submission: Submission, upload: Upload) -> str:
-    """Return a digest of all that was typed and sent."""
-    typed = json.dumps([submission.name, submission.description, submission.track])
-    digest = hashlib.sha256(typed.encode())
-    digest.update(upload.content)
-    return digest.hexdigest()

@@ -1,7 +1,10 @@
 """How many more times a team may submit to a test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+
+from django.db.models import Count, Q
 
 from leaderboard.models import Team, TestSet
 from leaderboard.rules import entries, schedule
@@ -41,6 +44,29 @@ def allowance(test_set: TestSet, team: Team | None, at: datetime) -> Allowance:
             f"The next day starts on {schedule.written(end, task)}."
         )
     return Allowance(total, today, refusal)
+
+
+def refusals(test_sets: Sequence[TestSet], team: Team, at: datetime) -> dict[TestSet, str]:
+    """Return the refusal for each test set in which the team has no quota left at `at`.
+
+    One query finds the few in which it has sent enough for that to be possible.
+    """
+    limited = [one for one in test_sets if one.phase.quota_total or one.phase.quota_daily]
+    if not limited:
+        return {}
+    start, end = schedule.day_around(limited[0].task, at)
+    that_day = Q(received_at__gte=start, received_at__lt=end)
+    sent = team.submissions.filter(test_set__in=limited).order_by().values_list("test_set")
+    counts = sent.annotate(total=Count("pk"), today=Count("pk", filter=that_day))
+    by_id = {test_set.pk: test_set for test_set in limited}
+    found = {}
+    for test_set_id, total, today in counts:
+        test_set = by_id[test_set_id]
+        phase = test_set.phase
+        may_be_used_up = 0 in (_left(phase.quota_total, total), _left(phase.quota_daily, today))
+        if may_be_used_up and (refusal := allowance(test_set, team, at).refusal):
+            found[test_set] = refusal
+    return found
 
 
 def _left(quota: int | None, used: int) -> int | None:

@@ -63,6 +63,9 @@ _API_TEST_SET = "api/v1/tasks/<slug:task>/test-sets/<slug:test_set>"
 FILE_ROUTES = {
     "tasks/<slug:task>/<slug:test_set>/submit/": _OUTPUT,
     "manage/<slug:task>/uploads/new/": _TEST_SET,
+    "submit/<slug:task>/": _OUTPUT,
+    "api/v1/tasks/<slug:task>/check": _OUTPUT,
+    "api/v1/tasks/<slug:task>/submissions": _OUTPUT,
     "manage/<slug:task>/corpora/new/": _CORPUS,
     f"{_MANAGED_TEST_SET}/corrections/": _ORGANIZERS_FILE,
     f"{_MANAGED_TEST_SET}/outside-scores/": _ORGANIZERS_FILE,

@@ -1,5 +1,8 @@
 """Replies that are files, for the pages and the API alike."""
 
+import io
+import zipfile
+
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
@@ -28,3 +31,27 @@ def source_file(role: Role, test_set: TestSet, format: str) -> HttpResponse:
         raise Http404
     data, suffix = formats.write_source(versions.handed_out(test_set), format)
     return download(f"{role.task.slug}-{test_set.slug}-source{suffix}", data)
+
+
+def sources_archive(role: Role, phase_slug: str, format: str) -> HttpResponse:
+    """Return a zip of the sources that the visitor may get, of one phase or else of all.
+
+    Each is named after its test set, so outputs of the same names find their way back. One that is
+    not offered in `format` comes in its first.
+    """
+    meant = role.phase_named(phase_slug)
+    phases = [meant] if phase_slug else role.task.phases.all()
+    allowed = [phase for phase in phases if not role.in_phase(phase).why_no_source]
+    test_sets = role.task.test_sets.filter(phase__in=allowed).prefetch_related("versions")
+    if not test_sets:
+        role.in_phase(meant).require_source()
+        raise Http404
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for test_set in test_sets:
+            offered = test_set.source_formats
+            its_format = format if format in offered else offered[0]
+            data, suffix = formats.write_source(versions.handed_out(test_set), its_format)
+            archive.writestr(test_set.slug + suffix, data)
+    name = "-".join(filter(None, [role.task.slug, phase_slug, "sources.zip"]))
+    return download(name, buffer.getvalue(), "application/zip")

@@ -16,6 +16,7 @@ from leaderboard.jobs import health, queue
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job
 from leaderboard.participating import result_emails
+from leaderboard.participating.uploading import holding
 from leaderboard.worker import runner
 
 logger = logging.getLogger(__name__)
@@ -74,6 +75,7 @@ def _loop(queues: Sequence[str]) -> None:
                 health.beat(name, queues, reaches_broker=not queue.broker_is_down())
                 last_beat = time.monotonic()
                 result_emails.send_due()
+                holding.discard_abandoned()
             last_error = ""
         except Exception as error:  # The database may be away for a while, or not yet migrated.
             if str(error) != last_error:

@@ -49,7 +49,7 @@ def own_ids(parsed: ParsedFile) -> list[str] | None:
         if parsed.format == "jsonl" and parsed.documents and _are_unique(parsed.documents):
             return parsed.documents
         return None
-    for ids in _ids_of_file(parsed):
+    for ids in ids_of_file(parsed):
         if _are_unique(ids):
             return ids
     raise InputError(f"{_repeats_message(parsed, parsed.ids)}.")
@@ -90,7 +90,7 @@ def _best_pairing(parsed: ParsedFile, test_set: TestSetText) -> _IdPairing | Non
     """Return the first pairing that shares the most ids, or None if the file implies no ids."""
     best = None
     for test_set_ids in _ids_of_test_set(test_set):
-        for file_ids in _ids_of_file(parsed):
+        for file_ids in ids_of_file(parsed):
             shared = len(set(test_set_ids).intersection(file_ids))
             if best is None or shared > best.shared:
                 best = _IdPairing(file_ids, test_set_ids, shared)
@@ -109,7 +109,7 @@ def _goes_by_id(parsed: ParsedFile, test_set: TestSetText, shared: int) -> bool:
     return are_most_shared and (bool(parsed.ids) or shared == test_set.size)
 
 
-def _ids_of_file(parsed: ParsedFile) -> Iterator[list[str]]:
+def ids_of_file(parsed: ParsedFile) -> Iterator[list[str]]:
     """Yield each way in which the file may name its rows, the likeliest first."""
     ids, documents = parsed.ids, parsed.documents
     if ids:
@@ -126,12 +126,17 @@ def _ids_of_file(parsed: ParsedFile) -> Iterator[list[str]]:
 
 def _ids_of_test_set(test_set: TestSetText) -> Iterator[list[str]]:
     """Yield the test set's own ids, or else each kind of id that it implies."""
+    if not test_set.ids:
+        for start in (1, 0):
+            yield list(map(str, range(start, start + test_set.size)))
+    yield from telling_ids(test_set)
+
+
+def telling_ids(test_set: TestSetText) -> Iterator[list[str]]:
+    """Yield each kind of id that can tell this test set from another, which line numbers can't."""
     if test_set.ids:
         yield test_set.ids
-        return
-    for start in (1, 0):
-        yield list(map(str, range(start, start + test_set.size)))
-    if test_set.documents:
+    elif test_set.documents:
         if _are_unique(test_set.documents):
             yield test_set.documents
         yield _numbered_within(test_set.documents)

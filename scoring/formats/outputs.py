@@ -25,7 +25,13 @@ def read_outputs(
     A system has a name only if its file holds several, or holds references too.
     """
     content = Content(file, limits)
-    parsed = parse_output(content)
+    return arrange_outputs(content, parse_output(content), test_set)
+
+
+def arrange_outputs(
+    content: Content, parsed: ParsedFile, test_set: TestSetText
+) -> list[SystemOutput]:
+    """Do what `read_outputs` does, for a file that has been parsed already."""
     limit_texts(content, len(parsed.sides), test_set.size)
     order, is_by_id = arrange(parsed, test_set)
     warnings = [*parsed.warnings, *label_warnings(parsed, test_set.meta)]

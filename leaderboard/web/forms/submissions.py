@@ -1,29 +1,24 @@
 """Submitting an output, and disqualifying one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.conf import settings
 
-from leaderboard.models import Submission, TestSet
+from leaderboard.models import Phase, Submission, TestSet
 from leaderboard.models.validators import max_length_of
 from leaderboard.rules import schedule
-from leaderboard.rules.access import PhaseRole
+from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.forms.fields import Text, TextFile, from_model, text_area
 
 
-class SubmissionForm(forms.ModelForm):  # type: ignore[type-arg]
-    """With `only_check`, the form needs nothing but the file."""
-
-    file = TextFile(
-        label="Output",
-        help_text="Plain UTF-8 text with a line for each segment, or WMT XML, SGML or JSON Lines. "
-        "It may be packed as gzip or zip.",
-    )
+class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    """What is said about an output, whether it is for one test set or for several."""
 
     class Meta:
         model = Submission
-        fields = ["file", "name", "description", "track", "chosen", "mail_result"]
+        fields = ["name", "description", "track", "chosen", "mail_result"]
         formfield_callback = from_model
         labels = {
             "name": "System name",
@@ -35,19 +30,34 @@ class SubmissionForm(forms.ModelForm):  # type: ignore[type-arg]
             "mail_result": "",
         }
 
-    def __init__(self, data: Any, files: Any, role: PhaseRole, *, only_check: bool = False) -> None:
-        super().__init__(data, files, initial={"mail_result": True})
-        self.only_check = only_check
+    def fit_to(self, role: Role, phases: Sequence[Phase]) -> None:
+        """Offer the task's tracks, and drop the fields that mean nothing in these phases."""
         if role.task.tracks:
             blank = "Every track" if role.organizes else "Choose a track"
             choices = [("", blank), *((track, track) for track in role.task.tracks)]
             self.fields["track"] = forms.ChoiceField(choices=choices, required=not role.organizes)
         else:
             del self.fields["track"]
-        if role.organizes or schedule.is_standing(role.phase):
+        if role.organizes or all(map(schedule.is_standing, phases)):
             del self.fields["chosen"]
         if not settings.HAS_MAIL_SERVER:
             del self.fields["mail_result"]
+
+
+class SubmissionForm(EntryDetailsForm):
+    """With `only_check`, the form needs nothing but the file."""
+
+    file = TextFile(
+        label="Output",
+        help_text="Plain UTF-8 text with a line for each segment, or WMT XML, SGML or JSON Lines. "
+        "It may be packed as gzip or zip.",
+    )
+    field_order = ["file"]
+
+    def __init__(self, data: Any, files: Any, role: PhaseRole, *, only_check: bool = False) -> None:
+        super().__init__(data, files, initial={"mail_result": True})
+        self.only_check = only_check
+        self.fit_to(role, [role.phase])
 
     def full_clean(self) -> None:
         super().full_clean()

@@ -86,7 +86,7 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
     shows_form = was_sent or not role.why_no_source
     return SubmitPage(
-        notices=_before_submitting(role, allowance, at),
+        notices=before_submitting(role, allowance, at),
         shows_form=shows_form,
         files=task_parts.file_links(role, test_set) if shows_form else [],
         quota_left=_quota_left(allowance) if allowance else "",
@@ -96,9 +96,10 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
     )
 
 
-def _before_submitting(
+def before_submitting(
     role: PhaseRole, allowance: quotas.Allowance | None, at: datetime
 ) -> list[Notice]:
+    """Return why the visitor cannot submit, or else what is special about their entries."""
     if reason := role.why_no_entries(at):
         can_register = role.team is None and schedule.stage(role.phase) == "open"
         team_page_helps = can_register or reason == role.why_unregistered

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import prefetch_related_objects
 from django.urls import reverse
+from django.utils import timezone
 
 from leaderboard.evaluation import screening
 from leaderboard.models import (
@@ -23,7 +24,14 @@ from leaderboard.organizing.corpora import files
 from leaderboard.results import visible
 from leaderboard.rules import schedule
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web.presenters import headlines, scope_notices, split_notices, task_parts, wording
+from leaderboard.web.presenters import (
+    headlines,
+    scope_notices,
+    split_notices,
+    task_parts,
+    upload_pages,
+    wording,
+)
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.testsets import Survey
 from scoring.wording import counted
@@ -59,6 +67,7 @@ class OverallLead:
 class TaskPage:
     notices: list[Notice]
     overall: OverallLead | None
+    links: list[Link]  # that serve all the test sets at once
     cards: list[TestSetCard]
     is_on_public_part: bool
     findings: list[Publication]
@@ -83,6 +92,7 @@ def public(role: PhaseRole) -> TaskPage:
     return TaskPage(
         notices=_notices(role),
         overall=_overall_lead(role) if len(cards) > 1 else None,
+        links=upload_pages.task_links(role, [card.test_set for card in cards], timezone.now()),
         cards=cards,
         is_on_public_part=role.default_part == Part.PUBLIC,
         findings=list(findings),

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_safe
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
 from leaderboard.rules import entries
-from leaderboard.rules.access import PhaseRole
-from leaderboard.web.downloads import download, source_file
+from leaderboard.rules.access import PhaseRole, Role
+from leaderboard.web.downloads import download, source_file, sources_archive
 from leaderboard.web.views.base import for_accounts, for_readers
 from scoring import formats
 
@@ -17,6 +17,12 @@ from scoring import formats
 @for_readers
 def source(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
     return source_file(role, test_set, request.GET.get("format", ""))
+
+
+@require_safe
+@for_readers
+def sources(request: HttpRequest, role: Role) -> HttpResponse:
+    return sources_archive(role, request.GET.get("phase", ""), request.GET.get("format", ""))
 
 
 @require_safe

@@ -83,6 +83,9 @@ PAGES = {
     "findings": when_over(lambda phase: ANYONE),
     "findings-download": when_over(data),
     "submit": SIGNED_IN,
+    "upload": SIGNED_IN,
+    "review-upload": SIGNED_IN,  # It leads away from any upload but the visitor's own.
+    "sources": source,
     "submission": OWNER,
     "submission-file": OWNER,
     "submission-output": lambda phase: OWNER | data(phase),
@@ -109,6 +112,8 @@ API = {
         ANYONE,
     ),
     "download_source": source,
+    "download_sources": source,
+    **dict.fromkeys(["check_upload", "submit_upload"], SIGNED_IN),
     "check_file": lambda phase: SIGNED_IN & source(phase),
     **dict.fromkeys(["list_teams", "register_team", "submit", "list_submissions"], SIGNED_IN),
     **dict.fromkeys(["read_submission", "choose_primary", "withdraw"], OWNER),

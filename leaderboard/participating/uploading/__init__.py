@@ -1,0 +1,6 @@
+"""One upload for several test sets.
+
+`choices` says which test sets can take a file. `plan` says which file goes where, and what is wrong
+with it. `sending` turns a plan into submissions, and `holding` keeps the files while their sender
+looks the plan over.
+"""

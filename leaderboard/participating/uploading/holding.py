@@ -1,0 +1,109 @@
+"""Keeping an upload while its sender looks it over, and the time that it then counts from."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from leaderboard.accounts import ratelimit
+from leaderboard.models import HeldFile, HeldUpload, Phase
+from leaderboard.participating import submitting
+from leaderboard.participating.uploading import plan, sending
+from leaderboard.participating.uploading.choices import TestSetChoices
+from leaderboard.participating.uploading.plan import UploadPlan
+from leaderboard.rules import access, schedule
+from leaderboard.rules.access import Role
+from scoring.formats import File
+
+# Files that came before a deadline can be confirmed for this long after they came.
+REVIEW_MINUTES = 15
+KEPT_HOURS = 24
+
+
+def hold(role: Role, sent: Sequence[File], typed: dict[str, Any], at: datetime) -> HeldUpload:
+    """Keep the files, in place of any that the visitor has sent to this task and not confirmed."""
+    TestSetChoices.of(role, at, typed.get("phase", ""))  # This refuses if no test set is open.
+    submitting.count_upload(role)
+    plan.unpacked(sent)  # This refuses an archive that is damaged or past a limit.
+    rows = []
+    for file in sent:
+        with file.reading() as stream:
+            rows.append(HeldFile(name=file.name, content=stream.read()))
+    with transaction.atomic():
+        own(role).delete()
+        held = HeldUpload.objects.create(
+            task=role.task, user=role.user, typed=typed, received_at=at
+        )
+        held.files.add(*rows, bulk=False)
+    return held
+
+
+def own(role: Role) -> QuerySet[HeldUpload]:
+    """Return the visitor's upload that waits in this task, if there is one."""
+    return HeldUpload.objects.filter(task=role.task, user=role.user)
+
+
+def review(role: Role, held: HeldUpload, picked: Mapping[str, str], now: datetime) -> UploadPlan:
+    """Return the plan for the held files. Those for no open test set are left out unless picked."""
+    choices = TestSetChoices.of(role, time_of_receipt(role, held, now), held.typed.get("phase", ""))
+    ratelimit.spend("review", role.user.pk)
+    sent = [File.from_bytes(row.name, bytes(row.content)) for row in held.files.all()]
+    return plan.make(choices, sent, skip_unmatched=True, picked=picked)
+
+
+@transaction.atomic
+def confirm(
+    held: HeldUpload, made: UploadPlan, details: sending.UploadDetails
+) -> list[submitting.Receipt]:
+    """Submit what the plan places, and let go of the files."""
+    receipts = sending.submit(made, details)
+    HeldUpload.objects.filter(pk=held.pk).delete()
+    return receipts
+
+
+def time_of_receipt(role: Role, held: HeldUpload, now: datetime) -> datetime:
+    """Return the time that the upload counts from, if it is confirmed `now`.
+
+    That is now, unless a deadline has passed during the review and there is still time to confirm.
+    """
+    limits = [
+        confirm_by(role, held, phase)
+        for phase in _phases_of(role, held)
+        if (deadline := schedule.deadline(phase, role.team)) and held.received_at <= deadline < now
+    ]
+    is_in_time = bool(limits) and all(limit and now <= limit for limit in limits)
+    return held.received_at if is_in_time and not role.organizes else now
+
+
+def confirm_by(role: Role, held: HeldUpload, phase: Phase) -> datetime | None:
+    """Return the last moment to confirm the upload for the phase, or None if it has no deadline.
+
+    The time for a review ends when the results or the references come out, since those would tell
+    which of the files to keep.
+    """
+    deadline = schedule.deadline(phase, role.team)
+    if deadline is None or deadline < held.received_at:
+        return None
+    ends = [held.received_at + timedelta(minutes=REVIEW_MINUTES)]
+    if phase.results_at:
+        ends.append(phase.results_at)
+    elif phase.releases_data and access.scores_are_final(phase):
+        ends.append(schedule.last_deadline(phase))
+    if phase.data_was_released:
+        ends.append(deadline)
+    return max(deadline, min(ends))
+
+
+def _phases_of(role: Role, held: HeldUpload) -> list[Phase]:
+    chosen = held.typed.get("phase")
+    return [phase for phase in role.task.phases.all() if not chosen or phase.slug == chosen]
+
+
+def discard_abandoned() -> None:
+    """Delete the uploads that nobody has confirmed. The sweeper calls this."""
+    old = HeldUpload.objects.filter(received_at__lt=timezone.now() - timedelta(hours=KEPT_HOURS))
+    if old.exists():  # On SQLite, even a deletion of nothing takes the write lock.
+        old.delete()

@@ -1,0 +1,189 @@
+"""The page for sending outputs for several test sets, and the page that reviews them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from leaderboard.models import HeldUpload, Phase, Submission, TestSet
+from leaderboard.models.names import fold_name
+from leaderboard.participating import submitting
+from leaderboard.participating.submitting import Receipt
+from leaderboard.participating.uploading import holding, sending
+from leaderboard.participating.uploading.plan import Placement, UploadPlan
+from leaderboard.rules import phase_names, quotas, schedule
+from leaderboard.rules.access import PhaseRole, Role
+from leaderboard.web.presenters import phase_parts, submissions
+from leaderboard.web.presenters.elements import Link, Notice, Tag
+from scoring.wording import counted, listed
+
+
+@dataclass(frozen=True)
+class UploadPage:
+    notices: list[Notice]
+    shows_form: bool
+    test_sets: list[TestSet]
+    links: list[Link]
+    review_minutes: int  # or 0, if no deadline holds for the visitor
+
+
+@dataclass(frozen=True)
+class ReviewRow:
+    label: str
+    choice: str  # markup
+    state: Tag
+    test_set: TestSet | None
+    fault: str
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class MissingTestSet:
+    test_set: TestSet
+    has_earlier_entry: bool
+
+
+@dataclass(frozen=True)
+class ReviewPage:
+    summary: str
+    notices: list[Notice]
+    rows: list[ReviewRow]
+    missing: list[MissingTestSet]
+    kept_hours: int
+
+
+def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> list[Link]:
+    """Return the links that serve all of a phase's test sets at once, if it has several."""
+    if len(test_sets) < 2:
+        return []
+    links = source_links(role, test_sets)
+    if role.organizes or not schedule.why_closed(role.phase, role.team, at):
+        links.insert(0, Link("Submit to all test sets", phase_parts.url("upload", role.phase)))
+    return links
+
+
+def source_links(role: PhaseRole, test_sets: Sequence[TestSet]) -> list[Link]:
+    if role.why_no_source or not test_sets:
+        return []
+
+    def url(**params: str) -> str:
+        if phase_names.has_several(role.task):
+            params["phase"] = role.phase.slug
+        path = reverse("sources", args=[role.task.slug])
+        return f"{path}?{urlencode(params)}" if params else path
+
+    links = [Link("All sources", url())]
+    if any("text" in test_set.source_formats[1:] for test_set in test_sets):
+        links.append(Link("All sources as plain text", url(format="text")))
+    return links
+
+
+def upload_page(role: PhaseRole, at: datetime, *, was_sent: bool) -> UploadPage:
+    """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
+    test_sets = list(role.phase.test_sets.all())
+    notices = submissions.before_submitting(role, None, at)
+    if not test_sets:
+        notices.append(Notice("The organizers have not added a test set yet."))
+    if held := holding.own(role).first():
+        text = "Your last upload is not submitted yet. A new one takes its place."
+        notices.append(Notice(text, "warning", Link("Review it", held.get_absolute_url())))
+    has_deadline = role.phase.deadline and not schedule.is_standing(role.phase, at)
+    return UploadPage(
+        notices=notices,
+        shows_form=was_sent or (bool(test_sets) and not role.why_no_entries(at)),
+        test_sets=test_sets,
+        links=source_links(role, test_sets),
+        review_minutes=holding.REVIEW_MINUTES if has_deadline and not role.organizes else 0,
+    )
+
+
+def review_page(
+    plan: UploadPlan,
+    held: HeldUpload,
+    details: sending.UploadDetails,
+    choice_for: Callable[[Placement], str],
+) -> ReviewPage:
+    role, at = plan.choices.role, plan.choices.at
+    repeats: dict[TestSet, Submission] = {}
+    used_up: dict[TestSet, str] = {}
+    if team := role.team:
+        new = sending.new_entries(plan, details)
+        repeats = submitting.repeated(team, new)
+        changed = [entry.test_set for entry in new if entry.test_set not in repeats]
+        used_up = quotas.refusals(changed, team, at)
+    rows = [_row(one, choice_for(one), one.test_set in repeats, used_up) for one in plan.placements]
+    phases = list(dict.fromkeys(one.test_set.phase for one in plan.placements if one.test_set))
+    entered = _entered_by(role, details.name)
+    return ReviewPage(
+        summary=_summary(plan, rows, phases),
+        notices=[notice for phase in phases for notice in _about_phase(role, held, phase, at)],
+        rows=sorted(rows, key=lambda row: not row.fault),
+        missing=[MissingTestSet(one, one.pk in entered) for one in plan.missing],
+        kept_hours=holding.KEPT_HOURS,
+    )
+
+
+def _row(
+    placement: Placement, choice: str, is_repeat: bool, used_up: dict[TestSet, str]
+) -> ReviewRow:
+    test_set, remarks = placement.test_set, placement.warnings
+    fault = placement.fault or (used_up.get(test_set, "") if test_set else "")
+    if fault:
+        state = Tag("Needs a change", "failed")
+    elif placement.why_left_out:
+        state, remarks = Tag("Left out"), [placement.why_left_out]
+    elif is_repeat:
+        state = Tag("Unchanged")
+        remarks = ["It repeats your team's last entry, so it uses no quota.", *remarks]
+    elif remarks:
+        state = Tag(counted(len(remarks), "warning"), "pending")
+    else:
+        state = Tag("Fits", "open")
+    return ReviewRow(placement.portion.label, choice, state, test_set, fault, remarks)
+
+
+def _summary(plan: UploadPlan, rows: Sequence[ReviewRow], phases: Sequence[Phase]) -> str:
+    ready = sum(bool(row.test_set) and not row.fault for row in rows)
+    total = len({row.test_set for row in rows if row.test_set}) + len(plan.missing)
+    where = phase_names.within(phases[0]) if len(phases) == 1 else ""
+    sentences = [f"Outputs are ready for {ready} of {counted(total, 'test set')}{where}."]
+    if faulty := sum(bool(row.fault) for row in rows):
+        sentences.append(f"Change or leave out {counted(faulty, 'file')}.")
+    return " ".join(sentences)
+
+
+def _about_phase(role: Role, held: HeldUpload, phase: Phase, at: datetime) -> list[Notice]:
+    """Say that the entries would not be official, or by when they must be confirmed."""
+    where = phase_names.within(phase)
+    if schedule.is_standing(phase, at):
+        return [Notice(f"The results{where} are out, so these entries will not be official.")]
+    limit = None if role.organizes else holding.confirm_by(role, held, phase)
+    if limit is None or limit > held.received_at + timedelta(hours=holding.KEPT_HOURS):
+        return []
+    # A time is written to the minute, and is read as the end of that minute.
+    last_whole_minute = limit + timedelta(microseconds=1) - timedelta(minutes=1)
+    by = schedule.written(last_whole_minute, role.task)
+    return [Notice(f"To meet the deadline{where}, submit these files by {by}.", "warning")]
+
+
+def _entered_by(role: Role, name: str) -> set[int]:
+    """Return the ids of the test sets in which the visitor's system of that name has an entry."""
+    teams = role.task.teams.filter(of_organizers=True) if role.organizes else role.teams
+    active = Submission.objects.filter(Submission.ACTIVE)
+    own = active.filter(team__in=teams, system__folded_name=fold_name(name))
+    return set(own.values_list("test_set", flat=True))
+
+
+def accepted(receipts: Sequence[Receipt]) -> str:
+    """Return what the next page says of an upload that has been accepted."""
+    new = [one.submission.test_set.slug for one in receipts if not one.is_repeat]
+    same = [one.submission.test_set.slug for one in receipts if one.is_repeat]
+    sentences = []
+    if new:
+        name = next(one.submission.name for one in receipts if not one.is_repeat)
+        sentences.append(f"“{name}” is submitted to {counted(len(new), 'test set')}.")
+    if same:
+        sentences.append(f"Nothing has changed for {listed(same)}, so no quota is used there.")
+    return " ".join(sentences)
