@@ -1,5 +1,6 @@
 """What a valid value is. Migrations name these functions, so they must not move."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
@@ -9,11 +10,16 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
+from leaderboard.models.names import fold_name
+
 # A larger whole number would lose digits in the JSON of many clients.
 MAX_SEED = 2**53
 MAX_QUOTA = 1_000_000
 MOST_TRACKS = 8
 LONGEST_TRACK = 60
+MOST_OPTIONS = 100
+LONGEST_OPTION = 200
+LONGEST_ANSWER = 1000
 # Django checks the `max_length` of a TextField only in forms, so such a field also has a validator.
 LONGEST_MARKDOWN = 100_000
 LONGEST_SYSTEM_DESCRIPTION = 5000
@@ -43,6 +49,23 @@ def validate_tracks(tracks: Sequence[str]) -> None:
             raise ValidationError(f"A track's name is one line of 1 to {LONGEST_TRACK} characters.")
     if len({track.casefold() for track in tracks}) < len(tracks):
         raise ValidationError("Two tracks have the same name.")
+
+
+def validate_options(options: object) -> None:
+    if not isinstance(options, list) or not all(isinstance(option, str) for option in options):
+        raise ValidationError("The options are a list of texts.")
+    if len(options) > MOST_OPTIONS:
+        raise ValidationError(f"A question can have {MOST_OPTIONS} options at most.")
+    for option in options:
+        if not 0 < len(option) <= LONGEST_OPTION or not is_storable(option):
+            raise ValidationError(f"An option is one line of 1 to {LONGEST_OPTION} characters.")
+    if len(set(map(fold_name, options))) < len(options):
+        raise ValidationError("Two options are the same.")
+
+
+def is_storable(text: str) -> bool:
+    """Return whether a line is free of control characters and of halves of surrogate pairs."""
+    return all(unicodedata.category(character) not in ("Cc", "Cs") for character in text)
 
 
 def validate_seed(seed: int) -> None:

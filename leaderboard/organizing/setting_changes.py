@@ -1,4 +1,4 @@
-"""What a task's settings and a phase's have in common: how they are checked and logged."""
+"""How the settings of a task, a phase or a question are checked and logged."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,18 +6,18 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import Phase, Task
+from leaderboard.models import Phase, Question, Task
 from leaderboard.rules import schedule
 
 # What is wrong with some values, by the name of their field.
 Problems = dict[str, list[str]]
-Settings = TypeVar("Settings", Task, Phase)
+Settings = TypeVar("Settings", Task, Phase, Question)
 
 _TOO_LONG_TO_LOG = ("description", "terms")
 
 
-def problems_with_fields(row: Task | Phase) -> Problems:
-    """Check each value against the model alone. A phase need not have its task yet."""
+def problems_with_fields(row: Task | Phase | Question) -> Problems:
+    """Check each value against the model alone. The row need not have its task yet."""
     try:
         row.clean_fields(exclude=["task"])
     except ValidationError as error:
@@ -40,7 +40,7 @@ def describe(
             yield name, f"Changed “{label}”{where} from {old} to {new}."
 
 
-def _in_words(row: Task | Phase, name: str, task: Task) -> str:
+def _in_words(row: Task | Phase | Question, name: str, task: Task) -> str:
     """Return the value of a setting as the log writes it."""
     if label_of_choice := getattr(row, f"get_{name}_display", None):
         return f"“{label_of_choice()}”"
