@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from leaderboard.cli import site
 from leaderboard.cli.offline.console import warn
@@ -15,16 +16,29 @@ from scoring.inference import Method
 from scoring.metrics import Metric, MetricOptions
 
 _EXAMPLE = """\b
-Example:
+Examples:
+  deadheat import --task wmt24 --bundle wmt24.zip
   deadheat import --task wmt24 --test-set en-de --lang de --source source.txt \\
       -r refA.txt --docs documents.tsv -m bleu,chrf systems/*.txt
 """
+# A bundle's task.toml says all the rest.
+_GO_WITH_A_BUNDLE = ("task", "bundle", "dry_run", "data_dir")
 
 
 @click.command("import", epilog=_EXAMPLE)
 @click.option("--task", required=True, metavar="SLUG", help="The task's address; made if new.")
-@click.option("--test-set", required=True, metavar="SLUG", help="The test set's address.")
-@click.option("--source", required=True, metavar="FILE", help="What participants translate.")
+@click.option(
+    "--bundle",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="DIR-OR-ZIP",
+    help="A task.toml with its files, in the place of the options below.",
+)
+@click.option("--dry-run", is_flag=True, help="Only say what the bundle would add.")
+@click.option("--test-set", metavar="SLUG", help="The test set's address.")
+@click.option(
+    "--phase", default="", metavar="SLUG", help="The test set's phase, if the task has several."
+)
+@click.option("--source", metavar="FILE", help="What participants translate.")
 @click.option("--source-lang", default="", metavar="CODE", help="The source's language.")
 @click.option(
     "-r", "--reference", "references", multiple=True, metavar="FILE", help="May be repeated."
@@ -37,8 +51,11 @@ Example:
 @click.argument("systems", nargs=-1, metavar="SYSTEM...")
 def command(
     task: str,
-    test_set: str,
-    source: str,
+    bundle: Path | None,
+    dry_run: bool,
+    test_set: str | None,
+    phase: str,
+    source: str | None,
     source_lang: str,
     references: Sequence[str],
     docs: str | None,
@@ -49,11 +66,21 @@ def command(
     data_dir: Path | None,
     systems: Sequence[str],
 ) -> None:
-    """Make a public task and test set from files, with each SYSTEM as a baseline.
+    """Make a whole task from a bundle, or a test set from files with each SYSTEM as a baseline.
 
-    The first metric is the official one. The references stay hidden. The site's workers do the
-    scoring, now or when it next starts. Run again, it adds only the systems that are new.
+    Without a bundle, a new task is public and its references stay hidden. The first metric is the
+    official one. The site's workers do the scoring, now or when it next starts. Run again, it adds
+    only what is new.
     """
+    if bundle:
+        _refuse_other_options(click.get_current_context())
+        _import_bundle(task, bundle, dry_run, data_dir)
+        return
+    if dry_run:
+        raise click.UsageError("--dry-run works only with --bundle.")
+    if test_set is None or source is None:
+        missing = "--test-set" if test_set is None else "--source"
+        raise click.UsageError(f"Missing option '{missing}'. Or give a --bundle.")
     if not options.lang:
         raise click.UsageError("Missing option '--lang': the outputs' language, such as de.")
     text, outputs = formats.read_evaluation(
@@ -82,6 +109,7 @@ def command(
         text,
         MetricChoice([metric.name for metric in metrics], options),
         [importing.ImportedSystem(output) for output in outputs],
+        phase,
     )
     for warning in made.version.warnings:
         warn(warning)
@@ -91,6 +119,35 @@ def command(
     click.echo(f"Entered {_count(len(entered), len(outputs))} at {made.get_absolute_url()}")
     if stalled := Activity.of(made).why_stalled:
         click.echo(stalled, err=True)
+
+
+def _refuse_other_options(context: click.Context) -> None:
+    for parameter in context.command.params:
+        is_given = context.get_parameter_source(parameter.name or "") is ParameterSource.COMMANDLINE
+        if is_given and parameter.name not in _GO_WITH_A_BUNDLE:
+            raise click.UsageError(
+                f"{parameter.get_error_hint(context)} does not go with --bundle. "
+                "Say that in the bundle's task.toml."
+            )
+
+
+def _import_bundle(task: str, path: Path, dry_run: bool, data_dir: Path | None) -> None:
+    site.open_site(data_dir)
+    from django.urls import reverse
+
+    from leaderboard.operations import importing
+
+    report = importing.load_bundle(path, task, dry_run=dry_run)
+    for warning in report.all_warnings:
+        warn(warning)
+    for line in (*report.changes, *(test_set.in_words for test_set in report.test_sets)):
+        click.echo(line)
+    if dry_run:
+        click.echo(f"{report.summary} Nothing was saved.")
+        return
+    click.echo(f"{report.summary} See {reverse('task', args=[task])}")
+    if report.is_new and report.is_draft:
+        click.echo(f"It is a draft. To let someone in: deadheat organizer USERNAME --task {task}")
 
 
 def _count(new: int, given: int) -> str:

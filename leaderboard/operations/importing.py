@@ -3,17 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from leaderboard.evaluation import kinds, versions
+from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Submission, Task, TestSet, Upload
+from leaderboard.models import Phase, Submission, Task, TestSet, Upload
 from leaderboard.models.validators import max_length_of
-from leaderboard.organizing import tasks, testsets
+from leaderboard.organizing import repeats, tasks, testsets
+from leaderboard.organizing.bundles import importing as bundle_importing
+from leaderboard.organizing.bundles.files import at_path
+from leaderboard.organizing.bundles.report import ImportReport
 from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit
+from leaderboard.rules import audit, phase_names
 from scoring import formats
 from scoring.errors import InputError
 
@@ -42,13 +46,15 @@ def load(
     text: formats.TestSetText,
     metrics: MetricChoice,
     systems: Sequence[ImportedSystem],
+    phase: str = "",
 ) -> tuple[TestSet, list[Submission]]:
     """Make what is missing of the task and the test set, and enter the systems that are new.
 
     It is all or nothing, and what is there already must be the same as what is given. The text is
     checked before the transaction, which on SQLite holds up every other writer.
+    `phase` names one of the task's phases, or the only phase of a task that is new.
     """
-    stored = _same_test_set(task, test_set, text, metrics)
+    stored = _same_test_set(task, test_set, text, metrics, phase)
     if stored:
         handed_out, lang = versions.handed_out(stored), stored.target_lang
         systems = [system for system in systems if _is_new(stored, system)]
@@ -60,13 +66,21 @@ def load(
     prepared = [_prepare(system, handed_out, lang) for system in systems]
     with transaction.atomic():
         with _naming_the_field("task"):
-            task = Task.objects.filter(slug=task.slug).first() or tasks.create(None, task)
+            task = Task.objects.filter(slug=task.slug).first() or _new_task(task, phase)
         # Another import may have made the test set, or entered a system, in the meantime.
-        stored = stored or _same_test_set(task, test_set, text, metrics)
+        stored = stored or _same_test_set(task, test_set, text, metrics, phase)
         if stored is None:
             test_set.task = task
+            if phase:
+                test_set.phase = phase_names.named_or_only(task, phase)
             stored = testsets.store(None, test_set, first_version)
         return stored, _enter_new(stored, prepared)
+
+
+def load_bundle(path: Path, slug: str, *, dry_run: bool = False) -> ImportReport:
+    """Import the bundle in a folder or an archive, into a task that is made if there is none."""
+    with _naming_the_field("task"):
+        return bundle_importing.load(None, at_path(path), slug, dry_run=dry_run)
 
 
 @contextmanager
@@ -106,41 +120,29 @@ def _enter_new(test_set: TestSet, systems: Sequence[_PreparedSystem]) -> list[Su
 
 
 def _is_new(test_set: TestSet, system: ImportedSystem) -> bool:
-    """Return whether the system is not entered yet, and refuse if its name has other text."""
-    baselines = test_set.submissions.filter(team__of_organizers=True, withdrawn=False)
-    known = baselines.filter(name=system.name).first()
-    if known and known.output.segments != system.output.segments:
-        raise InputError(
-            f"{test_set.slug} already has a system “{system.name}” with other text. "
-            "Rename the file, or withdraw that system on the site."
-        )
-    return known is None
+    return repeats.is_new_baseline(test_set, system.name, system.output)
 
 
 def _same_test_set(
-    task: Task, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice
+    task: Task, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice, phase: str
 ) -> TestSet | None:
     """Return the stored test set at this address, if there is one, and refuse if it differs."""
     stored = TestSet.objects.filter(task__slug=task.slug, slug=test_set.slug).first()
-    if stored:
-        _require_same(stored, text, metrics)
+    if stored is None:
+        return None
+    exists = f"The test set {task.slug}/{stored.slug} exists"
+    if differing := repeats.differences(stored, text, metrics):
+        raise InputError(
+            f"{exists} with other {differing[0]}. "
+            "Choose another --test-set, or correct that one on the site."
+        )
+    if phase and phase != stored.phase.slug:
+        raise InputError(
+            f"{exists} in the phase “{stored.phase.slug}”. "
+            "Choose another --test-set, or move that one on the site."
+        )
     return stored
 
 
-def _require_same(test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice) -> None:
-    version = test_set.version
-    stored = versions.whole(version)
-    # Metrics that no worker computes were added on the site, and the command cannot name them.
-    computed = [measure for measure in version.measures if kinds.kind_of(measure).has_scoring_job]
-    is_same = {
-        "sources": stored.sources == text.sources,
-        "references": stored.references == text.references,
-        "document ids": stored.documents == text.documents,
-        "metrics": metrics.measures(versions.references(version)) == computed,
-    }
-    for what, same in is_same.items():
-        if not same:
-            raise InputError(
-                f"The test set {test_set.task.slug}/{test_set.slug} exists with other {what}. "
-                "Choose another --test-set, or correct that one on the site."
-            )
+def _new_task(task: Task, phase: str) -> Task:
+    return tasks.create(None, task, Phase(slug=phase, title=phase.capitalize()) if phase else None)

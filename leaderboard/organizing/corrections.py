@@ -89,7 +89,7 @@ def set_scored(
     user: User, test_set: TestSet, numbers: str, scored: bool, reason: str = ""
 ) -> Version:
     """Drop segments such as "3, 10-12" from scoring, or take them back. Outputs keep them."""
-    chosen = _parse_numbers(numbers, test_set.segment_count)
+    chosen = parse_numbers(numbers, test_set.segment_count)
 
     def edit(text: formats.TestSetText) -> formats.TestSetText:
         flags = list(text.scored or [True] * text.size)
@@ -155,15 +155,17 @@ def _require_reference(text: formats.TestSetText, number: int) -> None:
         raise InputError(f"There is no reference {number}; there are {len(text.references)}.")
 
 
-def _parse_numbers(text: str, segment_count: int) -> set[int]:
+def parse_numbers(text: str, segment_count: int) -> set[int]:
     """Return the segments that a list such as "3, 10-12" names."""
     numbers: set[int] = set()
     with_plain_dashes = re.sub(r"\s*[-–]\s*", "-", text)
-    for item in with_plain_dashes.replace(",", " ").split():
+    reached = 0
+    for item in sorted(with_plain_dashes.replace(",", " ").split(), key=_parse_range):
         first, last = _parse_range(item)
         if first < 1 or last > segment_count:
             raise InputError(f"“{item}” is out of range: segments run from 1 to {segment_count:,}.")
-        numbers.update(range(first, last + 1))
+        numbers.update(range(max(first, reached + 1), last + 1))  # Overlaps cost no time.
+        reached = max(reached, last)
     if not numbers:
         raise InputError("Name at least one segment.")
     return numbers

@@ -43,7 +43,7 @@ def upload(
     skip_unknown: bool = False,
 ) -> tuple[Version, list[str]]:
     """Add the metric, or replace the one of that name. Return the new version, and warnings."""
-    metric = Mean(_metric_name(label), label, higher_is_better)
+    metric = Mean(metric_name(label), label, higher_is_better)
     ratings = read_ratings(file, limits=settings.LIMITS)
     places = ratings.places(test_set.segment_count, versions.handed_out(test_set).ids)
 
@@ -77,7 +77,7 @@ def upload(
     return version, warnings
 
 
-def _metric_name(label: str) -> str:
+def metric_name(label: str) -> str:
     """Return the name that the metric has in addresses. It must not be that of a computed one."""
     name = slugify(label, allow_unicode=True)
     if not name or name in map(str.lower, metrics.metric_names()):

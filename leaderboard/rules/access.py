@@ -25,6 +25,13 @@ def may_create_tasks(user: Visitor) -> bool:
     )
 
 
+def require_creator(user: Visitor) -> User:
+    """Return the visitor's account, and refuse one who may not create tasks."""
+    if not isinstance(user, User) or not may_create_tasks(user):
+        raise PermissionDenied("This site's operator decides who may create tasks. Ask them.")
+    return user
+
+
 def tasks(user: Visitor) -> QuerySet[Task]:
     """Return the tasks whose existence `user` may know of."""
     public = Q(visibility=Task.Visibility.PUBLIC)

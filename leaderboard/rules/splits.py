@@ -4,7 +4,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Hashable, Sequence
-from itertools import compress
+from itertools import compress, cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,6 +74,22 @@ def public_segments(split: Split, percent: int) -> NDArray[np.bool_]:
         ]
     )
     return np.isin(units, np.flatnonzero(is_public))
+
+
+def arrange(split: Split, percent: int, is_public: Sequence[bool]) -> None:
+    """Number a new split's units so that at this percentage exactly these segments are public.
+
+    The split keeps its own secret, so that of the split which it repeats need not be known.
+    Neither part may be empty.
+    """
+    units = list(zip(split.units, is_public, strict=True))
+    distinct = dict.fromkeys(units)
+    marks = _public_units(len(distinct), percent, split.secret)
+    # The highest numbers go first, as `public_segments` counts the units by the highest in use.
+    numbers = {side: cycle(np.flatnonzero(marks == side)[::-1].tolist()) for side in (True, False)}
+    number_of = {(unit, side): next(numbers[side]) for unit, side in distinct}
+    split.units = [number_of[unit] for unit in units]
+    split.scored_units = len(distinct)
 
 
 def _unit_names(text: TestSetText) -> Sequence[Hashable]:

@@ -34,7 +34,7 @@ class FileAllowance:
 
     limit: str  # The field of `settings.LIMITS` that holds for each file.
     files: int  # How many files of that size one body has room for.
-    require_role: Callable[[User, str], access.Role]  # It takes the account and the task's slug.
+    require_role: Callable[[User, str], object]  # It takes the account and the task's slug.
 
     @property
     def most_bytes(self) -> int:
@@ -49,9 +49,14 @@ class FileAllowance:
         return BodyTooLargeError(reason)
 
 
+def _creator(user: User, _task: str) -> None:
+    access.require_creator(user)
+
+
 _OUTPUT = FileAllowance("upload_bytes", 1, access.role)
 _ORGANIZERS_FILE = FileAllowance("upload_bytes", 1, access.organizer)
 _TEST_SET = FileAllowance("upload_bytes", 10, access.organizer)
+_NEW_TASK = FileAllowance("upload_bytes", 1, _creator)
 _TRAINING_FILE = FileAllowance("corpus_bytes", 1, access.organizer)
 _CORPUS = FileAllowance("corpus_bytes", 4, access.organizer)
 
@@ -67,6 +72,10 @@ FILE_ROUTES = {
     "api/v1/tasks/<slug:task>/check": _OUTPUT,
     "api/v1/tasks/<slug:task>/submissions": _OUTPUT,
     "manage/<slug:task>/corpora/new/": _CORPUS,
+    "manage/<slug:task>/bundle/": _ORGANIZERS_FILE,
+    "new-task/bundle/": _NEW_TASK,
+    "api/v1/import": _NEW_TASK,
+    "api/v1/tasks/<slug:task>/import": _ORGANIZERS_FILE,
     f"{_MANAGED_TEST_SET}/corrections/": _ORGANIZERS_FILE,
     f"{_MANAGED_TEST_SET}/outside-scores/": _ORGANIZERS_FILE,
     f"{_MANAGED_TEST_SET}/design/": _TRAINING_FILE,
@@ -91,7 +100,7 @@ def admit(request: HttpRequest, size: int) -> int:
         return _admit_long_form(request, size)
     if size > allowance.most_bytes:
         raise allowance.refusal()
-    allowance.require_role(_sender(request), match.kwargs["task"])
+    allowance.require_role(_sender(request), match.kwargs.get("task", ""))
     return allowance.most_bytes
 
 

@@ -3,11 +3,12 @@
 import io
 import zipfile
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
+from leaderboard.organizing.bundles.export import writer
 from leaderboard.rules.access import Role
 from scoring import formats
 
@@ -55,3 +56,9 @@ def sources_archive(role: Role, phase_slug: str, format: str) -> HttpResponse:
             archive.writestr(test_set.slug + suffix, data)
     name = "-".join(filter(None, [role.task.slug, phase_slug, "sources.zip"]))
     return download(name, buffer.getvalue(), "application/zip")
+
+
+def task_export(role: Role) -> FileResponse:
+    """Return the task as a bundle. The reply closes its temporary file, which deletes it."""
+    name = f"{role.task.slug}-export.zip"
+    return FileResponse(writer.write(role), as_attachment=True, filename=name)

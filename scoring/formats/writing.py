@@ -53,15 +53,19 @@ def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
     return _encoded(writers[format](test_set)), _SUFFIXES.get(format, f".{format}")
 
 
-def write_segments(segments: Sequence[str]) -> tuple[bytes, str]:
+def write_segments(segments: Sequence[str], *, numbered: bool = True) -> tuple[bytes, str]:
     """Return the bytes and the suffix of a file with these segments.
 
-    It is plain text where that reads back the same, and else JSON Lines.
+    It is plain text where that reads back the same, and else JSON Lines. Each record then has its
+    number as an id, unless `numbered` is false.
     """
     data = _encoded(segments)
     if _reads_back_as_plain_text(data, segments):
         return data, ".txt"
-    records = ({"id": number, "text": text} for number, text in enumerate(segments, 1))
+    records = (
+        {"id": number, "text": text} if numbered else {"text": text}
+        for number, text in enumerate(segments, 1)
+    )
     return _encoded(map(_json_line, records)), ".jsonl"
 
 

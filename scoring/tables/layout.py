@@ -5,6 +5,7 @@ import io
 import json
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from scoring.errors import InputError
@@ -36,10 +37,13 @@ def write_tables(tables: Sequence[Table], format: str, columns: int) -> str:
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
+    return csv_lines(chain([header], rows))
+
+
+def csv_lines(rows: Iterable[Sequence[str | float]]) -> str:
+    """Return rows of CSV in which no text would run as a formula."""
     stream = io.StringIO()
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(map(for_csv, header))
-    writer.writerows(
+    csv.writer(stream, lineterminator="\n").writerows(
         [for_csv(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return stream.getvalue()

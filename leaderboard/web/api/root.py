@@ -6,7 +6,16 @@ from ninja import errors
 
 from leaderboard.accounts import tokens
 from leaderboard.accounts.ratelimit import TooOftenError
-from leaderboard.web.api import phases, rankings, submissions, tasks, teams, testsets, uploads
+from leaderboard.web.api import (
+    bundles,
+    phases,
+    rankings,
+    submissions,
+    tasks,
+    teams,
+    testsets,
+    uploads,
+)
 from leaderboard.web.api.published_names import ApiWithPublishedNames
 from scoring.errors import InputError
 
@@ -25,7 +34,7 @@ site cannot store changes. Times are in ISO 8601, with an offset.
 api = ApiWithPublishedNames(
     title="deadheat", version="1", description=_DESCRIPTION, docs_url=None, urls_namespace="api"
 )
-for module in (tasks, phases, teams, testsets, submissions, uploads, rankings):
+for module in (tasks, phases, teams, testsets, submissions, uploads, rankings, bundles):
     api.add_router("", module.router)
 
 

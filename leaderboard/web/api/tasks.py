@@ -2,7 +2,6 @@
 
 from typing import Self
 
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
@@ -119,9 +118,7 @@ def list_tasks(request: HttpRequest) -> ConvertedRows[Task]:
 @router.post("/tasks", **with_token(TaskInfo, 201))
 def create_task(request: HttpRequest, body: NewTask) -> Status[TaskInfo]:
     """For those whom the site's operator lets create tasks."""
-    user = request.user
-    if not isinstance(user, User) or not access.may_create_tasks(user):
-        raise PermissionDenied("This site's operator decides who may create tasks.")
+    user = access.require_creator(request.user)
     return Status(201, TaskInfo.of(tasks.create_from(user, body.given())))
 
 

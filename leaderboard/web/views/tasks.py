@@ -1,13 +1,11 @@
 """A task's public page, and its organizers' pages."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.models import User
 from leaderboard.organizing import organizers, tasks
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
@@ -38,16 +36,13 @@ def task(request: HttpRequest, role: Role) -> HttpResponse:
 
 @sign_in_first
 def new(request: HttpRequest) -> HttpResponse:
-    user = request.user
-    if not isinstance(user, User) or not access.may_create_tasks(user):
-        raise PermissionDenied("This site's operator decides who may create tasks. Ask them.")
+    user = access.require_creator(request.user)
     form = NewTaskForm(posted(request))
     if form.is_valid():
         with refusals(form):
             task = tasks.create_from(user, form.cleaned_data)
             return redirect("manage", task.slug)
-    context = {"form": form, "title": "New task", "button": "Create the task"}
-    return render(request, "form_page.html", context)
+    return render(request, "tasks/new.html", {"form": form, "title": "New task"})
 
 
 @require_safe

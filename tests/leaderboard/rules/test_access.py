@@ -65,6 +65,9 @@ PAGES = {
     "setup": NO_ONE,  # with a wrong token
     "account": SIGNED_IN,
     "new-task": ORGANIZER,
+    "new-task-from-bundle": ORGANIZER,
+    "bundle": ORGANIZER,
+    "export": ORGANIZER,
     "join": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
     "invitation": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
     "task": ANYONE,
@@ -111,6 +114,7 @@ API = {
         ],
         ANYONE,
     ),
+    **dict.fromkeys(["import_task", "import_bundle", "export_task"], ORGANIZER),
     "download_source": source,
     "download_sources": source,
     **dict.fromkeys(["check_upload", "submit_upload"], SIGNED_IN),

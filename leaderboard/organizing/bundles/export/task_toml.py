@@ -1,0 +1,101 @@
+"""An export's `task.toml`. A task that is imported from it shows nothing that this one hides."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+import tomli_w
+from django.db.models import Model
+
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
+from leaderboard.models import Phase, Task, TestSet
+from leaderboard.organizing.bundles.export.names import NamedEntry
+from leaderboard.organizing.bundles.listed_test_sets import TEST_SET_KEYS
+from leaderboard.organizing.bundles.manifest import QUESTION_KEYS
+from leaderboard.rules import access, schedule
+from scoring.metrics import MetricOptions
+
+_ABOUT = """\
+# An export of the task {slug}. To start another task from it, run:
+#     deadheat import --task NEW-SLUG --bundle THIS-ZIP-OR-FOLDER
+# The entries then become baselines, under names that tell their team.
+# The dates are the old ones. No phase releases its references until you say releases_data = true.
+"""
+_ABOUT_DRAFT = "# It is a draft here, as the task still hides some sources, scores or names.\n"
+_PHASE_KEYS = [name for name in Phase.SETTINGS if name != "releases_data"]
+
+
+def head(task: Task) -> str:
+    """Return all that comes before the test sets."""
+    phases = list(task.phases.all())
+    about, settings = _ABOUT.format(slug=task.slug), _values(task, Task.SETTINGS, task)
+    if any(map(_keeps_something_back, phases)):
+        about += _ABOUT_DRAFT
+        settings["visibility"] = Task.Visibility.DRAFT.value
+    settings["phases"] = [_values(phase, _PHASE_KEYS, task) for phase in phases]
+    if questions := [_values(one, QUESTION_KEYS, task) for one in task.questions.all()]:
+        settings["questions"] = questions
+    return f"{about}\n{_dumps(settings)}"
+
+
+def of_test_set(
+    test_set: TestSet,
+    files: Mapping[str, Any],
+    baselines: Mapping[str, Mapping[str, str]],
+    outside_scores: Sequence[Mapping[str, Any]],
+) -> str:
+    """Return one [[test_sets]] table. `files` has the keys that name the text."""
+    version = test_set.version
+    rated = {scores["label"] for scores in outside_scores}
+    metrics = [
+        measure.name
+        for measure in version.measures
+        if kind_of(measure).has_scoring_job or measure.label in rated
+    ]
+    usual_options = asdict(MetricOptions(lang=test_set.target_lang))
+    options = {
+        name: value
+        for name, value in asdict(version.options).items()
+        if value != usual_options[name]
+    }
+    optional = {"metric_options": options, "baselines": baselines, "outside_scores": outside_scores}
+    table = {
+        **_values(test_set, TEST_SET_KEYS, test_set.task),
+        "phase": test_set.phase.slug,
+        **files,
+        "metrics": metrics or list(DEFAULT_METRICS),
+        "method": asdict(test_set.method),
+        **{key: value for key, value in optional.items() if value},
+    }
+    # With its method the table is too long for one line, so it is never written inline.
+    return f"\n{_dumps({'test_sets': [table]})}"
+
+
+def baselines(entries: Iterable[NamedEntry], paths: Mapping[int, str]) -> dict[str, dict[str, str]]:
+    listed = {}
+    for named in entries:
+        entry = named.entry
+        if named.baseline_name:
+            keys = {"file": paths[entry.pk], "track": entry.track, "description": entry.description}
+            listed[named.baseline_name] = {key: value for key, value in keys.items() if value}
+    return listed
+
+
+def _keeps_something_back(phase: Phase) -> bool:
+    return not (schedule.has_opened(phase) and access.keeps_no_results_back(phase))
+
+
+def _values(row: Model, names: Iterable[str], task: Task) -> dict[str, Any]:
+    """Return those of the named fields that have a value, with dates in the task's time zone."""
+    values = {name: getattr(row, name) for name in names}
+    return {
+        name: value.astimezone(task.zone) if isinstance(value, datetime) else value
+        for name, value in values.items()
+        if value not in (None, "", [])
+    }
+
+
+def _dumps(table: Mapping[str, Any]) -> str:
+    return tomli_w.dumps(table, multiline_strings=True)

@@ -1,0 +1,131 @@
+"""Importing a bundle: all of it, or nothing.
+
+The files are read and checked before the transaction, which on SQLite holds up every other writer.
+Settings are checked by the functions that save them, so a faulty bundle is rolled back.
+"""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from leaderboard.models import Phase, Task, User
+from leaderboard.models.tasks import ADDRESS_IS_TAKEN
+from leaderboard.models.validators import validate_fields
+from leaderboard.organizing.bundles import exposure, manifest, preparing, storing
+from leaderboard.organizing.bundles.faults import Faults
+from leaderboard.organizing.bundles.files import MANIFEST, BundleFiles
+from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
+from leaderboard.organizing.bundles.manifest import Manifest
+from leaderboard.organizing.bundles.preparing import PreparedTestSet
+from leaderboard.organizing.bundles.report import ImportedTestSet, ImportReport
+from leaderboard.organizing.bundles.task_setup import TaskSetup, keeps_its_own
+from leaderboard.organizing.bundles.toml_tables import suggestion
+from leaderboard.rules import audit, locks, phase_names
+from scoring.formats.common.messages import shown
+
+
+def load(
+    user: User | None, bundle: BundleFiles, slug: str, *, dry_run: bool = False
+) -> ImportReport:
+    """Add the bundle to the task at this address, which is made if there is none.
+
+    `user` is None for the command line. With `dry_run`, nothing is saved. A bad bundle raises
+    BundleError, and a bad address ValidationError.
+    """
+    if task := Task.objects.filter(slug=slug).first():
+        return into(user, bundle, task, dry_run=dry_run)
+    return as_new_task(user, bundle, slug, dry_run=dry_run)
+
+
+def as_new_task(
+    user: User | None, bundle: BundleFiles, slug: str, *, dry_run: bool = False
+) -> ImportReport:
+    """Do as `load` does, but never touch a task that exists."""
+    task = Task(slug=slug)
+    validate_fields(task, ["slug"])
+    if Task.objects.filter(slug=slug).exists():
+        raise ValidationError({"slug": ADDRESS_IS_TAKEN})
+    return into(user, bundle, task, dry_run=dry_run)
+
+
+def into(
+    user: User | None, bundle: BundleFiles, task: Task, *, dry_run: bool = False
+) -> ImportReport:
+    """Do as `load` does, for a task that is at hand."""
+    faults = Faults()
+    contents = manifest.read(bundle, task, faults)
+    prepared = [preparing.prepare(one, task, bundle, faults) for one in contents.test_sets]
+    with transaction.atomic():
+        is_new = task.pk is None
+        setup = TaskSetup(user, task if is_new else locks.lock(task), contents, faults)
+        logged_before = 0 if is_new else task.events.count()
+        setup.apply()
+        task = setup.task
+        if task.pk is None:
+            faults.refuse_if_any()
+        logged = list(task.events.order_by("pk").values_list("text", flat=True)[logged_before:])
+        test_sets = _add_test_sets(user, task, contents, prepared, faults)
+        audit.record(user, task, f"Imported the bundle “{bundle.name}”.")
+        if dry_run:
+            transaction.set_rollback(True)
+    kept = [
+        keeps_its_own(f"The test set “{one.listed.slug}”", one.kept)
+        for one in prepared
+        if one and one.kept
+    ]
+    return ImportReport(
+        task=task.slug,
+        is_new=is_new,
+        is_draft=task.visibility == Task.Visibility.DRAFT,
+        dry_run=dry_run,
+        changes=[] if is_new else logged,
+        test_sets=test_sets,
+        warnings=[*setup.warnings, *kept],
+    )
+
+
+def _add_test_sets(
+    user: User | None,
+    task: Task,
+    contents: Manifest,
+    prepared: Sequence[PreparedTestSet | None],
+    faults: Faults,
+) -> list[ImportedTestSet]:
+    """Hold the test sets against the task as it now is, and store them if nothing is at fault."""
+    if any(one and (one.first_version or one.baselines) for one in prepared):
+        with faults.at(f"{MANIFEST}, visibility"):
+            exposure.require_no_wider_audience(task, contents)
+    placed = []
+    for listed, one in zip(contents.test_sets, prepared, strict=True):
+        _check_tracks(task, listed, faults)
+        with faults.at(f"{listed.place}, phase"):
+            phase = _phase_of(task, contents, listed)
+            if one and one.first_version:
+                has_references = one.first_version.version.reference_count > 0
+                exposure.require_no_surprise(phase, contents, has_references)
+            if one:
+                placed.append((one, phase))
+    faults.refuse_if_any()
+    imported = []
+    for one, phase in placed:
+        with faults.at(one.listed.place):
+            imported.append(ImportedTestSet.of(one, storing.store(user, one, phase)))
+    faults.refuse_if_any()
+    return imported
+
+
+def _phase_of(task: Task, contents: Manifest, listed: ListedTestSet) -> Phase:
+    """Return the phase that the test set is in, or names, or else the only one."""
+    if stored := task.test_sets.filter(slug=listed.slug).first():
+        return stored.phase
+    only_listed = contents.phases[0].values.get("slug", "") if len(contents.phases) == 1 else ""
+    return phase_names.named_or_only(task, listed.phase or only_listed)
+
+
+def _check_tracks(task: Task, listed: ListedTestSet, faults: Faults) -> None:
+    for baseline in listed.baselines:
+        if baseline.track and baseline.track not in task.tracks:
+            hint = suggestion(baseline.track, task.tracks)
+            problem = f"The task has no track “{shown(baseline.track)}”. {hint}"
+            faults.add(f"{baseline.place}, track", problem)

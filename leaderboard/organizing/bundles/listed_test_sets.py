@@ -1,0 +1,203 @@
+"""What a `task.toml` says of one test set. Its files are only named here."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
+from leaderboard.models import Submission, TestSet
+from leaderboard.models.names import fold_name
+from leaderboard.models.validators import validate_seed
+from leaderboard.organizing import outside_scores
+from leaderboard.organizing.bundles.toml_tables import TomlTable, suggestion
+from scoring.errors import InputError
+from scoring.formats import Selection
+from scoring.formats.common.messages import shown
+from scoring.formats.common.model import TABLES
+from scoring.inference import Method
+from scoring.metrics import MetricOptions
+
+TEST_SET_KEYS = ("slug", *TestSet.DETAILS, "counts_overall")
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How a test set is scored. These keys may stand at the top too, for all test sets."""
+
+    metrics: list[str] = field(default_factory=lambda: list(DEFAULT_METRICS))
+    place_of_metrics: str = ""
+    options: MetricOptions = field(default_factory=MetricOptions)
+    names_lang: bool = False  # Otherwise the language of the options is the target language.
+    method: Method = field(default_factory=Method)
+    drop_blank_references: bool = False
+
+    def with_keys_of(self, table: TomlTable) -> Self:
+        """Return these settings, changed by those that the table has."""
+        metrics = table.texts("metrics")
+        drops = table.get("drop_blank_references", bool)
+        method = table.options("method", self.method)
+        with table.faults.at(table.place_of("method")):
+            validate_seed(method.seed)
+        return replace(
+            self,
+            metrics=self.metrics if metrics is None else metrics,
+            place_of_metrics=self.place_of_metrics
+            if metrics is None
+            else table.place_of("metrics"),
+            options=table.options("metric_options", self.options),
+            names_lang=self.names_lang or "lang" in table.table("metric_options").values,
+            method=method,
+            drop_blank_references=self.drop_blank_references if drops is None else drops,
+        )
+
+
+@dataclass(frozen=True)
+class ListedBaseline:
+    place: str
+    file: str
+    name: str = ""
+    track: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class ListedScores:
+    """A table of outside scores for the test set's baselines."""
+
+    place: str
+    file: str
+    name: str  # as `metrics` has it
+    label: str
+    higher_is_better: bool
+    by_number: bool  # Segments go by their number, even where they have ids.
+
+
+@dataclass(frozen=True)
+class ListedTestSet:
+    """A value that is missing or faulty is blank here."""
+
+    place: str
+    details: dict[str, Any]  # those of `TEST_SET_KEYS` that are given
+    phase: str
+    scoring: Scoring
+    source: str
+    references: list[str]
+    documents: str
+    ids: str
+    domains: str
+    columns: Selection
+    dropped: str
+    public_part: str
+    sample: str
+    baselines: list[ListedBaseline]
+    outside_scores: list[ListedScores]
+
+    @property
+    def slug(self) -> str:
+        return str(self.details.get("slug", ""))
+
+    @property
+    def metric_options(self) -> MetricOptions:
+        if self.scoring.names_lang:
+            return self.scoring.options
+        return replace(self.scoring.options, lang=self.details.get("target_lang", ""))
+
+
+def read_test_set(table: TomlTable, defaults: Scoring) -> ListedTestSet:
+    table.require("slug", "target_lang", "source")
+    listed = ListedTestSet(
+        table.place,
+        details=table.settings(TestSet, TEST_SET_KEYS),
+        phase=table.text("phase"),
+        scoring=defaults.with_keys_of(table),
+        source=_path(table, "source"),
+        references=table.texts("references") or [],
+        documents=_path(table, "documents"),
+        ids=_path(table, "ids"),
+        domains=_path(table, "domains"),
+        columns=_columns(table.table("columns")),
+        dropped=table.text("dropped"),
+        public_part=_path(table, "public_part"),
+        sample=_path(table, "sample"),
+        baselines=_baselines(table),
+        outside_scores=[
+            _outside_scores(one) for one in table.tables("outside_scores", "scores", "label")
+        ],
+    )
+    table.refuse_other_keys()
+    refuse_repeats(table, "baselines", [fold_name(one.name) for one in listed.baselines])
+    refuse_repeats(table, "outside_scores", [scores.name for scores in listed.outside_scores])
+    return listed
+
+
+def refuse_repeats(table: TomlTable, key: str, names: Iterable[str]) -> None:
+    for name, count in Counter(filter(None, names)).items():
+        if count > 1:
+            table.refuse(key, f"{count} of them are called “{shown(name)}”.")
+
+
+def _path(table: TomlTable, key: str) -> str:
+    if table.values.get(key) == "":
+        table.refuse(key, "This must be the path of a file, and it is empty.")
+    return table.text(key)
+
+
+def _columns(table: TomlTable) -> Selection:
+    read_as = table.get("read_as", str)
+    if read_as and read_as not in TABLES:
+        table.refuse("read_as", f"“{shown(read_as)}” is no choice. {suggestion(read_as, TABLES)}")
+    selection = Selection(
+        table=read_as if read_as in TABLES else None,
+        quoted=table.get("quoted", bool),
+        header=table.get("header", bool),
+        source=table.get("source", str),
+        references=tuple(table.texts("references") or ()),
+        document=table.get("document", str),
+        domain=table.get("domain", str),
+    )
+    table.refuse_other_keys()
+    return selection
+
+
+def _baselines(test_set: TomlTable) -> list[ListedBaseline]:
+    """Read a table with a key for each baseline. Its value is a path, or a table with a `file`."""
+    baselines = []
+    for name, value in test_set.table("baselines").values.items():
+        keys = value if isinstance(value, dict) else {"file": value}
+        place = f"{test_set.place}, baseline “{shown(name)}”"
+        named = TomlTable({"name": name}, place, test_set.faults).settings(Submission, ["name"])
+        table = TomlTable(keys, place, test_set.faults)
+        if _is_cut_at_a_dot(keys):
+            test_set.faults.add(place, 'Put a name with a dot in quotation marks, as in "GPT-3.5".')
+            continue
+        table.require("file")
+        details = table.settings(Submission, ["track", "description"])
+        baselines.append(ListedBaseline(place, _path(table, "file"), **named, **details))
+        table.refuse_other_keys()
+    return baselines
+
+
+def _is_cut_at_a_dot(keys: dict[str, Any]) -> bool:
+    """Return whether this is what TOML makes of `GPT-3.5 = "..."`: a table with the key 5."""
+    return bool(keys) and all(key[:1].isdigit() for key in keys)
+
+
+def _outside_scores(table: TomlTable) -> ListedScores:
+    table.require("label", "file", "higher_is_better")
+    label, name = " ".join(table.text("label").split()), ""
+    if isinstance(table.values.get("label"), str):
+        with table.faults.at(table.place_of("label")):
+            if len(label) > outside_scores.LONGEST_LABEL:
+                raise InputError(f"It may have {outside_scores.LONGEST_LABEL} characters at most.")
+            name = outside_scores.metric_name(label)
+    scores = ListedScores(
+        table.place,
+        file=_path(table, "file"),
+        name=name,
+        label=label,
+        higher_is_better=bool(table.get("higher_is_better", bool)),
+        by_number=bool(table.get("by_number", bool)),
+    )
+    table.refuse_other_keys()
+    return scores

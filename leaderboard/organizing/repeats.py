@@ -1,0 +1,40 @@
+"""An import that is run again: whether what it brings is what the task has already."""
+
+from leaderboard.evaluation import kinds, versions
+from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.models import TestSet
+from scoring import formats
+from scoring.errors import InputError
+
+
+def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice) -> list[str]:
+    """Return the name of each thing, such as "references", that the stored test set has otherwise.
+
+    Metrics that no worker computes may have been added on the site, so they are not compared.
+    """
+    version = test_set.version
+    stored = versions.whole(version)
+    given = metrics.measures(versions.references(version))
+    computed = [
+        [measure for measure in measures if kinds.kind_of(measure).has_scoring_job]
+        for measures in (given, version.measures)
+    ]
+    is_same = {
+        "sources": stored.sources == text.sources,
+        "references": stored.references == text.references,
+        "document ids": stored.documents == text.documents,
+        "metrics": computed[0] == computed[1],
+    }
+    return [what for what, same in is_same.items() if not same]
+
+
+def is_new_baseline(test_set: TestSet, name: str, output: formats.SystemOutput) -> bool:
+    """Return whether no baseline has this name yet, and refuse if one has it with other text."""
+    baselines = test_set.submissions.filter(team__of_organizers=True, withdrawn=False)
+    known = baselines.filter(name=name).first()
+    if known and known.output.segments != output.segments:
+        raise InputError(
+            f"{test_set.slug} already has a system “{name}” with other text. "
+            "Give this one another name, or withdraw that system on the site."
+        )
+    return known is None
