@@ -9,6 +9,7 @@ from leaderboard.web.api.root import api
 from leaderboard.web.views import (
     accounts,
     analysis,
+    bulk_drafts,
     bundles,
     columns,
     corpora,
@@ -79,6 +80,9 @@ _manage: list[URLPattern | URLResolver] = [
     path("uploads/new/", drafts.upload, name="new-draft"),
     path("uploads/<id:pk>/", drafts.confirm, name="draft"),
     path("uploads/<id:pk>/columns/", columns.of_draft, name="draft-columns"),
+    path("bulk-uploads/new/", bulk_drafts.upload, name="new-bulk-draft"),
+    path("bulk-uploads/<id:pk>/", bulk_drafts.confirm, name="bulk-draft"),
+    path("bulk-uploads/<id:pk>/<slug:row>/", columns.of_bulk_draft, name="bulk-draft-columns"),
     path("corpora/new/", corpora.upload, name="new-corpus"),
     path("corpora/<id:pk>/", corpora.detail, name="corpus"),
     path("corpora/<id:pk>/columns/", columns.of_corpus, name="corpus-columns"),

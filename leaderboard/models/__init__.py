@@ -1,6 +1,7 @@
 """What the site stores, one module for each subject."""
 
 from leaderboard.models.accounts import ApiToken, RateWindow, User
+from leaderboard.models.bulk_drafts import BulkDraft, BulkDraftFile
 from leaderboard.models.corpora import (
     Corpus,
     CorpusFile,
@@ -44,6 +45,8 @@ __all__ = [
     "ApiToken",
     "Archive",
     "BaseRanking",
+    "BulkDraft",
+    "BulkDraftFile",
     "Corpus",
     "CorpusFile",
     "Draft",

@@ -71,6 +71,8 @@ FILE_ROUTES = {
     "submit/<slug:task>/": _OUTPUT,
     "api/v1/tasks/<slug:task>/check": _OUTPUT,
     "api/v1/tasks/<slug:task>/submissions": _OUTPUT,
+    "manage/<slug:task>/bulk-uploads/new/": _ORGANIZERS_FILE,
+    "manage/<slug:task>/bulk-uploads/<id:pk>/": _ORGANIZERS_FILE,
     "manage/<slug:task>/corpora/new/": _CORPUS,
     "manage/<slug:task>/bundle/": _ORGANIZERS_FILE,
     "new-task/bundle/": _NEW_TASK,

@@ -7,7 +7,11 @@ from leaderboard.rules import access, schedule
 
 
 def with_consequence(phase: Phase) -> str:
-    """Return the phase's title, and when a test set in it comes out."""
+    return f"{phase}: {consequence(phase)}"
+
+
+def consequence(phase: Phase) -> str:
+    """Return when a test set that is put into the phase comes out."""
     if phase.opens_at and not schedule.has_opened(phase):
         when = f"on {schedule.written(phase.opens_at, phase.task)}"
     elif phase.task.visibility == Task.Visibility.DRAFT:
@@ -15,7 +19,7 @@ def with_consequence(phase: Phase) -> str:
     else:
         when = "at once"
     what = "source and references come" if access.data_is_released(phase) else "the source comes"
-    return f"{phase}: {what} out {when}"
+    return f"{what} out {when}"
 
 
 class PhaseField(forms.ModelChoiceField):  # type: ignore[type-arg]

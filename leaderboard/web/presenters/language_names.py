@@ -1,14 +1,9 @@
 """A test set's languages by their English names."""
 
 import re
-from functools import lru_cache
 
+from leaderboard.config.language_codes import pair_in_words
 from leaderboard.models import TestSet
-
-# People write these for "source" and "target", though each is also the code of a language.
-_PLACEHOLDERS = ("src", "tgt")
-# The registry of codes adds these to names such as Swahili (swh) and Nahuatl (nah).
-_REGISTRY_REMARKS = re.compile(r" \((individual language|macrolanguage)\)|(?<!Multiple) languages")
 
 
 def languages(test_set: TestSet) -> str:
@@ -16,23 +11,8 @@ def languages(test_set: TestSet) -> str:
 
     A test set that stays within one language, as summaries do, gets the name of that language.
     """
-    phrase = name_of(test_set.target_lang)
-    if test_set.source_lang and name_of(test_set.source_lang) != phrase:
-        phrase = f"{name_of(test_set.source_lang)} to {phrase}"
+    phrase = pair_in_words(test_set.source_lang, test_set.target_lang)
     return "" if _bare_words(phrase) in _bare_words(test_set.title) else phrase
-
-
-@lru_cache(1024)
-def name_of(code: str) -> str:
-    """Return the name for a code such as `gn`, `deu` or `sr_Cyrl_RS`, or else the code itself."""
-    # The import is late, so that commands and workers do not pay for it at their start.
-    import langcodes
-
-    if code.lower() in _PLACEHOLDERS or not langcodes.tag_is_valid(code):
-        return code
-    name = langcodes.get(code).display_name()
-    # A code for private use, such as qaa, is valid but has no name.
-    return code if "Unknown" in name else _REGISTRY_REMARKS.sub("", name)
 
 
 def _bare_words(text: str) -> str:

@@ -64,6 +64,11 @@ class DrawPage:
 
 
 def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
+    warnings = new_versions.warnings_about(text, "")
+    return DraftPage(draft, summary(text), warnings, first_rows(text, _ROWS_OF_A_DRAFT))
+
+
+def summary(text: TestSetText) -> str:
     facts = [
         counted(text.size, "segment"),
         wording.counted_or_no(len(text.references), "reference"),
@@ -71,9 +76,11 @@ def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
     if text.documents:
         facts.append(counted(len(set(text.documents)), "document"))
     facts.append(f"read as {wording.format_name(text.format)}")
-    numbers = range(1, min(text.size, _ROWS_OF_A_DRAFT) + 1)
-    rows = _rows(numbers, text.sources or [], text.references)
-    return DraftPage(draft, ", ".join(facts), new_versions.warnings_about(text, ""), rows)
+    return ", ".join(facts)
+
+
+def first_rows(text: TestSetText, count: int) -> list[PreviewRow]:
+    return _rows(range(1, min(text.size, count) + 1), text.sources or [], text.references)
 
 
 def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> DrawPage:

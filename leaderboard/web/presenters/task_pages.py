@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from leaderboard.evaluation import screening
 from leaderboard.models import (
+    BulkDraft,
     Corpus,
     Draft,
     Part,
@@ -78,7 +79,7 @@ class TaskOverview:
     pending_teams: str  # a sentence, if any await approval
     notices: list[Notice]
     cards: list[TestSetCard]
-    drafts: list[Draft]
+    drafts: list[Draft | BulkDraft]
     corpora: list[tuple[Corpus, Survey | None]]
     findings: list[Publication]
     can_reveal: bool
@@ -156,7 +157,7 @@ def overview(phase: Phase) -> TaskOverview:
         pending_teams=_pending_teams(task),
         notices=split_notices.about_guessable(list(public_parts.guessable(phase))),
         cards=cards,
-        drafts=list(task.drafts.all()),
+        drafts=[*task.drafts.all(), *task.bulk_drafts.all()],
         corpora=[(corpus, files.survey_of(corpus)) for corpus in task.corpora.all()],
         findings=list(phase.publications.defer("plan_json")),
         can_reveal=schedule.stage(phase) in ("open", "closed"),

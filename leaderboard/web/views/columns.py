@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.models import Corpus, Draft
 from leaderboard.organizing import drafts
+from leaderboard.organizing.bulk_drafts import table
+from leaderboard.organizing.bulk_drafts.checking import RowToRead
 from leaderboard.organizing.corpora import files
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
@@ -16,13 +18,22 @@ from leaderboard.web.forms.uploads import Chooser
 from leaderboard.web.views.base import for_organizers, posted, render_page
 from scoring.formats import Preview, Selection
 
-Uploaded = TypeVar("Uploaded", Draft, Corpus)
+Uploaded = TypeVar("Uploaded", Draft, Corpus, RowToRead)
 
 
 @for_organizers
 def of_draft(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     draft = get_object_or_404(role.task.drafts, pk=pk)
     return _choose(request, role, draft, drafts.preview, drafts.select)
+
+
+@for_organizers
+def of_bulk_draft(request: HttpRequest, role: Role, pk: int, row: str) -> HttpResponse:
+    draft = get_object_or_404(role.task.bulk_drafts, pk=pk)
+    rows = table.of(draft).rows
+    if row not in rows:
+        raise Http404
+    return _choose(request, role, RowToRead(draft, rows[row]), RowToRead.preview, RowToRead.select)
 
 
 @for_organizers

@@ -3,7 +3,8 @@
 import errno
 import sys
 
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -38,6 +39,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         reason = "The site does not know this address. Its operator sets it in DEADHEAT_URL."
     elif isinstance(exception, RequestDataTooBig):
         reason = "The form holds too much text."
+    elif isinstance(exception, TooManyFilesSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        reason = f"A form takes {most} files at most. Go back, and send them as a zip or tar.gz."
     return _error(request, 400, "Bad request", reason)
 
 

@@ -3,14 +3,19 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from scoring.formats.common.names import numbered_apart, stem
 from scoring.formats.grouping import directions, words
 from scoring.formats.grouping.clues import Clues, read_clues
 from scoring.formats.grouping.directions import Direction
-from scoring.formats.grouping.sources import best_sources, telling_words, with_unnamed_sources
+from scoring.formats.grouping.sources import (
+    best_sources,
+    telling_words,
+    with_a_source_for_each_target,
+    with_unnamed_sources,
+)
 from scoring.formats.grouping.words import FileUse
 
 _LONGEST_SLUG = 50
@@ -29,7 +34,7 @@ class ProposedTestSet:
 
 @dataclass(frozen=True)
 class PlacedFile:
-    """A file's use in one test set. A source that several test sets share is placed in each."""
+    """A file's use in one test set. A file that several test sets share is placed in each."""
 
     number: int  # Its place among the paths, from 0.
     use: FileUse
@@ -46,19 +51,28 @@ class Grouping:
     directions: list[Direction]
 
 
-def group_files(paths: Sequence[str], direction: Direction | None = None) -> Grouping:
+def group_files(
+    paths: Sequence[str],
+    direction: Direction | None = None,
+    uses: Mapping[int, FileUse] | None = None,
+) -> Grouping:
     """Return the test sets that the paths describe, and a place for every file.
 
     A file whose use or test set cannot be known is left unused, with a note that says why.
+    `uses` overrules what the paths at these places say of their files' use.
     """
     files = _without_doubtful([read_clues(number, path) for number, path in enumerate(paths)])
+    for number, use in (uses or {}).items():
+        files[number] = replace(files[number], use=use, note="")
     possible = directions.possible(files)
     if direction in possible:
         files = directions.settle(files, direction)
-    files = with_unnamed_sources(files)
+    files = with_a_source_for_each_target(with_unnamed_sources(files))
     sources = sorted((file for file in files if file.use is FileUse.SOURCE), key=_order)
-    placed = [_place(file, sources) for file in files]
-    return Grouping(_test_sets(sources, files, placed), placed, possible)
+    placed = [place for file in files for place in _places(file, sources)]
+    return Grouping(
+        _test_sets(sources, {file.number: file for file in files}, placed), placed, possible
+    )
 
 
 def _without_doubtful(files: list[Clues]) -> list[Clues]:
@@ -85,37 +99,43 @@ def _order(source: Clues) -> tuple[bool, tuple[str, ...], str]:
     return source.phase != words.DEV, source.pair or (), source.path
 
 
-def _place(file: Clues, sources: list[Clues]) -> PlacedFile:
-    def unused(note: str, test_set: int | None = None) -> PlacedFile:
-        return PlacedFile(file.number, FileUse.UNUSED, test_set, file.system, note)
+def _places(file: Clues, sources: list[Clues]) -> list[PlacedFile]:
+    def unused(note: str, test_set: int | None = None) -> list[PlacedFile]:
+        return [PlacedFile(file.number, FileUse.UNUSED, test_set, file.system, note)]
 
     if file.use is FileUse.UNUSED:
         return unused(file.note)
     fitting = [file] if file.use is FileUse.SOURCE else best_sources(file, sources)
-    test_set = sources.index(fitting[0]) if len(fitting) == 1 else None
+    if directions.is_open(file):
+        return unused("Its name says its language, but not whether it is a source.")
     if file.use is None:
-        return unused("Its name does not say what it is.", test_set)
+        only = sources.index(fitting[0]) if len(fitting) == 1 else None
+        return unused("Its name does not say what it is.", only)
     if not fitting:
         return unused("No source was found for it.")
-    if test_set is None:
+    share_a_source = len({source.number for source in fitting}) == 1
+    if len(fitting) > 1 and not (file.use is FileUse.DOCUMENTS and share_a_source):
         return unused("Its name fits several test sets.")
-    return PlacedFile(file.number, file.use, test_set, file.system, file.note)
+    return [
+        PlacedFile(file.number, file.use, sources.index(source), file.system, file.note)
+        for source in fitting
+    ]
 
 
 def _test_sets(
-    sources: list[Clues], files: list[Clues], placed: list[PlacedFile]
+    sources: list[Clues], files: Mapping[int, Clues], placed: list[PlacedFile]
 ) -> list[ProposedTestSet]:
     target_langs = {
-        place.test_set: file.language
-        for file, place in zip(files, placed, strict=True)
-        if place.use is FileUse.REFERENCE and file.language
+        place.test_set: files[place.number].language
+        for place in placed
+        if place.use is FileUse.REFERENCE and files[place.number].language
     }
     labels = _labels(sources)
     test_sets = []
     for index, source in enumerate(sources):
         pair = source.pair or (source.language, target_langs.get(index, ""))
         label = labels[source]
-        name = [label, *pair] if all(pair) else [label or _own_name(source)]
+        name = [label, *pair] if source.pair or all(pair) else [label or _own_name(source)]
         slug = _slug([words.DEV, *name] if source.phase == words.DEV else name)
         test_sets.append(ProposedTestSet(slug, *pair, source.phase, label))
     slugs = numbered_apart([test_set.slug for test_set in test_sets], "{}-{}")

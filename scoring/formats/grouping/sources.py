@@ -1,6 +1,6 @@
 """Finding the sources among the files, as each of them makes a test set."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -32,6 +32,27 @@ def with_unnamed_sources(files: Sequence[Clues]) -> list[Clues]:
         return file
 
     return [marked(file) for file in files]
+
+
+def with_a_source_for_each_target(files: Sequence[Clues]) -> list[Clues]:
+    """Return the files, with a source repeated for each language if its references have several.
+
+    So source.en, ref.de and ref.fr make two test sets, and not one with two references.
+    """
+    sources = [file for file in files if file.use is FileUse.SOURCE]
+    targets = defaultdict(set)
+    for file in files:
+        if file.use is FileUse.REFERENCE and file.language and not file.pair:
+            fitting = best_sources(file, sources)
+            if len(fitting) == 1 and not fitting[0].pair:
+                targets[fitting[0]].add(file.language)
+
+    def repeated(file: Clues) -> list[Clues]:
+        if len(targets[file]) < 2:
+            return [file]
+        return [replace(file, pair=(file.language, target)) for target in sorted(targets[file])]
+
+    return [copy for file in files for copy in repeated(file)]
 
 
 def best_sources(file: Clues, sources: Sequence[Clues]) -> list[Clues]:

@@ -14,6 +14,8 @@ from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Task, TestSet
 from leaderboard.operations import first_operator
 from leaderboard.organizing import baselines, drafts, outside_scores, tasks
+from leaderboard.organizing.bulk_drafts import editing
+from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.organizing.corpora import drawing, files, overlap, samples
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import result_emails
@@ -101,6 +103,7 @@ PAGES = {
             *("manage-team", "new-draft", "draft", "draft-columns", "new-corpus", "corpus"),
             *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
+            *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
             *("new-phase", "phase-settings"),
         ],
         ORGANIZER,
@@ -197,6 +200,8 @@ def world(campaign, mail_server):
         return [("source", upload(texts.sources())), ("reference", upload(texts.reference()))]
 
     c.draft = drafts.save(c.task, pair(), False)
+    many = [file(texts.sources(), "source.txt"), file(texts.reference(), "ref.txt")]
+    c.bulk_draft = editing.start(c.task, many, many)
     c.corpus = files.save(olga, c.task, pair(), False)
     c.draw = drawing.start_draw(c.corpus, Plan(size=10))
     c.overlap = overlap.start(c.test_set, upload(texts.reference()))
@@ -221,6 +226,7 @@ def arguments(c, route):
         "manage-team": c.alpha,
         **dict.fromkeys(["draft", "draft-columns"], c.draft),
         **dict.fromkeys(["corpus", "corpus-columns", "training-data"], c.corpus),
+        **dict.fromkeys(["bulk-draft", "bulk-draft-columns"], c.bulk_draft),
         "draw": c.draw,
         "overlap": c.overlap,
     }
@@ -231,6 +237,7 @@ def arguments(c, route):
         **{
             "a": c.entry.pk,
             "b": c.rival.pk,
+            "row": key_of("source.txt"),
             "token": tokens.get(route, first_operator.token()[::-1]),
         },
     }

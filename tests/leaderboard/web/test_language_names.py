@@ -1,5 +1,6 @@
 import pytest
 
+from leaderboard.config import language_codes
 from leaderboard.models import TestSet
 from leaderboard.web.presenters import language_names
 
@@ -25,14 +26,14 @@ from leaderboard.web.presenters import language_names
     ],
 )
 def test_the_codes_of_real_campaigns_have_names(code, name):
-    assert language_names.name_of(code) == name
+    assert language_codes.name_of(code) == name
 
 
 @pytest.mark.parametrize(
     "code", ["xx", "qaa", "x-mine", "und", "en-XY", "en-Qaaa", "German", "src", "tgt", "de--", "a_"]
 )
 def test_a_code_without_a_name_shows_as_it_is(code):
-    assert language_names.name_of(code) == code
+    assert language_codes.name_of(code) == code
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,21 @@ def test_one_source_beside_several_translations_serves_each_of_them():
     ]
 
 
+def test_references_in_several_languages_share_their_source_and_its_documents():
+    assert places(["source.en", "ref.de", "ref.fr", "documents.tsv"]) == [
+        *("en-de source", "en-fr source", "en-de reference", "en-fr reference"),
+        *("en-de documents", "en-fr documents"),
+    ]
+    assert places(["source.txt", "ref.de", "ref.fr"])[2:] == ["de reference", "fr reference"]
+
+
+def test_a_file_that_is_said_to_be_a_source_gathers_its_references():
+    grouping = group_files(
+        ["en-de/a.txt", "en-de/b.txt", "en-de/ref.txt"], uses={1: FileUse.SOURCE}
+    )
+    assert [file.use for file in grouping.files] == ["unused", "source", "reference"]
+
+
 @pytest.mark.parametrize(
     ("paths", "note"),
     [

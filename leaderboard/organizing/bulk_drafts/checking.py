@@ -1,0 +1,163 @@
+"""Reading the test sets of a bulk draft, and naming every fault beside its row."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.text import capfirst
+
+from leaderboard.models import BulkDraft, Submission, Task, TestSet
+from leaderboard.models.validators import max_length_of, validate_fields
+from leaderboard.organizing import drafts
+from leaderboard.organizing.bulk_drafts import editing, table
+from leaderboard.organizing.bulk_drafts.amendments import Amendments
+from leaderboard.organizing.bulk_drafts.table import SetupFile, SetupRow, SetupTable
+from leaderboard.rules.uploads import ParallelFiles
+from scoring import formats
+from scoring.errors import InputError
+from scoring.formats.common.names import numbered_apart
+from scoring.formats.grouping import FileUse
+
+
+@dataclass(frozen=True)
+class RowFault:
+    text: str
+    cell: str = ""  # This is one of `SetupRow.CELLS`, unless the fault lies in the files.
+
+
+@dataclass
+class CheckedRow:
+    """A row with what its files hold. Of one that is left out, nothing is read."""
+
+    row: SetupRow
+    text: formats.TestSetText | None = None
+    has_columns: bool = False
+    baselines: list[formats.SystemOutput] = field(default_factory=list)
+    faults: list[RowFault] = field(default_factory=list)
+
+    def test_set(self, task: Task) -> TestSet:
+        """Return the test set, unsaved and without its phase."""
+        values = {name: getattr(self.row, name) for name in ("slug", *TestSet.DETAILS)}
+        return TestSet(task=task, **values)
+
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        """Add a refusal to the row's faults, and go on after the block."""
+        try:
+            yield
+        except InputError as error:
+            self.faults.append(RowFault(str(error)))
+        except ValidationError as error:
+            for name, messages in error.message_dict.items():
+                label = getattr(getattr(TestSet, name, None), "field", None)
+                what = capfirst(label.verbose_name if label else name)
+                self.faults.append(RowFault(f"{what}: {' '.join(messages)}", name))
+
+
+@dataclass(frozen=True)
+class SetupReview:
+    draft: BulkDraft
+    table: SetupTable
+    rows: list[CheckedRow]
+
+    @property
+    def faulty(self) -> list[CheckedRow]:
+        return [checked for checked in self.rows if checked.faults]
+
+    @property
+    def blank_segments(self) -> int:
+        return sum(len(formats.blank_segments(one.text)) for one in self.rows if one.text)
+
+
+def review(draft: BulkDraft, *, with_baselines: bool) -> SetupReview:
+    """Read and check every test set that is not left out. Call it in no transaction."""
+    arranged = table.of(draft)
+    slugs = Counter(row.slug for row in arranged.kept)
+    taken = set(draft.task.test_sets.values_list("slug", flat=True))
+    rows = [CheckedRow(row) for row in arranged.rows.values()]
+    for checked in rows:
+        if checked.row.left_out:
+            continue
+        _check_cells(checked, draft.task, taken, slugs)
+        with checked.noting_faults():
+            _read_text(draft, checked)
+        if with_baselines and checked.text:
+            _read_baselines(draft, checked, replace(checked.text, references=[]))
+    return SetupReview(draft, arranged, rows)
+
+
+@dataclass(frozen=True)
+class RowToRead:
+    """One row of a draft, as the page for choosing columns takes it."""
+
+    draft: BulkDraft
+    row: SetupRow
+
+    def __str__(self) -> str:
+        return ", ".join(file.path for file in self.row.files_for(FileUse.SOURCE))
+
+    def get_absolute_url(self) -> str:
+        return f"{self.draft.get_absolute_url()}#row-{self.row.key}"
+
+    def preview(self, selection: formats.Selection) -> formats.Preview | None:
+        source = _files_of(self.draft, self.row).source
+        return formats.preview(source, selection=selection, limits=settings.LIMITS)
+
+    def select(self, selection: formats.Selection) -> None:
+        """Keep the choice of columns, if the files can be read with it."""
+        drafts.read_files(_files_of(self.draft, self.row), selection)
+        amendments = Amendments.from_json(self.draft.amendments)
+        amendments.selections[self.row.key] = selection
+        editing.save(self.draft, amendments)
+
+
+def _check_cells(checked: CheckedRow, task: Task, taken: set[str], slugs: Counter[str]) -> None:
+    row = checked.row
+    with checked.noting_faults():
+        validate_fields(checked.test_set(task), ["slug", *TestSet.DETAILS])
+    if row.slug in taken:
+        checked.faults.append(
+            RowFault(f"This task already has a test set at “{row.slug}”.", "slug")
+        )
+    elif row.slug and slugs[row.slug] > 1:
+        checked.faults.append(RowFault(f"Another row has the address “{row.slug}” too.", "slug"))
+    if not row.phase:
+        checked.faults.append(RowFault("Choose its phase, here or under Phases below.", "phase"))
+
+
+def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
+    files = _files_of(draft, checked.row)
+    checked.has_columns = formats.preview(files.source, limits=settings.LIMITS) is not None
+    checked.text = drafts.read_files(files, checked.row.selection)
+
+
+def _read_baselines(draft: BulkDraft, checked: CheckedRow, handed_out: formats.TestSetText) -> None:
+    outputs, names = [], []
+    for listed in checked.row.files_for(FileUse.BASELINE):
+        with checked.noting_faults():
+            [file] = _opened(draft, [listed])
+            for output in formats.read_outputs(file, handed_out, limits=settings.LIMITS):
+                outputs.append(output)
+                names.append(" ".join((output.name or listed.system).split()))
+    room = (max_length_of(Submission, "name") or 0) - len(" (999)")
+    names = numbered_apart([name[:room] or "Baseline" for name in names], "{} ({})")
+    checked.baselines = [replace(one, name=name) for one, name in zip(outputs, names, strict=True)]
+
+
+def _files_of(draft: BulkDraft, row: SetupRow) -> ParallelFiles:
+    if not row.files_for(FileUse.SOURCE):
+        raise InputError("It has no source. Move one to it, or leave it out.")
+    listed = [file for file in row.files if file.use is not FileUse.BASELINE]
+    roles = [file.use.value for file in listed]
+    return ParallelFiles.from_roles(zip(roles, _opened(draft, listed), strict=True))
+
+
+def _opened(draft: BulkDraft, files: Sequence[SetupFile]) -> list[formats.File]:
+    paths = [file.path for file in files]
+    contents = dict(draft.files.filter(path__in=paths).values_list("path", "content"))
+    if len(contents) < len(set(paths)):
+        raise InputError(editing.GONE)
+    return [formats.File.from_bytes(path, bytes(contents[path])) for path in paths]
