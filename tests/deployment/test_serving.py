@@ -30,6 +30,12 @@ def test_the_demo_is_ranked_and_its_sample_can_be_submitted(embedded):
     assert (embedded.data / "secret-key").stat().st_mode & 0o077 == 0
 
 
+def test_a_command_leaves_all_its_changes_in_the_database_file(embedded):
+    embedded.accounts("ada")
+    embedded.run("organizer", "ada")
+    assert [path.name for path in embedded.data.glob("*.sqlite3*")] == ["deadheat.sqlite3"]
+
+
 def test_a_second_server_is_told_why_it_cannot_start(embedded, tmp_path):
     embedded.serve()
     assert "Another server" in embedded.run("serve", "--port", 0, check=False).stderr
