@@ -11,6 +11,8 @@ for name in list(os.environ):
         del os.environ[name]
 os.environ["DEADHEAT_DATA_DIR"] = tempfile.mkdtemp(prefix="deadheat-tests-")
 atexit.register(shutil.rmtree, os.environ["DEADHEAT_DATA_DIR"], ignore_errors=True)
+# The threads of NumPy and PyTorch spin as they wait, and so take a core from the other tests.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 from leaderboard.settings import *  # noqa: E402, F403
 

@@ -21,6 +21,8 @@ def test_a_crowded_ranking(embedded, person):
         *("import", "--task", "t", "--test-set", "en-de", "--lang", "de", "-m", "ter,chrf"),
         *("--source", "src", "-r", "ref", *NAMES),
     )
+    # A server would start a process for each system's TER.
+    embedded.shell("from tests.leaderboard.campaign import work; work()")
     embedded.serve()
     embedded.ranked("t", "en-de", len(NAMES))
     embedded.idle()
