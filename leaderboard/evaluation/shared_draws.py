@@ -1,6 +1,6 @@
 """Lining up test sets that have the same sources, so that one draw resamples them together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import versions
-from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.models import TestSet
 from scoring import inference
+from scoring.inference.draws import key_of
 from scoring.metrics import Metric
 
 Positions = NDArray[np.intp]  # of segments in the source, from 0 and in order
@@ -26,12 +26,32 @@ class ScoredRows:
     tables: Mapping[str, NDArray[Any]]
 
 
+@dataclass(frozen=True)
+class SourceDraw:
+    """The segments of a source that are resampled together, with their document ids."""
+
+    key: str
+    positions: Positions
+    documents: list[str] | None
+
+
 def line_up(
     shares: Sequence[ScoredRows], names: Mapping[str, str]
 ) -> list[inference.ScoredTestSet]:
     """Return the test sets as the library takes them. Those with equal keys share a draw."""
-    texts = [versions.handed_out(share.test_set) for share in shares]
     lined_up = []
+    for share, draw in zip(shares, draws(shares), strict=True):
+        systems = [
+            inference.Entry(one, names[one], _padded(table, share.positions, draw.positions))
+            for one, table in share.tables.items()
+        ]
+        lined_up.append(inference.ScoredTestSet(share.metric, systems, draw.key, draw.documents))
+    return lined_up
+
+
+def draws(shares: Sequence[ScoredRows]) -> Iterator[SourceDraw]:
+    """Yield the draw by which each test set is resampled."""
+    texts = [versions.handed_out(share.test_set) for share in shares]
     for share, text in zip(shares, texts, strict=True):
         with_same_sources = [
             other.positions
@@ -39,14 +59,8 @@ def line_up(
             if other_text.sources == text.sources
         ]
         drawn = _positions_to_draw(share.positions, with_same_sources)
-        systems = [
-            inference.Entry(contender, names[contender], _padded(table, share.positions, drawn))
-            for contender, table in share.tables.items()
-        ]
         documents = [text.documents[position] for position in drawn] if text.documents else None
-        key = fingerprint(text.sources, drawn.tolist())
-        lined_up.append(inference.ScoredTestSet(share.metric, systems, key, documents))
-    return lined_up
+        yield SourceDraw(key_of(text.sources or [], drawn.tolist()), drawn, documents)
 
 
 def _positions_to_draw(own: Positions, with_same_sources: Sequence[Positions]) -> Positions:

@@ -18,6 +18,8 @@ class PlannedSystem:
     contender: str  # ties it to its entries for the other test sets
     # This counts the team's scored entries. It changes no ranking, so it calls for no new findings.
     team_entries: int | None = field(default=None, compare=False)
+    # This is the name that its team gave it, which need not be unique. Early plans do not have it.
+    entered_as: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class PlannedTestSet:
     split: int  # the id of its `Split`
     method: Method
     systems: list[PlannedSystem]
+    counts_overall: bool = True
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -40,6 +43,7 @@ class PlannedTestSet:
             split=stored["split"],
             method=Method(**stored["method"]),
             systems=[PlannedSystem(**system) for system in stored["systems"]],
+            counts_overall=stored.get("counts_overall", True),
         )
 
 
@@ -53,6 +57,14 @@ class FindingsPlan:
     live_board: str = field(default="", compare=False)
     # These are the titles of the test sets that had no entry. Early plans do not have them.
     without_entries: list[str] = field(default_factory=list, compare=False)
+    missing_counts_as_worst: bool = False
+    # These tracks get an overall table of their own. Early plans have none.
+    tracks: list[str] = field(default_factory=list)
+
+    @property
+    def counting(self) -> list[PlannedTestSet]:
+        """Return the test sets of the overall tables."""
+        return [one for one in self.test_sets if self.overall and one.counts_overall]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -63,4 +75,6 @@ class FindingsPlan:
             overall=stored["overall"],
             live_board=stored.get("live_board", ""),
             without_entries=stored.get("without_entries", []),
+            missing_counts_as_worst=stored.get("missing_counts_as_worst", False),
+            tracks=stored.get("tracks", []),
         )

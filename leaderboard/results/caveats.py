@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from leaderboard.models import Phase
 from leaderboard.results.labelled import Result
+from scoring.wording import listed
 
 
 def not_scored(metric_label: str, names: Sequence[str]) -> list[str]:
@@ -24,6 +25,15 @@ def trying_often(live_board: str, result: Result) -> list[str]:
     return [
         "The live board uses the whole test set, so a team that tries often can gain a lead by "
         "luck alone."
+    ]
+
+
+def not_counting(titles: Sequence[str]) -> list[str]:
+    """Name the test sets that the organizers took out of the overall ranking, if there are any."""
+    if not titles:
+        return []
+    return [
+        f"By the organizers' choice, the mean does not count {listed(titles, most=len(titles))}."
     ]
 
 

@@ -1,19 +1,23 @@
 """A stored ranking as a file to download, which says all that its page says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from leaderboard.models import Part, Phase
-from leaderboard.results import caveats, visible
+from leaderboard.results import caveats
 from leaderboard.results.labelled import Result
+from leaderboard.results.labelled_table import OverallResult
+from leaderboard.results.overall import OverallQuery
 from leaderboard.results.scopes import DownloadScope
 from leaderboard.results.visible import RankingQuery
+from leaderboard.rules import phase_names
 from scoring import plots
 from scoring.presentation.context import Context
+from scoring.tables.overall import format_overall
 from scoring.tables.rankings import format_rankings
 
-_FORMAT_OF_SUFFIX = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
-SUFFIXES = (*_FORMAT_OF_SUFFIX, "svg")
+FORMAT_OF_SUFFIX = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
+SUFFIXES = (*FORMAT_OF_SUFFIX, "svg")
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,17 @@ class RankingExport:
         return cls(result, context, scope, f"{task.slug}-{query.test_set.slug}")
 
     @classmethod
-    def of_overall(cls, phase: Phase, part: Part, result: Result) -> Self:
-        task = phase.task
-        scope = DownloadScope.of_overall(task, part, visible.shown_versions(phase))
-        context = Context(scope.caption, result.credits, caveats.trying_often(phase.board, result))
-        return cls(result, context, scope, f"{task.slug}-overall")
+    def of_overall(cls, query: OverallQuery, result: OverallResult) -> Self:
+        phase = query.role.phase
+        test_sets = list(phase.test_sets.prefetch_related("versions"))
+        versions = {one.slug: one.shown_version.number for one in test_sets if one.counts_overall}
+        scope = DownloadScope.of_overall(phase, query.filter, str(query.part), versions)
+        notes = [
+            *caveats.not_counting([one.title for one in test_sets if not one.counts_overall]),
+            *caveats.trying_often(phase.board, result),
+        ]
+        context = Context(scope.caption, result.credits, notes)
+        return cls(result, context, scope, f"{phase_names.in_a_file_name(phase)}-overall")
 
     def file_name(self, suffix: str, *, pairs: bool) -> str:
         stem = f"{self.subject}-{self.result.ranking.metric}"
@@ -51,5 +61,15 @@ class RankingExport:
         """Write the ranking in the format of one of the `SUFFIXES`. `pairs` adds their table."""
         if suffix == "svg":
             return plots.ranking_svg(self.result.ranking, self.context)
-        rankings, format = [self.result.with_pairs()], _FORMAT_OF_SUFFIX[suffix]
-        return format_rankings(rankings, format, pairs=pairs, context=self.context)
+        return format_results([self.result], FORMAT_OF_SUFFIX[suffix], self.context, pairs=pairs)
+
+
+def format_results(
+    results: Sequence[Result], format: str, context: Context, *, pairs: bool = False
+) -> str:
+    """Write rankings, or overall tables. One that an early release stored is only a ranking."""
+    tables = [one.table_with_pairs for one in results if isinstance(one, OverallResult)]
+    if tables and tables[0].columns:
+        return format_overall(tables, format, pairs=pairs, context=context)
+    rankings = [result.with_pairs() for result in results]
+    return format_rankings(rankings, format, pairs=pairs, context=context)

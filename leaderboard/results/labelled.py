@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from leaderboard.evaluation import arrays
-from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import BaseRanking
 from leaderboard.results import labels as labelling
 from leaderboard.results.labels import Label
@@ -48,17 +48,7 @@ class Result:
     def ranking(self) -> BoardRanking:
         stored = self._stored
         named = [replace(system, name=self.labels[system.id].name) for system in stored.systems]
-        entrants = {
-            system_id: Entrant(
-                label.team,
-                label.track,
-                label.baseline,
-                label.team_entries,
-                label.derived,
-                label.after_results,
-            )
-            for system_id, label in self.labels.items()
-        }
+        entrants = {system_id: label.entrant for system_id, label in self.labels.items()}
         ranking = replace(stored, systems=named, entrants=entrants)
         if ranking.lacks_tied and self._has_stored_pairs:
             differing = self.pair_table[self.pair_table["significant"]]
@@ -104,6 +94,8 @@ class Result:
 
     def with_pairs(self) -> BoardRanking:
         """Return the whole ranking, as it is exported."""
+        if self.row is None:  # It has all the pairs that there are.
+            return self.ranking
         return replace(self.ranking, pairs=arrays.to_pairs(self.pair_table, self.ranking.systems))
 
     def as_json(self) -> dict[str, Any]:

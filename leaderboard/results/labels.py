@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from leaderboard.evaluation import overall
-from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Submission, Team
+from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
+from leaderboard.models import Submission
 from leaderboard.rules import access
 from leaderboard.rules.access import PhaseRole
 from scoring.presentation.context import Credit
@@ -25,6 +25,7 @@ class Label:
     anonymous: bool = False  # to the public; those who see the name are told so
     team_entries: int | None = None  # None for a baseline, and where it would link anonymous ones
     distinction: str = ""  # such as "submission 7", where name and team do not tell it from another
+    system_names: tuple[str, ...] = ()  # of the entries in a row of an overall table
 
     @property
     def qualifier(self) -> str:
@@ -41,6 +42,11 @@ class Label:
         """Return the one name by which pages and tables know it, such as "primary (Alpha Lab)"."""
         return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
 
+    @property
+    def entrant(self) -> Entrant:
+        """Return what a ranking's JSON says about the entry."""
+        return Entrant(**{key.name: getattr(self, key.name) for key in fields(Entrant)})
+
     def credit(self, is_primary: bool) -> Credit:
         """Return what the library's tables and figures say about the entry."""
         return Credit(
@@ -52,6 +58,7 @@ class Label:
             derived=self.derived,
             after_results=self.after_results,
             team_entries=self.team_entries,
+            system_names=self.system_names,
         )
 
 
@@ -86,19 +93,6 @@ def _of_entry(role: PhaseRole, entry: Submission, entry_counts: Mapping[int, int
         baseline=team.of_organizers,
         derived=entry.derived,
         after_results=entry.after_results,
-        anonymous=access.is_anonymous_now(role.phase, team),
-        team_entries=entry_counts.get(team.pk),
-    )
-
-
-def of_team(role: PhaseRole, team: Team, entry_counts: Mapping[int, int]) -> Label:
-    """Return the label of a team's row in the overall ranking."""
-    if not role.sees_name(team):
-        return Label(f"Anonymous team {team.pk}", anonymous=True)
-    return Label(
-        name=team.name,
-        team=team.name,
-        own=role.owns(team),
         anonymous=access.is_anonymous_now(role.phase, team),
         team_entries=entry_counts.get(team.pk),
     )

@@ -9,9 +9,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
-from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Measure, Part, Phase, Submission, TestSet, TestSetRanking, Version
+from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
 from leaderboard.results import labels
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
@@ -47,8 +46,7 @@ class RankingQuery:
         ready = {one.number: one for one in test_set.history if one.ready}
         if version is not None and version not in ready:
             raise Http404(f"This test set has no ranking for version {version}.")
-        if track and track not in role.task.tracks:
-            raise Http404("This task has no such track.")
+        require_track(role.task, track)
         shown = test_set.shown_version if version is None else ready[version]
         if derived:
             role.require_data()
@@ -183,31 +181,7 @@ def choose_part(role: PhaseRole, name: str) -> Part | None:
     return Part(name)
 
 
-def overall_results(role: PhaseRole, part: Part | None) -> list[Result]:
-    """Return the overall ranking by each metric that all of the phase's test sets have."""
-    task, phase = role.task, role.phase
-    entry_counts = entries.scored_by_team(Submission.objects.filter(test_set__phase=phase))
-    teams = {team.pk: labels.of_team(role, team, entry_counts) for team in task.teams.all()}
-    results = []
-    for stored in overall.read(phase, part or ""):
-        ranking = stored.table.ranking
-        team_ids = {one.id: overall.Contender.of_id(one.id).team_id for one in ranking.systems}
-        of_teams = {one: teams[team_id] for one, team_id in team_ids.items() if team_id in teams}
-        all_labels = labels.with_baselines_apart(of_teams | _baseline_labels(ranking))
-        results.append(Result(ranking, all_labels, stored.row))
-    return results
-
-
-def shown_versions(phase: Phase) -> list[Version]:
-    """Return the version of each test set that the overall ranking rests on."""
-    counted = phase.test_sets.filter(counts_overall=True).prefetch_related("versions")
-    return [test_set.shown_version for test_set in counted]
-
-
-def _baseline_labels(ranking: BoardRanking) -> dict[str, Label]:
-    names = {system.id: overall.baseline_name(system.id) for system in ranking.systems}
-    return {
-        contender: Label(name, baseline=True)
-        for contender, name in names.items()
-        if name is not None
-    }
+def require_track(task: Task, track: str) -> None:
+    """Refuse a track that the task does not have. No track stands for all of them."""
+    if track and track not in task.tracks:
+        raise Http404("This task has no such track.")

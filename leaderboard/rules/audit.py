@@ -34,6 +34,11 @@ def has_entries_of_teams(phase: Phase) -> bool:
     return Submission.objects.filter(test_set__phase=phase, team__of_organizers=False).exists()
 
 
+def shown_overall(phase: Phase) -> QuerySet[Event]:
+    """Return the public lines about the whole phase."""
+    return phase.task.events.filter(phase=phase, public=True)
+
+
 def shown_with(test_set: TestSet) -> QuerySet[Event]:
     """Return the public lines about this test set or about its whole phase."""
     about_it = Q(test_set=test_set) | Q(phase=test_set.phase_id)

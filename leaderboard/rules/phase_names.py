@@ -19,6 +19,12 @@ def within(phase: Phase) -> str:
     return f" in the phase “{phase}”" if has_several(phase.task) else ""
 
 
+def in_a_file_name(phase: Phase) -> str:
+    """Return the task's slug, followed by the phase's unless it is alone."""
+    task = phase.task
+    return f"{task.slug}-{phase.slug}" if has_several(task) else task.slug
+
+
 def named_or_only(task: Task, slug: str = "") -> Phase:
     """Return the phase that a change is meant for. Of several, none is ever taken by default."""
     phases = {phase.slug: phase for phase in task.phases.all()}

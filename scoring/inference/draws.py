@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
-class Draw:
+class DrawLayout:
     """Test sets with the same key are resampled together, place by place."""
 
     key: str

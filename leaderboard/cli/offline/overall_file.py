@@ -15,7 +15,7 @@ from scoring.errors import InputError
 from scoring.formats import File, Limits
 from scoring.formats.streams.content import Content
 from scoring.inference import Method
-from scoring.inference.draws import Draw
+from scoring.inference.draws import DrawLayout
 from scoring.metrics import MetricOptions
 
 Shape = TypeVar("Shape")
@@ -76,8 +76,8 @@ def read(path: str) -> OverallFile:
     return listing
 
 
-def read_draw(path: str) -> Draw:
-    return _read_as(Draw, path, json.loads)
+def read_draw(path: str) -> DrawLayout:
+    return _read_as(DrawLayout, path, json.loads)
 
 
 def files_in(path: Path) -> list[str]:

@@ -16,7 +16,7 @@ from leaderboard.cli.offline.segment_scores import read_scores
 from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_statistics
-from scoring.inference.draws import Draw, key_of
+from scoring.inference.draws import DrawLayout, key_of
 from scoring.inference.ratings import rank_ratings, rated
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.mean import Mean
@@ -34,7 +34,7 @@ class FileShare:
     row_of: Mapping[int, int]  # of the statistics, by a segment's number
     sources: Sequence[str] | None
     method: Method
-    draw: Draw | None
+    draw: DrawLayout | None
 
     def unbeaten(self) -> set[str]:
         """Return the ids of those that are unbeaten in the test set's own ranking."""
@@ -107,7 +107,7 @@ class ShareReader:
             return [self._of_scores(item, self._path(item.scores), draw)]
         return self._of_outputs(item, draw)
 
-    def _of_outputs(self, item: OverallItem, draw: Draw | None) -> list[FileShare]:
+    def _of_outputs(self, item: OverallItem, draw: DrawLayout | None) -> list[FileShare]:
         if isinstance(item.systems, str):
             paths = overall_file.files_in(self.folder / item.systems)
         else:
@@ -139,7 +139,7 @@ class ShareReader:
             for metric, statistics in zip(found.metrics, found.statistics, strict=True)
         ]
 
-    def _of_scores(self, item: OverallItem, path: str, draw: Draw | None) -> FileShare:
+    def _of_scores(self, item: OverallItem, path: str, draw: DrawLayout | None) -> FileShare:
         documents = item.documents and self._path(item.documents)
         table = read_scores(path, self.name_of_scores, self.higher_is_better, documents)
         by_name = {entry.name: entry.statistics for entry in table.entries}

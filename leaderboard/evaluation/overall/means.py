@@ -7,6 +7,7 @@ from leaderboard.evaluation import kinds, shared_draws
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
 from scoring.inference import Method, Ranking, missing, rank_means
+from scoring.inference.draws import DrawLayout
 from scoring.inference.overall import OverallCell, OverallColumn, OverallTable, tabulate
 
 # What a test set's own ranking says about each of its entries, by the entry's id.
@@ -56,6 +57,19 @@ def rank(
         columns[column] = {one: cells[column.slug][id_] for one, id_ in leg.entry_ids.items()}
     board = BoardRanking.of(ranking, segments=sum(len(share.positions) for share in shares))
     return tabulate(board, columns, lineup.names, lineup.not_counted)
+
+
+def draws_of(lineup: Lineup) -> list[DrawLayout]:
+    """Return how `rank` resamples each leg. Segments are numbered from 1 within the leg's part."""
+    shares = [share for leg in lineup.legs if (share := _commonly_scored(leg, lineup.ranked))]
+    found = []
+    for leg, share, draw in zip(lineup.legs, shares, shared_draws.draws(shares), strict=True):
+        scored = set(share.positions.tolist())
+        numbered = enumerate(leg.scored_part.positions.tolist(), 1)
+        number_at = {position: number for number, position in numbered if position in scored}
+        segments = [number_at.get(position) for position in draw.positions.tolist()]
+        found.append(DrawLayout(draw.key, segments, draw.documents))
+    return found
 
 
 def _commonly_scored(leg: Leg, ranked: Mapping[str, str]) -> shared_draws.ScoredRows | None:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from leaderboard.evaluation.overall.contenders import Contender, contender_of
 from leaderboard.models import Job, Phase, Submission, TestSet
-from leaderboard.rules import access, entries
+from leaderboard.rules import access, entries, phase_names
 
 # For each contender's id, its entry by the id of the test set.
 _EntriesByContender = dict[str, dict[int, Submission]]
@@ -81,8 +82,13 @@ class Roster:
 
     def _sort_name(self, contender: str, entry: Submission) -> str:
         if access.hides_name(self.phase.task, entry.team):
-            return ""
+            # Equal names go by the team's id, which another phase may show with its name.
+            return f"{entry.pk:012}" if self._has_other_phases else ""
         return entry.name if Contender.of_id(contender).team_id is None else entry.team.name
+
+    @cached_property
+    def _has_other_phases(self) -> bool:
+        return phase_names.has_several(self.phase.task)
 
 
 def _rankable(phase: Phase, test_sets: list[TestSet]) -> Iterator[list[Submission]]:

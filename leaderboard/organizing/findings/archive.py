@@ -2,19 +2,21 @@
 
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from posixpath import relpath
 
-from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Part, Publication
+from leaderboard.organizing.findings.overall_exports import OverallExport
+from leaderboard.organizing.findings.overall_reproduction import OverallReproduction
 from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
-from leaderboard.organizing.findings.results import FindingsResults
-from leaderboard.results import caveats, scopes
+from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
+from leaderboard.results import caveats, exports, scopes
 from leaderboard.results.labelled import Result
 from leaderboard.rules.entries import Filter
 from scoring import plots
-from scoring.presentation.context import Context, Credit, Scope
-from scoring.tables.rankings import format_rankings
+from scoring.formats.common.names import numbered_apart
+from scoring.presentation.context import Context, Credit
 
 _SUFFIXES = {"latex": "tex", "csv": "csv", "json": "json"}
 _README = """\
@@ -31,29 +33,44 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   scores-METRIC.csv          the per-segment scores of an outside metric, if there is one
   reproduce.sh               the command that gives the same rankings; run it in that folder
 """
-_ABOUT_OVERALL = "\nThe folder overall ranks the mean score of those who entered all of these.\n"
+_ABOUT_OVERALL = """
+The folder overall has the table of the systems against the test sets, ranked by their mean, in
+files of the same names. Its reproduce.sh reads table.toml, which lists the test sets' files, and
+table-draws, which says which segments are resampled together.
+"""
+_ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 
 
 def write(
-    publication: Publication, results: FindingsResults, reproductions: Sequence[Reproduction]
+    publication: Publication,
+    results: FindingsResults,
+    reproductions: Sequence[Reproduction],
+    overall_reproductions: Mapping[str, OverallReproduction],
 ) -> bytes:
-    """Return the zip file. There is a reproduction for each test set of the results."""
-    task, part, live_board = publication.task, publication.plan.part, publication.plan.live_board
+    """Return the zip file. Each test set has a reproduction, and so has each track, by its name."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", _readme(publication, results))
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
-            subject, version = f"{task}, {test_set.title}", str(test_set.version_number)
-            scope = scopes.in_words(subject, Filter(primary=True), part, version)
-            tables = _tables(test_set.rankings, scope, live_board)
-            for name, data in chain(tables, reproduction.members()):
+            for name, data in chain(
+                _test_set_tables(publication, test_set), reproduction.members()
+            ):
                 archive.writestr(f"test-sets/{test_set.slug}/{name}", data)
-        if results.overall:
-            versions = {test_set.slug: test_set.version_number for test_set in results.test_sets}
-            scope = scopes.overall_in_words(task, part, versions)
-            for name, data in _tables(results.overall, scope, live_board):
-                archive.writestr(f"overall/{name}", data)
+        folders = _overall_folders(publication.plan.tracks)
+        for overall in results.all_overall:
+            folder = folders[overall.track]
+            tables = _tables(overall.tables, OverallExport(publication, overall).context)
+            files = overall_reproductions[overall.track].members(relpath("test-sets", folder))
+            for name, data in chain(tables, files):
+                archive.writestr(f"{folder}/{name}", data)
     return buffer.getvalue()
+
+
+def _overall_folders(tracks: Sequence[str]) -> dict[str, str]:
+    """Return each track's folder. No two differ in letter case alone, which some disks ignore."""
+    names = numbered_apart([file_name(track).lower() for track in tracks], "{} ({})")
+    of_tracks = {track: f"overall/tracks/{name}" for track, name in zip(tracks, names, strict=True)}
+    return {"": "overall", **of_tracks}
 
 
 def _readme(publication: Publication, results: FindingsResults) -> str:
@@ -63,22 +80,31 @@ def _readme(publication: Publication, results: FindingsResults) -> str:
         date=publication.created_at.date(),
         part=Part(publication.plan.part).label.lower(),
     )
-    if results.overall:
+    if results.all_overall:
         readme += _ABOUT_OVERALL
+    if any(track.tables for track in results.tracks):
+        readme += _ABOUT_TRACKS
     for sentence in caveats.without_entries(publication.plan.without_entries):
         readme += f"\n{sentence}\n"
     return readme
 
 
-def _tables(rankings: Sequence[BoardRanking], scope: Scope, live_board: str) -> Iterator[Member]:
-    published = [Result.published(ranking) for ranking in rankings]
+def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> Iterator[Member]:
+    plan, subject = publication.plan, f"{publication.task}, {test_set.title}"
+    scope = scopes.in_words(subject, Filter(primary=True), plan.part, str(test_set.version_number))
+    published = [Result.published(ranking) for ranking in test_set.rankings]
     credits: dict[str, Credit] = {}
     for result in published:
         credits |= result.credits
-    context = Context(scope, credits, caveats.trying_often(live_board, published[0]))
+    notes = caveats.trying_often(plan.live_board, published[0])
+    return _tables(published, Context(scope, credits, notes))
+
+
+def _tables(results: Sequence[Result], context: Context) -> Iterator[Member]:
     for format, suffix in _SUFFIXES.items():
-        yield f"ranking.{suffix}", format_rankings(rankings, format, context=context)
-    yield "pairs.csv", format_rankings(rankings, "csv", pairs=True, context=context)
+        yield f"ranking.{suffix}", exports.format_results(results, format, context)
+    yield "pairs.csv", exports.format_results(results, "csv", context, pairs=True)
+    rankings = [result.ranking for result in results]
     yield "signatures.txt", "".join(f"{ranking.signature}\n" for ranking in rankings)
     for ranking in rankings:
         yield f"figure-{file_name(ranking.metric)}.svg", plots.ranking_svg(ranking, context)

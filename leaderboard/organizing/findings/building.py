@@ -1,9 +1,7 @@
 """The job that computes published findings from their plan."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -12,6 +10,7 @@ from leaderboard.models import Archive, Publication, Version
 from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings import archive, contents
 from leaderboard.organizing.findings.contents import Coverage
+from leaderboard.organizing.findings.overall_tables import OverallRanker
 from leaderboard.organizing.findings.reproduction import Reproduction
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
 from leaderboard.results import caveats
@@ -19,8 +18,8 @@ from leaderboard.rules import emails
 from scoring.errors import InputError
 from scoring.inference import Entry
 
-# Ranking takes about this share of the job, and writing the download the rest.
-_RANKING_SHARE = 0.8
+# The rankings take about these shares of the job, and writing the download the rest.
+_TEST_SETS_SHARE, _OVERALL_SHARE = 0.4, 0.4
 
 
 def build(publication_id: int, progress: Progress) -> Store:
@@ -37,12 +36,15 @@ def build(publication_id: int, progress: Progress) -> Store:
         reproduction = Reproduction(planned, scored_part)
         reproductions.append(reproduction)
         test_sets.append(_rank_test_set(planned, scored_part, reproduction.command))
-        progress(_RANKING_SHARE * len(test_sets) / len(plan.test_sets))
-    overall_rankings = (
-        _rank_overall(plan.test_sets, scored_parts, test_sets) if plan.overall else []
-    )
-    results = FindingsResults(test_sets, overall_rankings)
-    download = archive.write(publication, results, reproductions)
+        progress(_TEST_SETS_SHARE * len(test_sets) / len(plan.test_sets))
+    ranker = OverallRanker(plan, reproductions, test_sets)
+    tracks, overall, overall_reproductions = ["", *plan.tracks], [], {}
+    for track in tracks:
+        published, overall_reproductions[track] = ranker.rank(track)
+        overall.append(published)
+        progress(_TEST_SETS_SHARE + _OVERALL_SHARE * len(overall) / len(tracks))
+    results = FindingsResults(test_sets, overall[0], overall[1:])
+    download = archive.write(publication, results, reproductions, overall_reproductions)
 
     def store() -> None:
         Publication.objects.filter(pk=publication_id).update(results=results.to_json())
@@ -79,31 +81,3 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
         str(one.id): Entrant(one.team, one.track, one.baseline, one.team_entries) for one in scored
     }
     return replace(ranking, warnings=warnings, entrants=entrants)
-
-
-def _rank_overall(
-    test_sets: Sequence[PlannedTestSet],
-    scored_parts: Sequence[ScoredPart],
-    published: Sequence[PublishedTestSet],
-) -> list[BoardRanking]:
-    rankings = []
-    for lineup in contents.overall_fields(test_sets, scored_parts):
-        cells = {
-            test_set.slug: overall.cells_of(ranking)
-            for test_set in published
-            for ranking in test_set.rankings
-            if ranking.metric == lineup.measure.name
-        }
-        if table := overall.rank(lineup, test_sets[0].method, cells):
-            entrants = {one: _overall_entrant(test_sets, one) for one in lineup.ranked}
-            rankings.append(replace(table.ranking, entrants=entrants))
-    return rankings
-
-
-def _overall_entrant(test_sets: Sequence[PlannedTestSet], contender: str) -> Entrant:
-    """Return who the contender is, with its team's entries for all test sets counted together."""
-    own = [one for planned in test_sets for one in planned.systems if one.contender == contender]
-    if own[0].baseline:
-        return Entrant(team="", track="", baseline=True)
-    team_entries = sum(system.team_entries or 0 for system in own)
-    return Entrant(own[0].team, track="", baseline=False, team_entries=team_entries or None)

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from leaderboard.evaluation import kinds, overall
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure
-from leaderboard.models.plans import PlannedSystem, PlannedTestSet
+from leaderboard.models.plans import FindingsPlan, PlannedSystem, PlannedTestSet
+from leaderboard.results.labels import Label
+from leaderboard.results.overall_labels import told_apart, tracks_in_words
 
 
 @dataclass(frozen=True)
@@ -40,22 +42,51 @@ def lacking(coverages: Sequence[Coverage], scored_part: ScoredPart) -> list[Plan
     return list(dict.fromkeys(systems))
 
 
-def contenders(test_sets: Sequence[PlannedTestSet]) -> dict[str, str]:
-    """Return the name of each team and baseline that is in any of the test sets, by contender."""
-    names: dict[str, str] = {}
-    for planned in test_sets:
+def overall_rows(plan: FindingsPlan, track: str) -> dict[str, dict[str, PlannedSystem]]:
+    """Return the entries of each row of an overall table, by contender and then by test set.
+
+    No track stands for all of them. A baseline without a track is in every track's table.
+    """
+    rows: dict[str, dict[str, PlannedSystem]] = {}
+    for planned in plan.counting:
         for system in planned.systems:
-            names.setdefault(system.contender, system.name if system.baseline else system.team)
-    return names
+            if track in ("", system.track) or (system.baseline and not system.track):
+                rows.setdefault(system.contender, {})[planned.slug] = system
+    return rows
 
 
-def overall_fields(
-    test_sets: Sequence[PlannedTestSet], scored_parts: Sequence[ScoredPart]
+def overall_labels(plan: FindingsPlan, track: str) -> dict[str, Label]:
+    """Return the label of each row of an overall table, by contender."""
+    labels = {}
+    for contender, by_slug in overall_rows(plan, track).items():
+        own = list(by_slug.values())
+        tracks = tracks_in_words([system.track for system in own])
+        if baseline := overall.baseline_name(contender):
+            labels[contender] = Label(baseline, track=tracks, baseline=True)
+        else:
+            labels[contender] = Label(
+                name=own[0].team,
+                team=own[0].team,
+                track=tracks,
+                team_entries=sum(system.team_entries or 0 for system in own) or None,
+                system_names=tuple(dict.fromkeys(one.entered_as or one.name for one in own)),
+            )
+    return told_apart(labels)
+
+
+def overall_lineups(
+    plan: FindingsPlan, scored_parts: Sequence[ScoredPart], track: str
 ) -> list[overall.Lineup]:
-    """Return a lineup for each metric by which anyone can be ranked across all these test sets."""
+    """Return a lineup for each metric that gets a table. There is a part for each test set."""
+    rows = overall_rows(plan, track)
     entered = [
-        overall.EnteredTestSet(scored_part, {one.contender: one.id for one in planned.systems})
-        for planned, scored_part in zip(test_sets, scored_parts, strict=True)
+        overall.EnteredTestSet(
+            scored_part,
+            {one: own[planned.slug].id for one, own in rows.items() if planned.slug in own},
+        )
+        for planned, scored_part in zip(plan.test_sets, scored_parts, strict=True)
+        if plan.overall and planned.counts_overall
     ]
-    lineups = overall.line_ups(entered, contenders(test_sets), missing_counts_as_worst=False)
-    return [one for one in lineups if one.ranked and not one.not_counted and overall.is_fair(one)]
+    names = {contender: label.name for contender, label in overall_labels(plan, track).items()}
+    lineups = overall.line_ups(entered, names, plan.missing_counts_as_worst)
+    return [lineup for lineup in lineups if len(lineup.legs) > 1 and overall.is_fair(lineup)]

@@ -21,7 +21,16 @@ def plan_phase(phase: Phase, test_sets: Sequence[PlannedTestSet]) -> FindingsPla
         overall=True,
         live_board=phase.board,
         without_entries=[test_set.title for test_set in test_sets if not test_set.systems],
+        missing_counts_as_worst=phase.missing_counts_as_worst,
+        tracks=[track for track in phase.task.tracks if _has_overall_table(track, test_sets)],
     )
+
+
+def _has_overall_table(track: str, test_sets: Sequence[PlannedTestSet]) -> bool:
+    """Return whether two of the test sets that count have entries, and the track is among them."""
+    counting = [one for one in test_sets if one.counts_overall and one.systems]
+    tracks = {system.track for test_set in counting for system in test_set.systems}
+    return len(counting) > 1 and track in tracks
 
 
 def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedTestSet:
@@ -36,6 +45,7 @@ def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedT
             baseline=entry.team.of_organizers,
             contender=overall.contender_of(entry),
             team_entries=entry_counts.get(entry.team_id),
+            entered_as=entry.name,
         )
         for entry, name in zip(official, _unique_names(official), strict=True)
     ]
@@ -48,6 +58,7 @@ def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedT
         split=test_set.split_id,
         method=replace(test_set.method, resamples=resamples),
         systems=systems,
+        counts_overall=test_set.counts_overall,
     )
 
 

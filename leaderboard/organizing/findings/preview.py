@@ -111,8 +111,9 @@ class FindingsPreview:
 
     @cached_property
     def overall(self) -> list[Lineup]:
+        """Return the lineup of each metric that gets an overall table of all tracks."""
         scored_parts = [preview.scored_part for preview in self.entered]
-        return contents.overall_fields(self.plan.test_sets, scored_parts)
+        return contents.overall_lineups(self.plan, scored_parts, track="")
 
     def already_published(self) -> Publication | None:
         """Return the last findings, if they hold all that these would or are yet to be computed."""
@@ -125,8 +126,9 @@ class FindingsPreview:
 
     def _is_all_in(self, results: FindingsResults) -> bool:
         """Return whether findings of the same plan lack nothing. Those of early releases can."""
-        published = [one.rankings for one in results.test_sets] + [results.overall]
+        means = [table.ranking for table in results.overall.tables if table.systems]
+        published = [one.rankings for one in results.test_sets] + [means]
         published_sizes = [[len(ranking.systems) for ranking in group] for group in published]
         sizes = [[len(one.scored) for one in preview.coverage] for preview in self.entered]
-        sizes.append([len(field.ranked) for field in self.overall])
+        sizes.append([len(lineup.ranked) for lineup in self.overall if lineup.ranked])
         return published_sizes == sizes

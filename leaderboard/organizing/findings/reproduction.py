@@ -36,11 +36,9 @@ class Reproduction:
         yield from self._reference_files()
         if self.scored_part.documents:
             yield _DOCUMENTS, _documents_file(self.scored_part.documents)
-        for submission_id, name in self._system_names.items():
-            submission = Submission.objects.select_related("output").get(pk=submission_id)
-            yield _segments_file(f"systems/{name}", cut(versions.output(version, submission)))
+        yield from map(self._output_file, self.system_names)
         for measure, scores in self._published_scores():
-            yield _scores_file_name(measure), self._scores_file(scores)
+            yield self.scores_path(measure), self._scores_file(scores)
         yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
 
     @cached_property
@@ -54,16 +52,42 @@ class Reproduction:
                 lines.append(self._line_for_score_file(measure))
         return "\n".join(lines)
 
+    @property
+    def metric_options(self) -> dict[str, object]:
+        return _changed_options(self.scored_part.version.options)
+
+    @cached_property
+    def reference_paths(self) -> list[str]:
+        return [path for path, _ in self._reference_files()]
+
+    @cached_property
+    def output_paths(self) -> dict[int, str]:
+        """Return the path of each system's output, by its id. The suffix depends on the text."""
+        return {id_: self._output_file(id_)[0] for id_ in self.system_names}
+
+    @property
+    def documents_path(self) -> str:
+        return _DOCUMENTS if self.scored_part.documents else ""
+
+    @staticmethod
+    def scores_path(measure: Measure) -> str:
+        return f"scores-{file_name(measure.name)}.csv"
+
+    def _output_file(self, submission_id: int) -> Member:
+        submission = Submission.objects.select_related("output").get(pk=submission_id)
+        segments = self.scored_part.cut(versions.output(self.scored_part.version, submission))
+        return _segments_file(f"systems/{self.system_names[submission_id]}", segments)
+
     def _line_for_computed(self, measures: list[Measure]) -> str:
         words = ["-m", ",".join(measure.name for measure in measures)]
-        words += _flags(_changed_options(self.scored_part.version.options))
+        words += flags(self.metric_options)
         words += self._method_flags()
-        for name, _ in self._reference_files():
+        for name in self.reference_paths:
             words += ["-r", name]
         return f'deadheat rank {shlex.join(words)} "$@" systems/*'
 
     def _line_for_score_file(self, measure: Measure) -> str:
-        words = ["--segment-scores", _scores_file_name(measure), "--name", measure.name]
+        words = ["--segment-scores", self.scores_path(measure), "--name", measure.name]
         words += self._method_flags()
         if not measure.higher_is_better:
             words.append("--lower-is-better")
@@ -71,7 +95,7 @@ class Reproduction:
 
     def _method_flags(self) -> list[str]:
         documents = ["--docs", _DOCUMENTS] if self.scored_part.documents else []
-        return documents + _flags(asdict(self.planned.method))
+        return documents + flags(asdict(self.planned.method))
 
     def _reference_files(self) -> Iterator[Member]:
         for number, reference in enumerate(versions.references(self.scored_part.version), 1):
@@ -88,13 +112,13 @@ class Reproduction:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(["system", "segment", "score"])
-        for submission_id, name in self._system_names.items():
+        for submission_id, name in self.system_names.items():
             for number, score in scores.get(submission_id, {}).items():
                 writer.writerow([name, number, score])
         return text.getvalue()
 
     @cached_property
-    def _system_names(self) -> dict[int, str]:
+    def system_names(self) -> dict[int, str]:
         """Return, by its id, the name that each system has in the files."""
         systems = self.planned.systems
         names = numbered_apart([file_name(system.name) for system in systems], "{} ({})")
@@ -105,10 +129,6 @@ def file_name(name: str) -> str:
     """Return `name`, made safe for every file system, for `systems/*` and for a spreadsheet."""
     safe = re.sub(r'^[.=+@-]|[\x00-\x1f\x7f<>:"/\\|?*]', "_", name)
     return safe.encode()[:200].decode(errors="ignore")
-
-
-def _scores_file_name(measure: Measure) -> str:
-    return f"scores-{file_name(measure.name)}.csv"
 
 
 def _segments_file(stem: str, segments: list[str]) -> Member:
@@ -128,7 +148,7 @@ def _changed_options(options: MetricOptions) -> dict[str, object]:
     return {name: value for name, value in asdict(options).items() if value != defaults[name]}
 
 
-def _flags(values: Mapping[str, object]) -> list[str]:
+def flags(values: Mapping[str, object]) -> list[str]:
     """Return settings as the words of a command line. True is a flag that takes no value."""
     words = []
     for name, value in values.items():

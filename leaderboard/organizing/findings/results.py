@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.results.labelled_table import OverallResult
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,51 @@ class PublishedTestSet:
 
 
 @dataclass(frozen=True)
+class PublishedOverall:
+    """The overall tables of one track, or with no track of all."""
+
+    track: str
+    tables: list[OverallResult]  # the official metric first
+    command: str  # gives the same tables from the files of the download; early findings have none
+
+    def to_json(self) -> dict[str, Any]:
+        tables = [one.table.add_to(one.ranking.without_pairs().as_dict()) for one in self.tables]
+        return {"track": self.track, "overall": tables, "overall_command": self.command}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        tables = [OverallResult.from_json(table) for table in stored["overall"]]
+        return cls(stored.get("track", ""), tables, stored.get("overall_command", ""))
+
+
+@dataclass(frozen=True)
 class FindingsResults:
     """What `Publication.results` holds."""
 
     test_sets: list[PublishedTestSet]
-    overall: list[BoardRanking]
+    overall: PublishedOverall
+    tracks: list[PublishedOverall]
+
+    @property
+    def all_overall(self) -> list[PublishedOverall]:
+        """Return the overall tables of all tracks together and of each, as far as there are any."""
+        return [one for one in (self.overall, *self.tracks) if one.tables]
 
     def to_json(self) -> dict[str, Any]:
         """Leave out the pairs. The page needs only the systems, and the download has the pairs."""
-        test_sets = [test_set.to_json() for test_set in self.test_sets]
-        return {"test_sets": test_sets, "overall": _to_json(self.overall)}
+        return {
+            "test_sets": [test_set.to_json() for test_set in self.test_sets],
+            **self.overall.to_json(),
+            "tracks": [track.to_json() for track in self.tracks],
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        test_sets = [PublishedTestSet.from_json(test_set) for test_set in stored["test_sets"]]
-        return cls(test_sets, _from_json(stored["overall"]))
+        return cls(
+            test_sets=[PublishedTestSet.from_json(test_set) for test_set in stored["test_sets"]],
+            overall=PublishedOverall.from_json(stored),
+            tracks=[PublishedOverall.from_json(track) for track in stored.get("tracks", [])],
+        )
 
 
 def _to_json(rankings: Sequence[BoardRanking]) -> list[dict[str, Any]]:

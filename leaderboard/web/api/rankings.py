@@ -1,13 +1,14 @@
 """Rankings, in the JSON that `deadheat rank` prints."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
 from ninja import Router, Schema
 from pydantic import Field
 
-from leaderboard.results import visible
 from leaderboard.results.labelled import Result
+from leaderboard.results.overall import OverallQuery
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
 from leaderboard.web.api.auth import for_anyone
@@ -29,7 +30,7 @@ def _drop_default(json_schema: dict[str, Any]) -> None:
     json_schema.pop("default", None)
 
 
-class RankedSystemInfo(Schema):
+class EntrantInfo(Schema):
     id: str = Field(description="Unique, which a name need not be.")
     name: str
     team: str
@@ -41,11 +42,14 @@ class RankedSystemInfo(Schema):
         description="How many of its team's entries were scored, withdrawn ones too. "
         "It is null for a baseline and for an anonymous entry."
     )
+    primary: bool = _sometimes("Whether it is official. Overall, it comes with `contrastive`.")
+
+
+class RankedSystemInfo(EntrantInfo):
     score: float
     ci: list[float] = Field(description="The 95% interval.")
     group: int = Field(description="Between WMT's lines. Systems in one group need not be tied.")
     rank: list[int] = Field(description="The best and the worst place that the tests leave open.")
-    primary: bool = _sometimes("Whether it is official. The overall ranking lacks this.")
     segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
     untested: int = _sometimes(f"How many systems share no segment with it. {_IF_RATED_APART}")
 
@@ -88,7 +92,45 @@ class Rankings(Schema):
     rankings: list[RankingInfo] = Field(description="Official first; none while scores are hidden.")
 
 
-def _send(found: list[Result]) -> JsonResponse:
+class OverallRowInfo(Schema):
+    scores: dict[str, float] = Field(description="By the slug of each test set that it entered.")
+    unbeaten_in: list[str] = Field(description="The test sets whose rankings have none better.")
+    lacks: list[str] = Field(description="The test sets that it has no score for.")
+    system_names: list[str] = Field(description="Of its entries; `name` is that of its team.")
+
+
+class OverallSystemInfo(OverallRowInfo, RankedSystemInfo):
+    pass
+
+
+class LeftOutInfo(OverallRowInfo, EntrantInfo):
+    pass
+
+
+class OverallColumnInfo(Schema):
+    slug: str
+    title: str
+    worst_score: float | None = Field(description="What the ranked systems that lack it get.")
+
+
+class NotCountedInfo(Schema):
+    slug: str
+    title: str
+    reason: str = Field(description="Such as “no entries”.")
+
+
+class OverallRankingInfo(RankingInfo):
+    systems: list[OverallSystemInfo] = Field(description="Best first. `score` is the mean.")  # type: ignore[assignment]
+    test_sets: list[OverallColumnInfo] = Field(description="Those that are in the mean.")
+    left_out: list[LeftOutInfo] = Field(description="The systems that lack one of them.")
+    not_counted: list[NotCountedInfo] = Field(description="The test sets that cannot count yet.")
+
+
+class OverallRankings(Schema):
+    rankings: list[OverallRankingInfo] = Field(description="Official first.")
+
+
+def _send(found: Sequence[Result]) -> JsonResponse:
     """Reply without the schema, which would take seconds over a large board's pairs."""
     return JsonResponse({"rankings": [result.as_json() for result in found]})
 
@@ -122,11 +164,19 @@ def read_ranking(
     return _send(query.results(query.measure(metric)) if metric else query.results())
 
 
-@router.get(TASK + "/ranking", **for_anyone(Rankings))
+@router.get(TASK + "/ranking", **for_anyone(OverallRankings))
 def read_overall_ranking(
-    request: HttpRequest, task: str, part: str = "", phase: str = ""
+    request: HttpRequest,
+    task: str,
+    part: str = "",
+    phase: str = "",
+    track: str = "",
+    contrastive: bool = False,
 ) -> JsonResponse:
-    """The mean score of the teams that entered every test set."""
+    """Each system's scores on the test sets of a phase, and the ranking of their means.
+
+    Ranks and ties are worked out anew within a `track`, and with the `contrastive` systems.
+    """
     role = access.role(request.user, task)
     role = role.in_phase(role.phase_named(phase))
-    return _send(visible.overall_results(role, visible.choose_part(role, part)))
+    return _send(OverallQuery.of(role, part=part, track=track, contrastive=contrastive).results())

@@ -12,7 +12,13 @@ from pydantic import Field
 
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
 from leaderboard.models import TestSet
-from leaderboard.organizing import corrections, outside_scores, testset_settings, testsets
+from leaderboard.organizing import (
+    corrections,
+    outside_scores,
+    overall_rules,
+    testset_settings,
+    testsets,
+)
 from leaderboard.rules import access, phase_names, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web import downloads
@@ -41,6 +47,7 @@ class TestSetInfo(Schema):
     slug: str
     title: str
     phase: str
+    counts_overall: bool
     source_lang: str
     target_lang: str
     segments: int
@@ -59,6 +66,7 @@ class TestSetInfo(Schema):
             slug=test_set.slug,
             title=test_set.title,
             phase=test_set.phase.slug,
+            counts_overall=test_set.counts_overall,
             source_lang=test_set.source_lang,
             target_lang=test_set.target_lang,
             segments=test_set.segment_count,
@@ -88,6 +96,7 @@ class TestSetSettings(ScoringSettings):
 
     title: Line = like(TestSet, "title")
     phase: Slug = Field("", description="It can change until a team has entered the test set.")
+    counts_overall: bool = like(TestSet, "counts_overall")
 
 
 class NewReference(Schema):
@@ -192,6 +201,9 @@ def change_test_set(
     testset_settings.change(
         role.user, found, details, body.choose_metrics, body.method_changes(), phase=phase
     )
+    if "counts_overall" in given:
+        overall_rules.choose_test_sets(role.user, found.phase, {found.slug: body.counts_overall})
+        found.refresh_from_db(fields=["counts_overall"])
     return TestSetInfo.of(role, found)
 
 

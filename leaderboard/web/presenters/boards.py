@@ -31,17 +31,25 @@ class ShownBoard:
 
 
 def present(
-    content: TableContent, picker: Picker | None = None, warnings: Sequence[str] = ()
+    content: TableContent,
+    picker: Picker | None = None,
+    warnings: Sequence[str] = (),
+    *,
+    table: str = "",
+    has_unranked: bool = False,
 ) -> ShownBoard:
-    """Return the board. `warnings` stand under its headline."""
+    """Return the board. `warnings` stand under its headline.
+
+    A page that lays out its own `table` also says whether that has rows without a rank.
+    """
     result = content.result
     has_pairs = len(result.pair_table) > 0
     return ShownBoard(
         ranking=result.ranking,
-        headline=headlines.html(result, has_unranked=_has_unranked(content)),
+        headline=headlines.html(result, has_unranked=has_unranked or _has_unranked(content)),
         caveats=[*_not_scored(content), *warnings],
         picker=picker,
-        table=ranking_table.html(content, picker),
+        table=table or ranking_table.html(content, picker),
         remarks=_remarks(content),
         matrix=head_to_head.html(result, content.link_query) if has_pairs else "",
     )

@@ -1,18 +1,24 @@
 """The permanent page of published findings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.urls import reverse
 
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Part, Publication
-from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.organizing.findings.overall_exports import OverallExport
+from leaderboard.organizing.findings.results import FindingsResults, PublishedOverall
 from leaderboard.results import caveats
 from leaderboard.results.labelled import Result
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import boards
+from leaderboard.web.presenters import boards, overall_table
 from leaderboard.web.presenters.boards import ShownBoard
-from leaderboard.web.presenters.elements import JobStatus
+from leaderboard.web.presenters.elements import JobStatus, Link
 from leaderboard.web.presenters.ranking_table import TableContent
+
+OVERALL_EXPORTS = {"csv": "CSV", "tex": "LaTeX"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,9 @@ class FindingsSection:
     boards: list[ShownBoard]  # the official metric first
     corrected_version: int | None = None  # None if it is the first
     command: str = ""
+    anchor: str = ""
+    exports: list[Link] = field(default_factory=list)
+    is_folded: bool = False  # Otherwise the official metric's board is open.
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ def present(role: Role, publication: Publication) -> FindingsPage:
     plan = publication.plan
     job, sections = None, []
     if publication.results:
-        sections = _sections(FindingsResults.from_json(publication.results), plan.live_board)
+        sections = _sections(publication, FindingsResults.from_json(publication.results))
     else:
         job = queue.find(Job.Kind.PUBLISH, publication.pk)
     later = publication.phase.publications.filter(
@@ -58,15 +67,39 @@ def present(role: Role, publication: Publication) -> FindingsPage:
     )
 
 
-def _sections(results: FindingsResults, live_board: str) -> list[FindingsSection]:
-    sections = []
-    if results.overall:
-        sections.append(FindingsSection("Overall", _boards(results.overall, live_board)))
+def _sections(publication: Publication, results: FindingsResults) -> list[FindingsSection]:
+    sections = [_overall_section(publication, overall) for overall in results.all_overall]
     for test_set in results.test_sets:
         version = test_set.version_number if test_set.version_number > 1 else None
-        shown = _boards(test_set.rankings, live_board)
-        sections.append(FindingsSection(test_set.title, shown, version, test_set.command))
+        shown = _boards(test_set.rankings, publication.plan.live_board)
+        anchor = _anchor(test_set.slug)
+        sections.append(FindingsSection(test_set.title, shown, version, test_set.command, anchor))
     return sections
+
+
+def _anchor(slug: str) -> str:
+    return f"test-set-{slug}"
+
+
+def _overall_section(publication: Publication, overall: PublishedOverall) -> FindingsSection:
+    urls = {planned.slug: f"#{_anchor(planned.slug)}" for planned in publication.plan.test_sets}
+    warnings = OverallExport(publication, overall).caveats
+    shown = []
+    for table in overall.tables:
+        others = [other for other in overall.tables if other is not table]
+        shown.append(overall_table.board(table, urls, warnings=warnings, others=others))
+
+    def export(suffix: str) -> str:
+        path = reverse("findings-overall", args=[publication.task.slug, publication.number, suffix])
+        return f"{path}?{urlencode({'track': overall.track})}" if overall.track else path
+
+    return FindingsSection(
+        title=f"Overall, in the track “{overall.track}”" if overall.track else "Overall",
+        boards=shown,
+        command=overall.command,
+        exports=[Link(text, export(suffix)) for suffix, text in OVERALL_EXPORTS.items()],
+        is_folded=bool(overall.track),
+    )
 
 
 def _boards(rankings: list[BoardRanking], live_board: str) -> list[ShownBoard]:

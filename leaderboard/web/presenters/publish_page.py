@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from leaderboard.models import Part, Phase, Publication
 from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.rules import phase_names, schedule
-from leaderboard.web.presenters import publish_sections
+from leaderboard.rules.access import PhaseRole
+from leaderboard.web.presenters import publish_overall, publish_sections
 from leaderboard.web.presenters.elements import Notice
 from leaderboard.web.presenters.publish_sections import PreviewSection
 
@@ -21,7 +22,7 @@ class PublishPage:
     live: bool
 
 
-def present(preview: FindingsPreview) -> PublishPage:
+def present(role: PhaseRole, preview: FindingsPreview) -> PublishPage:
     obstacles = preview.obstacles
     published = None if obstacles else preview.already_published()
     is_unchanged = published is not None and published.results is not None
@@ -29,7 +30,7 @@ def present(preview: FindingsPreview) -> PublishPage:
     stalls = dict.fromkeys(filter(None, (activity.why_stalled for activity in waiting)))
     sections = [publish_sections.of_test_set(one) for one in preview.test_sets]
     if len(preview.test_sets) > 1:
-        sections.append(publish_sections.overall(preview))
+        sections.append(publish_overall.section(role, preview))
     return PublishPage(
         notices=[
             _whether_open(preview.phase),

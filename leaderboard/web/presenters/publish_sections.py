@@ -1,16 +1,16 @@
-"""What the findings would hold for each test set and overall, and what they leave out and why."""
+"""What the findings would hold for each test set, and what they leave out and why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation import screening
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Submission
-from leaderboard.organizing.findings import contents
-from leaderboard.organizing.findings.preview import FindingsPreview, TestSetPreview
+from leaderboard.organizing.findings.preview import TestSetPreview
 from leaderboard.rules import entries
 from leaderboard.web.presenters import wording
-from scoring.wording import counted, listed
+from leaderboard.web.presenters.elements import Link
+from scoring.wording import counted
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class PreviewSection:
     included: list[PreviewLine]
     left_out: list[PreviewLine]
     warnings: list[str]
+    table: str = ""  # markup
+    links: Sequence[Link] = ()
 
     @property
     def included_heading(self) -> str:
@@ -110,71 +112,4 @@ def _gaps_in_the_scores(preview: TestSetPreview) -> list[str]:
         elif not kind.has_scoring_job:
             names = ", ".join(system.name for system in coverage.unscored)
             gaps.append(f"The ranking by {label} leaves out those without its scores: {names}.")
-    return gaps
-
-
-def overall(preview: FindingsPreview) -> PreviewSection:
-    if len(preview.entered) < 2:
-        summary = "There is no overall ranking, because it needs two test sets with entries."
-        return PreviewSection("Overall", summary, included=[], left_out=[], warnings=[])
-    entered_all, left_out = {}, []
-    for contender, name in contents.contenders(preview.plan.test_sets).items():
-        if missed := _test_sets_without(contender, preview.entered):
-            left_out.append(PreviewLine(name, remark=f"No entry for {listed(missed)}."))
-        else:
-            entered_all[contender] = name
-    if not entered_all:
-        summary = "There is no overall ranking, because nobody entered all of the test sets."
-        return PreviewSection("Overall", summary, included=[], left_out=left_out, warnings=[])
-    if any(one.obstacle for one in preview.entered):
-        summary = "The overall ranking is known once every test set is scored."
-        return PreviewSection("Overall", summary, included=[], left_out=left_out, warnings=[])
-    ranked = {contender for field in preview.overall for contender in field.ranked}
-    return PreviewSection(
-        "Overall",
-        _overall_summary(preview),
-        included=[PreviewLine(name) for one, name in entered_all.items() if one in ranked],
-        left_out=left_out,
-        warnings=_gaps_overall(preview, entered_all),
-    )
-
-
-def _overall_summary(preview: FindingsPreview) -> str:
-    if not preview.overall:
-        return "There is no overall ranking."
-    titles = listed([one.test_set.title for one in preview.entered])
-    metrics = ", ".join(field.measure.label for field in preview.overall)
-    return f"The mean score over {titles}, ranked by {metrics}."
-
-
-def _test_sets_without(contender: str, test_sets: Sequence[TestSetPreview]) -> list[str]:
-    return [
-        one.test_set.title
-        for one in test_sets
-        if all(system.contender != contender for system in one.planned.systems)
-    ]
-
-
-def _gaps_overall(preview: FindingsPreview, entered_all: Mapping[str, str]) -> list[str]:
-    """Name the metrics without an overall ranking, and those who lack the scores for one."""
-    gaps = []
-    for field in preview.overall:
-        lacking = [name for one, name in entered_all.items() if one not in field.ranked]
-        if lacking:
-            gaps.append(
-                f"The ranking by {field.measure.label} leaves out those without its scores in "
-                f"every test set: {', '.join(lacking)}."
-            )
-    labels = {
-        coverage.measure.name: coverage.measure.label
-        for one in preview.entered
-        for coverage in one.coverage
-    }
-    for field in preview.overall:
-        del labels[field.measure.name]
-    if labels:
-        gaps.append(
-            f"There is no overall ranking by {listed(list(labels.values()), 'or')}. That takes the "
-            "same metric in every test set, with everyone's scores on the same segments."
-        )
     return gaps

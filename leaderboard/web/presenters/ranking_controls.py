@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 from django.urls import reverse
 
-from leaderboard.models import Measure, Part
+from leaderboard.models import Measure, Part, Task
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import picking
@@ -30,7 +30,7 @@ def controls(query: RankingQuery, measure: Measure | None, params: QueryDict) ->
         tabs.append(Link("Side by side", url, current=measure is None))
     switches = [_systems_switch(query, params)]
     if role.task.tracks:
-        switches.append(_track_switch(query, params))
+        switches.append(track_switch(role.task, query.filter.track, params))
     return Controls(tabs, switches + part_switches(role, query.part, params))
 
 
@@ -65,10 +65,9 @@ def _systems_switch(query: RankingQuery, params: QueryDict) -> Switch:
     return Switch("Systems", links)
 
 
-def _track_switch(query: RankingQuery, params: QueryDict) -> Switch:
-    chosen = query.filter.track
+def track_switch(task: Task, chosen: str, params: QueryDict) -> Switch:
     links = [Link("All tracks", with_params(params, track=None), not chosen)]
-    for track in query.role.task.tracks:
+    for track in task.tracks:
         links.append(Link(track, with_params(params, track=track, derived=None), track == chosen))
     return Switch("Track", links)
 

@@ -59,6 +59,7 @@ class RowNumbers:
 class BoardRow:
     """One system, with its numbers written out."""
 
+    id: str
     anchor: str  # empty where a page has several tables of the same systems
     name: str
     url: str  # empty where systems have no pages
@@ -88,10 +89,14 @@ def html(content: TableContent, picker: Picker | None) -> SafeString:
     choices = labels, headings, content.link_query, content.is_scoring, picked_id
     return rendering.kept(
         "rankings/table.html",
-        lambda: _RowMaker(content, picker).table(),
+        lambda: present(content, picker),
         [content.result, *content.others],
         choices,
     )
+
+
+def present(content: TableContent, picker: Picker | None) -> RankingTable:
+    return _RowMaker(content, picker).table()
 
 
 class _RowMaker:
@@ -129,6 +134,7 @@ class _RowMaker:
         link_query = self._content.link_query
         is_live = self._content.result.row is not None
         return BoardRow(
+            id=system_id,
             anchor=f"system-{quote(system_id)}" if is_live else "",
             name=label.name,
             url="" if link_query is None else f"systems/{system_id}/{link_query}",

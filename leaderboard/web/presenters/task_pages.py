@@ -23,6 +23,7 @@ from leaderboard.models import (
 from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import files
 from leaderboard.results import visible
+from leaderboard.results.overall import OverallQuery
 from leaderboard.rules import schedule
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
@@ -113,10 +114,11 @@ def _notices(role: PhaseRole) -> list[Notice]:
 
 def _overall_lead(role: PhaseRole) -> OverallLead | None:
     """Return who leads the overall ranking as its page first shows it, if there is one."""
-    results = visible.overall_results(role, role.default_part)
-    if not results:
+    results = OverallQuery.of(role).results()
+    if not results or not results[0].systems:
         return None
-    return OverallLead(headlines.html(results[0]), results[0].ranking.label)
+    headline = headlines.html(results[0], has_unranked=bool(results[0].left_out))
+    return OverallLead(headline, results[0].ranking.label)
 
 
 def _public_card(role: PhaseRole, test_set: TestSet, size: TestSetSize) -> TestSetCard:

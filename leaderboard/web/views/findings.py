@@ -1,12 +1,15 @@
 """Publishing the findings, and their permanent page."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import Archive
 from leaderboard.organizing.findings import publishing
+from leaderboard.organizing.findings.overall_exports import OverallExport
 from leaderboard.organizing.findings.preview import FindingsPreview
+from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.results.exports import FORMAT_OF_SUFFIX
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
 from leaderboard.web.presenters import findings_page, publish_page
@@ -28,7 +31,7 @@ def publish(request: HttpRequest, role: Role) -> HttpResponse:
             previewed = request.POST.get("previewed", "")
             return redirect(publishing.publish(role.user, role.phase, previewed))
         return redirect(request.get_full_path())
-    page = publish_page.present(FindingsPreview(role.phase))
+    page = publish_page.present(role, FindingsPreview(role.phase))
     return render_page(request, role, "manage/publish.html", page=page)
 
 
@@ -39,6 +42,21 @@ def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     role = role.in_phase(publication.phase)
     page = findings_page.present(role, publication)
     return render_page(request, role, "rankings/findings.html", page=page)
+
+
+@require_safe
+@for_readers
+def overall_export(request: HttpRequest, role: Role, number: int, suffix: str) -> HttpResponse:
+    """Send an overall table. Unlike the archive, it holds no text, so it is open to all."""
+    publication = get_object_or_404(role.task.publications, number=number, results__isnull=False)
+    results = FindingsResults.from_json(publication.results or {})
+    by_track = {overall.track: overall for overall in results.all_overall}
+    overall = by_track.get(request.GET.get("track", ""))
+    if overall is None or suffix not in findings_page.OVERALL_EXPORTS:
+        raise Http404
+    export = OverallExport(publication, overall)
+    text = export.text(FORMAT_OF_SUFFIX[suffix])
+    return download(export.file_name(suffix), text, "text/plain; charset=utf-8")
 
 
 @require_safe

@@ -4,15 +4,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
-from leaderboard.results import visible
 from leaderboard.results.activity import Activity
 from leaderboard.results.exports import SUFFIXES, RankingExport
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.downloads import download
-from leaderboard.web.presenters import overall_page, ranking_page, version_changes
+from leaderboard.web.presenters import ranking_page, version_changes
 from leaderboard.web.views import page_cache
-from leaderboard.web.views.base import for_readers, in_asked_phase, query_of, render_page
+from leaderboard.web.views.base import for_readers, query_of, render_page
 
 
 @require_safe
@@ -40,7 +39,7 @@ def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> 
     results = query.results(query.measure(request.GET.get("metric", "")))
     if not results:
         raise Http404
-    return _ranking_file(request, RankingExport.of_test_set(query, results[0]), suffix)
+    return ranking_file(request, RankingExport.of_test_set(query, results[0]), suffix)
 
 
 @require_safe
@@ -51,27 +50,7 @@ def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
     return render_page(request, role, "rankings/versions.html", test_set=test_set, page=page)
 
 
-@require_safe
-@for_readers
-def overall(request: HttpRequest, role: Role) -> HttpResponse:
-    role = in_asked_phase(request, role)
-    part = visible.choose_part(role, request.GET.get("part", ""))
-    page = overall_page.present(role, part, request.GET)
-    return render_page(request, role, "rankings/overall.html", page=page)
-
-
-@require_safe
-@for_readers
-def overall_export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
-    role = in_asked_phase(request, role)
-    part = visible.choose_part(role, request.GET.get("part", ""))
-    result = overall_page.choose(visible.overall_results(role, part), request.GET.get("metric", ""))
-    if part is None or result is None:
-        raise Http404
-    return _ranking_file(request, RankingExport.of_overall(role.phase, part, result), suffix)
-
-
-def _ranking_file(request: HttpRequest, ranking: RankingExport, suffix: str) -> HttpResponse:
+def ranking_file(request: HttpRequest, ranking: RankingExport, suffix: str) -> HttpResponse:
     """Return the ranking as a download in the suffix's format, or with `?pairs` its pairs."""
     if suffix not in SUFFIXES:
         raise Http404

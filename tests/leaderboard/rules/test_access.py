@@ -86,6 +86,7 @@ PAGES = {
     "example": source,
     "reference": data,
     "findings": when_over(lambda phase: ANYONE),
+    "findings-overall": when_over(lambda phase: ANYONE),
     "findings-download": when_over(data),
     "submit": SIGNED_IN,
     "upload": SIGNED_IN,
@@ -104,7 +105,7 @@ PAGES = {
             *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
             *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
-            *("new-phase", "phase-settings"),
+            *("new-phase", "overall-rules", "phase-settings"),
         ],
         ORGANIZER,
     ),
@@ -147,7 +148,7 @@ FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_
 QUERIES = [
     "part=hidden",
     "part=all",
-    "derived=1",
+    "derived=1&contrastive=1",
     "metric=human&primary=1&pairs",
     "q=geheim&figure=domain",
     "q=geheim",
@@ -233,6 +234,7 @@ def arguments(c, route):
     tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
     return {
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
+        **({"suffix": "csv"} if route == "findings-overall" else {}),
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
             "a": c.entry.pk,

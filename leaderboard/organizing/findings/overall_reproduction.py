@@ -1,0 +1,92 @@
+"""The files and the command with which anyone can compute the findings' overall tables again."""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import tomli_w
+
+from leaderboard.evaluation import overall
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.overall.lineups import Leg, Lineup
+from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name, flags
+from scoring.inference import Method
+
+
+@dataclass(frozen=True)
+class _OverallRun:
+    """One call of `deadheat overall`: for all metrics that it computes, or for an outside one."""
+
+    stem: str  # of its TOML file
+    lineup: Lineup
+    metric_flags: list[str]
+
+
+@dataclass(frozen=True)
+class OverallReproduction:
+    """Its files name those of the test sets, and add how each test set was drawn."""
+
+    lineups: Sequence[Lineup]
+    files: Mapping[str, Reproduction]  # by the test set's slug
+
+    @property
+    def command(self) -> str:
+        lines = []
+        for run in self._runs():
+            words = [f"{run.stem}.toml", *run.metric_flags]
+            words += flags(asdict(self._method(run.lineup)))
+            if run.lineup.missing_counts_as_worst:
+                words.append("--missing-counts-as-worst")
+            lines.append(f'deadheat overall {shlex.join(words)} "$@"')
+        return "\n".join(lines)
+
+    def members(self, test_sets_folder: str) -> Iterator[Member]:
+        """Yield the files of one folder, from which that of the test sets has the given path."""
+        for run in self._runs():
+            blocks = []
+            for leg, draw in zip(run.lineup.legs, overall.draws_of(run.lineup), strict=True):
+                draw_path = f"{run.stem}-draws/{leg.test_set.slug}.json"
+                yield draw_path, json.dumps(vars(draw))
+                block = self._block(leg, test_sets_folder, self._method(run.lineup))
+                blocks.append(block | {"draw": draw_path})
+            yield (
+                f"{run.stem}.toml",
+                tomli_w.dumps({"test_sets": blocks, "names": run.lineup.names}),
+            )
+        yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
+
+    def _runs(self) -> Iterator[_OverallRun]:
+        """Yield the runs. Computed metrics share one, as each has scored every entry."""
+        computed = [one for one in self.lineups if kind_of(one.measure).has_scoring_job]
+        if computed:
+            names = ",".join(lineup.measure.name for lineup in computed)
+            yield _OverallRun("table", computed[0], ["-m", names])
+        for lineup in self.lineups:
+            measure = lineup.measure
+            if not kind_of(measure).has_scoring_job:
+                words = ["--name", measure.name]
+                if not measure.higher_is_better:
+                    words.append("--lower-is-better")
+                yield _OverallRun(f"table-{file_name(measure.name)}", lineup, words)
+
+    def _method(self, lineup: Lineup) -> Method:
+        return self.files[lineup.legs[0].test_set.slug].planned.method
+
+    def _block(self, leg: Leg, test_sets_folder: str, method: Method) -> dict[str, Any]:
+        """Return the test set's keys, with those of its settings that the command does not give."""
+        files = self.files[leg.test_set.slug]
+        folder = f"{test_sets_folder}/{files.planned.slug}"
+        block: dict[str, Any] = {"slug": files.planned.slug}
+        if kind_of(leg.measure).has_scoring_job:
+            block["references"] = [f"{folder}/{name}" for name in files.reference_paths]
+            systems = {id_: f"{folder}/{path}" for id_, path in files.output_paths.items()}
+            block |= files.metric_options
+        else:
+            block["scores"] = f"{folder}/{files.scores_path(leg.measure)}"
+            systems = files.system_names
+        if files.documents_path:
+            block["documents"] = f"{folder}/{files.documents_path}"
+        block |= dict(sorted(asdict(files.planned.method).items() - asdict(method).items()))
+        return block | {"systems": {one: systems[id_] for one, id_ in leg.entry_ids.items()}}

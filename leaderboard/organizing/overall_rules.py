@@ -1,0 +1,39 @@
+"""The choices for a phase's overall table: which test sets count, and what a missing one does."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from leaderboard.jobs import queue
+from leaderboard.models import Job, Phase, User
+from leaderboard.organizing import phases
+from leaderboard.rules import audit, locks
+from scoring.wording import listed
+
+
+@transaction.atomic
+def change(
+    user: User | None, phase: Phase, counts: Mapping[str, bool], *, missing_counts_as_worst: bool
+) -> None:
+    """Make both choices at once. `counts` is as for `choose_test_sets`."""
+    choose_test_sets(user, phase, counts)
+    if locks.lock_phase(phase).missing_counts_as_worst != missing_counts_as_worst:
+        phases.change(user, phase, {"missing_counts_as_worst": missing_counts_as_worst})
+
+
+@transaction.atomic
+def choose_test_sets(user: User | None, phase: Phase, counts: Mapping[str, bool]) -> None:
+    """Set, by their slugs, whether these test sets count. The phase's others stay as they are."""
+    phase = locks.lock_phase(phase)
+    sentences = []
+    for wanted, sentence in ((True, "Added {} to"), (False, "Took {} out of")):
+        slugs = [slug for slug, value in counts.items() if value == wanted]
+        changing = phase.test_sets.filter(slug__in=slugs, counts_overall=not wanted)
+        if titles := [f"“{title}”" for title in changing.values_list("title", flat=True)]:
+            changing.update(counts_overall=wanted)
+            sentences.append(
+                f"{sentence.format(listed(titles, most=len(titles)))} the overall ranking."
+            )
+    if sentences:
+        audit.record(user, phase, " ".join(sentences), public=audit.is_under_way(phase))
+        queue.request(Job.Kind.OVERALL, phase.task_id)

@@ -1,0 +1,65 @@
+"""Which stored overall tables one visitor may see: the right part, under the right names."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from leaderboard.evaluation import overall
+from leaderboard.models import Part
+from leaderboard.results import overall_labels, visible
+from leaderboard.results.labelled_table import OverallResult
+from leaderboard.results.overall_labels import ShownRow
+from leaderboard.rules import entries
+from leaderboard.rules.access import PhaseRole
+from scoring.inference.overall import LeftOutSystem
+
+
+@dataclass(frozen=True)
+class OverallQuery:
+    """Which of a phase's overall tables a visitor has asked for, and may see."""
+
+    role: PhaseRole
+    part: Part | None  # None while the phase shows no scores
+    filter: entries.Filter  # One that is not for primary entries adds the contrastive systems.
+
+    @classmethod
+    def of(
+        cls, role: PhaseRole, *, part: str = "", track: str = "", contrastive: bool = False
+    ) -> Self:
+        """Check what was asked for, and refuse what is not there or not open to the visitor."""
+        visible.require_track(role.task, track)
+        return cls(role, visible.choose_part(role, part), entries.Filter(not contrastive, track))
+
+    def results(self) -> list[OverallResult]:
+        """Return the table of each metric, the official one first."""
+        tables = overall.read(self.role.phase, self.part, self.filter) if self.part else []
+        if not tables:
+            return []
+        rows = overall_labels.of_rows(self.role, tables)
+        return [self._as_shown(stored, rows) for stored in tables]
+
+    def _as_shown(self, stored: overall.StoredTable, rows: Mapping[str, ShownRow]) -> OverallResult:
+        """Return the table with every id as the visitor may see it."""
+        table, ranking = stored.table, stored.table.ranking
+        is_primary = {rows[one].id: overall.Contender.of_id(one).is_official for one in table.cells}
+        shown_ranking = replace(
+            ranking,
+            systems=[replace(system, id=rows[system.id].id) for system in ranking.systems],
+            tied=[[rows[one].id for one in run] for run in ranking.tied],
+            is_primary={} if self.filter.primary else is_primary,
+        )
+        shown = replace(
+            table,
+            ranking=shown_ranking,
+            cells={rows[one].id: cells for one, cells in table.cells.items()},
+            left_out=[LeftOutSystem(rows[system.id].id, "") for system in table.left_out],
+        )
+        return OverallResult(shown, dict(rows.values()), stored.row)
+
+
+def by_metric(results: Sequence[OverallResult], metric: str) -> OverallResult | None:
+    """Return the table by the metric of this name in any letter case, or else the first."""
+    for result in results:
+        if result.ranking.metric.lower() == metric.lower():
+            return result
+    return results[0] if results else None

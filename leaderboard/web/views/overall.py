@@ -1,0 +1,65 @@
+"""The overall table: its page, its exports, and the organizers' choices for it."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+
+from leaderboard.organizing import overall_rules
+from leaderboard.results.exports import RankingExport
+from leaderboard.results.overall import OverallQuery, by_metric
+from leaderboard.rules.access import Role
+from leaderboard.web.forms.overall import OverallForm
+from leaderboard.web.forms.rendering import refusals
+from leaderboard.web.presenters import overall_page, phase_parts
+from leaderboard.web.views.base import (
+    for_organizers,
+    for_readers,
+    in_asked_phase,
+    posted,
+    render_page,
+)
+from leaderboard.web.views.rankings import ranking_file
+
+
+@require_safe
+@for_readers
+def table(request: HttpRequest, role: Role) -> HttpResponse:
+    query = _asked_table(request, role)
+    page = overall_page.present(query, request.GET)
+    return render_page(request, query.role, "rankings/overall.html", page=page)
+
+
+@require_safe
+@for_readers
+def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
+    query = _asked_table(request, role)
+    result = by_metric(query.results(), request.GET.get("metric", ""))
+    if result is None:
+        raise Http404
+    return ranking_file(request, RankingExport.of_overall(query, result), suffix)
+
+
+@for_organizers
+def rules(request: HttpRequest, role: Role) -> HttpResponse:
+    role = in_asked_phase(request, role)
+    form = OverallForm(posted(request), role.phase)
+    if form.is_valid():
+        with refusals(form):
+            as_worst = form.cleaned_data["missing_counts_as_worst"]
+            overall_rules.change(
+                role.user, role.phase, form.counts, missing_counts_as_worst=as_worst
+            )
+            messages.success(request, "Your choices are saved.")
+            return redirect(phase_parts.url("overall", role.phase))
+    return render_page(request, role, "manage/overall.html", form=form)
+
+
+def _asked_table(request: HttpRequest, role: Role) -> OverallQuery:
+    params = request.GET
+    return OverallQuery.of(
+        in_asked_phase(request, role),
+        part=params.get("part", ""),
+        track=params.get("track", ""),
+        contrastive=params.get("contrastive") in ("1", "true"),
+    )
