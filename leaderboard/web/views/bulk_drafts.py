@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.models import BulkDraft
 from leaderboard.organizing.bulk_drafts import checking, confirming, editing, table
+from leaderboard.organizing.bundles.files import MANIFEST, is_manifest
 from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms import phase_choice
@@ -18,6 +19,11 @@ from leaderboard.web.views.base import for_organizers, posted, render_page
 from scoring import formats
 from scoring.errors import InputError
 
+_IS_A_BUNDLE = (
+    f"Those files have a {MANIFEST}, so they are a bundle, and nothing was saved yet. Import the "
+    f"bundle here. To have the files grouped by their names instead, leave the {MANIFEST} out."
+)
+
 
 @for_organizers
 def upload(request: HttpRequest, role: Role) -> HttpResponse:
@@ -26,6 +32,9 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
         with refusals(form, "uploads"):
             uploaded = list(map(uploads.in_place, form.cleaned_data["uploads"]))
             files = formats.unpack_all(uploaded, settings.LIMITS)
+            if any(is_manifest(file.name) for file in files):
+                messages.warning(request, _IS_A_BUNDLE)
+                return redirect("bundle", role.task.slug)
             return redirect(editing.start(role.task, uploaded, files))
     return render_page(request, role, "manage/new_bulk_draft.html", form=form)
 

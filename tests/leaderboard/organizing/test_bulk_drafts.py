@@ -276,3 +276,9 @@ def test_too_many_loose_files_are_told_to_come_as_an_archive(campaign):
     files = [upload(["Hello"], f"{number}.txt") for number in range(101)]
     refused = campaign.post("olga", "/manage/mt/bulk-uploads/new/", uploads=files)
     assert refused.status_code == 400 and "zip" in refused.text
+
+
+def test_a_bundle_is_sent_on_to_its_own_page(drop):
+    review = drop(pairs("mine/en-de") | {"mine/task.toml": ['title = "Mine"']})
+    assert review.path == "/manage/new/bundle/" and "they are a bundle" in said(review.page)
+    assert not BulkDraft.objects.exists()
