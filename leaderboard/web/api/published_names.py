@@ -3,6 +3,7 @@
 Generated clients turn these into the names of their functions and classes.
 """
 
+from functools import cached_property
 from typing import Any
 
 from ninja import NinjaAPI
@@ -37,7 +38,18 @@ class ApiWithPublishedNames(NinjaAPI):
         return f"leaderboard_api_{router}_{operation.view_func.__name__}"
 
     def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
-        document = super().get_openapi_schema(**where)
+        """Return the document. Building it takes a third of a second, so it is built once."""
+        prefix = where.get("path_prefix") or self.get_root_path(where.get("path_params") or {})
+        if prefix not in self._documents:
+            self._documents[prefix] = self._build_document(prefix)
+        return self._documents[prefix]
+
+    @cached_property
+    def _documents(self) -> dict[str, OpenAPISchema]:
+        return {}
+
+    def _build_document(self, prefix: str) -> OpenAPISchema:
+        document = super().get_openapi_schema(path_prefix=prefix)
         schemas = document["components"]["schemas"]
         for own_name, published in _SCHEMA_NAMES.items():
             schemas[published] = schemas.pop(own_name) | {"title": published}
