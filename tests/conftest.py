@@ -59,8 +59,7 @@ def embedded(request, tmp_path):
     """A site on SQLite whose server runs its own workers. It is not started yet."""
     with Site(tmp_path / "embedded") as site:
         if not request.node.get_closest_marker("unmigrated"):
-            site.data.mkdir()
-            shutil.copy(request.getfixturevalue("migrated_sqlite"), site.data)
+            site.copy_database(request.getfixturevalue("migrated_sqlite"))
         yield site
 
 

@@ -171,6 +171,10 @@ class Site:
         for process in self.processes:
             process.kill()
 
+    def copy_database(self, file):
+        self.data.mkdir()
+        shutil.copy(file, self.data)
+
     def start(self, command, **settings):
         log = self.folder / f"process-{len(self.processes)}.log"
         process = Process(command, log, env=self.environment | settings, cwd=self.folder)

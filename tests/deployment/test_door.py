@@ -21,12 +21,13 @@ CORPUS = "/manage/mt/corpora/new/"
 
 
 @pytest.fixture(scope="module")
-def remote(tmp_path_factory):
+def remote(tmp_path_factory, migrated_sqlite):
     """A site that starts with the soft limit on open files that most systems have."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if hard < 8000:
         pytest.skip("needs a hard limit of 8,000 open files")
     with Site(tmp_path_factory.mktemp("door"), DEADHEAT_MAX_UPLOAD_BYTES="6MB") as site:
+        site.copy_database(migrated_sqlite)
         resource.setrlimit(resource.RLIMIT_NOFILE, (1024, hard))
         try:
             site.serve()

@@ -13,8 +13,6 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
 
-pytestmark = pytest.mark.unmigrated
-
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
 
@@ -73,6 +71,7 @@ def unpack(saved, site):
         archive.extractall(site.data, [n for n in archive.namelist() if n.startswith("files/")])
 
 
+@pytest.mark.unmigrated
 @pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
 def test_a_saved_data_folder_opens(embedded, saved):
     unpack(saved, embedded)
@@ -80,6 +79,7 @@ def test_a_saved_data_folder_opens(embedded, saved):
     assert_is_whole(embedded, saved)
 
 
+@pytest.mark.unmigrated
 def test_the_kinds_of_measure_migrate_there_and_back(embedded):
     def measures():
         with closing(sqlite3.connect(embedded.data / "deadheat.sqlite3")) as database:
@@ -97,7 +97,12 @@ def test_the_kinds_of_measure_migrate_there_and_back(embedded):
     assert measures() == before
 
 
-@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+# A restore makes the tables before it opens the backup, so one of these shows that it does.
+@pytest.mark.parametrize(
+    "saved",
+    [pytest.param(SAVED[0], marks=pytest.mark.unmigrated), *SAVED[1:]],
+    ids=lambda path: path.name,
+)
 def test_a_saved_backup_restores_to_postgresql(deployed, saved):
     deployed.run("restore", saved / "backup.zip")
     deployed.start_all()

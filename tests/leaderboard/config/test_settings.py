@@ -27,16 +27,16 @@ def test_a_bad_setting_stops_the_start_with_a_hint(tmp_path, name, value, hint):
     assert "Traceback" not in result.stderr and "hunter2" not in result.stderr
 
 
-def test_the_deployment_check_is_clean_behind_a_tls_proxy(tmp_path):
-    with Site(tmp_path, DEADHEAT_URL="https://board.example.org") as site:
-        result = site.run("check", "--deploy", "--fail-level", "DEBUG", program=MANAGE)
-        assert "no issues (0 silenced)" in result.stdout
-        site.serve()
-        proxied = {"Host": "board.example.org", "X-Forwarded-Proto": "https"}
-        assert "max-age" in site.http.get("/", headers=proxied).headers["Strict-Transport-Security"]
-        assert site.http.get("/", headers={"Host": "board.example.org"}).status_code == 301
-        assert site.http.get("/healthz").status_code == 200
-        assert "DEADHEAT_URL" in site.http.get("/", headers=proxied | {"Host": "other"}).text
+def test_the_deployment_check_is_clean_behind_a_tls_proxy(embedded):
+    embedded.environment["DEADHEAT_URL"] = "https://board.example.org"
+    result = embedded.run("check", "--deploy", "--fail-level", "DEBUG", program=MANAGE)
+    assert "no issues (0 silenced)" in result.stdout
+    embedded.serve()
+    proxied = {"Host": "board.example.org", "X-Forwarded-Proto": "https"}
+    assert "max-age" in embedded.http.get("/", headers=proxied).headers["Strict-Transport-Security"]
+    assert embedded.http.get("/", headers={"Host": "board.example.org"}).status_code == 301
+    assert embedded.http.get("/healthz").status_code == 200
+    assert "DEADHEAT_URL" in embedded.http.get("/", headers=proxied | {"Host": "other"}).text
 
 
 def test_the_migrations_match_the_models(tmp_path):
