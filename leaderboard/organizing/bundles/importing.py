@@ -65,10 +65,13 @@ def into(
         if task.pk is None:
             faults.refuse_if_any()
         logged = list(task.events.order_by("pk").values_list("text", flat=True)[logged_before:])
-        test_sets = _add_test_sets(user, task, contents, prepared, faults)
-        audit.record(user, task, f"Imported the bundle “{bundle.name}”.")
+        placed = _place(task, contents, prepared, faults)
+        test_sets = [ImportedTestSet.of(test_set, phase) for test_set, phase in placed]
         if dry_run:
             transaction.set_rollback(True)
+        else:
+            _store(user, placed, faults)
+            audit.record(user, task, f"Imported the bundle “{bundle.name}”.")
     kept = [
         keeps_its_own(f"The test set “{one.listed.slug}”", one.kept)
         for one in prepared
@@ -85,14 +88,13 @@ def into(
     )
 
 
-def _add_test_sets(
-    user: User | None,
+def _place(
     task: Task,
     contents: Manifest,
     prepared: Sequence[PreparedTestSet | None],
     faults: Faults,
-) -> list[ImportedTestSet]:
-    """Hold the test sets against the task as it now is, and store them if nothing is at fault."""
+) -> list[tuple[PreparedTestSet, Phase]]:
+    """Return each test set with its phase in the task as it now is, or refuse the bundle."""
     if any(one and (one.first_version or one.baselines) for one in prepared):
         with faults.at(f"{MANIFEST}, visibility"):
             exposure.require_no_wider_audience(task, contents)
@@ -107,12 +109,17 @@ def _add_test_sets(
             if one:
                 placed.append((one, phase))
     faults.refuse_if_any()
-    imported = []
-    for one, phase in placed:
-        with faults.at(one.listed.place):
-            imported.append(ImportedTestSet.of(one, storing.store(user, one, phase)))
+    return placed
+
+
+def _store(
+    user: User | None, placed: Sequence[tuple[PreparedTestSet, Phase]], faults: Faults
+) -> None:
+    """Store the test sets. Only a change to the task since they were prepared can be at fault."""
+    for test_set, phase in placed:
+        with faults.at(test_set.listed.place):
+            storing.store(user, test_set, phase)
     faults.refuse_if_any()
-    return imported
 
 
 def _phase_of(task: Task, contents: Manifest, listed: ListedTestSet) -> Phase:

@@ -18,14 +18,13 @@ from leaderboard.organizing.bundles.listed_test_sets import (
 )
 from leaderboard.organizing.bundles.toml_tables import TomlTable
 from leaderboard.organizing.phases import MOST_PHASES
+from leaderboard.organizing.questions import MOST_QUESTIONS
 from scoring.errors import InputError
 from scoring.formats.streams.content import Content
 
-QUESTION_KEYS = ("key", "text", "kind", "options", "required", "public")
-
 _LONGEST_MANIFEST = 10**7  # in characters
 # These bound the time for which an import holds up other writers.
-_MOST = {"phases": MOST_PHASES, "questions": 100, "test sets": 200}
+_MOST = {"phases": MOST_PHASES, "questions": MOST_QUESTIONS, "test sets": 200}
 
 
 @dataclass(frozen=True)
@@ -102,8 +101,8 @@ def _phase(table: TomlTable, zone: ZoneInfo) -> ListedRow:
 
 
 def _question(table: TomlTable) -> ListedRow:
-    table.require("key", "text")
-    values = table.settings(Question, QUESTION_KEYS)
+    table.require("text")
+    values = table.settings(Question, Question.SETTINGS)
     table.refuse_other_keys()
     return ListedRow(table.place, values)
 

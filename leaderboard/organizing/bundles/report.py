@@ -1,10 +1,9 @@
 """What an import has done, or would do. The page, the API and the command all show this."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from leaderboard.models import Submission
+from leaderboard.models import Phase
 from leaderboard.organizing.bundles import exposure
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from scoring.wording import counted
@@ -23,20 +22,22 @@ class ImportedTestSet:
     warnings: list[str]  # about the text that is new
 
     @classmethod
-    def of(cls, prepared: PreparedTestSet, entered: Sequence[Submission]) -> Self:
-        test_set = prepared.test_set
-        version = test_set.version
-        of_baselines = [f"{entry}: {warning}" for entry in entered for warning in entry.warnings]
+    def of(cls, prepared: PreparedTestSet, phase: Phase) -> Self:
+        """Describe a test set in this phase, whether it has been stored or not."""
+        first, baselines = prepared.first_version, prepared.baselines
+        version = first.version if first else prepared.test_set.version
+        warnings = list(version.warnings) if first else []
+        warnings += [f"{one.listed.name}: {text}" for one in baselines for text in one.output.warnings]
         return cls(
-            slug=test_set.slug,
-            phase=test_set.phase.slug,
-            is_new=prepared.first_version is not None,
-            segments=test_set.segment_count,
+            slug=prepared.test_set.slug,
+            phase=phase.slug,
+            is_new=first is not None,
+            segments=prepared.test_set.segment_count,
             references=version.reference_count,
             metrics=[measure.label for measure in version.measures],
-            new_baselines=[entry.name for entry in entered],
-            participants_get=exposure.in_words(test_set.phase, version.reference_count > 0),
-            warnings=[*version.warnings, *of_baselines] if prepared.first_version else of_baselines,
+            new_baselines=[baseline.listed.name for baseline in baselines],
+            participants_get=exposure.in_words(phase, version.reference_count > 0),
+            warnings=warnings,
         )
 
     @property

@@ -12,8 +12,8 @@ from leaderboard.participating import submitting, teams
 from leaderboard.rules import audit, splits
 
 
-def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> list[Submission]:
-    """Save the test set in this phase if it is new, and return the baselines that were entered."""
+def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
+    """Save the test set in this phase if it is new, and enter its new baselines."""
     test_set = prepared.test_set
     if prepared.first_version:
         test_set.task, test_set.phase = phase.task, phase
@@ -23,7 +23,6 @@ def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> list[Su
     entered = _enter_baselines(user, prepared)
     for scores in prepared.outside_scores:
         _store_outside_scores(test_set, scores, entered)
-    return entered
 
 
 def _enter_baselines(user: User | None, prepared: PreparedTestSet) -> list[Submission]:

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from leaderboard.models import Phase, Question, Task, User
-from leaderboard.organizing import phases, tasks
+from leaderboard.organizing import phases, questions, tasks
 from leaderboard.organizing.bundles import exposure
 from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import MANIFEST
@@ -103,15 +103,14 @@ class TaskSetup:
         return Phase(**names)
 
     def _apply_question(self, row: ListedRow) -> None:
-        if not {"key", "text"} <= row.values.keys():
+        if "text" not in row.values:
             return
-        if known := self.task.questions.filter(key=row.values["key"]).first():
+        known_by = "key" if row.values.get("key") else "text"
+        if known := self.task.questions.filter(**{known_by: row.values[known_by]}).first():
             self._warn_of_kept(f"The question “{known.key}”", known, row.values)
             return
         with self._faults.at(row.place):
-            question = Question(task=self.task, **row.values)
-            question.full_clean()
-            question.save()
+            questions.add(self._user, Question(task=self.task, **row.values))
 
     def _warn_of_kept(self, subject: str, row: Model, given: Mapping[str, Any]) -> None:
         if kept := [key for key, value in given.items() if getattr(row, key) != value]:

@@ -10,10 +10,9 @@ from django.db.models import Model
 
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
-from leaderboard.models import Phase, Task, TestSet
+from leaderboard.models import Phase, Question, Task, TestSet
 from leaderboard.organizing.bundles.export.names import NamedEntry
 from leaderboard.organizing.bundles.listed_test_sets import TEST_SET_KEYS
-from leaderboard.organizing.bundles.manifest import QUESTION_KEYS
 from leaderboard.rules import access, schedule
 from scoring.metrics import MetricOptions
 
@@ -35,7 +34,7 @@ def head(task: Task) -> str:
         about += _ABOUT_DRAFT
         settings["visibility"] = Task.Visibility.DRAFT.value
     settings["phases"] = [_values(phase, _PHASE_KEYS, task) for phase in phases]
-    if questions := [_values(one, QUESTION_KEYS, task) for one in task.questions.all()]:
+    if questions := [_values(one, Question.SETTINGS, task) for one in task.questions.all()]:
         settings["questions"] = questions
     return f"{about}\n{_dumps(settings)}"
 

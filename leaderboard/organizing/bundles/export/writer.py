@@ -24,7 +24,7 @@ def write(role: Role) -> IO[bytes]:
     """Return an organizer's export as a temporary file, open at its start, and log that."""
     with ExitStack() as on_error:
         file = on_error.enter_context(TemporaryFile())
-        with ZipFile(file, "w", ZIP_DEFLATED) as archive, ExitStack() as spools:
+        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, ExitStack() as spools:
             _ExportWriter(role, archive, spools).write()
         audit.record(role.user, role.task, "Exported the task, with its references and outputs.")
         on_error.pop_all()

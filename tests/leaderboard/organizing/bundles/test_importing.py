@@ -42,6 +42,9 @@ kind = "one"
 options = ["small", "large"]
 public = false
 
+[[questions]]
+text = "Base model"
+
 {listed_test_set("dev", 'phase = "dev"')}
 documents = "data/docs.tsv"
 [test_sets.baselines]
@@ -67,7 +70,8 @@ def test_a_bundle_makes_a_whole_task(client):
         ("The real thing", True, "part", 1, datetime(2999, 5, 1, 10, tzinfo=UTC)),
     ]
     assert list(task.questions.values_list("key", "options", "public")) == [
-        ("size", ["small", "large"], False)
+        ("size", ["small", "large"], False),
+        ("base-model", [], True),
     ]
     dev, test = task.test_sets.all()
     assert [measure.name for measure in dev.version.measures] == ["chrf++", "bleu"]
