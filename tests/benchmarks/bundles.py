@@ -40,7 +40,9 @@ def report_export(what, export):
     export().close()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    print(f"{what}: {seconds:.1f} CPU s, {peak / 1e6:.1f} MB of memory, a zip of {size / 1e6:.0f} MB")
+    print(
+        f"{what}: {seconds:.1f} CPU s, {peak / 1e6:.1f} MB of memory, a zip of {size / 1e6:.0f} MB"
+    )
 
 
 def measure(folder, size):

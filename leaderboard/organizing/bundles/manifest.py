@@ -1,5 +1,6 @@
 """What a `task.toml` says. Its settings are checked one by one here, and together on import."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,10 @@ from scoring.errors import InputError
 from scoring.formats.streams.content import Content
 
 _LONGEST_MANIFEST = 10**7  # in characters
+# This finds a key with dozens of dots, which takes tomllib quadratic time.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}"""
+)
 # These bound the time for which an import holds up other writers.
 _MOST = {"phases": MOST_PHASES, "questions": MOST_QUESTIONS, "test sets": 200}
 
@@ -85,12 +90,15 @@ def _parse(files: BundleFiles) -> dict[str, Any]:
         raise BundleError([str(error)]) from None
     if len(text) > _LONGEST_MANIFEST:
         raise BundleError([f"{MANIFEST} is longer than {_LONGEST_MANIFEST:,} characters."])
+    too_deep = BundleError([f"{MANIFEST} is nested too deeply."])
+    if _ENDLESS_KEY.search(text):
+        raise too_deep
     try:
         return tomllib.loads(text)
     except ValueError as error:
         raise BundleError([f"{MANIFEST} is not valid TOML: {error}."]) from None
     except RecursionError:
-        raise BundleError([f"{MANIFEST} is nested too deeply."]) from None
+        raise too_deep from None
 
 
 def _phase(table: TomlTable, zone: ZoneInfo) -> ListedRow:

@@ -27,7 +27,9 @@ class ImportedTestSet:
         first, baselines = prepared.first_version, prepared.baselines
         version = first.version if first else prepared.test_set.version
         warnings = list(version.warnings) if first else []
-        warnings += [f"{one.listed.name}: {text}" for one in baselines for text in one.output.warnings]
+        warnings += [
+            f"{one.listed.name}: {text}" for one in baselines for text in one.output.warnings
+        ]
         return cls(
             slug=prepared.test_set.slug,
             phase=phase.slug,

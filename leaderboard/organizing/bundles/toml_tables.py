@@ -89,7 +89,9 @@ class TomlTable:
         options = defaults
         for name in filter(table._has, [field.name for field in fields(defaults)]):
             with self.faults.at(table.place_of(name)):
-                options = replace(options, **{name: table.values[name]})
+                value = table.values[name]
+                value = _checked(value, str) if isinstance(value, str) else value
+                options = replace(options, **{name: value})
         table.refuse_other_keys()
         return options
 

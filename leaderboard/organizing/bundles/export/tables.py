@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from leaderboard.models import Answer, Task, TestSet
 from leaderboard.organizing.bundles.export.names import NamedEntry
+from leaderboard.results.exports import RankingExport, format_results
+from leaderboard.results.overall import OverallQuery
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access, splits
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 
 CsvRow = list[str | float]
 
@@ -73,6 +75,15 @@ def answers(task: Task) -> Iterator[CsvRow]:
         for value in answer.value if isinstance(answer.value, list) else [answer.value]:
             about = [system.team.name, system.name, question.key, question.text]
             yield [*about, _flag(question.public), _cell(value)]
+
+
+def overall(role: PhaseRole) -> str:
+    """Return the phase's overall tables on the part that decides, or nothing if it has none."""
+    query = OverallQuery.of(role, part=splits.final_part(role.phase))
+    results = query.results()
+    if not results:
+        return ""
+    return format_results(results, "csv", RankingExport.of_overall(query, results[0]).context)
 
 
 def _entry_cells(test_set: TestSet, named: NamedEntry) -> CsvRow:

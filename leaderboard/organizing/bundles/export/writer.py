@@ -53,6 +53,12 @@ class _ExportWriter:
             if test_set := task.test_sets.select_related("phase").filter(pk=pk).first():
                 self._write_test_set(test_set)
         self._add_rows(tables.ANSWERS, tables.answers(task))
+        phase_stems = DistinctNames()
+        for phase in task.phases.all():
+            if table := tables.overall(self._role.in_phase(phase)):
+                self._archive.writestr(
+                    f"overall/{phase_stems.take(path_step(phase.slug))}.csv", table
+                )
         for name, spool in self._growing.items():
             spool.seek(0)
             with self._archive.open(name, "w") as member:

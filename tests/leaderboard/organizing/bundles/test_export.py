@@ -123,6 +123,20 @@ def test_importing_an_export_gives_the_same_scores_on_both_parts(entered):
     }
 
 
+def test_the_overall_table_is_exported_and_comes_back(entered):
+    entered.add_test_set("other")
+    for user, system in (("ada", "Aurora"), ("bob", "Borealis")):
+        entered.submit(user, system, 0.3, len(system), test_set="other")
+    work()
+    import_again(entered)
+    replies = [entered.api("olga", "get", f"/{task}/ranking").json() for task in ("mt", "next")]
+    before, after = ([one["score"] for one in reply["rankings"][0]["systems"]] for reply in replies)
+    assert len(before) == 2
+    assert after == before
+    rows = rows_of(files_of(export(entered))["overall/main.csv"])
+    assert [float(row["score"]) for row in rows[:2]] == pytest.approx(before)
+
+
 @pytest.mark.parametrize(
     ("settings", "visibility"),
     [

@@ -111,6 +111,8 @@ def test_a_task_that_exists_is_left_as_it_was(campaign):
         ("a = " + "[" * 5000, "nested too deeply"),
         ('[test_sets]\nslug = "a"', r"Start each with \[\[test_sets]]"),
         ('title = "a\\u0000"', "NUL"),
+        ("a." * 5000 + "a = 1", "nested too deeply"),
+        ('metric_options = { lang = "a\\u0000" }', "lang: This holds a NUL"),
         ("time_zone = 'Mars'", "not a known time zone"),
         ("deadline = 0001-01-01T00:00:00+05:00", "out of range"),
         (listed_test_set() * 2, "2 of them are called “en-de”"),
