@@ -90,19 +90,19 @@ def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
 
 
 def find_warnings(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
-    """Return the reasons to doubt a ranking, each of them once."""
+    """Return the reasons to doubt a ranking, each once: for the smallest test set it holds for."""
     subject = "The test set" if test_sets == 1 else "A test set"
-    warnings = []
-    for units in draws:
-        warnings += _about_units(method, units, subject)
-    warnings += _about_resamples(method)
-    return list(dict.fromkeys(warnings))
+    by_reason: dict[str, str] = {}
+    for units in sorted(draws, key=lambda units: units.count, reverse=True):
+        by_reason |= _about_units(method, units, subject)
+    return [*by_reason.values(), *_about_resamples(method)]
 
 
-def _about_units(method: Method, units: Units, subject: str) -> list[str]:
-    warnings = []
+def _about_units(method: Method, units: Units, subject: str) -> dict[str, str]:
+    """Return the warnings about one draw, each under a word for its reason."""
+    warnings = {}
     if method.unit == "document" and units.documents is None:
-        warnings.append(f"{subject} has no document ids, so segments were resampled instead.")
+        warnings["no ids"] = f"{subject} has no document ids, so segments were resampled instead."
     if units.count < FEW_UNITS:
         warning = (
             f"{subject} has only {counted(units.count, units.kind)}. With fewer than {FEW_UNITS}, "
@@ -110,13 +110,13 @@ def _about_units(method: Method, units: Units, subject: str) -> list[str]:
         )
         if units.count < TOO_FEW_TO_BOOTSTRAP and method.test != "randomization":
             warning += " Only the randomization test holds its error rate on so few."
-        warnings.append(warning)
+        warnings["few units"] = warning
     documents = units.documents or 0
     has_few_documents = 0 < documents < FEW_UNITS
     segments_share_documents = documents < units.segments
     if units.kind == "segment" and has_few_documents and segments_share_documents:
         reason = f" (it takes {MIN_DOCUMENTS} to resample those)" if method.unit == "auto" else ""
-        warnings.append(
+        warnings["few documents"] = (
             f"{subject} has segments from only {counted(documents, 'document')}{reason}. "
             "Segments of one document tend to succeed or fail together, so resampling them one "
             "by one can be too confident."

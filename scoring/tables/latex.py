@@ -2,7 +2,6 @@
 
 import math
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from scoring.tables.table import Table, column_widths, padded
@@ -20,6 +19,7 @@ _TIGHTER = r"\small\setlength{\tabcolsep}{4pt}"
 _DENSE = r"\footnotesize\setlength{\tabcolsep}{3pt}"
 _DENSE_LINE, _DENSE_GAP = 80, 1.5
 _DENSE_NAME, _DENSE_HEADING = 20, 6
+_PIECE_OF_A_HEADING = re.compile(r"[^-_ ]{1,10}[-_ ]?|.")
 _BOLD_WIDENS = 1.1
 _MOST_FLOATS_HELD_BACK = 16
 _BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
@@ -66,8 +66,8 @@ def _floats(table: Table) -> Iterator[list[str]]:
             if row in table.rules and row != own_rows[0]:
                 lines.append(r"\midrule")
             lines.append(rows[row])
-        caption = _caption(table) if number == 0 else for_latex(f"{_title(table)}, continued.")
-        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}"]
+        continued = rf"\caption{{{for_latex(_title(table))}, continued.}}"
+        lines += [r"\bottomrule", r"\end{tabular}", continued if number else _caption(table)]
         lines.append(rf"\end{{{environment}}}")
         if number > 0:
             lines.append(r"\clearpage")  # LaTeX can hold back only a few dozen floats.
@@ -79,7 +79,14 @@ def _heading_lines(table: Table, column: int) -> list[str]:
     heading = table.header[column]
     if not table.dense:
         return [heading]
-    return textwrap.wrap(heading, max([_DENSE_HEADING, *(len(row[column]) for row in table.rows)]))
+    longest = max([_DENSE_HEADING, *(len(row[column]) for row in table.rows)])
+    lines: list[str] = []
+    for piece in _PIECE_OF_A_HEADING.findall(heading):
+        if lines and len(lines[-1] + piece.rstrip()) <= longest:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return [line.rstrip() for line in lines]
 
 
 def _heading(table: Table, column: int) -> str:
@@ -154,8 +161,12 @@ def _title(table: Table) -> str:
 
 
 def _caption(table: Table) -> str:
-    caption = list(map(for_latex, [f"{_title(table)}.", *table.opening, *table.notes]))
+    """Return the caption. A dense table's notes follow it, as LaTeX caps a caption's length."""
+    opening = list(map(for_latex, [f"{_title(table)}.", *table.opening]))
+    notes = list(map(for_latex, table.notes))
     for signature in table.signatures:
         breakable = for_latex(signature).replace(r"\textbar{}", r"|\allowbreak{}")
-        caption.append(rf"\texttt{{{breakable}}}")
-    return " ".join(caption)
+        notes.append(rf"\texttt{{{breakable}}}")
+    if table.dense and notes:
+        return rf"\caption{{{' '.join(opening)}}}\smallskip\raggedright {' '.join(notes)}"
+    return rf"\caption{{{' '.join([*opening, *notes])}}}"

@@ -3,6 +3,7 @@
 Statistics are never changed or deleted, so a system that has them now still has them in the job.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -57,6 +58,10 @@ def overall_rows(plan: FindingsPlan, track: str) -> dict[str, dict[str, PlannedS
 
 def overall_labels(plan: FindingsPlan, track: str) -> dict[str, Label]:
     """Return the label of each row of an overall table, by contender."""
+    entry_counts: Counter[str] = Counter()
+    for planned in plan.test_sets:
+        of_teams = (system for system in planned.systems if not system.baseline)
+        entry_counts.update({system.team: system.team_entries or 0 for system in of_teams})
     labels = {}
     for contender, by_slug in overall_rows(plan, track).items():
         own = list(by_slug.values())
@@ -68,7 +73,7 @@ def overall_labels(plan: FindingsPlan, track: str) -> dict[str, Label]:
                 name=own[0].team,
                 team=own[0].team,
                 track=tracks,
-                team_entries=sum(system.team_entries or 0 for system in own) or None,
+                team_entries=entry_counts[own[0].team] or None,
                 system_names=tuple(dict.fromkeys(one.entered_as or one.name for one in own)),
             )
     return told_apart(labels)

@@ -15,7 +15,7 @@ class OverallForm(forms.Form):
     counted = forms.MultipleChoiceField(
         label="Test sets that count",
         required=False,
-        widget=forms.CheckboxSelectMultiple({"class": "columns"}),
+        widget=forms.CheckboxSelectMultiple,
         help_text="Each weighs the same in the mean. With fewer than two, there is no overall "
         "ranking.",
     )

@@ -19,12 +19,14 @@ from scoring.presentation.context import Context
 from scoring.wording import counted, listed
 
 _MOST_NAMES = 3
+_MOST_COLUMNS_IN_VIEW = 12  # on a wide screen
 
 
 @dataclass(frozen=True)
 class ScoreCell:
     text: str
-    style: str  # "best" where it is unbeaten, "gap" where the system lacks the test set
+    unbeaten: bool
+    missing: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class ShownTable:
     columns: list[Link]  # Each has its test set's title as its note.
     sections: list[list[OverallRow]]  # A rule is drawn between each two.
     left_out: list[OverallRow]
+
+    @property
+    def must_scroll(self) -> bool:
+        return len(self.columns) > _MOST_COLUMNS_IN_VIEW
 
     @property
     def width(self) -> int:
@@ -111,10 +117,7 @@ def _row(result: OverallResult, row: BoardRow, places: int) -> OverallRow:
     table = result.table
     label = table.labels[row.id]
     cells = [
-        ScoreCell(
-            wording.written(cell, column, places),
-            "best" if cell.unbeaten else "gap" if cell.missing else "",
-        )
+        ScoreCell(wording.written(cell, column, places), cell.unbeaten, cell.missing)
         for column, cell in zip(table.columns, table.cells[row.id], strict=True)
     ]
     lacks = [column.slug for column in table.lacks(row.id)] if row.id in result.left_out else []

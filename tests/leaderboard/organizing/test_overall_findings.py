@@ -110,8 +110,8 @@ def test_findings_hold_each_tracks_table_and_the_script_gives_it_again(varied, t
     assert folders == {"closed", "_.__open_ & free"}
 
     page = varied.page(PAGE)
-    of_alpha = [text.split()[2] for text in column(page, "system") if "Alpha Lab" in text]
-    assert of_alpha == ["Aurora", "Astra"]
+    of_alpha = [text.split()[2:4] for text in column(page, "system") if "Alpha Lab" in text]
+    assert of_alpha == [["Aurora", "7"], ["Astra", "7"]], "with all of the team's entries"
     assert "Overall, in the track “closed”" in page and "does not count uncounted" in page
     assert varied.client().get(f"{PAGE}download").status_code == 403
     for suffix in ("csv", "tex"):

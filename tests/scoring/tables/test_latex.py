@@ -62,7 +62,8 @@ def test_an_overall_table_is_cut_into_panels_that_fit(tmp_path, slug, test_sets,
         )
         for number in range(test_sets)
     }
-    table = rank_overall(columns, signature="mean|v:1", method=Method(resamples=99))
+    signature = " + ".join(f"mqm|outside|better:lower|data:{n:012}" for n in range(test_sets))
+    table = rank_overall(columns, signature=signature, method=Method(resamples=99))
     credit = Credit("", "U", "constrained", team_entries=120, system_names=["Tower-70B_v2", "b"])
     context = Context(SCOPE, {name: replace(credit, full_name=name) for name in names})
     tables = format_overall([table], "latex", context=context)

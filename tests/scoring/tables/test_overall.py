@@ -90,3 +90,14 @@ def test_thirty_test_sets_fit_a_terminal_in_panels():
     text = format_overall([table], "text", columns=80)
     assert max(map(len, text.splitlines())) <= 80
     assert text.count("30.00*") == 30 and "part 1 of" in text
+
+
+def test_many_small_test_sets_give_one_warning_about_their_size():
+    test_sets = {
+        OverallColumn(str(size), ""): ScoredTestSet(
+            Mean(), entries(noisy(1, 2, segments=size)), str(size)
+        )
+        for size in (50, 40, 60)
+    }
+    [warning] = rank_overall(test_sets, signature="mean").ranking.warnings
+    assert warning.startswith("A test set has only 40 segments.")
