@@ -27,13 +27,14 @@ class Entrant:
 class BoardRanking(Ranking):
     """The library's ranking, as the site shows and exports it.
 
-    The two mappings go by the systems' ids. An overall ranking has no `is_primary`, and a ranking
+    The mappings go by the systems' ids. An overall ranking has no `is_primary`, and a ranking
     has no `entrants` until it is labelled for a visitor or for the findings.
     """
 
     segments: int  # how many it rests on
     is_primary: Mapping[str, bool] = field(default_factory=dict)
     entrants: Mapping[str, Entrant] = field(default_factory=dict)
+    answers: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # never stored
     lacks_tied: bool = False  # It was stored by a release that did not find the runs of ties.
 
     @classmethod
@@ -49,6 +50,8 @@ class BoardRanking(Ranking):
                 system["primary"] = self.is_primary[system["id"]]
             if system["id"] in self.entrants:
                 system |= asdict(self.entrants[system["id"]])
+            if system["id"] in self.answers:
+                system["answers"] = self.answers[system["id"]]
         return ranking
 
     @classmethod

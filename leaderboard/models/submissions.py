@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from leaderboard.models.accounts import User
 from leaderboard.models.fields import LongJSONField
+from leaderboard.models.names import fold_name
 from leaderboard.models.systems import System
 from leaderboard.models.tasks import Task
 from leaderboard.models.teams import Team
@@ -80,6 +81,15 @@ class Submission(models.Model):
     def active(self) -> bool:
         """Return whether it is still in the running."""
         return not self.withdrawn and not self.disqualified_for
+
+    def differences_from(self, system: System) -> list[str]:
+        """Return those of `System.DETAILS` in which it does not follow the system."""
+        is_same = {
+            "name": fold_name(self.name) == fold_name(system.name),
+            "description": self.description == system.description,
+            "track": self.track == system.track,
+        }
+        return [detail for detail in System.DETAILS if not is_same[detail]]
 
 
 class Output(models.Model):

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.validators import MaxLengthValidator
 from django.db import models
+from django.urls import reverse
 
 from leaderboard.models.names import fold_name
 from leaderboard.models.phases import Phase
@@ -42,3 +43,6 @@ class System(models.Model):
     def save(self, **options: Any) -> None:
         self.folded_name = fold_name(self.name)
         super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit-system", args=[self.team.task.slug, self.pk])

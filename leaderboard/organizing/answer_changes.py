@@ -20,6 +20,7 @@ class AnswerChanges:
     emptied: list[Answer] = field(default_factory=list)
     # Each text that fits no longer, with the number of systems that gave it.
     unfit: Counter[str] = field(default_factory=Counter)
+    replaced: Counter[str] = field(default_factory=Counter)
 
     def save(self) -> None:
         Answer.objects.bulk_update(self.rewritten, ["value"], batch_size=500)
@@ -37,6 +38,7 @@ def under(question: Question, replacements: Mapping[str, str]) -> AnswerChanges:
         texts = _texts(question, answer.value)
         unfit = [text for text in texts if not _fits(question, replacements.get(text, text))]
         changes.unfit.update(unfit)
+        changes.replaced.update(set(texts).intersection(replacements).difference(unfit))
         kept = [replacements.get(text, text) for text in texts if text not in unfit]
         if not kept:
             changes.emptied.append(answer)

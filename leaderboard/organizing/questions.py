@@ -38,20 +38,10 @@ class AnswerHandling:
 class AnswersAtStake(ValidationError):
     """A change would lose or publish answers, and the organizer has not said that it may."""
 
-    def __init__(self, unfit: Counter[str], private_count: int) -> None:
-        self.unfit, self.private_count = unfit, private_count
-        problems = {}
-        if unfit:
-            texts = listed([f"“{text}” ({counted(n, 'system')})" for text, n in unfit.items()])
-            problems["discard_answers"] = (
-                f"These answers would no longer fit: {texts}. Replace them, or discard them."
-            )
-        if private_count:
-            problems["publish_answers"] = (
-                f"This would publish the private answer of {counted(private_count, 'system')}. "
-                "Confirm that the teams agree."
-            )
+    def __init__(self, problems: dict[str, str], unfit: Counter[str], private_count: int) -> None:
         super().__init__(problems)
+        # These count all that is at stake, also what the organizer has decided about.
+        self.unfit, self.private_count = unfit, private_count
 
 
 @transaction.atomic
@@ -86,22 +76,36 @@ def change(
     _require_valid(after)
 
     changes = answer_changes.under(after, handling.replace_answers)
-    unfit = Counter[str]() if handling.discard_answers else changes.unfit
-    publishes = after.public and not before.public and not handling.publish_answers
-    private_count = before.answers.count() if publishes else 0
-    if unfit or private_count:
-        raise AnswersAtStake(unfit, private_count)
+    private_count = before.answers.count() if after.public and not before.public else 0
+    if problems := _undecided(changes.unfit, private_count, handling):
+        raise AnswersAtStake(problems, changes.replaced + changes.unfit, private_count)
     after.save()
     changes.save()
 
     where = f" in the question “{after}”"
     events = [event for _, event in setting_changes.describe(before, after, after.task, where)]
-    replaced = handling.replace_answers.items()
-    events += [f"Replaced the answer “{old}” with “{new}”{where}." for old, new in replaced]
+    for old in changes.replaced:
+        events.append(f"Replaced the answer “{old}” with “{handling.replace_answers[old]}”{where}.")
     events += [f"Discarded the answer “{text}”{where}." for text in changes.unfit]
     for event in events:
         audit.record(user, after.task, event)
     return after
+
+
+def _undecided(unfit: Counter[str], private_count: int, handling: AnswerHandling) -> dict[str, str]:
+    """Return what the organizer still has to say, under the name of the option that says it."""
+    problems = {}
+    if unfit and not handling.discard_answers:
+        texts = listed([f"“{text}” ({counted(n, 'system')})" for text, n in unfit.items()])
+        problems["discard_answers"] = (
+            f"These answers would no longer fit: {texts}. Replace them, or have them deleted."
+        )
+    if private_count and not handling.publish_answers:
+        problems["publish_answers"] = (
+            f"This would publish the private answer of {counted(private_count, 'system')}. "
+            "Confirm that the teams agree."
+        )
+    return problems
 
 
 @transaction.atomic

@@ -8,10 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from leaderboard.models import Answer, Question, System, User
+from leaderboard.models import Answer, Question, Submission, System, User
 from leaderboard.models.names import fold_name
 from leaderboard.models.questions import AnswerValue
 from leaderboard.models.validators import LONGEST_ANSWER, MAX_SEED, is_storable
+from leaderboard.participating.systems import described
 from leaderboard.rules import audit
 from scoring.wording import listed
 
@@ -46,8 +47,7 @@ def store(user: User | None, system: System, values: Mapping[str, object]) -> No
     )
     if changed:
         asked = listed([f"“{question}”" for question in changed])
-        about = f"the system “{system}” of the team “{system.team}”"
-        audit.record(user, task, f"Changed the answer to {asked} for {about}.")
+        audit.record(user, task, f"Changed the answer to {asked} for {described(system)}.")
 
 
 def of(system: System) -> Answers:
@@ -66,6 +66,12 @@ def by_system(systems: QuerySet[System] | Iterable[System]) -> dict[int, Answers
 def missing(questions: Iterable[Question], given: Answers) -> list[Question]:
     """Return the required questions that have no answer."""
     return [question for question in questions if question.required and question.key not in given]
+
+
+def owing(systems: QuerySet[System]) -> set[int]:
+    """Return the ids of those systems that are asked for answers: the ones in the running."""
+    entered = Submission.objects.filter(Submission.ACTIVE, system__in=systems, derived=False)
+    return set(entered.values_list("system", flat=True))
 
 
 def all_checked(

@@ -217,13 +217,4 @@ def _require_open(role: Role, submissions: Sequence[Submission], at: datetime) -
     for phase in dict.fromkeys(submission.test_set.phase for submission in submissions):
         if reason := role.in_phase(phase).why_no_entries(at):
             raise InputError(reason)
-    _require_track(role, submissions[0].track)
-
-
-def _require_track(role: Role, track: str) -> None:
-    tracks = role.task.tracks
-    if track and not tracks:
-        raise InputError("This task has no tracks.")
-    is_baseline_for_every_track = role.organizes and not track
-    if tracks and track not in tracks and not is_baseline_for_every_track:
-        raise InputError(f"Choose a track: {', '.join(tracks)}.")
+    systems.require_track(role.task, submissions[0].track, is_baseline=role.organizes)

@@ -1,21 +1,84 @@
 """A team's systems: which one an entry belongs to, and which is primary across test sets."""
 
+from datetime import datetime
+
+from django.db import transaction
+
 from leaderboard.evaluation import rankings
-from leaderboard.models import Phase, Submission, System, User
+from leaderboard.models import Phase, Submission, System, Task, User
 from leaderboard.models.names import fold_name
-from leaderboard.rules import audit, phase_names
+from leaderboard.rules import audit, entries, locks, phase_names
+from leaderboard.rules.access import PhaseRole
+from scoring.errors import InputError
 
 
 def attach(submission: Submission) -> None:
     """Give an unsaved entry its team's system of that name, which is made if there is none.
 
-    An entry that comes with no description takes the system's.
+    An entry that comes with no description takes the system's. A system that has lost all its
+    entries starts afresh from this one, but keeps its answers.
     """
-    submission.system, _ = submission.team.systems.get_or_create(
-        folded_name=fold_name(submission.name),
-        defaults={name: getattr(submission, name) for name in System.DETAILS},
-    )
-    submission.description = submission.description or submission.system.description
+    details = {name: getattr(submission, name) for name in System.DETAILS}
+    systems = submission.team.systems
+    system, is_new = systems.get_or_create(folded_name=fold_name(submission.name), defaults=details)
+    submission.description = submission.description or system.description
+    if not is_new and not system.submissions.exists():
+        for name in System.DETAILS:
+            setattr(system, name, getattr(submission, name))
+        system.save()
+    submission.system = system
+
+
+def require_track(task: Task, track: str, *, is_baseline: bool) -> None:
+    """Refuse a track that the task does not offer. A baseline without one is in every track."""
+    if track and not task.tracks:
+        raise InputError("This task has no tracks.")
+    if task.tracks and track not in task.tracks and (track or not is_baseline):
+        raise InputError(f"Choose a track: {', '.join(task.tracks)}.")
+
+
+def described(system: System) -> str:
+    """Return the words by which the log names a system."""
+    return f"the system “{system}” of the team “{system.team}”"
+
+
+def competing_track(system: System, phase: Phase) -> str | None:
+    """Return the track of which it can be the phase's primary, or None if that is for all tracks.
+
+    That is its own track, unless all its entries in this phase differ from it.
+    """
+    entered = system.submissions.filter(Submission.ACTIVE, test_set__phase=phase)
+    tracks = list(entered.values_list("track", flat=True))
+    track = system.track if system.track in tracks or not tracks else tracks[0]
+    return entries.competing_track(phase, track)
+
+
+def primary_rivals(system: System, phase: Phase) -> list[System]:
+    """Return the team's other primary systems that cannot stay so if this one is primary."""
+    track = competing_track(system, phase)
+    others = phase.primary_systems.filter(team=system.team_id).exclude(pk=system.pk)
+    return [other for other in others if competing_track(other, phase) == track]
+
+
+@transaction.atomic
+def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bool = True) -> None:
+    """Make or undo the team's choice for the phase, as asked in a request received at `at`."""
+    phase = role.phase
+    if system.team.of_organizers:
+        raise InputError("All of the organizers' baselines count as primary.")
+    if reason := role.why_no_official_change(at):
+        raise InputError(f"{reason} Ask the organizers to change the primary system.")
+    locks.lock(system.team)
+    where = phase_names.within(phase)
+    if primary:
+        official = system.submissions.filter(Submission.ACTIVE, after_results=False)
+        if not official.filter(test_set__phase=phase).exists():
+            raise InputError(f"“{system}” has no entry in the running{where}.")
+        make_primary(role.user, system, phase)
+    elif phase.primary_systems.contains(system):
+        phase.primary_systems.remove(system)
+        audit.record(role.user, phase, f"Undid the choice of {described(system)}{where}.")
+        rankings.request_all(phase)
 
 
 def make_primary(user: User, system: System, phase: Phase) -> None:
@@ -23,14 +86,12 @@ def make_primary(user: User, system: System, phase: Phase) -> None:
 
     The caller has checked the rules, and holds the team's lock.
     """
-    team = system.team
-    rivals, chosen = team.systems.all(), team.submissions.filter(chosen=True)
-    if phase.primary_in_each_track:
-        rivals, chosen = rivals.filter(track=system.track), chosen.filter(track=system.track)
-    phase.primary_systems.remove(*rivals)
+    phase.primary_systems.remove(*primary_rivals(system, phase))
     phase.primary_systems.add(system)
     entered = system.submissions.filter(Submission.ACTIVE, test_set__phase=phase)
+    chosen = system.team.submissions.filter(chosen=True)
+    if (track := competing_track(system, phase)) is not None:
+        entered, chosen = entered.filter(track=track), chosen.filter(track=track)
     chosen.filter(test_set__in=entered.values("test_set")).update(chosen=False)
-    where = phase_names.within(phase)
-    audit.record(user, phase, f"Made the system “{system}” of the team “{team}” primary{where}.")
+    audit.record(user, phase, f"Made {described(system)} primary{phase_names.within(phase)}.")
     rankings.request_all(phase)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from leaderboard.models.questions import answer_in_words
 from leaderboard.results import caveats
 from leaderboard.results.labelled import Result
 from leaderboard.results.labelled_table import OverallResult
 from leaderboard.results.overall import OverallQuery
+from leaderboard.results.public_answers import PublicAnswers
 from leaderboard.results.scopes import DownloadScope
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import phase_names
@@ -37,8 +39,9 @@ class RankingExport:
             *caveats.trying_often(query.role.phase.board, result),
         ]
         unranked = {entry_id: label.credit(is_primary=True) for entry_id, label in unscored.items()}
-        context = Context(scope.caption, result.credits | unranked, notes)
-        return cls(result, context, scope, f"{task.slug}-{query.test_set.slug}")
+        answers = PublicAnswers.of(query)
+        context = Context(scope.caption, result.credits | unranked, notes, _as_columns(answers))
+        return cls(answers.added_to(result), context, scope, f"{task.slug}-{query.test_set.slug}")
 
     @classmethod
     def of_overall(cls, query: OverallQuery, result: OverallResult) -> Self:
@@ -73,3 +76,14 @@ def format_results(
         return format_overall(tables, format, pairs=pairs, context=context)
     rankings = [result.with_pairs() for result in results]
     return format_rankings(rankings, format, pairs=pairs, context=context)
+
+
+def _as_columns(answers: PublicAnswers) -> dict[str, dict[str, str | float]]:
+    """Return a CSV's column for each question. Only a list of options is written out as text."""
+    return {
+        f"answer_{question.key}": {
+            entry_id: answer_in_words(value) if isinstance(value, list) else value
+            for entry_id, value in answers.column(question).items()
+        }
+        for question in answers.questions
+    }

@@ -44,6 +44,10 @@ class Result:
         """Return a ranking of the findings, which shows its own names to everyone."""
         return cls(ranking, labelling.of_published(ranking))
 
+    def with_answers(self, answers: Mapping[str, Mapping[str, object]]) -> "Result":
+        """Return the same result, in whose JSON each system has these answers."""
+        return Result(replace(self._stored, answers=answers), self.labels, self.row)
+
     @cached_property
     def ranking(self) -> BoardRanking:
         stored = self._stored

@@ -1,19 +1,20 @@
 """Where a submission stands, worked out from its jobs and the rankings that its reader may see."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from django.db.models import TextChoices
 
 from leaderboard.evaluation import screening
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.jobs import health
-from leaderboard.models import Job, Measure, Submission, TestSet
+from leaderboard.models import Job, Measure, Submission, TestSet, Version
 from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 from scoring.inference import RankedSystem
 from scoring.wording import decimals
 
@@ -110,7 +111,7 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
     """Return where each submission stands, by the same few queries for any number of them."""
     if not submissions:
         return []
-    board = _BoardSnapshot(role, test_set)
+    board = BoardSnapshot.of(role, test_set)
     teams = {submission.team_id for submission in submissions}
     primaries = entries.primaries(test_set, entries.rankable(test_set).filter(team__in=teams))
     measures = test_set.version.measures
@@ -127,20 +128,20 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
     ]
 
 
-class _BoardSnapshot:
+class BoardSnapshot:
     """A test set's jobs and the rankings that one visitor may see, each read once."""
 
-    def __init__(self, role: Role, test_set: TestSet) -> None:
-        # Jobs are read first, so a job that ends between the reads shows in the versions and
-        # the rankings.
-        activity = Activity.of(test_set)
-        test_set.reload_history()
-        query = RankingQuery.of(role, test_set)
-
+    def __init__(
+        self,
+        role: PhaseRole,
+        version: Version,
+        activity: Activity,
+        systems_by_metric: Mapping[str, Mapping[str, RankedSystem]],
+    ) -> None:
         self._role = role
-        self._version = test_set.version
-        self._shows_scores = query.part is not None
-        self._systems_by_metric = query.nameless_systems()
+        self._version = version
+        self._shows_scores = role.default_part is not None
+        self._systems_by_metric = systems_by_metric
         self._decimals = {
             metric: decimals(system.score for system in systems.values())
             for metric, systems in self._systems_by_metric.items()
@@ -149,6 +150,15 @@ class _BoardSnapshot:
         self._scoring_jobs: dict[int, dict[str, Job]] = defaultdict(dict)
         for job in activity.scoring_jobs:
             self._scoring_jobs[job.target][job.kind] = job
+
+    @classmethod
+    def of(cls, role: Role, test_set: TestSet) -> Self:
+        # Jobs are read first, so a job that ends between the reads shows in the versions and
+        # the rankings.
+        activity = Activity.of(test_set)
+        test_set.reload_history()
+        query = RankingQuery.of(role, test_set)
+        return cls(query.role, test_set.version, activity, query.nameless_systems())
 
     def jobs_of(self, submission: Submission) -> list[Job]:
         """Return the jobs that the submission waits for, or that have failed it."""

@@ -81,12 +81,12 @@ class RankingQuery:
     @property
     def has_later_entries(self) -> bool:
         """Return whether any of the entries that pass the filter came after the results."""
-        if not any(entry.after_results for entry in self._submissions):
+        if not any(entry.after_results for entry in self.submissions):
             return False  # This is the usual case, and it needs no further query.
         return any(label.after_results for label in self.entered.values())
 
     @cached_property
-    def _submissions(self) -> list[Submission]:
+    def submissions(self) -> list[Submission]:
         """Return all of the test set's submissions, latest first."""
         return list(self.test_set.submissions.select_related("team").defer("warnings"))
 
@@ -94,7 +94,7 @@ class RankingQuery:
     def labels(self) -> dict[str, Label]:
         """Return the label of each of the test set's submissions, by its id in a ranking."""
         entry_counts = entries.scored_by_team(self.test_set.submissions.all())
-        return labels.of_entries(self.role, self._submissions, entry_counts)
+        return labels.of_entries(self.role, self.submissions, entry_counts)
 
     @cached_property
     def entered(self) -> dict[str, Label]:
@@ -103,7 +103,7 @@ class RankingQuery:
         They are in the order of their arrival, which gives no score away.
         """
         failed = entries.failed(self.test_set)
-        rankable = [entry for entry in self._submissions if entry.active and entry.pk not in failed]
+        rankable = [entry for entry in self.submissions if entry.active and entry.pk not in failed]
         if self.version != self.test_set.shown_version:
             rankable = entries.of_version(self.version, rankable)
         primaries = entries.primaries(self.test_set, rankable)
@@ -114,7 +114,7 @@ class RankingQuery:
 
     def not_scored(self, result: Result) -> dict[str, Label]:
         """Return the labels of the entries that would be in the result if they had its score."""
-        running = (entry for entry in self._submissions if entry.active and not entry.derived)
+        running = (entry for entry in self.submissions if entry.active and not entry.derived)
         if not self.filter.derived and all(str(entry.pk) in result.labels for entry in running):
             return {}  # This is the usual case, and it needs no query for the failed entries.
         return {one: label for one, label in self.entered.items() if one not in result.labels}

@@ -7,10 +7,20 @@ from functools import cached_property
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from leaderboard.models import Membership, Part, Phase, Submission, Task, Team, TestSet, User
+from leaderboard.models import (
+    Membership,
+    Part,
+    Phase,
+    Submission,
+    System,
+    Task,
+    Team,
+    TestSet,
+    User,
+)
 from leaderboard.rules import schedule, splits
 
 Visitor = User | AnonymousUser
@@ -167,6 +177,28 @@ class Role:
         if self.organizes:
             return teams
         return teams.filter(pk=self.team.pk) if self.team else teams.none()
+
+    @property
+    def systems(self) -> QuerySet[System]:
+        """Return the systems that this visitor may edit, and whose private answers they may see.
+
+        One that has lost all its entries is left out, and so is the consensus.
+        """
+        entered = Submission.objects.filter(system=OuterRef("pk"), derived=False)
+        systems = System.objects.filter(Exists(entered), team__task=self.task)
+        if not self.organizes:
+            systems = systems.filter(team=self.team) if self.team else systems.none()
+        return systems.select_related("team")
+
+    @property
+    def own_systems(self) -> QuerySet[System]:
+        """Return the systems of the visitor's team, or for an organizer the baselines."""
+        return self.systems.filter(team__of_organizers=self.organizes)
+
+    def system(self, pk: int) -> System:
+        system = get_object_or_404(self.systems, pk=pk)
+        system.team.task = self.task
+        return system
 
     @property
     def owes_terms(self) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Count, Q
 
-from leaderboard.models import Team, TestSet
+from leaderboard.models import Phase, Team, TestSet
 from leaderboard.rules import entries, schedule
 
 
@@ -25,13 +25,19 @@ def allowance(test_set: TestSet, team: Team | None, at: datetime) -> Allowance:
     Withdrawn and disqualified submissions count. Those that we failed to score do not. A standing
     board starts the count afresh.
     """
-    phase, task = test_set.phase, test_set.task
+    phase = test_set.phase
     has_quota = phase.quota_total or phase.quota_daily
     if not has_quota or (team and team.of_organizers):
         return Allowance(None, None, "")
     own = test_set.submissions.filter(team=team, after_results=schedule.is_standing(phase, at))
     counted = own.exclude(pk__in=entries.failed(test_set))
     times = list(counted.values_list("received_at", flat=True)) if team else []
+    return left_after(phase, times, at)
+
+
+def left_after(phase: Phase, times: Sequence[datetime], at: datetime) -> Allowance:
+    """Return what is left for one test set, given when the entries that count were received."""
+    task = phase.task
     start, end = schedule.day_around(task, at)
     total = _left(phase.quota_total, len(times))
     today = _left(phase.quota_daily, sum(start <= time < end for time in times))

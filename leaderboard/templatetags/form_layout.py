@@ -11,7 +11,12 @@ register = template.Library()
 
 @register.filter
 def is_marked_optional(field: BoundField) -> bool:
-    """Return whether the label says "optional". A drop-down list shows that by its choices."""
+    """Return whether the label says "optional". A drop-down list shows that by its choices.
+
+    A field with `data-asked` may stay empty for now, but is asked for later.
+    """
+    if field.field.widget.attrs.get("data-asked"):
+        return False
     return not field.field.required and field.widget_type != "select"
 
 

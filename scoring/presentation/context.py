@@ -50,6 +50,8 @@ class Context:
     scope: Scope | None = None
     credits: Mapping[str, Credit] = field(default_factory=dict)  # by id, also of unranked entries
     notes: Sequence[str] = ()  # sentences that stand beside the ranking on its page
+    # These are further columns for the end of a ranking's CSV, by heading and then by id.
+    more_columns: Mapping[str, Mapping[str, str | float]] = field(default_factory=dict)
 
     def credit(self, system: RankedSystem | LeftOutSystem) -> Credit:
         return self.credits.get(system.id) or Credit(system.name)

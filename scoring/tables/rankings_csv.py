@@ -73,7 +73,13 @@ def _system_header(context: Context, with_segments: bool) -> list[str]:
         header.append("segments")
     header += _TIE_COLUMNS
     if context.scope:
-        header += [*_CREDIT_COLUMNS, *_SCOPE_COLUMNS, "notes", "after_results"]
+        header += [
+            *_CREDIT_COLUMNS,
+            *_SCOPE_COLUMNS,
+            "notes",
+            "after_results",
+            *context.more_columns,
+        ]
     return header
 
 
@@ -143,7 +149,8 @@ def _from_the_site(system: RankedSystem | LeftOutSystem, context: Context) -> _C
     if context.scope is None:
         return []
     notes, after_results = " ".join(context.notes), context.credit(system).after_results
-    return [*_credit(system, context), *_scope(context), notes, after_results]
+    more = [cells.get(system.id, "") for cells in context.more_columns.values()]
+    return [*_credit(system, context), *_scope(context), notes, after_results, *more]
 
 
 def _settings(ranking: Ranking) -> _Cells:

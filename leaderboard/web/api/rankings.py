@@ -7,8 +7,10 @@ from django.http import HttpRequest, JsonResponse
 from ninja import Router, Schema
 from pydantic import Field
 
+from leaderboard.models.questions import AnswerValue
 from leaderboard.results.labelled import Result
 from leaderboard.results.overall import OverallQuery
+from leaderboard.results.public_answers import PublicAnswers
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
 from leaderboard.web.api.auth import for_anyone
@@ -50,6 +52,10 @@ class RankedSystemInfo(EntrantInfo):
     ci: list[float] = Field(description="The 95% interval.")
     group: int = Field(description="Between WMT's lines. Systems in one group need not be tied.")
     rank: list[int] = Field(description="The best and the worst place that the tests leave open.")
+    answers: dict[str, AnswerValue] = _sometimes(
+        "By the key of each public question, if the task has any. An anonymous entry has none, "
+        "and the overall ranking lacks this."
+    )
     segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
     untested: int = _sometimes(f"How many systems share no segment with it. {_IF_RATED_APART}")
 
@@ -161,7 +167,9 @@ def read_ranking(
         primary=primary,
         derived=derived,
     )
-    return _send(query.results(query.measure(metric)) if metric else query.results())
+    results = query.results(query.measure(metric)) if metric else query.results()
+    answers = PublicAnswers.of(query)
+    return _send([answers.added_to(result) for result in results])
 
 
 @router.get(TASK + "/ranking", **for_anyone(OverallRankings))

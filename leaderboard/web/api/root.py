@@ -9,8 +9,10 @@ from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import (
     bundles,
     phases,
+    questions,
     rankings,
     submissions,
+    systems,
     tasks,
     teams,
     testsets,
@@ -34,7 +36,18 @@ site cannot store changes. Times are in ISO 8601, with an offset.
 api = ApiWithPublishedNames(
     title="deadheat", version="1", description=_DESCRIPTION, docs_url=None, urls_namespace="api"
 )
-for module in (tasks, phases, teams, testsets, submissions, uploads, rankings, bundles):
+for module in (
+    tasks,
+    phases,
+    teams,
+    testsets,
+    submissions,
+    uploads,
+    systems,
+    questions,
+    rankings,
+    bundles,
+):
     api.add_router("", module.router)
 
 

@@ -1,14 +1,17 @@
 """Checking a file, submitting it, and following it."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.http import HttpRequest
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import AwareDatetime, Field
 
-from leaderboard.models import Submission
-from leaderboard.participating import submitting
+from leaderboard.models import Submission, System
+from leaderboard.models.questions import AnswerValue
+from leaderboard.participating import answers, submitting
+from leaderboard.participating.answers import Answers
+from leaderboard.participating.editing import one_entry
 from leaderboard.results import status
 from leaderboard.rules import access, entries, uploads
 from leaderboard.rules.access import Role
@@ -31,7 +34,31 @@ class NewSubmission(Schema):
     name: Line = like(Submission, "name", default=..., description="The system's name.")
     description: Text = like(Submission, "description")
     track: Text = Field("", description="One of the task's tracks, if it has any.")
-    primary: bool = Field(False, description="Until a team chooses one, its latest is primary.")
+    primary: bool = Field(
+        False,
+        description="Until a team chooses one, its latest is primary, in each track if the phase "
+ "says so.",
+    )
+
+
+class ChangeOfDetails(Change):
+    name: Line = like(System, "name")
+    description: Text = like(System, "description")
+    track: Text = like(System, "track")
+    answers: dict[Text, Any] = Field(
+        {},
+        description="The system's, by the key of each question: a text, a number, true or false, "
+        "an option or a list of options. Null removes one, and those not named stay.",
+    )
+
+    def details(self) -> dict[str, str]:
+        return self.model_dump(exclude_unset=True, include=set(System.DETAILS))
+
+
+class ChangeOfSubmission(ChangeOfDetails):
+    """Only the fields that are given change."""
+
+    separate: bool = Field(False, description="Make it a new system, under its name.")
 
 
 class Disqualification(Change):
@@ -70,6 +97,7 @@ class OutcomeInfo(Schema):
 
 class SubmissionInfo(Schema):
     id: int
+    system: int = Field(description="The id of the system that it belongs to.")
     name: str
     description: str
     team: str
@@ -79,6 +107,7 @@ class SubmissionInfo(Schema):
     settled: bool = Field(description="Poll until this is true.")
     primary: bool
     after_results: bool = Field(description="It came to a standing board, and is not official.")
+    answers: dict[str, AnswerValue] = Field(description="Its system's, private ones too.")
     warnings: list[str]
     flag: str = Field(
         description="For organizers: says so if the output is mostly empty or equals a reference."
@@ -88,12 +117,14 @@ class SubmissionInfo(Schema):
     path: str = Field(description="The address of its page.")
 
     @classmethod
-    def of(cls, standing: status.Standing) -> Self:
+    def of(cls, standing: status.Standing, given: Answers | None = None) -> Self:
+        """Describe the submission. `given` saves the query for its system's answers."""
         submission = standing.submission
         why_it_waits = "" if standing.settled else standing.why_stalled
         notes = [why_it_waits, *standing.errors, submission.disqualified_for]
         return cls(
             id=submission.pk,
+            system=submission.system_id,
             name=submission.name,
             description=submission.description,
             team=submission.team.name,
@@ -103,6 +134,7 @@ class SubmissionInfo(Schema):
             settled=standing.settled,
             primary=standing.primary,
             after_results=submission.after_results,
+            answers=answers.of(submission.system) if given is None else given,
             warnings=submission.warnings,
             flag=standing.flag,
             notes=[note for note in notes if note],
@@ -158,7 +190,11 @@ def list_submissions(request: HttpRequest, task: str, test_set: str) -> Converte
     found = role.test_set(test_set)
 
     def describe(page: list[Submission]) -> list[SubmissionInfo]:
-        return [SubmissionInfo.of(standing) for standing in status.standings(role, found, page)]
+        given = answers.by_system(System.objects.filter(submissions__in=page))
+        return [
+            SubmissionInfo.of(standing, given.get(standing.submission.system_id, {}))
+            for standing in status.standings(role, found, page)
+        ]
 
     return ConvertedRows(role.submissions(found), describe)
 
@@ -169,6 +205,20 @@ def read_submission(
 ) -> SubmissionInfo:
     role = access.role(request.user, task)
     return _info(role, _find(role, test_set, submission))
+
+
+@router.patch(SUBMISSION, **with_token(SubmissionInfo))
+def change_submission(
+    request: HttpRequest, task: str, test_set: str, submission: int, body: ChangeOfSubmission
+) -> SubmissionInfo:
+    """Changes this entry alone, but `answers` are its system's. Only `track` heeds deadlines.
+
+    Under the name of another of the team's systems, the entry moves to that one.
+    """
+    role = access.role(request.user, task)
+    edit = one_entry.EntryEdit(body.details(), body.answers, body.separate)
+    entry = _find(role, test_set, submission)
+    return _info(role, one_entry.change(role, entry, edit, received_at(request)))
 
 
 @router.post(SUBMISSION + "/primary", **with_token(SubmissionInfo))

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from leaderboard.models import Phase, Submission, TestSet
+from leaderboard.models import Phase, Submission, System, TestSet
 from leaderboard.models.validators import max_length_of
 from leaderboard.rules import schedule
 from leaderboard.rules.access import PhaseRole, Role
@@ -30,6 +30,11 @@ class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             "mail_result": "",
         }
 
+    def start_from(self, system: System | None) -> None:
+        """Fill in what the team has said about a system that it enters again."""
+        if system:
+            self.initial.update({name: getattr(system, name) for name in System.DETAILS})
+
     def fit_to(self, role: Role, phases: Sequence[Phase]) -> None:
         """Offer the task's tracks, and drop the fields that mean nothing in these phases."""
         if role.task.tracks:
@@ -40,6 +45,11 @@ class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             del self.fields["track"]
         if role.organizes or all(map(schedule.is_standing, phases)):
             del self.fields["chosen"]
+        elif role.task.tracks and all(phase.primary_in_each_track for phase in phases):
+            self.fields["chosen"].help_text = (
+                "Your team has one in each track. Until you choose one, your latest submission "
+                "in the track is the primary."
+            )
         if not settings.HAS_MAIL_SERVER:
             del self.fields["mail_result"]
 

@@ -88,4 +88,5 @@ def with_params(params: QueryDict, **changes: str | None) -> str:
 
 def params_except(params: QueryDict, own_fields: Collection[str]) -> list[tuple[str, str]]:
     """Return the parameters that a GET form with these fields must send again to keep them."""
-    return [(name, params.get(name, "")) for name in params if name not in own_fields]
+    kept = [name for name in params if name not in own_fields]
+    return [(name, value) for name in kept for value in params.getlist(name)]

@@ -12,7 +12,15 @@ from leaderboard.results.activity import Activity
 from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
-from leaderboard.web.presenters import boards, picking, ranking_controls, scope_notices, task_parts
+from leaderboard.web.presenters import (
+    answer_columns,
+    boards,
+    picking,
+    ranking_controls,
+    scope_notices,
+    task_parts,
+)
+from leaderboard.web.presenters.answer_columns import AnswerColumn, ColumnChooser
 from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.bylines import Byline, byline
 from leaderboard.web.presenters.elements import Link, Notice
@@ -44,6 +52,7 @@ class RankingPage:
     working: str  # what the workers are doing
     troubles: list[Notice]  # of the workers
     board: ShownBoard | None  # None while no system is ranked
+    chooser: ColumnChooser
     exports: list[Link]
     entered: list[UnrankedEntry]  # shown in the place of a board
     is_filtered_by_track: bool
@@ -54,7 +63,8 @@ class RankingPage:
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> RankingPage:
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
-    board = _board(query, measure, activity, params)
+    chooser = answer_columns.present(query, params)
+    board = _board(query, measure, activity, params, chooser.columns)
     entered = []
     if board is None:
         entered = [_unranked(query, label, activity) for label in query.entered.values()]
@@ -66,6 +76,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         working=_working(activity),
         troubles=_troubles(activity),
         board=board,
+        chooser=chooser,
         exports=ranking_controls.export_links("ranking-export", slugs, params),
         entered=entered,
         is_filtered_by_track=bool(query.filter.track),
@@ -75,7 +86,11 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
 
 
 def _board(
-    query: RankingQuery, measure: Measure, activity: Activity, params: QueryDict
+    query: RankingQuery,
+    measure: Measure,
+    activity: Activity,
+    params: QueryDict,
+    answers: tuple[AnswerColumn, ...],
 ) -> ShownBoard | None:
     results = query.results(measure)
     if not results or not results[0].systems:
@@ -88,6 +103,7 @@ def _board(
         not_scored=query.not_scored(result),
         link_query=query.query_string(measure),
         is_scoring=activity.busy and kind_of(measure).has_scoring_job,
+        answers=answers,
     )
     warnings = caveats.trying_often(query.role.phase.board, result)
     return boards.present(content, picking.present(result, params), warnings)

@@ -10,6 +10,7 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
 from leaderboard.web.presenters import rendering, tie_bars, wording
+from leaderboard.web.presenters.answer_columns import AnswerColumn
 from leaderboard.web.presenters.axis import Axis, Tick
 from leaderboard.web.presenters.bylines import Byline, byline
 from leaderboard.web.presenters.duels import MARKS
@@ -32,6 +33,7 @@ class TableContent:
     not_scored: Mapping[str, Label]
     link_query: str | None  # With one, which may be empty, systems and pairs link to their pages.
     is_scoring: bool = False  # Workers are busy, so a missing score may be on its way.
+    answers: tuple[AnswerColumn, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class BoardRow:
     url: str  # empty where systems have no pages
     byline: Byline
     other_scores: list[str]  # empty where a metric has not scored it
+    answers: Sequence[tuple[str, str]] = ()  # each after its heading, and empty if there is none
     numbers: RowNumbers | None = None  # None if it is not scored
     unbeaten: bool = False
     bars: BarPiece | None = None
@@ -79,6 +82,7 @@ class RankingTable:
     is_scoring: bool
     ticks: list[Tick]
     other_rankings: list[BoardRanking]
+    answer_headings: list[str]
     sections: list[list[BoardRow]]  # A rule is drawn between each two.
 
 
@@ -86,7 +90,7 @@ def html(content: TableContent, picker: Picker | None) -> SafeString:
     labels = *content.result.labels.items(), *content.not_scored.items()
     picked_id = picker.picked.id if picker and picker.picked else None
     headings = tuple(other.metric_label for other in content.others)
-    choices = labels, headings, content.link_query, content.is_scoring, picked_id
+    choices = labels, headings, content.answers, content.link_query, content.is_scoring, picked_id
     return rendering.kept(
         "rankings/table.html",
         lambda: present(content, picker),
@@ -111,6 +115,7 @@ class _RowMaker:
         self._context = Context(credits=content.result.credits)
         self._others = [other.ranking for other in content.others[:_MOST_OTHER_METRICS]]
         self._other_scores = [_written_scores(other) for other in self._others]
+        self._answers = [(column.heading, dict(column.cells)) for column in content.answers]
 
     def table(self) -> RankingTable:
         rows_by_group: dict[int, list[BoardRow]] = {}
@@ -126,6 +131,7 @@ class _RowMaker:
             is_scoring=self._content.is_scoring,
             ticks=self._axis.ticks(),
             other_rankings=self._others,
+            answer_headings=[heading for heading, _ in self._answers],
             sections=sections,
         )
 
@@ -140,6 +146,7 @@ class _RowMaker:
             url="" if link_query is None else f"systems/{system_id}/{link_query}",
             byline=byline(label, kind),
             other_scores=[scores.get(system_id, "") for scores in self._other_scores],
+            answers=[(heading, cells.get(system_id, "")) for heading, cells in self._answers],
         )
 
     def _ranked_row(self, place: int, system: RankedSystem) -> BoardRow:

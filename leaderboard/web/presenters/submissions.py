@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.forms import BaseForm
+from django.urls import reverse
 
 from leaderboard.models import Submission, TestSet
+from leaderboard.participating.editing import one_entry
 from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.presenters import scope_notices, task_parts
+from leaderboard.web.presenters import scope_notices, system_editing, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats import SystemOutput
 from scoring.wording import counted
@@ -43,11 +45,14 @@ class SubmissionPage:
     submission: Submission
     standing: Standing
     is_primary: bool
+    questions: list[Notice]  # that its system has yet to answer
+    edit_links: list[Link]
     troubles: list[Notice]
     remarks: list[Notice]  # on the scores, or on why there are none
     is_ranked: bool
     can_change: bool  # the next two count only if this holds
     can_make_primary: bool
+    reach_of_primary: str  # where that choice holds, unless there is only one such place
     can_withdraw: bool
     can_disqualify: bool
     can_reinstate: bool
@@ -89,7 +94,7 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
         notices=before_submitting(role, allowance, at),
         shows_form=shows_form,
         files=task_parts.file_links(role, test_set) if shows_form else [],
-        quota_left=_quota_left(allowance) if allowance else "",
+        quota_left=quota_left(allowance) if allowance else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
         rows=own_rows,
         scoring=not all(row.standing.settled for row in own_rows),
@@ -115,7 +120,7 @@ def before_submitting(
     return notices
 
 
-def _quota_left(allowance: quotas.Allowance) -> str:
+def quota_left(allowance: quotas.Allowance) -> str:
     left = []
     if allowance.left_in_total is not None:
         left.append(f"{allowance.left_in_total} in total")
@@ -148,10 +153,13 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
     standing = status.standing(role, submission)
     is_own = role.owns(submission.team)
     is_judge = role.organizes and not is_own
+    is_asked = is_own and submission.active and not submission.derived
     return SubmissionPage(
         submission=submission,
         standing=standing,
         is_primary=_is_teams_primary(standing),
+        questions=system_editing.unanswered(role, submission.system) if is_asked else [],
+        edit_links=_edit_links(role, submission),
         troubles=_troubles(standing),
         remarks=_remarks(role, standing.state),
         is_ranked=standing.state == EntryState.RANKED,
@@ -159,11 +167,32 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
         can_make_primary=not (
             submission.chosen or submission.after_results or submission.team.of_organizers
         ),
+        reach_of_primary=reach_of_primary(role, submission),
         can_withdraw=is_own,
         can_disqualify=is_judge and not submission.disqualified_for,
         can_reinstate=is_judge and bool(submission.disqualified_for),
         live=not standing.settled,
     )
+
+
+def reach_of_primary(role: PhaseRole, submission: Submission) -> str:
+    """Return words such as "for this test set, in the track “open”", as far as they are needed."""
+    limits = []
+    if role.task.test_sets.count() > 1:
+        limits.append("for this test set")
+    if submission.track and role.phase.primary_in_each_track:
+        limits.append(f"in the track “{submission.track}”")
+    return ", ".join(limits)
+
+
+def _edit_links(role: PhaseRole, submission: Submission) -> list[Link]:
+    if submission.derived:
+        return []
+    links = [Link("Edit the system", submission.system.get_absolute_url())]
+    if not one_entry.is_alone(submission):
+        arguments = [role.task.slug, submission.test_set.slug, submission.pk]
+        links.append(Link("Edit only this entry", reverse("edit-submission", args=arguments)))
+    return links
 
 
 def _troubles(standing: Standing) -> list[Notice]:

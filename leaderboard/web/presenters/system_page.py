@@ -9,8 +9,10 @@ from django.urls import reverse
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission
+from leaderboard.models.questions import answer_in_words
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
+from leaderboard.results.public_answers import PublicAnswers
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole
@@ -50,6 +52,7 @@ class SystemPage:
     label: Label
     byline: Byline
     links: list[Link]
+    answers: list[tuple[str, str]]  # the public ones, each after its question
     notices: list[Notice]
     lines: list[MetricLine]
     warnings: list[str]
@@ -75,6 +78,7 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
         label=label,
         byline=byline(label, _kind(label, results.values(), entry)),
         links=_links(role, entry, sees_data),
+        answers=_answers(query, entry),
         notices=scope_notices.of_query(query, params),
         lines=lines,
         warnings=entry.warnings if role.sees_warnings(entry.team) else [],
@@ -83,6 +87,13 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
         opponents=_opponents(query, measure, results[measure], entry),
         progress=_progress(query, measure, entry),
     )
+
+
+def _answers(query: RankingQuery, entry: Submission) -> list[tuple[str, str]]:
+    public = PublicAnswers.of(query)
+    given = public.by_entry.get(str(entry.pk), {})
+    answered = [question for question in public.questions if question.key in given]
+    return [(question.text, answer_in_words(given[question.key])) for question in answered]
 
 
 def _kind(label: Label, results: Iterable[Result], entry: Submission) -> str:

@@ -13,7 +13,8 @@ from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.submissions import DisqualifyForm, SubmissionForm
 from leaderboard.web.middleware import received_at
-from leaderboard.web.presenters import submissions
+from leaderboard.web.presenters import submissions, system_editing
+from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, for_organizers, posted, render_page, reporting
 
 
@@ -22,6 +23,7 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
     at = received_at(request)
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
+    form.start_from(systems.asked_for(request, role))
     check_notices = []
     if form.is_valid():
         with refusals(form):
@@ -40,6 +42,7 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
         test_set=test_set,
         page=submissions.submit_page(role, test_set, at, was_sent=form.is_bound),
         form=form,
+        offered_systems=system_editing.offered_systems(role, request.GET),
         check_notices=check_notices,
     )
 
@@ -62,7 +65,8 @@ def detail(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) ->
 @for_accounts
 def make_primary(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     submission = role.submission(test_set, pk)
-    with reporting(request, "This is now the team's primary system."):
+    reach = submissions.reach_of_primary(role, submission)
+    with reporting(request, f"This is now the team's primary system {reach}".strip() + "."):
         entries.choose_primary(role, submission, received_at(request))
     return redirect(submission)
 

@@ -12,6 +12,8 @@ from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.teams import ExtensionForm, RegisterForm, TeamForm
+from leaderboard.web.middleware import received_at
+from leaderboard.web.presenters import team_table
 from leaderboard.web.views import invitations
 from leaderboard.web.views.base import (
     for_accounts,
@@ -65,8 +67,10 @@ def _own_team(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
         with reporting(request, f"You have left {team}."):
             teams.leave(role)
         return redirect(request.path if access.sees_task(role.user, role.task) else "home")
+    role = in_asked_phase(request, role)
+    table = team_table.present(role, team, received_at(request))
     return render_page(
-        request, role, "teams/team.html", team=team, form=form, invite_form=invite_form
+        request, role, "teams/team.html", team=team, table=table, form=form, invite_form=invite_form
     )
 
 
@@ -95,7 +99,12 @@ def manage(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         membership = get_object_or_404(team.memberships, pk=number(data.get("member")))
         teams.remove_member(role.user, membership)
         return to_listing
-    reason = extensions.why_no_extension(role.phase)
     return render_page(
-        request, role, "manage/team.html", team=team, form=form, why_no_extension=reason
+        request,
+        role,
+        "manage/team.html",
+        team=team,
+        table=team_table.present(role, team, received_at(request)),
+        form=form,
+        why_no_extension=extensions.why_no_extension(role.phase),
     )

@@ -11,7 +11,8 @@ from leaderboard.rules.access import Role
 from leaderboard.web.forms.outputs import OutputsForm, ReviewForm, picks_in
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.middleware import received_at
-from leaderboard.web.presenters import phase_parts, upload_pages
+from leaderboard.web.presenters import phase_parts, system_editing, upload_pages
+from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, in_asked_phase, posted, render_page
 from scoring.errors import InputError
 
@@ -26,13 +27,17 @@ def send(request: HttpRequest, role: Role) -> HttpResponse:
     if not asked and open_phases and role.phase not in open_phases:
         role = role.in_phase(open_phases[-1])
     form = OutputsForm(posted(request), request.FILES or None, role, open_phases, asked)
+    form.start_from(systems.asked_for(request, role))
     if form.is_valid():
         with refusals(form):
             # Without a choice in the form, a deadline must not move the files to another phase.
             typed = {"phase": request.POST.get("phase", asked), **form.typed}
             return redirect(holding.hold(role, form.sent, typed, at))
     page = upload_pages.upload_page(role, at, was_sent=form.is_bound)
-    return render_page(request, role, "submissions/upload.html", page=page, form=form)
+    offered = system_editing.offered_systems(role, request.GET)
+    return render_page(
+        request, role, "submissions/upload.html", page=page, form=form, offered_systems=offered
+    )
 
 
 @for_accounts

@@ -11,14 +11,14 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from leaderboard.jobs import queue
-from leaderboard.models import Event, Job, Task, TestSet
+from leaderboard.models import Event, Job, Question, Task, TestSet
 from leaderboard.operations import first_operator
-from leaderboard.organizing import baselines, drafts, outside_scores, tasks
+from leaderboard.organizing import baselines, drafts, outside_scores, questions, tasks
 from leaderboard.organizing.bulk_drafts import editing
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.organizing.corpora import drawing, files, overlap, samples
 from leaderboard.organizing.findings import publishing
-from leaderboard.participating import result_emails
+from leaderboard.participating import answers, result_emails
 from leaderboard.web.api.root import api
 from scoring.testsets import Plan
 from tests import texts
@@ -95,6 +95,8 @@ PAGES = {
     "submission": OWNER,
     "submission-file": OWNER,
     "submission-output": lambda phase: OWNER | data(phase),
+    "edit-submission": OWNER,
+    "edit-system": OWNER,
     "make-primary": OWNER,
     "withdraw": OWNER,
     "disqualify": ORGANIZER,
@@ -106,6 +108,7 @@ PAGES = {
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
             *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
             *("new-phase", "overall-rules", "phase-settings"),
+            *("questions", "new-question", "question"),
         ],
         ORGANIZER,
     ),
@@ -119,6 +122,10 @@ API = {
         ANYONE,
     ),
     **dict.fromkeys(["import_task", "import_bundle", "export_task"], ORGANIZER),
+    "list_questions": ANYONE,
+    "list_systems": SIGNED_IN,
+    **dict.fromkeys(["read_system", "change_system", "change_submission"], OWNER),
+    **dict.fromkeys(["add_question", "change_question", "delete_question"], ORGANIZER),
     "download_source": source,
     "download_sources": source,
     **dict.fromkeys(["check_upload", "submit_upload"], SIGNED_IN),
@@ -139,6 +146,7 @@ API = {
 BODIES = {
     "create_task": {"slug": "new", "title": "New"},
     "add_phase": {"slug": "new", "title": "New"},
+    "add_question": {"text": "New"},
     "add_organizer": {"account": "eve"},
     "register_team": {"name": "New"},
     "drop_segments": {"numbers": "3"},
@@ -149,7 +157,7 @@ QUERIES = [
     "part=hidden",
     "part=all",
     "derived=1&contrastive=1",
-    "metric=human&primary=1&pairs",
+    "metric=human&primary=1&pairs&answers=model&answers=budget",
     "q=geheim&figure=domain",
     "q=geheim",
 ]
@@ -189,6 +197,9 @@ def world(campaign, mail_server):
     c.add_test_set("other")
     TestSet.objects.update(example="sample")
     c.entry = c.submit("ada", "Aurora", 0.2, 1, description="Hush-hush", mail_result=True)
+    c.question = questions.add(olga, Question(task=c.task, text="Model"))
+    questions.add(olga, Question(task=c.task, text="Budget", public=False))
+    answers.store(olga, c.entry.system, {"model": "Telltale", "budget": "Confidential"})
     c.rival = c.submit("bob", "Borealis", 0.3, 2, mail_result=True)
     c.submit("olga", "Weak", 0.6)
     for name in ("ada", "bob"):
@@ -229,12 +240,15 @@ def arguments(c, route):
         **dict.fromkeys(["corpus", "corpus-columns", "training-data"], c.corpus),
         **dict.fromkeys(["bulk-draft", "bulk-draft-columns"], c.bulk_draft),
         "draw": c.draw,
+        "question": c.question,
+        "edit-system": c.entry.system,
         "overlap": c.overlap,
     }
     tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
     return {
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
         **({"suffix": "csv"} if route == "findings-overall" else {}),
+        **{"system": c.entry.system_id, "question": c.question.key},
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
             "a": c.entry.pk,
@@ -303,6 +317,8 @@ def secrets(c, phase):
         "hidden score": (f'(?<![xy12=]=")(?:{numbers})', ANYONE if phase in OVER else ORGANIZER),
         "anonymous name": ("Aurora|Alpha Lab|Hush-hush", ANYONE if phase in OVER else OWNER),
         "later source": ("Forthcoming", ORGANIZER),
+        "anonymous answer": ("Telltale", ANYONE if phase in OVER else OWNER),
+        "private answer": ("Confidential", OWNER),
         "consensus": ("Consensus", data(phase)),
         "invitation": (f"{c.alpha.invitation}", OWNER),
         "split's secret": (c.test_set.split.secret, NO_ONE),
