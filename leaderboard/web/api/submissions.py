@@ -37,7 +37,7 @@ class NewSubmission(Schema):
     primary: bool = Field(
         False,
         description="Until a team chooses one, its latest is primary, in each track if the phase "
- "says so.",
+        "says so.",
     )
 
 

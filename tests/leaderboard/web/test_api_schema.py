@@ -51,7 +51,12 @@ def test_every_key_of_every_reply_is_in_the_schema(entered, schema):
     for template, methods in schema["paths"].items():
         responses = methods["get"]["responses"] if "get" in methods else {}
         if content := responses.get("200", {}).get("content", {}).get("application/json"):
-            path = template.format(task="mt", test_set="en-de", submission=entered.first.pk)
+            path = template.format(
+                task="mt",
+                test_set="en-de",
+                submission=entered.first.pk,
+                system=entered.first.system_id,
+            )
             reply = entered.client("olga").get(path, headers=entered.token("olga"))
             assert reply.status_code == 200, path
             replies[template.removeprefix("/api/v1")] = reply.json()
