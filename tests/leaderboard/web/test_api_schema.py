@@ -32,7 +32,7 @@ def differences(value, node, schema, place=""):
         for key, item in value.items():
             if key in named:
                 yield from differences(item, named[key], schema, f"{place}.{key}")
-            else:
+            elif not isinstance(node.get("additionalProperties"), dict):  # as in a typed mapping
                 yield f"{place}.{key} is not in the schema"
 
 
