@@ -59,7 +59,13 @@ class UploadPlan:
 
     @property
     def faults(self) -> list[str]:
-        return list(dict.fromkeys(one.fault for one in self.placements if one.fault))
+        """Return each fault once, after the slug of its test set if it has one."""
+        found = [
+            f"{one.test_set.slug}: {one.fault}" if one.test_set else one.fault
+            for one in self.placements
+            if one.fault
+        ]
+        return list(dict.fromkeys(found))
 
     @cached_property
     def missing(self) -> list[TestSet]:
@@ -76,6 +82,8 @@ class UploadPlan:
         if any(one.fault and not one.test_set for one in self.placements) or not self.placed:
             slugs = listed([test_set.slug for test_set in self.choices.open], most=50)
             faults.append(f"Name each file after its test set. These are open: {slugs}.")
+        if self.placed and any(one.fault and not one.portion.candidates for one in self.placements):
+            faults.append("To leave out what matches none, use skip_unmatched (--skip-unmatched).")
         if faults:
             raise InputError("\n".join(faults))
 
@@ -165,7 +173,7 @@ def _refusing_rivals(placements: list[Placement]) -> list[Placement]:
         if placement.test_set:
             labels[placement.test_set].append(placement.portion.label)
     faults: dict[TestSet | None, str] = {
-        test_set: f"{listed(rivals, most=20)} are for one test set, {test_set.slug}. Keep only one."
+        test_set: f"{listed(rivals, most=20)} are for the same test set. Keep only one."
         for test_set, rivals in labels.items()
         if len(rivals) > 1
     }
@@ -181,6 +189,6 @@ def _read(choices: TestSetChoices, placement: Placement) -> Placement:
     try:
         output = submitting.only_output(portion.label, portion.read(handed_out))
     except InputError as error:
-        return replace(placement, fault=f"{test_set.slug}: {error}")
+        return replace(placement, fault=str(error))
     output = submitting.with_warnings(output, handed_out, test_set.target_lang)
     return replace(placement, output=output)

@@ -47,6 +47,8 @@ def submit(made: UploadPlan, details: UploadDetails) -> list[Receipt]:
     new = new_entries(made, details)
     with transaction.atomic():
         receipts = submitting.accept(role, new, at)
+        if len(receipts) > 1 or details.primary:  # Else it may be one test set that differs.
+            _describe_system(receipts)
         if details.primary and not role.organizes:
             _make_primary(role, receipts, at)
     return receipts
@@ -73,6 +75,15 @@ def new_entries(made: UploadPlan, details: UploadDetails) -> list[NewEntry]:
         is_shared = bool(placement.portion.records)
         new.append(NewEntry(submission, uploads[file.name], placement.output, is_shared))
     return new
+
+
+def _describe_system(receipts: Sequence[Receipt]) -> None:
+    """Give a system that is sent again the description and the track that it has come with now."""
+    entered = [receipt.submission for receipt in receipts if not receipt.is_repeat]
+    if official := [submission for submission in entered if not submission.after_results]:
+        system, latest = official[0].system, official[0]
+        system.description, system.track = latest.description, latest.track
+        system.save(update_fields=["description", "track"])
 
 
 def _make_primary(role: Role, receipts: Sequence[Receipt], at: datetime) -> None:

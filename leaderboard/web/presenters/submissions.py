@@ -13,7 +13,7 @@ from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.presenters import scope_notices, system_editing, task_parts
+from leaderboard.web.presenters import phase_parts, scope_notices, system_editing, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats import SystemOutput
 from scoring.wording import counted
@@ -34,6 +34,7 @@ class SubmitPage:
     notices: list[Notice]
     shows_form: bool
     files: list[Link]
+    upload_url: str  # of the page for all test sets at once, if the phase has several
     quota_left: str
     heading: str  # of the rows
     rows: list[SubmissionRow]
@@ -90,10 +91,12 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
     own_rows = rows(role, test_set, list(role.own_submissions(test_set)[:_MOST_OWN_SUBMISSIONS]))
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
     shows_form = was_sent or not role.why_no_source
+    has_siblings = role.phase.test_sets.count() > 1
     return SubmitPage(
         notices=before_submitting(role, allowance, at),
         shows_form=shows_form,
         files=task_parts.file_links(role, test_set) if shows_form else [],
+        upload_url=phase_parts.url("upload", role.phase) if has_siblings else "",
         quota_left=quota_left(allowance) if allowance else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
         rows=own_rows,

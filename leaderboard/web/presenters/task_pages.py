@@ -102,8 +102,8 @@ def public(role: PhaseRole) -> TaskPage:
 
 
 def _notices(role: PhaseRole) -> list[Notice]:
-    """Say why the visitor gets no source, and why the page names no leaders."""
-    notices = []
+    """Tell of an upload that waits, and say why there is no source or no leader to show."""
+    notices = upload_pages.unconfirmed(role)
     if reason := role.why_no_source:
         link = task_parts.team_link(role) if role.why_unregistered else None
         notices.append(Notice(reason, link=link))

@@ -14,7 +14,13 @@ from leaderboard.results.status import EntryState, Standing
 from leaderboard.results.team_entries import TeamInTestSet
 from leaderboard.rules import schedule
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web.presenters import phase_parts, scope_notices, submissions, wording
+from leaderboard.web.presenters import (
+    phase_parts,
+    scope_notices,
+    submissions,
+    upload_pages,
+    wording,
+)
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.wording import counted, listed
 
@@ -80,9 +86,10 @@ def present(role: PhaseRole, team: Team, at: datetime) -> TeamTable:
         corner, columns, headings = "Test set", system_headings, test_set_headings
         cells = [[maker.cell(place, system) for system in systems] for place in places]
 
+    waiting = upload_pages.unconfirmed(role) if role.owns(team) else []
     upload = Link("Submit to all test sets", phase_parts.url("upload", role.phase))
     return TeamTable(
-        notices=_notices(role, standings, unanswered),
+        notices=waiting + _notices(role, standings, unanswered),
         upload=upload if maker.is_open and len(places) > 1 else None,
         corner=corner,
         columns=columns,

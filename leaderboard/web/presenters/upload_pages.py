@@ -24,7 +24,7 @@ from scoring.wording import counted, listed
 class UploadPage:
     notices: list[Notice]
     shows_form: bool
-    test_sets: list[TestSet]
+    slugs: list[str]  # of the phase's test sets
     links: list[Link]
     review_minutes: int  # or 0, if no deadline holds for the visitor
 
@@ -80,20 +80,27 @@ def source_links(role: PhaseRole, test_sets: Sequence[TestSet]) -> list[Link]:
     return links
 
 
+def unconfirmed(role: Role) -> list[Notice]:
+    """Remind a visitor who has left the review, and may think that the upload counts."""
+    held = holding.own(role).first() if role.visitor.is_authenticated else None
+    if held is None:
+        return []
+    text = "Your last upload is not submitted yet, and a new one would replace it."
+    return [Notice(text, "warning", Link("Review it", held.get_absolute_url()))]
+
+
 def upload_page(role: PhaseRole, at: datetime, *, was_sent: bool) -> UploadPage:
     """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
     test_sets = list(role.phase.test_sets.all())
     notices = submissions.before_submitting(role, None, at)
     if not test_sets:
         notices.append(Notice("The organizers have not added a test set yet."))
-    if held := holding.own(role).first():
-        text = "Your last upload is not submitted yet. A new one takes its place."
-        notices.append(Notice(text, "warning", Link("Review it", held.get_absolute_url())))
+    notices += unconfirmed(role)
     has_deadline = role.phase.deadline and not schedule.is_standing(role.phase, at)
     return UploadPage(
         notices=notices,
         shows_form=was_sent or (bool(test_sets) and not role.why_no_entries(at)),
-        test_sets=test_sets,
+        slugs=[test_set.slug for test_set in test_sets],
         links=source_links(role, test_sets),
         review_minutes=holding.REVIEW_MINUTES if has_deadline and not role.organizes else 0,
     )

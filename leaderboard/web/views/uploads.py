@@ -53,7 +53,8 @@ def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     try:
         plan = holding.review(role, held, picks_in(posted(request)), received_at(request))
     except InputError as error:  # The deadline has passed, or a limit was lowered.
-        return render_page(request, role, "submissions/review.html", refusal=str(error))
+        refusal = f"These files are not submitted, and cannot be now. {error}"
+        return render_page(request, role, "submissions/review.html", refusal=refusal)
     return _review(request, held, plan)
 
 

@@ -70,8 +70,13 @@ def _by_ids(whole: Portion, index: records.IdIndex) -> list[Portion]:
     content, parsed = whole.parsed
     shares = index.share_out(parsed)
     covers_several = len(shares.rows) > 1 and not shares.overlap
-    if not shares.rows or (len(whole.candidates) == 1 and not covers_several):
+    if not shares.rows:
         return [whole]
+    if len(whole.candidates) == 1:
+        # Ids that other test sets happen to have, such as line numbers, do not overrule a name.
+        is_by_chance = shares.unclaimed and whole.candidates[0] not in shares.rows
+        if is_by_chance or not covers_several:
+            return [whole]
     if shares.overlap:
         named_too = [one for one in whole.candidates if one in shares.rows]
         return [replace(whole, candidates=named_too or whole.candidates or list(shares.rows))]

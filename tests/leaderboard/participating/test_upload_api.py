@@ -60,7 +60,7 @@ def test_a_refusal_names_every_faulty_file_and_stores_nothing(pairs):
     files = {name: output() for name in ("a.fr", "b.fr", "en-de.txt", "what.txt", "de.or.pl")}
     lines = refusal(send(pairs, archive(files | {"cs-pl.txt": output()[1:]}))).splitlines()
     assert lines[:3] == [
-        "a.fr and b.fr are for one test set, en-fr. Keep only one.",
+        "en-fr: a.fr and b.fr are for the same test set. Keep only one.",
         "what.txt matches no open test set.",
         "de.or.pl could be for en-de or cs-pl. Choose one.",
     ]
@@ -107,6 +107,16 @@ def test_a_track_is_required_and_the_primary_choice_holds_in_every_test_set(pair
     entered(send(pairs, archive(ALL), track="open", name="Later"))
     for slug in ("en-de", "cs-pl"):
         assert pairs.names(test_set=slug, primary=1) == ["Aurora"]
+
+
+def test_an_upload_that_corrects_the_track_is_primary_in_that_track(pairs):
+    pairs.set(tracks=["open", "small"])
+    entered(send(pairs, archive(ALL), track="open", name="Old", primary=True))
+    entered(send(pairs, archive(ALL), track="small", description="Tiny"))
+    entered(send(pairs, archive(ALL), track="open", primary=True))
+    assert list(pairs.phase.primary_systems.values_list(*System.DETAILS)) == [
+        ("Aurora", "Tiny", "open")
+    ]
 
 
 def test_two_open_phases_need_a_choice_and_a_closed_one_says_so(pairs):
@@ -156,6 +166,7 @@ def test_accepting_takes_as_many_queries_for_three_test_sets_as_for_two(pairs):
             sending.submit(made, sending.UploadDetails(str(names), primary=True))
         return len(captured)
 
+    queries(ALL[:1])  # Each of the next two then has a primary system to replace.
     assert queries(ALL[:2]) == queries(ALL)
 
 

@@ -77,6 +77,12 @@ def test_a_damaged_archive_is_refused_at_once_and_the_form_keeps_what_was_typed(
     assert not HeldUpload.objects.exists()
 
 
+def test_too_many_files_are_refused_with_advice(pairs):
+    loose = [upload(["a"], f"{number}.txt") for number in range(101)]
+    assert "as a zip" in pairs.post("ada", "/submit/mt/", file=loose, name="Aurora").text
+    assert "500 is the most" in errors(hold(pairs, {str(number): [] for number in range(501)}))
+
+
 @pytest.mark.parametrize(
     ("minutes_ago", "rules", "counts"),
     [
@@ -117,7 +123,8 @@ def test_only_its_sender_reaches_a_held_upload(pairs):
 
 def test_a_held_upload_is_replaced_discarded_or_swept_away(pairs):
     hold(pairs, ["de.txt"])
-    assert "Review it" in pairs.page("/submit/mt/", "ada")
+    for path in ("/submit/mt/", "/tasks/mt/", "/team/mt/"):
+        assert "Review it" in pairs.page(path, "ada")
     press(pairs, hold(pairs, ["fr.txt"]), "discard")
     assert not HeldFile.objects.exists()
     hold(pairs, ["de.txt"])
@@ -144,7 +151,9 @@ def test_the_form_asks_for_the_phase_only_if_several_are_open(pairs):
 
 
 def test_only_a_phase_with_several_test_sets_links_to_the_upload(campaign):
-    assert "/submit/mt/" not in campaign.page("/tasks/mt/")
+    one_test_set = "/tasks/mt/en-de/submit/"
+    assert "/submit/mt/" not in campaign.page("/tasks/mt/") + campaign.page(one_test_set, "ada")
     add_pairs(campaign, "en-fr")
     page = campaign.page("/tasks/mt/")
     assert "/submit/mt/" in page and "/sources/mt.zip?format=text" in page
+    assert "/submit/mt/" in campaign.page(one_test_set, "ada")

@@ -103,6 +103,11 @@ def test_ids_that_test_sets_share_decide_only_where_one_reading_fits():
     assert placed(records("x.jsonl", "abc"), GERMAN, longer) == [["long"]]
 
 
+def test_a_name_holds_against_ids_that_others_happen_to_have():
+    without_ids = destination("en-hi en hi")
+    assert placed(records("en-hi.jsonl", "abcde"), GERMAN, JAPANESE, without_ids) == [["en-hi"]]
+
+
 def test_a_lone_file_goes_to_the_only_open_test_set_unless_it_names_another_pair():
     assert placed(File.from_bytes("output.txt", b"a"), GERMAN) == [["en-de"]]
     assert placed(File.from_bytes("de-en.txt", b"a"), GERMAN) == [[]]
