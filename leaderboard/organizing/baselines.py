@@ -61,7 +61,8 @@ def make_consensus(test_set_id: int, progress: Progress) -> Store:
 
 def _votes(test_set: TestSet) -> list[Submission]:
     """Return the entries that the consensus is made from, and refuse if there are too few."""
-    votes = [entry for entry in entries.official(test_set) if not _is_the_copy(entry)]
+    sources = versions.handed_out(test_set).sources
+    votes = [entry for entry in entries.official(test_set) if not _is_the_copy(entry, sources)]
     if len(votes) < FEWEST_VOTES:
         raise InputError(
             f"A consensus needs {FEWEST_VOTES} primary outputs, and there are {len(votes)}."
@@ -69,8 +70,9 @@ def _votes(test_set: TestSet) -> list[Submission]:
     return votes
 
 
-def _is_the_copy(entry: Submission) -> bool:
-    return entry.team.of_organizers and entry.name == COPY
+def _is_the_copy(entry: Submission, sources: list[str] | None) -> bool:
+    """Return whether it is the copied source, under whatever name it has now."""
+    return entry.team.of_organizers and (entry.name == COPY or entry.output.segments == sources)
 
 
 def _enter(test_set: TestSet, entry: Submission, segments: list[str]) -> Submission:

@@ -104,9 +104,11 @@ def _entries_by_name(
     for primary in primaries:
         team = primary.team
         if not team.of_organizers:
-            # A team's name means its primary entry, whatever it has called its others.
+            # A team's name means its primary entry, whatever it has called its others. If it has
+            # one in each of several tracks, the name could mean any of them.
+            own = [entry for entry in primaries if entry.team_id == team.pk]
             of_other_teams = [entry for entry in by_name[team.name] if entry.team_id != team.pk]
-            by_name[team.name] = [primary, *of_other_teams]
+            by_name[team.name] = [*own, *of_other_teams]
     by_number = {str(entry.pk): [entry] for entry in active}
     return by_number | by_name
 

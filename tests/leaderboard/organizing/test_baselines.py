@@ -28,5 +28,8 @@ def test_the_consensus_shows_only_with_the_outputs_and_outside_the_official_grou
 
 def test_a_consensus_needs_three_outputs(campaign):
     campaign.submit("ada", "Alone")
+    campaign.post("olga", "/manage/mt/test-sets/en-de/", action="copy")
+    copy = campaign.test_set.submissions.get(name="Source copied")
+    assert "is saved" in said(campaign.post("olga", copy.system.get_absolute_url(), name="Copy"))
     response = campaign.post("olga", "/manage/mt/test-sets/en-de/", action="consensus")
     assert "needs 3 primary outputs, and there are 1" in said(response)
