@@ -24,11 +24,15 @@ def changed(role: Role, row: System | Submission, values: Mapping[str, str]) -> 
     new = {name: value for name, value in values.items() if value != getattr(row, name)}
     validate_fields(System(**new), new)
     if "track" in new:
-        try:
-            systems.require_track(role.task, new["track"], is_baseline=row.team.of_organizers)
-        except InputError as error:
-            raise ValidationError({"track": str(error)}) from None
+        require_track(role, row, new["track"])
     return new
+
+
+def require_track(role: Role, row: System | Submission, track: str) -> None:
+    try:
+        systems.require_track(role.task, track, is_baseline=row.team.of_organizers)
+    except InputError as error:
+        raise ValidationError({"track": str(error)}) from None
 
 
 def fixed_tracks(role: Role, entered: Iterable[Submission], at: datetime) -> dict[Submission, str]:

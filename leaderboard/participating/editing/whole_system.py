@@ -43,6 +43,8 @@ def change(role: Role, system: System, edit: SystemEdit, at: datetime) -> Edited
     locks.lock(system.team)
     system = role.system(system.pk)
     new = details.changed(role, system, edit.details)
+    if edit.everywhere and "track" in edit.details:  # Its own may date from before the tracks.
+        details.require_track(role, system, edit.details["track"])
     entered = entries_of(system)
     if "track" in new and (reason := details.why_no_new_track(role, entered, at)):
         raise ValidationError({"track": reason})

@@ -46,12 +46,14 @@ class QuestionForm(forms.ModelForm):  # type: ignore[type-arg]
     @property
     def sections(self) -> list[Section]:
         sections = [
-            section(self, "", "text kind options required public"),
+            section(
+                self, "The question" if self._decisions else "", "text kind options required public"
+            ),
             section(self, "Short name", "key", folded=True),
         ]
         if self._decisions:
             title = "The answers that teams have given"
-            sections.append(section(self, title, " ".join(self._decisions)))
+            sections.insert(0, section(self, title, " ".join(self._decisions)))
         return sections
 
     @property
@@ -68,8 +70,8 @@ class QuestionForm(forms.ModelForm):  # type: ignore[type-arg]
         """Return what was decided in the fields that `ask_about` added to the last page."""
         return AnswerHandling(
             replace_answers={old: new for old, new in self._replacements().items() if new},
-            discard_answers="discard_answers" in self.data,
-            publish_answers="publish_answers" in self.data,
+            discard_answers="discard" in self.data,
+            publish_answers="publish" in self.data,
         )
 
     def _replacements(self) -> dict[str, str]:
@@ -90,10 +92,10 @@ class QuestionForm(forms.ModelForm):  # type: ignore[type-arg]
             self._decide(f"new-{number}", self._replacement_field(label))
         if unfit:
             label = "Delete the answers that are not replaced"
-            self._decide("discard_answers", forms.BooleanField(label=label, required=False))
+            self._decide("discard", forms.BooleanField(label=label, required=False))
         if stake.private_count:
             label = "Publish the answers that were given in private"
-            self._decide("publish_answers", forms.BooleanField(label=label, required=False))
+            self._decide("publish", forms.BooleanField(label=label, required=False))
 
     def _replacement_field(self, label: str) -> forms.Field:
         options = self.settings["options"]

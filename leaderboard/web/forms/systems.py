@@ -97,7 +97,13 @@ class SystemForm(DetailsForm):
 
     @property
     def edit(self) -> SystemEdit:
-        changed = [name for name in self._questions if name in self.changed_data]
+        # A question that the page did not have yet is not sent, and must keep its answer.
+        changed = [
+            name
+            for name in self._questions
+            if name in self.changed_data
+            and not self.fields[name].widget.value_omitted_from_data(self.data, self.files, name)
+        ]
         return SystemEdit(
             details=self.details,
             answers={self._questions[name].key: self.cleaned_data[name] for name in changed},

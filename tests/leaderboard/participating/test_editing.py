@@ -3,10 +3,11 @@
 import pytest
 
 from leaderboard.models import Question, Submission, System
-from leaderboard.organizing import questions
+from leaderboard.organizing import outside_scores, questions
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import entries
-from tests.leaderboard.campaign import errors, hours, said, work
+from scoring.errors import InputError
+from tests.leaderboard.campaign import errors, file, hours, said, work
 
 
 @pytest.fixture
@@ -95,6 +96,15 @@ def test_a_team_has_a_primary_system_in_each_track_and_phase(c):
     assert official(c.old) == [small]
 
 
+def test_outside_scores_take_no_guess_among_the_primaries_of_a_team(c):
+    enter(c, "Tiny", "small")
+    ratings = file([f"Alpha Lab\t{number}\t1" for number in range(1, 121)])
+    with pytest.raises(InputError, match="Alpha Lab"):
+        outside_scores.upload(
+            c.users["olga"], c.test_set, ratings, label="H", higher_is_better=True
+        )
+
+
 def test_a_system_competes_in_the_track_that_it_has_in_the_phase(c):
     rival = enter(c, "Rival", "small", test_set="next")
     patch(c, c.new, track="small")
@@ -148,6 +158,14 @@ def test_a_bad_answer_or_track_undoes_the_whole_edit(c):
     assert stored("name", c.new, c.aurora) == ["Aurora", "Aurora"]
     assert patch(c, c.new, answers={"name": 0})["answers"] == {"name": 0}
     assert patch(c, c.aurora, answers={"name": None})["answers"] == {}
+
+
+def test_a_system_from_before_the_tracks_takes_no_track_away(campaign):
+    system = campaign.submit("ada", "Aurora").system
+    campaign.set(tracks=["open"])
+    later = enter(campaign, "Aurora")
+    patch(campaign, system, track="", everywhere=True, status=422)
+    assert stored("track", later) == ["open"]
 
 
 def test_a_system_without_entries_is_in_nobodys_way(c):

@@ -37,6 +37,8 @@ def test_a_required_answer_is_asked_for_until_it_is_given(campaign):
     assert asks() == [True] * 3
     answer(campaign, "ada", entry, size="0")
     assert asks() == [False] * 3
+    answer(campaign, "ada", entry)  # This form is older than the question, and erases nothing.
+    assert answers.of(entry.system) == {"size": 0}
     answer(campaign, "olga", baseline, size="1.5")
     assert answers.of(baseline.system) == {"size": 1.5}
 
@@ -90,7 +92,7 @@ def test_the_page_asks_what_is_to_become_of_the_answers(campaign):
     second = campaign.post("olga", path, **form)
     assert '<option value="Llama" selected>' in second.content.decode()
     assert answers.of(entry.system) == {"model": "Lama"}
-    assert "is saved" in said(campaign.post("olga", path, **form, publish_answers="on"))
+    assert "is saved" in said(campaign.post("olga", path, **form, publish="on"))
     assert answers.of(entry.system) == {"model": "Llama"}
 
     assert not said(campaign.post("olga", path, action="delete"))
