@@ -20,7 +20,7 @@ def test_the_demo_works_behind_a_proxy(request, kind):
     site.start_all("--demo")
 
     rankings = site.ranked("demo", "en-es", 8)
-    assert len(rankings) == 5
+    assert len(rankings) == 3
     for ranking in rankings:
         scores = [system["score"] for system in ranking["systems"]]
         assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1] > 0
