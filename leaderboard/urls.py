@@ -119,6 +119,7 @@ urlpatterns = [
         name="findings-overall",
     ),
     path("sources/<slug:task>.zip", downloads.sources, name="sources"),
+    path("samples/<slug:task>.zip", downloads.samples, name="samples"),
     path("submit/<slug:task>/", uploads.send, name="upload"),
     path("submit/<slug:task>/<id:pk>/", uploads.review, name="review-upload"),
     path("team/<slug:task>/", teams.own, name="team"),

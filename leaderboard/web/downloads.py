@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Iterable
 
 from django.http import FileResponse, Http404, HttpResponse
 from django.utils.http import content_disposition_header
@@ -9,7 +10,7 @@ from django.utils.http import content_disposition_header
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
 from leaderboard.organizing.bundles.export import writer
-from leaderboard.rules.access import Role
+from leaderboard.rules.access import PhaseRole, Role
 from scoring import formats
 
 
@@ -47,14 +48,32 @@ def sources_archive(role: Role, phase_slug: str, format: str) -> HttpResponse:
     if not test_sets:
         role.in_phase(meant).require_source()
         raise Http404
+    name = "-".join(filter(None, [role.task.slug, phase_slug, "sources.zip"]))
+    return _zip(name, (_named_source(test_set, format) for test_set in test_sets))
+
+
+def samples_archive(role: PhaseRole) -> HttpResponse:
+    """Return a zip of the phase's sample outputs, which can be submitted as it is."""
+    role.require_source()
+    samples = role.phase.test_sets.exclude(example="").values_list("slug", "example")
+    if not samples:
+        raise Http404
+    files = ((f"{slug}.txt", text.encode()) for slug, text in samples)
+    return _zip(f"{role.task.slug}-samples.zip", files)
+
+
+def _named_source(test_set: TestSet, format: str) -> tuple[str, bytes]:
+    offered = test_set.source_formats
+    its_format = format if format in offered else offered[0]
+    data, suffix = formats.write_source(versions.handed_out(test_set), its_format)
+    return test_set.slug + suffix, data
+
+
+def _zip(name: str, files: Iterable[tuple[str, bytes]]) -> HttpResponse:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for test_set in test_sets:
-            offered = test_set.source_formats
-            its_format = format if format in offered else offered[0]
-            data, suffix = formats.write_source(versions.handed_out(test_set), its_format)
-            archive.writestr(test_set.slug + suffix, data)
-    name = "-".join(filter(None, [role.task.slug, phase_slug, "sources.zip"]))
+        for path, data in files:
+            archive.writestr(path, data)
     return download(name, buffer.getvalue(), "application/zip")
 
 

@@ -8,8 +8,8 @@ from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.downloads import download, source_file, sources_archive
-from leaderboard.web.views.base import for_accounts, for_readers
+from leaderboard.web.downloads import download, samples_archive, source_file, sources_archive
+from leaderboard.web.views.base import for_accounts, for_readers, in_asked_phase
 from scoring import formats
 
 
@@ -23,6 +23,12 @@ def source(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
 @for_readers
 def sources(request: HttpRequest, role: Role) -> HttpResponse:
     return sources_archive(role, request.GET.get("phase", ""), request.GET.get("format", ""))
+
+
+@require_safe
+@for_readers
+def samples(request: HttpRequest, role: Role) -> HttpResponse:
+    return samples_archive(in_asked_phase(request, role))
 
 
 @require_safe

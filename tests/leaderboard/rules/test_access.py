@@ -92,6 +92,7 @@ PAGES = {
     "upload": SIGNED_IN,
     "review-upload": SIGNED_IN,  # It leads away from any upload but the visitor's own.
     "sources": source,
+    "samples": source,
     "submission": OWNER,
     "submission-file": OWNER,
     "submission-output": lambda phase: OWNER | data(phase),
