@@ -31,6 +31,7 @@ class Person:
 
     def __init__(self, browser, site, faults, **options):
         self.url = site.url
+        self.actions = 0  # Each click, each field filled in and each choice of files is one.
         self.page = browser.new_context(base_url=site.url, **options).new_page()
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.on("pageerror", lambda error: faults.append(str(error)))
@@ -52,6 +53,7 @@ class Person:
             main = self.page.locator("main")
             fold = main.locator("summary").get_by_text(name, exact=True)
             link.or_(button).or_(fold).last.click()
+            self.actions += 1
             self.page.wait_for_load_state()
         return self
 
@@ -59,6 +61,7 @@ class Person:
         for label, value in values.items():
             name = re.compile(rf"^\s*{re.escape(label)}:?(\s+optional)?\s*$")
             field = self.page.get_by_label(name).locator("visible=true")
+            self.actions += 1
             if isinstance(value, bool):
                 field.set_checked(value)
             elif isinstance(value, list):
