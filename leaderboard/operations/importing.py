@@ -10,14 +10,13 @@ from django.db import transaction
 
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Phase, Submission, Task, TestSet, Upload
+from leaderboard.models import Phase, Submission, Task, TestSet
 from leaderboard.models.validators import max_length_of
-from leaderboard.organizing import repeats, tasks, testsets
+from leaderboard.organizing import imported_baselines, repeats, tasks, testsets
 from leaderboard.organizing.bundles import importing as bundle_importing
 from leaderboard.organizing.bundles.files import at_path
 from leaderboard.organizing.bundles.report import ImportReport
-from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit, phase_names
+from leaderboard.rules import phase_names
 from scoring import formats
 from scoring.errors import InputError
 
@@ -27,17 +26,10 @@ class ImportedSystem:
     output: formats.SystemOutput
     description: str = ""
 
-    @property
-    def name(self) -> str:
-        """Return as much of the output's name as a submission holds."""
-        return str(self.output.name)[: max_length_of(Submission, "name")]
-
-
-@dataclass(frozen=True, kw_only=True)
-class _PreparedSystem(ImportedSystem):
-    """A system whose output has its warnings, with the file that is kept for it."""
-
-    upload: Upload
+    def as_submission(self) -> Submission:
+        """Return its unsaved entry, with as much of the output's name as that holds."""
+        name = str(self.output.name)[: max_length_of(Submission, "name")]
+        return Submission(name=name, description=self.description)
 
 
 def load(
@@ -57,13 +49,17 @@ def load(
     stored = _same_test_set(task, test_set, text, metrics, phase)
     if stored:
         handed_out, lang = versions.handed_out(stored), stored.target_lang
-        systems = [system for system in systems if _is_new(stored, system)]
     else:
         test_set.task = task
         with _naming_the_field("test set"):
             first_version = testsets.prepare(test_set, text, metrics)
         handed_out, lang = replace(text, references=[]), test_set.target_lang
-    prepared = [_prepare(system, handed_out, lang) for system in systems]
+    prepared = [
+        imported_baselines.prepare(system.as_submission(), system.output, handed_out, lang)
+        for system in systems
+    ]
+    if stored:
+        prepared = repeats.new_baselines(stored, prepared)
     with transaction.atomic():
         with _naming_the_field("task"):
             task = Task.objects.filter(slug=task.slug).first() or _new_task(task, phase)
@@ -74,7 +70,8 @@ def load(
             if phase:
                 test_set.phase = phase_names.named_or_only(task, phase)
             stored = testsets.store(None, test_set, first_version)
-        return stored, _enter_new(stored, prepared)
+        with _naming_the_field("system"):
+            return stored, imported_baselines.enter_new(None, stored, prepared)
 
 
 def load_bundle(path: Path, slug: str, *, dry_run: bool = False) -> ImportReport:
@@ -92,35 +89,6 @@ def _naming_the_field(subject: str) -> Iterator[None]:
         field, messages = next(iter(error.message_dict.items()))
         name = field.replace("_lang", " language")
         raise InputError(f"The {subject}'s {name}: {messages[0]}") from None
-
-
-def _prepare(system: ImportedSystem, handed_out: formats.TestSetText, lang: str) -> _PreparedSystem:
-    output = submitting.with_warnings(system.output, handed_out, lang)
-    # The file itself is not kept, as one in WMT XML may hold the references and every other system.
-    return _PreparedSystem(
-        output, system.description, upload=submitting.as_upload(system.name, output)
-    )
-
-
-def _enter_new(test_set: TestSet, systems: Sequence[_PreparedSystem]) -> list[Submission]:
-    team = teams.of_organizers(test_set.task)
-    entered = []
-    for system in systems:
-        if not _is_new(test_set, system):
-            continue
-        submission = Submission(
-            test_set=test_set, team=team, name=system.name, description=system.description
-        )
-        with _naming_the_field("system"):
-            submitting.enter(submission, system.upload, system.output)
-        entered.append(submission)
-    if entered:
-        audit.record(None, test_set, f"Imported {', '.join(map(str, entered))}.")
-    return entered
-
-
-def _is_new(test_set: TestSet, system: ImportedSystem) -> bool:
-    return repeats.is_new_baseline(test_set, system.name, system.output)
 
 
 def _same_test_set(

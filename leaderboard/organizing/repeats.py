@@ -1,8 +1,11 @@
 """An import that is run again: whether what it brings is what the task has already."""
 
+from collections.abc import Sequence
+
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
+from leaderboard.participating.submitting import NewEntry
 from scoring import formats
 from scoring.errors import InputError
 
@@ -28,13 +31,20 @@ def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricCho
     return [what for what, same in is_same.items() if not same]
 
 
-def is_new_baseline(test_set: TestSet, name: str, output: formats.SystemOutput) -> bool:
-    """Return whether no baseline has this name yet, and refuse if one has it with other text."""
+def new_baselines(test_set: TestSet, given: Sequence[NewEntry]) -> list[NewEntry]:
+    """Return those whose name no baseline has yet, and refuse if one has it with other text."""
     baselines = test_set.submissions.filter(team__of_organizers=True, withdrawn=False)
-    known = baselines.filter(name=name).first()
-    if known and known.output.segments != output.segments:
-        raise InputError(
-            f"{test_set.slug} already has a system “{name}” with other text. "
-            "Give this one another name, or withdraw that system on the site."
-        )
-    return known is None
+    namesakes = baselines.filter(name__in=[entry.submission.name for entry in given])
+    known = dict(namesakes.reverse().values_list("name", "output__segments"))
+    new = []
+    for entry in given:
+        name = entry.submission.name
+        if name not in known:
+            known[name] = entry.output.segments
+            new.append(entry)
+        elif known[name] != entry.output.segments:
+            raise InputError(
+                f"{test_set.slug} already has a system “{name}” with other text. "
+                "Give this one another name, or withdraw that system on the site."
+            )
+    return new

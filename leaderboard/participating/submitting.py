@@ -123,6 +123,7 @@ def accept(role: Role, new: Sequence[NewEntry], at: datetime) -> list[Receipt]:
         submission.chosen = submission.chosen and not submission.after_results
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
     if fresh:
+        _attach(fresh)
         _store(fresh)
         _log(role, [entry.submission for entry in fresh])
     return [
@@ -150,7 +151,7 @@ def repeated(team: Team, new: Sequence[NewEntry]) -> dict[TestSet, Submission]:
 
 def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
     """Store an organizers' entry whose output came in no file of its own, and have it scored."""
-    enter(submission, as_upload(submission.name, output), output)
+    enter_all([NewEntry(submission, as_upload(submission.name, output), output)])
     return submission
 
 
@@ -161,26 +162,33 @@ def as_upload(name: str, output: formats.SystemOutput) -> Upload:
 
 
 @transaction.atomic
-def enter(submission: Submission, upload: Upload, output: formats.SystemOutput) -> None:
-    """Store a submission that the rules have let in, and have it scored."""
-    _store([NewEntry(submission, upload, output)])
+def enter_all(new: Sequence[NewEntry]) -> None:
+    """Store entries that the rules have let in, each of its own system, and have them scored."""
+    for entry in new:
+        _attach([entry])
+    _store(new)
+
+
+def _attach(of_one_system: Sequence[NewEntry]) -> None:
+    """Check and digest what was typed for the entries, and then give them their system."""
+    first = of_one_system[0].submission
+    validate_fields(first, ["name", "description", "track"])
+    for entry in of_one_system:
+        entry.submission.digest = entry.digest
+    systems.attach(first)
+    for entry in of_one_system:
+        entry.submission.system, entry.submission.description = first.system, first.description
 
 
 def _store(new: Sequence[NewEntry]) -> None:
-    """Store the entries of one system, and have them scored, in a few statements for them all."""
+    """Store the entries, and have them scored, in a few statements for them all."""
     submissions = [entry.submission for entry in new]
-    first = submissions[0]
-    validate_fields(first, ["name", "description", "track"])
     for entry in new:
         entry.upload.task = entry.test_set.task
         entry.submission.upload = entry.upload
-        entry.submission.digest = entry.digest
         entry.submission.warnings = entry.output.warnings
         if entry.submission.chosen:
             entries.forget_choice(entry.submission)
-    systems.attach(first)
-    for submission in submissions:
-        submission.system, submission.description = first.system, first.description
     uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
     Upload.objects.bulk_create(uploads.values())
     Submission.objects.bulk_create(submissions)

@@ -7,16 +7,15 @@ from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.new_versions import PreparedVersion
-from leaderboard.models import BulkDraft, Submission, Task, TestSet, Upload, User
-from leaderboard.organizing import testsets
+from leaderboard.models import BulkDraft, Submission, Task, TestSet, User
+from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bulk_drafts import editing, phase_offer
 from leaderboard.organizing.bulk_drafts.checking import CheckedRow, SetupReview
-from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit
+from leaderboard.participating.submitting import NewEntry
 from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Method
-from scoring.wording import counted, listed
+from scoring.wording import counted
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class _PreparedRow:
     phase_key: str
     test_set: TestSet
     first_version: PreparedVersion
-    baselines: list[tuple[formats.SystemOutput, Upload]]
+    baselines: list[NewEntry]
 
 
 def confirm(user: User, review: SetupReview, common: CommonSettings) -> list[TestSet]:
@@ -61,7 +60,7 @@ def confirm(user: User, review: SetupReview, common: CommonSettings) -> list[Tes
         for one in prepared:
             one.test_set.phase = phases[one.phase_key]
             testsets.store(user, one.test_set, one.first_version)
-            _enter_baselines(user, one)
+            imported_baselines.enter_new(user, one.test_set, one.baselines)
     return [one.test_set for one in prepared]
 
 
@@ -76,20 +75,8 @@ def _prepare(
         text = formats.drop_blank_segments(text)
     first_version = testsets.prepare(test_set, text, metrics)
     handed_out = replace(text, references=[])
-    outputs = [submitting.with_warnings(one, handed_out, lang) for one in checked.baselines]
-    # The files themselves are not kept, as one in WMT XML may hold the references too.
-    baselines = [(output, submitting.as_upload(str(output.name), output)) for output in outputs]
+    baselines = [
+        imported_baselines.prepare(Submission(name=str(output.name)), output, handed_out, lang)
+        for output in checked.baselines
+    ]
     return _PreparedRow(checked.row.phase, test_set, first_version, baselines)
-
-
-def _enter_baselines(user: User, prepared: _PreparedRow) -> None:
-    if not prepared.baselines:
-        return
-    test_set = prepared.test_set
-    team = teams.of_organizers(test_set.task)
-    names = []
-    for output, upload in prepared.baselines:
-        entry = Submission(test_set=test_set, team=team, name=str(output.name), submitted_by=user)
-        submitting.enter(entry, upload, output)
-        names.append(f"“{entry.name}”")
-    audit.record(user, test_set, f"Added {counted(len(names), 'baseline')}: {listed(names)}.")

@@ -116,7 +116,9 @@ def _store(
     user: User | None, placed: Sequence[tuple[PreparedTestSet, Phase]], faults: Faults
 ) -> None:
     """Store the test sets. Only a change to the task since they were prepared can be at fault."""
-    for test_set, phase in placed:
+    # Those that are there already go first. A new one takes the overall job's row, which a worker
+    # takes only after the row of an old one's ranking.
+    for test_set, phase in sorted(placed, key=lambda one: one[0].first_version is not None):
         with faults.at(test_set.listed.place):
             storing.store(user, test_set, phase)
     faults.refuse_if_any()

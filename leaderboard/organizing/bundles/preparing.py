@@ -7,15 +7,15 @@ from django.conf import settings
 from leaderboard.evaluation import new_versions, versions
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Task, TestSet, Upload
-from leaderboard.organizing import repeats, testsets
+from leaderboard.models import Submission, Task, TestSet
+from leaderboard.organizing import imported_baselines, repeats, testsets
 from leaderboard.organizing.bundles import listed_scores
 from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, ListedTestSet
 from leaderboard.organizing.bundles.texts import TextReader
-from leaderboard.participating import submitting
+from leaderboard.participating.submitting import NewEntry
 from leaderboard.rules import offered_metrics
 from scoring import formats, wording
 from scoring.errors import InputError
@@ -25,19 +25,12 @@ from scoring.metrics import get_metric
 
 
 @dataclass(frozen=True)
-class PreparedBaseline:
-    listed: ListedBaseline
-    output: formats.SystemOutput
-    upload: Upload
-
-
-@dataclass(frozen=True)
 class PreparedTestSet:
     """A new test set with its first version, or else the stored one that the bundle repeats."""
 
     listed: ListedTestSet
     test_set: TestSet
-    baselines: list[PreparedBaseline]
+    baselines: list[NewEntry]
     first_version: new_versions.PreparedVersion | None = None
     public_part: list[bool] | None = None
     outside_scores: list[BaselineScores] = field(default_factory=list)
@@ -114,19 +107,17 @@ def _baselines(
     stored: TestSet | None,
     files: BundleFiles,
     faults: Faults,
-) -> list[PreparedBaseline]:
+) -> list[NewEntry]:
     """Return the baselines that the test set does not have yet."""
-    prepared = []
+    prepared, lang = [], listed.details.get("target_lang", "")
     for baseline in filter(lambda one: one.file, listed.baselines):
         with faults.at(baseline.place):
             output = _output_of(baseline, files.get(baseline.file), handed_out)
-            if stored and not repeats.is_new_baseline(stored, baseline.name, output):
-                continue
-            lang = listed.details.get("target_lang", "")
-            output = submitting.with_warnings(output, handed_out, lang)
-            # The file itself is not kept, as one in WMT XML may hold the references too.
-            upload = submitting.as_upload(baseline.name, output)
-            prepared.append(PreparedBaseline(baseline, output, upload))
+            entry = Submission(
+                name=baseline.name, description=baseline.description, track=baseline.track
+            )
+            one = imported_baselines.prepare(entry, output, handed_out, lang)
+            prepared += repeats.new_baselines(stored, [one]) if stored else [one]
     return prepared
 
 

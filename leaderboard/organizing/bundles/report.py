@@ -28,7 +28,7 @@ class ImportedTestSet:
         version = first.version if first else prepared.test_set.version
         warnings = list(version.warnings) if first else []
         warnings += [
-            f"{one.listed.name}: {text}" for one in baselines for text in one.output.warnings
+            f"{one.submission.name}: {text}" for one in baselines for text in one.output.warnings
         ]
         return cls(
             slug=prepared.test_set.slug,
@@ -37,7 +37,7 @@ class ImportedTestSet:
             segments=prepared.test_set.segment_count,
             references=version.reference_count,
             metrics=[measure.label for measure in version.measures],
-            new_baselines=[baseline.listed.name for baseline in baselines],
+            new_baselines=[baseline.submission.name for baseline in baselines],
             participants_get=exposure.in_words(phase, version.reference_count > 0),
             warnings=warnings,
         )

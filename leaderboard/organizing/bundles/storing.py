@@ -5,11 +5,10 @@ from dataclasses import asdict
 from leaderboard.evaluation import rankings
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import OutsideScores, Phase, Submission, TestSet, User
-from leaderboard.organizing import repeats, testsets
+from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
-from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit, splits
+from leaderboard.rules import splits
 
 
 def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
@@ -20,34 +19,9 @@ def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
         if prepared.public_part:
             splits.arrange(test_set.split, phase.public_percent, prepared.public_part)
         testsets.store(user, test_set, prepared.first_version)
-    entered = _enter_baselines(user, prepared)
+    entered = imported_baselines.enter_new(user, test_set, prepared.baselines)
     for scores in prepared.outside_scores:
         _store_outside_scores(test_set, scores, entered)
-
-
-def _enter_baselines(user: User | None, prepared: PreparedTestSet) -> list[Submission]:
-    if not prepared.baselines:
-        return []
-    test_set = prepared.test_set
-    team = teams.of_organizers(test_set.task)
-    entered = []
-    for baseline in prepared.baselines:
-        listed, output = baseline.listed, baseline.output
-        # Another import may have entered it since it was prepared.
-        if prepared.first_version or repeats.is_new_baseline(test_set, listed.name, output):
-            entry = Submission(
-                test_set=test_set,
-                team=team,
-                submitted_by=user,
-                name=listed.name,
-                description=listed.description,
-                track=listed.track,
-            )
-            submitting.enter(entry, baseline.upload, output)
-            entered.append(entry)
-    if entered:
-        audit.record(user, test_set, f"Imported {', '.join(map(str, entered))}.")
-    return entered
 
 
 def _store_outside_scores(

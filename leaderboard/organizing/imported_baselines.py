@@ -1,0 +1,35 @@
+"""Baselines that come with a test set's files: in a bundle, a bulk draft or `deadheat import`."""
+
+from collections.abc import Sequence
+
+from leaderboard.models import Submission, TestSet, User
+from leaderboard.organizing import repeats
+from leaderboard.participating import submitting, teams
+from leaderboard.participating.submitting import NewEntry
+from leaderboard.rules import audit
+from scoring import formats
+
+
+def prepare(
+    entry: Submission, output: formats.SystemOutput, handed_out: formats.TestSetText, lang: str
+) -> NewEntry:
+    """Return the unsaved entry with its output's warnings. Call it in no transaction."""
+    output = submitting.with_warnings(output, handed_out, lang)
+    # The file itself is not kept, as one in WMT XML may hold the references and other systems.
+    return NewEntry(entry, submitting.as_upload(entry.name, output), output)
+
+
+def enter_new(
+    user: User | None, test_set: TestSet, prepared: Sequence[NewEntry]
+) -> list[Submission]:
+    """Enter and return those that the test set lacks. Call it in a transaction."""
+    new = repeats.new_baselines(test_set, prepared)
+    if not new:
+        return []
+    team = teams.of_organizers(test_set.task)
+    entered = [one.submission for one in new]
+    for entry in entered:
+        entry.test_set, entry.team, entry.submitted_by = test_set, team, user
+    submitting.enter_all(new)
+    audit.record(user, test_set, f"Imported {', '.join(map(str, entered))}.")
+    return entered
