@@ -68,7 +68,8 @@ class _ExportWriter:
         role, archive = self._role, self._archive
         stem = self._stems.take(path_step(test_set.slug))
         submissions = list(role.submissions(test_set).defer("warnings"))
-        entries = self._entry_names.of_test_set(status.standings(role, test_set, submissions))
+        standings = status.standings(role, test_set, submissions)
+        entries = self._entry_names.of_test_set(test_set, standings)
         files = texts.write_text(archive, test_set, stem)
         paths = outputs.write_outputs(archive, entries, stem)
         ranked = {one.entry.pk: paths[one.entry.pk] for one in entries if one.baseline_name}

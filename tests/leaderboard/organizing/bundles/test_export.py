@@ -85,7 +85,7 @@ def test_an_export_is_laid_out_as_wmts_repositories(entered):
 
 def test_importing_an_export_gives_the_same_scores_on_both_parts(entered):
     olga = entered.users["olga"]
-    entered.set(board="part", tracks=["open"], anonymity="all")
+    entered.set(board="part", tracks=["open"], anonymity="all", primary_in_each_track=False)
     again = entered.submit("ada", "Aurora", 0.4, seed=5, track="open", description="Second try")
     ratings = [
         f"{one.pk}\t{n}\t{n * one.pk % 7 / 3}"
@@ -125,7 +125,7 @@ def test_importing_an_export_gives_the_same_scores_on_both_parts(entered):
 
 def test_the_overall_table_is_exported_and_comes_back(entered):
     entered.add_test_set("other")
-    for user, system in (("ada", "Aurora"), ("bob", "Borealis")):
+    for user, system in (("ada", "Aurora"), ("bob", "Borealis"), ("bob", "Borealis XL")):
         entered.submit(user, system, 0.3, len(system), test_set="other")
     work()
     import_again(entered)
@@ -133,8 +133,24 @@ def test_the_overall_table_is_exported_and_comes_back(entered):
     before, after = ([one["score"] for one in reply["rankings"][0]["systems"]] for reply in replies)
     assert len(before) == 2
     assert after == before
+    assert {one["name"] for one in replies[1]["rankings"][0]["systems"]} == {
+        "Aurora (Alpha Lab)",
+        "Primary (Beta Works)",
+    }
     rows = rows_of(files_of(export(entered))["overall/main.csv"])
     assert [float(row["score"]) for row in rows[:2]] == pytest.approx(before)
+
+
+def test_a_system_that_is_primary_in_two_tracks_comes_back_as_two_rows(campaign):
+    campaign.set(tracks=["open", "small"])
+    campaign.add_test_set("other")
+    for test_set, tracks in (("en-de", ["open", "small"]), ("other", ["small", "open"])):
+        for track in tracks:
+            campaign.submit("ada", "Aurora", seed=len(track), track=track, test_set=test_set)
+    copy = tomllib.loads(files_of(export(campaign))["task.toml"])
+    for test_set in copy["test_sets"]:
+        tracks = {name: one["track"] for name, one in test_set["baselines"].items()}
+        assert tracks == {"Aurora (Alpha Lab)": "open", "Aurora (Alpha Lab, small)": "small"}
 
 
 @pytest.mark.parametrize(
