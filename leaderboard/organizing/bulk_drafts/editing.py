@@ -13,6 +13,7 @@ from leaderboard.models.validators import max_length_of
 from leaderboard.organizing.bulk_drafts import table
 from leaderboard.organizing.bulk_drafts.amendments import Amendments, Cells, FileMove
 from leaderboard.organizing.bulk_drafts.table import SetupRow, SetupTable
+from leaderboard.organizing.bundles.files import is_manifest
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.grouping import Direction, FileUse, read_clues
@@ -44,12 +45,13 @@ class TableEdits:
         return bool(self.direction or self.moves or self.added)
 
 
-def start(task: Task, uploaded: Sequence[formats.File], files: Sequence[formats.File]) -> BulkDraft:
-    """Keep the `files` that were unpacked from an upload, until the organizer confirms."""
+def start(task: Task, uploaded: Sequence[formats.File]) -> BulkDraft:
+    """Unpack an upload, and keep its files until the organizer confirms."""
     name = listed([file.name for file in uploaded], most=3)
     draft = BulkDraft(task=task, name=name[: max_length_of(BulkDraft, "name")])
-    contents = {file.name: _content(file) for file in files}
-    _require_room(task, {path: len(data) for path, data in contents.items()}, Amendments())
+    contents = {file.name: _content(file) for file in formats.unpack_all(uploaded, settings.LIMITS)}
+    if not any(map(is_manifest, contents)):  # A bundle has limits of its own.
+        require_room(task, {path: len(data) for path, data in contents.items()}, Amendments())
     with transaction.atomic():
         draft.save()
         _store_files(draft, contents)
@@ -79,10 +81,14 @@ def save(draft: BulkDraft, amendments: Amendments) -> None:
         raise InputError(GONE)
 
 
+def sizes_of(draft: BulkDraft) -> dict[str, int]:
+    return dict(draft.files.values_list("path", Length("content")))
+
+
 def _regroup(
     draft: BulkDraft, shown: SetupTable, edits: TableEdits, amendments: Amendments
 ) -> None:
-    sizes = dict(draft.files.values_list("path", Length("content")))
+    sizes = sizes_of(draft)
     amendments.direction = edits.direction or amendments.direction
     for path in sizes:
         if table.key_of(path) in edits.moves:
@@ -94,7 +100,7 @@ def _regroup(
             contents[path] = _content(file)
             sizes[path] = len(contents[path])
         _require_size(sizes)
-    _require_room(draft.task, sizes, amendments)
+    require_room(draft.task, sizes, amendments)
     with transaction.atomic():
         save(draft, amendments)
         draft.files.filter(path__in=contents).delete()
@@ -119,7 +125,8 @@ def _path_in_row(name: str, row: SetupRow, amendments: Amendments) -> str:
     return path
 
 
-def _require_room(task: Task, sizes: Mapping[str, int], amendments: Amendments) -> None:
+def require_room(task: Task, sizes: Mapping[str, int], amendments: Amendments) -> None:
+    """Refuse files that are too many or too large, or that make too many test sets."""
     _require_size(sizes)
     count = len(table.arrange(task, list(sizes), amendments).rows)
     if count > MOST_TEST_SETS:
@@ -145,5 +152,5 @@ def _content(file: formats.File) -> bytes:
 
 
 def _store_files(draft: BulkDraft, contents: Mapping[str, bytes]) -> None:
-    for path, content in contents.items():
-        BulkDraftFile.objects.create(draft=draft, path=path, content=content)
+    rows = [BulkDraftFile(draft=draft, path=path, content=data) for path, data in contents.items()]
+    BulkDraftFile.objects.bulk_create(rows, batch_size=20)

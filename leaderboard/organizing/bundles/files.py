@@ -5,8 +5,10 @@ import posixpath
 import re
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Self
 
 from django.conf import settings
 
@@ -69,11 +71,14 @@ class FolderFiles(BundleFiles):
 
 
 class ArchiveFiles(BundleFiles):
-    """The files of a zip or a tar archive, which may have one folder around all of them."""
+    """The files that an upload has unpacked to. There may be one folder around all of them."""
 
-    def __init__(self, archive: formats.File) -> None:
-        super().__init__(archive.name)
-        members = formats.unpack_all([archive], settings.LIMITS)
+    @classmethod
+    def of(cls, archive: formats.File) -> Self:
+        return cls(archive.name, formats.unpack_all([archive], settings.LIMITS))
+
+    def __init__(self, name: str, members: Sequence[formats.File]) -> None:
+        super().__init__(name)
         manifests = [file.name for file in members if is_manifest(file.name)]
         if not manifests:
             raise _no_manifest(self.name)
@@ -104,7 +109,7 @@ def at_path(path: Path) -> BundleFiles:
         return FolderFiles(path)
     if path.name == MANIFEST:
         return FolderFiles(path.parent)
-    return ArchiveFiles(formats.File.from_path(path))
+    return ArchiveFiles.of(formats.File.from_path(path))
 
 
 def _inside(written: str) -> str:

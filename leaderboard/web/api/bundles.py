@@ -54,7 +54,7 @@ def import_task(
 ) -> ImportReport:
     """For those who may create tasks. Makes one from a bundle, as a zip or tar.gz file."""
     user = access.require_creator(request.user)
-    bundle = ArchiveFiles(uploads.in_place(file))
+    bundle = ArchiveFiles.of(uploads.in_place(file))
     return importing.as_new_task(user, bundle, body.slug, dry_run=body.dry_run)
 
 
@@ -64,7 +64,7 @@ def import_bundle(
 ) -> ImportReport:
     """For organizers. Adds what a bundle has and the task lacks. A refusal names every fault."""
     role = access.organizer(request.user, task)
-    bundle = ArchiveFiles(uploads.in_place(file))
+    bundle = ArchiveFiles.of(uploads.in_place(file))
     return importing.into(role.user, bundle, role.task, dry_run=body.dry_run)
 
 

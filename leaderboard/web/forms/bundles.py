@@ -15,7 +15,7 @@ class BundleForm(forms.Form):
     )
 
     def bundle(self) -> ArchiveFiles:
-        return ArchiveFiles(uploads.in_place(self.cleaned_data["file"]))
+        return ArchiveFiles.of(uploads.in_place(self.cleaned_data["file"]))
 
 
 class NewTaskBundleForm(BundleForm):

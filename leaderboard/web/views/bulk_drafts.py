@@ -1,13 +1,12 @@
 """Uploading many test sets at once: their files, and the table that the organizer confirms."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.models import BulkDraft
-from leaderboard.organizing.bulk_drafts import checking, confirming, editing, table
-from leaderboard.organizing.bundles.files import MANIFEST, is_manifest
+from leaderboard.organizing.bulk_drafts import as_bundle, checking, confirming, editing, table
+from leaderboard.organizing.bundles.faults import BundleError
 from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms import phase_choice
@@ -15,14 +14,9 @@ from leaderboard.web.forms.bulk_settings import CommonSettingsForm, ManyFilesFor
 from leaderboard.web.forms.bulk_table import SetupTableForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.presenters import bulk_draft_page
+from leaderboard.web.views import bundles
 from leaderboard.web.views.base import for_organizers, posted, render_page
-from scoring import formats
 from scoring.errors import InputError
-
-_IS_A_BUNDLE = (
-    f"Those files have a {MANIFEST}, so they are a bundle, and nothing was saved yet. Import the "
-    f"bundle here. To have the files grouped by their names instead, leave the {MANIFEST} out."
-)
 
 
 @for_organizers
@@ -31,11 +25,7 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
     if form.is_valid():
         with refusals(form, "uploads"):
             uploaded = list(map(uploads.in_place, form.cleaned_data["uploads"]))
-            files = formats.unpack_all(uploaded, settings.LIMITS)
-            if any(is_manifest(file.name) for file in files):
-                messages.warning(request, _IS_A_BUNDLE)
-                return redirect("bundle", role.task.slug)
-            return redirect(editing.start(role.task, uploaded, files))
+            return redirect(editing.start(role.task, uploaded))
     return render_page(request, role, "manage/new_bulk_draft.html", form=form)
 
 
@@ -46,6 +36,8 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     if posted(request, "discard"):
         draft.delete()
         return redirect("manage", role.task.slug)
+    if as_bundle.is_bundle(draft):
+        return _confirm_bundle(request, role, draft)
     if request.method == "POST" and (next_page := _save(request, draft)):
         return next_page
     review = checking.review(draft, with_baselines=wants_baselines(draft))
@@ -66,6 +58,24 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         form=form,
         consequence=phase_choice.consequence(role.phase_named("")),
     )
+
+
+def _confirm_bundle(request: HttpRequest, role: Role, draft: BulkDraft) -> HttpResponse:
+    """Show what an import of the files would do, and do it when asked."""
+    if posted(request, "group"):
+        try:
+            as_bundle.drop_manifest(draft)
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect(draft)
+    template = "manage/bulk_draft_bundle.html"
+    try:
+        report = as_bundle.load(role.user, draft, dry_run=not posted(request, "import"))
+    except BundleError as error:
+        return render_page(request, role, template, draft=draft, refusal=error)
+    if report.dry_run:
+        return render_page(request, role, template, draft=draft, report=report)
+    return bundles.after_import(request, report)
 
 
 def _save(request: HttpRequest, draft: BulkDraft) -> HttpResponse | None:

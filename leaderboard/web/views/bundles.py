@@ -64,19 +64,19 @@ def _import_page(
                 context["refusal"] = error
             else:
                 if not only_check:
-                    _tell(request, report)
-                    return redirect("manage", report.task)
+                    return after_import(request, report)
     if only_check and request.headers.get("HX-Request"):
         # htmx puts this into the page that is already there, which keeps the chosen file.
         return render(request, "bundles/outcome.html", {"form_errors": form.errors, **context})
     return render(request, template, {"form": form, **context})
 
 
-def _tell(request: HttpRequest, report: ImportReport) -> None:
-    """Have the next page say what was done. Warnings about text are kept with that text."""
+def after_import(request: HttpRequest, report: ImportReport) -> HttpResponse:
+    """Lead to the task, and say what was done. Warnings about text are kept with that text."""
     messages.success(request, " ".join([report.summary, *report.changes]))
     for warning in report.warnings:
         messages.warning(request, warning)
     if count := sum(len(test_set.warnings) for test_set in report.test_sets):
         advice = "The pages of the test sets and of their entries show them."
         messages.warning(request, f"The text has {counted(count, 'warning')}. {advice}")
+    return redirect("manage", report.task)

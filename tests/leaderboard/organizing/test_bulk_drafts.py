@@ -278,7 +278,25 @@ def test_too_many_loose_files_are_told_to_come_as_an_archive(campaign):
     assert refused.status_code == 400 and "zip" in refused.text
 
 
-def test_a_bundle_is_sent_on_to_its_own_page(drop):
-    review = drop(pairs("mine/en-de") | {"mine/task.toml": ['title = "Mine"']})
-    assert review.path == "/manage/new/bundle/" and "they are a bundle" in said(review.page)
-    assert not BulkDraft.objects.exists()
+TOML = ["[[test_sets]]", 'slug = "listed"', 'target_lang = "de"', 'source = "en-de/source.txt"']
+
+
+def test_a_bundle_is_shown_and_then_imported_without_a_new_upload(campaign, drop):
+    review = drop(pairs("mine/en-de") | {"mine/task.toml": TOML})
+    assert "The bundle would add 1 test set" in review.page.text and not made()
+    assert "Added 1 test set" in said(campaign.post("olga", review.path, action="import"))
+    assert list(made()) == ["listed"] and not BulkDraftFile.objects.exists()
+
+
+def test_the_files_of_a_bad_bundle_can_be_grouped_by_their_names(campaign, drop, monkeypatch):
+    review = drop(pairs("en-fr") | {"task.toml": TOML})
+    assert (
+        "has no file “en-de/source.txt”" in campaign.post("olga", review.path, action="import").text
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(editing, "MOST_FILES", 1)
+        assert "These are 2 files" in said(campaign.post("olga", review.path, action="group"))
+    assert BulkDraftFile.objects.count() == 3
+    review.page = campaign.post("olga", review.path, action="group")
+    review.send("create")
+    assert list(made()) == ["en-fr"]

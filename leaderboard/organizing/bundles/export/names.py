@@ -92,7 +92,8 @@ def _row_names(phase: Phase) -> dict[int, str]:
     for test_set in phase.test_sets.all():
         for entry in entries.official(test_set):
             rows[overall.contender_of(entry)][test_set.pk] = entry
-    taken, names = DistinctNames(), {}
+    taken = DistinctNames()
+    names: dict[int, str] = {}
     for row_id in sorted(rows, key=lambda row_id: overall.baseline_name(row_id) is None):
         own = list(rows[row_id].values())
         first = own[0]

@@ -45,7 +45,7 @@ def in_folder(folder, toml):
 
 
 def load_zip(data, slug="new", user=None, **options):
-    bundle = ArchiveFiles(formats.File.from_bytes("bundle.zip", data))
+    bundle = ArchiveFiles.of(formats.File.from_bytes("bundle.zip", data))
     return importing.load(user, bundle, slug, **options)
 
 

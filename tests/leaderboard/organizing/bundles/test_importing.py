@@ -97,6 +97,22 @@ def test_the_example_on_the_page_can_be_imported():
     assert report.test_sets[0].new_baselines == ["Copy"]
 
 
+def test_a_bundle_with_one_phase_for_practice_is_open_at_once(client):
+    toml = """
+    title = "Example 2027"
+    metrics = ["chrf++", "bleu"]
+    phases = [{ slug = "dev", official = false }]
+    """
+    load(toml + listed_test_set(more=f'phase = "dev"\n{GOOD}'))
+    work()
+    rankings = client.get("/api/v1/tasks/new/test-sets/en-de/ranking").json()["rankings"]
+    assert [(one["metric"], one["systems"][0]["name"]) for one in rankings] == [
+        ("chrf++", "Good"),
+        ("bleu", "Good"),
+    ]
+    assert list(Task.objects.values_list("phases__slug", "phases__official")) == [("dev", False)]
+
+
 def test_a_dry_run_tells_what_would_come_out_and_saves_nothing():
     report = load(WHOLE, dry_run=True)
     assert (
