@@ -1,4 +1,4 @@
-"""A cache, within one process, of the values that were used most recently."""
+"""Caches, within one process, of the values that were used most recently."""
 
 import threading
 from collections import OrderedDict
@@ -34,3 +34,30 @@ class LruCache(Generic[T]):
             if slot.value is None:
                 slot.value = make()
             return slot.value
+
+
+class SizedCache(Generic[T]):
+    """Keeps values of any size, up to a limit on all of them together."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._total = 0
+        self._sized: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> T | None:
+        with self._lock:
+            if key not in self._sized:
+                return None
+            self._sized.move_to_end(key)
+            return self._sized[key][0]
+
+    def put(self, key: Hashable, value: T, size: int) -> None:
+        """Keep the value in the place of the key's earlier one, and drop those used longest ago."""
+        with self._lock:
+            _, earlier_size = self._sized.pop(key, (None, 0))
+            self._sized[key] = value, size
+            self._total += size - earlier_size
+            while self._total > self._limit:
+                _, (_, dropped_size) = self._sized.popitem(last=False)
+                self._total -= dropped_size

@@ -1,12 +1,11 @@
 """The ranking job, which stores a row for each version, part, metric and filter of a test set."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
-from typing import NamedTuple
+from dataclasses import asdict
 
 from leaderboard.evaluation import kinds, missing_scores, screening
-from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
-from leaderboard.evaluation.kinds.base import StatisticsById
+from leaderboard.evaluation.board_ranking import fingerprint
+from leaderboard.evaluation.filter_ranker import Contestant, FilterRanker
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
@@ -22,15 +21,6 @@ from leaderboard.models import (
 )
 from leaderboard.rules import access, entries, splits
 from scoring.errors import InputError
-from scoring.inference import Entry
-
-
-class Contestant(NamedTuple):
-    """All that a ranking takes from an entry, besides its statistics."""
-
-    id: int
-    sort_name: str
-    primary: bool
 
 
 def request(test_set: TestSet) -> None:
@@ -38,7 +28,8 @@ def request(test_set: TestSet) -> None:
 
 
 def request_all(scope: Task | Phase) -> None:
-    queue.request_many(Job.Kind.RANK, list(scope.test_sets.values_list("pk", flat=True)))
+    ids = list(scope.test_sets.values_list("pk", flat=True))
+    queue.request_many(Job.Kind.RANK, ids, places={pk: place for place, pk in enumerate(ids)})
 
 
 def rebuild(test_set_id: int, progress: Progress) -> Store:
@@ -92,7 +83,7 @@ def _changed_rows(scored_part: ScoredPart, rankable: list[Submission]) -> Iterat
     fields = _contestants_by_filter(scored_part.version.test_set, rankable, had_derived)
     for measure in kinds.ranked(scored_part.version):
         try:
-            yield from _changed_rows_of_measure(scored_part, measure, fields, stored)
+            yield from _changed_rows_of_measure(scored_part, measure, rankable, fields, stored)
         except InputError:
             # A plug-in that is gone keeps its last ranking, and its scoring jobs say why.
             if not kinds.kind_of(measure).may_be_uninstalled():
@@ -126,16 +117,17 @@ def _sort_name(task: Task, entry: Submission) -> str:
 def _changed_rows_of_measure(
     scored_part: ScoredPart,
     measure: Measure,
+    rankable: Sequence[Submission],
     fields: Mapping[str, list[Contestant]],
     stored: Mapping[tuple[str, str], str],
 ) -> Iterator[TestSetRanking]:
     version = scored_part.version
     method = asdict(version.test_set.method)
-    statistics = kinds.kind_of(measure).statistics(scored_part)
+    ranker = FilterRanker(scored_part, measure, rankable)
     # Filters that admit the same entries have the same fingerprint, and share one ranking.
     built: dict[str, TestSetRanking] = {}
     for filter_key, contestants in fields.items():
-        scored = [contestant for contestant in contestants if contestant.id in statistics]
+        scored = [contestant for contestant in contestants if contestant.id in ranker.statistics]
         digest = fingerprint(scored, method, scored_part.key)
         if stored.get((measure.name, filter_key)) == digest:
             continue
@@ -149,20 +141,6 @@ def _changed_rows_of_measure(
         if twin := built.get(digest):
             row.summary, row.pairs = twin.summary, twin.pairs
         else:
-            _rank(scored_part, measure, scored, statistics).write_to(row)
+            ranker.rank(scored).write_to(row)
             built[digest] = row
         yield row
-
-
-def _rank(
-    scored_part: ScoredPart,
-    measure: Measure,
-    contestants: Sequence[Contestant],
-    statistics: StatisticsById,
-) -> BoardRanking:
-    if scored_part.size == 0:
-        contestants = []
-    systems = [Entry(str(one.id), one.sort_name, statistics[one.id]) for one in contestants]
-    method = scored_part.version.test_set.method
-    ranking = kinds.kind_of(measure).rank(scored_part, systems, method)
-    return replace(ranking, is_primary={str(one.id): one.primary for one in contestants})

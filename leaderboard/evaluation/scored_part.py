@@ -41,11 +41,13 @@ class ScoredPart:
         """Return whether each of the version's scored segments lies in this part."""
         if self.part == Part.ALL:
             return np.ones(self.version.scored_count, bool)
-        split = Split.objects.get(pk=self.split_id)
+        test_set = self.version.test_set
+        is_current = self.split_id == test_set.split_id
+        split = test_set.split if is_current else Split.objects.get(pk=self.split_id)
         public = splits.public_segments(split, self.public_percent)[self._scored_positions]
         return public if self.part == Part.PUBLIC else ~public
 
-    @property
+    @cached_property
     def size(self) -> int:
         return int(self.mask.sum())
 
@@ -54,9 +56,9 @@ class ScoredPart:
         """Return where each segment of this part stands in the source, counted from 0."""
         return self._scored_positions[self.mask]
 
-    @cached_property
+    @property
     def _scored_positions(self) -> NDArray[np.intp]:
-        return np.array(self.version.scored_numbers(), np.intp) - 1
+        return versions.scored_positions(self.version)
 
     @cached_property
     def documents(self) -> list[str] | None:

@@ -1,79 +1,95 @@
 """Lining up test sets that have the same sources, so that one draw resamples them together."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
-from scoring import inference
-from scoring.inference.draws import key_of
-from scoring.metrics import Metric
+from scoring.inference import draws
 
 Positions = NDArray[np.intp]  # of segments in the source, from 0 and in order
 
 
 @dataclass(frozen=True)
-class ScoredRows:
-    """One test set's statistics for each contender, with a row for each of `positions`."""
+class CountedSegments:
+    """The segments of one test set that count."""
 
     test_set: TestSet
-    metric: Metric
     positions: Positions
-    tables: Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
-class SourceDraw:
-    """The segments of a source that are resampled together, with their document ids."""
+class SharedDraw:
+    """The segments that a test set is resampled on. Test sets with equal keys share the draw."""
 
     key: str
     positions: Positions
     documents: list[str] | None
 
-
-def line_up(
-    shares: Sequence[ScoredRows], names: Mapping[str, str]
-) -> list[inference.ScoredTestSet]:
-    """Return the test sets as the library takes them. Those with equal keys share a draw."""
-    lined_up = []
-    for share, draw in zip(shares, draws(shares), strict=True):
-        systems = [
-            inference.Entry(one, names[one], _padded(table, share.positions, draw.positions))
-            for one, table in share.tables.items()
-        ]
-        lined_up.append(inference.ScoredTestSet(share.metric, systems, draw.key, draw.documents))
-    return lined_up
+    def padded(self, table: NDArray[Any], own: Positions) -> NDArray[Any]:
+        """Add a row of zeros, which counts for nothing, for each drawn segment not in `own`."""
+        if len(own) == len(self.positions):
+            return table
+        padded = np.zeros((len(self.positions), table.shape[1]), table.dtype)
+        padded[np.searchsorted(self.positions, own)] = table
+        return padded
 
 
-def draws(shares: Sequence[ScoredRows]) -> Iterator[SourceDraw]:
-    """Yield the draw by which each test set is resampled."""
-    texts = [versions.handed_out(share.test_set) for share in shares]
-    for share, text in zip(shares, texts, strict=True):
-        with_same_sources = [
-            other.positions
-            for other, other_text in zip(shares, texts, strict=True)
-            if other_text.sources == text.sources
-        ]
-        drawn = _positions_to_draw(share.positions, with_same_sources)
-        documents = [text.documents[position] for position in drawn] if text.documents else None
-        yield SourceDraw(key_of(text.sources or [], drawn.tolist()), drawn, documents)
+# With these, no table but a worker's first reads the text of its test sets.
+_source_keys: LruCache[str] = LruCache(256)
+_draws: LruCache[SharedDraw] = LruCache(256)
 
 
-def _positions_to_draw(own: Positions, with_same_sources: Sequence[Positions]) -> Positions:
+def line_up(shares: Sequence[CountedSegments]) -> list[SharedDraw]:
+    """Return the draw of each test set."""
+    source_keys = [_source_key(share.test_set) for share in shares]
+    positions_by_sources = defaultdict(list)
+    for key, share in zip(source_keys, shares, strict=True):
+        positions_by_sources[key].append(share.positions)
+    unions = {key: _union(all_) for key, all_ in positions_by_sources.items()}
+    return [
+        _draw(share.test_set, _positions_to_draw(share.positions, unions[key]))
+        for key, share in zip(source_keys, shares, strict=True)
+    ]
+
+
+def digest(positions: Positions) -> str:
+    return hashlib.sha256(positions.tobytes()).hexdigest()
+
+
+def _union(of_test_sets: Sequence[Positions]) -> Positions:
+    return np.flatnonzero(np.bincount(np.concatenate(of_test_sets)))
+
+
+def _positions_to_draw(own: Positions, union: Positions) -> Positions:
     """Return the segments that any test set with these sources scores, so that all share a draw.
 
     A test set that lacks most of them is drawn alone, as a resample could hold none of its own.
     """
-    union = np.unique(np.concatenate(with_same_sources))
     return union if 2 * len(own) >= len(union) else own
 
 
-def _padded(table: NDArray[Any], own: Positions, drawn: Positions) -> NDArray[Any]:
-    """Add a row of zeros, which counts for nothing, for each drawn segment that the table lacks."""
-    padded = np.zeros((len(drawn), table.shape[1]), table.dtype)
-    padded[np.searchsorted(drawn, own)] = table
-    return padded
+def _source_key(test_set: TestSet) -> str:
+    first = test_set.history[0]
+    return _source_keys.get(
+        (first.pk, first.created_at),
+        lambda: draws.key_of(versions.handed_out(test_set).sources or [], []),
+    )
+
+
+def _draw(test_set: TestSet, positions: Positions) -> SharedDraw:
+    def make() -> SharedDraw:
+        text, places = versions.handed_out(test_set), positions.tolist()
+        documents = [sys.intern(text.documents[at]) for at in places] if text.documents else None
+        return SharedDraw(draws.key_of(text.sources or [], places), positions, documents)
+
+    first = test_set.history[0]
+    return _draws.get((first.pk, first.created_at, digest(positions)), make)

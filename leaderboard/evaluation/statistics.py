@@ -1,6 +1,8 @@
 """The scoring jobs, which turn a submission's text into its statistics."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
@@ -8,21 +10,39 @@ from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Measure, Statistics, Submission, Version
 from scoring.errors import InputError
-from scoring.metrics.base import Scorer
+from scoring.metrics.base import References, Scorer
 
 _indexes: LruCache[Scorer] = LruCache(12)
 
 
 def request(submission_id: int, version: Version) -> None:
     """Ask for the jobs that score a submission by all of the version's computed metrics."""
-    for job_kind in _job_kinds(version):
-        queue.request(job_kind, submission_id)
+    request_many([submission_id], version)
 
 
 def request_many(submission_ids: Sequence[int], version: Version) -> None:
     """Do what `request` does for each of the submissions, in a few statements."""
+    places = _test_sets_ahead(submission_ids)
     for job_kind in _job_kinds(version):
-        queue.request_many(job_kind, submission_ids)
+        queue.request_many(job_kind, submission_ids, places=places)
+
+
+def _test_sets_ahead(submission_ids: Sequence[int]) -> dict[int, int]:
+    """Return, for each submission, for how many other test sets its team is to be scored first.
+
+    Entries for one test set do not count against each other, so that one ranking follows them all.
+    """
+    new = Submission.objects.filter(pk__in=submission_ids)
+    jobs = Job.objects.filter(kind=Job.Kind.SCORE, state__in=Job.UNFINISHED)
+    earlier = Submission.objects.filter(pk__in=jobs.values("target"), team__in=new.values("team"))
+    test_sets_of_team = defaultdict(set)
+    for team_id, test_set_id in earlier.values_list("team", "test_set"):
+        test_sets_of_team[team_id].add(test_set_id)
+    ahead = {}
+    for pk, team_id, test_set_id in new.order_by("pk").values_list("pk", "team", "test_set"):
+        test_sets_of_team[team_id].add(test_set_id)
+        ahead[pk] = len(test_sets_of_team[team_id]) - 1
+    return ahead
 
 
 def _job_kinds(version: Version) -> list[Job.Kind]:
@@ -49,10 +69,11 @@ def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Stor
         if measure.job_kind == job_kind and measure.signature not in done
     ]
     rows = []
+    references = cache(partial(versions.references, version))
     for measure in due:
         npy = _from_earlier_version(submission, version, measure)
         if npy is None:
-            scorer = _index(version, measure)
+            scorer = _index(version, measure, references)
             npy = arrays.pack(arrays.narrow(scorer(output)))
         rows.append(
             Statistics(submission=submission, version=version, signature=measure.signature, npy=npy)
@@ -61,7 +82,9 @@ def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Stor
 
     def store() -> None:
         Statistics.objects.bulk_create(rows, ignore_conflicts=True)
-        queue.request(Job.Kind.RANK, submission.test_set_id)
+        job = queue.find(job_kind, submission_id)
+        delay = job.delay if job else queue.NO_DELAY
+        queue.request(Job.Kind.RANK, submission.test_set_id, delay=delay)
 
     return store
 
@@ -78,15 +101,14 @@ def _from_earlier_version(
     return earlier.values_list("npy", flat=True).first()
 
 
-def _index(version: Version, measure: Measure) -> Scorer:
+def _index(version: Version, measure: Measure, references: Callable[[], References]) -> Scorer:
     """Return the indexed references. A worker makes them once, however many submissions follow."""
     key = (version.pk, version.created_at, measure.signature)
-    return _indexes.get(key, lambda: _new_index(version, measure))
+    return _indexes.get(key, lambda: _new_index(version, measure, references()))
 
 
-def _new_index(version: Version, measure: Measure) -> Scorer:
+def _new_index(version: Version, measure: Measure, references: References) -> Scorer:
     metric = kinds.kind_of(measure).metric(version.options)
-    references = versions.references(version)
     signature = metric.signature(references)
     if signature != measure.signature:
         raise InputError(

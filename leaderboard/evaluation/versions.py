@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from leaderboard.config.lru import LruCache
 from leaderboard.models import Submission, TestSet, Version, blocks
 from scoring import formats
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
+# These are small, and an overall table needs them for all of its test sets.
+_scored_positions: LruCache[NDArray[np.intp]] = LruCache(128)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,12 @@ def segments(version: Version, numbers: Collection[int]) -> list[Segment]:
     stored = version.blocks.filter(column__in=["source", "scored", *version.reference_columns])
     rows = blocks.read_rows(stored, [number - 1 for number in numbers])
     return [_segment(version, position + 1, row) for position, row in rows.items()]
+
+
+def scored_positions(version: Version) -> NDArray[np.intp]:
+    """Return where each scored segment stands in the source, counted from 0."""
+    key = version.pk, version.created_at
+    return _scored_positions.get(key, lambda: np.array(version.scored_numbers(), np.intp) - 1)
 
 
 def references(version: Version) -> list[list[str]]:

@@ -4,13 +4,15 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, F, QuerySet, Value, When
-from django.db.models.functions import Now
+from django.db.models import Case, Expression, F, Q, QuerySet, Value, When
+from django.db.models.functions import Least, Now
 
 from leaderboard.celery import app
 from leaderboard.models import Job
@@ -20,37 +22,67 @@ logger = logging.getLogger(__name__)
 # After a failed send, requests leave the broker alone for this long and the sweeper catches up.
 PAUSE_SECONDS = 5
 SEND_SECONDS = 1
+NO_DELAY = timedelta()
+# This is much longer than a fast job takes, so the rest of a burst stays behind newer jobs.
+DELAY_PER_PLACE = timedelta(seconds=5)
 
 _consumer_pid: int | None = None
 _paused_until = 0.0
 
 
-def request(kind: Job.Kind, target: int) -> None:
-    """Have the job run after this transaction commits. Many requests at once cause one run."""
+def request(kind: Job.Kind, target: int, *, delay: timedelta = NO_DELAY) -> None:
+    """Have the job run after this transaction commits. Many requests at once cause one run.
+
+    A `delay` lets later jobs go first, but leaves no worker idle: see `turns`.
+    """
     with transaction.atomic():
-        job, created = Job.objects.get_or_create(kind=kind, target=target)
+        job, created = Job.objects.get_or_create(
+            kind=kind, target=target, defaults={"delay": delay}
+        )
         if not created:
-            _request_again(Job.objects.filter(pk=job.pk))
+            _request_again(Job.objects.filter(pk=job.pk), Value(delay))
         notify_on_commit(job)
 
 
 @transaction.atomic
-def request_many(kind: Job.Kind, targets: Sequence[int]) -> None:
-    """Request the job of each target, in a few statements however many there are."""
+def request_many(
+    kind: Job.Kind, targets: Sequence[int], *, places: Mapping[int, int] | None = None
+) -> None:
+    """Request the job of each target, in a few statements however many there are.
+
+    `places` says how many test sets of the same burst come before each target's.
+    """
+    delays = {target: place * DELAY_PER_PLACE for target, place in (places or {}).items()}
     jobs = Job.objects.filter(kind=kind, target__in=targets)
     known = set(jobs.values_list("target", flat=True))
-    new = [Job(kind=kind, target=target) for target in targets if target not in known]
+    new = [
+        Job(kind=kind, target=target, delay=delays.get(target, NO_DELAY))
+        for target in targets
+        if target not in known
+    ]
     Job.objects.bulk_create(new, ignore_conflicts=True)
-    _request_again(jobs)
+    _request_again(jobs, _delay_by_target(delays))
     for job in jobs.order_by("target"):
         notify_on_commit(job)
 
 
-def _request_again(jobs: QuerySet[Job]) -> None:
+def _delay_by_target(delays: Mapping[int, timedelta]) -> Case:
+    targets_by_delay = defaultdict(list)
+    for target, delay in delays.items():
+        targets_by_delay[delay].append(target)
+    cases = [
+        When(target__in=targets, then=Value(delay))
+        for delay, targets in targets_by_delay.items()
+        if delay
+    ]
+    return Case(*cases, default=Value(NO_DELAY))
+
+
+def _request_again(jobs: QuerySet[Job], delay: Expression) -> None:
     """Make an ended job wait, and a running one run once more, in one update.
 
     A job that already waits is updated too. The row's lock then keeps a worker from starting
-    before this transaction's changes can be seen.
+    before this transaction's changes can be seen. Of two requests, the more urgent holds.
     """
 
     def unless_running(field: str, value: object) -> Case:
@@ -60,7 +92,9 @@ def _request_again(jobs: QuerySet[Job]) -> None:
             output_field=Job._meta.get_field(field),  # type: ignore[arg-type]
         )
 
+    is_requested = Q(state=Job.State.WAITING) | Q(again=True)
     jobs.update(
+        delay=Case(When(is_requested, then=Least("delay", delay)), default=delay),
         again=Case(When(state=Job.State.RUNNING, then=True), default=False),
         state=unless_running("state", Job.State.WAITING),
         attempts=unless_running("attempts", 0),

@@ -1,5 +1,7 @@
 """Background jobs, and the workers that run them."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -44,6 +46,8 @@ class Job(models.Model):
     # A running job is held until then. A waiting one that has this is not sent before then.
     lease_until = models.DateTimeField(null=True)
     requested_at = models.DateTimeField(default=timezone.now)
+    # Jobs that are requested up to this much later go before it. See `jobs.turns`.
+    delay = models.DurationField(default=timedelta)
     # A Celery message for the job was last sent at this time.
     notified_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)

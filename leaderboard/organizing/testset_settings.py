@@ -11,8 +11,9 @@ from typing import Any
 from leaderboard.evaluation import new_versions, rankings, versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Store
-from leaderboard.models import Measure, Phase, TestSet, User, Version
+from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections, phases
 from leaderboard.rules import audit, offered_metrics
@@ -168,6 +169,8 @@ def _store_details(user: User, test_set: TestSet, changed: Mapping[str, str]) ->
     test_set.save(update_fields=list(changed))
     changes = [f"{name.replace('_', ' ')} to “{value}”" for name, value in changed.items()]
     audit.record(user, test_set, f"Changed {', '.join(changes)}.")
+    if "title" in changed:  # The overall tables have it as the head of a column.
+        queue.request(Job.Kind.OVERALL, test_set.task_id)
 
 
 def _change_method(user: User, test_set: TestSet, method_changes: Mapping[str, Any]) -> None:

@@ -16,6 +16,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, connection
 
 from leaderboard.config.assets import PACKAGE
+from leaderboard.jobs import turns
 from leaderboard.jobs.lease import Lease, Progress
 from leaderboard.worker.work import AFTER_FAILURE, WORK
 from scoring.errors import InputError, StorageError
@@ -29,8 +30,8 @@ _SECONDS_BETWEEN_REPORTS = 0.3
 
 
 def run(job_id: int) -> None:
-    """Do the job, unless another worker has taken it."""
-    lease = Lease.claim(job_id)
+    """Do the job or a more urgent one, unless other workers have taken them."""
+    lease = turns.claim(job_id)
     if lease is None:
         return
     with _renewing(lease):

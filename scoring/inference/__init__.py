@@ -1,6 +1,6 @@
 """Statistics become a ranking, with intervals, pairwise tests, rank ranges and ties."""
 
-from scoring.inference.field import Entry, ScoredTestSet
+from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
 from scoring.inference.power import Power, estimate_power
 from scoring.inference.ranking import (

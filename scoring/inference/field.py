@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.inference import missing
+from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.method import Method
 from scoring.inference.units import Units, choose_units
 
@@ -22,34 +22,11 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Entry:
-    """One system. The id is unique; the name need not be."""
-
-    id: str
-    name: str
-    statistics: NDArray[Any]  # segments x k
-
-
-@dataclass(frozen=True)
-class ScoredTestSet:
-    """One test set of an overall ranking. A system has the same id in every test set.
-
-    `sources` is any key. Test sets with equal keys have the same segments in the same order, and
-    are resampled by one draw; others are drawn apart.
-    """
-
-    metric: Metric
-    entries: Sequence[Entry]
-    sources: str
-    documents: Sequence[str] | None = None
-
-
-@dataclass(frozen=True)
 class Lane:
     """One test set of a field, ready to be resampled."""
 
     metric: Metric
-    statistics: list[NDArray[Any]]  # of the systems that entered it, in the field's order
+    entries: list[Entry]  # of the systems that entered it, in the field's order
     units: Units
     draw: int  # Lanes with the same number get the same random numbers.
     entered: NDArray[np.bool_]  # for each system of the field
@@ -58,7 +35,7 @@ class Lane:
     @property
     def columns(self) -> int:
         """Return how many statistics each segment has."""
-        return self.statistics[0].shape[1] if self.statistics else 0
+        return self.entries[0].shape[1] if self.entries else 0
 
 
 @dataclass(frozen=True)
@@ -96,6 +73,8 @@ class Field:
 
     def require_finite(self, scores: Floats) -> None:
         """Refuse a system whose score, or row of scores, is infinite or not a number."""
+        if np.isfinite(scores).all():
+            return
         for entry, row in zip(self.entries, scores, strict=True):
             if not np.isfinite(row).all():
                 raise InputError(
@@ -139,11 +118,10 @@ def line_up(
 
 
 def _score(test_set: ScoredTestSet, ids: set[str]) -> _PlainScores:
-    metric, entries = test_set.metric, test_set.entries
-    by_id = {entry.id: missing.plain_score(metric, entry.statistics) for entry in entries}
+    by_id = {entry.id: entry.score(test_set.metric) for entry in test_set.entries}
     if by_id.keys() == ids:
         return _PlainScores(test_set, by_id, None)
-    stand_in = missing.stand_in(metric, (entry.statistics for entry in entries))
+    stand_in = test_set.stand_in
     return _PlainScores(test_set, dict.fromkeys(ids, stand_in) | by_id, stand_in)
 
 
@@ -166,13 +144,11 @@ def _lanes(
 
     lanes = []
     for test_set, _, stand_in in plain_scores:
-        statistics_of = {entry.id: entry.statistics for entry in test_set.entries}
-        statistics = [statistics_of[entry.id] for entry in best_first if entry.id in statistics_of]
-        entered = np.array([entry.id in statistics_of for entry in best_first], bool)
+        entry_of = {entry.id: entry for entry in test_set.entries}
+        entries = [entry_of[system.id] for system in best_first if system.id in entry_of]
+        entered = np.array([system.id in entry_of for system in best_first], bool)
         draw = sources_of_draw.index(test_set.sources)
-        lanes.append(
-            Lane(test_set.metric, statistics, units_of_draw[draw], draw, entered, stand_in)
-        )
+        lanes.append(Lane(test_set.metric, entries, units_of_draw[draw], draw, entered, stand_in))
     return lanes
 
 
@@ -181,13 +157,15 @@ def _shared_units(test_sets: Sequence[ScoredTestSet], method: Method) -> Units:
 
     Where the test sets disagree on documents, those with the fewest, and so the largest, hold.
     """
-    sizes = sorted({len(one.entries[0].statistics) for one in test_sets if one.entries})
+    sizes = sorted({one.entries[0].shape[0] for one in test_sets if one.entries})
     if len(sizes) > 1:
         raise InputError(
             f"Test sets with the same sources have {sizes[0]:,} and {sizes[-1]:,} segments."
         )
     groupings = [list(one.documents) for one in test_sets if one.documents is not None]
-    documents = min(groupings, key=lambda ids: (len(set(ids)), ids), default=None)
+    if any(ids != groupings[0] for ids in groupings[1:]):
+        groupings.sort(key=lambda ids: (len(set(ids)), ids))
+    documents = groupings[0] if groupings else None
     segments = sizes[0] if sizes else len(documents or ())
     return choose_units(method.unit, segments, documents)
 
@@ -212,20 +190,20 @@ def _check_entries(entries: Sequence[Entry]) -> None:
     for id_, count in Counter(entry.id for entry in entries).items():
         if count > 1:
             raise InputError(f"{count} systems have the id {id_!r}. Each needs its own.")
-    for entry in entries:
-        shape, first = entry.statistics.shape, entries[0]
+    shapes = [entry.shape for entry in entries]
+    for entry, shape in zip(entries, shapes, strict=True):
         if len(shape) != 2 or 0 in shape:
             raise InputError(
                 f"{entry.name}: statistics need a row for each segment, and at least one segment; "
                 f"these have the shape {shape}."
             )
-        if shape != first.statistics.shape:
+        if shape != shapes[0]:
             raise InputError(
-                f"{entry.name} has statistics of shape {shape}, but {first.name} has "
-                f"{first.statistics.shape}. Systems must be scored on the same segments."
+                f"{entry.name} has statistics of shape {shape}, but {entries[0].name} has "
+                f"{shapes[0]}. Systems must be scored on the same segments."
             )
-        finite = np.isfinite(entry.statistics).all(axis=1)
-        if not finite.all():
+        if not entry.is_finite:
+            finite = np.isfinite(entry.statistics).all(axis=1)
             raise InputError(
                 f"{entry.name}: the statistics of segment {finite.argmin() + 1} are not finite."
             )

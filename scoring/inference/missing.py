@@ -31,8 +31,3 @@ def floor_of(metric: Metric, statistics: NDArray[Any]) -> float:
 
 def worst_of(metric: Metric, scores: Iterable[float]) -> float:
     return float(min(scores) if metric.higher_is_better else max(scores))
-
-
-def stand_in(metric: Metric, entered: Iterable[NDArray[Any]]) -> float:
-    """Return the score of a system that lacks a test set, from the statistics of the others."""
-    return worst_of(metric, (floor_of(metric, statistics) for statistics in entered))

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
-from scoring.inference import missing
-from scoring.inference.field import ScoredTestSet
+from scoring.inference.entries import ScoredTestSet
 from scoring.inference.method import Method
 from scoring.inference.ranking import Ranking, rank_means, rank_statistics
 
@@ -163,10 +162,9 @@ def rank_overall(
         metric, entries = test_set.metric, test_set.entries
         marked = _unbeaten(test_set, method) if unbeaten is None else unbeaten[column.slug]
         is_lacked = not ranked <= {entry.id for entry in entries}
-        worst = missing.stand_in(metric, (one.statistics for one in entries)) if is_lacked else None
+        worst = test_set.stand_in if is_lacked else None
         cells[replace(column, worst_score=worst)] = {
-            one.id: OverallCell(missing.plain_score(metric, one.statistics), one.id in marked)
-            for one in entries
+            one.id: OverallCell(one.score(metric), one.id in marked) for one in entries
         }
     return tabulate(ranking, cells, names, not_counted)
 

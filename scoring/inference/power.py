@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.errors import InputError
-from scoring.inference.field import Entry, Floats, ScoredTestSet, line_up
+from scoring.inference.entries import Entry, ScoredTestSet
+from scoring.inference.field import Floats, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import bootstrap

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
+from scoring.inference.entries import Entry, ScoredTestSet
+from scoring.inference.field import Field, Floats, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import PairOutcomes, Pairs
 from scoring.inference.resampling import Progress, bootstrap
@@ -164,7 +165,7 @@ def rank_means(
     """Rank systems by the mean of their scores on several test sets.
 
     A system that lacks a test set is refused, unless `missing_counts_as_worst`. It then has the
-    score of `missing.stand_in` there, in every resample.
+    score of `ScoredTestSet.stand_in` there, in every resample.
     """
     field = line_up(test_sets, method, missing_counts_as_worst=missing_counts_as_worst)
     replicates, outcomes = _resample_and_compare(field, progress or (lambda share: None))

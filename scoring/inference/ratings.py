@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Entry, Field, Floats, ScoredTestSet, line_up
+from scoring.inference.entries import Entry, ScoredTestSet
+from scoring.inference.field import Field, Floats, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (

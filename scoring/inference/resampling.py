@@ -1,6 +1,8 @@
 """Every system is scored on the same resamples, in bounded memory."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,16 +10,16 @@ from numpy.typing import NDArray
 
 from scoring.inference.field import Field, Floats, Lane
 from scoring.inference.method import Method
-from scoring.inference.units import Units
 
 Progress = Callable[[float], None]  # It takes the share done, from 0 to 1.
 Table = NDArray[np.floating[Any]]  # systems x k x units
 
-# These are sizes in cells: of the statistics held at once, of a block of resamples, and of a
-# block that stays in the processor's cache.
+# These are sizes in cells: of the statistics held at once, of a block of resamples, of a
+# block that stays in the processor's cache, and of the largest draw that is kept for next time.
 _TABLE_CELLS = 1 << 24
 _BLOCK_CELLS = 1 << 22
 CACHE_CELLS = 1 << 15
+_KEPT_DRAW_CELLS = 1 << 21
 _EXACT_IN_FLOAT32 = 1 << 24
 _FLOAT64_BITS = 52
 # Each kind of resampling has a stream of random numbers of its own.
@@ -38,21 +40,50 @@ def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
     """Return `systems x resamples` scores. Each resample draws the units with replacement."""
     replicates = np.zeros((len(field.entries), field.method.resamples))
     done = 0
+
+    def advance(cells: int) -> None:
+        nonlocal done
+        done += cells
+        if progress and cells:
+            progress(done / (len(field.lanes) * replicates.size))
+
     for lane in field.lanes:
-        places = np.flatnonzero(lane.entered)
         if lane.stand_in is not None:
             replicates[~lane.entered] += lane.stand_in
-            done += (len(replicates) - len(places)) * field.method.resamples
-        for systems in _tables(lane):
-            for resamples, totals in _resampled_sums(lane, systems, field.method):
-                scores = lane.metric.score(totals)
-                replicates[places[systems], resamples] += scores
-                done += scores.size
-                if progress:
-                    progress(done / (len(field.lanes) * replicates.size))
+            advance((len(replicates) - len(lane.entries)) * field.method.resamples)
+        places = np.flatnonzero(lane.entered).tolist()
+        for system, scores in _scores_of_lane(lane, field.method, advance):
+            replicates[places[system]] += scores
     replicates /= len(field.lanes)
     field.require_finite(replicates)
     return replicates
+
+
+def _scores_of_lane(
+    lane: Lane, method: Method, advance: Callable[[int], None]
+) -> Iterator[tuple[int, Floats]]:
+    """Yield each system's number in the lane, with its score on each resample.
+
+    Only those systems are resampled that do not recall their scores on these very resamples.
+    """
+    draws = method.seed, method.resamples, lane.draw, lane.units.digest
+    new = []
+    for system, entry in enumerate(lane.entries):
+        recalled = entry.recall(draws)
+        if recalled is None:
+            new.append(system)
+        else:
+            yield system, recalled
+    advance((len(lane.entries) - len(new)) * method.resamples)
+    rest = replace(lane, entries=[lane.entries[system] for system in new])
+    for systems in _tables(rest):
+        scores = np.empty((systems.stop - systems.start, method.resamples))
+        for resamples, totals in _resampled_sums(rest, systems, method):
+            scores[:, resamples] = lane.metric.score(totals)
+            advance(scores[:, resamples].size)
+        for system, own in zip(new[systems], scores, strict=True):
+            lane.entries[system].remember(draws, own.copy())  # A view would keep all rows alive.
+            yield system, own
 
 
 def swaps(field: Field) -> Iterator[tuple[slice, list[SwappedSums]]]:
@@ -82,7 +113,7 @@ def slices(stop: int, step: int, start: int = 0) -> Iterator[slice]:
 
 def _tables(lane: Lane) -> Iterator[slice]:
     """Return runs of systems whose statistics fit in memory together."""
-    return slices(len(lane.statistics), _TABLE_CELLS // max(1, lane.units.count * lane.columns))
+    return slices(len(lane.entries), _TABLE_CELLS // max(1, lane.units.count * lane.columns))
 
 
 def _resampled_sums(lane: Lane, systems: slice, method: Method) -> Iterator[tuple[slice, Floats]]:
@@ -92,11 +123,15 @@ def _resampled_sums(lane: Lane, systems: slice, method: Method) -> Iterator[tupl
     """
     table = _unit_table(lane, systems)
     system_count, columns, units = table.shape
-    generator = np.random.default_rng([method.seed, _BOOTSTRAP_STREAM, lane.draw])
+    seed = method.seed, _BOOTSTRAP_STREAM, lane.draw
+    generator = np.random.default_rng(seed)
     for resamples in slices(method.resamples, _BLOCK_CELLS // max(units, system_count * columns)):
         shape = resamples.stop - resamples.start, units
-        counts = np.empty(shape, table.dtype)
-        _draw_with_replacement(generator, lane.units, counts)
+        if shape[0] == method.resamples and method.resamples * units <= _KEPT_DRAW_CELLS:
+            counts = _whole_draw(seed, shape, lane.units.drawn).astype(table.dtype)
+        else:
+            counts = np.empty(shape, table.dtype)
+            _draw_with_replacement(generator, lane.units.drawn, counts)
         sums = _weigh(table, counts)
         if lane.units.drawn < units:
             # A score that is a plain sum needs the sums at the size of the test set.
@@ -106,7 +141,7 @@ def _resampled_sums(lane: Lane, systems: slice, method: Method) -> Iterator[tupl
 
 def _swapped_sums(lane: Lane, generator: np.random.Generator, resamples: int) -> SwappedSums:
     coins = np.rint(generator.random((resamples, lane.units.count)))
-    kept, given = np.empty((2, len(lane.statistics), lane.columns, resamples))
+    kept, given = np.empty((2, len(lane.entries), lane.columns, resamples))
     for systems in _tables(lane):
         table = _unit_table(lane, systems)
         given[systems] = _weigh(table, coins.astype(table.dtype, copy=False))
@@ -122,7 +157,7 @@ def _unit_table(lane: Lane, systems: slice) -> Table:
     passes units * max|x|, so multiples of that bound / 2^52 add without rounding. Counts are such
     multiples already, and small ones add as exactly in float32, at twice the speed.
     """
-    chosen = lane.statistics[systems]
+    chosen = [entry.statistics for entry in lane.entries[systems]]
     dtype = np.float32 if all(map(_are_small_counts, chosen)) else np.float64
     table: Table = np.empty((len(chosen), lane.columns, lane.units.count), dtype)
     for rows, statistics in zip(table, chosen, strict=True):
@@ -152,11 +187,23 @@ def _weigh(table: Table, weights: Table) -> Floats:
     return sums.astype(np.float64, copy=False).reshape(systems, columns, -1)
 
 
-def _draw_with_replacement(generator: np.random.Generator, units: Units, counts: Table) -> None:
-    """Fill `counts`, which is `resamples x units`, with how often each unit is drawn."""
-    for rows in slices(len(counts), CACHE_CELLS // units.count):
+@lru_cache(32)
+def _whole_draw(seed: tuple[int, ...], shape: tuple[int, int], drawn: int) -> NDArray[np.uint8]:
+    """Return all resamples of a small draw. Every metric needs the same, and they are slow to make.
+
+    A unit is drawn once on average, and 256 times with a chance below 1 in 10^500.
+    """
+    counts = np.empty(shape, np.uint8)
+    _draw_with_replacement(np.random.default_rng(seed), drawn, counts)
+    return counts
+
+
+def _draw_with_replacement(generator: np.random.Generator, size: int, counts: NDArray[Any]) -> None:
+    """Fill `counts`, which is `resamples x units`, with how often each is among `size` drawn."""
+    units = counts.shape[1]
+    for rows in slices(len(counts), CACHE_CELLS // units):
         height = rows.stop - rows.start
-        drawn = generator.integers(units.count, size=(height, units.drawn))
+        drawn = generator.integers(units, size=(height, size))
         # Each row gets bins of its own, so that one call counts them all.
-        drawn += np.arange(height)[:, None] * units.count
+        drawn += np.arange(height)[:, None] * units
         counts[rows] = np.bincount(drawn.ravel(), minlength=counts[rows].size).reshape(height, -1)

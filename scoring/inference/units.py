@@ -1,7 +1,9 @@
 """A unit is what a resample draws: a single segment, or a whole document."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Any
 
@@ -13,6 +15,8 @@ from scoring.errors import InputError
 MIN_DOCUMENTS = 30
 # From here on, the small-sample correction would widen an interval by 1% or less.
 _CORRECTED_BELOW = 200
+# A site ranks a test set under many metrics and filters, so the units of small ones are kept.
+_MOST_SEGMENTS_KEPT = 10_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,12 @@ class Units:
     def segments(self) -> int:
         return int(self.sizes.sum())
 
+    @cached_property
+    def digest(self) -> bytes:
+        """Return a value that differs for any other way to put segments into units."""
+        arrays = [self.sizes] if self.order is None else [self.sizes, self.order]
+        return hashlib.sha256(self.kind.encode() + np.concatenate(arrays).tobytes()).digest()
+
     def sum(self, statistics: NDArray[Any]) -> NDArray[Any]:
         """Sum `segments x k` statistics within each unit, giving `units x k`."""
         if self.order is None or not self.count:
@@ -70,6 +80,12 @@ def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> U
 
     Segments with the same document id are one document, even where they lie apart.
     """
+    if segments > _MOST_SEGMENTS_KEPT:
+        return _find_units(unit, segments, documents)
+    return _kept_units(unit, segments, None if documents is None else tuple(documents))
+
+
+def _find_units(unit: str, segments: int, documents: Sequence[str] | None) -> Units:
     singles = np.ones(segments, dtype=np.intp)
     if documents is None:
         return Units("segment", singles, None)
@@ -88,3 +104,6 @@ def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> U
         documents=len(number_of),
         order=np.argsort(document_of_segment, kind="stable"),
     )
+
+
+_kept_units = lru_cache(128)(_find_units)

@@ -4,6 +4,7 @@ python -m tests.benchmarks.load [PART...]
 """
 
 import http.client
+import io
 import os
 import signal
 import statistics
@@ -11,8 +12,9 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,6 +29,9 @@ OUTPUTS = sorted((WMT / "systems").glob("*.txt"))
 FILES = {"source": "source.txt", "references": "refA.txt", "documents": "documents.tsv"}
 METRICS = "bleu,chrf,rouge1,rouge2,rougeL"
 PAGE = "/tasks/mt/en-de/"
+TASK = "/api/v1/tasks/mt"
+SLUGS = [f"set-{number:02}" for number in range(30)]
+TRACKS = ["constrained", "open", "closed"]
 missed = []
 
 
@@ -230,8 +235,75 @@ def workers(postgresql):
     report("two workers against one", seconds[1] / seconds[2], "times", above=1.6)
 
 
+def campaign(postgresql):
+    """One team's archive for 30 test sets: first alone, and then while another team uploads."""
+    members = [f"team{number}" for number in range(20)]
+    with running(postgresql, workers=2) as site, ThreadPoolExecutor(1) as pool:
+        _, first, second, other, *_ = site.accounts("olga", *members)
+        site.shell(
+            "from tests.benchmarks import big_campaign, load\n"
+            "big_campaign.build(load.WMT, load.OUTPUTS, slugs=load.SLUGS, tracks=load.TRACKS,"
+            f" metrics=load.METRICS.split(','), members={members})"
+        )
+        site.idle(600)
+
+        def send(path, token, name, track, file):
+            fields = {"name": name, "track": track}
+            response = site.http.post(path, headers=token, data=fields, files={"file": file})
+            assert response.status_code == 201, response.text
+            return response.json()
+
+        def enter_everywhere(token, track, archive):
+            send(f"{TASK}/submissions", token, "Second", track, ("runs.zip", archive))
+            site.idle(600, pause=0.2)
+
+        def enter_one(number):
+            path = f"{TASK}/test-sets/{SLUGS[-1 - number % len(SLUGS)]}/submissions"
+            entry = send(path, other, f"Run {number}", TRACKS[2], OUTPUTS[22].read_bytes())
+
+            def is_ranked():
+                results = site.http.get(f"{path}/{entry['id']}", headers=other).json()["results"]
+                return {result["state"] for result in results} == {"ranked"}
+
+            until(is_ranked, pause=0.2)
+
+        before, archive = overall_scores(site), archive_of(OUTPUTS[20])
+        seconds = timed(lambda: enter_everywhere(first, TRACKS[0], archive))
+        report("an archive for 30 test sets, ranked everywhere", seconds, "s", below=20)
+        after = overall_scores(site)
+        assert len(after) == 5 * 20 * len(SLUGS)
+        assert sum(after[cell] != before[cell] for cell in after) == 5 * len(SLUGS)
+
+        waits, burst = [], pool.submit(enter_everywhere, second, TRACKS[1], archive_of(OUTPUTS[21]))
+        while not wait([burst], timeout=2).done and len(waits) < 12:
+            waits.append(timed(lambda: enter_one(len(waits))))
+        burst.result()
+        what = f"another team's upload to its ranking meanwhile, slowest of {len(waits)}"
+        report(what, max(waits), "s", below=5)
+        report("peak memory", max(map(megabytes, site.workers or [site.server])), "MB")
+        assert "Traceback" not in site.logs
+
+
+def archive_of(output):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for slug in SLUGS:
+            archive.write(output, f"{slug}.txt")
+    return buffer.getvalue()
+
+
+def overall_scores(site):
+    """Every cell of the official tables, by metric, row and test set."""
+    return {
+        (ranking["metric"], system["id"], slug): score
+        for ranking in site.http.get(f"{TASK}/ranking").json()["rankings"]
+        for system in ranking["systems"]
+        for slug, score in system["scores"].items()
+    }
+
+
 def main(names):
-    parts = {part.__name__: part for part in (latency, deadline, page, large, workers)}
+    parts = {part.__name__: part for part in (latency, deadline, page, large, workers, campaign)}
     postgresql = PostgreSQL()
     try:
         for mode, server in (("Embedded", None), ("PostgreSQL and Redis", postgresql)):

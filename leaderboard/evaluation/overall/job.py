@@ -4,6 +4,7 @@ A table takes its cells from the stored rankings of the test sets. Their fingerp
 it must be built again, so a table that is up to date costs no query of its own.
 """
 
+import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
@@ -15,11 +16,20 @@ from leaderboard.evaluation.overall.contenders import Contender
 from leaderboard.evaluation.overall.lineups import EnteredTestSet, Lineup
 from leaderboard.evaluation.overall.roster import Contenders, Roster
 from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import OverallRanking, Phase, Task, TestSetRanking
+from leaderboard.models import Job, OverallRanking, Phase, Task, TestSetRanking
 from leaderboard.rules import entries, splits
 from scoring.errors import InputError
 from scoring.inference.overall import OverallCell
+
+# After this long the job stores what it has, and lets others run before it goes on.
+TURN_SECONDS = 2.0
+
+
+class _StoredRow(NamedTuple):
+    pk: int
+    fingerprint: str
 
 
 class _Place(NamedTuple):
@@ -34,7 +44,7 @@ class _Place(NamedTuple):
 @dataclass(frozen=True)
 class _WantedTable:
     place: _Place
-    phase: Phase
+    roster: Roster
     test_sets: list[EnteredTestSet]
     contenders: Contenders
     fingerprint: str
@@ -45,32 +55,53 @@ def rebuild(task_id: int, progress: Progress) -> Store:
     task = Task.objects.get(pk=task_id)
     rows = OverallRanking.objects.filter(phase__task=task)
     found = rows.values_list("pk", "fingerprint", *_Place._fields)
-    outdated = {(_Place(*place), digest): pk for pk, digest, *place in found}
-    wanted = [table for phase in task.phases.all() for table in _wanted_tables(phase)]
-    changed = [one for one in wanted if outdated.pop((one.place, one.fingerprint), None) is None]
+    stored_rows = {_Place(*place): _StoredRow(pk, digest) for pk, digest, *place in found}
+    wanted = {one.place: one for phase in task.phases.all() for one in _wanted_tables(phase)}
 
-    new_rows, kept = [], set()
+    def stored_row(table: _WantedTable) -> _StoredRow:
+        return stored_rows.get(table.place, _StoredRow(0, ""))
+
+    changed = [one for one in wanted.values() if one.fingerprint != stored_row(one).fingerprint]
+    # Those that were stored longest ago go first, so that no table waits for ever.
+    changed.sort(key=lambda table: stored_row(table).pk)
+    new_rows, is_finished = _build_for_one_turn(changed)
+    outdated = [row.pk for at, row in stored_rows.items() if at in new_rows or at not in wanted]
+
+    def store() -> None:
+        rows.filter(pk__in=outdated).delete()
+        OverallRanking.objects.bulk_create(filter(None, new_rows.values()), batch_size=10)
+        if not is_finished:
+            queue.request(Job.Kind.OVERALL, task_id)
+
+    return store
+
+
+def _build_for_one_turn(
+    changed: list[_WantedTable],
+) -> tuple[dict[_Place, OverallRanking | None], bool]:
+    """Return the new row of each place that was seen to, and whether those are all of them."""
+    turn_ends = time.monotonic() + TURN_SECONDS
+    new_rows: dict[_Place, OverallRanking | None] = {}
     # Filters that admit the same entries have the same fingerprint, and share one table.
     built: dict[str, OverallRanking | None] = {}
     for table in changed:
-        try:
-            if table.fingerprint not in built:
+        if table.fingerprint not in built:
+            if any(built.values()) and time.monotonic() > turn_ends:
+                return new_rows, False
+            try:
                 built[table.fingerprint] = _build(table)
-        except InputError:
-            if not _may_be_uninstalled(table):
+            except InputError:
+                if _may_be_uninstalled(table):
+                    continue  # A plug-in that is gone keeps its last table.
                 raise
-            kept.add(table.place)  # A plug-in that is gone keeps its last table.
-        if twin := built.get(table.fingerprint):
-            content = {"summary": twin.summary, "pairs": twin.pairs}
-            new_rows.append(
-                OverallRanking(**table.place._asdict(), **content, fingerprint=table.fingerprint)
-            )
-
-    def store() -> None:
-        rows.filter(pk__in=[pk for (at, _), pk in outdated.items() if at not in kept]).delete()
-        OverallRanking.objects.bulk_create(new_rows, batch_size=10)
-
-    return store
+        twin = built[table.fingerprint]
+        new_rows[table.place] = twin and OverallRanking(
+            **table.place._asdict(),
+            summary=twin.summary,
+            pairs=twin.pairs,
+            fingerprint=table.fingerprint,
+        )
+    return new_rows, True
 
 
 def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
@@ -97,7 +128,7 @@ def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
             for metric in lineups.metrics_of(test_sets):
                 place = _Place(phase.pk, part, metric, filter_key)
                 digest = fingerprint(inputs, metric, own_fingerprints.get(place))
-                yield _WantedTable(place, phase, test_sets, rows, digest)
+                yield _WantedTable(place, roster, test_sets, rows, digest)
 
 
 def _build(wanted: _WantedTable) -> OverallRanking | None:
@@ -107,11 +138,13 @@ def _build(wanted: _WantedTable) -> OverallRanking | None:
         wanted.test_sets,
         wanted.place.metric,
         wanted.contenders.names,
-        wanted.phase.missing_counts_as_worst,
+        wanted.roster.phase.missing_counts_as_worst,
         lambda entered, _: cells.get(entered.test_set.slug, {}),
     )
-    table = means.rank(lineup, lineup.legs[0].test_set.method, cells) if lineup else None
-    if lineup is None or table is None:
+    if lineup is None:
+        return None
+    table = means.rank(lineup, lineup.legs[0].test_set.method, cells, wanted.roster.received_at)
+    if table is None:
         return None
     row = OverallRanking()
     table = replace(table, ranking=replace(table.ranking, is_primary=_which_are_primary(lineup)))

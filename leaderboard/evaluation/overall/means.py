@@ -1,17 +1,32 @@
 """Computing one table from its lineup."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
 
 from leaderboard.evaluation import kinds, shared_draws
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
-from scoring.inference import Method, Ranking, missing, rank_means
+from leaderboard.evaluation.remembered import RememberedEntries
+from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_means
 from scoring.inference.draws import DrawLayout
 from scoring.inference.overall import OverallCell, OverallColumn, OverallTable, tabulate
 
 # What a test set's own ranking says about each of its entries, by the entry's id.
 Cells = Mapping[int, OverallCell]
+
+
+@dataclass(frozen=True)
+class _Share:
+    """The segments of a leg on which those who are ranked have scores."""
+
+    leg: Leg
+    rows: NDArray[np.bool_]  # of the statistics of its part
+    positions: shared_draws.Positions
 
 
 def cells_of(ranking: Ranking) -> Cells:
@@ -20,28 +35,29 @@ def cells_of(ranking: Ranking) -> Cells:
 
 
 def is_fair(lineup: Lineup) -> bool:
-    """Return whether `rank` will give a table. Workers score every segment, so theirs is sure."""
-    return all(
-        kinds.kind_of(leg.measure).has_scoring_job or _commonly_scored(leg, lineup.ranked)
-        for leg in lineup.legs
-    )
+    """Return whether `rank` will give a table."""
+    return len(_shares(lineup)) == len(lineup.legs)
 
 
 def rank(
-    lineup: Lineup, method: Method, cells: Mapping[str, Cells]
+    lineup: Lineup,
+    method: Method,
+    cells: Mapping[str, Cells],
+    received_at: Mapping[int, datetime] | None = None,
 ) -> OverallTable[BoardRanking] | None:
     """Return the table. `cells` has `cells_of` each leg's own ranking, by the test set's slug.
 
     Return None if the ranked contenders have scores on different segments of a test set, as no
-    mean is fair then.
+    mean is fair then. With `received_at`, by id, the entries are those of `remembered`.
     """
-    shares = []
-    for leg in lineup.legs:
-        share = _commonly_scored(leg, lineup.ranked)
-        if share is None:
-            return None
-        shares.append(share)
-    test_sets = shared_draws.line_up(shares, lineup.ranked)
+    shares = _shares(lineup)
+    if len(shares) < len(lineup.legs):
+        return None
+    draws = _shared_draws(shares)
+    test_sets = [
+        _scored_test_set(share, draw, lineup, received_at)
+        for share, draw in zip(shares, draws, strict=True)
+    ]
     ranking = rank_means(
         test_sets,
         signature=" + ".join(dict.fromkeys(leg.measure.signature for leg in lineup.legs)),
@@ -50,10 +66,8 @@ def rank(
     )
     columns = {}
     for leg, scored in zip(lineup.legs, test_sets, strict=True):
-        column = OverallColumn(leg.test_set.slug, leg.test_set.title)
-        if len(scored.entries) < len(lineup.ranked):
-            worst = missing.stand_in(scored.metric, (one.statistics for one in scored.entries))
-            column = replace(column, worst_score=worst)
+        worst = scored.stand_in if len(scored.entries) < len(lineup.ranked) else None
+        column = OverallColumn(leg.test_set.slug, leg.test_set.title, worst)
         columns[column] = {one: cells[column.slug][id_] for one, id_ in leg.entry_ids.items()}
     board = BoardRanking.of(ranking, segments=sum(len(share.positions) for share in shares))
     return tabulate(board, columns, lineup.names, lineup.not_counted)
@@ -61,30 +75,70 @@ def rank(
 
 def draws_of(lineup: Lineup) -> list[DrawLayout]:
     """Return how `rank` resamples each leg. Segments are numbered from 1 within the leg's part."""
-    shares = [share for leg in lineup.legs if (share := _commonly_scored(leg, lineup.ranked))]
+    shares = _shares(lineup)
     found = []
-    for leg, share, draw in zip(lineup.legs, shares, shared_draws.draws(shares), strict=True):
-        scored = set(share.positions.tolist())
-        numbered = enumerate(leg.scored_part.positions.tolist(), 1)
-        number_at = {position: number for number, position in numbered if position in scored}
+    for share, draw in zip(shares, _shared_draws(shares), strict=True):
+        numbers = np.flatnonzero(share.rows) + 1
+        number_at = dict(zip(share.positions.tolist(), numbers.tolist(), strict=True))
         segments = [number_at.get(position) for position in draw.positions.tolist()]
         found.append(DrawLayout(draw.key, segments, draw.documents))
     return found
 
 
-def _commonly_scored(leg: Leg, ranked: Mapping[str, str]) -> shared_draws.ScoredRows | None:
-    """Return the leg's statistics on the segments with a score, if those are the same for all."""
-    kind, version = kinds.kind_of(leg.measure), leg.scored_part.version
-    entry_ids = {one: leg.entry_ids[one] for one in ranked if one in leg.entry_ids}
-    statistics = kind.statistics(leg.scored_part, only=list(entry_ids.values()))
-    tables = {contender: statistics[id_] for contender, id_ in entry_ids.items()}
-    positions = leg.scored_part.positions
-    if tables:
-        rows = kind.common_rows(list(tables.values()))
-        if rows is None:
-            return None
-        tables = {contender: table[rows] for contender, table in tables.items()}
-        positions = positions[rows]
-    return shared_draws.ScoredRows(
-        version.test_set, kind.metric(version.options), positions, tables
+def _shares(lineup: Lineup) -> list[_Share]:
+    """Return the share of each leg in which all who are ranked have scores on the same segments."""
+    return [
+        _Share(leg, rows, leg.scored_part.positions[rows])
+        for leg in lineup.legs
+        if (rows := _common_rows(leg, lineup)) is not None
+    ]
+
+
+def _shared_draws(shares: list[_Share]) -> list[shared_draws.SharedDraw]:
+    return shared_draws.line_up(
+        [shared_draws.CountedSegments(share.leg.test_set, share.positions) for share in shares]
     )
+
+
+def _ranked_entries(leg: Leg, lineup: Lineup) -> dict[str, int]:
+    return {one: leg.entry_ids[one] for one in lineup.ranked if one in leg.entry_ids}
+
+
+def _common_rows(leg: Leg, lineup: Lineup) -> NDArray[np.bool_] | None:
+    """Return which segments have a score, or None if that differs between those who are ranked."""
+    kind = kinds.kind_of(leg.measure)
+    if kind.has_scoring_job or not lineup.ranked:  # Workers score every segment.
+        return np.ones(leg.scored_part.size, bool)
+    statistics = kind.statistics(leg.scored_part, only=_ranked_entries(leg, lineup).values())
+    return kind.common_rows(list(statistics.values()))
+
+
+def _scored_test_set(
+    share: _Share,
+    draw: shared_draws.SharedDraw,
+    lineup: Lineup,
+    received_at: Mapping[int, datetime] | None,
+) -> ScoredTestSet:
+    """Return the leg as the library takes it."""
+    leg, names = share.leg, lineup.ranked
+    kind, entry_ids = kinds.kind_of(leg.measure), _ranked_entries(leg, lineup)
+
+    def load(ids: Collection[int]) -> StatisticsById:
+        found = kind.statistics(leg.scored_part, only=ids)
+        return {id_: draw.padded(found[id_][share.rows], share.positions) for id_ in ids}
+
+    if received_at is None:
+        tables = load(entry_ids.values())
+        entries = [Entry(one, names[one], tables[id_]) for one, id_ in entry_ids.items()]
+    else:
+        subject = (
+            leg.scored_part.key,
+            leg.measure.signature,
+            shared_draws.digest(share.positions),
+            draw.key,
+        )
+        times = {id_: received_at[id_] for id_ in entry_ids.values()}
+        remembered = RememberedEntries(subject, times, load)
+        entries = [remembered.entry(id_, one, names[one]) for one, id_ in entry_ids.items()]
+    metric = kind.metric(leg.scored_part.version.options)
+    return ScoredTestSet(metric, entries, draw.key, draw.documents)

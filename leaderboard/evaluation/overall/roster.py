@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Self
 
@@ -36,7 +37,7 @@ class Roster:
     def of(cls, phase: Phase) -> Self:
         """Read them in a few queries, however many test sets there are."""
         counting = phase.test_sets.filter(counts_overall=True).defer("meta", "origin", "example")
-        test_sets = list(counting.prefetch_related("versions"))
+        test_sets = list(counting.prefetch_related("versions", "split"))
         for test_set in test_sets:
             test_set.task = phase.task
         primary_systems = set(phase.primary_systems.values_list("pk", flat=True))
@@ -46,6 +47,10 @@ class Roster:
             primaries |= entries.primaries_in(phase, primary_systems, latest_first)
             earliest_first += reversed(latest_first)
         return cls(phase, test_sets, earliest_first, primaries)
+
+    @cached_property
+    def received_at(self) -> dict[int, datetime]:
+        return {entry.pk: entry.received_at for entry in self.earliest_first}
 
     def contenders(self, among: entries.Filter) -> Contenders:
         admitted = [entry for entry in self.earliest_first if among.admits(entry, self.primaries)]
@@ -99,7 +104,7 @@ def _rankable(phase: Phase, test_sets: list[TestSet]) -> Iterator[list[Submissio
         active.filter(pk__in=failed_jobs.values("target")).values_list("test_set", flat=True)
     )
     by_test_set = defaultdict(list)
-    for entry in active.defer("description", "warnings", "digest", "received_at"):
+    for entry in active.defer("description", "warnings", "digest"):
         by_test_set[entry.test_set_id].append(entry)
     team_by_id = phase.task.teams.in_bulk()
     for test_set in test_sets:

@@ -138,3 +138,10 @@ def test_a_hidden_name_does_not_order_equal_scores(two):
     assert ids(two) == by_id[::-1]
     two.set(anonymity=Task.Anonymity.ALL)
     assert ids(two) == sorted(by_id)
+
+
+def test_a_column_follows_its_test_sets_title(two):
+    enter(two, "ada", "A")
+    work()
+    two.api("olga", "patch", "/mt/test-sets/other", {"title": "Renamed"})
+    assert stored(two).table.columns[1].title == "Renamed"

@@ -5,7 +5,6 @@ import pytest
 
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, ScoredTestSet, rank_means
-from scoring.inference.missing import stand_in
 from scoring.inference.overall import OverallCell, OverallColumn, rank_overall, read_table
 from scoring.metrics import get_metric
 from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank, width
@@ -72,6 +71,10 @@ def test_a_table_comes_back_from_its_json(counts_as_worst):
 def test_the_json_of_a_ranking_alone_gives_a_table_without_columns():
     ranking = rank(noisy(5, 4))
     assert read_table(ranking.as_dict(), ranking).cells == {"A": [], "B": []}
+
+
+def stand_in(metric, tables):
+    return ScoredTestSet(metric, [Entry("", "", table) for table in tables], "").stand_in
 
 
 @pytest.mark.parametrize("name", ["bleu", "chrf", "chrf++", "rouge1", "rougeL", "ter"])
