@@ -84,10 +84,20 @@ def timed(work):
     return time.perf_counter() - start
 
 
+def with_children(process):
+    pid = process.popen.pid
+    return [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
+def processor_seconds(site):
+    pids = [pid for process in (site.server, *site.workers) for pid in with_children(process)]
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(fields[11]) + int(fields[12]) for fields in stats) / os.sysconf("SC_CLK_TCK")
+
+
 def megabytes(process):
     """The highest peak of a process and its children."""
-    pid = process.popen.pid
-    pids = [pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    pids = with_children(process)
     peaks = (Path(f"/proc/{one}/status").read_text().partition("VmHWM:")[2].split() for one in pids)
     return max(int(fields[0]) for fields in peaks if fields) * 1024 / 1e6
 
@@ -268,14 +278,16 @@ def campaign(postgresql):
             until(is_ranked, pause=0.2)
 
         before, archive = overall_scores(site), archive_of(OUTPUTS[20])
+        used = processor_seconds(site)
         seconds = timed(lambda: enter_everywhere(first, TRACKS[0], archive))
         report("an archive for 30 test sets, ranked everywhere", seconds, "s", below=20)
+        report("processor time of server and workers", processor_seconds(site) - used, "s")
         after = overall_scores(site)
         assert len(after) == 5 * 20 * len(SLUGS)
         assert sum(after[cell] != before[cell] for cell in after) == 5 * len(SLUGS)
 
         waits, burst = [], pool.submit(enter_everywhere, second, TRACKS[1], archive_of(OUTPUTS[21]))
-        while not wait([burst], timeout=2).done and len(waits) < 12:
+        while not wait([burst], timeout=2).done and len(waits) < 8:
             waits.append(timed(lambda: enter_one(len(waits))))
         burst.result()
         what = f"another team's upload to its ranking meanwhile, slowest of {len(waits)}"

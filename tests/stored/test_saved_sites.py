@@ -43,6 +43,8 @@ def assert_is_whole(site, saved):
             rebuild = "[rankings.request(test_set) for test_set in TestSet.objects.all()]"
             site.shell(f"from leaderboard.evaluation import rankings; {step}; {rebuild}")
         site.idle()
+        for ranking in site.http.get("/api/v1/tasks/mt/ranking").json()["rankings"]:
+            assert all(system["scores"] for system in ranking["systems"]), "a table without cells"
         for path, answer in answers.items():
             assert essentials(answer), path
             assert essentials(site.http.get(path).json()) == pytest.approx(essentials(answer)), path
