@@ -265,7 +265,7 @@ def campaign(postgresql):
 
         def enter_everywhere(token, track, archive):
             send(f"{TASK}/submissions", token, "Second", track, ("runs.zip", archive))
-            site.idle(600, pause=0.2)
+            site.idle(600, pause=0.4)
 
         def enter_one(number):
             path = f"{TASK}/test-sets/{SLUGS[-1 - number % len(SLUGS)]}/submissions"
