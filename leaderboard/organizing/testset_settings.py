@@ -49,14 +49,15 @@ def change(
         store_scoring = _prepare_scoring(user, latest, choose_metrics(latest), method_changes)
 
         def store() -> None:
+            store_scoring()
             if phase:
                 phases.move_test_set(user, test_set, phase)
             _store_details(user, test_set, changed_details)
-            store_scoring()
 
         return store
 
-    new_versions.build_on_each([test_set, *others], prepare)
+    # This one goes last. It may take the overall job's row, which a worker takes after a ranking's.
+    new_versions.build_on_each([*others, test_set], prepare)
 
 
 def change_all(

@@ -2,8 +2,10 @@
 
 import pytest
 
-from leaderboard.models import TestSet
-from leaderboard.organizing import outside_scores
+from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.jobs import queue
+from leaderboard.models import Job, TestSet
+from leaderboard.organizing import outside_scores, testset_settings
 from tests import texts
 from tests.leaderboard.campaign import errors, file, hours, said, upload, work
 from tests.leaderboard.organizing.test_testsets import DETAILS, here
@@ -154,3 +156,23 @@ def test_a_new_test_set_starts_from_the_last_ones_settings(campaign):
     shown = [page.context["form"][name].value() for name in ("official", "lowercase", "seed")]
     assert shown == ["chrf++", True, 7]
     assert "start as in “&lt;b&gt;Last" in page.text
+
+
+def test_the_overall_job_is_requested_last_as_a_worker_locks_the_rows_in_that_order(
+    phased, monkeypatch
+):
+    """On PostgreSQL, the other order is a deadlock with a worker that ends a ranking."""
+    kinds = []
+    monkeypatch.setattr(queue, "request", lambda kind, target: kinds.append(kind))
+    first, *others = TestSet.objects.all()
+    testset_settings.change(
+        phased.users["olga"],
+        first,
+        {"title": "New"},
+        MetricChoice.of,
+        {"seed": 7},
+        phase=phased.task.phases.get(slug="test"),
+        others=others,
+    )
+    assert set(kinds[kinds.index(Job.Kind.OVERALL) :]) == {Job.Kind.OVERALL}
+    assert kinds.count(Job.Kind.RANK) >= 3
