@@ -9,6 +9,8 @@ from leaderboard.participating.submitting import NewEntry
 from leaderboard.rules import audit
 from scoring import formats
 
+_BYTES_A_STATEMENT = 50 * 10**6  # PostgreSQL takes no statement of 1 GB.
+
 
 def prepare(
     entry: Submission, output: formats.SystemOutput, handed_out: formats.TestSetText, lang: str
@@ -30,6 +32,8 @@ def enter_new(
     entered = [one.submission for one in new]
     for entry in entered:
         entry.test_set, entry.team, entry.submitted_by = test_set, team, user
-    submitting.enter_all(new)
+    at_once = 1 + _BYTES_A_STATEMENT // max(len(one.upload.content) + 1 for one in new)
+    for start in range(0, len(new), at_once):
+        submitting.enter_all(new[start : start + at_once])
     audit.record(user, test_set, f"Imported {', '.join(map(str, entered))}.")
     return entered

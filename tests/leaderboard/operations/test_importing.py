@@ -6,6 +6,7 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Task, TestSet
 from leaderboard.models.validators import MAX_SEED
 from leaderboard.operations import importing
+from leaderboard.organizing import imported_baselines
 from scoring import formats
 from scoring.errors import InputError
 from tests import texts
@@ -49,6 +50,14 @@ def test_the_settings_page_takes_the_values_at_the_edge_of_what_is_imported(camp
     unchanged = {name: value for name, value in shown.items() if value}
     assert campaign.client("olga").post(path, unchanged).status_code == 302
     assert TestSet.objects.get(slug="s").method.seed == MAX_SEED
+
+
+@pytest.mark.parametrize("room", [0, 10**6])
+def test_each_system_is_entered_once_however_many_fit_into_a_statement(db, monkeypatch, room):
+    monkeypatch.setattr(imported_baselines, "_BYTES_A_STATEMENT", room)
+    test_set, _ = load(systems=["A", "B", "A", "C"])
+    stored = test_set.submissions.order_by("pk")
+    assert [(one.name, one.system.name) for one in stored] == [("A", "A"), ("B", "B"), ("C", "C")]
 
 
 def test_a_test_set_that_an_earlier_release_let_in_still_takes_new_systems(db):
