@@ -21,6 +21,8 @@ from scoring.errors import InputError
 from scoring.formats.common.names import numbered_apart
 from scoring.formats.grouping import FileUse
 
+_FIELD_LABELS = {one.name: one.verbose_name for one in TestSet._meta.fields}
+
 
 @dataclass(frozen=True)
 class RowFault:
@@ -52,8 +54,7 @@ class CheckedRow:
             self.faults.append(RowFault(str(error)))
         except ValidationError as error:
             for name, messages in error.message_dict.items():
-                label = getattr(getattr(TestSet, name, None), "field", None)
-                what = capfirst(label.verbose_name if label else name)
+                what = capfirst(_FIELD_LABELS.get(name, name))
                 self.faults.append(RowFault(f"{what}: {' '.join(messages)}", name))
 
 

@@ -9,6 +9,7 @@ from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from leaderboard.rules import splits
+from scoring.errors import InputError
 
 
 def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
@@ -19,6 +20,8 @@ def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
         if prepared.public_part:
             splits.arrange(test_set.split, phase.public_percent, prepared.public_part)
         testsets.store(user, test_set, prepared.first_version)
+    elif not phase.test_sets.select_for_update(no_key=True).filter(pk=test_set.pk).exists():
+        raise InputError("It was deleted meanwhile. Import the bundle again.")
     entered = imported_baselines.enter_new(user, test_set, prepared.baselines)
     for scores in prepared.outside_scores:
         _store_outside_scores(test_set, scores, entered)

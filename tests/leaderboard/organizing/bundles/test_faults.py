@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from leaderboard.models import Event, Phase, Task
-from leaderboard.organizing.bundles import importing
+from leaderboard.models import Event, Phase, Task, TestSet
+from leaderboard.organizing.bundles import importing, preparing
 from leaderboard.organizing.bundles.faults import BundleError
 from leaderboard.organizing.bundles.files import at_path
 from scoring.errors import InputError
@@ -130,6 +130,20 @@ def test_a_task_that_exists_is_left_as_it_was(campaign):
 def test_a_fault_is_named(toml, fault):
     with pytest.raises(BundleError, match=fault):
         load(toml)
+
+
+def test_a_test_set_that_is_deleted_while_the_bundle_is_read_is_named(monkeypatch):
+    load(listed_test_set())
+    prepare = preparing.prepare
+
+    def prepare_and_delete(*arguments):
+        prepared = prepare(*arguments)
+        TestSet.objects.all().delete()
+        return prepared
+
+    monkeypatch.setattr(preparing, "prepare", prepare_and_delete)
+    with pytest.raises(BundleError, match="“en-de”: It was deleted meanwhile"):
+        load(listed_test_set(more='baselines = { Good = "runs/good.de" }'))
 
 
 def test_a_bundle_as_people_save_it_is_read():
