@@ -2,7 +2,8 @@
 
 from tests import texts
 
-SET = "/api/v1/tasks/mt/test-sets/en-de"
+TASK = "/api/v1/tasks/mt"
+SET = f"{TASK}/test-sets/en-de"
 
 
 class Remote:

@@ -123,7 +123,7 @@ def delete(user: User | None, question: Question, *, discard_answers: bool = Fal
 @transaction.atomic
 def reorder(user: User | None, task: Task, keys: Sequence[str]) -> None:
     """Put the questions with these keys first, in this order. Any others keep theirs."""
-    questions = list(locks.lock(task).questions.select_for_update(no_key=True))
+    questions = list(locks.lock(task).questions.all())
     places = {key: place for place, key in enumerate(keys)}
     if unknown := places.keys() - {question.key for question in questions}:
         raise InputError(f"This task has no question “{min(unknown)}”.")
@@ -180,6 +180,5 @@ def _free_key(text: str, taken: set[str]) -> str:
 
 
 def _lock(question: Question) -> Question:
-    """Take the task's lock and the question's, which holds up answers, and return a fresh copy."""
-    questions = locks.lock(question.task).questions
-    return get_object_or_404(questions.select_for_update(no_key=True), pk=question.pk)
+    """Take the task's lock, which also holds up answers, and return a fresh copy."""
+    return get_object_or_404(locks.lock(question.task).questions, pk=question.pk)

@@ -26,13 +26,13 @@ _YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
 def store(user: User | None, system: System, values: Mapping[str, object]) -> None:
     """Set the answers that `values` names by key, and keep the rest. An empty value removes one.
 
-    If any is bad, none is stored, and a ValidationError has a message under each bad key.
+    If any is bad, none is stored, and a ValidationError has a message under each bad key. The
+    caller holds the task's lock, which keeps the questions from changing.
     """
     if not values:
         return
     task = system.team.task
-    # The lock keeps a question from changing between our check and our write.
-    questions = {one.key: one for one in task.questions.select_for_update(no_key=True)}
+    questions = {one.key: one for one in task.questions.all()}
     stored = of(system)
     changed = {
         questions[key]: value

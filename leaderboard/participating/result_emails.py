@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from leaderboard.models import Phase, Submission, Task, Version
 from leaderboard.results import status
-from leaderboard.rules import access, emails, outbox, phase_names
+from leaderboard.rules import access, emails, locks, outbox, phase_names
 from scoring.wording import counted
 
 _MOST_AT_ONCE = 50
@@ -34,7 +34,7 @@ def send_due() -> None:
 @transaction.atomic
 def _announce_results(phase: Phase) -> None:
     """Tell every participant how their primary entries did. Only one sweeper gets to do so."""
-    task = phase.task
+    task = locks.lock(phase.task)  # A change to the phase would otherwise undo our claim.
     unannounced = Phase.objects.filter(pk=phase.pk, results_announced=False)
     claimed = unannounced.update(results_announced=True)
     if not claimed or not settings.HAS_MAIL_SERVER or task.visibility == Task.Visibility.DRAFT:

@@ -68,7 +68,7 @@ def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bo
         raise InputError("All of the organizers' baselines count as primary.")
     if reason := role.why_no_official_change(at):
         raise InputError(f"{reason} Ask the organizers to change the primary system.")
-    locks.lock(system.team)
+    locks.lock_across_test_sets(system.team)
     where = phase_names.within(phase)
     if primary:
         official = system.submissions.filter(Submission.ACTIVE, after_results=False)
@@ -84,7 +84,7 @@ def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bo
 def make_primary(user: User, system: System, phase: Phase) -> None:
     """Make the system its team's choice in all of the phase's test sets that it is entered for.
 
-    The caller has checked the rules, and holds the team's lock.
+    The caller has checked the rules, and holds the task's lock and the team's.
     """
     phase.primary_systems.remove(*primary_rivals(system, phase))
     phase.primary_systems.add(system)

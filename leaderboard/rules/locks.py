@@ -1,6 +1,7 @@
 """Making changes to one task, test set or team happen one after another.
 
 A transaction that needs several locks takes them in that order, so that no two wait for each other.
+One that has several test sets ranked again takes the task's, as it also locks each of their jobs.
 """
 
 from typing import TypeVar
@@ -8,7 +9,7 @@ from typing import TypeVar
 from django.db.models import Model
 from django.shortcuts import get_object_or_404
 
-from leaderboard.models import Phase, Task
+from leaderboard.models import Phase, Task, Team
 
 Row = TypeVar("Row", bound=Model)
 
@@ -25,6 +26,12 @@ def lock(row: Row) -> Row:
 def lock_phase(phase: Phase) -> Phase:
     """Take the lock of the phase's task, which guards all its phases, and return a fresh copy."""
     return get_object_or_404(lock(phase.task).phases, pk=phase.pk)
+
+
+def lock_across_test_sets(team: Team) -> None:
+    """Take the locks for a change to the team's entries in more than one test set."""
+    lock(team.task)
+    lock(team)
 
 
 def lock_whole(task: Task) -> Task:

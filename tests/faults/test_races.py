@@ -6,7 +6,7 @@ import pytest
 
 from tests import texts
 from tests.processes import free_port
-from tests.remote import SET, Remote
+from tests.remote import SET, TASK, Remote
 
 
 def test_uploads_at_once_beat_no_quota_and_a_double_click_counts_once(either):
@@ -78,3 +78,50 @@ def test_corrections_at_once_all_take_effect(deployed):
     counts = "print(*(len(version.scored_numbers()) for version in Version.objects.all()))"
     assert list(map(int, deployed.shell(counts).split())) == list(range(120, 103, -1))
     assert "Traceback" not in deployed.logs
+
+
+def with_more_test_sets(remote, count):
+    """Return the slugs of new test sets. They have no references yet, as is usual in a campaign."""
+    slugs = [f"set{number}" for number in range(count)]
+    for slug in slugs:
+        source = {"source": texts.encoded(texts.sources(12))}
+        fields = {"slug": slug, "target_lang": "de"}
+        remote.call("olga", "POST", f"{TASK}/test-sets", data=fields, files=source)
+    return slugs
+
+
+def send_to_all(remote, by, slugs, **fields):
+    files = [("file", (f"{slug}.txt", texts.encoded(texts.output(0.3, 0, 12)))) for slug in slugs]
+    headers = remote.tokens[by]
+    return remote.http.post(f"{TASK}/submissions", headers=headers, data=fields, files=files)
+
+
+def test_uploads_for_several_test_sets_at_once_beat_no_quota_and_count_whole(deployed):
+    deployed.serve()
+    remote = Remote(deployed, "ada", quota_total=2)
+    slugs = with_more_test_sets(remote, 3)
+    with ThreadPoolExecutor(8) as pool:
+        replies = pool.map(lambda n: send_to_all(remote, "ada", slugs, name=f"Try {n}"), range(8))
+    assert sorted(reply.status_code for reply in replies) == [201] * 2 + [422] * 6
+    systems = remote.call("ada", "GET", f"{TASK}/systems")["items"]
+    assert [sorted(system["submissions"]) for system in systems] == [slugs] * 2
+
+
+def test_teams_upload_and_edit_across_test_sets_at_once_without_a_deadlock(deployed):
+    deployed.serve()
+    teams = ["ada", "bob", "eve", "joe"]
+    remote = Remote(deployed, *teams)
+    slugs = with_more_test_sets(remote, 4)
+    remote.call("olga", "POST", f"{TASK}/questions", json={"text": "Size"})
+
+    def play(by, own_slugs):
+        for turn in range(4):
+            reply = send_to_all(remote, by, own_slugs, name=f"Run {turn}", primary=True)
+            assert reply.status_code == 201, reply.text
+            path = f"{TASK}/systems/{reply.json()['submissions'][0]['system']}"
+            edit = {"name": f"Renamed {turn}", "answers": {"size": "7"}, "primary": True}
+            remote.call(by, "PATCH", path, json=edit)
+
+    with ThreadPoolExecutor(len(teams)) as pool:
+        list(pool.map(play, teams, [slugs, slugs[::-1], slugs[:2], slugs[2:]]))
+    assert "deadlock" not in deployed.logs

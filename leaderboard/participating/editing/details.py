@@ -58,7 +58,7 @@ def why_no_new_track(role: Role, entered: Sequence[Submission], at: datetime) ->
 
 
 def write(entered: Sequence[Submission], detail: str, value: str) -> None:
-    """Set one detail of these entries. The caller has checked it, and holds the team's lock."""
+    """Set one detail of these entries. The caller has checked it, and holds the locks."""
     rows = Submission.objects.filter(pk__in=[entry.pk for entry in entered])
     if detail == "track":
         for entry in entered:

@@ -1,4 +1,4 @@
-"""Moving entries from one of a team's systems to another. The caller holds the team's lock."""
+"""Moving entries from one of a team's systems to another. The caller holds the locks."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager

@@ -32,7 +32,7 @@ def change(role: Role, entry: Submission, edit: EntryEdit, at: datetime) -> Subm
     """
     if entry.derived:
         raise InputError("The consensus is made by the site, and cannot be edited.")
-    locks.lock(entry.team)
+    locks.lock_across_test_sets(entry.team)
     entry = role.submission(entry.test_set, entry.pk)
     new = details.changed(role, entry, edit.details)
     if "track" in new and (reason := details.why_no_new_track(role, [entry], at)):

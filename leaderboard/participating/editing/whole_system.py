@@ -40,7 +40,7 @@ class NameIsTaken(ValidationError):
 @transaction.atomic
 def change(role: Role, system: System, edit: SystemEdit, at: datetime) -> EditedSystem:
     """Make all of an edit that was received at `at`, or raise ValidationError by field."""
-    locks.lock(system.team)
+    locks.lock_across_test_sets(system.team)
     system = role.system(system.pk)
     new = details.changed(role, system, edit.details)
     if edit.everywhere and "track" in edit.details:  # Its own may date from before the tracks.

@@ -12,7 +12,7 @@ from leaderboard.participating.submitting import NewEntry, Receipt
 from leaderboard.participating.uploading import plan
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
-from leaderboard.rules import schedule
+from leaderboard.rules import locks, schedule
 from leaderboard.rules.access import Role
 from scoring.formats import File
 from scoring.formats.streams.files import base_name
@@ -46,6 +46,7 @@ def submit(made: UploadPlan, details: UploadDetails) -> list[Receipt]:
     role, at = made.choices.role, made.choices.at
     new = new_entries(made, details)
     with transaction.atomic():
+        locks.lock(role.task)
         receipts = submitting.accept(role, new, at)
         if len(receipts) > 1 or details.primary:  # Else it may be one test set that differs.
             _describe_system(receipts)

@@ -75,9 +75,9 @@ def decide_on_team(request: HttpRequest, task: str, team: int, body: Decision) -
     found = get_object_or_404(role.teams, pk=team)
     given = body.given()
     with transaction.atomic():
-        if "approved" in given:
-            teams.decide(role.user, found, body.approved)
-        if "extension" in given:
+        if "extension" in given:  # This comes first, as it takes the task's lock.
             phase = phase_names.named_or_only(role.task, body.phase)
             extensions.extend(role.user, found, phase, body.extension)
+        if "approved" in given:
+            teams.decide(role.user, found, body.approved)
     return found
