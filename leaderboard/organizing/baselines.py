@@ -7,7 +7,7 @@ from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Submission, TestSet, User
 from leaderboard.participating import submitting, teams
-from leaderboard.rules import audit, entries, locks
+from leaderboard.rules import audit, entries, locks, schedule
 from scoring import formats
 from scoring.decoding import mbr
 from scoring.errors import InputError
@@ -27,6 +27,7 @@ def add_copy(user: User, test_set: TestSet) -> Submission:
         raise InputError(f"There is a baseline “{COPY}” already.")
     audit.record(user, test_set, "Added the copied source as a baseline.")
     entry = Submission(name=COPY, description="The source, unchanged.", submitted_by=user)
+    entry.after_results = schedule.is_standing(test_set.phase)
     return _enter(test_set, entry, versions.handed_out(test_set).sources or [])
 
 

@@ -116,6 +116,7 @@ def move_test_set(user: User | None, test_set: TestSet, phase: Phase) -> None:
     test_set.phase = phase
     test_set.split = public_parts.share_or_save(new_split, phase)
     test_set.save(update_fields=["phase", "split"])
+    test_set.submissions.update(after_results=False)  # Those were the other phase's results.
     audit.record(
         user, test_set, f"Moved the test set from the phase “{stored.phase}” to “{phase}”."
     )

@@ -102,16 +102,19 @@ def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> 
 
 
 @transaction.atomic
-def accept(role: Role, new: Sequence[NewEntry], at: datetime) -> list[Receipt]:
+def accept(
+    role: Role, new: Sequence[NewEntry], at: datetime, *, for_system: bool = False
+) -> list[Receipt]:
     """Accept one system's entries for different test sets, all received at `at`, or none of them.
 
-    An entry that repeats the team's last one for its test set makes no submission. The team stays
-    locked until the caller's transaction ends.
+    An entry that repeats the team's last one for its test set makes no submission. With
+    `for_system`, the description and the track become the system's even if it is entered for other
+    test sets. The team stays locked until the caller's transaction ends.
     """
     _require_open(role, [entry.submission for entry in new], at)
     # The lock makes counting and saving one step, so uploads at once can't beat a quota.
     team = locks.lock(teams.for_submitting(role))
-    originals = repeated(team, new)
+    originals = repeated(team, new, at)
     fresh = [entry for entry in new if entry.test_set not in originals]
     if refusals := quotas.refusals([entry.test_set for entry in fresh], team, at):
         by_test_set = [f"{test_set.slug}: {reason}" for test_set, reason in refusals.items()]
@@ -126,16 +129,23 @@ def accept(role: Role, new: Sequence[NewEntry], at: datetime) -> list[Receipt]:
         _attach(fresh)
         _store(fresh)
         _log(role, [entry.submission for entry in fresh])
+    if official := next(
+        (one.submission for one in fresh if not one.submission.after_results), None
+    ):
+        elsewhere = official.system.submissions.exclude(test_set=official.test_set)
+        if for_system or not elsewhere.exists():
+            systems.follow(role, official, at)
     return [
         Receipt(originals.get(entry.test_set, entry.submission), entry.test_set in originals)
         for entry in new
     ]
 
 
-def repeated(team: Team, new: Sequence[NewEntry]) -> dict[TestSet, Submission]:
+def repeated(team: Team, new: Sequence[NewEntry], at: datetime) -> dict[TestSet, Submission]:
     """Return the team's last submission to each test set, where a new entry repeats it.
 
-    One that is out of the running can be sent again, and is left out.
+    One that is out of the running can be sent again, and is left out. So is one that came after
+    the results, if the organizers have since put those off.
     """
     by_test_set = {entry.test_set.pk: entry for entry in new}
     own = team.submissions.filter(test_set__in=by_test_set).order_by()
@@ -143,6 +153,8 @@ def repeated(team: Team, new: Sequence[NewEntry]) -> dict[TestSet, Submission]:
     found = {}
     for last in team.submissions.filter(Submission.ACTIVE, pk__in=last_ids):
         entry = by_test_set[last.test_set_id]
+        if last.after_results and not schedule.is_standing(entry.test_set.phase, at):
+            continue
         if last.digest == entry.digest and last.pk not in entries.failed(entry.test_set):
             last.test_set = entry.test_set
             found[entry.test_set] = last

@@ -8,7 +8,7 @@ from leaderboard.evaluation import rankings
 from leaderboard.models import Phase, Submission, System, Task, User
 from leaderboard.models.names import fold_name
 from leaderboard.rules import audit, entries, locks, phase_names
-from leaderboard.rules.access import PhaseRole
+from leaderboard.rules.access import PhaseRole, Role
 from scoring.errors import InputError
 
 
@@ -27,6 +27,16 @@ def attach(submission: Submission) -> None:
             setattr(system, name, getattr(submission, name))
         system.save()
     submission.system = system
+
+
+def follow(role: Role, entry: Submission, at: datetime) -> None:
+    """Give a system that is sent again the description and the track that it has come with now."""
+    system = entry.system
+    changes_track = system.track != entry.track
+    system.description, system.track = entry.description, entry.track
+    system.save(update_fields=["description", "track"])
+    if changes_track:
+        give_way(role, system, at)
 
 
 def require_track(task: Task, track: str, *, is_baseline: bool) -> None:
@@ -58,6 +68,23 @@ def primary_rivals(system: System, phase: Phase) -> list[System]:
     track = competing_track(system, phase)
     others = phase.primary_systems.filter(team=system.team_id).exclude(pk=system.pk)
     return [other for other in others if competing_track(other, phase) == track]
+
+
+def give_way(role: Role, system: System, at: datetime) -> list[str]:
+    """Undo the choice of a system that has moved to a track in which another one is primary.
+
+    Return a remark for each phase in which that happened.
+    """
+    remarks = []
+    for phase in system.primary_in.all():
+        is_open = not role.in_phase(phase).why_no_official_change(at)
+        if is_open and (rivals := primary_rivals(system, phase)):
+            system.primary_in.remove(phase)
+            for test_set in phase.test_sets.filter(pk__in=system.submissions.values("test_set")):
+                rankings.request(test_set)
+            where = phase_names.within(phase)
+            remarks.append(f"“{rivals[0]}” stays the primary system of that track{where}.")
+    return remarks
 
 
 @transaction.atomic

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from leaderboard.models import (
@@ -234,7 +235,11 @@ class Role:
         """Return the task's phase with this slug, or for no slug its current phase."""
         if not slug:
             return schedule.current_phase(self.task)
-        return get_object_or_404(self.task.phases, slug=slug)
+        # We compare here, as PostgreSQL refuses the NUL that a query string may hold.
+        for phase in self.task.phases.all():
+            if phase.slug == slug:
+                return phase
+        raise Http404("This task has no such phase.")
 
     def test_set(self, slug: str) -> TestSet:
         test_set = get_object_or_404(self.task.test_sets.select_related("phase"), slug=slug)

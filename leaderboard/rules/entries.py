@@ -120,9 +120,11 @@ def primaries_in(
     """Do what `primaries` does with no query, given the ids of the phase's primary systems.
 
     A team's primary is the entry that it chose for this test set, or else the latest of the system
-    that it chose for the phase, or else its latest of all.
+    that it chose for the phase, or else its latest of all. Where it chose a system for each track,
+    one that has since gone to another track gives way.
     """
     baselines = set()
+    latest_track: dict[int, str] = {}  # by system
     rivals: dict[tuple[int, str | None], list[Submission]] = defaultdict(list)
     for entry in rankable_latest_first:
         if entry.derived or entry.after_results:
@@ -131,9 +133,12 @@ def primaries_in(
             baselines.add(entry.pk)
         else:
             rivals[entry.team_id, competing_track(phase, entry.track)].append(entry)
+            latest_track.setdefault(entry.system_id, entry.track)
 
-    def claim(entry: Submission) -> tuple[bool, bool]:
-        return entry.chosen, entry.system_id in primary_systems
+    def claim(entry: Submission) -> tuple[bool, bool, bool]:
+        of_primary_system = entry.system_id in primary_systems
+        has_stayed = entry.track == latest_track[entry.system_id]
+        return entry.chosen, of_primary_system, of_primary_system and has_stayed
 
     return baselines | {max(latest_first, key=claim).pk for latest_first in rivals.values()}
 

@@ -7,11 +7,10 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from leaderboard.evaluation import rankings
 from leaderboard.models import Submission, System
 from leaderboard.participating import systems
 from leaderboard.participating.editing import details, moving
-from leaderboard.rules import audit, locks, phase_names
+from leaderboard.rules import audit, locks
 from leaderboard.rules.access import Role
 from scoring.wording import listed
 
@@ -59,7 +58,7 @@ def change(role: Role, system: System, edit: SystemEdit, at: datetime) -> Edited
     remarks = _carry(role, system, entered, carried, at, everywhere=edit.everywhere)
     _save(role, system, new)
     if "track" in new:
-        remarks += _give_way(role, system, at)
+        remarks += systems.give_way(role, system, at)
     if other:
         remarks.append(f"“{system}” is now part of “{other}”.")
         moving.merge(role, system, other, at)
@@ -115,16 +114,3 @@ def _save(role: Role, system: System, new: Mapping[str, str]) -> None:
     for name, value in new.items():
         setattr(system, name, value)
     system.save()
-
-
-def _give_way(role: Role, system: System, at: datetime) -> list[str]:
-    """Undo the choice of a system that has moved to a track in which another one is primary."""
-    remarks = []
-    for phase in system.primary_in.all():
-        is_open = not role.in_phase(phase).why_no_official_change(at)
-        if is_open and (rivals := systems.primary_rivals(system, phase)):
-            system.primary_in.remove(phase)
-            rankings.request_all(phase)
-            where = phase_names.within(phase)
-            remarks.append(f"“{rivals[0]}” stays the primary system of that track{where}.")
-    return remarks

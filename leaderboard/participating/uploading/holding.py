@@ -16,6 +16,7 @@ from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.rules import access, schedule
 from leaderboard.rules.access import Role
+from scoring.errors import InputError
 from scoring.formats import File
 
 # Files that came before a deadline can be confirmed for this long after they came.
@@ -59,9 +60,24 @@ def confirm(
     held: HeldUpload, made: UploadPlan, details: sending.UploadDetails
 ) -> list[submitting.Receipt]:
     """Submit what the plan places, and let go of the files."""
+    if made.choices.at == held.received_at:
+        _require_as_sent(held, details)
     receipts = sending.submit(made, details)
     HeldUpload.objects.filter(pk=held.pk).delete()
     return receipts
+
+
+def _require_as_sent(held: HeldUpload, details: sending.UploadDetails) -> None:
+    """Refuse to let a team pick its track or its primary system once it has seen all rivals."""
+    sent = sending.UploadDetails.from_form(held.typed)
+    if (details.name, details.track, details.primary) == (sent.name, sent.track, sent.primary):
+        return
+    track = f", in the track “{sent.track}”" if sent.track else ""
+    primary = "chosen" if sent.primary else "not chosen"
+    raise InputError(
+        f"The deadline has passed, so these files count only as they came: named “{sent.name}”"
+        f"{track}, and {primary} as your primary system. You can rename the system afterwards."
+    )
 
 
 def time_of_receipt(role: Role, held: HeldUpload, now: datetime) -> datetime:
@@ -69,11 +85,11 @@ def time_of_receipt(role: Role, held: HeldUpload, now: datetime) -> datetime:
 
     That is now, unless a deadline has passed during the review and there is still time to confirm.
     """
-    limits = [
-        confirm_by(role, held, phase)
-        for phase in _phases_of(role, held)
-        if (deadline := schedule.deadline(phase, role.team)) and held.received_at <= deadline < now
-    ]
+    limits = []
+    for phase in _phases_of(role, held):
+        end = schedule.deadline(phase, role.team) or phase.results_at
+        if end and held.received_at <= end < now:
+            limits.append(confirm_by(role, held, phase))
     is_in_time = bool(limits) and all(limit and now <= limit for limit in limits)
     return held.received_at if is_in_time and not role.organizes else now
 
@@ -82,12 +98,14 @@ def confirm_by(role: Role, held: HeldUpload, phase: Phase) -> datetime | None:
     """Return the last moment to confirm the upload for the phase, or None if it has no deadline.
 
     The time for a review ends when the results or the references come out, since those would tell
-    which of the files to keep.
+    which of the files to keep. It also ends with the findings, which could not hold the entries.
     """
     deadline = schedule.deadline(phase, role.team)
     if deadline is None or deadline < held.received_at:
         return None
     ends = [held.received_at + timedelta(minutes=REVIEW_MINUTES)]
+    published_since = phase.publications.filter(created_at__gt=held.received_at)
+    ends += published_since.values_list("created_at", flat=True)
     if phase.results_at:
         ends.append(phase.results_at)
     elif phase.releases_data and access.scores_are_final(phase):

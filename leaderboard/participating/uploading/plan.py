@@ -189,6 +189,16 @@ def _read(choices: TestSetChoices, placement: Placement) -> Placement:
     try:
         output = submitting.only_output(portion.label, portion.read(handed_out))
     except InputError as error:
-        return replace(placement, fault=str(error))
+        return replace(placement, fault=f"{error} {_if_misdirected(choices, portion)}".strip())
     output = submitting.with_warnings(output, handed_out, test_set.target_lang)
     return replace(placement, output=output)
+
+
+def _if_misdirected(choices: TestSetChoices, portion: routing.Portion) -> str:
+    """Speak of a closed test set that the path names, as a late `en-de.txt` goes to `dev-en-de`."""
+    named = [slug for slug in choices.test_sets if slug.lower() in portion.file.name.lower()]
+    if not named:
+        return ""
+    slug = max(named, key=len)
+    why_closed = choices.why_closed[choices.test_sets[slug].phase]
+    return f"If it is for {slug}, that cannot take it. {why_closed}" if why_closed else ""

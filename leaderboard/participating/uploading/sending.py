@@ -1,8 +1,9 @@
 """Turning an upload into one system's submissions to several test sets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any, Self
 
 from django.db import transaction
 
@@ -28,6 +29,17 @@ class UploadDetails:
     primary: bool = False
     mail_result: bool = False
 
+    @classmethod
+    def from_form(cls, typed: Mapping[str, Any]) -> Self:
+        """Take the values of a form, which lacks the fields that mean nothing in its task."""
+        return cls(
+            name=typed["name"],
+            description=typed["description"],
+            track=typed.get("track", ""),
+            primary=typed.get("chosen", False),
+            mail_result=typed.get("mail_result", False),
+        )
+
 
 def check(
     role: Role, sent: Sequence[File], at: datetime, *, phase: str = "", skip_unmatched: bool = False
@@ -47,9 +59,7 @@ def submit(made: UploadPlan, details: UploadDetails) -> list[Receipt]:
     new = new_entries(made, details)
     with transaction.atomic():
         locks.lock(role.task)
-        receipts = submitting.accept(role, new, at)
-        if len(receipts) > 1 or details.primary:  # Else it may be one test set that differs.
-            _describe_system(receipts)
+        receipts = submitting.accept(role, new, at, for_system=len(new) > 1 or details.primary)
         if details.primary and not role.organizes:
             _make_primary(role, receipts, at)
     return receipts
@@ -76,15 +86,6 @@ def new_entries(made: UploadPlan, details: UploadDetails) -> list[NewEntry]:
         is_shared = bool(placement.portion.records)
         new.append(NewEntry(submission, uploads[file.name], placement.output, is_shared))
     return new
-
-
-def _describe_system(receipts: Sequence[Receipt]) -> None:
-    """Give a system that is sent again the description and the track that it has come with now."""
-    entered = [receipt.submission for receipt in receipts if not receipt.is_repeat]
-    if official := [submission for submission in entered if not submission.after_results]:
-        system, latest = official[0].system, official[0]
-        system.description, system.track = latest.description, latest.track
-        system.save(update_fields=["description", "track"])
 
 
 def _make_primary(role: Role, receipts: Sequence[Receipt], at: datetime) -> None:

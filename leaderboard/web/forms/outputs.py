@@ -73,13 +73,7 @@ class ReviewForm(EntryDetailsForm):
     def details(self) -> UploadDetails:
         """Return what is typed now, as far as it is valid, or else what came with the files."""
         values = self.cleaned_data if self.is_bound and self.is_valid() else self.initial
-        return UploadDetails(
-            name=values["name"],
-            description=values["description"],
-            track=values.get("track", ""),
-            primary=values.get("chosen", False),
-            mail_result=values.get("mail_result", False),
-        )
+        return UploadDetails.from_form(values)
 
 
 def picks_in(data: Mapping[str, Any] | None) -> dict[str, str]:

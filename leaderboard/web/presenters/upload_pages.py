@@ -119,7 +119,7 @@ def review_page(
     used_up: dict[TestSet, str] = {}
     if team := role.team:
         new = sending.new_entries(plan, details)
-        repeats = submitting.repeated(team, new)
+        repeats = submitting.repeated(team, new, at)
         changed = [entry.test_set for entry in new if entry.test_set not in repeats]
         used_up = quotas.refusals(changed, team, at)
     rows = [_row(one, choice_for(one), one.test_set in repeats, used_up) for one in plan.placements]

@@ -163,7 +163,8 @@ def test_a_bad_answer_or_track_undoes_the_whole_edit(c):
 def test_a_system_from_before_the_tracks_takes_no_track_away(campaign):
     system = campaign.submit("ada", "Aurora").system
     campaign.set(tracks=["open"])
-    later = enter(campaign, "Aurora")
+    campaign.add_test_set("other", metrics=["bleu"])
+    later = enter(campaign, "Aurora", test_set="other")
     patch(campaign, system, track="", everywhere=True, status=422)
     assert stored("track", later) == ["open"]
 
@@ -196,3 +197,13 @@ def test_names_order_equal_scores_and_match_baselines_but_leave_findings_alone(c
     assert campaign.names() == ["Ace", "Zed"]
     findings = campaign.page("/findings/mt/1/")
     assert ("Copy" in findings, "Zed" in findings) == (True, False)
+
+
+def test_a_system_follows_what_is_sent_again_unless_one_test_set_differs(c):
+    enter(c, "Aurora", "small", description="For en-de")
+    assert stored("description", c.aurora) + stored("track", c.aurora) == ["Ours", "open"]
+    enter(c, "Solo", description="First try")
+    latest = enter(c, "Solo", "small", description="Second try")
+    assert stored("track", latest.system) == ["small"]
+    patch(c, latest.system, description="Corrected")
+    assert stored("description", latest) == ["Corrected"]

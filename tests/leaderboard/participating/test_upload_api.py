@@ -130,6 +130,15 @@ def test_two_open_phases_need_a_choice_and_a_closed_one_says_so(pairs):
     assert list(entered(send(pairs, archive(["de.txt"])))) == ["en-de"]
 
 
+def test_a_late_file_that_falls_to_an_open_phase_is_told_of_the_deadline(pairs):
+    pairs.add_phase("dev")
+    add_pairs(pairs, "dev-en-de", phase="dev")
+    pairs.set_phase("main", deadline=hours(-1))
+    late = refusal(send(pairs, archive({"en-de.txt": output()[1:]})))
+    assert "If it is for en-de, that cannot take it. The deadline was" in late
+    assert "deadline" not in refusal(send(pairs, archive({"dev-en-de.txt": output()[1:]})))
+
+
 def test_records_tell_nothing_of_the_ids_in_a_phase_that_has_not_opened(pairs):
     pairs.add_phase("later", opens_at=hours(1))
     add_pairs(pairs, "en-it", phase="later")

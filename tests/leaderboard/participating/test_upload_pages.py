@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from leaderboard.models import HeldFile, HeldUpload, Phase, Submission
+from leaderboard.organizing.findings import publishing
 from leaderboard.participating.uploading import holding
 from leaderboard.participating.uploading.plan import LEAVE_OUT
 from tests.leaderboard.campaign import errors, hours, said, upload
@@ -17,9 +18,9 @@ def hold(campaign, files, by="ada", **fields):
     return campaign.post(by, "/submit/mt/", file=archive(files), name="Aurora", **fields)
 
 
-def press(campaign, review, action, picks=None, by="ada"):
+def press(campaign, review, action, picks=None, by="ada", **fields):
     """Send the review's form as a browser would, with other test sets picked for some files."""
-    data = {"name": "Aurora", "action": action}
+    data = {"name": "Aurora", "action": action, **fields}
     for row in review.context["page"].rows:
         shown = re.search(r'value="([^"]*)" selected', row.choice)[1]
         data[re.search(r'name="([^"]*)"', row.choice)[1]] = (picks or {}).get(row.label, shown)
@@ -103,6 +104,38 @@ def test_files_that_came_before_the_deadline_count_for_a_while(pairs, minutes_ag
     page = press(pairs, review, "submit")
     assert [one.received_at for one in Submission.objects.all()] == ([arrived] if counts else [])
     assert ("The deadline was" in page.text) != counts
+
+
+def test_after_the_deadline_the_files_count_only_as_they_came(pairs):
+    pairs.set(tracks=["open", "small"])
+    review = hold(pairs, ["de.txt"], track="open")
+    HeldUpload.objects.update(received_at=hours(-0.1))
+    pairs.set(deadline=hours(-0.05))
+    for changed in ({"track": "small"}, {"chosen": "on"}, {"name": "Other"}):
+        refused = press(pairs, review, "submit", **{"track": "open"} | changed)
+        assert "named “Aurora”, in the track “open”, and not chosen" in errors(refused)
+    press(pairs, review, "submit", track="open", description="Took a week")
+    assert Submission.objects.get().description == "Took a week"
+
+
+def test_the_findings_end_the_time_to_confirm(pairs):
+    pairs.api("bob", "post", "/mt/submissions", file=archive(["de.txt", "fr.txt", "pl"]), name="B")
+    review = hold(pairs, ["de.txt"])
+    HeldUpload.objects.update(received_at=hours(-0.1))
+    pairs.set(deadline=hours(-0.05))
+    publishing.publish(pairs.users["olga"], pairs.phase)
+    assert "The deadline was" in press(pairs, review, "submit").text
+
+
+def test_one_phases_time_to_confirm_opens_no_other_whose_results_are_out(pairs):
+    pairs.add_phase("dev")
+    add_pairs(pairs, "dev-en-it", phase="dev")
+    review = hold(pairs, ["it.txt"])
+    HeldUpload.objects.update(received_at=hours(-0.1))
+    pairs.set_phase("dev", results_at=hours(-0.05))
+    pairs.set_phase("main", deadline=hours(-0.05))
+    press(pairs, review, "submit")
+    assert not Submission.objects.exists()
 
 
 def test_the_review_says_by_when_to_confirm(pairs):

@@ -42,3 +42,21 @@ def test_a_primary_system_holds_in_every_test_set_unless_one_differs(tracked):
     tracked.post("ada", f"{other.get_absolute_url()}primary")
     assert primaries(tracked) == {"Small", "Large"}
     assert primaries(tracked, test_set="en-cs") == {"Other"}
+
+
+def test_an_entry_that_a_primary_system_left_in_another_track_displaces_no_choice(tracked):
+    tracked.add_test_set("en-cs")
+    tracked.submit("ada", "Small", 0.4, track="constrained", test_set="en-cs")
+    tracked.submit("ada", "Small", 0.4, track="open")
+    tracked.submit("ada", "Small", 0.4, track="constrained")
+    for entry in (tracked.large, tracked.small):
+        systems.make_primary(tracked.users["ada"], entry.system, tracked.phase)
+    assert primaries(tracked, track="open") == {"Large"}
+    assert primaries(tracked, track="constrained") == {"Small"}
+
+
+def test_a_primary_system_that_is_sent_to_another_track_gives_way_there(tracked):
+    for entry in (tracked.large, tracked.small):
+        systems.make_primary(tracked.users["ada"], entry.system, tracked.phase)
+    tracked.submit("ada", "Small", 0.4, track="open")
+    assert primaries(tracked, track="open") == {"Large"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from leaderboard.organizing import baselines, phases
 from leaderboard.web.middleware import RECEIVED_AT
 from tests import texts
 from tests.leaderboard.campaign import errors, hours, said, upload, work
@@ -64,3 +65,21 @@ def test_a_standing_board_can_be_closed_again(standing):
     standing.set(stays_open=False)
     assert "The deadline was" in errors(standing.send("bob", texts.output(0.3)))
     assert "Later" in standing.names()
+
+
+def test_the_copied_source_is_as_late_as_any_baseline(standing):
+    baselines.add_copy(standing.users["olga"], standing.test_set)
+    assert set(standing.names(primary="true")) == OFFICIAL
+
+
+def test_a_late_entry_can_be_sent_again_officially_once_the_dates_are_moved(standing):
+    standing.set(deadline=hours(1), results_at=hours(2), quota_total=None)
+    standing.submit("ada", "Later", 0.05, chosen=True)
+    assert "Later" in standing.names(primary="true")
+
+
+def test_a_baseline_is_late_no_more_in_another_phase(campaign):
+    campaign.set(results_at=hours(-1), stays_open=True)
+    campaign.submit("olga", "Base")
+    phases.move_test_set(None, campaign.test_set, campaign.add_phase("next"))
+    assert campaign.names(primary="true") == ["Base"]
