@@ -17,6 +17,7 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import Site
 from tests.remote import SET, Remote
+from tests.stored import phased_task
 
 TASK = "/api/v1/tasks/mt"
 VIEWS = [
@@ -26,6 +27,7 @@ VIEWS = [
     f"{SET}/ranking?derived=1",
     f"{TASK}/test-sets/drawn/ranking",
     f"{TASK}/ranking",
+    *phased_task.VIEWS,
 ]
 
 
@@ -77,6 +79,7 @@ def play(site):
     remote.call("olga", "POST", f"{TASK}/reveal")
     remote.call("olga", "POST", f"{TASK}/findings")
     site.idle()
+    phased_task.play(remote, otto)
 
 
 def main(name):

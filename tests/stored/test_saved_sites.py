@@ -12,6 +12,7 @@ import pytest
 from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
+from tests.stored import phased_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -28,6 +29,15 @@ def essentials(answer):
             *(pair[key] for pair in ranking["pairs"] for key in ("delta", "wins", "p")),
         )
     ]
+
+
+def assert_later_keys_hold(answer, saved_answer):
+    """Compare the keys that only the sites of later releases were saved with."""
+    for ranking, saved in zip(answer["rankings"], saved_answer["rankings"], strict=True):
+        for rows in saved.keys() & {"systems", "left_out"}:
+            for row, saved_row in zip(ranking[rows], saved[rows], strict=True):
+                for key in saved_row.keys() & {"scores", "lacks", "answers", "after_results"}:
+                    assert row[key] == pytest.approx(saved_row[key]), key
 
 
 def assert_is_whole(site, saved):
@@ -47,7 +57,9 @@ def assert_is_whole(site, saved):
             assert all(system["scores"] for system in ranking["systems"]), "a table without cells"
         for path, answer in answers.items():
             assert essentials(answer), path
-            assert essentials(site.http.get(path).json()) == pytest.approx(essentials(answer)), path
+            now = site.http.get(path).json()
+            assert essentials(now) == pytest.approx(essentials(answer)), path
+            assert_later_keys_hold(now, answer)
     otto = Visitor(site.url).sign_in("otto").http
     assert otto.get("/tasks/mt/en-de/submissions/1/file").content == texts.encoded(
         texts.output(0.2)
@@ -56,6 +68,7 @@ def assert_is_whole(site, saved):
     for path in (
         *("/findings/mt/1/", "/tasks/mt/en-de/pairs/3/5/?metric=human", "/manage/mt/log/"),
         *("/manage/mt/test-sets/drawn/design/", "/manage/mt/corpora/1/"),
+        *(phased_task.PAGES if phased_task.VIEWS[0] in answers else ()),
     ):
         assert otto.get(path).status_code == 200, path
     assert "Traceback" not in site.logs
