@@ -6,7 +6,7 @@ from leaderboard.evaluation import rankings, versions
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Submission, TestSet, User
-from leaderboard.participating import submitting, teams
+from leaderboard.participating import new_entries, teams
 from leaderboard.rules import audit, entries, locks, schedule
 from scoring import formats
 from scoring.decoding import mbr
@@ -79,4 +79,4 @@ def _is_the_copy(entry: Submission, sources: list[str] | None) -> bool:
 def _enter(test_set: TestSet, entry: Submission, segments: list[str]) -> Submission:
     entry.test_set = test_set
     entry.team = teams.of_organizers(test_set.task)
-    return submitting.enter_text(entry, formats.SystemOutput(entry.name, segments, []))
+    return new_entries.enter_text(entry, formats.SystemOutput(entry.name, segments, []))

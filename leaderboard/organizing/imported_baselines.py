@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from leaderboard.models import Submission, TestSet, User
 from leaderboard.organizing import repeats
-from leaderboard.participating import submitting, teams
-from leaderboard.participating.submitting import NewEntry
+from leaderboard.participating import new_entries, submitting, teams
+from leaderboard.participating.new_entries import NewEntry
 from leaderboard.rules import audit
 from scoring import formats
 
@@ -18,7 +18,7 @@ def prepare(
     """Return the unsaved entry with its output's warnings. Call it in no transaction."""
     output = submitting.with_warnings(output, handed_out, lang)
     # The file itself is not kept, as one in WMT XML may hold the references and other systems.
-    return NewEntry(entry, submitting.as_upload(entry.name, output), output)
+    return NewEntry(entry, new_entries.as_upload(entry.name, output), output)
 
 
 def enter_new(
@@ -34,6 +34,6 @@ def enter_new(
         entry.test_set, entry.team, entry.submitted_by = test_set, team, user
     at_once = 1 + _BYTES_A_STATEMENT // max(len(one.upload.content) + 1 for one in new)
     for start in range(0, len(new), at_once):
-        submitting.enter_all(new[start : start + at_once])
+        new_entries.enter_all(new[start : start + at_once])
     audit.record(user, test_set, f"Imported {', '.join(map(str, entered))}.")
     return entered

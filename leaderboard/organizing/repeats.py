@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
-from leaderboard.participating.submitting import NewEntry
+from leaderboard.participating.new_entries import NewEntry
 from scoring import formats
 from scoring.errors import InputError
 

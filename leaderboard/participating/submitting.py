@@ -1,52 +1,22 @@
 """From an uploaded file to a submission that waits for a worker."""
 
-import hashlib
-import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Max
 
 from leaderboard.accounts import ratelimit
-from leaderboard.evaluation import kinds, rankings, statistics, versions
-from leaderboard.models import Output, Submission, Team, TestSet, Upload
-from leaderboard.models.validators import validate_fields
-from leaderboard.participating import systems, teams
+from leaderboard.evaluation import versions
+from leaderboard.models import Submission, Team, TestSet, Upload
+from leaderboard.participating import new_entries, systems, teams
+from leaderboard.participating.new_entries import NewEntry
 from leaderboard.rules import audit, entries, locks, quotas, schedule
 from leaderboard.rules.access import Role
 from scoring import formats
 from scoring.errors import InputError
-
-
-@dataclass(frozen=True)
-class NewEntry:
-    """A submission that is not saved yet, with its file and the output that was read from it."""
-
-    submission: Submission
-    upload: Upload
-    output: formats.SystemOutput
-    shares_upload: bool = False  # The file holds the outputs for other test sets too.
-
-    @property
-    def test_set(self) -> TestSet:
-        return self.submission.test_set
-
-    @cached_property
-    def digest(self) -> str:
-        """Return a digest of all that was typed, and of all that was sent for this test set."""
-        submission = self.submission
-        typed = json.dumps([submission.name, submission.description, submission.track])
-        digest = hashlib.sha256(typed.encode())
-        if self.shares_upload:
-            digest.update(json.dumps(self.output.segments).encode())
-        else:
-            digest.update(self.upload.content)
-        return digest.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -126,15 +96,14 @@ def accept(
         submission.chosen = submission.chosen and not submission.after_results
         submission.mail_result = submission.mail_result and settings.HAS_MAIL_SERVER
     if fresh:
-        _attach(fresh)
-        _store(fresh)
+        new_entries.attach_system(fresh)
+        new_entries.store(fresh)
         _log(role, [entry.submission for entry in fresh])
-    if official := next(
-        (one.submission for one in fresh if not one.submission.after_results), None
-    ):
-        elsewhere = official.system.submissions.exclude(test_set=official.test_set)
-        if for_system or not elsewhere.exists():
-            systems.follow(role, official, at)
+    if in_time := [entry.submission for entry in fresh if not entry.submission.after_results]:
+        first = in_time[0]
+        is_entered_elsewhere = first.system.submissions.exclude(test_set=first.test_set).exists()
+        if for_system or not is_entered_elsewhere:
+            systems.follow(role, first, at)
     return [
         Receipt(originals.get(entry.test_set, entry.submission), entry.test_set in originals)
         for entry in new
@@ -159,67 +128,6 @@ def repeated(team: Team, new: Sequence[NewEntry], at: datetime) -> dict[TestSet,
             last.test_set = entry.test_set
             found[entry.test_set] = last
     return found
-
-
-def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
-    """Store an organizers' entry whose output came in no file of its own, and have it scored."""
-    enter_all([NewEntry(submission, as_upload(submission.name, output), output)])
-    return submission
-
-
-def as_upload(name: str, output: formats.SystemOutput) -> Upload:
-    """Return a file that holds the output, as a row that is not saved yet."""
-    data, suffix = formats.write_segments(output.segments)
-    return Upload(name=name + suffix, content=data)
-
-
-@transaction.atomic
-def enter_all(new: Sequence[NewEntry]) -> None:
-    """Store entries that the rules have let in, each of its own system, and have them scored."""
-    for entry in new:
-        _attach([entry])
-    _store(new)
-
-
-def _attach(of_one_system: Sequence[NewEntry]) -> None:
-    """Check and digest what was typed for the entries, and then give them their system."""
-    first = of_one_system[0].submission
-    validate_fields(first, ["name", "description", "track"])
-    for entry in of_one_system:
-        entry.submission.digest = entry.digest
-    systems.attach(first)
-    for entry in of_one_system:
-        entry.submission.system, entry.submission.description = first.system, first.description
-
-
-def _store(new: Sequence[NewEntry]) -> None:
-    """Store the entries, and have them scored, in a few statements for them all."""
-    submissions = [entry.submission for entry in new]
-    for entry in new:
-        entry.upload.task = entry.test_set.task
-        entry.submission.upload = entry.upload
-        entry.submission.warnings = entry.output.warnings
-        if entry.submission.chosen:
-            entries.forget_choice(entry.submission)
-    uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
-    Upload.objects.bulk_create(uploads.values())
-    Submission.objects.bulk_create(submissions)
-    Output.objects.bulk_create(
-        Output(submission=entry.submission, segments=entry.output.segments) for entry in new
-    )
-    _request_scores(submissions)
-
-
-def _request_scores(submissions: Sequence[Submission]) -> None:
-    by_kinds_of_job = defaultdict(list)
-    for submission in submissions:
-        measures = kinds.scored_by_workers(submission.test_set.version)
-        if measures:
-            by_kinds_of_job[frozenset(measure.job_kind for measure in measures)].append(submission)
-        else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
-            rankings.request(submission.test_set)
-    for alike in by_kinds_of_job.values():
-        statistics.request_many([one.pk for one in alike], alike[0].test_set.version)
 
 
 def _log(role: Role, submissions: Sequence[Submission]) -> None:

@@ -11,7 +11,7 @@ from leaderboard.models import BulkDraft, Submission, Task, TestSet, User
 from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bulk_drafts import editing, phase_offer
 from leaderboard.organizing.bulk_drafts.checking import CheckedRow, SetupReview
-from leaderboard.participating.submitting import NewEntry
+from leaderboard.participating.new_entries import NewEntry
 from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Method

@@ -15,7 +15,7 @@ from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, ListedTestSet
 from leaderboard.organizing.bundles.texts import TextReader
-from leaderboard.participating.submitting import NewEntry
+from leaderboard.participating.new_entries import NewEntry
 from leaderboard.rules import offered_metrics
 from scoring import formats, wording
 from scoring.errors import InputError

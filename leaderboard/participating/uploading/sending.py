@@ -9,7 +9,8 @@ from django.db import transaction
 
 from leaderboard.models import Submission, Upload
 from leaderboard.participating import submitting, systems
-from leaderboard.participating.submitting import NewEntry, Receipt
+from leaderboard.participating.new_entries import NewEntry
+from leaderboard.participating.submitting import Receipt
 from leaderboard.participating.uploading import plan
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan

@@ -14,7 +14,7 @@ from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Answer, Question, Split, Submission, Task, Team, TestSet
 from leaderboard.organizing import corrections, outside_scores, testsets
-from leaderboard.participating import submitting
+from leaderboard.participating import new_entries
 from leaderboard.rules import splits
 from scoring import formats
 from scoring.metrics import MetricOptions
@@ -246,7 +246,7 @@ def test_text_of_any_format_survives(campaign, name, source):
     outputs = {"Breaks": ["a\nb", "c", "d"], "Cut": ["a", "", ""], "Mute": ["", "", ""]}
     for system, segments in outputs.items():
         entry = Submission(test_set=original, team=campaign.alpha, name=system)
-        submitting.enter_text(entry, formats.SystemOutput(system, segments, []))
+        new_entries.enter_text(entry, formats.SystemOutput(system, segments, []))
     copy = import_again(campaign).test_sets.get(slug="odd")
     assert versions.whole(copy.version) == versions.whole(original.version)
     assert (copy.version.metrics, copy.example) == (original.version.metrics, original.example)

@@ -1,0 +1,104 @@
+"""Storing entries that the rules have let in, and having them scored."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db import transaction
+
+from leaderboard.evaluation import kinds, rankings, statistics
+from leaderboard.models import Output, Submission, TestSet, Upload
+from leaderboard.models.validators import validate_fields
+from leaderboard.participating import systems
+from leaderboard.rules import entries
+from scoring import formats
+
+
+@dataclass(frozen=True)
+class NewEntry:
+    """A submission that is not saved yet, with its file and the output that was read from it."""
+
+    submission: Submission
+    upload: Upload
+    output: formats.SystemOutput
+    shares_upload: bool = False  # The file holds the outputs for other test sets too.
+
+    @property
+    def test_set(self) -> TestSet:
+        return self.submission.test_set
+
+    @cached_property
+    def digest(self) -> str:
+        """Return a digest of all that was typed, and of all that was sent for this test set."""
+        submission = self.submission
+        typed = json.dumps([submission.name, submission.description, submission.track])
+        digest = hashlib.sha256(typed.encode())
+        if self.shares_upload:
+            digest.update(json.dumps(self.output.segments).encode())
+        else:
+            digest.update(self.upload.content)
+        return digest.hexdigest()
+
+
+def enter_text(submission: Submission, output: formats.SystemOutput) -> Submission:
+    """Store an organizers' entry whose output came in no file of its own, and have it scored."""
+    enter_all([NewEntry(submission, as_upload(submission.name, output), output)])
+    return submission
+
+
+def as_upload(name: str, output: formats.SystemOutput) -> Upload:
+    """Return a file that holds the output, as a row that is not saved yet."""
+    data, suffix = formats.write_segments(output.segments)
+    return Upload(name=name + suffix, content=data)
+
+
+@transaction.atomic
+def enter_all(new: Sequence[NewEntry]) -> None:
+    """Store entries that the rules have let in, each of its own system, and have them scored."""
+    for entry in new:
+        attach_system([entry])
+    store(new)
+
+
+def attach_system(of_one_system: Sequence[NewEntry]) -> None:
+    """Check and digest what was typed for the entries, and then give them their system."""
+    first = of_one_system[0].submission
+    validate_fields(first, ["name", "description", "track"])
+    for entry in of_one_system:
+        entry.submission.digest = entry.digest
+    systems.attach(first)
+    for entry in of_one_system:
+        entry.submission.system, entry.submission.description = first.system, first.description
+
+
+def store(new: Sequence[NewEntry]) -> None:
+    """Store the entries, and have them scored, in a few statements for them all."""
+    submissions = [entry.submission for entry in new]
+    for entry in new:
+        entry.upload.task = entry.test_set.task
+        entry.submission.upload = entry.upload
+        entry.submission.warnings = entry.output.warnings
+        if entry.submission.chosen:
+            entries.forget_choice(entry.submission)
+    uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
+    Upload.objects.bulk_create(uploads.values())
+    Submission.objects.bulk_create(submissions)
+    Output.objects.bulk_create(
+        Output(submission=entry.submission, segments=entry.output.segments) for entry in new
+    )
+    _request_scores(submissions)
+
+
+def _request_scores(submissions: Sequence[Submission]) -> None:
+    by_kinds_of_job = defaultdict(list)
+    for submission in submissions:
+        measures = kinds.scored_by_workers(submission.test_set.version)
+        if measures:
+            by_kinds_of_job[frozenset(measure.job_kind for measure in measures)].append(submission)
+        else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
+            rankings.request(submission.test_set)
+    for alike in by_kinds_of_job.values():
+        statistics.request_many([one.pk for one in alike], alike[0].test_set.version)
