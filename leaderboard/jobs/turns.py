@@ -28,7 +28,9 @@ def claim(job_id: int) -> Lease | None:
 
 
 def _most_urgent(job_id: int) -> int | None:
-    has_message = Q(notified_at__isnull=False) | Q(pk=job_id)
+    # A job may have run in an earlier turn, and been paused, before its own message comes.
+    is_paused = Q(lease_until__gt=Now())
+    has_message = Q(notified_at__isnull=False) | (Q(pk=job_id) & ~is_paused)
     waiting = Job.objects.filter(has_message, state=Job.State.WAITING, kind__in=Job.FAST_KINDS)
     is_patient = Q(kind=Job.Kind.OVERALL, requested_at__gt=Now() - OVERALL_PATIENCE)
     due_at = F("requested_at") + F("delay")

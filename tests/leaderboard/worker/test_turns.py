@@ -75,7 +75,9 @@ def test_of_two_requests_the_more_urgent_holds(db):
 
 
 def test_a_message_starts_no_job_that_is_paused_or_in_the_other_queue(db):
-    Job.objects.create(kind=Job.Kind.SCORE, target=1, lease_until=hours(1))
+    paused = Job.objects.create(kind=Job.Kind.SCORE, target=1, lease_until=hours(1))
     Job.objects.create(kind=Job.Kind.SURVEY, target=1, notified_at=timezone.now())
     done = Job.objects.create(kind=Job.Kind.RANK, target=1, state=Job.State.DONE)
     assert turns.claim(done.pk) is None
+    # It failed in the turn of another's message, and its own comes only now.
+    assert turns.claim(paused.pk) is None
