@@ -16,9 +16,10 @@ def change(
     user: User | None, phase: Phase, counts: Mapping[str, bool], *, missing_counts_as_worst: bool
 ) -> None:
     """Make both choices at once. `counts` is as for `choose_test_sets`."""
-    choose_test_sets(user, phase, counts)
     if locks.lock_phase(phase).missing_counts_as_worst != missing_counts_as_worst:
         phases.change(user, phase, {"missing_counts_as_worst": missing_counts_as_worst})
+    # This goes last. It takes the overall job's row, which a worker takes after a ranking's.
+    choose_test_sets(user, phase, counts)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ import re
 import pytest
 from lxml import html
 
+from leaderboard.jobs import queue
 from leaderboard.models import OverallRanking
 from tests.leaderboard.campaign import hours, work
 from tests.leaderboard.web.reading import column, headline, main_text
@@ -149,6 +150,14 @@ def test_nothing_links_an_anonymous_row_to_the_same_team_in_a_revealed_phase(cam
     assert hidden["tied"] == [[one["id"] for one in hidden["systems"]]]
     picking = campaign.page(PAGE, against=f"team-{campaign.alpha.pk}", **query)
     assert "is not in this ranking" in picking
+
+
+def test_the_choices_take_the_jobs_in_the_order_in_which_a_worker_does(campaign, monkeypatch):
+    """In the other order, each could wait on PostgreSQL for the row that the other has locked."""
+    kinds = []
+    monkeypatch.setattr(queue, "notify_on_commit", lambda job: kinds.append(job.kind))
+    campaign.post("olga", RULES, missing_counts_as_worst="on")
+    assert kinds == ["rank", "overall"]
 
 
 def test_organizers_choose_what_counts_and_everyone_is_told(tracked):
