@@ -52,6 +52,13 @@ class SizedCache(Generic[T]):
             self._sized.move_to_end(key)
             return self._sized[key][0]
 
+    def get_or_make(self, key: Hashable, make: Callable[[], T], size_of: Callable[[T], int]) -> T:
+        value = self.get(key)
+        if value is None:
+            value = make()
+            self.put(key, value, size_of(value))
+        return value
+
     def put(self, key: Hashable, value: T, size: int) -> None:
         """Keep the value in the place of the key's earlier one, and drop those used longest ago."""
         with self._lock:

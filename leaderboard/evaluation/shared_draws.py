@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.config.lru import LruCache
+from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet
 from scoring.inference import draws
@@ -34,6 +34,10 @@ class SharedDraw:
     positions: Positions
     documents: list[str] | None
 
+    def size_in_bytes(self) -> int:
+        ids = self.documents or []
+        return self.positions.nbytes + sys.getsizeof(ids) + sum(map(sys.getsizeof, set(ids)))
+
     def padded(self, table: NDArray[Any], own: Positions) -> NDArray[Any]:
         """Add a row of zeros, which counts for nothing, for each drawn segment not in `own`."""
         if len(own) == len(self.positions):
@@ -45,7 +49,7 @@ class SharedDraw:
 
 # With these, no table but a worker's first reads the text of its test sets.
 _source_keys: LruCache[str] = LruCache(256)
-_draws: LruCache[SharedDraw] = LruCache(256)
+_draws: SizedCache[SharedDraw] = SizedCache(70_000_000)  # bytes
 
 
 def line_up(shares: Sequence[CountedSegments]) -> list[SharedDraw]:
@@ -92,4 +96,5 @@ def _draw(test_set: TestSet, positions: Positions) -> SharedDraw:
         return SharedDraw(draws.key_of(text.sources or [], places), positions, documents)
 
     first = test_set.history[0]
-    return _draws.get((first.pk, first.created_at, digest(positions)), make)
+    key = first.pk, first.created_at, digest(positions)
+    return _draws.get_or_make(key, make, SharedDraw.size_in_bytes)

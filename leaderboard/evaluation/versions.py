@@ -1,5 +1,6 @@
 """Reading a test set's text from the blocks of a version."""
 
+import sys
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
@@ -8,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leaderboard.config.lru import LruCache
+from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.models import Submission, TestSet, Version, blocks
 from scoring import formats
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
-# These are small, and an overall table needs them for all of its test sets.
-_scored_positions: LruCache[NDArray[np.intp]] = LruCache(128)
+# An overall table needs these for all of its test sets. The limit is in bytes.
+_scored_positions: SizedCache[NDArray[np.intp]] = SizedCache(30_000_000)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ def segments(version: Version, numbers: Collection[int]) -> list[Segment]:
 def scored_positions(version: Version) -> NDArray[np.intp]:
     """Return where each scored segment stands in the source, counted from 0."""
     key = version.pk, version.created_at
-    return _scored_positions.get(key, lambda: np.array(version.scored_numbers(), np.intp) - 1)
+    return _scored_positions.get_or_make(
+        key, lambda: np.array(version.scored_numbers(), np.intp) - 1, sys.getsizeof
+    )
 
 
 def references(version: Version) -> list[list[str]]:

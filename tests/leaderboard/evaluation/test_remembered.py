@@ -110,3 +110,6 @@ def test_the_memory_drops_what_was_used_longest_ago():
     assert cache.get("b") == "b"
     cache.put("c", "c", 4)
     assert [cache.get(key) for key in "abc"] == [None, "b", "c"]
+    assert cache.get_or_make("b", lambda: "made again", len) == "b"
+    assert cache.get_or_make("d", lambda: "seven d", len) == "seven d"
+    assert [cache.get(key) for key in "bcd"] == [None, None, "seven d"]
