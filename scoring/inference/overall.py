@@ -130,6 +130,8 @@ def tabulate(
     ranked = {system.id for system in ranking.systems}
     left_out = [LeftOutSystem(id_, name) for id_, name in names.items() if id_ not in ranked]
     left_out.sort(key=lambda one: (sum(cell.missing for cell in cells[one.id]), one.name, one.id))
+    if not ranked:
+        ranking = replace(ranking, description=[])  # Nothing was resampled or tested.
     return OverallTable(list(cells_by_column), ranking, cells, left_out, list(not_counted))
 
 

@@ -113,7 +113,7 @@ def ranking_notes(ranking: Ranking, format: str) -> list[str]:
     if format == "latex":
         # A caption needs the method, but not the glossary that follows it.
         description = [sentence for sentence in description if sentence not in GLOSSARY]
-    notes = [" ".join(description)]
+    notes = [" ".join(description)] if description else []
     if len(ranking.systems) > 1:
         notes.insert(0, _key(ranking, format))
     if format != "text":

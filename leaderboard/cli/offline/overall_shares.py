@@ -49,7 +49,8 @@ class FileShare:
         if self.draw is None:
             return self._drawn_by_its_sources(ranked)
         draw = self.draw
-        if unknown := {number for number in draw.segments if number is not None} - set(self.row_of):
+        unknown = {number for number in draw.segments if number is not None} - set(self.row_of)
+        if unknown and ranked:
             raise InputError(f"Its draw names segment {min(unknown)}, which it does not score.")
         entries = self._changed(ranked, lambda table: draw.lay_out(table, self.row_of))
         return ScoredTestSet(self.metric, entries, draw.key, draw.documents)

@@ -7,6 +7,7 @@ it must be built again, so a table that is up to date costs no query of its own.
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from leaderboard.evaluation import kinds
@@ -47,7 +48,12 @@ class _WantedTable:
     roster: Roster
     test_sets: list[EnteredTestSet]
     contenders: Contenders
-    fingerprint: str
+    inputs: str  # a digest of all but the test sets' own rankings
+    own_fingerprints: list[str]  # of those rankings
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.inputs, self.place.metric, sorted(self.own_fingerprints))
 
 
 def rebuild(task_id: int, progress: Progress) -> Store:
@@ -99,7 +105,7 @@ def _build_for_one_turn(
             **table.place._asdict(),
             summary=twin.summary,
             pairs=twin.pairs,
-            fingerprint=table.fingerprint,
+            fingerprint=twin.fingerprint,
         )
     return new_rows, True
 
@@ -107,7 +113,7 @@ def _build_for_one_turn(
 def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
     roster = Roster.of(phase)
     versions = [test_set.shown_version for test_set in roster.test_sets]
-    own = TestSetRanking.objects.filter(version__in=versions).order_by("version")
+    own = TestSetRanking.objects.filter(version__in=versions)
     own_fingerprints: dict[_Place, list[str]] = {}
     for digest, *key in own.values_list("fingerprint", "segments", "metric", "systems"):
         own_fingerprints.setdefault(_Place(phase.pk, *key), []).append(digest)
@@ -127,13 +133,14 @@ def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
             inputs = fingerprint(settings, vars(rows))
             for metric in lineups.metrics_of(test_sets):
                 place = _Place(phase.pk, part, metric, filter_key)
-                digest = fingerprint(inputs, metric, own_fingerprints.get(place))
-                yield _WantedTable(place, roster, test_sets, rows, digest)
+                of_cells = own_fingerprints.get(place, [])
+                yield _WantedTable(place, roster, test_sets, rows, inputs, of_cells)
 
 
 def _build(wanted: _WantedTable) -> OverallRanking | None:
     """Return an unsaved row with the table's summary and pairs, or None if there is no table."""
-    cells = _own_cells(wanted)
+    own = _own_rankings(wanted)
+    cells = {slug: _cells(ranking) for slug, ranking in own.items()}
     lineup = lineups.line_up(
         wanted.test_sets,
         wanted.place.metric,
@@ -146,7 +153,9 @@ def _build(wanted: _WantedTable) -> OverallRanking | None:
     table = means.rank(lineup, lineup.legs[0].test_set.method, cells, wanted.roster.received_at)
     if table is None:
         return None
-    row = OverallRanking()
+    # A ranking may have changed since, and could change back before the next run.
+    as_read = replace(wanted, own_fingerprints=[ranking.fingerprint for ranking in own.values()])
+    row = OverallRanking(fingerprint=as_read.fingerprint)
     table = replace(table, ranking=replace(table.ranking, is_primary=_which_are_primary(lineup)))
     stored.write_to(row, table, lineup, wanted.contenders.after_results)
     return row
@@ -158,19 +167,21 @@ def _which_are_primary(lineup: Lineup) -> dict[str, bool]:
     return {} if all(is_primary.values()) else is_primary
 
 
-def _own_cells(wanted: _WantedTable) -> dict[str, means.Cells]:
-    """Return the cells of each test set's own ranking under the table's filter, by its slug."""
+def _own_rankings(wanted: _WantedTable) -> dict[str, TestSetRanking]:
+    """Return each test set's own ranking under the table's filter, by its slug."""
     place = wanted.place
     slug_of = {one.scored_part.version.pk: one.test_set.slug for one in wanted.test_sets}
     rows = TestSetRanking.objects.filter(
         version__in=slug_of, segments=place.segments, metric=place.metric, systems=place.systems
     )
+    return {slug_of[row.version_id]: row for row in rows.defer("pairs")}
+
+
+def _cells(row: TestSetRanking) -> means.Cells:
+    """Return what `means.cells_of` does, without the cost of reading the whole ranking."""
     return {
-        slug_of[version_id]: {
-            int(one["id"]): OverallCell(one["score"], unbeaten=one["rank"][0] == 1)
-            for one in summary["systems"]
-        }
-        for version_id, summary in rows.values_list("version", "summary")
+        int(one["id"]): OverallCell(one["score"], unbeaten=one["rank"][0] == 1)
+        for one in row.summary["systems"]
     }
 
 

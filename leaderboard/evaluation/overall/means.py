@@ -36,7 +36,7 @@ def cells_of(ranking: Ranking) -> Cells:
 
 def is_fair(lineup: Lineup) -> bool:
     """Return whether `rank` will give a table."""
-    return len(_shares(lineup)) == len(lineup.legs)
+    return bool(_shares(lineup))
 
 
 def rank(
@@ -51,7 +51,7 @@ def rank(
     mean is fair then. With `received_at`, by id, the entries are those of `remembered`.
     """
     shares = _shares(lineup)
-    if len(shares) < len(lineup.legs):
+    if not shares:
         return None
     draws = _shared_draws(shares)
     test_sets = [
@@ -86,12 +86,14 @@ def draws_of(lineup: Lineup) -> list[DrawLayout]:
 
 
 def _shares(lineup: Lineup) -> list[_Share]:
-    """Return the share of each leg in which all who are ranked have scores on the same segments."""
-    return [
-        _Share(leg, rows, leg.scored_part.positions[rows])
-        for leg in lineup.legs
-        if (rows := _common_rows(leg, lineup)) is not None
-    ]
+    """Return each leg's share, or none if in any leg the ranked have scores on other segments."""
+    shares = []
+    for leg in lineup.legs:
+        rows = _common_rows(leg, lineup)
+        if rows is None:
+            return []
+        shares.append(_Share(leg, rows, leg.scored_part.positions[rows]))
+    return shares
 
 
 def _shared_draws(shares: list[_Share]) -> list[shared_draws.SharedDraw]:

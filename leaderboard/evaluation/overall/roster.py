@@ -53,7 +53,7 @@ class Roster:
         return {entry.pk: entry.received_at for entry in self.earliest_first}
 
     def contenders(self, among: entries.Filter) -> Contenders:
-        admitted = [entry for entry in self.earliest_first if among.admits(entry, self.primaries)]
+        admitted = self._admitted(among)
         rows = self._official(admitted)
         if not among.primary:
             rows |= self._contrastive(admitted)
@@ -66,6 +66,15 @@ class Roster:
             if any(entry.after_results for entry in own.values()):
                 after_results.append(contender)
         return Contenders(names, entry_ids, after_results)
+
+    def _admitted(self, among: entries.Filter) -> list[Submission]:
+        """Return the entries that pass the filter. Of a track, only its own test sets count.
+
+        A baseline passes for every track, and must not leave out all of one track's teams.
+        """
+        passing = [entry for entry in self.earliest_first if among.admits(entry, self.primaries)]
+        of_track = {one.test_set_id for one in passing if among.track and one.track == among.track}
+        return [entry for entry in passing if entry.test_set_id in of_track or not of_track]
 
     def _official(self, admitted: list[Submission]) -> _EntriesByContender:
         rows: _EntriesByContender = defaultdict(dict)

@@ -33,17 +33,18 @@ class StoredTable:
 
 
 def read(phase: Phase, part: str, among: entries.Filter = OFFICIAL) -> list[StoredTable]:
-    """Return the table of each metric, the official one first.
+    """Return the table of each metric, in the order of the first test set that counts.
 
     A filter that is not for primary entries gives the tables with the contrastive systems.
     """
-    rows = {
-        row.metric: row for row in phase.overall_rankings.filter(segments=part, systems=among.key)
-    }
+    rows = phase.overall_rankings.filter(segments=part, systems=among.key)
+    tables = {row.metric: StoredTable.of_row(row) for row in rows}
     versions = Version.objects.filter(test_set__phase=phase, test_set__counts_overall=True)
+    if slugs := {column.slug for one in tables.values() for column in one.table.columns}:
+        versions = versions.filter(test_set__slug__in=slugs)
     shown_first = versions.filter(ready=True).order_by("test_set", "-number").only("metrics")
     metrics = dict.fromkeys(one.name for version in shown_first for one in version.measures)
-    return [StoredTable.of_row(rows[metric]) for metric in metrics if metric in rows]
+    return [tables[metric] for metric in metrics if metric in tables]
 
 
 def write_to(

@@ -43,13 +43,19 @@ def lacking(coverages: Sequence[Coverage], scored_part: ScoredPart) -> list[Plan
     return list(dict.fromkeys(systems))
 
 
+def with_track(track: str, test_sets: Sequence[PlannedTestSet]) -> list[PlannedTestSet]:
+    """Return those of the test sets that have an entry in this track."""
+    return [one for one in test_sets if any(system.track == track for system in one.systems)]
+
+
 def overall_rows(plan: FindingsPlan, track: str) -> dict[str, dict[str, PlannedSystem]]:
     """Return the entries of each row of an overall table, by contender and then by test set.
 
-    No track stands for all of them. A baseline without a track is in every track's table.
+    No track stands for all of them. A baseline without a track is in every track's table, on the
+    test sets that the track has entered.
     """
     rows: dict[str, dict[str, PlannedSystem]] = {}
-    for planned in plan.counting:
+    for planned in with_track(track, plan.counting) if track else plan.counting:
         for system in planned.systems:
             if track in ("", system.track) or (system.baseline and not system.track):
                 rows.setdefault(system.contender, {})[planned.slug] = system

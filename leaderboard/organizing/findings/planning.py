@@ -7,6 +7,7 @@ from dataclasses import replace
 from leaderboard.evaluation import overall
 from leaderboard.models import Phase, Submission, TestSet
 from leaderboard.models.plans import FindingsPlan, PlannedSystem, PlannedTestSet
+from leaderboard.organizing.findings.contents import with_track
 from leaderboard.rules import entries, splits
 
 FEWEST_RESAMPLES = 10_000
@@ -14,6 +15,7 @@ FEWEST_RESAMPLES = 10_000
 
 def plan_phase(phase: Phase, test_sets: Sequence[PlannedTestSet]) -> FindingsPlan:
     """Return the plan for those of the test sets that have a system."""
+    counting = [test_set for test_set in test_sets if test_set.counts_overall]
     return FindingsPlan(
         test_sets=[test_set for test_set in test_sets if test_set.systems],
         part=splits.final_part(phase),
@@ -22,15 +24,8 @@ def plan_phase(phase: Phase, test_sets: Sequence[PlannedTestSet]) -> FindingsPla
         live_board=phase.board,
         without_entries=[test_set.title for test_set in test_sets if not test_set.systems],
         missing_counts_as_worst=phase.missing_counts_as_worst,
-        tracks=[track for track in phase.task.tracks if _has_overall_table(track, test_sets)],
+        tracks=[track for track in phase.task.tracks if len(with_track(track, counting)) > 1],
     )
-
-
-def _has_overall_table(track: str, test_sets: Sequence[PlannedTestSet]) -> bool:
-    """Return whether two of the test sets that count have entries, and the track is among them."""
-    counting = [one for one in test_sets if one.counts_overall and one.systems]
-    tracks = {system.track for test_set in counting for system in test_set.systems}
-    return len(counting) > 1 and track in tracks
 
 
 def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedTestSet:

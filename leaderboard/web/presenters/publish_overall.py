@@ -75,7 +75,7 @@ def _summary(preview: FindingsPreview) -> str:
     if not any(lineup.ranked for lineup in preview.overall):
         sentences.append("Nobody entered all of the test sets, so the table has no means.")
     if plan.tracks:
-        sentences.append("Each track with entries also gets a table of its own.")
+        sentences.append("Each track that has entered two of them also gets a table of its own.")
     return " ".join(sentences)
 
 

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from leaderboard.evaluation import overall
-from leaderboard.evaluation.overall import Contender
+from leaderboard.evaluation.overall import Contender, job
 from leaderboard.models import OverallRanking, Submission, Task, TestSet
+from leaderboard.rules import entries
 from leaderboard.rules.entries import Filter
 from tests.leaderboard.campaign import work
 
@@ -79,6 +80,7 @@ def test_a_table_in_which_nobody_has_a_mean_still_lists_their_scores(two):
     enter(two, "bob", "B", slugs=["other"])
     table = stored(two).table
     assert (table.ranking.systems, len(table.left_out)) == ([], 2)
+    assert table.ranking.description == [], "as nothing was resampled"
 
 
 def test_test_sets_that_cannot_count_are_listed_and_empty_nothing(two):
@@ -108,6 +110,46 @@ def test_a_team_has_a_row_for_each_track_in_which_it_has_a_primary(two):
     two.set_phase("main", primary_in_each_track=False)
     assert ids(two) == [team, "baseline-Base"]
     assert ids(two, Filter(True, "open")) == ["baseline-Base"]
+
+
+def test_a_baseline_for_every_track_makes_no_test_set_count_for_one(two):
+    two.add_test_set("third")
+    two.set(tracks=["open", "closed"])
+    enter(two, "ada", "Open", track="open")
+    enter(two, "olga", "Base", 0.6, [*BOTH, "third"])
+    of_open = stored(two, Filter(True, "open")).table
+    assert [one.slug for one in of_open.not_counted] == ["third"]
+    assert (len(of_open.ranking.systems), of_open.left_out) == (2, [])
+    assert len(stored(two, Filter(True, "closed")).table.columns) == 3
+
+
+def test_a_test_set_that_cannot_count_does_not_choose_the_official_metric(two):
+    two.add_test_set("third", metrics=["chrf", "bleu"])
+    two.add_test_set("fourth", metrics=["chrf", "bleu"])
+    enter(two, "ada", "A", slugs=["third", "fourth"])
+    assert stored(two).table.ranking.metric == "chrf"
+
+
+def test_a_change_that_is_made_and_undone_while_the_job_runs_leaves_no_trace(two, monkeypatch):
+    enter(two, "ada", "A")
+    [entry, _] = enter(two, "bob", "B")
+    work("score", "rank")
+    own_rankings = job._own_rankings
+
+    def disqualify(reason):
+        entries.disqualify(two.users["olga"], entry, reason)
+        work("rank")
+
+    def read_while_disqualified(wanted):
+        disqualify("By mistake")
+        found = own_rankings(wanted)
+        disqualify("")
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(job, "_own_rankings", read_while_disqualified)
+        overall.rebuild(two.task.pk, lambda share: None)()
+    assert len(ids(two)) == 2
 
 
 def test_each_other_system_is_a_row_with_its_latest_entries(two):

@@ -126,6 +126,30 @@ def test_findings_hold_each_tracks_table_and_the_script_gives_it_again(varied, t
     assert not assert_is_reproduced(varied, second / "overall/tracks/closed", "closed")["left_out"]
 
 
+def test_a_track_has_a_table_of_its_own_test_sets_though_nobody_has_a_mean(campaign, tmp_path):
+    c = campaign
+    c.set(tracks=["open", "closed"])
+    c.add_test_set("second", ["bleu"])
+    c.add_test_set("third", ["bleu"])
+    TestSet.objects.update(method_options={"resamples": 50})
+    for slug in ("en-de", "second", "third"):
+        c.submit("olga", "Weak", 0.5, test_set=slug)
+    c.submit("bob", "Once", test_set="third", track="closed")
+    for slug, rated in (("en-de", "Aurora"), ("second", "Weak"), ("third", "Weak")):
+        if slug != "third":
+            c.submit("ada", "Aurora", test_set=slug, track="open")
+        scores = file([f"{rated}\t{n}\t{n % 7}" for n in range(1, 60)])
+        test_set = TestSet.objects.get(slug=slug)
+        outside_scores.upload(c.users["olga"], test_set, scores, label="MQM", higher_is_better=True)
+    work()
+    folder = publish(c, tmp_path) / "overall/tracks/open"
+    assert Publication.objects.get().plan.tracks == ["open"]
+    bleu, mqm = frozen = json.loads((folder / "ranking.json").read_text())["rankings"]
+    assert [one["name"] for one in bleu["systems"]] == ["Alpha Lab", "Weak"]
+    assert (mqm["systems"], len(mqm["left_out"])) == ([], 2)
+    assert list(map(numbers, reproduced(folder))) == list(map(numbers, frozen))
+
+
 def test_a_plan_and_results_of_an_earlier_release_still_open(entered):
     entered.add_test_set("other")
     entered.submit("ada", "Aurora", test_set="other")
