@@ -79,11 +79,19 @@ class Campaign:
         work()
 
     def add_test_set(
-        self, slug, metrics=("bleu", "chrf"), references=None, sources=None, phase="main"
+        self,
+        slug,
+        metrics=("bleu", "chrf"),
+        references=None,
+        sources=None,
+        phase="main",
+        documents=True,
     ):
         references = [texts.reference()] if references is None else references
         text = formats.read_test_set(
-            file(sources or texts.sources()), list(map(file, references)), file(texts.documents())
+            file(sources or texts.sources()),
+            list(map(file, references)),
+            file(texts.documents()) if documents else None,
         )
         test_set = TestSet(task=self.task, slug=slug, title=slug, target_lang="de")
         test_set.phase = self.task.phases.get(slug=phase)

@@ -129,7 +129,7 @@ def test_findings_hold_each_tracks_table_and_the_script_gives_it_again(varied, t
 def test_a_track_has_a_table_of_its_own_test_sets_though_nobody_has_a_mean(campaign, tmp_path):
     c = campaign
     c.set(tracks=["open", "closed"])
-    c.add_test_set("second", ["bleu"])
+    c.add_test_set("second", ["bleu"], documents=False)
     c.add_test_set("third", ["bleu"])
     TestSet.objects.update(method_options={"resamples": 50})
     for slug in ("en-de", "second", "third"):
