@@ -19,7 +19,7 @@ from leaderboard.models import (
     TestSetRanking,
     Version,
 )
-from leaderboard.rules import access, entries, splits
+from leaderboard.rules import disclosure, entries, splits
 from scoring.errors import InputError
 
 
@@ -111,7 +111,7 @@ def _contestants_by_filter(
 
 def _sort_name(task: Task, entry: Submission) -> str:
     """Return the name that orders equal scores. It must not betray an anonymous entry."""
-    return "" if access.hides_name(task, entry.team) else entry.name
+    return "" if disclosure.hides_name(task, entry.team) else entry.name
 
 
 def _changed_rows_of_measure(

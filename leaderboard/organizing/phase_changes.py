@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from leaderboard.models import Phase, Task, User
 from leaderboard.organizing import setting_changes
 from leaderboard.organizing.setting_changes import Problems
-from leaderboard.rules import access, audit, phase_names, schedule
+from leaderboard.rules import audit, disclosure, phase_names, schedule
 
 # Once the phase is under way, a change to one of these is shown to everyone.
 _DECIDE_THE_RANKING = (
@@ -59,14 +59,14 @@ class PhaseChange:
     def _guard_the_references(self, user: User | None, means_to_reopen: bool) -> None:
         """Let no team enter with the references in hand, unless that is meant and all are told."""
         before, after = self.before, self.after
-        released_earlier = access.data_came_out_at_the_end(before)
+        released_earlier = disclosure.data_came_out_at_the_end(before)
         if schedule.has_ended(after):
             after.data_was_released = released_earlier
             return
         after.data_was_released = False
-        released_by_change = access.references_are_out(after) and not access.references_are_out(
-            before
-        )
+        released_by_change = disclosure.references_are_out(
+            after
+        ) and not disclosure.references_are_out(before)
         reopens = released_earlier or (released_by_change and schedule.has_ended(before))
         if reopens and not means_to_reopen:
             problem = (
@@ -109,6 +109,6 @@ def problems_in_its_task(phase: Phase) -> Problems:
     if phase.publications.exists():
         if not phase.official:
             problems["official"] = ["The findings are published, so the phase must stay official."]
-        if not access.keeps_no_results_back(phase):
+        if not disclosure.keeps_no_results_back(phase):
             problems["results_at"] = ["The published findings already show all scores and names."]
     return problems

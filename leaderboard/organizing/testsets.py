@@ -92,5 +92,6 @@ def delete(user: User, test_set: TestSet) -> None:
         uploads.delete_on_commit(check.file)
     test_set.events.update(public=False)  # They no longer show beside any ranking.
     audit.record(user, test_set.task, f"Deleted the test set “{test_set}”.")
-    queue.request(Job.Kind.OVERALL, test_set.task_id)
     test_set.delete()
+    # A ranking job locks its rankings before the overall job's row, so we keep to that order.
+    queue.request(Job.Kind.OVERALL, test_set.task_id)

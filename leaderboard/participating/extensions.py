@@ -6,13 +6,13 @@ from django.db import transaction
 
 from leaderboard.models import Extension, Phase, Team, User
 from leaderboard.models.validators import validate_fields
-from leaderboard.rules import access, audit, emails, locks, phase_names, schedule
+from leaderboard.rules import audit, disclosure, emails, locks, phase_names, schedule
 from scoring.errors import InputError
 
 
 def why_no_extension(phase: Phase) -> str:
     """Return why no team can get an extension now, or nothing if one can."""
-    if access.data_came_out_at_the_end(phase):
+    if disclosure.data_came_out_at_the_end(phase):
         return (
             "The references have been released, so a team with an extension could submit them. "
             "To show a late output, enter it yourself as a baseline."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.models import Submission
-from leaderboard.rules import access
+from leaderboard.rules import disclosure
 from leaderboard.rules.access import PhaseRole
 from scoring.presentation.context import Credit
 
@@ -93,7 +93,7 @@ def _of_entry(role: PhaseRole, entry: Submission, entry_counts: Mapping[int, int
         baseline=team.of_organizers,
         derived=entry.derived,
         after_results=entry.after_results,
-        anonymous=access.is_anonymous_now(role.phase, team),
+        anonymous=disclosure.is_anonymous_now(role.phase, team),
         team_entries=entry_counts.get(team.pk),
     )
 

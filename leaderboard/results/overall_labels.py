@@ -12,7 +12,7 @@ from typing import NamedTuple
 from leaderboard.evaluation.overall import Contender, StoredTable
 from leaderboard.models import Submission
 from leaderboard.results.labels import Label
-from leaderboard.rules import access, entries, phase_names
+from leaderboard.rules import disclosure, entries, phase_names
 from leaderboard.rules.access import PhaseRole
 
 
@@ -101,7 +101,7 @@ class _Labeller:
             track=track,
             own=role.owns(team) and not team.of_organizers,
             baseline=team.of_organizers,
-            anonymous=access.is_anonymous_now(role.phase, team),
+            anonymous=disclosure.is_anonymous_now(role.phase, team),
             team_entries=self._entry_counts.get(team.pk),
             system_names=tuple(dict.fromkeys(entry.name for entry in own)),
         )

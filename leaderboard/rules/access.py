@@ -22,7 +22,7 @@ from leaderboard.models import (
     TestSet,
     User,
 )
-from leaderboard.rules import schedule, splits
+from leaderboard.rules import disclosure, schedule, splits
 
 Visitor = User | AnonymousUser
 
@@ -76,62 +76,6 @@ def organizer(user: Visitor, task_slug: str) -> "Role":
 
 def terms_digest(task: Task) -> str:
     return hashlib.sha256(task.terms.encode()).hexdigest() if task.terms else ""
-
-
-def scores_are_final(phase: Phase) -> bool:
-    """Return whether the scores that decide the phase are out."""
-    return phase.board == Phase.Board.WHOLE or schedule.revealed(phase)
-
-
-def keeps_no_results_back(phase: Phase) -> bool:
-    """Return whether every score and every name is out."""
-    no_secrets = phase.board == Phase.Board.WHOLE and phase.task.anonymity == Task.Anonymity.NONE
-    return no_secrets or schedule.revealed(phase)
-
-
-def data_is_released(phase: Phase) -> bool:
-    """Return whether references and outputs are out.
-
-    They wait for every hidden score, and for the end of submissions if there is one.
-    """
-    if not (phase.releases_data and scores_are_final(phase)):
-        return False
-    if phase.results_at:
-        return schedule.revealed(phase)
-    return phase.deadline is None or schedule.has_ended(phase)
-
-
-def references_are_out(phase: Phase) -> bool:
-    """Return whether there is a reference that someone other than an organizer can get now."""
-    if phase.task.visibility == Task.Visibility.DRAFT or not data_is_released(phase):
-        return False
-    return phase.test_sets.filter(versions__reference_count__gt=0).exists()
-
-
-def data_came_out_at_the_end(phase: Phase) -> bool:
-    """Return whether references came out after submissions ended, even if they are hidden again.
-
-    A team that could submit after that could send the reference. This does not hold for a phase
-    that gives its references away while it is open, as that is what its organizers chose.
-    """
-    return phase.data_was_released or (references_are_out(phase) and schedule.has_ended(phase))
-
-
-def hides_name(task: Task, team: Team) -> bool:
-    """Return whether the team's entries are anonymous until the results date."""
-    if team.of_organizers:
-        return False
-    chose_to = task.anonymity == Task.Anonymity.OPTIONAL and team.anonymous
-    return chose_to or task.anonymity == Task.Anonymity.ALL
-
-
-def may_hide_names(phase: Phase) -> bool:
-    """Return whether any of the phase's entries can be anonymous now."""
-    return phase.task.anonymity != Task.Anonymity.NONE and not schedule.revealed(phase)
-
-
-def is_anonymous_now(phase: Phase, team: Team) -> bool:
-    return hides_name(phase.task, team) and not schedule.revealed(phase)
 
 
 class Role:
@@ -270,18 +214,20 @@ class PhaseRole(Role):
         self.phase = phase
 
     def sees_name(self, team: Team) -> bool:
-        return not is_anonymous_now(self.phase, team) or self.organizes or self.owns(team)
+        return (
+            not disclosure.is_anonymous_now(self.phase, team) or self.organizes or self.owns(team)
+        )
 
     @property
     def default_part(self) -> Part | None:
         """Return the part whose scores everyone sees now, or None if there is none."""
-        final = scores_are_final(self.phase)
+        final = disclosure.scores_are_final(self.phase)
         return splits.final_part(self.phase) if final else splits.live_part(self.phase)
 
     @property
     def parts(self) -> list[Part]:
         """Return the parts whose scores this visitor may see."""
-        if self.organizes or scores_are_final(self.phase):
+        if self.organizes or disclosure.scores_are_final(self.phase):
             return splits.parts(self.phase)
         live_part = splits.live_part(self.phase)
         return [live_part] if live_part else []
@@ -293,7 +239,7 @@ class PhaseRole(Role):
 
     @property
     def why_no_data(self) -> str:
-        if not self.organizes and not data_is_released(self.phase):
+        if not self.organizes and not disclosure.data_is_released(self.phase):
             return "The organizers have not released the references and outputs."
         return self.why_no_source
 
@@ -310,7 +256,7 @@ class PhaseRole(Role):
         """
         if self.sees_data:
             return 0
-        is_open = scores_are_final(self.phase) and not self.why_no_source
+        is_open = disclosure.scores_are_final(self.phase) and not self.why_no_source
         return SMALLEST_PUBLIC_SLICE if is_open else None
 
     @property

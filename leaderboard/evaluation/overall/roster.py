@@ -9,7 +9,7 @@ from typing import Self
 
 from leaderboard.evaluation.overall.contenders import Contender, contender_of
 from leaderboard.models import Job, Phase, Submission, TestSet
-from leaderboard.rules import access, entries, phase_names
+from leaderboard.rules import disclosure, entries, phase_names
 
 # For each contender's id, its entry by the id of the test set.
 _EntriesByContender = dict[str, dict[int, Submission]]
@@ -95,7 +95,7 @@ class Roster:
         }
 
     def _sort_name(self, contender: str, entry: Submission) -> str:
-        if access.hides_name(self.phase.task, entry.team):
+        if disclosure.hides_name(self.phase.task, entry.team):
             # Equal names go by the team's id, which another phase may show with its name.
             return f"{entry.pk:012}" if self._has_other_phases else ""
         return entry.name if Contender.of_id(contender).team_id is None else entry.team.name

@@ -6,7 +6,7 @@ from typing import Any
 
 from leaderboard.models import Phase, Task
 from leaderboard.organizing.bundles.manifest import Manifest
-from leaderboard.rules import access, phase_names, schedule
+from leaderboard.rules import disclosure, phase_names, schedule
 from scoring.errors import InputError
 
 _LEAST_OPEN_FIRST = [Task.Visibility.DRAFT, Task.Visibility.INVITATION, Task.Visibility.PUBLIC]
@@ -53,10 +53,10 @@ def in_words(phase: Phase, has_references: bool) -> str:
         return "nothing while the task is a draft"
     if phase.opens_at and not schedule.has_opened(phase):
         return f"nothing until {schedule.written(phase.opens_at, phase.task)}"
-    if access.data_is_released(phase):
+    if disclosure.data_is_released(phase):
         return "source, references and outputs" if has_references else "source and outputs"
     return "the source"
 
 
 def _gives_out_data(phase: Phase) -> bool:
-    return schedule.has_opened(phase) and access.data_is_released(phase)
+    return schedule.has_opened(phase) and disclosure.data_is_released(phase)

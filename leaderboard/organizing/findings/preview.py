@@ -14,7 +14,7 @@ from leaderboard.organizing.findings import contents, planning
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.activity import Activity
-from leaderboard.rules import access, entries, splits
+from leaderboard.rules import disclosure, entries, splits
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class FindingsPreview:
             reasons.append("A phase for practice has no findings.")
         if self.phase.task.visibility == Task.Visibility.DRAFT:
             reasons.append("A draft cannot be published.")
-        if not access.keeps_no_results_back(self.phase):
+        if not disclosure.keeps_no_results_back(self.phase):
             reasons.append(
                 "The findings show every score and name, so they must wait for the results date, "
                 "or until you reveal the results."

@@ -14,7 +14,7 @@ from leaderboard.participating import submitting
 from leaderboard.participating.uploading import plan, sending
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
-from leaderboard.rules import access, schedule
+from leaderboard.rules import disclosure, schedule
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 from scoring.formats import File
@@ -108,7 +108,7 @@ def confirm_by(role: Role, held: HeldUpload, phase: Phase) -> datetime | None:
     ends += published_since.values_list("created_at", flat=True)
     if phase.results_at:
         ends.append(phase.results_at)
-    elif phase.releases_data and access.scores_are_final(phase):
+    elif phase.releases_data and disclosure.scores_are_final(phase):
         ends.append(schedule.last_deadline(phase))
     if phase.data_was_released:
         ends.append(deadline)

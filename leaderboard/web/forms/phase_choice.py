@@ -3,7 +3,7 @@
 from django import forms
 
 from leaderboard.models import Phase, Task
-from leaderboard.rules import access, schedule
+from leaderboard.rules import disclosure, schedule
 
 
 def with_consequence(phase: Phase) -> str:
@@ -18,7 +18,9 @@ def consequence(phase: Phase) -> str:
         when = "once the task is no longer a draft"
     else:
         when = "at once"
-    what = "source and references come" if access.data_is_released(phase) else "the source comes"
+    what = (
+        "source and references come" if disclosure.data_is_released(phase) else "the source comes"
+    )
     return f"{what} out {when}"
 
 

@@ -8,7 +8,7 @@ from django.db.models import Count, Prefetch, Q, prefetch_related_objects
 from django.utils import timezone
 
 from leaderboard.models import Phase, Submission, Task, TestSet
-from leaderboard.rules import access, schedule
+from leaderboard.rules import disclosure, schedule
 from leaderboard.web.presenters import phase_parts, wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.wording import counted
@@ -78,7 +78,7 @@ def _size(task: Task, turnout: Turnout) -> list[str]:
         return ["No test set yet"]
     size = [counted(test_set_count, "test set")]
     # A count of the teams would tell which anonymous entries come from the same one.
-    if turnout.teams and not any(map(access.may_hide_names, task.phases.all())):
+    if turnout.teams and not any(map(disclosure.may_hide_names, task.phases.all())):
         size.append(counted(turnout.teams, "team"))
     return [*size, wording.entries(turnout.entries)]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from leaderboard.rules import access
+from leaderboard.rules import disclosure
 from tests import texts
 from tests.leaderboard.campaign import errors, hours
 from tests.leaderboard.web.reading import main_text
@@ -13,7 +13,7 @@ REOPENED = "Opened submissions again, with the references out."
 @pytest.fixture
 def released(entered):
     entered.set(releases_data=True, deadline=hours(-1))
-    assert access.data_is_released(entered.phase)
+    assert disclosure.data_is_released(entered.phase)
     return entered
 
 

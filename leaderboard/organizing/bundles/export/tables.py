@@ -7,7 +7,7 @@ from leaderboard.organizing.bundles.export.names import NamedEntry
 from leaderboard.results.exports import RankingExport, format_results
 from leaderboard.results.overall import OverallQuery
 from leaderboard.results.visible import RankingQuery
-from leaderboard.rules import access, splits
+from leaderboard.rules import disclosure, splits
 from leaderboard.rules.access import PhaseRole, Role
 
 CsvRow = list[str | float]
@@ -36,7 +36,7 @@ def entries(
             named.standing.state.value,
             entry.received_at.isoformat(),
             _flag(entry.after_results),
-            _flag(access.is_anonymous_now(test_set.phase, entry.team)),
+            _flag(disclosure.is_anonymous_now(test_set.phase, entry.team)),
             paths[entry.pk],
             _one_line(entry.description),
             _one_line(entry.disqualified_for),

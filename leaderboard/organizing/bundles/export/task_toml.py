@@ -13,7 +13,7 @@ from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
 from leaderboard.models import Phase, Question, Task, TestSet
 from leaderboard.organizing.bundles.export.names import NamedEntry
 from leaderboard.organizing.bundles.listed_test_sets import TEST_SET_KEYS
-from leaderboard.rules import access, schedule
+from leaderboard.rules import disclosure, schedule
 from scoring.metrics import MetricOptions
 
 _ABOUT = """\
@@ -83,7 +83,7 @@ def baselines(entries: Iterable[NamedEntry], paths: Mapping[int, str]) -> dict[s
 
 
 def _keeps_something_back(phase: Phase) -> bool:
-    return not (schedule.has_opened(phase) and access.keeps_no_results_back(phase))
+    return not (schedule.has_opened(phase) and disclosure.keeps_no_results_back(phase))
 
 
 def _values(row: Model, names: Iterable[str], task: Task) -> dict[str, Any]:
