@@ -66,13 +66,17 @@ def join(role: Role, team: Team, *, accepts_terms: bool = False) -> None:
     _add_member(role, team, f"Joined the team “{team}”.")
 
 
+def can_be_left(team: Team) -> bool:
+    """Return whether members may leave. A new team is no way to a quota, or around a refusal."""
+    return team.state != Team.Approval.DECLINED and not team.submissions.exists()
+
+
 @transaction.atomic
 def leave(role: Role) -> None:
     if role.membership is None:
         return
     team = locks.lock(role.membership.team)
-    if team.submissions.exists() or team.state == Team.Approval.DECLINED:
-        # Otherwise a new team would be a way to a new quota, or around a refusal.
+    if not can_be_left(team):
         raise InputError(f"Only an organizer can take you out of the team “{team}” now.")
     audit.record(role.user, role.task, f"Left the team “{team}”.")
     _end_membership(role.membership)

@@ -70,7 +70,14 @@ def _own_team(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     role = in_asked_phase(request, role)
     table = team_table.present(role, team, received_at(request))
     return render_page(
-        request, role, "teams/team.html", team=team, table=table, form=form, invite_form=invite_form
+        request,
+        role,
+        "teams/team.html",
+        team=team,
+        table=table,
+        form=form,
+        invite_form=invite_form,
+        can_leave=teams.can_be_left(team),
     )
 
 
