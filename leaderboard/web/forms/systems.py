@@ -19,8 +19,8 @@ from leaderboard.web.forms.rendering import Section, section
 from scoring.wording import listed
 
 _NO_ANSWER = ("", "No answer")
-_PUBLIC = "Everyone who sees the system's name sees it."
-_PRIVATE = "Only the team and the organizers see it."
+_PUBLIC = "The answer is as public as the system's name."
+_PRIVATE = "Only the team and the organizers see the answer."
 
 
 class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -68,6 +68,9 @@ class SystemForm(DetailsForm):
         some_differ: bool,
     ) -> None:
         super().__init__(data, role, system, why_no_new_track)
+        self._others = system.team.systems.exclude(pk=system.pk)
+        if self._others.exists():
+            self.fields["name"].help_text = "To join two systems, give this one the other's name."
         if some_differ:
             self.fields["everywhere"] = forms.BooleanField(
                 label="Also apply this to the entries that differ", required=False
@@ -80,13 +83,21 @@ class SystemForm(DetailsForm):
 
     def offer_merge(self, other: System) -> None:
         """Add the box that confirms a merge. It holds the name, so it confirms no other."""
+        is_ticked = self.data.get("merge") == other.folded_name
         self.fields["merge"] = forms.BooleanField(
             label=f"Merge this system into “{other}”",
             required=False,
-            widget=forms.CheckboxInput({"value": other.folded_name}, lambda ticked: False),
+            widget=forms.CheckboxInput({"value": other.folded_name}, lambda _: is_ticked),
             help_text="Its entries move there, and that system keeps its own description, track "
             "and answers. It takes only the answers that it lacks.",
         )
+
+    def keep_merge(self) -> None:
+        """Show a ticked box again, if the form comes back for a fault in another field."""
+        if "merge" in self.fields or "merge" not in self.data:
+            return
+        if other := self._others.filter(folded_name=fold_name(self.data["merge"])).first():
+            self.offer_merge(other)
 
     @property
     def sections(self) -> list[Section]:

@@ -40,6 +40,7 @@ def edit(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
                 raise
             messages.success(request, " ".join(["The system is saved.", *edited.remarks]))
             return redirect(edited.system)
+    form.keep_merge()
     page = system_editing.present(role, system, entered, at)
     return render_page(request, role, "teams/system.html", page=page, form=form)
 

@@ -1,5 +1,7 @@
 """Editing a system across test sets and phases, and letting one entry differ."""
 
+import re
+
 import pytest
 
 from leaderboard.models import Question, Submission, System
@@ -133,6 +135,16 @@ def test_a_merge_is_confirmed_and_leaves_a_closed_phase_as_it_was(c):
     }
     assert stored("name", typo) + stored("description", typo) == ["Aurora", "Ours"]
     assert official(c.old) == [c.old]
+
+
+def test_a_ticked_merge_outlasts_a_fault_in_another_field(c):
+    questions.add(None, Question(task=c.task, text="Size", kind=Question.AnswerType.NUMBER))
+    path = enter(c, "Aurra").system.get_absolute_url()
+    form = {"name": "Aurora", "track": "open", "answers.size": "7B"}
+    ticked = re.compile(r'name="merge" value="aurora"[^>]* checked')
+    assert not ticked.search(c.post("ada", path, **form, merge="another name").text)
+    refused = c.post("ada", path, **form, merge="aurora")
+    assert "number" in errors(refused) and ticked.search(refused.text)
 
 
 def test_an_entry_moves_by_its_name_or_becomes_a_system(c):
