@@ -20,6 +20,7 @@ from scoring.wording import counted, listed
 
 _MOST_NAMES = 3
 _MOST_COLUMNS_IN_VIEW = 12  # on a wide screen
+_MOST_COLUMNS_ON_A_PHONE = 2
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ class ShownTable:
         return len(self.columns) > _MOST_COLUMNS_IN_VIEW
 
     @property
+    def must_scroll_on_a_phone(self) -> bool:
+        return len(self.columns) > _MOST_COLUMNS_ON_A_PHONE
+
+    @property
     def width(self) -> int:
         """Return the number of all columns, which include the rank, the name and the mean."""
         return len(self.columns) + 3 + bool(self.ties) + self.has_verdicts
@@ -80,6 +85,8 @@ def board(
     caveats = [*_how_many_are_left_out(result), *wording.not_counted(table), *warnings]
     shown = boards.present(content, picker, caveats, table=html, has_unranked=bool(result.left_out))
     key = ["A test set's score in bold is unbeaten in that test set's own ranking."]
+    if not shown.has_key:  # Without ranks there is no key under the table, but there are marks.
+        return replace(shown, caveats=[*shown.caveats, *key])
     return replace(shown, remarks=[*key, *wording.key_to_gaps(table), *shown.remarks])
 
 
@@ -122,7 +129,7 @@ def _row(result: OverallResult, row: BoardRow, places: int) -> OverallRow:
     ]
     lacks = [column.slug for column in table.lacks(row.id)] if row.id in result.left_out else []
     return OverallRow(
-        board=replace(row, name=label.team or label.name, byline=replace(row.byline, team="")),
+        board=replace(row, name=label.team or label.name),
         system_names=listed(label.system_names, most=_MOST_NAMES),
         cells=cells,
         lacks=listed(lacks, most=_MOST_NAMES),

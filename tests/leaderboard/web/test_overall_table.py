@@ -74,7 +74,7 @@ def test_the_api_has_each_rows_scores_names_and_track_under_each_filter(tracked)
 def test_the_page_shows_the_same_and_its_links_keep_the_filters(tracked):
     page = tracked.page(PAGE)
     assert headline(page).startswith("Alpha Lab (open) wins")
-    assert column(page, "system")[1].startswith("Alpha Lab Small <b> and Tiny")
+    assert column(page, "system")[1].startswith("Alpha Lab 6 entries Small <b> and Tiny")
     assert re.fullmatch(r"[\d.]+ unbeaten \| – no score", column(page, "cell")[-1])
     assert column(page, "mean")[-1] == "lacks other"
 
