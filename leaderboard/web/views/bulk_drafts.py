@@ -18,6 +18,11 @@ from leaderboard.web.views import bundles
 from leaderboard.web.views.base import for_organizers, posted, render_page
 from scoring.errors import InputError
 
+_LOOK_AGAIN = (
+    "Nothing is created yet, as the files have changed. "
+    "Look again, and then choose “Create the test sets”."
+)
+
 
 @for_organizers
 def upload(request: HttpRequest, role: Role) -> HttpResponse:
@@ -91,7 +96,7 @@ def _save(request: HttpRequest, draft: BulkDraft) -> HttpResponse | None:
     if posted(request, "create") and not refused:
         if not edits.regroups:
             return None
-        messages.warning(request, "Nothing is created yet, as the files have changed. Look again.")
+        messages.warning(request, _LOOK_AGAIN)
     if request.POST.get("columns") in shown.rows:
         return redirect("bulk-draft-columns", draft.task.slug, draft.pk, request.POST["columns"])
     return redirect(draft)
