@@ -159,7 +159,7 @@ def problems_by_itself(question: Question) -> Problems:
     if question.has_options and not question.options:
         return {"options": ["List the options to choose from."]}
     if question.options and not question.has_options:
-        return {"options": ["Only one or several of a list have options."]}
+        return {"options": ["Delete the options, or choose one of the two lists as the kind."]}
     return {}
 
 

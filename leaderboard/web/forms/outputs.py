@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from leaderboard.models import Phase
+from leaderboard.models import HeldUpload, Phase
 from leaderboard.participating.uploading.plan import LEAVE_OUT, Placement, UploadPlan
 from leaderboard.participating.uploading.sending import UploadDetails
 from leaderboard.rules import uploads
@@ -37,6 +37,10 @@ class OutputsForm(EntryDetailsForm):
             choices = [("", "Tell it from the files"), *named]
             self.fields["phase"] = forms.ChoiceField(choices=choices, required=False)
             self.order_fields(self.field_order)
+
+    def start_from_upload(self, held: HeldUpload) -> None:
+        """Fill in what was said about the files that these replace. The page gives the phase."""
+        self.initial.update({name: value for name, value in held.typed.items() if name != "phase"})
 
     @property
     def sent(self) -> list[File]:

@@ -24,7 +24,7 @@ from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import files
 from leaderboard.results import visible
 from leaderboard.results.overall import OverallQuery
-from leaderboard.rules import schedule
+from leaderboard.rules import phase_names, schedule
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
     headlines,
@@ -63,6 +63,7 @@ class TestSetCard:
 class OverallLead:
     headline: str  # markup
     metric: str
+    coverage: str  # empty if the mean is over all test sets
 
 
 @dataclass(frozen=True)
@@ -84,16 +85,21 @@ class TaskOverview:
     corpora: list[tuple[Corpus, Survey | None]]
     findings: list[Publication]
     can_reveal: bool
+    reveal_question: str
 
 
 def public(role: PhaseRole) -> TaskPage:
     phase = role.phase
     prefetch_related_objects([phase], "primary_systems")
-    cards = [_public_card(role, test_set, size) for test_set, size in _test_sets_with_sizes(phase)]
+    is_open = upload_pages.offers_submitting(role, timezone.now())
+    cards = [
+        _public_card(role, test_set, size, is_open=is_open)
+        for test_set, size in _test_sets_with_sizes(phase)
+    ]
     findings = phase.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
         notices=_notices(role),
-        overall=_overall_lead(role) if len(cards) > 1 else None,
+        overall=_overall_lead(role, len(cards)) if len(cards) > 1 else None,
         links=upload_pages.task_links(role, [card.test_set for card in cards], timezone.now()),
         cards=cards,
         is_on_public_part=role.default_part == Part.PUBLIC,
@@ -112,16 +118,21 @@ def _notices(role: PhaseRole) -> list[Notice]:
     return notices
 
 
-def _overall_lead(role: PhaseRole) -> OverallLead | None:
+def _overall_lead(role: PhaseRole, test_set_count: int) -> OverallLead | None:
     """Return who leads the overall ranking as its page first shows it, if there is one."""
     results = OverallQuery.of(role).results()
     if not results or not results[0].systems:
         return None
     headline = headlines.html(results[0], has_unranked=bool(results[0].left_out))
-    return OverallLead(headline, results[0].ranking.label)
+    covered = len(results[0].table.columns)
+    is_partial = 0 < covered < test_set_count
+    coverage = f" over {covered} of {test_set_count} test sets" if is_partial else ""
+    return OverallLead(headline, results[0].ranking.label, coverage)
 
 
-def _public_card(role: PhaseRole, test_set: TestSet, size: TestSetSize) -> TestSetCard:
+def _public_card(
+    role: PhaseRole, test_set: TestSet, size: TestSetSize, *, is_open: bool
+) -> TestSetCard:
     """Return the card of a test set, with the result among the entries that count officially."""
     query = visible.RankingQuery.of(role, test_set, primary=True)
     official = query.version.measures[0]
@@ -131,12 +142,14 @@ def _public_card(role: PhaseRole, test_set: TestSet, size: TestSetSize) -> TestS
         headline = headlines.html(results[0], has_unranked=bool(query.not_scored(results[0])))
     leaves_some_out = bool(headline) and len(results[0].labels) < size.entries
     url = test_set.get_absolute_url()
-    submit = Link("Submit", reverse("submit", args=[role.task.slug, test_set.slug]))
+    links = [Link("Ranking", url)]
+    if is_open:
+        links.append(Link("Submit", reverse("submit", args=[role.task.slug, test_set.slug])))
     return TestSetCard(
         test_set,
         url,
         facts=[*size.in_words, f"ranked by {official.label}"],
-        links=[Link("Ranking", url), submit, *task_parts.file_links(role, test_set)],
+        links=[*links, *task_parts.file_links(role, test_set)],
         headline=headline,
         primaries_url=url + query.query_string() if leaves_some_out else "",
     )
@@ -163,6 +176,8 @@ def overview(phase: Phase) -> TaskOverview:
         corpora=[(corpus, files.survey_of(corpus)) for corpus in task.corpora.all()],
         findings=list(phase.publications.defer("plan_json")),
         can_reveal=schedule.stage(phase) in ("open", "closed"),
+        reveal_question=f"This ends submissions{phase_names.within(phase)} "
+        "and shows all scores and names. Go on?",
     )
 
 

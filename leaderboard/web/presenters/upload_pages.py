@@ -52,6 +52,12 @@ class ReviewPage:
     rows: list[ReviewRow]
     missing: list[MissingTestSet]
     kept_hours: int
+    form_url: str
+
+
+def offers_submitting(role: PhaseRole, at: datetime) -> bool:
+    """Return whether the dates let the visitor submit, who may still have to register."""
+    return role.organizes or not schedule.why_closed(role.phase, role.team, at)
 
 
 def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> list[Link]:
@@ -59,7 +65,7 @@ def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> l
     if len(test_sets) < 2:
         return []
     links = source_links(role, test_sets)
-    if role.organizes or not schedule.why_closed(role.phase, role.team, at):
+    if offers_submitting(role, at):
         links.insert(0, Link("Submit to all test sets", phase_parts.url("upload", role.phase)))
     return links
 
@@ -131,7 +137,14 @@ def review_page(
         rows=sorted(rows, key=lambda row: not row.fault),
         missing=[MissingTestSet(one, one.pk in entered) for one in plan.missing],
         kept_hours=holding.KEPT_HOURS,
+        form_url=form_url(held),
     )
+
+
+def form_url(held: HeldUpload) -> str:
+    """Return the address of the form that an upload came from, with the phase that it was for."""
+    phase = held.task.phases.filter(slug=held.typed.get("phase", "")).first()
+    return phase_parts.url("upload", phase) if phase else reverse("upload", args=[held.task.slug])
 
 
 def _row(

@@ -27,7 +27,10 @@ def send(request: HttpRequest, role: Role) -> HttpResponse:
     if not asked and open_phases and role.phase not in open_phases:
         role = role.in_phase(open_phases[-1])
     form = OutputsForm(posted(request), request.FILES or None, role, open_phases, asked)
-    form.start_from(systems.asked_for(request, role))
+    if system := systems.asked_for(request, role):
+        form.start_from(system)
+    elif held := holding.own(role).first():
+        form.start_from_upload(held)
     if form.is_valid():
         with refusals(form):
             # Without a choice in the form, a deadline must not move the files to another phase.
@@ -49,7 +52,7 @@ def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     if posted(request, "discard"):
         held.delete()
         messages.success(request, "The upload is discarded.")
-        return redirect("upload", role.task.slug)
+        return redirect(upload_pages.form_url(held))
     try:
         plan = holding.review(role, held, picks_in(posted(request)), received_at(request))
     except InputError as error:  # The deadline has passed, or a limit was lowered.

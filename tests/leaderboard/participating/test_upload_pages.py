@@ -167,6 +167,17 @@ def test_a_held_upload_is_replaced_discarded_or_swept_away(pairs):
     assert HeldFile.objects.get().upload.user.username == "bob"
 
 
+def test_corrected_files_are_sent_with_the_same_details_to_the_same_phase(pairs):
+    pairs.add_phase("test", opens_at=hours(-1))
+    pairs.add_test_set("next", phase="test")
+    review = hold(pairs, ["de.txt"], description="Took a week", phase="main")
+    assert 'href="/submit/mt/?phase=main">send all the files again' in review.text
+    again = pairs.page("/submit/mt/", "ada", phase="main")
+    assert 'value="Aurora"' in again and "Took a week" in again
+    assert "Took a week" not in pairs.page("/submit/mt/", "abe", phase="main")
+    assert press(pairs, review, "discard").redirect_chain == [("/submit/mt/?phase=main", 302)]
+
+
 def test_an_organizer_enters_a_baseline_before_the_opening(pairs):
     pairs.set(opens_at=hours(1))
     assert "Submissions open on" in errors(hold(pairs, ["de.txt"]))

@@ -67,6 +67,25 @@ def test_a_test_set_without_entries_names_no_leader(campaign):
     assert "en-de German 120 segments · 0 entries" in task_page(campaign)
 
 
+def test_submitting_is_offered_only_within_the_dates(campaign):
+    assert "Submit" in task_page(campaign)
+    campaign.set(deadline=hours(-1))
+    assert "Submit" not in task_page(campaign, "ada")
+    assert "Submit" in task_page(campaign, "olga")
+
+
+def test_an_overall_result_says_if_it_leaves_test_sets_out(won):
+    won.add_test_set("empty")
+    work()
+    assert "Overall, by mean BLEU over 2 of 3 test sets" in task_page(won)
+
+
+def test_the_question_before_revealing_names_one_of_several_phases(campaign):
+    assert "This ends submissions and shows" in campaign.page("/manage/mt/", "olga")
+    campaign.add_phase("test")
+    assert "submissions in the phase “Main phase” and" in campaign.page("/manage/mt/", "olga")
+
+
 def test_the_overall_result_comes_before_the_description(won):
     won.set(description="A long story.")
     text = task_page(won)
