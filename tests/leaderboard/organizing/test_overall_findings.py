@@ -110,8 +110,8 @@ def test_findings_hold_each_tracks_table_and_the_script_gives_it_again(varied, t
     assert folders == {"closed", "_.__open_ & free"}
 
     page = varied.page(PAGE)
-    of_alpha = [text.split()[2:4] for text in column(page, "system") if "Alpha Lab" in text]
-    assert of_alpha == [["Aurora", "7"], ["Astra", "7"]], "with all of the team's entries"
+    of_alpha = [text.split()[2:5] for text in column(page, "system") if "Alpha Lab" in text]
+    assert of_alpha == [["7", "entries", "Aurora"], ["7", "entries", "Astra"]], "all of the team's"
     assert "Overall, in the track “closed”" in page and "does not count uncounted" in page
     assert varied.client().get(f"{PAGE}download").status_code == 403
     for suffix in ("csv", "tex"):
@@ -163,7 +163,7 @@ def test_a_plan_and_results_of_an_earlier_release_still_open(entered):
             del system["entered_as"]
     Publication.objects.update(plan_json=plan)
     work()
-    assert column(entered.page(PAGE), "system")[0].startswith("Alpha Lab Aurora")
+    assert column(entered.page(PAGE), "system")[0].startswith("Alpha Lab 2 entries Aurora")
 
     results = Publication.objects.get().results
     for table in results["overall"]:
