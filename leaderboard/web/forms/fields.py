@@ -26,7 +26,10 @@ def from_model(field: models.Field[Any, Any], **options: Any) -> forms.Field | N
         options.setdefault("widget", forms.RadioSelect)
     elif isinstance(field, models.TextField):
         options = {"form_class": Text, "widget": Text.widget, **options}
-    elif isinstance(field, models.CharField) and not isinstance(field, models.SlugField):
+    elif isinstance(field, models.SlugField):
+        invalid = "Use only the letters a to z, digits, hyphens and underscores."
+        options.setdefault("error_messages", {"invalid": invalid})
+    elif isinstance(field, models.CharField):
         options["form_class"] = Line
     elif isinstance(field, models.DateTimeField):
         options["form_class"] = WallClock

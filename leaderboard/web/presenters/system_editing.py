@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from leaderboard.models import Phase, Submission, System
 from leaderboard.participating import answers
+from leaderboard.results import team_entries
 from leaderboard.rules import phase_names
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters.elements import Link, Notice, Tag, with_params
@@ -48,11 +49,12 @@ def present(
         text = "As an organizer, you can also change the team's entries in a phase that has closed."
         notices.append(Notice(text))
     in_order = sorted(entered, key=lambda entry: entry.test_set_id)
+    primaries = _primaries(role, system, entered, at)
     return SystemEditPage(
         system=system,
         notices=notices,
         choices=[] if system.team.of_organizers else _choices(role, system, entered, at),
-        lines=[EntryLine(entry, _tags(entry, system)) for entry in in_order],
+        lines=[EntryLine(entry, _tags(entry, system, primaries)) for entry in in_order],
     )
 
 
@@ -74,13 +76,30 @@ def _choices(
     return choices
 
 
-def _tags(entry: Submission, system: System) -> list[Tag]:
+def _primaries(role: Role, system: System, entered: Sequence[Submission], at: datetime) -> set[int]:
+    """Return the ids of the team's primary entries, in the phases that the system has entered."""
+    if system.team.of_organizers:
+        return set()
+    return {
+        standing.submission.pk
+        for phase in {entry.test_set.phase for entry in entered}
+        for place in team_entries.in_phase(role.in_phase(phase), system.team, at)
+        for standing in place.standings
+        if standing.primary
+    }
+
+
+def _tags(entry: Submission, system: System, primaries: set[int]) -> list[Tag]:
     own = {
         "name": f"named “{entry.name}”",
         "description": "its own description",
         "track": f"in the track “{entry.track}”" if entry.track else "no track",
     }
     tags = [Tag(own[detail], "pending") for detail in entry.differences_from(system)]
+    if entry.pk in primaries:
+        tags.append(Tag("primary", "open"))
+    if entry.after_results:
+        tags.append(Tag("after the results"))
     if not entry.active:
         tags.append(Tag("disqualified" if entry.disqualified_for else "withdrawn"))
     elif entry.chosen:

@@ -137,6 +137,13 @@ def test_a_merge_is_confirmed_and_leaves_a_closed_phase_as_it_was(c):
     assert official(c.old) == [c.old]
 
 
+def test_a_systems_page_marks_the_entries_that_are_primary_without_a_choice(c):
+    enter(c, "Later", test_set="next")
+    lines = c.client("ada").get(c.aurora.get_absolute_url()).context["page"].lines
+    marked = [line.entry for line in lines if "primary" in [tag.text for tag in line.tags]]
+    assert marked == [c.old]
+
+
 def test_a_ticked_merge_outlasts_a_fault_in_another_field(c):
     questions.add(None, Question(task=c.task, text="Size", kind=Question.AnswerType.NUMBER))
     path = enter(c, "Aurra").system.get_absolute_url()
