@@ -42,8 +42,8 @@ Where a catalog lacks a message, the English stays.
 
 The **Dev** phase has the messages of Django's core. It is over, so you can choose a pair of \
 systems in one of its rankings and browse their segments. The **Test** phase has the messages of \
-Django's bundled apps, and is open. To enter it, sign up and submit the sample archive, which holds \
-the Galician catalog. Django's catalogs are under its BSD licence.
+Django's bundled apps, and is open. To enter it, sign up and submit the sample archive, which \
+holds the Galician catalog. Django's catalogs are under its BSD licence.
 """
 
 
