@@ -3,12 +3,13 @@
 import base64
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
 from django.apps.registry import Apps
 from django.db import connections, models
+from django.utils.duration import duration_iso_string
 
 ModelClass = type[models.Model]
 
@@ -64,4 +65,9 @@ def _batch_size(model: ModelClass) -> int:
 
 
 def _encode(value: Any) -> str:
-    return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
+    """Return what JSON has no type for as the text that its field's `to_python` reads."""
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, timedelta):
+        return duration_iso_string(value)
+    return base64.b64encode(value).decode()
