@@ -45,8 +45,8 @@ def assert_is_whole(site, saved):
     for step in (
         "",
         "TestSetRanking.objects.all().delete(); OverallRanking.objects.all().delete()",
-        "latest = [test_set.version.digest for test_set in TestSet.objects.all()]; "
-        "Statistics.objects.filter(version__digest__in=latest).delete(); "
+        "[Statistics.objects.filter(version__test_set=one, version__digest=one.version.digest)"
+        ".delete() for one in TestSet.objects.all()]; "
         "TestSetRanking.objects.update(fingerprint='')",
     ):
         if step:

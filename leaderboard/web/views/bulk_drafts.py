@@ -43,8 +43,11 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         return redirect("manage", role.task.slug)
     if as_bundle.is_bundle(draft):
         return _confirm_bundle(request, role, draft)
-    if request.method == "POST" and (next_page := _save(request, draft)):
-        return next_page
+    if request.method == "POST":
+        shown = table.of(draft)
+        edited = SetupTableForm(request.POST, request.FILES, shown)
+        if next_page := _save(request, draft, shown, edited):
+            return next_page
     review = checking.review(draft, with_baselines=wants_baselines(draft))
     form = CommonSettingsForm(posted(request, "create"), review)
     if form.is_valid():
@@ -83,10 +86,11 @@ def _confirm_bundle(request: HttpRequest, role: Role, draft: BulkDraft) -> HttpR
     return bundles.after_import(request, report)
 
 
-def _save(request: HttpRequest, draft: BulkDraft) -> HttpResponse | None:
+def _save(
+    request: HttpRequest, draft: BulkDraft, shown: table.SetupTable, form: SetupTableForm
+) -> HttpResponse | None:
     """Store the edits, and lead to the next page unless the test sets are to be created now."""
-    shown = table.of(draft)
-    edits, refused = SetupTableForm(request.POST, request.FILES, shown).read()
+    edits, refused = form.read()
     try:
         editing.apply(draft, shown, edits)
     except InputError as error:

@@ -214,7 +214,7 @@ def world(campaign, mail_server):
 
     c.draft = drafts.save(c.task, pair(), False)
     many = [file(texts.sources(), "source.txt"), file(texts.reference(), "ref.txt")]
-    c.bulk_draft = editing.start(c.task, many, many)
+    c.bulk_draft = editing.start(c.task, many)
     c.corpus = files.save(olga, c.task, pair(), False)
     c.draw = drawing.start_draw(c.corpus, Plan(size=10))
     c.overlap = overlap.start(c.test_set, upload(texts.reference()))
