@@ -4,9 +4,10 @@ import os
 
 from celery import Celery
 
+from leaderboard.config import threads
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "leaderboard.settings")
-# There is a worker process for each core, so more threads for NumPy would only wait in a busy loop.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+threads.use_one_for_numpy()
 
 app = Celery("leaderboard", include=["leaderboard.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -10,6 +10,7 @@ import click
 from filelock import FileLock, Timeout
 
 from leaderboard.cli import site
+from leaderboard.config import threads
 from scoring.errors import InputError
 
 
@@ -24,6 +25,7 @@ def command(demo: bool, host: str, port: int, data_dir: Path | None) -> None:
     With no settings it uses SQLite and runs its own Celery workers. With REDIS_URL and
     DATABASE_URL it uses those, and `celery -A leaderboard worker` does the scoring.
     """
+    threads.use_one_for_numpy()
     site.load(data_dir)
     from django.conf import settings
 
