@@ -2,10 +2,8 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from leaderboard.config import addresses, broker, collector, environment, mail_server, stores
+from leaderboard.config import addresses, broker, environment, mail_server, stores
 from leaderboard.config.assets import ASSETS
-
-collector.tune()  # Every process of the site reads this file early, whatever started it.
 
 DATA_DIR = environment.data_folder()
 SECRET_KEY = environment.secret_key(DATA_DIR)
