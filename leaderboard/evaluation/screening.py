@@ -53,9 +53,7 @@ def _in_words(screening: Screening) -> str:
 
 
 def _screen(version: Version, submission_id: int) -> Screening:
-    # The entry is read anew, so that only one output at a time is held in memory.
-    submission = Submission.objects.select_related("output").get(pk=submission_id)
-    output = [_bare(segment) for segment in versions.output(version, submission)]
+    output = [_bare(segment) for segment in versions.output(version, submission_id)]
     references = _references.get((version.pk, version.created_at), lambda: _by_segment(version))
     empty = copied = 0
     for segment, its_references in zip(output, references, strict=True):

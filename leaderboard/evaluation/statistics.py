@@ -59,9 +59,9 @@ def compute_slow(submission_id: int, progress: Progress) -> Store:
 
 def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Store:
     """Score the submission against the latest version, by this job's metrics that it lacks."""
-    submission = Submission.objects.select_related("test_set", "output").get(pk=submission_id)
+    submission = Submission.objects.select_related("test_set").get(pk=submission_id)
     version = submission.test_set.version
-    output = versions.output(version, submission)
+    output = versions.output(version, submission_id)
     done = set(submission.statistics.filter(version=version).values_list("signature", flat=True))
     due = [
         measure

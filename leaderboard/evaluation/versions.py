@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
-from leaderboard.models import Submission, TestSet, Version, blocks
+from leaderboard.models import Output, TestSet, Version, blocks
 from scoring import formats
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
@@ -74,9 +74,10 @@ def sources(version: Version) -> list[str]:
     return version.scored_columns("source")["source"]
 
 
-def output(version: Version, submission: Submission) -> list[str]:
+def output(version: Version, submission_id: int) -> list[str]:
     """Return the submission's output for each scored segment."""
-    all_segments: list[str] = submission.output.segments
+    # A submission and its `output` would point at each other, and so keep the text in memory.
+    all_segments: list[str] = Output.objects.get(submission=submission_id).segments
     if version.scored_count == len(all_segments):
         return all_segments
     return list(compress(all_segments, version.columns("scored")["scored"]))

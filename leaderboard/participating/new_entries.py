@@ -87,7 +87,7 @@ def store(new: Sequence[NewEntry]) -> None:
     Upload.objects.bulk_create(uploads.values())
     Submission.objects.bulk_create(submissions)
     Output.objects.bulk_create(
-        Output(submission=entry.submission, segments=entry.output.segments) for entry in new
+        Output(submission_id=entry.submission.pk, segments=entry.output.segments) for entry in new
     )
     _request_scores(submissions)
 

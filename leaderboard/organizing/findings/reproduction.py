@@ -11,7 +11,7 @@ from functools import cached_property
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.kinds.base import SegmentScores
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure, Submission
+from leaderboard.models import Measure
 from leaderboard.models.plans import PlannedTestSet
 from scoring import formats
 from scoring.formats.common.names import numbered_apart
@@ -74,8 +74,7 @@ class Reproduction:
         return f"scores-{file_name(measure.name)}.csv"
 
     def _output_file(self, submission_id: int) -> Member:
-        submission = Submission.objects.select_related("output").get(pk=submission_id)
-        segments = self.scored_part.cut(versions.output(self.scored_part.version, submission))
+        segments = self.scored_part.cut(versions.output(self.scored_part.version, submission_id))
         return _segments_file(f"systems/{self.system_names[submission_id]}", segments)
 
     def _line_for_computed(self, measures: list[Measure]) -> str:

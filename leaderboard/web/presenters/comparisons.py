@@ -28,10 +28,9 @@ def _load(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSyste
     texts = _texts(test_set, scored_part)
     ids = [int(a.id), int(b.id)]
     statistics = kind.statistics(scored_part, ids)
-    submissions = test_set.submissions.select_related("output").in_bulk(ids)
 
     def side(system: RankedSystem) -> Side:
-        output = versions.output(version, submissions[int(system.id)])
+        output = versions.output(version, int(system.id))
         return Side(system.name, scored_part.cut(output), statistics[int(system.id)])
 
     return Comparison(kind.metric(version.options), side(a), side(b), texts, test_set.method)
