@@ -77,6 +77,10 @@ class OverallResult(Result):
             stored.columns, self.ranking, stored.cells, left_out, stored.not_counted, labels
         )
 
+    def ranked_only(self) -> "OverallResult":
+        """Return it without those left out, for a CSV whose readers expect a score in every row."""
+        return OverallResult(replace(self._nameless, left_out=[]), self.labels, self.row)
+
     @property
     def table_with_pairs(self) -> NamedTable:
         return replace(self.table, ranking=self.with_pairs())

@@ -13,6 +13,7 @@ from leaderboard.organizing.findings.reproduction import Member, Reproduction, f
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
 from leaderboard.results import caveats, exports, scopes
 from leaderboard.results.labelled import Result
+from leaderboard.results.labelled_table import OverallResult
 from leaderboard.rules.entries import Filter
 from scoring import plots
 from scoring.formats.common.names import numbered_apart
@@ -35,8 +36,9 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
 """
 _ABOUT_OVERALL = """
 The folder overall has the table of the systems against the test sets, ranked by their mean, in
-files of the same names. Its reproduce.sh reads table.toml, which lists the test sets' files, and
-table-draws, which says which segments are resampled together.
+files of the same names. table.csv adds the systems that are left out to those of ranking.csv.
+Its reproduce.sh reads table.toml, which lists the test sets' files, and table-draws, which says
+which segments are resampled together.
 """
 _ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 
@@ -59,7 +61,7 @@ def write(
         folders = _overall_folders(publication.plan.tracks)
         for overall in results.all_overall:
             folder = folders[overall.track]
-            tables = _tables(overall.tables, OverallExport(publication, overall).context)
+            tables = _overall_tables(overall.tables, OverallExport(publication, overall).context)
             files = overall_reproductions[overall.track].members(relpath("test-sets", folder))
             for name, data in chain(tables, files):
                 archive.writestr(f"{folder}/{name}", data)
@@ -98,6 +100,14 @@ def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> It
         credits |= result.credits
     notes = caveats.trying_often(plan.live_board, published[0])
     return _tables(published, Context(scope, credits, notes))
+
+
+def _overall_tables(results: Sequence[OverallResult], context: Context) -> Iterator[Member]:
+    files = dict(_tables(results, context))
+    files["table.csv"] = files["ranking.csv"]
+    ranked = [result.ranked_only() for result in results]
+    files["ranking.csv"] = exports.format_results(ranked, "csv", context)
+    yield from files.items()
 
 
 def _tables(results: Sequence[Result], context: Context) -> Iterator[Member]:

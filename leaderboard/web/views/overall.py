@@ -21,6 +21,8 @@ from leaderboard.web.views.base import (
 )
 from leaderboard.web.views.rankings import ranking_file
 
+_YES = ("1", "true")
+
 
 @require_safe
 @for_readers
@@ -37,6 +39,8 @@ def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
     result = by_metric(query.results(), request.GET.get("metric", ""))
     if result is None:
         raise Http404
+    if suffix == "csv" and request.GET.get("left_out") not in _YES:
+        result = result.ranked_only()
     return ranking_file(request, RankingExport.of_overall(query, result), suffix)
 
 
@@ -61,5 +65,5 @@ def _asked_table(request: HttpRequest, role: Role) -> OverallQuery:
         in_asked_phase(request, role),
         part=params.get("part", ""),
         track=params.get("track", ""),
-        contrastive=params.get("contrastive") in ("1", "true"),
+        contrastive=params.get("contrastive") in _YES,
     )

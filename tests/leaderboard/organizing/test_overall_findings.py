@@ -114,8 +114,10 @@ def test_findings_hold_each_tracks_table_and_the_script_gives_it_again(varied, t
     assert of_alpha == [["7", "entries", "Aurora"], ["7", "entries", "Astra"]], "all of the team's"
     assert "Overall, in the track “closed”" in page and "does not count uncounted" in page
     assert varied.client().get(f"{PAGE}download").status_code == 403
-    for suffix in ("csv", "tex"):
-        in_archive = (first / f"overall/tracks/closed/ranking.{suffix}").read_text()
+    assert "Beta Works" in (first / "overall/table.csv").read_text()
+    assert "Beta Works" not in (first / "overall/ranking.csv").read_text()
+    for stem, suffix in (("table", "csv"), ("ranking", "tex")):
+        in_archive = (first / f"overall/tracks/closed/{stem}.{suffix}").read_text()
         assert varied.page(f"{PAGE}overall.{suffix}", track="closed") == in_archive
     assert varied.client().get(f"{PAGE}overall.csv?track=unused").status_code == 404
     assert "already hold all of this" in varied.page(PUBLISH, "olga")

@@ -95,6 +95,15 @@ def test_the_page_shows_the_same_and_its_links_keep_the_filters(tracked):
     assert "in the phase “Main phase”: contrastive systems and primary entries in the" in latex
 
 
+def test_the_csv_has_a_score_in_every_row_unless_those_left_out_are_asked_for(tracked):
+    def has_score(**query):
+        rows = csv.DictReader(io.StringIO(tracked.page(f"{PAGE}ranking.csv", **query)))
+        return [bool(row["score"]) for row in rows]
+
+    assert has_score() == [True] * 3
+    assert has_score(left_out=1) == [True] * 3 + [False]
+
+
 def test_a_table_without_means_and_one_of_an_earlier_release_open_in_every_format(campaign):
     def open_all():
         for suffix in ("csv", "json", "tex", "md", "svg"):
