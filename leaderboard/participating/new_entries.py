@@ -86,6 +86,7 @@ def store(new: Sequence[NewEntry]) -> None:
     uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
     Upload.objects.bulk_create(uploads.values())
     Submission.objects.bulk_create(submissions)
+    # Given the submission itself, the two would point at each other and keep the text in memory.
     Output.objects.bulk_create(
         Output(submission_id=entry.submission.pk, segments=entry.output.segments) for entry in new
     )

@@ -78,7 +78,7 @@ class OverallResult(Result):
         )
 
     def ranked_only(self) -> "OverallResult":
-        """Return it without those left out, for a CSV whose readers expect a score in every row."""
+        """Return this table without the systems that are left out, so every row has a score."""
         return OverallResult(replace(self._nameless, left_out=[]), self.labels, self.row)
 
     @property

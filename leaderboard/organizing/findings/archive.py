@@ -103,6 +103,7 @@ def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> It
 
 
 def _overall_tables(results: Sequence[OverallResult], context: Context) -> Iterator[Member]:
+    """Yield the usual files, with the systems that are left out in table.csv, not ranking.csv."""
     files = dict(_tables(results, context))
     files["table.csv"] = files["ranking.csv"]
     ranked = [result.ranked_only() for result in results]

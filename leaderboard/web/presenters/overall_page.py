@@ -51,7 +51,9 @@ def present(query: OverallQuery, params: QueryDict) -> OverallPage:
         status=status,
         shows_scores=query.part is not None,
         board=_board(query, chosen, results, params) if chosen else None,
-        exports=_export_links(role.task.slug, params),
+        exports=ranking_controls.export_links(
+            "overall-export", [role.task.slug], params, left_out="1"
+        ),
         changes=list(audit.shown_overall(role.phase)[:_MOST_CHANGES]),
         live=status.unfinished,
     )
@@ -71,13 +73,6 @@ def column_urls(query: OverallQuery, result: OverallResult) -> dict[str, str]:
         column.slug: f"{reverse('ranking', args=[role.task.slug, column.slug])}?{query_string}"
         for column in result.table.columns
     }
-
-
-def _export_links(task_slug: str, params: QueryDict) -> list[Link]:
-    """Return the downloads, which list those left out as the page does."""
-    with_left_out = params.copy()
-    with_left_out["left_out"] = "1"
-    return ranking_controls.export_links("overall-export", [task_slug], with_left_out)
 
 
 def _switches(query: OverallQuery, params: QueryDict) -> list[Switch]:

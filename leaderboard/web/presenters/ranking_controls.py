@@ -82,11 +82,14 @@ def part_switches(role: PhaseRole, chosen: Part | None, params: QueryDict) -> li
     return [Switch("Segments", links)] if len(links) > 1 else []
 
 
-def export_links(route: str, slugs: list[str], params: QueryDict) -> list[Link]:
-    """Return the downloads of the ranking. The route takes the slugs, and then a suffix."""
+def export_links(route: str, slugs: list[str], params: QueryDict, **added: str) -> list[Link]:
+    """Return the downloads of the ranking, each with the page's parameters and those `added`.
+
+    The route takes the slugs, and then a suffix.
+    """
 
     def link(text: str, suffix: str, **changes: str) -> Link:
-        query_string = with_params(params, **{picking.PARAMETER: None}, **changes)
+        query_string = with_params(params, **{picking.PARAMETER: None}, **added, **changes)
         return Link(text, reverse(route, args=[*slugs, suffix]) + query_string)
 
     return [

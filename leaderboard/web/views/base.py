@@ -100,6 +100,11 @@ def number(text: str | None) -> int | None:
     return int(text)
 
 
+def is_yes(text: str | None) -> bool:
+    """Return whether a parameter of a query string is switched on."""
+    return text in ("1", "true")
+
+
 def query_of(request: HttpRequest, role: Role, test_set: TestSet) -> RankingQuery:
     """Return which of the test set's rankings the query string asks for."""
     params = request.GET
@@ -109,8 +114,8 @@ def query_of(request: HttpRequest, role: Role, test_set: TestSet) -> RankingQuer
         version=number(params.get("version")),
         part=params.get("part", ""),
         track=params.get("track", ""),
-        primary=params.get("primary") in ("1", "true"),
-        derived=params.get("derived") in ("1", "true"),
+        primary=is_yes(params.get("primary")),
+        derived=is_yes(params.get("derived")),
     )
 
 

@@ -16,12 +16,11 @@ from leaderboard.web.views.base import (
     for_organizers,
     for_readers,
     in_asked_phase,
+    is_yes,
     posted,
     render_page,
 )
 from leaderboard.web.views.rankings import ranking_file
-
-_YES = ("1", "true")
 
 
 @require_safe
@@ -39,7 +38,7 @@ def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
     result = by_metric(query.results(), request.GET.get("metric", ""))
     if result is None:
         raise Http404
-    if suffix == "csv" and request.GET.get("left_out") not in _YES:
+    if suffix == "csv" and not is_yes(request.GET.get("left_out")):
         result = result.ranked_only()
     return ranking_file(request, RankingExport.of_overall(query, result), suffix)
 
@@ -65,5 +64,5 @@ def _asked_table(request: HttpRequest, role: Role) -> OverallQuery:
         in_asked_phase(request, role),
         part=params.get("part", ""),
         track=params.get("track", ""),
-        contrastive=params.get("contrastive") in _YES,
+        contrastive=is_yes(params.get("contrastive")),
     )
