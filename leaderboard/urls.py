@@ -13,6 +13,7 @@ from leaderboard.web.views import (
     bundles,
     columns,
     corpora,
+    corrections,
     design,
     downloads,
     drafts,
@@ -62,8 +63,8 @@ _test_set = [
 _manage_test_set = [
     path("", testsets.overview, name="manage-test-set"),
     path("settings/", testsets.change, name="test-set-settings"),
-    path("corrections/", testsets.correct, name="corrections"),
-    path("outside-scores/", testsets.upload_outside_scores, name="outside-scores"),
+    path("corrections/", corrections.correct, name="corrections"),
+    path("outside-scores/", corrections.upload_outside_scores, name="outside-scores"),
     path("design/", design.overview, name="design"),
     path("lines.txt", design.drawn_lines, name="drawn-lines"),
     path("overlap/<id:pk>/", design.overlap_check, name="overlap"),

@@ -32,11 +32,15 @@ _SCHEMA_NAMES = {
     "PagedTestSetInfo": "TestSetPage",
 }
 
+# The operations of these modules are published under the name of another.
+_ROUTER_NAMES = {"corrections": "testsets"}
+
 
 class ApiWithPublishedNames(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Name an operation after its router and function, wherever the package lies."""
-        router = operation.view_func.__module__.rpartition(".")[2]
+        module = operation.view_func.__module__.rpartition(".")[2]
+        router = _ROUTER_NAMES.get(module, module)
         return f"leaderboard_api_{router}_{operation.view_func.__name__}"
 
     def get_openapi_schema(self, **where: Any) -> OpenAPISchema:

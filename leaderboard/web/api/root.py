@@ -8,6 +8,7 @@ from leaderboard.accounts import tokens
 from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import (
     bundles,
+    corrections,
     phases,
     questions,
     rankings,
@@ -41,6 +42,7 @@ for module in (
     phases,
     teams,
     testsets,
+    corrections,
     submissions,
     uploads,
     systems,

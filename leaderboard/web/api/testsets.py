@@ -1,4 +1,4 @@
-"""Test sets: their sources, and how organizers add and correct them."""
+"""Test sets: their sources, and how organizers add and change them."""
 
 from collections.abc import Sequence
 from typing import Annotated, Self
@@ -13,8 +13,6 @@ from pydantic import Field
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
 from leaderboard.models import TestSet
 from leaderboard.organizing import (
-    corrections,
-    outside_scores,
     overall_rules,
     testset_settings,
     testsets,
@@ -23,7 +21,7 @@ from leaderboard.rules import access, phase_names, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web import downloads
 from leaderboard.web.api.auth import for_anyone, with_token
-from leaderboard.web.api.base import TASK, TEST_SET, Change, Language, Line, Slug, Text, like
+from leaderboard.web.api.base import TASK, TEST_SET, Language, Line, Slug, Text, like
 from leaderboard.web.api.methods import MethodInfo
 from leaderboard.web.api.paging import ConvertedRows, Paging
 from leaderboard.web.api.scoring import MetricInfo, MetricSettings, ScoringSettings
@@ -31,10 +29,6 @@ from scoring import formats
 from scoring.metrics import MetricOptions
 
 router = Router(tags=["Test sets"])
-
-Reason = Annotated[
-    Text, Field(max_length=corrections.LONGEST_REASON, description="Everyone sees it.")
-]
 
 DropBlank = Annotated[
     bool, Field(description="Do not score the segments whose references are all blank.")
@@ -99,26 +93,7 @@ class TestSetSettings(ScoringSettings):
     counts_overall: bool = like(TestSet, "counts_overall")
 
 
-class NewReference(Schema):
-    replaces: int | None = Field(None, description="The number of a reference, from 1.")
-    reason: Reason = ""
-    drop_blank_references: DropBlank = False
-
-
-class ScoredSegments(Change):
-    numbers: Text = Field(max_length=corrections.LONGEST_NUMBERS, description="Such as “3, 10-12”.")
-    scored: bool = Field(False, description="False drops them; true takes them back.")
-    reason: Reason = ""
-
-
-class OutsideMetric(Schema):
-    label: Line = Field(max_length=outside_scores.LONGEST_LABEL)
-    higher_is_better: bool
-    official: bool = False
-    skip_unknown: bool = Field(False, description="Leave out systems that are not on the board.")
-
-
-def _as_organizer(request: HttpRequest, task: str, test_set: str) -> tuple[Role, TestSet]:
+def as_organizer(request: HttpRequest, task: str, test_set: str) -> tuple[Role, TestSet]:
     role = access.organizer(request.user, task)
     return role, role.test_set(test_set)
 
@@ -194,7 +169,7 @@ def change_test_set(
     request: HttpRequest, task: str, test_set: str, body: TestSetSettings
 ) -> TestSetInfo:
     """For organizers. Other metrics make a new version; `test` and the rest are as in `rank`."""
-    role, found = _as_organizer(request, task, test_set)
+    role, found = as_organizer(request, task, test_set)
     given = body.given()
     details = {name: given[name] for name in TestSet.DETAILS if name in given}
     phase = phase_names.named_or_only(role.task, body.phase) if "phase" in given else None
@@ -214,50 +189,3 @@ def download_source(
     """In one of the test set's `source_formats`; the first by default."""
     role = access.role(request.user, task)
     return downloads.source_file(role, role.test_set(test_set), format)
-
-
-@router.post(TEST_SET + "/references", **with_token(TestSetInfo))
-def upload_reference(
-    request: HttpRequest,
-    task: str,
-    test_set: str,
-    file: File[UploadedFile],
-    body: Form[NewReference],
-) -> TestSetInfo:
-    """For organizers. Adds or replaces a reference, as a new version."""
-    role, found = _as_organizer(request, task, test_set)
-    corrections.upload_reference(
-        role.user,
-        found,
-        uploads.in_memory(file),
-        body.replaces,
-        body.reason,
-        drop_blank=body.drop_blank_references,
-    )
-    return TestSetInfo.of(role, found)
-
-
-@router.patch(TEST_SET + "/segments", **with_token(TestSetInfo))
-def drop_segments(
-    request: HttpRequest, task: str, test_set: str, body: ScoredSegments
-) -> TestSetInfo:
-    """For organizers. Drops segments from scoring or takes them back, as a new version."""
-    role, found = _as_organizer(request, task, test_set)
-    corrections.set_scored(role.user, found, body.numbers, body.scored, body.reason)
-    return TestSetInfo.of(role, found)
-
-
-@router.post(TEST_SET + "/outside-scores", **with_token(TestSetInfo))
-def upload_outside_scores(
-    request: HttpRequest,
-    task: str,
-    test_set: str,
-    file: File[UploadedFile],
-    body: Form[OutsideMetric],
-) -> TestSetInfo:
-    """For organizers. A table of system, segment and score becomes a metric, in a new version."""
-    role, found = _as_organizer(request, task, test_set)
-    _, warnings = outside_scores.upload(
-        role.user, found, uploads.in_memory(file), **body.model_dump()
-    )
-    return TestSetInfo.of(role, found, warnings)
