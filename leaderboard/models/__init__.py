@@ -1,6 +1,6 @@
 """What the site stores, one module for each subject."""
 
-from leaderboard.models.accounts import ApiToken, RateWindow, User
+from leaderboard.models.accounts import ApiToken, RateWindow, SentForm, User
 from leaderboard.models.bulk_drafts import BulkDraft, BulkDraftFile
 from leaderboard.models.corpora import (
     Corpus,
@@ -29,7 +29,7 @@ from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.splits import Split
 from leaderboard.models.submissions import Output, Submission, Upload
 from leaderboard.models.systems import System
-from leaderboard.models.tasks import Task
+from leaderboard.models.tasks import Task, TaskAddress
 from leaderboard.models.teams import Membership, Team
 from leaderboard.models.testsets import (
     Draft,
@@ -72,11 +72,13 @@ __all__ = [
     "Question",
     "RateWindow",
     "Screening",
+    "SentForm",
     "Split",
     "Statistics",
     "Submission",
     "System",
     "Task",
+    "TaskAddress",
     "Team",
     "TestSet",
     "TestSetBlock",

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models, transaction
+from django.utils import timezone
 
 from leaderboard.models.names import fold_name
 
@@ -93,3 +94,19 @@ class RateWindow(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class SentForm(models.Model):
+    """A form that a person has just sent, by which the site knows it if it comes once more."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="sent_forms")
+    # This is a keyed digest of the page that the form was on, and of all that it held.
+    digest = models.CharField(max_length=64, unique=True)
+    # This is the address to which the form has led. It is empty while the site works on the form.
+    led_to = models.TextField(blank=True)
+    # These are the messages for that next page, each as its level and its text.
+    messages = models.JSONField(default=list)
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"form sent by {self.user}"

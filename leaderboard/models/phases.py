@@ -42,6 +42,8 @@ class Phase(models.Model):
         default="main",
         help_text="Such as dev or test. Links, the API and bundles name the phase by it.",
     )
+    # These are the short names that it has had before, in lower case.
+    former_slugs = models.JSONField(default=list, blank=True)
     title = models.CharField(max_length=200, default="Main phase")
     official = models.BooleanField(
         default=True, help_text="Otherwise the phase is for practice, and has no findings."

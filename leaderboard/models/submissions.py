@@ -34,7 +34,9 @@ class Submission(models.Model):
     """One system's output for one test set."""
 
     # This finds the submissions whose `active` is true.
-    ACTIVE = models.Q(withdrawn=False, disqualified_for="")
+    ACTIVE = models.Q(withdrawn=False, disqualified_for="") & ~models.Q(
+        team__state=Team.Approval.DECLINED
+    )
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="submissions")
     team = models.ForeignKey(Team, models.RESTRICT, related_name="submissions")
@@ -79,8 +81,9 @@ class Submission(models.Model):
 
     @property
     def active(self) -> bool:
-        """Return whether it is still in the running."""
-        return not self.withdrawn and not self.disqualified_for
+        """Return whether it is still in the running, which a declined team's entries are not."""
+        is_taken_out = self.withdrawn or bool(self.disqualified_for)
+        return not is_taken_out and self.team.state != Team.Approval.DECLINED
 
     def differences_from(self, system: System) -> list[str]:
         """Return those of `System.DETAILS` in which it does not follow the system."""

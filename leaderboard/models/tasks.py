@@ -38,6 +38,7 @@ class Task(models.Model):
     SETTINGS = (
         "title",
         "description",
+        "contact",
         "visibility",
         "needs_approval",
         "terms",
@@ -50,7 +51,8 @@ class Task(models.Model):
         "address",
         max_length=60,
         unique=True,
-        help_text="As in /tasks/wmt-general/: letters, digits and hyphens. It cannot change later.",
+        help_text="As in /tasks/wmt-general/: letters, digits and hyphens. "
+        "If it changes, old links keep working.",
         error_messages={"unique": ADDRESS_IS_TAKEN},
     )
     title = models.CharField(max_length=200)
@@ -58,12 +60,20 @@ class Task(models.Model):
         blank=True,
         max_length=LONGEST_MARKDOWN,
         validators=[MaxLengthValidator(LONGEST_MARKDOWN)],
-        help_text="In Markdown: what the task is, its rules, and whom to ask.",
+        help_text="In Markdown: what the task is, and its rules.",
+    )
+    contact = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="An email address or a link by which to reach the organizers. The task's "
+        "page shows it.",
     )
     organizers = models.ManyToManyField(User, related_name="organized_tasks", blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     visibility = models.CharField(max_length=20, choices=Visibility, default=Visibility.PUBLIC)
+    # It is off the home page and takes no more teams or entries, but its pages stay.
+    archived = models.BooleanField(default=False)
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
     invited = models.ManyToManyField(User, related_name="invited_tasks", blank=True)
     needs_approval = models.BooleanField("organizers approve each team", default=False)
@@ -96,3 +106,16 @@ class Task(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+
+class TaskAddress(models.Model):
+    """An address that a task has or has had, in lower case. It leads to that task alone."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="addresses")
+    slug = models.SlugField(max_length=60, unique=True)
+
+    class Meta:
+        verbose_name_plural = "task addresses"
+
+    def __str__(self) -> str:
+        return self.slug

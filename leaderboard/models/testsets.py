@@ -29,8 +29,10 @@ class TestSet(models.Model):
     # The phase's task is repeated above, so that the database can keep addresses apart within it.
     phase = models.ForeignKey(Phase, models.RESTRICT, related_name="test_sets")
     slug = models.SlugField(
-        "address", max_length=60, help_text="Such as en-de. It cannot change later."
+        "address", max_length=60, help_text="Such as en-de. If it changes, old links keep working."
     )
+    # These are the addresses that it has had before, in lower case.
+    former_slugs = models.JSONField(default=list, blank=True)
     title = models.CharField(max_length=200, help_text="Such as English to German.")
     source_lang = models.CharField(
         "source language",
@@ -46,6 +48,8 @@ class TestSet(models.Model):
         help_text="Such as de. It picks BLEU's tokenizer.",
     )
     counts_overall = models.BooleanField("counts in the overall ranking", default=True)
+    # Only the organizers know of it. It takes no entries, and is in no overall ranking.
+    hidden = models.BooleanField(default=False)
     method_options = models.JSONField(default=dict)
     format = models.CharField(max_length=20)
     # This is a `SourceMeta`, with which the source is written again.

@@ -29,6 +29,8 @@ Visitor = User | AnonymousUser
 # Scores on fewer segments come too close to per-segment scores.
 SMALLEST_PUBLIC_SLICE = 30
 
+ARCHIVED = "The organizers have archived this task."
+
 
 def may_create_tasks(user: Visitor) -> bool:
     return isinstance(user, User) and (
@@ -269,6 +271,8 @@ class PhaseRole(Role):
         """Return why a submission at that time is refused."""
         if self.organizes:
             return ""
+        if self.task.archived:
+            return ARCHIVED
         if reason := schedule.why_closed(self.phase, self.team, at) or self.why_unregistered:
             return reason
         if self.team is None and self.task.anonymity == Task.Anonymity.OPTIONAL:

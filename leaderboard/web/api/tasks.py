@@ -26,6 +26,7 @@ class TaskSettings(PhaseRules):
 
     title: Line = like(Task, "title")
     description: Text = like(Task, "description")
+    contact: Text = like(Task, "contact")
     terms: Text = like(Task, "terms")
     tracks: list[Line] = like(Task, "tracks")
     visibility: Task.Visibility = like(Task, "visibility")

@@ -70,7 +70,7 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
     @property
     def sections(self) -> list[Section]:
         sections = [
-            section(self, "The task", "title description visibility"),
+            section(self, "The task", "title description contact visibility"),
             section(self, "Registration", "needs_approval terms"),
             section(self, "Dates", f"time_zone {DATE_FIELDS}"),
             section(
