@@ -65,7 +65,7 @@ def test_the_settings_page_asks_only_once_the_task_has_ended(entered):
     values |= {"board": "whole", "public_percent": 30, "deadline": "2099-01-01T00:00"}
     refused = entered.post("olga", path, **values)
     assert "references are released" in errors(refused)
-    assert "Nothing was saved. See the message under: Deadline" in main_text(refused.text)
+    assert "The form was not accepted. Deadline: These dates" in main_text(refused.text)
     entered.post("olga", path, **values, reopen_after_release="on")
     assert entered.phase.deadline.year == 2099
     assert extend(entered, "2099-02-01T00:00Z").status_code == 200
