@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "leaderboard.web.admission.refuse_changes_during_restore",
     "allauth.account.middleware.AccountMiddleware",
     "leaderboard.accounts.network_limits.NetworkLimits",
+    "leaderboard.accounts.sent_forms.OnlyOnce",
     "leaderboard.web.middleware.Refusals",
 ]
 ROOT_URLCONF = "leaderboard.urls"

@@ -4,7 +4,10 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from leaderboard.config import restore_lock
 from leaderboard.models import ApiToken, User
@@ -15,13 +18,28 @@ MOST_TOKENS = 50
 ADVICE = "Send a token that is not revoked: Authorization: Bearer TOKEN."
 
 
-def issue(user: User, name: str) -> str:
-    """Make a token and return it. It is not kept, and so cannot be shown again."""
+@transaction.atomic
+def issue(user: User, name: str, form_key: str = "") -> str:
+    """Make a token and return it. It is not kept, and so cannot be shown again.
+
+    `form_key` is a secret that only the sender's form holds. The token is derived from it, so the
+    same form sent again gets the same token, and makes no other.
+    """
+    form_key = form_key or new_form_key()
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    for namesake in user.api_tokens.filter(name=name):
+        if _digest(token := _derived(namesake, form_key)) == namesake.digest:
+            return token
     if user.api_tokens.count() >= MOST_TOKENS:
         raise InputError(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
-    token = PREFIX + secrets.token_urlsafe(32)
-    user.api_tokens.create(name=name, digest=_digest(token))
+    row = user.api_tokens.create(name=name, digest=secrets.token_hex(32))
+    token = _derived(row, form_key)
+    user.api_tokens.filter(pk=row.pk).update(digest=_digest(token))
     return token
+
+
+def new_form_key() -> str:
+    return secrets.token_urlsafe(32)
 
 
 def owner(token: str, *, note_use: bool = True) -> User | None:
@@ -35,6 +53,12 @@ def owner(token: str, *, note_use: bool = True) -> User | None:
     if note_use and is_due and not restore_lock.is_held():  # A restore would hold the reader up.
         tokens.filter(pk=found.pk).update(used_at=now)
     return found.user
+
+
+def _derived(row: ApiToken, form_key: str) -> str:
+    """Return the row's token. A row's id is never used again, so a revoked token never returns."""
+    secret = salted_hmac(__name__, f"{row.pk} {form_key}", algorithm="sha256").digest()
+    return PREFIX + urlsafe_base64_encode(secret)
 
 
 def _digest(token: str) -> str:

@@ -11,6 +11,8 @@ from scoring.errors import InputError
 def add(user: User | None, task: Task, name_or_email: str) -> User:
     """Make the named account an organizer, and return it. `user` is who does so."""
     newcomer = find_user(name_or_email)
+    if locks.lock(task).organizers.contains(newcomer):
+        return newcomer
     if task.memberships.filter(user=newcomer).exists():
         raise InputError(
             f"{newcomer} is in a team of this task, and organizers see the references. "
@@ -24,7 +26,8 @@ def add(user: User | None, task: Task, name_or_email: str) -> User:
 
 @transaction.atomic
 def remove(user: User, task: Task, leaving: User) -> None:
-    locks.lock(task)
+    if not locks.lock(task).organizers.contains(leaving):
+        return
     if not task.organizers.exclude(pk=leaving.pk).exists():
         raise InputError("A task needs an organizer. Add another one first.")
     task.organizers.remove(leaving)

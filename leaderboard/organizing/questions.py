@@ -46,8 +46,13 @@ class AnswersAtStake(ValidationError):
 
 @transaction.atomic
 def add(user: User | None, question: Question) -> Question:
-    """Save a new question of the task that it names, after all the others."""
+    """Save a new question of the task that it names, after all the others.
+
+    If the task asks that very question already, as when it is sent twice, that one is returned.
+    """
     others = locks.lock(question.task).questions
+    if twin := _asked_already(question):
+        return twin
     if others.count() >= MOST_QUESTIONS:
         raise InputError(f"A task can have {MOST_QUESTIONS} questions at most.")
     _require_valid(question)
@@ -161,6 +166,17 @@ def problems_by_itself(question: Question) -> Problems:
     if question.options and not question.has_options:
         return {"options": ["Delete the options, or choose one of the two lists as the kind."]}
     return {}
+
+
+def _asked_already(question: Question) -> Question | None:
+    """Return the task's question with all of the same settings, unless this one has its own key."""
+    if question.key or problems_by_itself(question):
+        return None
+    compared = [name for name in Question.SETTINGS if name != "key"]
+    for other in question.task.questions.filter(text=question.text):
+        if all(getattr(other, name) == getattr(question, name) for name in compared):
+            return other
+    return None
 
 
 def _require_valid(question: Question) -> None:

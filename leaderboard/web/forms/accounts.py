@@ -5,12 +5,16 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leaderboard.accounts import ratelimit
+from leaderboard.accounts import ratelimit, tokens
 from leaderboard.models import ApiToken, User
 from leaderboard.web.forms.fields import from_model
 
 
 class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+    form_key = forms.CharField(
+        widget=forms.HiddenInput, required=False, min_length=32, initial=tokens.new_form_key
+    )
+
     class Meta:
         model = ApiToken
         fields = ["name"]

@@ -26,7 +26,7 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             # There is no redirect, as this reply is the only one that can show the token.
-            token = tokens.issue(user, form.cleaned_data["name"])
+            token = tokens.issue(user, **form.cleaned_data)
             form = TokenForm()
     if data := posted(request, "revoke"):
         user.api_tokens.filter(pk=number(data.get("token")) or 0).delete()
