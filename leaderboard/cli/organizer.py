@@ -15,15 +15,15 @@ from scoring.errors import InputError
 def command(username: str, task: str | None, data_dir: Path | None) -> None:
     """Let the account USERNAME create tasks."""
     site.open_site(data_dir)
-    from leaderboard.models import Task
     from leaderboard.organizing import organizers
+    from leaderboard.rules import slugs
 
     if task is None:
         user = organizers.find_user(username)
         user.is_organizer = True
         user.save(update_fields=["is_organizer"])
         click.echo(f"{user} may now create tasks.")
-    elif found := Task.objects.filter(slug=task).first():
+    elif found := slugs.task_at(task):
         click.echo(f"{organizers.add(None, found, username)} now organizes {task}.")
     else:
         raise InputError(f"There is no task “{task}”.")

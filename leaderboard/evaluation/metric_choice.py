@@ -1,7 +1,7 @@
 """The metrics that organizers choose for a test set, before they are recorded in a version."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from leaderboard.evaluation.kinds import kind_of
@@ -29,6 +29,24 @@ class MetricChoice:
     def of(cls, version: Version) -> Self:
         measures = {measure.name: measure for measure in version.measures}
         return cls(list(measures), version.options, measures)
+
+    def for_language(self, lang: str) -> Self:
+        """Return the same metrics for another target language, which picks BLEU's tokenizer."""
+        return replace(self, options=replace(self.options, lang=lang))
+
+    def with_changes(self, before: Self, after: Self) -> Self:
+        """Return these metrics, changed in the way that `after` differs from `before`."""
+        if self.names == before.names:
+            names = after.names
+        else:
+            new_official = after.names[:1] if after.names[0] != before.names[0] else []
+            removed = set(before.names) - set(after.names)
+            kept = [name for name in self.names if name not in removed]
+            added = [name for name in after.names if name not in before.names]
+            names = list(dict.fromkeys([*new_official, *kept, *added]))
+        old, new = asdict(before.options), asdict(after.options)
+        changed = {name: value for name, value in new.items() if value != old[name]}
+        return replace(self, names=names, options=replace(self.options, **changed))
 
     def measures(self, references: References) -> list[Measure]:
         """Return a measure for each name, signed for the scored segments' `references`.

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from leaderboard.models import Phase, Task, User
 from leaderboard.organizing import setting_changes
 from leaderboard.organizing.setting_changes import Problems
-from leaderboard.rules import audit, disclosure, phase_names, schedule
+from leaderboard.rules import audit, disclosure, phase_names, schedule, slugs
 
 # Once the phase is under way, a change to one of these is shown to everyone.
 _DECIDE_THE_RANKING = (
@@ -50,6 +50,8 @@ class PhaseChange:
         if not schedule.revealed(after):
             after.results_announced = False
         after.save()
+        if after.slug != before.slug:
+            slugs.take_over(after, before.slug)
         where = phase_names.within(before)
         for name, sentence in setting_changes.describe(before, after, after.task, where):
             audit.record(
@@ -100,7 +102,8 @@ def problems_by_itself(phase: Phase) -> Problems:
 def problems_in_its_task(phase: Phase) -> Problems:
     """Return where a phase's values clash with other phases, extensions or findings."""
     problems = {}
-    if phase.task.phases.exclude(pk=phase.pk).filter(slug=phase.slug).exists():
+    keeps_its_slug = phase.task.phases.filter(pk=phase.pk, slug=phase.slug).exists()
+    if not keeps_its_slug and slugs.is_taken(phase):
         problems["slug"] = ["Another phase of this task has this short name."]
     if phase.pk is None:
         return problems

@@ -19,7 +19,7 @@ from leaderboard.organizing.phase_changes import (
     problems_by_itself,
     problems_in_its_task,
 )
-from leaderboard.rules import audit, locks, phase_names, schedule, splits
+from leaderboard.rules import audit, locks, phase_names, schedule, slugs, splits
 from scoring.errors import InputError
 
 MOST_PHASES = 12
@@ -41,6 +41,7 @@ def add(user: User | None, phase: Phase) -> Phase:
     if problems := problems_by_itself(phase) or problems_in_its_task(phase):
         raise ValidationError(problems)
     phase.save()
+    slugs.take_over(phase)
     audit.record(user, phase, f"Added the phase “{phase}”.")
     return phase
 
@@ -126,6 +127,5 @@ def move_test_set(user: User | None, test_set: TestSet, phase: Phase) -> None:
 
 def _is_in_findings(test_set: TestSet) -> bool:
     publications = test_set.phase.publications.defer("results")
-    return any(
-        planned.slug == test_set.slug for one in publications for planned in one.plan.test_sets
-    )
+    planned_versions = {planned.version for one in publications for planned in one.plan.test_sets}
+    return any(version.pk in planned_versions for version in test_set.history)

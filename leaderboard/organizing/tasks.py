@@ -11,7 +11,7 @@ from leaderboard.models import Phase, Submission, Task, User
 from leaderboard.models.tasks import ADDRESS_IS_TAKEN, new_invitation
 from leaderboard.organizing import setting_changes
 from leaderboard.organizing.phase_changes import PhaseChange, problems_by_itself
-from leaderboard.rules import audit, locks
+from leaderboard.rules import audit, locks, slugs
 
 _BELONGS_TO_A_PHASE = "This task has several phases, and each has this setting for itself."
 
@@ -21,15 +21,12 @@ def create(user: User | None, task: Task, first_phase: Phase | None = None) -> T
     phase = first_phase or Phase()
     if problems := _problems(task) | problems_by_itself(phase):
         raise ValidationError(problems)
-    try:
-        with transaction.atomic():
-            task.save()
-            task.phases.add(phase, bulk=False)
-            if user:
-                task.organizers.add(user)
-            audit.record(user, task, "Created the task.")
-    except IntegrityError:
-        raise ValidationError({"slug": ADDRESS_IS_TAKEN}) from None
+    with transaction.atomic():
+        _save_at_new_address(user, task)
+        task.phases.add(phase, bulk=False)
+        if user:
+            task.organizers.add(user)
+        audit.record(user, task, "Created the task.")
     return task
 
 
@@ -47,7 +44,7 @@ def change(
     *,
     reopen_after_release: bool = False,
 ) -> Task:
-    """Set some of `Task.SETTINGS`, log each change, and return the task as it now is.
+    """Set the slug or some of `Task.SETTINGS`, log each change, and return the task as it is.
 
     A task with one phase also takes `Phase.RULES`, as `phases.change` does. Bad values raise
     ValidationError by field.
@@ -66,7 +63,11 @@ def change(
         problems |= phase_change.problems()
     if problems:
         raise ValidationError(problems)
-    task.save()
+    if task.slug == before.slug:
+        task.save()
+    else:
+        _save_at_new_address(user, task, before.slug)
+        audit.record(user, task, f"Changed the address from {before.slug} to {task.slug}.")
     for _, sentence in setting_changes.describe(before, task, task):
         audit.record(user, task, sentence)
     for phase_change in phase_changes:
@@ -79,6 +80,15 @@ def renew_invitation(user: User, task: Task) -> None:
     task.invitation = new_invitation()
     task.save(update_fields=["invitation"])
     audit.record(user, task, "Replaced the task's invitation link.")
+
+
+def _save_at_new_address(user: User | None, task: Task, former_slug: str = "") -> None:
+    try:
+        with transaction.atomic():
+            task.save()
+            slugs.claim(user, task, former_slug)
+    except IntegrityError:
+        raise ValidationError({"slug": ADDRESS_IS_TAKEN}) from None
 
 
 def _part(values: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:

@@ -1,4 +1,4 @@
-"""Changing a test set's title, languages, phase and metrics, and how its systems are compared.
+"""Changing a test set's address, title, languages, phase and metrics, and its method.
 
 These functions check only the values that change.
 A bad one raises ValidationError by field, or InputError.
@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.core.exceptions import ValidationError
+
 from leaderboard.evaluation import new_versions, rankings, versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
@@ -16,7 +18,7 @@ from leaderboard.jobs.lease import Store
 from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections, phases
-from leaderboard.rules import audit, offered_metrics
+from leaderboard.rules import audit, offered_metrics, slugs
 from scoring.errors import InputError
 
 ChooseMetrics = Callable[[Version], MetricChoice]
@@ -34,9 +36,9 @@ def change(
 ) -> None:
     """Change all of the settings, or none.
 
-    `details` has values for some of `TestSet.DETAILS`, and `method_changes` for some fields of a
-    `Method`. `choose_metrics` is given the latest version. The test set moves to `phase`, and the
-    `others` get its metrics and the same changes to the method.
+    `details` has values for the slug or some of `TestSet.DETAILS`, and `method_changes` for some
+    fields of a `Method`. `choose_metrics` is given the latest version. The test set moves to
+    `phase`, and the `others` get its metrics and the same changes to the method.
     """
     changed_details = _set_details(test_set, details)
 
@@ -167,11 +169,23 @@ def _set_details(test_set: TestSet, details: Mapping[str, str]) -> dict[str, str
 def _store_details(user: User, test_set: TestSet, changed: Mapping[str, str]) -> None:
     if not changed:
         return
+    if "slug" in changed:
+        _take_address(user, test_set)
     test_set.save(update_fields=list(changed))
-    changes = [f"{name.replace('_', ' ')} to “{value}”" for name, value in changed.items()]
-    audit.record(user, test_set, f"Changed {', '.join(changes)}.")
-    if "title" in changed:  # The overall tables have it as the head of a column.
+    others = {name.replace("_", " "): value for name, value in changed.items() if name != "slug"}
+    if changes := [f"{name} to “{value}”" for name, value in others.items()]:
+        audit.record(user, test_set, f"Changed {', '.join(changes)}.")
+    if "title" in changed or "slug" in changed:  # The overall tables name their columns by these.
         queue.request(Job.Kind.OVERALL, test_set.task_id)
+
+
+def _take_address(user: User, test_set: TestSet) -> None:
+    if slugs.is_taken(test_set):
+        raise ValidationError({"slug": "Another test set of this task has this address."})
+    former_slug = TestSet.objects.values_list("slug", flat=True).get(pk=test_set.pk)
+    if former_slug != test_set.slug:
+        slugs.take_over(test_set, former_slug)
+        audit.record(user, test_set, f"Changed the address from {former_slug} to {test_set.slug}.")
 
 
 def _change_method(user: User, test_set: TestSet, method_changes: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """Naming a phase. A task that has only one never speaks of it."""
 
 from leaderboard.models import Phase, Task
+from leaderboard.rules import slugs
 from scoring.errors import InputError
 from scoring.wording import listed
 
@@ -28,8 +29,8 @@ def in_a_file_name(phase: Phase) -> str:
 def named_or_only(task: Task, slug: str = "") -> Phase:
     """Return the phase that a change is meant for. Of several, none is ever taken by default."""
     phases = {phase.slug: phase for phase in task.phases.all()}
-    if slug in phases:
-        return phases[slug]
+    if named := slugs.find(phases.values(), slug):
+        return named
     if not slug and len(phases) == 1:
         return next(iter(phases.values()))
     problem = f"This task has no phase “{slug}”." if slug else "This task has several phases."

@@ -25,8 +25,12 @@ def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
+def _single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _one_line(text: str) -> str:
-    line = " ".join(text.split())
+    line = _single_spaced(text)
     if not line:
         raise ValueError("it is blank")
     return line
@@ -40,6 +44,7 @@ def _pattern(validator: RegexValidator) -> str:
 _Exact = Annotated[str, AfterValidator(_storable)]
 Text = Annotated[_Exact, AfterValidator(_tidy)]
 Line = Annotated[Text, AfterValidator(_one_line)]
+OptionalLine = Annotated[Text, AfterValidator(_single_spaced)]
 # The models check these two. Here their patterns only go into the schema.
 Slug = Annotated[_Exact, Field(json_schema_extra={"pattern": _pattern(validate_slug)})]
 Language = Annotated[_Exact, Field(json_schema_extra={"pattern": _pattern(validate_language)})]

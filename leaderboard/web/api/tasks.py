@@ -14,7 +14,7 @@ from leaderboard.organizing import organizers, phases, tasks
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import access, phase_names, schedule
 from leaderboard.web.api.auth import for_anyone, with_token
-from leaderboard.web.api.base import TASK, Line, Slug, Text, like
+from leaderboard.web.api.base import TASK, Line, OptionalLine, Slug, Text, like
 from leaderboard.web.api.paging import ConvertedRows, Paging
 from leaderboard.web.api.phases import MayReopen, PhaseRules
 
@@ -26,7 +26,7 @@ class TaskSettings(PhaseRules):
 
     title: Line = like(Task, "title")
     description: Text = like(Task, "description")
-    contact: Text = like(Task, "contact")
+    contact: OptionalLine = like(Task, "contact")
     terms: Text = like(Task, "terms")
     tracks: list[Line] = like(Task, "tracks")
     visibility: Task.Visibility = like(Task, "visibility")
@@ -37,6 +37,8 @@ class TaskSettings(PhaseRules):
 
 class TaskChange(MayReopen, TaskSettings):
     """Only the fields that are given change. Where there are several phases, each has its rules."""
+
+    slug: Slug = like(Task, "slug")
 
 
 class NewTask(TaskSettings):

@@ -1,7 +1,7 @@
 """Test sets: their sources, and how organizers add and change them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -11,7 +11,7 @@ from ninja.pagination import paginate
 from pydantic import Field
 
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
-from leaderboard.models import TestSet
+from leaderboard.models import TestSet, Version
 from leaderboard.organizing import (
     overall_rules,
     testset_settings,
@@ -88,7 +88,10 @@ class NewTestSet(Schema):
 class TestSetSettings(ScoringSettings):
     """Only the fields that are given change."""
 
+    slug: Slug = like(TestSet, "slug")
     title: Line = like(TestSet, "title")
+    source_lang: Language | Literal[""] = like(TestSet, "source_lang")
+    target_lang: Language = like(TestSet, "target_lang")
     phase: Slug = Field("", description="It can change until a team has entered the test set.")
     counts_overall: bool = like(TestSet, "counts_overall")
 
@@ -171,10 +174,15 @@ def change_test_set(
     """For organizers. Other metrics make a new version; `test` and the rest are as in `rank`."""
     role, found = as_organizer(request, task, test_set)
     given = body.given()
-    details = {name: given[name] for name in TestSet.DETAILS if name in given}
+    details = {name: given[name] for name in ("slug", *TestSet.DETAILS) if name in given}
     phase = phase_names.named_or_only(role.task, body.phase) if "phase" in given else None
+
+    def choose_metrics(latest: Version) -> MetricChoice:
+        chosen = body.choose_metrics(latest)
+        return chosen.for_language(body.target_lang) if "target_lang" in given else chosen
+
     testset_settings.change(
-        role.user, found, details, body.choose_metrics, body.method_changes(), phase=phase
+        role.user, found, details, choose_metrics, body.method_changes(), phase=phase
     )
     if "counts_overall" in given:
         overall_rules.choose_test_sets(role.user, found.phase, {found.slug: body.counts_overall})

@@ -6,10 +6,11 @@ from django import forms
 from django.forms.models import fields_for_model
 
 from leaderboard.models import Phase
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import from_model
 
 
-class OverallForm(forms.Form):
+class OverallForm(EditingForm, forms.Form):
     """It saves nothing itself. Its values are for `organizing.overall_rules`."""
 
     counted = forms.MultipleChoiceField(

@@ -10,6 +10,7 @@ from django.forms.models import fields_for_model
 
 from leaderboard.models import Phase
 from leaderboard.rules import schedule
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import from_model, instant, wall_clock
 from leaderboard.web.forms.rendering import Section, section
 
@@ -28,7 +29,7 @@ _HELP_TEXTS = {
 }
 
 
-class FormWithPhase(forms.BaseForm):
+class FormWithPhase(EditingForm):
     """A form that can hold a phase's settings: its own form, or that of a task with one phase."""
 
     phase: Phase | None = None
@@ -59,6 +60,19 @@ class FormWithPhase(forms.BaseForm):
             for name, value in self.cleaned_data.items()
             if name != "reopen_after_release"
         }
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """Return the settings that differ from those stored, so that no other is written."""
+        return {name: value for name, value in self.settings.items() if value != self.stored(name)}
+
+    def stored(self, name: str) -> object:
+        return getattr(self.phase, name)
+
+    def frame_of(self, name: str) -> str:
+        if self.phase and name in Phase.DATES:
+            return f"the time zone to {schedule.zone_label(self.phase.task.time_zone)}"
+        return ""
 
     @property
     def reopens(self) -> bool:

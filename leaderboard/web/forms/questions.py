@@ -6,6 +6,7 @@ from django import forms
 
 from leaderboard.models import Question
 from leaderboard.organizing.questions import AnswerHandling, AnswersAtStake
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import Line, Text, from_model, text_area
 from leaderboard.web.forms.rendering import Section, section
 from scoring.wording import counted
@@ -26,7 +27,7 @@ class Options(Text):
         return [line for line in str(super().clean(value)).splitlines() if line.strip()]
 
 
-class QuestionForm(forms.ModelForm):  # type: ignore[type-arg]
+class QuestionForm(EditingForm, forms.ModelForm):  # type: ignore[type-arg]
     """A question's settings, and after a refusal what is to become of its answers."""
 
     options = Options(

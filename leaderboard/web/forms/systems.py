@@ -14,6 +14,7 @@ from leaderboard.participating.editing.details import ANSWER_PREFIX
 from leaderboard.participating.editing.one_entry import EntryEdit
 from leaderboard.participating.editing.whole_system import SystemEdit
 from leaderboard.rules.access import Role
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import Line, from_model
 from leaderboard.web.forms.rendering import Section, section
 from scoring.wording import listed
@@ -23,7 +24,7 @@ _PUBLIC = "The answer is as public as the system's name."
 _PRIVATE = "Only the team and the organizers see the answer."
 
 
-class DetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+class DetailsForm(EditingForm, forms.ModelForm):  # type: ignore[type-arg]
     """The name, description and track of a system or of an entry."""
 
     class Meta:

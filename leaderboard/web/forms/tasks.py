@@ -35,14 +35,14 @@ class NewTaskForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Task
-        fields = ["title", "slug", "description", "visibility"]
+        fields = ["title", "slug", "description", "contact", "visibility"]
         formfield_callback = from_model
         widgets = {"description": text_area(rows=8)}
         help_texts = {"visibility": "Dates and the other rules come next, and all are optional."}
 
 
 class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
-    """It saves nothing itself. Its `settings` are the values for `organizing.tasks.change`."""
+    """It saves nothing itself. Its `changes` are the values for `organizing.tasks.change`."""
 
     time_zone = forms.ChoiceField(
         choices=time_zones,
@@ -53,7 +53,7 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Task
-        fields = Task.SETTINGS
+        fields = ["slug", *Task.SETTINGS]
         formfield_callback = from_model
         widgets = {"description": text_area(rows=8)}
         labels = {"anonymity": "Until the results date"}
@@ -61,6 +61,8 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
     def __init__(self, data: Any, task: Task) -> None:
         # Checking writes into the instance, and the page must not show values that were refused.
         super().__init__(data, instance=copy(task), initial={"tracks": "\n".join(task.tracks)})
+        self.task = task
+        self.leave_to_the_page("slug", "contact")
         if not phase_names.has_several(task):
             self.add_phase(task.phases.get(), Phase.RULES)
         if task.time_zone not in dict(time_zones()):  # The API takes more zones than are listed.
@@ -70,7 +72,7 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
     @property
     def sections(self) -> list[Section]:
         sections = [
-            section(self, "The task", "title description contact visibility"),
+            section(self, "The task", "title slug description contact visibility"),
             section(self, "Registration", "needs_approval terms"),
             section(self, "Dates", f"time_zone {DATE_FIELDS}"),
             section(
@@ -79,6 +81,9 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
             section(self, "What stays hidden", HIDING_FIELDS),
         ]
         return [one for one in sections if one.fields]
+
+    def stored(self, name: str) -> object:
+        return super().stored(name) if name in Phase.RULES else getattr(self.task, name)
 
     def clean_tracks(self) -> list[str]:
         lines = self.cleaned_data["tracks"].split("\n")

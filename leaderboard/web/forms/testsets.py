@@ -7,8 +7,9 @@ from typing import Any, cast
 from django import forms
 
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Phase, Task, TestSet
+from leaderboard.models import Phase, Task, TestSet, Version
 from leaderboard.rules import phase_names
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import from_model
 from leaderboard.web.forms.phase_choice import PhaseField
 from leaderboard.web.forms.rendering import Section, section
@@ -62,14 +63,16 @@ class NewTestSetForm(TestSetForm):
         )
 
 
-class TestSetSettingsForm(TestSetForm):
+class TestSetSettingsForm(EditingForm, TestSetForm):
     def __init__(self, data: Any, test_set: TestSet) -> None:
         super().__init__(data, test_set.task, test_set)
-        del self.fields["slug"]
+        self._stored = test_set
+        self.leave_to_the_page("slug")
         for name in ("official", "metrics"):
             field = cast(forms.ChoiceField, self.fields[name])
             field.choices = metric_choices(test_set.version.measures)
-        self.start_from(MetricChoice.of(test_set.version), test_set.method)
+        self._metrics_before = MetricChoice.of(test_set.version)
+        self.start_from(self._metrics_before, test_set.method)
         self.initial = {**self.initial, "phase": test_set.phase.slug, "apply_to": "one"}
         if "phase" in self.fields:
             self.fields["phase"].required = False
@@ -99,6 +102,29 @@ class TestSetSettingsForm(TestSetForm):
     @property
     def sections(self) -> list[Section]:
         return [*super().sections, section(self, "", "apply_to")]
+
+    @property
+    def details(self) -> dict[str, str]:
+        return {"slug": self.cleaned_data.get("slug", self._stored.slug), **super().details}
+
+    @property
+    def phase(self) -> Phase | None:
+        """Return the phase to move to, or None if the test set stays where it is."""
+        chosen = super().phase
+        return chosen if chosen != self._stored.phase else None
+
+    def choose_metrics(self, latest: Version) -> MetricChoice:
+        """Return the version's metrics with the changes that were made here.
+
+        A version may have come since the form was read, as with outside scores.
+        """
+        return MetricChoice.of(latest).with_changes(self._metrics_before, self.metric_choice)
+
+    @property
+    def method_changes(self) -> dict[str, Any]:
+        """Return what was changed of the method, or all of it if others are to get it too."""
+        before, after = asdict(self._stored.method), asdict(self.method)
+        return {name: after[name] for name in after if self.others or after[name] != before[name]}
 
     @property
     def others(self) -> list[TestSet]:

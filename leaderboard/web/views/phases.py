@@ -39,7 +39,7 @@ def change(request: HttpRequest, role: Role, phase: str) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             saved = phases.change(
-                role.user, role.phase, form.settings, reopen_after_release=form.reopens
+                role.user, role.phase, form.changes, reopen_after_release=form.reopens
             )
             messages.success(request, "The phase is saved.")
             return redirect(phase_parts.url("manage", saved))

@@ -57,9 +57,11 @@ def change(request: HttpRequest, role: Role) -> HttpResponse:
     form = SettingsForm(posted(request), role.task)
     if form.is_valid():
         with refusals(form):
-            tasks.change(role.user, role.task, form.settings, reopen_after_release=form.reopens)
+            saved = tasks.change(
+                role.user, role.task, form.changes, reopen_after_release=form.reopens
+            )
             messages.success(request, "The settings are saved.")
-            return redirect("manage", role.task.slug)
+            return redirect("manage", saved.slug)
     phases = phase_parts.settings_links(role.task)
     return render_page(request, role, "manage/settings.html", form=form, phases=phases)
 

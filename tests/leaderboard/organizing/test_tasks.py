@@ -88,7 +88,7 @@ def test_a_refused_title_is_not_shown_as_the_tasks_own(campaign):
 
 def test_every_setting_is_on_the_page_and_in_the_api(campaign):
     campaign.set(tracks=["open"])
-    settings = {*Task.SETTINGS, *Phase.RULES}
+    settings = {"slug", *Task.SETTINGS, *Phase.RULES}
     form = campaign.client("olga").get("/manage/mt/settings/").context["form"]
     on_the_page = [field.name for section in form.sections for field in section.fields]
     assert sorted(on_the_page) == sorted(settings)
