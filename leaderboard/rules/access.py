@@ -22,7 +22,7 @@ from leaderboard.models import (
     TestSet,
     User,
 )
-from leaderboard.rules import disclosure, schedule, splits
+from leaderboard.rules import disclosure, schedule, slugs, splits
 
 Visitor = User | AnonymousUser
 
@@ -65,7 +65,12 @@ def sees_task(user: Visitor, task: Task) -> bool:
 
 def role(user: Visitor, task_slug: str) -> "Role":
     """Return the visitor's role in the task. A task that they may not see is not found."""
-    return Role(user, get_object_or_404(tasks(user), slug=task_slug))
+    task = tasks(user).filter(slug=task_slug).first()
+    if task is None:
+        task = slugs.task_at(task_slug)
+        if task is None or not sees_task(user, task):
+            raise Http404("There is no such task.")
+    return Role(user, task)
 
 
 def organizer(user: Visitor, task_slug: str) -> "Role":
@@ -182,13 +187,16 @@ class Role:
         if not slug:
             return schedule.current_phase(self.task)
         # We compare here, as PostgreSQL refuses the NUL that a query string may hold.
-        for phase in self.task.phases.all():
-            if phase.slug == slug:
-                return phase
+        if phase := slugs.find(self.task.phases.all(), slug):
+            return phase
         raise Http404("This task has no such phase.")
 
     def test_set(self, slug: str) -> TestSet:
-        test_set = get_object_or_404(self.task.test_sets.select_related("phase"), slug=slug)
+        test_sets = self.task.test_sets.select_related("phase")
+        test_set = test_sets.filter(slug=slug).first()
+        if test_set is None:
+            meant = slugs.find(self.task.test_sets.only("task", "slug", "former_slugs"), slug)
+            test_set = get_object_or_404(test_sets, pk=meant.pk if meant else None)
         test_set.phase.task = self.task
         return test_set
 

@@ -77,7 +77,7 @@ def take_over(row: Row, former_slug: str = "") -> None:
     former_by_id: dict[int, list[str]] = dict(rows.values_list("pk", "former_slugs"))
     for pk, stored in former_by_id.items():
         with_former = [*stored, former_slug.lower()] if pk == row.pk and former_slug else stored
-        kept = [slug for slug in with_former if slug != folded]
+        kept: list[str] = [slug for slug in with_former if slug != folded]
         if kept != stored:
             rows.filter(pk=pk).update(former_slugs=kept)
         if pk == row.pk:

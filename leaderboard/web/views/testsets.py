@@ -1,7 +1,5 @@
 """The organizers' pages for one test set."""
 
-from dataclasses import asdict
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -45,8 +43,8 @@ def change(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
                 role.user,
                 test_set,
                 form.details,
-                lambda _: form.metric_choice,
-                asdict(form.method),
+                form.choose_metrics,
+                form.method_changes,
                 phase=form.phase,
                 others=form.others,
             )
