@@ -1,9 +1,11 @@
 """Teams and their members."""
 
+from django.core.validators import MaxLengthValidator
 from django.db import models
 
 from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task, new_invitation
+from leaderboard.models.validators import LONGEST_DISQUALIFICATION
 
 
 class Team(models.Model):
@@ -18,6 +20,14 @@ class Team(models.Model):
     name = models.CharField(max_length=150)
     of_organizers = models.BooleanField(default=False)
     state = models.CharField(max_length=20, choices=Approval, default=Approval.APPROVED)
+    # This is the organizers' reason, which only they and the team see.
+    declined_for = models.TextField(
+        blank=True,
+        max_length=LONGEST_DISQUALIFICATION,
+        validators=[MaxLengthValidator(LONGEST_DISQUALIFICATION)],
+    )
+    # They left by themselves, and may not come back with entries beyond the team's quota.
+    former_members = models.ManyToManyField(User, related_name="former_teams", blank=True)
     invitation = models.CharField(max_length=40, default=new_invitation, unique=True)
     anonymous = models.BooleanField(
         default=False, help_text="Where the task lets each team choose."
@@ -47,6 +57,8 @@ class Membership(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     # This is the SHA-256 of the terms that the member accepted.
     accepted_terms = models.CharField(max_length=64, blank=True)
+    # An organizer made this person a member, so they were never asked to accept the terms.
+    was_added = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from leaderboard.models import Extension, Phase, Team, User
 from leaderboard.models.validators import validate_fields
+from leaderboard.participating.teams import locking
 from leaderboard.rules import audit, disclosure, emails, locks, phase_names, schedule
 from scoring.errors import InputError
 
@@ -21,22 +22,37 @@ def why_no_extension(phase: Phase) -> str:
 
 
 @transaction.atomic
-def extend(user: User, team: Team, phase: Phase, until: datetime | None) -> None:
-    """Give the team a deadline of its own in the phase, or with None take that back."""
+def extend(user: User, team: Team, phase: Phase, until: datetime | None) -> bool:
+    """Give the team a deadline of its own in the phase, or with None take that back.
+
+    Return whether that changed anything.
+    """
     phase = locks.lock_phase(phase)
-    where = phase_names.within(phase)
-    earlier = team.extensions.filter(phase=phase)
+    team = locking.lock(team)
+    earlier = team.extensions.filter(phase=phase).first()
+    if until == (earlier.until if earlier else None):
+        return False
     if until is None:
-        earlier.delete()
-        audit.record(user, phase, f"Took back the extension of the team “{team}”{where}.")
-        return
-    extension = Extension(phase=phase, team=team, until=until)
-    _require_possible(extension)
-    earlier.delete()
-    extension.save()
-    when = schedule.written(until, phase.task)
-    audit.record(user, phase, f"Extended the deadline of the team “{team}”{where} to {when}.")
-    emails.extended(team, phase, when)
+        _take_back(user, team, phase)
+        return True
+    _require_possible(Extension(phase=phase, team=team, until=until))
+    team.extensions.update_or_create(phase=phase, defaults={"until": until})
+    where, when = phase_names.within(phase), schedule.written(until, phase.task)
+    if earlier and until < earlier.until:
+        audit.record(user, phase, f"Shortened the extension of the team “{team}”{where} to {when}.")
+        emails.extension_changed(team, phase, when)
+    else:
+        audit.record(user, phase, f"Extended the deadline of the team “{team}”{where} to {when}.")
+        emails.extended(team, phase, when)
+    return True
+
+
+def _take_back(user: User, team: Team, phase: Phase) -> None:
+    team.extensions.filter(phase=phase).delete()
+    where = phase_names.within(phase)
+    audit.record(user, phase, f"Took back the extension of the team “{team}”{where}.")
+    deadline = schedule.written(phase.deadline, phase.task) if phase.deadline else ""
+    emails.extension_taken_back(team, phase, deadline)
 
 
 def _require_possible(extension: Extension) -> None:

@@ -30,6 +30,7 @@ Visitor = User | AnonymousUser
 SMALLEST_PUBLIC_SLICE = 30
 
 ARCHIVED = "The organizers have archived this task."
+NO_REGISTRATION = f"{ARCHIVED} It takes no more teams or members."
 
 
 def may_create_tasks(user: Visitor) -> bool:
@@ -149,7 +150,7 @@ class Role:
 
     @property
     def owes_terms(self) -> bool:
-        """Return whether the terms have changed since this member of a team accepted them."""
+        """Return whether this member of a team has yet to accept the terms as they now are."""
         if self.membership is None or not self.task.terms:
             return False
         return self.membership.accepted_terms != terms_digest(self.task)
@@ -157,13 +158,18 @@ class Role:
     @property
     def why_unregistered(self) -> str:
         """Return what this visitor still has to do to take part."""
-        task, team = self.task, self.team
+        task, membership = self.task, self.membership
         if self.organizes:
             return ""
-        if team is None:
-            return "Register for this task first." if task.terms or task.needs_approval else ""
+        if membership is None:
+            if not task.terms and not task.needs_approval:
+                return ""
+            return NO_REGISTRATION if task.archived else "Register for this task first."
+        team = membership.team
         if team.state == Team.Approval.DECLINED:
             return "The organizers have declined your team's registration."
+        if self.owes_terms and membership.was_added and not membership.accepted_terms:
+            return "You have not accepted the task's terms yet. Do so on your team's page."
         if self.owes_terms:
             return "The task's terms have changed. Accept them on your team's page."
         if task.needs_approval and team.state == Team.Approval.PENDING:
