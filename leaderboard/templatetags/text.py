@@ -19,7 +19,7 @@ register.filter(wording.moment)
 register.filter(wording.p_value)
 register.filter(wording.percent)
 register.filter(wording.signed)
-register.filter(phase_parts.stage_line)
+register.filter(phase_parts.own_stage_line)
 register.filter(phase_parts.title_if_several)
 register.filter(phase_parts.quotas_in_words)
 

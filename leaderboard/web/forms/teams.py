@@ -1,12 +1,28 @@
 """Registering, joining and managing a team."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
-from leaderboard.models import Phase, Task, Team
-from leaderboard.web.forms.fields import Addresses, WallClock, from_model, instant, wall_clock
+from leaderboard.models import Phase, Task, Team, User
+from leaderboard.models.validators import max_length_of
+from leaderboard.organizing import organizers
+from leaderboard.participating import contacting
+from leaderboard.web.forms.fields import (
+    Addresses,
+    Line,
+    Text,
+    WallClock,
+    from_model,
+    instant,
+    text_area,
+    wall_clock,
+)
+from scoring.errors import InputError
 
 
 class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -20,10 +36,14 @@ class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
         }
         help_texts = {"anonymous": ""}
 
-    def __init__(self, data: Any, task: Task, **options: Any) -> None:
+    def __init__(self, data: Any, task: Task, fixed: Collection[str] = (), **options: Any) -> None:
+        """Leave out the `fixed` fields. One that an older page has sent stays, to be refused."""
         super().__init__(data, **options)
+        for name in fixed:
+            if name not in self.data:
+                del self.fields[name]
         if task.anonymity != Task.Anonymity.OPTIONAL:
-            del self.fields["anonymous"]
+            self.fields.pop("anonymous", None)
 
 
 def _accepts_terms() -> forms.Field:
@@ -46,6 +66,47 @@ class JoinForm(forms.Form):
 
 class InviteForm(forms.Form):
     addresses = Addresses(label="Send the link to these email addresses")
+
+
+class MessageForm(forms.Form):
+    text = Text(label="Your message", max_length=contacting.LONGEST_MESSAGE, widget=text_area(6))
+
+
+class MemberForm(forms.Form):
+    account = Line(
+        label="Username",
+        max_length=max_length_of(User, "email"),
+        help_text="Or a verified email address.",
+    )
+
+    def clean_account(self) -> User:
+        try:
+            return organizers.find_user(self.cleaned_data["account"])
+        except InputError as error:
+            raise ValidationError(str(error)) from None
+
+
+class LatecomerForm(MemberForm):
+    name = Line(
+        label="Team name",
+        required=False,
+        max_length=max_length_of(Team, "name"),
+        help_text="Otherwise the team gets their username.",
+    )
+
+
+class DeclineForm(forms.Form):
+    reason = Text(
+        required=False,
+        max_length=max_length_of(Team, "declined_for"),
+        help_text="Only the team and the organizers see it.",
+    )
+
+
+class MergeTargetForm(forms.Form):
+    def __init__(self, data: Any, others: QuerySet[Team]) -> None:
+        super().__init__(data)
+        self.fields["into"] = forms.ModelChoiceField(others, label="The team that stays")
 
 
 class ExtensionForm(forms.Form):

@@ -6,7 +6,7 @@ from leaderboard.evaluation import overall
 from leaderboard.models import Phase, TestSet, Version
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import phase_parts, wording
+from leaderboard.web.presenters import contacts, phase_parts, wording
 from leaderboard.web.presenters.elements import Link
 
 
@@ -42,7 +42,9 @@ def role_links(role: Role, test_set: TestSet | None) -> list[Link]:
             links.append(Link("Manage the test set", url))
         return [*links, Link("Manage the task", reverse("manage", args=[task.slug]))]
     if role.team:
-        return [team_link(role)]
+        return [Link("Ask the organizers", contacts.url(task)), team_link(role)]
+    if task.archived:
+        return []
     if all(schedule.revealed(phase) and not phase.stays_open for phase in task.phases.all()):
         return []
     return [Link("Register a team", reverse("team", args=[task.slug]))]

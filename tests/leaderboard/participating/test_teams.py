@@ -15,8 +15,8 @@ def test_an_invitation_link_lets_someone_join_until_it_is_replaced(campaign):
 
 
 def test_a_person_is_in_one_team_and_an_organizer_in_none(entered):
-    link = f"/join/{entered.alpha.invitation}/"
-    assert "Only an organizer can take you out" in errors(entered.post("bob", link))
+    link = f"/join/{entered.beta.invitation}/"
+    assert "Only an organizer can take you out" in errors(entered.post("ada", link))
     assert "cannot be in a team" in errors(entered.post("olga", link))
     assert "already in a team" in entered.api("bob", "post", "/mt/teams", {"name": "Two"}).text
 
