@@ -1,5 +1,6 @@
 """Who organizes a task, and how to reach them. No account's email address is ever shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -35,7 +36,7 @@ def url(task: Task) -> str:
 
 
 def _safe_url(contact: str) -> str:
-    readings = [
+    readings: list[tuple[Callable[[str], None], str]] = [
         (URLValidator(["http", "https"]), contact),
         (validate_email, f"mailto:{quote(contact, safe='@+')}"),
     ]
