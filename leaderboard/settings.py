@@ -18,6 +18,8 @@ RATE_LIMITS = {
     "api": (environment.number("DEADHEAT_API_CHANGES_PER_MINUTE", 300), 60),
     "review": (60, 60),  # The page that reviews an upload reads all of its files again.
     "invitation": (200, 24 * 3600),
+    "message": (5, 3600),  # to a task's organizers
+    "same_message": (1, 600),  # A form that is sent twice sends one email.
     "password": (10, 300),
     # This one counts all the people behind one network address together.
     "account_form": (5 * environment.number("DEADHEAT_PEOPLE_PER_ADDRESS", 200), 300),

@@ -32,6 +32,9 @@ def remove(user: User, task: Task, leaving: User) -> None:
         raise InputError("A task needs an organizer. Add another one first.")
     task.organizers.remove(leaving)
     audit.record(user, task, f"Removed {leaving} as an organizer.")
+    if leaving != user:
+        text = f"{user} has removed you as an organizer of “{task}”."
+        emails.tell_outsider(leaving, task, "You are no longer an organizer", text)
 
 
 def find_user(name_or_email: str) -> User:

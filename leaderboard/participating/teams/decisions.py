@@ -13,7 +13,7 @@ from scoring.wording import listed
 
 
 def declining_consequences(team: Team) -> list[str]:
-    sentences = ["The team cannot get the source or submit, and nobody can join or leave it."]
+    sentences = ["The team cannot get the source or submit, and its link invites nobody."]
     if count := _entries_at_stake(team):
         sentences.append(f"This takes its {stakes.entries(count)} out of the rankings.")
         sentences += stakes.about_final_ranking(team)

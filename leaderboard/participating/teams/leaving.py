@@ -12,7 +12,8 @@ from scoring.errors import InputError
 def why_not(membership: Membership) -> str:
     """Return why the member cannot leave by themselves, or nothing if they can."""
     team = membership.team
-    if team.state == Team.Approval.DECLINED:
+    if team.state == Team.Approval.DECLINED and membership == team.memberships.first():
+        # Whoever has only joined it may have followed the wrong link.
         cause = f"The organizers have declined the team “{team}”."
     elif team.submissions.filter(submitted_by=membership.user_id).exists():
         cause = f"You have submitted for the team “{team}”."

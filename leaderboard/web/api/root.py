@@ -9,6 +9,7 @@ from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import (
     bundles,
     corrections,
+    members,
     phases,
     questions,
     rankings,
@@ -41,6 +42,7 @@ for module in (
     tasks,
     phases,
     teams,
+    members,
     testsets,
     corrections,
     submissions,

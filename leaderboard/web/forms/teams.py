@@ -12,6 +12,8 @@ from leaderboard.models import Phase, Task, Team, User
 from leaderboard.models.validators import max_length_of
 from leaderboard.organizing import organizers
 from leaderboard.participating import contacting
+from leaderboard.rules import schedule
+from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.fields import (
     Addresses,
     Line,
@@ -25,7 +27,7 @@ from leaderboard.web.forms.fields import (
 from scoring.errors import InputError
 
 
-class TeamForm(forms.ModelForm):  # type: ignore[type-arg]
+class TeamForm(EditingForm, forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Team
         fields = ["name", "anonymous"]
@@ -109,7 +111,7 @@ class MergeTargetForm(forms.Form):
         self.fields["into"] = forms.ModelChoiceField(others, label="The team that stays")
 
 
-class ExtensionForm(forms.Form):
+class ExtensionForm(EditingForm, forms.Form):
     until = WallClock(
         label="This team's deadline", required=False, help_text="Leave it empty for no extension."
     )
@@ -119,6 +121,9 @@ class ExtensionForm(forms.Form):
         current = team.extensions.filter(phase=phase).values_list("until", flat=True).first()
         super().__init__(data, initial={"until": wall_clock(current, task.zone)})
         self.task = task
+
+    def frame_of(self, name: str) -> str:
+        return f"the time zone to {schedule.zone_label(self.task.time_zone)}"
 
     def clean_until(self) -> datetime | None:
         clock = self.cleaned_data["until"]

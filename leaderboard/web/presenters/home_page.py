@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from leaderboard.models import Phase, Submission, Task, TestSet
 from leaderboard.rules import disclosure, schedule
+from leaderboard.rules.access import Visitor
 from leaderboard.web.presenters import phase_parts, wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.wording import counted
@@ -23,6 +24,7 @@ class TaskCard:
     tags: list[Tag]
     opens_at: datetime | None  # None once the phase has opened
     deadline_has_passed: bool
+    extension: datetime | None  # of the visitor's team
     size: list[str]
     links: list[Link]
 
@@ -35,20 +37,22 @@ class Turnout:
     entries: int = 0
 
 
-def cards(tasks: Sequence[Task]) -> list[TaskCard]:
-    """Return a card for each task. It takes three queries, however many tasks there are."""
+def cards(tasks: Sequence[Task], visitor: Visitor) -> list[TaskCard]:
+    """Return a card for each task. It takes four queries, however many tasks there are."""
     test_sets = TestSet.objects.only("task", "phase", "slug", "title")
     prefetch_related_objects(tasks, "phases", Prefetch("test_sets", test_sets))
     turnouts = _turnouts(tasks)
-    return [_card(task, turnouts.get(task.pk, Turnout())) for task in tasks]
+    extensions = phase_parts.own_extensions(visitor, tasks)
+    return [_card(task, turnouts.get(task.pk, Turnout()), extensions) for task in tasks]
 
 
-def _card(task: Task, turnout: Turnout) -> TaskCard:
+def _card(task: Task, turnout: Turnout, extensions: dict[int, datetime]) -> TaskCard:
     phase = schedule.current_phase(task)
     return TaskCard(
         task=task,
         phase=phase,
-        tags=phase_parts.stage_line(phase).tags,
+        tags=phase_parts.stage_line(phase, extensions.get(phase.pk)).tags,
+        extension=extensions.get(phase.pk),
         opens_at=None if schedule.has_opened(phase) else phase.opens_at,
         deadline_has_passed=phase.deadline is not None and phase.deadline < timezone.now(),
         size=_size(task, turnout),

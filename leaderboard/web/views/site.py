@@ -21,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
     tasks = Paginator(access.tasks(request.user), _TASKS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "tasks": tasks,
-        "cards": home_page.cards(list(tasks)),
+        "cards": home_page.cards(list(tasks), request.user),
         "may_create": access.may_create_tasks(request.user),
     }
     return render(request, "home.html", context)

@@ -97,8 +97,8 @@ def test_a_quota_is_the_teams_and_withdrawing_gives_none_back(campaign):
 
 
 def test_leaving_a_team_is_no_way_to_a_new_quota(entered):
-    assert "Only an organizer" in said(entered.post("abe", "/team/mt/", action="leave"))
-    assert "Leave the team" not in entered.page("/team/mt/", "abe")
+    assert "Only an organizer" in said(entered.post("ada", "/team/mt/", action="leave"))
+    assert "Leave the team" not in entered.page("/team/mt/", "ada")
 
 
 def test_a_team_without_entries_can_be_left(campaign):

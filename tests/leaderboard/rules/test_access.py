@@ -70,10 +70,12 @@ PAGES = {
     "new-task-from-bundle": ORGANIZER,
     "bundle": ORGANIZER,
     "export": ORGANIZER,
-    "join": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
-    "invitation": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
+    "join": lambda phase: NO_ONE if phase == "draft" else ANYONE,
+    "invitation": lambda phase: NO_ONE if phase == "draft" else ANYONE,
     "task": ANYONE,
     "team": SIGNED_IN,
+    "contact": SIGNED_IN,
+    **dict.fromkeys(["new-team", "merge-team", "invited"], ORGANIZER),
     "ranking": ANYONE,
     "versions": ANYONE,
     "overall": ANYONE,
@@ -123,6 +125,10 @@ API = {
         ANYONE,
     ),
     **dict.fromkeys(["import_task", "import_bundle", "export_task"], ORGANIZER),
+    "join_team": lambda phase: NO_ONE if phase == "draft" else SIGNED_IN,
+    **dict.fromkeys(["change_own_team", "leave_team"], SIGNED_IN),
+    **dict.fromkeys(["register_latecomer", "merge_team", "delete_team", "add_member"], ORGANIZER),
+    **dict.fromkeys(["remove_member", "list_invited", "take_back_invitation"], ORGANIZER),
     "list_questions": ANYONE,
     "list_systems": SIGNED_IN,
     **dict.fromkeys(["read_system", "change_system", "change_submission"], OWNER),
@@ -150,6 +156,9 @@ BODIES = {
     "add_question": {"text": "New"},
     "add_organizer": {"account": "eve"},
     "register_team": {"name": "New"},
+    "register_latecomer": {"account": "eve"},
+    "add_member": {"account": "eve"},
+    "merge_team": {"into": 0},
     "drop_segments": {"numbers": "3"},
     "disqualify": {"reason": "Late"},
 }
@@ -236,7 +245,7 @@ def add_a_later_phase(c):
 
 def arguments(c, route):
     pks = {
-        "manage-team": c.alpha,
+        **dict.fromkeys(["manage-team", "merge-team"], c.alpha),
         **dict.fromkeys(["draft", "draft-columns"], c.draft),
         **dict.fromkeys(["corpus", "corpus-columns", "training-data"], c.corpus),
         **dict.fromkeys(["bulk-draft", "bulk-draft-columns"], c.bulk_draft),
@@ -246,10 +255,11 @@ def arguments(c, route):
         "overlap": c.overlap,
     }
     tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
+    tokens["join_team"] = c.beta.invitation
     return {
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
         **({"suffix": "csv"} if route == "findings-overall" else {}),
-        **{"system": c.entry.system_id, "question": c.question.key},
+        **{"system": c.entry.system_id, "question": c.question.key, "username": "abe"},
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
             "a": c.entry.pk,
