@@ -115,3 +115,9 @@ def test_the_last_member_is_told_what_stays_when_the_account_goes(campaign):
     assert "so it is deleted too" in campaign.page("/account/", "bob")
     campaign.submit("bob", "Borealis")
     assert "stays under that name, with its 1 entry" in campaign.page("/account/", "bob")
+
+
+def test_whoever_only_joined_a_declined_team_can_leave_it(campaign):
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.alpha.pk}", {"approved": False})
+    assert campaign.api("abe", "post", "/mt/team/leave").status_code == 204
+    assert campaign.api("ada", "post", "/mt/team/leave").status_code == 422
