@@ -28,7 +28,7 @@ def request(test_set: TestSet) -> None:
 
 
 def request_all(scope: Task | Phase) -> None:
-    ids = list(scope.test_sets.values_list("pk", flat=True))
+    ids = list(TestSet.all_in(scope).values_list("pk", flat=True))
     queue.request_many(Job.Kind.RANK, ids, places={pk: place for place, pk in enumerate(ids)})
 
 

@@ -19,8 +19,17 @@ from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
 
+class ShownTestSets(models.Manager["TestSet"]):
+    def get_queryset(self) -> "models.QuerySet[TestSet]":
+        return super().get_queryset().filter(hidden=False)
+
+
 class TestSet(models.Model):
-    """One language pair or data set of a task. Versions hold its text and its metrics."""
+    """One language pair or data set of a task. Versions hold its text and its metrics.
+
+    `task.test_sets` and `phase.test_sets` leave the hidden ones out. `TestSet.objects` and
+    `TestSet.all_in` have them too, and so has a join such as `test_set__phase`.
+    """
 
     # What organizers can change without making a new version.
     DETAILS = ("title", "source_lang", "target_lang")
@@ -65,6 +74,11 @@ class TestSet(models.Model):
     power = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # Django takes the first manager for `task.test_sets` and `phase.test_sets`.
+    shown = ShownTestSets()
+    objects = models.Manager["TestSet"]()
+    objects.use_in_migrations = True
+
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["task", "slug"], name="test_set_slug")]
@@ -74,6 +88,11 @@ class TestSet(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("ranking", args=[self.task.slug, self.slug])
+
+    @staticmethod
+    def all_in(scope: Task | Phase) -> "models.QuerySet[TestSet]":
+        """Return `scope.test_sets` with the hidden ones. Those must not have been prefetched."""
+        return scope.test_sets(manager="objects").all()
 
     @cached_property
     def history(self) -> list["Version"]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from leaderboard.jobs import queue
-from leaderboard.models import Job, Phase, User
+from leaderboard.models import Job, Phase, TestSet, User
 from leaderboard.organizing import phases
 from leaderboard.rules import audit, locks
 from scoring.wording import listed
@@ -30,6 +30,7 @@ def choose_test_sets(user: User | None, phase: Phase, counts: Mapping[str, bool]
     for wanted, sentence in ((True, "Added {} to"), (False, "Took {} out of")):
         slugs = [slug for slug, value in counts.items() if value == wanted]
         changing = phase.test_sets.filter(slug__in=slugs, counts_overall=not wanted)
+        _note_for_hidden(user, phase, slugs, counts=wanted)
         if titles := [f"“{title}”" for title in changing.values_list("title", flat=True)]:
             changing.update(counts_overall=wanted)
             sentences.append(
@@ -38,3 +39,13 @@ def choose_test_sets(user: User | None, phase: Phase, counts: Mapping[str, bool]
     if sentences:
         audit.record(user, phase, " ".join(sentences), public=audit.is_under_way(phase))
         queue.request(Job.Kind.OVERALL, phase.task_id)
+
+
+def _note_for_hidden(user: User | None, phase: Phase, slugs: list[str], *, counts: bool) -> None:
+    """Make the choice for those that are hidden. No table changes until they are shown."""
+    hidden = TestSet.all_in(phase).filter(hidden=True, slug__in=slugs)
+    for test_set in hidden.exclude(counts_overall=counts):
+        test_set.counts_overall = counts
+        test_set.save(update_fields=["counts_overall"])
+        verb = "counts" if counts else "does not count"
+        audit.record(user, test_set, f"Chose that it {verb} overall once it is shown.")

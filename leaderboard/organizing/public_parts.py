@@ -40,7 +40,7 @@ def guessable(phase: Phase) -> QuerySet[TestSet]:
     """Return the test sets whose public part should be a secret, but can be worked out."""
     if not can_draw_again(phase):
         return phase.test_sets.none()
-    return phase.test_sets.filter(split__secret="")
+    return TestSet.all_in(phase).filter(split__secret="")
 
 
 def draw_again(user: User, test_set: TestSet) -> None:
@@ -62,4 +62,4 @@ def draw_again(user: User, test_set: TestSet) -> None:
 
 
 def _with_same_sources(split: Split, phase: Phase) -> QuerySet[TestSet]:
-    return phase.test_sets.filter(split__sources_digest=split.sources_digest)
+    return TestSet.all_in(phase).filter(split__sources_digest=split.sources_digest)

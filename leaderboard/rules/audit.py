@@ -1,6 +1,6 @@
 """The log of who did what in a task."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from leaderboard.models import Event, Phase, Submission, Task, TestSet, User
 from leaderboard.rules import schedule
@@ -34,12 +34,22 @@ def has_entries_of_teams(phase: Phase) -> bool:
     return Submission.objects.filter(test_set__phase=phase, team__of_organizers=False).exists()
 
 
-def shown_overall(phase: Phase) -> QuerySet[Event]:
+def shown_overall(phase: Phase) -> list[Event]:
     """Return the public lines about the whole phase."""
-    return phase.task.events.filter(phase=phase, public=True)
+    return _in_public(phase.task, Q(phase=phase))
 
 
-def shown_with(test_set: TestSet) -> QuerySet[Event]:
+def shown_with(test_set: TestSet) -> list[Event]:
     """Return the public lines about this test set or about its whole phase."""
-    about_it = Q(test_set=test_set) | Q(phase=test_set.phase_id)
-    return test_set.task.events.filter(about_it, public=True)
+    return _in_public(test_set.task, Q(test_set=test_set) | Q(phase=test_set.phase_id))
+
+
+def _in_public(task: Task, about: Q) -> list[Event]:
+    """Return these public lines, without the title of any test set that is hidden now."""
+    events = list(task.events.filter(about, public=True))
+    if of_phases := [event for event in events if event.phase_id]:
+        hidden = TestSet.objects.filter(task=task, hidden=True)
+        for title in hidden.values_list("title", flat=True):
+            for event in of_phases:
+                event.text = event.text.replace(f"“{title}”", "a test set")
+    return events

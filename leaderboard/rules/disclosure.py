@@ -3,7 +3,7 @@
 None of this depends on who asks. `access` builds each visitor's rights on it.
 """
 
-from leaderboard.models import Phase, Task, Team
+from leaderboard.models import Phase, Task, Team, TestSet
 from leaderboard.rules import schedule
 
 
@@ -31,10 +31,13 @@ def data_is_released(phase: Phase) -> bool:
 
 
 def references_are_out(phase: Phase) -> bool:
-    """Return whether there is a reference that someone other than an organizer can get now."""
+    """Return whether there is a reference that someone other than an organizer can get now.
+
+    That of a hidden test set counts, as it may have been out before and is once it is shown.
+    """
     if phase.task.visibility == Task.Visibility.DRAFT or not data_is_released(phase):
         return False
-    return phase.test_sets.filter(versions__reference_count__gt=0).exists()
+    return TestSet.all_in(phase).filter(versions__reference_count__gt=0).exists()
 
 
 def data_came_out_at_the_end(phase: Phase) -> bool:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db.models import Model
 from django.shortcuts import get_object_or_404
 
-from leaderboard.models import Phase, Task, Team
+from leaderboard.models import Phase, Task, Team, TestSet
 
 Row = TypeVar("Row", bound=Model)
 
@@ -20,7 +20,7 @@ def lock(row: Row) -> Row:
     Others stay free to add rows that point to it. SQLite has no row locks, and needs none, as
     there every transaction takes the write lock at its start.
     """
-    return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+    return type(row)._base_manager.select_for_update(no_key=True).get(pk=row.pk)
 
 
 def lock_phase(phase: Phase) -> Phase:
@@ -40,6 +40,14 @@ def lock_whole(task: Task) -> Task:
     Until the transaction ends, nobody can change a setting, a version or an entry.
     """
     task = lock(task)
-    list(task.test_sets.select_for_update(no_key=True).values("pk"))
+    list(TestSet.all_in(task).select_for_update(no_key=True).values("pk"))
     list(task.teams.select_for_update(no_key=True).values("pk"))
     return task
+
+
+def lock_with_its_task(test_set: TestSet) -> TestSet:
+    """Take the locks of `lock_whole`, and return a fresh copy of the test set."""
+    task = lock_whole(test_set.task)
+    fresh = get_object_or_404(TestSet.all_in(task).select_related("phase"), pk=test_set.pk)
+    fresh.phase.task = task
+    return fresh

@@ -59,6 +59,7 @@ class _WantedTable:
 def rebuild(task_id: int, progress: Progress) -> Store:
     """Rank again whatever has changed, and delete the tables that no longer apply."""
     task = Task.objects.get(pk=task_id)
+    shown_ids = list(task.test_sets.values_list("pk", flat=True))
     rows = OverallRanking.objects.filter(phase__task=task)
     found = rows.values_list("pk", "fingerprint", *_Place._fields)
     stored_rows = {_Place(*place): _StoredRow(pk, digest) for pk, digest, *place in found}
@@ -74,6 +75,8 @@ def rebuild(task_id: int, progress: Progress) -> Store:
     outdated = [row.pk for at, row in stored_rows.items() if at in new_rows or at not in wanted]
 
     def store() -> None:
+        if task.test_sets.filter(pk__in=shown_ids).count() < len(shown_ids):
+            return  # One was hidden or deleted meanwhile, and that has asked for another run.
         rows.filter(pk__in=outdated).delete()
         OverallRanking.objects.bulk_create(filter(None, new_rows.values()), batch_size=10)
         if not is_finished:

@@ -39,7 +39,7 @@ def read(phase: Phase, part: str, among: entries.Filter = OFFICIAL) -> list[Stor
     """
     rows = phase.overall_rankings.filter(segments=part, systems=among.key)
     tables = {row.metric: StoredTable.of_row(row) for row in rows}
-    versions = Version.objects.filter(test_set__phase=phase, test_set__counts_overall=True)
+    versions = Version.objects.filter(test_set__in=phase.test_sets.filter(counts_overall=True))
     if slugs := {column.slug for one in tables.values() for column in one.table.columns}:
         versions = versions.filter(test_set__slug__in=slugs)
     shown_first = versions.filter(ready=True).order_by("test_set", "-number").only("metrics")

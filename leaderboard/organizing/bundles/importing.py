@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from leaderboard.models import Phase, Task, User
+from leaderboard.models import Phase, Task, TestSet, User
 from leaderboard.models.tasks import ADDRESS_IS_TAKEN
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.bundles import exposure, manifest, preparing, storing
@@ -103,7 +103,7 @@ def _place(
         _check_tracks(task, listed, faults)
         with faults.at(f"{listed.place}, phase"):
             phase = _phase_of(task, contents, listed)
-            if one and one.first_version:
+            if one and one.first_version and not one.test_set.hidden:
                 has_references = one.first_version.version.reference_count > 0
                 exposure.require_no_surprise(phase, contents, has_references)
             if one:
@@ -126,7 +126,7 @@ def _store(
 
 def _phase_of(task: Task, contents: Manifest, listed: ListedTestSet) -> Phase:
     """Return the phase that the test set is in, or names, or else the only one."""
-    if stored := task.test_sets.filter(slug=listed.slug).first():
+    if stored := TestSet.all_in(task).filter(slug=listed.slug).first():
         return stored.phase
     only_listed = contents.phases[0].values.get("slug", "") if len(contents.phases) == 1 else ""
     return phase_names.named_or_only(task, listed.phase or only_listed)

@@ -18,7 +18,7 @@ from scoring.formats.common.model import TABLES
 from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
-TEST_SET_KEYS = ("slug", *TestSet.DETAILS, "counts_overall")
+TEST_SET_KEYS = ("slug", *TestSet.DETAILS, "counts_overall", "hidden")
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def prepare(
     text = reader.text()
     is_text_whole = len(faults) == faults_before
     metrics = _metric_choice(listed, faults)
-    stored = task.test_sets.filter(slug=listed.slug).first() if task.pk else None
+    stored = TestSet.all_in(task).filter(slug=listed.slug).first() if task.pk else None
     if text is None:
         _look_for_baselines(listed, files, faults)
         return None

@@ -30,6 +30,9 @@ class ImportedTestSet:
         warnings += [
             f"{one.submission.name}: {text}" for one in baselines for text in one.output.warnings
         ]
+        participants_get = exposure.in_words(phase, version.reference_count > 0)
+        if prepared.test_set.hidden:
+            participants_get = "nothing while the test set is hidden"
         return cls(
             slug=prepared.test_set.slug,
             phase=phase.slug,
@@ -38,7 +41,7 @@ class ImportedTestSet:
             references=version.reference_count,
             metrics=[measure.label for measure in version.measures],
             new_baselines=[baseline.submission.name for baseline in baselines],
-            participants_get=exposure.in_words(phase, version.reference_count > 0),
+            participants_get=participants_get,
             warnings=warnings,
         )
 

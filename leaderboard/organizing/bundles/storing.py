@@ -20,7 +20,7 @@ def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
         if prepared.public_part:
             splits.arrange(test_set.split, phase.public_percent, prepared.public_part)
         testsets.store(user, test_set, prepared.first_version)
-    elif not phase.test_sets.select_for_update(no_key=True).filter(pk=test_set.pk).exists():
+    elif not TestSet.all_in(phase).select_for_update(no_key=True).filter(pk=test_set.pk).exists():
         raise InputError("It was deleted meanwhile. Import the bundle again.")
     entered = imported_baselines.enter_new(user, test_set, prepared.baselines)
     for scores in prepared.outside_scores:

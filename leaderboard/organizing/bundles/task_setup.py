@@ -10,7 +10,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Model
 
-from leaderboard.models import Phase, Question, Task, User
+from leaderboard.models import Phase, Question, Task, TestSet, User
 from leaderboard.organizing import phases, questions, tasks
 from leaderboard.organizing.bundles import exposure
 from leaderboard.organizing.bundles.faults import Faults
@@ -29,7 +29,7 @@ class TaskSetup:
         self._user = user
         self._manifest = manifest
         self._faults = faults
-        self._is_empty = task.pk is None or not task.test_sets.exists()
+        self._is_empty = task.pk is None or not TestSet.all_in(task).exists()
 
     def apply(self) -> None:
         """Save the task if it is new. It stays unsaved if a fault is in the way of that."""

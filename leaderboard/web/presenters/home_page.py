@@ -37,7 +37,7 @@ class Turnout:
 
 def cards(tasks: Sequence[Task]) -> list[TaskCard]:
     """Return a card for each task. It takes three queries, however many tasks there are."""
-    test_sets = TestSet.objects.only("task", "phase", "slug", "title")
+    test_sets = TestSet.shown.only("task", "phase", "slug", "title")
     prefetch_related_objects(tasks, "phases", Prefetch("test_sets", test_sets))
     turnouts = _turnouts(tasks)
     return [_card(task, turnouts.get(task.pk, Turnout())) for task in tasks]
@@ -61,8 +61,9 @@ def _turnouts(tasks: Sequence[Task]) -> dict[int, Turnout]:
 
     Only organizers may know who has registered, so a team counts once its entry is on show.
     """
+    shown = Submission.objects.filter(test_set__task__in=tasks, test_set__hidden=False)
     rows = (
-        Submission.objects.filter(Submission.ACTIVE, test_set__task__in=tasks, derived=False)
+        shown.filter(Submission.ACTIVE, derived=False)
         .values_list("test_set__task")
         .annotate(
             teams=Count("team", distinct=True, filter=Q(team__of_organizers=False)),

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.urls import reverse
 from django.utils import timezone
 
@@ -84,6 +84,7 @@ class TaskOverview:
     drafts: list[Draft | BulkDraft]
     corpora: list[tuple[Corpus, Survey | None]]
     findings: list[Publication]
+    has_overall: bool
     can_reveal: bool
     reveal_question: str
 
@@ -94,7 +95,7 @@ def public(role: PhaseRole) -> TaskPage:
     is_open = upload_pages.offers_submitting(role, timezone.now())
     cards = [
         _public_card(role, test_set, size, is_open=is_open)
-        for test_set, size in _test_sets_with_sizes(phase)
+        for test_set, size in _with_sizes(phase.test_sets.all(), phase)
     ]
     findings = phase.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
@@ -159,8 +160,10 @@ def overview(phase: Phase) -> TaskOverview:
     task = phase.task
     flagged = Counter(entry.test_set_id for entry in screening.flags(task))
     cards = []
-    for test_set, size in _test_sets_with_sizes(phase):
+    for test_set, size in _with_sizes(TestSet.all_in(phase), phase):
         facts = [*size.in_words, f"version {test_set.version.number}"]
+        if test_set.hidden:
+            facts.insert(0, "Hidden")
         if not test_set.version.reference_count:
             facts.append("no references yet")
         if flagged[test_set.pk]:
@@ -175,19 +178,19 @@ def overview(phase: Phase) -> TaskOverview:
         drafts=[*task.drafts.all(), *task.bulk_drafts.all()],
         corpora=[(corpus, files.survey_of(corpus)) for corpus in task.corpora.all()],
         findings=list(phase.publications.defer("plan_json")),
+        has_overall=sum(not card.test_set.hidden for card in cards) > 1,
         can_reveal=schedule.stage(phase) in ("open", "closed"),
         reveal_question=f"This ends submissions{phase_names.within(phase)} "
         "and shows all scores and names. Go on?",
     )
 
 
-def _test_sets_with_sizes(phase: Phase) -> list[tuple[TestSet, TestSetSize]]:
+def _with_sizes(test_sets: QuerySet[TestSet], phase: Phase) -> list[tuple[TestSet, TestSetSize]]:
     listed = Submission.objects.filter(Submission.ACTIVE, test_set__phase=phase, derived=False)
     entry_counts = Counter(listed.values_list("test_set", flat=True))
-    test_sets = phase.test_sets.prefetch_related("versions", "task")
     return [
         (test_set, TestSetSize(test_set.segment_count, entry_counts[test_set.pk]))
-        for test_set in test_sets
+        for test_set in test_sets.prefetch_related("versions", "task")
     ]
 
 

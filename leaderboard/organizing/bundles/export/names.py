@@ -89,7 +89,7 @@ class EntryNames:
 def _row_names(phase: Phase) -> dict[int, str]:
     """Return a name for each official entry, by its id. Those of one overall row share theirs."""
     rows: dict[str, dict[int, Submission]] = defaultdict(dict)
-    for test_set in phase.test_sets.all():
+    for test_set in TestSet.all_in(phase):
         for entry in entries.official(test_set):
             rows[overall.contender_of(entry)][test_set.pk] = entry
     taken = DistinctNames()

@@ -68,6 +68,8 @@ def of_test_set(
         "method": asdict(test_set.method),
         **{key: value for key, value in optional.items() if value},
     }
+    if not test_set.hidden:
+        del table["hidden"]
     # With its method the table is too long for one line, so it is never written inline.
     return f"\n{_dumps({'test_sets': [table]})}"
 

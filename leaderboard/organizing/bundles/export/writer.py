@@ -49,8 +49,8 @@ class _ExportWriter:
         self._growing[MANIFEST].write(task_toml.head(task).encode())
         for name, header in tables.HEADERS.items():
             self._add_rows(name, [list(header.split())])
-        for pk in task.test_sets.values_list("pk", flat=True):
-            if test_set := task.test_sets.select_related("phase").filter(pk=pk).first():
+        for pk in TestSet.all_in(task).values_list("pk", flat=True):
+            if test_set := TestSet.all_in(task).select_related("phase").filter(pk=pk).first():
                 self._write_test_set(test_set)
         self._add_rows(tables.ANSWERS, tables.answers(task))
         phase_stems = DistinctNames()
