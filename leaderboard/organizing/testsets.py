@@ -1,4 +1,4 @@
-"""Making a test set, having its failed jobs tried again, and deleting it."""
+"""Making a test set, and having its failed jobs tried again."""
 
 from dataclasses import asdict
 
@@ -11,7 +11,7 @@ from leaderboard.models import Job, TestSet, User
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import public_parts
 from leaderboard.results.activity import Activity
-from leaderboard.rules import audit, offered_metrics, phase_names, splits, uploads
+from leaderboard.rules import audit, offered_metrics, phase_names, splits
 from scoring import formats
 from scoring.errors import InputError
 
@@ -80,18 +80,3 @@ def retry_failed(user: User, test_set: TestSet) -> None:
     for job in failed_jobs(test_set):
         queue.request(Job.Kind(job.kind), job.target)
     audit.record(user, test_set, "Had the failed jobs tried again.")
-
-
-@transaction.atomic
-def delete(user: User, test_set: TestSet) -> None:
-    # This lock is stronger than `locks.lock`: it also holds up a submission that points here.
-    TestSet.objects.select_for_update().get(pk=test_set.pk)
-    if test_set.submissions.exists():
-        raise InputError("This test set has submissions, so it cannot be deleted.")
-    for check in test_set.overlap_checks.all():
-        uploads.delete_on_commit(check.file)
-    test_set.events.update(public=False)  # They no longer show beside any ranking.
-    audit.record(user, test_set.task, f"Deleted the test set “{test_set}”.")
-    test_set.delete()
-    # A ranking job locks its rankings before the overall job's row, so we keep to that order.
-    queue.request(Job.Kind.OVERALL, test_set.task_id)

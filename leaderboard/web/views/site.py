@@ -12,14 +12,19 @@ from leaderboard.models import User
 from leaderboard.operations import first_operator
 from leaderboard.rules import access
 from leaderboard.web.presenters import home_page
+from leaderboard.web.views.base import is_yes
 
 _TASKS_A_PAGE = 50
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    tasks = Paginator(access.tasks(request.user), _TASKS_A_PAGE).get_page(request.GET.get("page"))
+    known, in_archive = access.tasks(request.user), is_yes(request.GET.get("archived"))
+    listed = known.filter(archived=in_archive)
+    tasks = Paginator(listed, _TASKS_A_PAGE).get_page(request.GET.get("page"))
     context = {
+        "in_archive": in_archive,
+        "has_archive": known.filter(archived=True).exists(),
         "tasks": tasks,
         "cards": home_page.cards(list(tasks)),
         "may_create": access.may_create_tasks(request.user),

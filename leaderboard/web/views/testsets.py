@@ -1,18 +1,22 @@
 """The organizers' pages for one test set."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.models import TestSet
 from leaderboard.organizing import baselines, testset_settings, testsets
+from leaderboard.organizing.removal import deleting
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.testsets import TestSetSettingsForm
 from leaderboard.web.presenters import testset_pages
 from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
+from scoring.errors import InputError
 
 
 @for_organizers
@@ -29,11 +33,20 @@ def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpRespons
             baselines.request_consensus(role.user, test_set)
         return redirect(request.path)
     if posted(request, "delete"):
-        with reporting(request, f"{test_set} is deleted."):
-            testsets.delete(role.user, test_set)
-        return redirect("manage", role.task.slug)
+        return _delete_if_empty(request, role, test_set)
     page = testset_pages.overview(role, test_set, request.GET)
     return render_page(request, role, "manage/test_set.html", test_set=test_set, page=page)
+
+
+def _delete_if_empty(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
+    """Delete a test set with no submissions. Any other leads to the page that says what goes."""
+    if not test_set.submissions.exists():
+        with suppress(InputError, ValidationError):  # An entry has come this very moment.
+            deleting.delete_test_set(role.user, test_set)
+            messages.success(request, f"{test_set} is deleted.")
+            return redirect("manage", role.task.slug)
+    messages.error(request, "This test set has submissions, so nothing was deleted.")
+    return redirect("remove-test-set", role.task.slug, test_set.slug)
 
 
 @for_organizers

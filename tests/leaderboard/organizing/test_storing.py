@@ -9,6 +9,7 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Draw, DrawBlock, Job, TestSet, TestSetBlock
 from leaderboard.organizing import corrections, drafts, testsets
 from leaderboard.organizing.corpora import drawing, files, samples
+from leaderboard.organizing.removal import deleting
 from scoring import formats
 from scoring.errors import InputError
 from scoring.testsets import Plan
@@ -174,7 +175,7 @@ def test_settings_keep_what_another_organizer_changed_meanwhile(campaign, meanwh
 
 
 def test_a_test_set_that_is_deleted_meanwhile_is_not_corrected(campaign, olga, meanwhile):
-    meanwhile(lambda: testsets.delete(olga, campaign.test_set))
+    meanwhile(lambda: deleting.delete_test_set(olga, campaign.test_set))
     with pytest.raises(InputError, match="deleted meanwhile"):
         corrections.set_scored(olga, campaign.test_set, "3", False)
 

@@ -73,7 +73,7 @@ def test_wmt_xml_is_handed_out_without_its_references(campaign, data):
     assert "holds 5 systems" in errors(campaign.send("ada", content, test_set="new"))
 
 
-def test_only_a_test_set_without_entries_can_be_deleted(entered):
+def test_the_manage_page_deletes_only_a_test_set_without_entries(entered):
     entered.add_test_set("spare")
     assert "has submissions" in said(
         entered.post("olga", "/manage/mt/test-sets/en-de/", action="delete")
