@@ -110,7 +110,7 @@ def test_a_declined_team_leaves_every_ranking_and_returns_with_new_scores(campai
 def test_a_ranking_that_was_stored_with_a_declined_team_is_redone_by_the_upgrade(entered):
     Team.objects.filter(pk=entered.beta.pk).update(state="declined")
     assert not Job.objects.filter(state="waiting").exists()
-    migration = import_module("leaderboard.migrations.0017_teams_reasons_and_members")
+    migration = import_module("leaderboard.migrations.0017_team_reasons_and_members")
     migration.request_rankings(apps, SimpleNamespace(connection=connection))
     assert entered.names() == ["Aurora", "Weak"]
 
