@@ -73,6 +73,7 @@ MIDDLEWARE = [
     "leaderboard.accounts.network_limits.NetworkLimits",
     "leaderboard.accounts.sent_forms.OnlyOnce",
     "leaderboard.web.middleware.Refusals",
+    "leaderboard.web.deleted_meanwhile.DeletedMeanwhile",
 ]
 ROOT_URLCONF = "leaderboard.urls"
 WSGI_APPLICATION = "leaderboard.wsgi.application"

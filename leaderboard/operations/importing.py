@@ -16,7 +16,7 @@ from leaderboard.organizing import imported_baselines, repeats, tasks, testsets
 from leaderboard.organizing.bundles import importing as bundle_importing
 from leaderboard.organizing.bundles.files import at_path
 from leaderboard.organizing.bundles.report import ImportReport
-from leaderboard.rules import phase_names
+from leaderboard.rules import phase_names, slugs
 from scoring import formats
 from scoring.errors import InputError
 
@@ -62,7 +62,7 @@ def load(
         prepared = repeats.new_baselines(stored, prepared)
     with transaction.atomic():
         with _naming_the_field("task"):
-            task = Task.objects.filter(slug=task.slug).first() or _new_task(task, phase)
+            task = slugs.task_at(task.slug) or _new_task(task, phase)
         # Another import may have made the test set, or entered a system, in the meantime.
         stored = stored or _same_test_set(task, test_set, text, metrics, phase)
         if stored is None:
@@ -95,7 +95,7 @@ def _same_test_set(
     task: Task, test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice, phase: str
 ) -> TestSet | None:
     """Return the stored test set at this address, if there is one, and refuse if it differs."""
-    stored = TestSet.objects.filter(task__slug=task.slug, slug=test_set.slug).first()
+    stored = repeats.stored_at(slugs.task_at(task.slug) or task, test_set.slug, text, metrics)
     if stored is None:
         return None
     exists = f"The test set {task.slug}/{stored.slug} exists"
@@ -104,7 +104,7 @@ def _same_test_set(
             f"{exists} with other {differing[0]}. "
             "Choose another --test-set, or correct that one on the site."
         )
-    if phase and phase != stored.phase.slug:
+    if phase and not slugs.find([stored.phase], phase):
         raise InputError(
             f"{exists} in the phase “{stored.phase.slug}”. "
             "Choose another --test-set, or move that one on the site."

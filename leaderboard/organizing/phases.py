@@ -86,7 +86,7 @@ def why_not_deletable(phase: Phase) -> str:
         return "A task needs at least one phase."
     if phase.publications.exists():
         return "This phase has published findings, so it cannot be deleted."
-    if phase.test_sets.exists():
+    if TestSet.all_in(phase).exists():
         return "This phase has test sets. Move them to another phase, or delete them, first."
     return ""
 

@@ -4,10 +4,24 @@ from collections.abc import Sequence
 
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import TestSet
+from leaderboard.models import Task, TestSet
 from leaderboard.participating.new_entries import NewEntry
+from leaderboard.rules import slugs
 from scoring import formats
 from scoring.errors import InputError
+
+
+def stored_at(
+    task: Task, slug: str, text: formats.TestSetText | None, metrics: MetricChoice | None
+) -> TestSet | None:
+    """Return the stored test set that an import means by this address, if there is one.
+
+    One that has since moved to another address is meant only if the import brings the same again.
+    """
+    stored = slugs.find(TestSet.all_in(task).defer("meta", "origin"), slug) if task.pk else None
+    if stored is None or stored.slug.lower() == slug.lower():
+        return stored
+    return stored if text and metrics and not differences(stored, text, metrics) else None
 
 
 def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricChoice) -> list[str]:

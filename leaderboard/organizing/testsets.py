@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from leaderboard.evaluation import new_versions
 from leaderboard.evaluation.metric_choice import MetricChoice
@@ -11,7 +11,7 @@ from leaderboard.models import Job, TestSet, User
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import public_parts
 from leaderboard.results.activity import Activity
-from leaderboard.rules import audit, offered_metrics, phase_names, splits
+from leaderboard.rules import audit, offered_metrics, phase_names, slugs, splits
 from scoring import formats
 from scoring.errors import InputError
 
@@ -58,11 +58,10 @@ def store(
         test_set.phase = phase_names.named_or_only(test_set.task)
     test_set.split.task = test_set.task  # An import has found or made the task only now.
     test_set.split = public_parts.share_or_save(test_set.split, test_set.phase)
-    try:
-        with transaction.atomic():
-            test_set.save()
-    except IntegrityError:
-        raise InputError(f"This task already has a test set at “{test_set.slug}”.") from None
+    if slugs.is_taken(test_set):  # We have held the task's lock since the split was saved.
+        raise InputError(f"This task already has a test set at “{test_set.slug}”.")
+    test_set.save()
+    slugs.take_over(test_set)
     new_versions.store(test_set, first_version)
     audit.record(user, test_set, f"Added the test set, with {test_set.segment_count:,} segments.")
     queue.request(Job.Kind.OVERALL, test_set.task_id)

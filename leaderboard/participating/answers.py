@@ -71,7 +71,7 @@ def missing(questions: Iterable[Question], given: Answers) -> list[Question]:
 def owing(systems: QuerySet[System]) -> set[int]:
     """Return the ids of those systems that are asked for answers: the ones in the running."""
     entered = Submission.objects.filter(Submission.ACTIVE, system__in=systems, derived=False)
-    return set(entered.values_list("system", flat=True))
+    return set(entered.filter(test_set__hidden=False).values_list("system", flat=True))
 
 
 def all_checked(

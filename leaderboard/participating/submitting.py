@@ -13,7 +13,7 @@ from leaderboard.evaluation import versions
 from leaderboard.models import Submission, Team, TestSet, Upload
 from leaderboard.participating import new_entries, systems, teams
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.rules import audit, entries, locks, quotas, schedule
+from leaderboard.rules import audit, entries, locks, quotas, removals, schedule
 from leaderboard.rules.access import Role
 from scoring import formats
 from scoring.errors import InputError
@@ -84,6 +84,7 @@ def accept(
     _require_open(role, [entry.submission for entry in new], at)
     # The lock makes counting and saving one step, so uploads at once can't beat a quota.
     team = locks.lock(teams.for_submitting(role))
+    removals.require_still_open(role, [entry.test_set for entry in new])
     originals = repeated(team, new, at)
     fresh = [entry for entry in new if entry.test_set not in originals]
     if refusals := quotas.refusals([entry.test_set for entry in fresh], team, at):

@@ -82,7 +82,7 @@ class _Labeller:
         self._role = role
         self._teams = role.task.teams.in_bulk()
         self._has_other_phases = phase_names.has_several(role.task)
-        in_phase = Submission.objects.filter(test_set__phase=role.phase)
+        in_phase = Submission.objects.filter(test_set__phase=role.phase, test_set__hidden=False)
         self._entry_counts = entries.scored_by_team(in_phase)
 
     def row(self, contender: Contender, own: Sequence[_RowEntry], place: int) -> ShownRow:

@@ -138,6 +138,8 @@ class Role:
         One that has lost all its entries is left out, and so is the consensus.
         """
         entered = Submission.objects.filter(system=OuterRef("pk"), derived=False)
+        if not self.organizes:
+            entered = entered.filter(test_set__hidden=False)
         systems = System.objects.filter(Exists(entered), team__task=self.task)
         if not self.organizes:
             systems = systems.filter(team=self.team) if self.team else systems.none()
@@ -197,11 +199,16 @@ class Role:
             return phase
         raise Http404("This task has no such phase.")
 
+    @property
+    def test_sets(self) -> QuerySet[TestSet]:
+        """Return the test sets that this visitor may know of. Organizers know of hidden ones."""
+        return TestSet.all_in(self.task) if self.organizes else self.task.test_sets.all()
+
     def test_set(self, slug: str) -> TestSet:
-        test_sets = self.task.test_sets.select_related("phase")
+        test_sets = self.test_sets.select_related("phase")
         test_set = test_sets.filter(slug=slug).first()
         if test_set is None:
-            meant = slugs.find(self.task.test_sets.only("task", "slug", "former_slugs"), slug)
+            meant = slugs.find(self.test_sets.only("task", "slug", "former_slugs"), slug)
             test_set = get_object_or_404(test_sets, pk=meant.pk if meant else None)
         test_set.phase.task = self.task
         return test_set

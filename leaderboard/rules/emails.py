@@ -96,6 +96,8 @@ def extension_taken_back(team: Team, phase: Phase, deadline: str) -> None:
 
 
 def disqualified(submission: Submission) -> None:
+    if submission.test_set.hidden:
+        return
     reason = submission.disqualified_for
     what = "disqualified" if reason else "reinstated"
     text = f"The organizers have {what} “{submission}”.\n\n{reason}".strip()

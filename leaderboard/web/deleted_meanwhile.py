@@ -1,4 +1,4 @@
-"""The reply to a request whose task or test set is deleted while it runs.
+"""The reply to a request whose task, test set or team is deleted while it runs.
 
 Reading takes no lock, so any step of such a request can miss a row. That is no fault of the site.
 """
@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from leaderboard.models import Team
 from leaderboard.rules import access, removals
 from leaderboard.web.middleware import received_at
 
@@ -18,6 +19,8 @@ _OF_A_MISSING_ROW = (ObjectDoesNotExist, IntegrityError, LookupError, StopIterat
 class DeletedMeanwhile(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         reason = _what_was_deleted(request) if _may_have_missed_a_row(error) else ""
+        if not reason and isinstance(error, Team.DoesNotExist):
+            reason = "The team has just been merged or deleted, so nothing was changed."
         if not reason:
             return None
         if request.path.startswith("/api/"):

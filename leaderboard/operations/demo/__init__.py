@@ -11,6 +11,7 @@ from leaderboard.models import Phase, Task, TestSet
 from leaderboard.operations import importing
 from leaderboard.operations.demo import catalogs
 from leaderboard.organizing import phases, tasks
+from leaderboard.rules import slugs
 from scoring import formats
 from scoring.metrics import MetricOptions
 
@@ -50,7 +51,7 @@ holds the Galician catalog. Django's catalogs are under its BSD licence.
 @transaction.atomic
 def build() -> None:
     """Enter the demo as `deadheat import` would, unless the site has it already."""
-    if Task.objects.filter(slug=SLUG).exists():
+    if slugs.task_at(SLUG):
         return
     task = Task(slug=SLUG, title="Demo: translating Django", description=DESCRIPTION)
     dev = Phase(slug="dev", title="Dev", official=False, releases_data=True)

@@ -77,7 +77,7 @@ def review(draft: BulkDraft, *, with_baselines: bool) -> SetupReview:
     """Read and check every test set that is not left out. Call it in no transaction."""
     arranged = table.of(draft)
     slugs = Counter(row.slug for row in arranged.kept)
-    taken = set(draft.task.test_sets.values_list("slug", flat=True))
+    taken = set(TestSet.all_in(draft.task).values_list("slug", flat=True))
     rows = [CheckedRow(row) for row in arranged.rows.values()]
     for checked in rows:
         if checked.row.left_out:

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import Phase, Task, User
+from leaderboard.models import Phase, Task, TestSet, User
 from leaderboard.organizing import phases
 from leaderboard.rules import locks, schedule
 from scoring.errors import InputError
@@ -61,7 +61,7 @@ class PhaseOffer:
 def untouched(task: Task) -> Phase | None:
     """Return the phase that the task began with, if it is still alone, unnamed and unused."""
     first, *others = task.phases.all()
-    is_used = first.test_sets.exists() or first.publications.exists()
+    is_used = TestSet.all_in(first).exists() or first.publications.exists()
     return None if others or is_used or first.slug != Phase().slug else first
 
 

@@ -6,11 +6,9 @@ Settings are checked by the functions that save them, so a faulty bundle is roll
 
 from collections.abc import Sequence
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from leaderboard.models import Phase, Task, TestSet, User
-from leaderboard.models.tasks import ADDRESS_IS_TAKEN
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.bundles import exposure, manifest, preparing, storing
 from leaderboard.organizing.bundles.faults import Faults
@@ -21,7 +19,7 @@ from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from leaderboard.organizing.bundles.report import ImportedTestSet, ImportReport
 from leaderboard.organizing.bundles.task_setup import TaskSetup, keeps_its_own
 from leaderboard.organizing.bundles.toml_tables import suggestion
-from leaderboard.rules import audit, locks, phase_names
+from leaderboard.rules import audit, locks, phase_names, slugs
 from scoring.formats.common.messages import shown
 
 
@@ -33,7 +31,7 @@ def load(
     `user` is None for the command line. With `dry_run`, nothing is saved. A bad bundle raises
     BundleError, and a bad address ValidationError.
     """
-    if task := Task.objects.filter(slug=slug).first():
+    if task := slugs.task_at(slug):
         return into(user, bundle, task, dry_run=dry_run)
     return as_new_task(user, bundle, slug, dry_run=dry_run)
 
@@ -44,8 +42,7 @@ def as_new_task(
     """Do as `load` does, but never touch a task that exists."""
     task = Task(slug=slug)
     validate_fields(task, ["slug"])
-    if Task.objects.filter(slug=slug).exists():
-        raise ValidationError({"slug": ADDRESS_IS_TAKEN})
+    slugs.require_free(user, task)
     return into(user, bundle, task, dry_run=dry_run)
 
 
@@ -102,7 +99,7 @@ def _place(
     for listed, one in zip(contents.test_sets, prepared, strict=True):
         _check_tracks(task, listed, faults)
         with faults.at(f"{listed.place}, phase"):
-            phase = _phase_of(task, contents, listed)
+            phase = _phase_of(task, contents, listed, one)
             if one and one.first_version and not one.test_set.hidden:
                 has_references = one.first_version.version.reference_count > 0
                 exposure.require_no_surprise(phase, contents, has_references)
@@ -124,9 +121,12 @@ def _store(
     faults.refuse_if_any()
 
 
-def _phase_of(task: Task, contents: Manifest, listed: ListedTestSet) -> Phase:
+def _phase_of(
+    task: Task, contents: Manifest, listed: ListedTestSet, prepared: PreparedTestSet | None
+) -> Phase:
     """Return the phase that the test set is in, or names, or else the only one."""
-    if stored := TestSet.all_in(task).filter(slug=listed.slug).first():
+    slug = prepared.test_set.slug if prepared else listed.slug
+    if stored := TestSet.all_in(task).filter(slug=slug).first():
         return stored.phase
     only_listed = contents.phases[0].values.get("slug", "") if len(contents.phases) == 1 else ""
     return phase_names.named_or_only(task, listed.phase or only_listed)

@@ -16,7 +16,7 @@ from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, ListedTestSet
 from leaderboard.organizing.bundles.texts import TextReader
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.rules import offered_metrics
+from leaderboard.rules import offered_metrics, slugs
 from scoring import formats, wording
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed as some_of
@@ -46,7 +46,7 @@ def prepare(
     text = reader.text()
     is_text_whole = len(faults) == faults_before
     metrics = _metric_choice(listed, faults)
-    stored = TestSet.all_in(task).filter(slug=listed.slug).first() if task.pk else None
+    stored = repeats.stored_at(task, listed.slug, text, metrics)
     if text is None:
         _look_for_baselines(listed, files, faults)
         return None
@@ -144,7 +144,7 @@ def _require_same(stored: TestSet, text: formats.TestSetText, metrics: MetricCho
 def _kept(stored: TestSet, listed: ListedTestSet, text: formats.TestSetText) -> list[str]:
     """Return the name of each setting that the bundle has otherwise than the stored test set."""
     kept = [key for key, value in listed.details.items() if getattr(stored, key) != value]
-    if listed.phase and listed.phase != stored.phase.slug:
+    if listed.phase and not slugs.find([stored.phase], listed.phase):
         kept.append("phase")
     if listed.scoring.method != stored.method:
         kept.append("method")

@@ -17,6 +17,7 @@ from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import MANIFEST
 from leaderboard.organizing.bundles.manifest import ListedRow, Manifest
 from leaderboard.organizing.phase_changes import problems_by_itself
+from leaderboard.rules import slugs
 from scoring.wording import listed
 
 
@@ -83,14 +84,15 @@ class TaskSetup:
         for slug, place in places.items():
             values = self._manifest.settings_of_phase(slug)
             with self._faults.at(place):
-                if slug not in stored:
+                known = slugs.find(stored.values(), slug)
+                if known is None:
                     phase = self._new_phase(slug, place)
                     phase.task = self.task
                     phases.add(self._user, phase)
                 elif not self._is_empty:
-                    self._warn_of_kept(f"The phase “{stored[slug]}”", stored[slug], values)
+                    self._warn_of_kept(f"The phase “{known}”", known, values)
                 elif values:
-                    phases.change(self._user, stored[slug], values)
+                    phases.change(self._user, known, values)
 
     def _new_phase(self, slug: str, place: str) -> Phase:
         """Return an unsaved phase. If its settings clash it has none, so its test sets find it."""

@@ -95,8 +95,9 @@ def _carry(
         ]
         if detail == "track" and (fixed := details.fixed_tracks(role, takers, at)):
             takers = [entry for entry in takers if entry not in fixed]
-            slugs = listed(sorted({entry.test_set.slug for entry in fixed}))
-            remarks.append(f"It is too late to change the track of its entries for {slugs}.")
+            shown = {entry.test_set.slug for entry in fixed if not entry.test_set.hidden}
+            if slugs := listed(sorted(shown)):
+                remarks.append(f"It is too late to change the track of its entries for {slugs}.")
         details.write(takers, detail, value)
         overridden |= differing.intersection(takers)
     if overridden:

@@ -1,5 +1,6 @@
 """What merging one team into another would do, and whether a participant may ask for it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from django.utils import timezone
@@ -50,8 +51,10 @@ class MergePlan:
 
     @cached_property
     def test_sets(self) -> list[TestSet]:
-        """Return the test sets that the source has entered."""
-        entered = self.task.test_sets.filter(pk__in=self.source.submissions.values("test_set"))
+        """Return the test sets that the source has entered. No sentence names a hidden one."""
+        entered = TestSet.all_in(self.task).filter(
+            pk__in=self.source.submissions.values("test_set")
+        )
         found = list(entered.select_related("phase").prefetch_related("versions"))
         for test_set in found:
             test_set.phase.task = self.task
@@ -130,11 +133,11 @@ class MergePlan:
 
     def _about_primaries(self) -> list[str]:
         sentences = []
-        if displaced := self.primaries.displaced:
+        if displaced := _shown(self.primaries.displaced):
             named = listed([_described(entry) for entry in displaced], most=len(displaced))
             stops = "stops" if len(displaced) == 1 else "stop"
             sentences.append(f"{named} {stops} being primary, as “{self.target}” keeps its own.")
-        if pinned := self.primaries.pinned:
+        if pinned := _shown(self.primaries.pinned):
             slugs = listed(sorted({entry.test_set.slug for entry in pinned}))
             sentences.append(
                 f"For {slugs}, the entry that stays primary becomes the team's choice, "
@@ -143,7 +146,9 @@ class MergePlan:
         return sentences
 
     def _about_quotas(self) -> list[str]:
-        used_up = [test_set.slug for test_set, left in self._quota_left.items() if left <= 0]
+        used_up = [
+            one.slug for one, left in self._quota_left.items() if left <= 0 and not one.hidden
+        ]
         return [f"Together they have no quota left for {listed(used_up)}."] if used_up else []
 
     def _about_anonymity(self) -> list[str]:
@@ -162,6 +167,10 @@ class MergePlan:
                 f"names may guess which anonymous entries are those of “{target}”."
             ]
         return []
+
+
+def _shown(entered: Iterable[Submission]) -> list[Submission]:
+    return [entry for entry in entered if not entry.test_set.hidden]
 
 
 def _described(entry: Submission) -> str:

@@ -58,6 +58,7 @@ class ChangedSystemInfo(SystemInfo):
 
 def _describe(role: Role, found: Sequence[System]) -> list[SystemInfo]:
     entered = Submission.objects.select_related("test_set").only("system", "test_set__slug")
+    entered = entered.filter(test_set__in=role.test_sets)
     prefetch_related_objects(found, "primary_in", Prefetch("submissions", entered))
     questions, given = list(role.task.questions.all()), answers.by_system(found)
     described = []

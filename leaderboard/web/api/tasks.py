@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import AwareDatetime, Field
@@ -12,6 +13,7 @@ from leaderboard.models import Event, Phase, Publication, Task, User
 from leaderboard.models.validators import max_length_of
 from leaderboard.organizing import organizers, phases, tasks
 from leaderboard.organizing.findings import publishing
+from leaderboard.organizing.removal import archiving, deleting
 from leaderboard.rules import access, phase_names, schedule
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, Line, OptionalLine, Slug, Text, like
@@ -19,6 +21,8 @@ from leaderboard.web.api.paging import ConvertedRows, Paging
 from leaderboard.web.api.phases import MayReopen, PhaseRules
 
 router = Router(tags=["Tasks"])
+
+_ABOUT_ARCHIVED = "It is off the home page's main list, and takes no more teams or entries."
 
 
 class TaskSettings(PhaseRules):
@@ -39,6 +43,7 @@ class TaskChange(MayReopen, TaskSettings):
     """Only the fields that are given change. Where there are several phases, each has its rules."""
 
     slug: Slug = like(Task, "slug")
+    archived: bool = Field(False, description=_ABOUT_ARCHIVED)
 
 
 class NewTask(TaskSettings):
@@ -53,6 +58,7 @@ class TaskInfo(NewTask):
     current_phase: str = Field(description="The last phase to have opened, or else the first.")
     phases: list[str]
     test_sets: list[str]
+    archived: bool = Field(description=_ABOUT_ARCHIVED)
 
     @classmethod
     def of(cls, task: Task) -> Self:
@@ -61,6 +67,7 @@ class TaskInfo(NewTask):
         rules = {name: getattr(current, name) for name in Phase.RULES}
         state = {
             "phase": schedule.stage(current),
+            "archived": task.archived,
             "current_phase": current.slug,
             "phases": [phase.slug for phase in task.phases.all()],
             "test_sets": [test_set.slug for test_set in task.test_sets.all()],
@@ -134,10 +141,26 @@ def read_task(request: HttpRequest, task: str) -> TaskInfo:
 def change_task(request: HttpRequest, task: str, body: TaskChange) -> TaskInfo:
     """For organizers."""
     role = access.organizer(request.user, task)
+    values = body.settings()
+    archived = values.pop("archived", None)
     changed = tasks.change(
-        role.user, role.task, body.settings(), reopen_after_release=body.reopen_after_release
+        role.user, role.task, values, reopen_after_release=body.reopen_after_release
     )
+    if archived is not None:
+        archiving.set_archived(role.user, changed, body.archived)
     return TaskInfo.of(changed)
+
+
+@router.delete(TASK, **with_token(None, 204))
+def delete_task(request: HttpRequest, task: str, confirm: str = "") -> Status[None]:
+    """For organizers. Deletes the task with all that it holds, unless it has published findings.
+
+    Once a team has registered, `confirm` must be the task's address. Without that, the refusal
+    says what would go.
+    """
+    role = access.organizer(request.user, task)
+    deleting.delete_task(role.user, role.task, confirm)
+    return Status(204, None)
 
 
 @router.post(TASK + "/organizers", **with_token(Organizer))
@@ -145,6 +168,15 @@ def add_organizer(request: HttpRequest, task: str, body: Organizer) -> Organizer
     """For organizers."""
     role = access.organizer(request.user, task)
     return Organizer(account=organizers.add(role.user, role.task, body.account).username)
+
+
+@router.delete(TASK + "/organizers/{username}", **with_token(None, 204))
+def remove_organizer(request: HttpRequest, task: str, username: Text) -> Status[None]:
+    """For organizers. A task keeps at least one."""
+    role = access.organizer(request.user, task)
+    leaving = get_object_or_404(role.task.organizers, username=username)
+    organizers.remove(role.user, role.task, leaving)
+    return Status(204, None)
 
 
 @router.post(TASK + "/reveal", **with_token(TaskInfo))

@@ -17,6 +17,7 @@ from leaderboard.organizing import (
     testset_settings,
     testsets,
 )
+from leaderboard.organizing.removal import deleting, hiding
 from leaderboard.rules import access, phase_names, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web import downloads
@@ -34,6 +35,7 @@ DropBlank = Annotated[
     bool, Field(description="Do not score the segments whose references are all blank.")
 ]
 
+_ABOUT_HIDDEN = "Only organizers see it. It takes no entries, and is in no overall ranking."
 _A_FILE = {200: {"description": "The file", "content": {"application/octet-stream": {}}}}
 
 
@@ -42,6 +44,7 @@ class TestSetInfo(Schema):
     title: str
     phase: str
     counts_overall: bool
+    hidden: bool = Field(description=_ABOUT_HIDDEN)
     source_lang: str
     target_lang: str
     segments: int
@@ -61,6 +64,7 @@ class TestSetInfo(Schema):
             title=test_set.title,
             phase=test_set.phase.slug,
             counts_overall=test_set.counts_overall,
+            hidden=test_set.hidden,
             source_lang=test_set.source_lang,
             target_lang=test_set.target_lang,
             segments=test_set.segment_count,
@@ -94,6 +98,7 @@ class TestSetSettings(ScoringSettings):
     target_lang: Language = like(TestSet, "target_lang")
     phase: Slug = Field("", description="It can change until a team has entered the test set.")
     counts_overall: bool = like(TestSet, "counts_overall")
+    hidden: bool = Field(False, description=_ABOUT_HIDDEN)
 
 
 def as_organizer(request: HttpRequest, task: str, test_set: str) -> tuple[Role, TestSet]:
@@ -102,7 +107,7 @@ def as_organizer(request: HttpRequest, task: str, test_set: str) -> tuple[Role, 
 
 
 def _of_task_or_phase(role: Role, phase: str) -> QuerySet[TestSet]:
-    test_sets = role.task.test_sets.select_related("phase")
+    test_sets = role.test_sets.select_related("phase")
     return test_sets.filter(phase=role.phase_named(phase)) if phase else test_sets
 
 
@@ -187,7 +192,23 @@ def change_test_set(
     if "counts_overall" in given:
         overall_rules.choose_test_sets(role.user, found.phase, {found.slug: body.counts_overall})
         found.refresh_from_db(fields=["counts_overall"])
+    if "hidden" in given:
+        hiding.set_hidden(role.user, found, body.hidden)
     return TestSetInfo.of(role, found)
+
+
+@router.delete(TEST_SET, **with_token(None, 204))
+def delete_test_set(
+    request: HttpRequest, task: str, test_set: str, confirm: str = ""
+) -> Status[None]:
+    """For organizers. Deletes the test set with its entries, unless it is in published findings.
+
+    Once a team has entered, `confirm` must be the test set's address. Without that, the refusal
+    says what would go.
+    """
+    role = access.organizer(request.user, task)
+    deleting.delete_test_set(role.user, role.test_set(test_set), confirm)
+    return Status(204, None)
 
 
 @router.get(TEST_SET + "/source", **for_anyone(None, responses=_A_FILE))

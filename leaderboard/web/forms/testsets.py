@@ -81,7 +81,7 @@ class TestSetSettingsForm(EditingForm, TestSetForm):
 
     def _offer_others(self, test_set: TestSet) -> dict[str, list[TestSet]]:
         """Ask which test sets get the settings, and return the others that each answer means."""
-        in_task = list(test_set.task.test_sets.exclude(pk=test_set.pk))
+        in_task = list(TestSet.all_in(test_set.task).exclude(pk=test_set.pk))
         in_phase = [one for one in in_task if one.phase_id == test_set.phase_id]
         if not in_task:
             return {}

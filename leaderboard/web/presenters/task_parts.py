@@ -23,7 +23,7 @@ def result_links(phase: Phase) -> list[Link]:
 
 def _can_have_overall_ranking(phase: Phase) -> bool:
     """Return whether the phase has several test sets with a metric in common."""
-    counted = Version.objects.filter(test_set__phase=phase, test_set__counts_overall=True)
+    counted = Version.objects.filter(test_set__in=phase.test_sets.filter(counts_overall=True))
     ready = counted.filter(ready=True).only("test_set", "metrics")
     # The versions come earliest first, so each test set is left with the one that it shows.
     shown = {version.test_set_id: version for version in ready}

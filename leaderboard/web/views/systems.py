@@ -24,6 +24,7 @@ def edit(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
             systems.choose_primary(in_phase, system, at, primary=data["action"] == "primary")
         return redirect(system)
     entered = whole_system.entries_of(system)
+    entered = [entry for entry in entered if role.organizes or not entry.test_set.hidden]
     form = SystemForm(
         posted(request),
         role,

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import Phase, Task
+from leaderboard.models import Mail, Phase, Task
 from tests.leaderboard.campaign import errors
 
 SETTINGS = {
@@ -93,3 +93,14 @@ def test_every_setting_is_on_the_page_and_in_the_api(campaign):
     on_the_page = [field.name for section in form.sections for field in section.fields]
     assert sorted(on_the_page) == sorted(settings)
     assert campaign.api(None, "get", "/mt").json().keys() >= settings
+
+
+def test_an_organizer_is_removed_through_the_api_and_told(campaign, mail_server):
+    for _ in range(2):
+        campaign.api("olga", "post", "/mt/organizers", {"account": "eve"})
+    assert campaign.api("olga", "delete", "/mt/organizers/eve").status_code == 204
+    assert "needs an organizer" in campaign.api("olga", "delete", "/mt/organizers/olga").text
+    assert [one.subject.split("] ")[1] for one in Mail.objects.all()] == [
+        "You are an organizer",
+        "You are no longer an organizer",
+    ]

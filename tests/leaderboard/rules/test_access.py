@@ -112,6 +112,7 @@ PAGES = {
             *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
             *("new-phase", "overall-rules", "phase-settings"),
             *("questions", "new-question", "question"),
+            *("remove-task", "remove-test-set"),
         ],
         ORGANIZER,
     ),
@@ -146,6 +147,7 @@ API = {
             "change_test_sets",
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
             *("add_phase", "change_phase", "delete_phase"),
+            *("delete_task", "delete_test_set", "remove_organizer"),
         ],
         ORGANIZER,
     ),
@@ -260,6 +262,7 @@ def arguments(c, route):
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
         **({"suffix": "csv"} if route == "findings-overall" else {}),
         **{"system": c.entry.system_id, "question": c.question.key, "username": "abe"},
+        **({"username": "olga"} if route == "remove_organizer" else {}),
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
             "a": c.entry.pk,

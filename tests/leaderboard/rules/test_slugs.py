@@ -3,12 +3,15 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Task, TaskAddress, TestSet
+from leaderboard.operations import importing
 from leaderboard.organizing import tasks
 from leaderboard.organizing.findings import publishing
 from leaderboard.rules import slugs
+from scoring import formats
 from tests import texts
-from tests.leaderboard.campaign import errors, upload, work
+from tests.leaderboard.campaign import errors, file, upload, work
 from tests.leaderboard.web.open_forms import OpenForm
 
 
@@ -117,3 +120,18 @@ def test_the_api_corrects_a_language_and_with_it_the_tokenizer(campaign):
     changed = campaign.api("olga", "patch", "/mt/test-sets/en-de", {"target_lang": "zh"}).json()
     assert changed["target_lang"] == "zh"
     assert "tok:zh" in changed["metrics"][0]["signature"]
+
+
+def test_an_import_that_is_run_again_finds_what_has_moved(campaign):
+    def load(reference):
+        text = formats.read_test_set(file(texts.sources()), [file(reference)])
+        test_set = TestSet(slug="old", title="Old", target_lang="de")
+        metrics = MetricChoice(["chrf"])
+        return importing.load(Task(slug="MT", title="New"), test_set, text, metrics, [])[0]
+
+    first = load(texts.reference())
+    rename(campaign, "/mt/test-sets/old", "moved")
+    rename(campaign, "/mt", "moved")
+    assert load(texts.reference()) == first
+    assert load(texts.output(0.5)) != first
+    assert (Task.objects.count(), TestSet.objects.count()) == (1, 3)
