@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, isfinite, sqrt
 from typing import TYPE_CHECKING
@@ -74,22 +74,28 @@ def estimate_power(
     spread_of_neighbours = spread[(lower == higher + 1) & (spread > 0)]
     if not len(spread_of_neighbours):
         return None
-    deviations = _critical_value(method, pairs, spread) + _normal_quantile(POWER)
+    critical = critical_value(method, lambda: pairs.largest_noise(spread), field.freedom)
+    return from_spreads(spread_of_neighbours, critical, field.draws[0].segments)
+
+
+def from_spreads(spreads: Floats, critical: float, segments: int) -> Power | None:
+    """Return the gaps for pairs of neighbours that have these sd(d*) on so many segments."""
+    deviations = critical + _normal_quantile(POWER)
     if deviations <= 0:  # Alpha is so large that equal systems pass four times in five.
         return None
-    gap, low, high = (deviations * np.quantile(spread_of_neighbours, [0.5, 0.1, 0.9])).tolist()
-    return Power(field.draws[0].segments, gap, low, high)
+    gap, low, high = (deviations * np.quantile(spreads, [0.5, 0.1, 0.9])).tolist()
+    return Power(segments, gap, low, high)
 
 
-def _critical_value(method: Method, pairs: Pairs, spread: Floats) -> float:
-    """Return how many standard deviations a lead needs in order to be significant."""
+def critical_value(method: Method, largest_noise: Callable[[], Floats], freedom: float) -> float:
+    """Return how many standard deviations a lead needs. Only max-T asks for `largest_noise`."""
     if method.correction != "max-t":
         tail = method.alpha if method.one_sided else method.alpha / 2
         return -_normal_quantile(tail)
-    critical = float(np.quantile(pairs.largest_noise(spread), 1 - method.alpha))
+    critical = float(np.quantile(largest_noise(), 1 - method.alpha))
     if method.test == "randomization":
         return critical
-    return from_normal(critical, pairs.field.freedom)
+    return from_normal(critical, freedom)
 
 
 def _normal_quantile(share: float) -> float:

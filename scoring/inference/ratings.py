@@ -58,10 +58,7 @@ def rank_ratings(
     progress: Progress | None = None,
 ) -> Ranking:
     """Rank as `rank_statistics` does, by a `Mean`. A system without any rating is left out."""
-    entries = [entry for entry in entries if rated(entry).any()]
-    if entries:
-        rated_for_any = np.any([rated(entry) for entry in entries], axis=0)
-        entries, documents = _keep_segments(entries, documents, rated_for_any)
+    entries, documents = without_unrated(entries, documents)
     if all(rated(entry).all() for entry in entries):
         return rank_statistics(
             metric,
@@ -83,6 +80,16 @@ def rank_ratings(
     )
 
 
+def without_unrated(
+    entries: Sequence[Entry], documents: Sequence[str] | None
+) -> tuple[Sequence[Entry], Sequence[str] | None]:
+    """Return the entries and the document ids, less the systems and segments without any rating."""
+    entries = [entry for entry in entries if rated(entry).any()]
+    if not entries:
+        return entries, documents
+    return _keep_segments(entries, documents, np.any([rated(entry) for entry in entries], axis=0))
+
+
 def _rated_systems(
     whole: Field, documents: Sequence[str] | None, pairs: Sequence[RatedPair]
 ) -> list[RankedSystem]:
@@ -98,7 +105,7 @@ def _rated_systems(
     for entry, score, group, rank in zip(
         whole.entries, whole.scores.tolist(), find_groups(beats), rank_ranges(beats), strict=True
     ):
-        alone = _on_shared_segments(whole, [entry], documents)
+        alone = on_shared_segments(whole, [entry], documents)
         low, high = np.quantile(bootstrap(alone), INTERVAL_QUANTILES).tolist()
         segments = alone.draws[0].segments
         system = RankedSystem(entry.id, entry.name, score, (low, high), group, rank)
@@ -113,7 +120,7 @@ def _keep_segments(
     return kept, list(compress(documents, mask)) if documents else None
 
 
-def _on_shared_segments(
+def on_shared_segments(
     whole: Field, entries: Sequence[Entry], documents: Sequence[str] | None
 ) -> Field:
     """Line up these entries on the segments on which all of them were rated."""
@@ -132,12 +139,12 @@ def _test_pairs(
     """Test each pair of systems on the segments that both have."""
     method = whole.method
     matchups = list(combinations(whole.entries, 2))
-    max_t = _MaxTOverPairs(method, len(matchups)) if method.correction == "max-t" else None
+    max_t = MaxTOverPairs(method, len(matchups)) if method.correction == "max-t" else None
     pairs = []
     for number, (a, b) in enumerate(matchups):
         shared = rated(a) & rated(b)
         if shared.any():
-            field = _on_shared_segments(whole, [a, b], documents)
+            field = on_shared_segments(whole, [a, b], documents)
             test = Pairs(field, bootstrap(field))
             pairs.append(_tested_pair(a, b, test, int(shared.sum())))
             if max_t:
@@ -174,13 +181,13 @@ def _rated_pair(
     )
 
 
-class _MaxTOverPairs:
+class MaxTOverPairs:
     """The max-T correction for pairs that are tested one at a time, each on its own segments."""
 
     def __init__(self, method: Method, pairs: int) -> None:
         self._seed = method.seed
         self._leads: Floats = np.zeros(pairs)
-        self._largest_noise: Floats = np.zeros(method.resamples)
+        self.largest_noise: Floats = np.zeros(method.resamples)
 
     def add(self, number: int, test: Pairs, shared: Mask) -> None:
         # Pairs on other segments count as independent, which errs on the safe side (Šidák 1967).
@@ -188,12 +195,12 @@ class _MaxTOverPairs:
         generator = np.random.default_rng([self._seed, zlib.crc32(shared.tobytes())])
         spread = test.spread()
         noise = generator.permutation(test.largest_noise(spread))
-        self._largest_noise = np.maximum(self._largest_noise, noise)
+        self.largest_noise = np.maximum(self.largest_noise, noise)
         self._leads[number] = test.standardized_leads(spread)[0]
 
     def p_values(self) -> list[float]:
-        resamples = len(self._largest_noise)
-        reached = resamples - np.searchsorted(np.sort(self._largest_noise), self._leads)
+        resamples = len(self.largest_noise)
+        reached = resamples - np.searchsorted(np.sort(self.largest_noise), self._leads)
         return [(count + 1) / (resamples + 1) for count in reached.tolist()]
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Version
-from scoring.inference import Entry, Method, Ranking
+from scoring.inference import Entry, Method, Power, Ranking
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
 
@@ -28,6 +28,8 @@ class MeasureKind(ABC):
     has_scoring_job: ClassVar[bool]
     # What the organizers can do if no entry has statistics, as the start of a sentence.
     remedy: ClassVar[str]
+    # What an estimate of the detectable gap needs, as the end of a sentence.
+    power_needs: ClassVar[str]
 
     def __init__(self, measure: Measure) -> None:
         self.measure = measure
@@ -59,6 +61,10 @@ class MeasureKind(ABC):
         """Return `rank_statistics`, or another function of the library with its arguments."""
 
     @abstractmethod
+    def power_function(self) -> Callable[..., Power | None]:
+        """Return `estimate_power`, or another function of the library with its arguments."""
+
+    @abstractmethod
     def may_be_uninstalled(self) -> bool:
         """Return whether the metric can come from a package that the operator may remove."""
 
@@ -69,6 +75,13 @@ class MeasureKind(ABC):
     @abstractmethod
     def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores | None:
         """Return the scores that the findings must include, or None if anyone can compute them."""
+
+    @abstractmethod
+    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+        """Return the signature that a command prints from the files of findings.
+
+        Those hold only the segments of this part, and only the submissions with these ids.
+        """
 
     def rank(
         self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method

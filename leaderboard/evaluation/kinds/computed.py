@@ -8,11 +8,11 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from leaderboard.evaluation import arrays
+from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Statistics, Version
-from scoring.inference import Ranking, rank_statistics
+from scoring.inference import Power, Ranking, estimate_power, rank_statistics
 from scoring.metrics import Metric, MetricOptions, get_metric
 from scoring.metrics.base import References
 
@@ -21,6 +21,7 @@ class Computed(MeasureKind):
     name = "computed"
     has_scoring_job = True
     remedy = "Add a reference"
+    power_needs = "two scored systems with different outputs. Baselines will do."
 
     @classmethod
     def new_measure(cls, name: str, references: References, options: MetricOptions) -> Measure:
@@ -58,6 +59,9 @@ class Computed(MeasureKind):
     def ranking_function(self) -> Callable[..., Ranking]:
         return rank_statistics
 
+    def power_function(self) -> Callable[..., Power | None]:
+        return estimate_power
+
     def may_be_uninstalled(self) -> bool:
         # Plug-ins and the tokenizers of optional packages are all slow.
         return self.measure.slow
@@ -67,6 +71,16 @@ class Computed(MeasureKind):
 
     def scores_to_publish(self, scored_part: ScoredPart) -> None:
         return None
+
+    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+        """Count the references anew, as their number may vary in the test set but not in a part."""
+        version = scored_part.version
+        if scored_part.mask.all() or version.reference_count < 2:
+            return self.measure.signature
+        metric, references = self.metric(version.options), versions.references(version)
+        if metric.signature(references) != self.measure.signature:
+            return self.measure.signature  # The statistics are by another release of the metric.
+        return metric.signature([scored_part.cut(reference) for reference in references])
 
 
 class _LazyStatistics(Mapping[int, NDArray[Any]]):

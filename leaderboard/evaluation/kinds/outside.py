@@ -10,9 +10,10 @@ from leaderboard.evaluation import arrays
 from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, OutsideScores, Version
-from scoring.inference import Ranking
+from scoring.inference import Power, Ranking
+from scoring.inference.rating_power import estimate_rating_power
 from scoring.inference.ratings import rank_ratings
-from scoring.metrics import Metric, MetricOptions
+from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
 from scoring.metrics.mean import Mean
 
@@ -23,6 +24,7 @@ class Outside(MeasureKind):
     name = "outside"
     has_scoring_job = False
     remedy = "Upload them again"
+    power_needs = "two systems with different scores on ten or more of the same segments."
 
     @classmethod
     def prepare(cls, metric: Mean, tables: StatisticsById) -> tuple[Measure, list[OutsideScores]]:
@@ -42,7 +44,7 @@ class Outside(MeasureKind):
         )
         return measure, rows
 
-    def metric(self, options: MetricOptions) -> Metric:
+    def metric(self, options: MetricOptions) -> Mean:
         return Mean(self.measure.name, self.measure.label, self.measure.higher_is_better)
 
     def renewed(self, references: References, options: MetricOptions) -> Measure:
@@ -74,6 +76,9 @@ class Outside(MeasureKind):
     def ranking_function(self) -> Callable[..., Ranking]:
         return rank_ratings
 
+    def power_function(self) -> Callable[..., Power | None]:
+        return estimate_rating_power
+
     def may_be_uninstalled(self) -> bool:
         return False
 
@@ -89,6 +94,19 @@ class Outside(MeasureKind):
             }
             for submission_id, table in self.statistics(scored_part).items()
         }
+
+    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+        """Digest the published scores alone, so that anyone can check them against it.
+
+        Without document ids, a file of scores does not tell of segments that nobody has one for.
+        """
+        tables = list(self.statistics(scored_part, only=ids).values())
+        if not tables:
+            return self.measure.signature
+        if not scored_part.documents:
+            rated_for_any = np.any([_has_score(table) for table in tables], axis=0)
+            tables = [table[rated_for_any] for table in tables]
+        return self.metric(scored_part.version.options).signature_of(tables)
 
 
 def _has_score(table: NDArray[Any]) -> NDArray[np.bool_]:

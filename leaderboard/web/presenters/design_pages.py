@@ -1,12 +1,13 @@
 """Is a test set big enough, how was it drawn, and has it been seen in training?"""
 
+import math
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import QueryDict
 
-from leaderboard.evaluation import power, versions
+from leaderboard.evaluation import kinds, power, versions
 from leaderboard.evaluation.power import PowerReport
 from leaderboard.models import Job, OverlapCheck, TestSet
 from leaderboard.rules.access import Role
@@ -24,6 +25,7 @@ _MATCHES_A_PAGE = 50
 class DetectableGap:
     report: PowerReport
     estimate: Power
+    decimals: int
     chart: Figure
     segments_needed: int | None  # for the gap that the organizer asked about
 
@@ -32,6 +34,7 @@ class DetectableGap:
 class DesignPage:
     status: JobStatus
     detectable: DetectableGap | None
+    why_no_estimate: str  # shown if there is none, and no job is making one
     drawn: DrawReport | None  # None if the test set was uploaded
     checks: QuerySet[OverlapCheck]
     live: bool
@@ -67,6 +70,7 @@ def design(role: Role, test_set: TestSet, job: Job | None, wanted_gap: float | N
     return DesignPage(
         status=JobStatus(role, job, "Estimating from the systems scored so far"),
         detectable=_detectable_gap(test_set, wanted_gap),
+        why_no_estimate=power.why_no_estimate(test_set) or _what_is_needed(test_set),
         drawn=previews.draw_report(origin.report) if origin else None,
         checks=test_set.overlap_checks.all(),
         # A job that is done has ended since the test set was read, so the page must reload.
@@ -80,7 +84,19 @@ def _detectable_gap(test_set: TestSet, wanted_gap: float | None) -> DetectableGa
         return None
     estimate = report.estimate
     needed = None if wanted_gap is None else estimate.segments_for(wanted_gap)
-    return DetectableGap(report, estimate, power_chart.chart(estimate, report.label), needed)
+    chart = power_chart.chart(estimate, report.label)
+    return DetectableGap(report, estimate, _decimals(estimate.gap_low), chart, needed)
+
+
+def _decimals(gap: float) -> int:
+    """Return enough decimals for two digits of the gap, as some metrics run from 0 to 1."""
+    return max(2, 1 - math.floor(math.log10(gap)))
+
+
+def _what_is_needed(test_set: TestSet) -> str:
+    official = test_set.version.measures[0]
+    needs = kinds.kind_of(official).power_needs
+    return f"An estimate in {official.label}, the official metric, needs {needs}"
 
 
 def overlap(role: Role, check: OverlapCheck, job: Job | None, params: QueryDict) -> OverlapPage:
