@@ -32,7 +32,11 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   source, reference-N        the segments that were ranked, and their document ids if any
   systems/                   the primary outputs and the baselines, on the same segments
   scores-METRIC.csv          the per-segment scores of an outside metric, if there is one
-  reproduce.sh               the command that gives the same rankings; run it in that folder
+  reproduce.sh               gives the same rankings and signatures, the official one first;
+                             run it in that folder
+
+A signature here describes these files. For an outside metric it has a digest of the published
+scores, so it differs from that of the live ranking, which covers all that were uploaded.
 """
 _ABOUT_OVERALL = """
 The folder overall has the table of the systems against the test sets, ranked by their mean, in

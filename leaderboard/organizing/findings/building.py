@@ -72,7 +72,8 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
     """Rank the planned systems by one measure, and warn of those that it has no scores for."""
     measure, scored = coverage.measure, coverage.scored
     kind = kind_of(measure)
-    statistics = kind.statistics(scored_part, only=[system.id for system in scored])
+    ids = [system.id for system in scored]
+    statistics = kind.statistics(scored_part, only=ids)
     unscored = [system.name for system in coverage.unscored]
     field = [Entry(str(system.id), system.name, statistics[system.id]) for system in scored]
     ranking = kind.rank(scored_part, field, planned.method)
@@ -80,4 +81,5 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
     entrants = {
         str(one.id): Entrant(one.team, one.track, one.baseline, one.team_entries) for one in scored
     }
-    return replace(ranking, warnings=warnings, entrants=entrants)
+    signature = kind.signature_to_publish(scored_part, ids)
+    return replace(ranking, signature=signature, warnings=warnings, entrants=entrants)

@@ -4,6 +4,7 @@ import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from typing import Any
 
 import tomli_w
@@ -17,7 +18,7 @@ from scoring.inference import Method
 
 @dataclass(frozen=True)
 class _OverallRun:
-    """One call of `deadheat overall`: for all metrics that it computes, or for an outside one."""
+    """One call of `deadheat overall`: for metrics that it computes, or for an outside one."""
 
     stem: str  # of its TOML file
     lineup: Lineup
@@ -44,7 +45,8 @@ class OverallReproduction:
 
     def members(self, test_sets_folder: str) -> Iterator[Member]:
         """Yield the files of one folder, from which that of the test sets has the given path."""
-        for run in self._runs():
+        runs_by_stem = {run.stem: run for run in self._runs()}
+        for run in runs_by_stem.values():
             blocks = []
             for leg, draw in zip(run.lineup.legs, overall.draws_of(run.lineup), strict=True):
                 draw_path = f"{run.stem}-draws/{leg.test_set.slug}.json"
@@ -58,18 +60,17 @@ class OverallReproduction:
         yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
 
     def _runs(self) -> Iterator[_OverallRun]:
-        """Yield the runs. Computed metrics share one, as each has scored every entry."""
-        computed = [one for one in self.lineups if kind_of(one.measure).has_scoring_job]
-        if computed:
-            names = ",".join(lineup.measure.name for lineup in computed)
-            yield _OverallRun("table", computed[0], ["-m", names])
-        for lineup in self.lineups:
-            measure = lineup.measure
-            if not kind_of(measure).has_scoring_job:
-                words = ["--name", measure.name]
-                if not measure.higher_is_better:
-                    words.append("--lower-is-better")
-                yield _OverallRun(f"table-{file_name(measure.name)}", lineup, words)
+        """Yield the runs in the order of the published tables, so the official one comes first.
+
+        Computed metrics that follow each other share a run, as each has scored every entry.
+        """
+        for is_computed, group in groupby(self.lineups, _is_computed):
+            lineups = list(group)
+            if is_computed:
+                names = ",".join(lineup.measure.name for lineup in lineups)
+                yield _OverallRun("table", lineups[0], ["-m", names])
+            else:
+                yield from map(_run_for_scores, lineups)
 
     def _method(self, lineup: Lineup) -> Method:
         return self.files[lineup.legs[0].test_set.slug].planned.method
@@ -90,3 +91,15 @@ class OverallReproduction:
             block["documents"] = f"{folder}/{files.documents_path}"
         block |= dict(sorted(asdict(files.planned.method).items() - asdict(method).items()))
         return block | {"systems": {one: systems[id_] for one, id_ in leg.entry_ids.items()}}
+
+
+def _is_computed(lineup: Lineup) -> bool:
+    return kind_of(lineup.measure).has_scoring_job
+
+
+def _run_for_scores(lineup: Lineup) -> _OverallRun:
+    measure = lineup.measure
+    words = ["--name", measure.name]
+    if not measure.higher_is_better:
+        words.append("--lower-is-better")
+    return _OverallRun(f"table-{file_name(measure.name)}", lineup, words)

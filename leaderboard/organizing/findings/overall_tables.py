@@ -1,10 +1,11 @@
 """Computing the overall tables of findings, for all tracks together or for one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.evaluation.overall.lineups import Leg
+from leaderboard.evaluation.overall.lineups import Leg, Lineup
 from leaderboard.models.plans import FindingsPlan
 from leaderboard.organizing.findings import contents
 from leaderboard.organizing.findings.overall_reproduction import OverallReproduction
@@ -41,9 +42,15 @@ class OverallRanker:
             method = self._files[lineup.legs[0].test_set.slug].planned.method
             cells = {one.test_set.slug: overall.cells_of(self._own(one)) for one in lineup.legs}
             if table := overall.rank(lineup, method, cells):
-                tables.append(OverallResult(table, labels))
+                ranking = replace(table.ranking, signature=self._signature(lineup))
+                tables.append(OverallResult(replace(table, ranking=ranking), labels))
         reproduction = OverallReproduction(lineups, self._files)
         return PublishedOverall(track, tables, reproduction.command), reproduction
+
+    def _signature(self, lineup: Lineup) -> str:
+        """Join the signatures that the test sets are published with, as `deadheat overall` does."""
+        own = (self._published[leg.test_set.slug, leg.measure.name] for leg in lineup.legs)
+        return " + ".join(dict.fromkeys(ranking.signature for ranking in own))
 
     def _own(self, leg: Leg) -> Ranking:
         """Return the test set's ranking among the leg's entries, which a track has fewer of."""

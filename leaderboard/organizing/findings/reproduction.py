@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
+from itertools import groupby
 
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.kinds.base import SegmentScores
@@ -43,13 +44,19 @@ class Reproduction:
 
     @cached_property
     def command(self) -> str:
-        """Return one line for the metrics that deadheat computes, and one for each score file."""
+        """Return the lines that give the rankings in their published order, the official first.
+
+        Computed metrics that follow each other share a line, and each score file has its own.
+        """
+        version = self.scored_part.version
+        computed = kinds.scored_by_workers(version)
+        with_scores = [measure for measure, scores in self._published_scores() if scores]
         lines = []
-        if computed := kinds.scored_by_workers(self.scored_part.version):
-            lines.append(self._line_for_computed(computed))
-        for measure, scores in self._published_scores():
-            if scores:
-                lines.append(self._line_for_score_file(measure))
+        for is_computed, measures in groupby(version.measures, computed.__contains__):
+            if is_computed:
+                lines.append(self._line_for_computed(list(measures)))
+            else:
+                lines += [self._line_for_score_file(one) for one in measures if one in with_scores]
         return "\n".join(lines)
 
     @property
