@@ -72,7 +72,7 @@ def design(role: Role, test_set: TestSet, job: Job | None, wanted_gap: float | N
         detectable=_detectable_gap(test_set, wanted_gap),
         why_no_estimate=power.why_no_estimate(test_set) or _what_is_needed(test_set),
         drawn=previews.draw_report(origin.report) if origin else None,
-        checks=test_set.overlap_checks.all(),
+        checks=test_set.overlap_checks.defer("result"),
         # A job that is done has ended since the test set was read, so the page must reload.
         live=job is not None and not job.failed,
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from django.core.paginator import Page
 from django.http import QueryDict
 from django.urls import reverse
 
@@ -15,9 +16,10 @@ from leaderboard.rules import audit, phase_names
 from leaderboard.web.presenters import overall_table, picking, ranking_controls, scope_notices
 from leaderboard.web.presenters.boards import ShownBoard
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice, Switch, with_params
+from leaderboard.web.presenters.long_lists import named_page
 from leaderboard.web.presenters.ranking_controls import Controls
 
-_MOST_CHANGES = 20
+_CHANGES_A_PAGE = 20
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class OverallPage:
     shows_scores: bool
     board: ShownBoard | None
     exports: list[Link]
-    changes: list[Event]  # to the phase's rules of ranking, since its opening
+    changes: "Page[Event]"  # to the phase's rules of ranking, since its opening
     live: bool
 
 
@@ -54,7 +56,7 @@ def present(query: OverallQuery, params: QueryDict) -> OverallPage:
         exports=ranking_controls.export_links(
             "overall-export", [role.task.slug], params, left_out="1"
         ),
-        changes=list(audit.shown_overall(role.phase)[:_MOST_CHANGES]),
+        changes=named_page(audit.shown_overall(role.phase), "changes", params, _CHANGES_A_PAGE),
         live=status.unfinished,
     )
 

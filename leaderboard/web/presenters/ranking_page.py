@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.core.paginator import Page
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
@@ -15,6 +16,7 @@ from leaderboard.rules import audit
 from leaderboard.web.presenters import (
     answer_columns,
     boards,
+    long_lists,
     picking,
     ranking_controls,
     scope_notices,
@@ -27,7 +29,7 @@ from leaderboard.web.presenters.elements import Link, Notice
 from leaderboard.web.presenters.ranking_controls import Controls
 from leaderboard.web.presenters.ranking_table import TableContent
 
-_MOST_CHANGES = 20
+_CHANGES_A_PAGE = 20
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Changelog:
     """What the organizers have changed since the opening."""
 
     versions: int  # how many there are, or 0 if the test set was never corrected
-    events: list[Event]
+    events: "Page[Event]"
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         exports=ranking_controls.export_links("ranking-export", slugs, params),
         entered=entered,
         is_filtered_by_track=bool(query.filter.track),
-        changelog=_changelog(query),
+        changelog=_changelog(query, params),
         live=activity.busy,
     )
 
@@ -153,8 +155,10 @@ def _troubles(activity: Activity) -> list[Notice]:
     return notices
 
 
-def _changelog(query: RankingQuery) -> Changelog | None:
+def _changelog(query: RankingQuery, params: QueryDict) -> Changelog | None:
     history = query.test_set.history
     versions = len(history) if len(history) > 1 else 0
-    events = list(audit.shown_with(query.test_set)[:_MOST_CHANGES])
+    events: Page[Event] = long_lists.named_page(
+        audit.shown_with(query.test_set), "changes", params, _CHANGES_A_PAGE
+    )
     return Changelog(versions, events) if versions or events else None
