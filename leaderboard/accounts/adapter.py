@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter, get_adapter
+from allauth.account.models import EmailAddress
 from allauth.account.signals import password_reset
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.contrib import messages
@@ -13,6 +14,8 @@ from django.dispatch import receiver
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponseRedirect
 
+from leaderboard.accounts import confirmations
+from leaderboard.accounts.confirmations import Delivery
 from leaderboard.models import User
 from leaderboard.models.names import fold_name
 
@@ -21,6 +24,9 @@ logger = logging.getLogger(__name__)
 # A username has no "@", so that it can never pass for someone else's email address.
 USERNAME_RULE = "Use letters, digits and . + - _ only."
 USERNAME_VALIDATORS = [RegexValidator(r"^[\w.+-]+\Z", USERNAME_RULE)]
+
+_CONFIRMATION_MAIL = "account/email/email_confirmation"
+_CONFIRMATION_SENT = "account/messages/email_confirmation_sent.txt"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -54,13 +60,41 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Leave out allauth's host and port, which would give each web process its own count."""
         return fold_name(credentials.get("email", credentials.get("username", "")))
 
+    def should_send_confirmation_mail(
+        self, request: HttpRequest, email_address: EmailAddress, signup: bool
+    ) -> bool:
+        """Tell someone who signs up if their link is held back."""
+        if confirmations.is_too_soon(request, email_address.email):
+            Delivery.TOO_SOON.tell(request, email_address.email)
+            return False
+        return True
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """Send the message if possible. A mail server that is down must not stop a sign-up."""
+        """Send the message if possible. A mail server that is down must not stop a sign-up.
+
+        Only of a confirmation do we say how it went. A password reset is sent only if the address
+        has an account, so any word about it would tell a stranger that.
+        """
+        failure = None
         try:
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("The mail server in EMAIL_URL did not take a message: %s", error)
-            messages.error(self.request, "The site could not send email. Try again later.")
+            failure = error
+        if template_prefix.startswith(_CONFIRMATION_MAIL):
+            Delivery.after(failure).tell(self.request, email)
+
+    def add_message(
+        self,
+        request: HttpRequest,
+        level: int,
+        message_template: str | None = None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> None:
+        """Leave out allauth's claim that a confirmation was sent, which it makes in any case."""
+        if message_template != _CONFIRMATION_SENT:
+            super().add_message(request, level, message_template, *args, **kwargs)
 
 
 @receiver(password_reset)

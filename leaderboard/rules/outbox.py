@@ -11,6 +11,7 @@ from django.core import mail
 from django.core.mail.message import sanitize_address
 from django.db.models.functions import Now
 
+from leaderboard.accounts.confirmations import MailKeptError, RecipientRefusedError
 from leaderboard.config.smtp import SMTPBackend
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
@@ -62,10 +63,24 @@ def retry_postponed() -> None:
         queue.request(Job.Kind.MAIL, _TARGET)
 
 
-def discard_unsent() -> None:
-    """Give up on all that waits, for a server that will never take it, and end the alarm."""
-    Mail.objects.all().delete()
+def is_held_up() -> bool:
+    """Return whether email waits that the server has refused. Ask this before adding more."""
+    has_failed = Job.objects.filter(kind=Job.Kind.MAIL, state=Job.State.FAILED).exists()
+    return has_failed and Mail.objects.exists()
+
+
+def note_on_delay() -> str:
+    """Return a warning for someone who is about to rely on email, or nothing if all is well."""
+    if not is_held_up():
+        return ""
+    return "The site has trouble sending email at present, so a message may be late or not come."
+
+
+def discard_unsent() -> int:
+    """Give up on all that waits, which ends the alarm, and return how many messages that was."""
+    count, _ = Mail.objects.all().delete()
     queue.request(Job.Kind.MAIL, _TARGET)
+    return count
 
 
 class KeepingBackend(SMTPBackend):
@@ -82,10 +97,14 @@ class KeepingBackend(SMTPBackend):
         try:
             return super().send_messages(email_messages)
         except OSError as error:
-            if self.keeps_unsent and not mail_refusals.is_about_recipient(error):
-                for message in email_messages:
-                    add(message.recipients(), str(message.subject), str(message.body))
-            raise
+            if not self.keeps_unsent:
+                raise
+            reply = mail_refusals.describe(error)
+            if mail_refusals.is_about_recipient(error):
+                raise RecipientRefusedError(reply) from error
+            for message in email_messages:
+                add(message.recipients(), str(message.subject), str(message.body))
+            raise MailKeptError(reply) from error
 
 
 class _MailConnection:

@@ -249,7 +249,7 @@ def test_a_refused_password_reset_is_kept_and_raises_the_alarm(start_server, cam
     server.refusals["RCPT"] = "530 Authentication required"
     page = client.post("/accounts/password/reset/", {"email": "ada@example.org"}, follow=True)
     work(Job.Kind.MAIL)
-    assert "could not send email" in page.text and kept() == ["ada"] and alarms(client) == 1
+    assert "tries to send" in page.text and kept() == ["ada"] and alarms(client) == 1
 
     server.refusals.clear()
     Job.objects.update(requested_at=hours(-1))
