@@ -10,6 +10,7 @@ from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from leaderboard.jobs import failures
 from leaderboard.models import Job, Worker
 
 BEAT_SECONDS = 3
@@ -21,7 +22,7 @@ class QueueHealth:
     workers: int
     waiting: int
     running: int
-    failed: int
+    failed: int  # only those of `failures.alarming`
     longest_wait: int  # in seconds
 
 
@@ -51,12 +52,16 @@ def queues() -> dict[str, QueueHealth]:
         if group["state"] == Job.State.WAITING:
             waited = int((timezone.now() - group["first"]).total_seconds())
             longest_wait[queue] = max(longest_wait[queue], waited)
+    failed: Counter[str] = Counter()
+    if any(state == Job.State.FAILED for _, state in counts):
+        kinds = failures.alarming().values_list("kind", flat=True)
+        failed.update(Job(kind=kind).queue for kind in kinds)
     return {
         queue: QueueHealth(
             workers=workers[queue],
             waiting=counts[queue, Job.State.WAITING],
             running=counts[queue, Job.State.RUNNING],
-            failed=counts[queue, Job.State.FAILED],
+            failed=failed[queue],
             longest_wait=longest_wait[queue],
         )
         for queue in settings.CELERY_TASK_QUEUES

@@ -101,6 +101,7 @@ def _request_again(jobs: QuerySet[Job], delay: Expression) -> None:
         progress=unless_running("progress", 0.0),
         requested_at=Case(When(state=Job.State.WAITING, then=F("requested_at")), default=Now()),
         error="",
+        dismissed=False,
     )
 
 

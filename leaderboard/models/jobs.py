@@ -52,6 +52,8 @@ class Job(models.Model):
     notified_at = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
+    # The operator has seen that it failed, and wants no more alarm. A new request undoes this.
+    dismissed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="job_key")]

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
-from leaderboard.jobs import health, queue
-from leaderboard.models import Job, Mail, Worker
+from django.core.paginator import Page
+from django.http import QueryDict
 
-_MOST_FAILED_JOBS = 100
+from leaderboard.jobs import failures, health, queue
+from leaderboard.models import Job, Mail, User, Worker
+from leaderboard.rules import outbox
+from leaderboard.web.presenters import job_lines
+from leaderboard.web.presenters.job_lines import JobLine
+
 _JOBS_ENOUGH_TO_TELL_A_STALL = 500
 
 
@@ -15,23 +20,28 @@ class StatusPage:
     broker_fault: str
     unsent_mail: int  # It is 0 unless the mail job has failed.
     queues: dict[str, health.QueueHealth]
-    oldest_waiting: Job | None
-    running: list[Job]
+    oldest_waiting: JobLine | None
+    running: list[JobLine]
     workers: list[Worker]
-    failed: list[Job]  # the latest first
+    shows_dismissed: bool  # in the place of the other failed jobs
+    failed: "Page[JobLine]"  # the latest first
+    dismissed_count: int
 
 
-def present() -> StatusPage:
+def present(reader: User, params: QueryDict) -> StatusPage:
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED).order_by("requested_at")
-    failed = Job.objects.filter(state=Job.State.FAILED).order_by("-requested_at")
-    mail_has_failed = failed.filter(kind=Job.Kind.MAIL).exists()
+    oldest = unfinished.filter(state=Job.State.WAITING).first()
+    shows_dismissed = "dismissed" in params
+    failed = failures.outstanding()
     return StatusPage(
         why_stalled=health.why_stalled(unfinished[:_JOBS_ENOUGH_TO_TELL_A_STALL]),
         broker_fault=queue.broker_fault(),
-        unsent_mail=Mail.objects.count() if mail_has_failed else 0,
+        unsent_mail=Mail.objects.count() if outbox.is_held_up() else 0,
         queues=health.queues(),
-        oldest_waiting=unfinished.filter(state=Job.State.WAITING).first(),
-        running=list(unfinished.filter(state=Job.State.RUNNING)),
+        oldest_waiting=job_lines.describe([oldest], reader)[0] if oldest else None,
+        running=job_lines.describe(list(unfinished.filter(state=Job.State.RUNNING)), reader),
         workers=list(health.alive().order_by("queue", "name")),
-        failed=list(failed[:_MOST_FAILED_JOBS]),
+        shows_dismissed=shows_dismissed,
+        failed=job_lines.page_of(failed.filter(dismissed=shows_dismissed), reader, params),
+        dismissed_count=failed.filter(dismissed=True).count(),
     )

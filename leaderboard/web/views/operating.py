@@ -10,11 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.config import restore_lock
-from leaderboard.jobs import health, queue
-from leaderboard.models import Job
+from leaderboard.jobs import failures, health
+from leaderboard.models import Job, User
 from leaderboard.rules import outbox
-from leaderboard.web.presenters import status_page
-from leaderboard.web.views.base import number, posted, sign_in_first
+from leaderboard.web.presenters import job_lines, status_page
+from leaderboard.web.views.base import number, posted, reporting, sign_in_first
+from scoring.wording import counted
+
+_NOT_FAILED = "Nothing was done, as this is no longer among the failed jobs: {}."
 
 
 @require_safe
@@ -34,13 +37,32 @@ def health_check(request: HttpRequest) -> HttpResponse:
 def status(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("This page is for the site's operator.")
+    user = request.user
+    if request.method != "POST":
+        return render(request, "status.html", {"page": status_page.present(user, request.GET)})
     if posted(request, "discard"):
-        outbox.discard_unsent()
-        messages.success(request, "The unsent email is discarded.")
-        return redirect("status")
-    if request.method == "POST":
+        if count := outbox.discard_unsent():
+            messages.success(request, f"Discarded {counted(count, 'unsent email')}.")
+        else:
+            messages.info(request, "No email was waiting, so none was discarded.")
+    else:
         job = get_object_or_404(Job, pk=number(request.POST.get("job")))
-        queue.request(Job.Kind(job.kind), job.target)
-        messages.success(request, f"The job “{job}” is queued again.")
-        return redirect("status")
-    return render(request, "status.html", {"page": status_page.present()})
+        act = _dismiss if posted(request, "dismiss") else _retry
+        with reporting(request):
+            act(request, user, job)
+    return redirect(request.get_full_path())
+
+
+def _retry(request: HttpRequest, user: User, job: Job) -> None:
+    if retried := failures.retry(Job.objects.filter(pk=job.pk)):
+        messages.success(request, job_lines.queued_again(retried, user))
+    else:
+        messages.info(request, _NOT_FAILED.format(job_lines.describe([job], user)[0].text))
+
+
+def _dismiss(request: HttpRequest, user: User, job: Job) -> None:
+    [line] = job_lines.describe([job], user)
+    if failures.dismiss(job):
+        messages.success(request, f"Dismissed: {line.text}.")
+    else:
+        messages.info(request, _NOT_FAILED.format(line.text))
