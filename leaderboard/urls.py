@@ -7,6 +7,7 @@ from django.urls.converters import IntConverter
 from leaderboard.web.api import reference
 from leaderboard.web.api.root import api
 from leaderboard.web.views import (
+    account_details,
     accounts,
     analysis,
     bulk_drafts,
@@ -113,6 +114,7 @@ urlpatterns = [
     path("healthz", operating.health_check, name="health"),
     path("status/", operating.status, name="status"),
     path("account/", accounts.account, name="account"),
+    path("account/username/", account_details.username, name="username"),
     path("setup/<slug:token>/", site.first_organizer, name="setup"),
     path("new-task/", tasks.new, name="new-task"),
     path("new-task/bundle/", bundles.new_task, name="new-task-from-bundle"),
@@ -142,7 +144,10 @@ urlpatterns = [
     path(
         "accounts/",
         include(
-            [path("email/", accounts.AddressesView.as_view()), path("", include("allauth.urls"))]
+            [
+                path("email/", account_details.AddressesView.as_view()),
+                path("", include("allauth.urls")),
+            ]
         ),
     ),
     path("admin/", admin.site.urls),

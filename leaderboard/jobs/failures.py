@@ -41,7 +41,7 @@ def outstanding() -> QuerySet[Job]:
     """Return the failed jobs whose work is still wanted, the latest first."""
     is_wanted = Q(Exists(Mail.objects.all()), kind=Job.Kind.MAIL)
     for model in dict.fromkeys(TARGET_MODELS.values()):
-        targets = model._default_manager.filter(pk=OuterRef("target"))
+        targets = model._base_manager.filter(pk=OuterRef("target"))
         if model is Submission:
             targets = targets.filter(Submission.ACTIVE)
         kinds = [kind for kind, its_model in TARGET_MODELS.items() if its_model is model]

@@ -1,4 +1,4 @@
-"""Making a test set, and having its failed jobs tried again."""
+"""Making a test set."""
 
 from dataclasses import asdict
 
@@ -10,7 +10,6 @@ from leaderboard.jobs import queue
 from leaderboard.models import Job, TestSet, User
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import public_parts
-from leaderboard.results.activity import Activity
 from leaderboard.rules import audit, offered_metrics, phase_names, slugs, splits
 from scoring import formats
 from scoring.errors import InputError
@@ -66,16 +65,3 @@ def store(
     audit.record(user, test_set, f"Added the test set, with {test_set.segment_count:,} segments.")
     queue.request(Job.Kind.OVERALL, test_set.task_id)
     return test_set
-
-
-def failed_jobs(test_set: TestSet) -> list[Job]:
-    """Return the failed jobs that the test set's rankings and the overall one depend on."""
-    jobs = [*Activity.of(test_set).jobs, queue.find(Job.Kind.OVERALL, test_set.task_id)]
-    return [job for job in jobs if job and job.failed]
-
-
-@transaction.atomic
-def retry_failed(user: User, test_set: TestSet) -> None:
-    for job in failed_jobs(test_set):
-        queue.request(Job.Kind(job.kind), job.target)
-    audit.record(user, test_set, "Had the failed jobs tried again.")

@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from leaderboard.jobs import queue
+from leaderboard.jobs import failures, queue
 from leaderboard.models import (
     Job,
     OutsideScores,
@@ -235,4 +235,6 @@ def _save(user: User, submission: Submission, field: str, event: str) -> None:
     """Save the one field that has changed, log the event, and have the test set ranked again."""
     submission.save(update_fields=[field])
     audit.record(user, submission.test_set, event)
+    if field != "chosen":  # It may be back in the running.
+        failures.retry_scoring(Submission.objects.filter(pk=submission.pk))
     queue.request(Job.Kind.RANK, submission.test_set_id)

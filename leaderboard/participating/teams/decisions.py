@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from leaderboard.evaluation import rankings
+from leaderboard.jobs import failures
 from leaderboard.models import Team, User
 from leaderboard.models.validators import validate_fields
 from leaderboard.participating.teams import confirmation, locking, stakes
@@ -54,6 +55,7 @@ def decide(user: User, team: Team, approve: bool, reason: str | None = None) -> 
     audit.record(user, team.task, f"{event}: {reason}" if reason else f"{event}.")
     emails.decided(team, has_entries=_entries_at_stake(team) > 0)
     if team.submissions.exists():
+        failures.retry_scoring(team.submissions.all())
         # The ranking job also asks for the scores that a correction since has left them without.
         rankings.request_all(team.task)
     return True

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from leaderboard.models import Phase, Submission, System, TestSet
 from leaderboard.models.validators import max_length_of
-from leaderboard.rules import schedule
+from leaderboard.rules import outbox, schedule
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.forms.fields import Text, TextFile, from_model, text_area
 
@@ -52,6 +52,8 @@ class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             )
         if not settings.HAS_MAIL_SERVER:
             del self.fields["mail_result"]
+        else:
+            self.fields["mail_result"].help_text = outbox.note_on_delay()
 
 
 class SubmissionForm(EntryDetailsForm):

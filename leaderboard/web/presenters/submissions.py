@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.core.paginator import Page
 from django.forms import BaseForm
+from django.http import QueryDict
 from django.urls import reverse
 
 from leaderboard.models import Submission, TestSet
@@ -15,10 +17,9 @@ from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters import phase_parts, scope_notices, system_editing, task_parts
 from leaderboard.web.presenters.elements import Link, Notice, Tag
+from leaderboard.web.presenters.long_lists import named_page
 from scoring.formats import SystemOutput
 from scoring.wording import counted
-
-_MOST_OWN_SUBMISSIONS = 100
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class SubmitPage:
     quota_left: str
     heading: str  # of the rows
     rows: list[SubmissionRow]
+    paging: "Page[Submission]"
     scoring: bool  # unlike `live`, this offers no reload of the whole page, which holds a form
 
 
@@ -86,9 +88,12 @@ def _is_teams_primary(standing: Standing) -> bool:
     return standing.primary and not standing.submission.team.of_organizers
 
 
-def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: bool) -> SubmitPage:
+def submit_page(
+    role: PhaseRole, test_set: TestSet, at: datetime, params: QueryDict, *, was_sent: bool
+) -> SubmitPage:
     """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
-    own_rows = rows(role, test_set, list(role.own_submissions(test_set)[:_MOST_OWN_SUBMISSIONS]))
+    paging: Page[Submission] = named_page(role.own_submissions(test_set), "entries", params)
+    own_rows = rows(role, test_set, list(paging))
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
     shows_form = was_sent or not role.why_no_source
     has_siblings = role.phase.test_sets.count() > 1
@@ -100,6 +105,7 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
         quota_left=quota_left(allowance) if allowance else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
         rows=own_rows,
+        paging=paging,
         scoring=not all(row.standing.settled for row in own_rows),
     )
 

@@ -14,8 +14,6 @@ from leaderboard.rules.access import Role
 from leaderboard.web.presenters.elements import Link, Notice, Tag, with_params
 from scoring.wording import listed
 
-_MOST_OFFERED = 12
-
 
 @dataclass(frozen=True)
 class PrimaryChoice:
@@ -119,8 +117,8 @@ def unanswered(role: Role, system: System) -> list[Notice]:
 
 
 def offered_systems(role: Role, params: QueryDict) -> list[Link]:
-    """Return a link for each of the visitor's latest systems, which fills in an upload's form."""
-    latest = role.own_systems.order_by("-pk")[:_MOST_OFFERED]
+    """Return a link for each of the visitor's systems, latest first, which fills in a form."""
+    latest = role.own_systems.order_by("-pk")
     asked = params.get("system")
     return [
         Link(system.name, with_params(params, system=str(system.pk)), str(system.pk) == asked)

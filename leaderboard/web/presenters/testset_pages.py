@@ -11,10 +11,10 @@ from django.http import QueryDict
 from leaderboard.evaluation import screening, versions
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Submission, TestSet, Version
-from leaderboard.organizing import public_parts, testsets
+from leaderboard.organizing import failed_jobs, public_parts
 from leaderboard.results.activity import Activity
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import split_notices, submissions, task_parts, wording
+from leaderboard.web.presenters import job_lines, split_notices, submissions, task_parts, wording
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice
 from leaderboard.web.presenters.long_lists import page_of
 from leaderboard.web.presenters.submissions import SubmissionRow
@@ -30,7 +30,7 @@ class TestSetOverview:
     links: list[Link]
     notices: list[Notice]
     flagged: dict[Submission, str]
-    failures: list[str]
+    failures: "Page[job_lines.JobLine]"
     why_stalled: str
     rows: list[SubmissionRow]
     paging: "Page[Submission]"
@@ -57,7 +57,6 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
     paging = Paginator(role.submissions(test_set), _SUBMISSIONS_A_PAGE).get_page(params.get("page"))
     activity = Activity.of(test_set)
     rows = submissions.rows(role, test_set, list(paging))
-    distinct_errors = dict.fromkeys(job.error for job in testsets.failed_jobs(test_set))
     ranking = Link("Ranking", test_set.get_absolute_url())
     guessable = public_parts.guessable(test_set.phase).filter(pk=test_set.pk)
     return TestSetOverview(
@@ -65,7 +64,7 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
         links=[ranking, *task_parts.file_links(role, test_set)],
         notices=split_notices.about_guessable(list(guessable)),
         flagged=screening.flags(test_set),
-        failures=list(distinct_errors),
+        failures=job_lines.page_of(failed_jobs.of(test_set), role.user, params),
         why_stalled=activity.why_stalled,
         rows=rows,
         paging=paging,

@@ -1,9 +1,7 @@
 """One's own account: API tokens, and deleting it. django-allauth has the rest."""
 
-from typing import Any, cast
+from typing import cast
 
-from allauth.account.views import EmailView
-from allauth.core import ratelimit
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -40,21 +38,3 @@ def account(request: HttpRequest) -> HttpResponse:
             return redirect("home")
     context = {"form": form, "delete_form": delete_form, "token": token}
     return render(request, "account/own.html", context)
-
-
-class AddressesView(EmailView):  # type: ignore[misc]
-    """allauth's page of addresses, which by itself holds a message back without saying so."""
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        email = request.POST.get("email", "").strip().lower()
-        wants_message = "action_send" in request.POST or "action_add" in request.POST
-        if wants_message and not ratelimit.consume(
-            request, action="confirm_email", key=email, dry_run=True
-        ):
-            messages.warning(
-                request,
-                "No message was sent, as that address got one in the last three minutes. "
-                "Look for it in your spam folder too, or wait and ask again.",
-            )
-        response: HttpResponse = super().post(request, *args, **kwargs)
-        return response

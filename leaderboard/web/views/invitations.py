@@ -10,7 +10,7 @@ from leaderboard.models import Task, Team, User
 from leaderboard.organizing import invited
 from leaderboard.participating import teams
 from leaderboard.participating.teams import joining, links
-from leaderboard.rules import access, emails
+from leaderboard.rules import access, emails, outbox
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.teams import InviteForm, JoinForm
@@ -36,8 +36,9 @@ def send_if_asked(
         messages.error(request, f"No invitation was sent. {reason}")
         return True
     with refusals(form):
+        delay = outbox.note_on_delay()
         if emails.invite(role.user, form.cleaned_data["addresses"], role.task, team):
-            messages.success(request, "The invitations are on their way.")
+            messages.success(request, f"The invitations are queued for sending. {delay}".strip())
         else:
             messages.info(request, "You have just sent these invitations, so none is sent again.")
         return True

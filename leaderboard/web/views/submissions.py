@@ -40,7 +40,7 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
         role,
         "submissions/submit.html",
         test_set=test_set,
-        page=submissions.submit_page(role, test_set, at, was_sent=form.is_bound),
+        page=submissions.submit_page(role, test_set, at, request.GET, was_sent=form.is_bound),
         form=form,
         offered_systems=system_editing.offered_systems(role, request.GET),
         check_notices=check_notices,

@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.models import TestSet
-from leaderboard.organizing import baselines, testset_settings, testsets
+from leaderboard.organizing import baselines, failed_jobs, testset_settings
 from leaderboard.organizing.removal import deleting
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.testsets import TestSetSettingsForm
-from leaderboard.web.presenters import testset_pages
+from leaderboard.web.presenters import job_lines, testset_pages
 from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
 from scoring.errors import InputError
 
@@ -21,7 +21,9 @@ from scoring.errors import InputError
 @for_organizers
 def overview(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     if posted(request, "retry"):
-        testsets.retry_failed(role.user, test_set)
+        with reporting(request):
+            retried = failed_jobs.retry(role.user, test_set)
+            messages.success(request, job_lines.queued_again(retried, role.user))
         return redirect(request.path)
     if posted(request, "copy"):
         with reporting(request, "The copied source is entered as a baseline."):

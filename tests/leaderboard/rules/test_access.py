@@ -66,6 +66,7 @@ PAGES = {
     "status": NO_ONE,
     "setup": NO_ONE,  # with a wrong token
     "account": SIGNED_IN,
+    "username": SIGNED_IN,
     "new-task": ORGANIZER,
     "new-task-from-bundle": ORGANIZER,
     "bundle": ORGANIZER,
