@@ -43,7 +43,7 @@ def test_an_old_link_says_that_it_is_old_and_a_drafts_link_names_nothing(campaig
 
 
 def test_the_same_invitations_go_out_once(campaign, mail_server):
-    for answer in ("on their way", "none is sent again"):
+    for answer in ("queued for sending", "none is sent again"):
         sent = campaign.post("ada", "/team/mt/", action="invite", addresses="new@example.org")
         assert answer in said(sent)
     assert mails() == [("new", "An invitation")]
