@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
-from leaderboard.models import TestSet
+from leaderboard.models import TestSet, Version
 from scoring.inference import draws
 
 Positions = NDArray[np.intp]  # of segments in the source, from 0 and in order
@@ -20,9 +20,9 @@ Positions = NDArray[np.intp]  # of segments in the source, from 0 and in order
 
 @dataclass(frozen=True)
 class CountedSegments:
-    """The segments of one test set that count."""
+    """The segments of one test set that count, in the version that gives their documents."""
 
-    test_set: TestSet
+    version: Version
     positions: Positions
 
 
@@ -54,13 +54,13 @@ _draws: SizedCache[SharedDraw] = SizedCache(70_000_000)  # bytes
 
 def line_up(shares: Sequence[CountedSegments]) -> list[SharedDraw]:
     """Return the draw of each test set."""
-    source_keys = [_source_key(share.test_set) for share in shares]
+    source_keys = [_source_key(share.version.test_set) for share in shares]
     positions_by_sources = defaultdict(list)
     for key, share in zip(source_keys, shares, strict=True):
         positions_by_sources[key].append(share.positions)
     unions = {key: _union(all_) for key, all_ in positions_by_sources.items()}
     return [
-        _draw(share.test_set, _positions_to_draw(share.positions, unions[key]))
+        _draw(share.version, _positions_to_draw(share.positions, unions[key]))
         for key, share in zip(source_keys, shares, strict=True)
     ]
 
@@ -89,12 +89,11 @@ def _source_key(test_set: TestSet) -> str:
     )
 
 
-def _draw(test_set: TestSet, positions: Positions) -> SharedDraw:
+def _draw(version: Version, positions: Positions) -> SharedDraw:
     def make() -> SharedDraw:
-        text, places = versions.handed_out(test_set), positions.tolist()
+        text, places = versions.without_references(version), positions.tolist()
         documents = [sys.intern(text.documents[at]) for at in places] if text.documents else None
         return SharedDraw(draws.key_of(text.sources or [], places), positions, documents)
 
-    first = test_set.history[0]
-    key = first.pk, first.created_at, digest(positions)
+    key = version.pk, version.created_at, digest(positions)
     return _draws.get_or_make(key, make, SharedDraw.size_in_bytes)

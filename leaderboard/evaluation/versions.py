@@ -31,10 +31,16 @@ class Segment:
 def handed_out(test_set: TestSet) -> formats.TestSetText:
     """Return the text that participants get.
 
-    It holds no reference, so nothing that is made from it can leak one.
+    It holds no reference, so nothing that is made from it can leak one. It keeps the first
+    version's document ids, as outputs may name their segments by those.
     """
     first = test_set.history[0]
     return _handed_out.get((first.pk, first.created_at), lambda: _text(first, []))
+
+
+def without_references(version: Version) -> formats.TestSetText:
+    """Return the sources, with this version's document ids, domains and dropped segments."""
+    return _text(version, [])
 
 
 def whole(version: Version) -> formats.TestSetText:

@@ -45,9 +45,11 @@ def guessable(phase: Phase) -> QuerySet[TestSet]:
 
 def draw_again(user: User, test_set: TestSet) -> None:
     """Give a new secret split to the test set, and to all of its phase's with the same sources."""
-    texts = (versions.handed_out(one) for one in _with_same_sources(test_set.split, test_set.phase))
+    alike = _with_same_sources(test_set.split, test_set.phase)
+    texts = (versions.without_references(one.version) for one in alike)
     with_documents = next(filter(splits.is_split_by_document, texts), None)
-    new = splits.new_split(test_set.task, with_documents or versions.handed_out(test_set))
+    text = with_documents or versions.without_references(test_set.version)
+    new = splits.new_split(test_set.task, text)
     with transaction.atomic():
         phase = locks.lock_phase(test_set.phase)
         if not can_draw_again(phase):

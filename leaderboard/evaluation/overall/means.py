@@ -98,7 +98,10 @@ def _shares(lineup: Lineup) -> list[_Share]:
 
 def _shared_draws(shares: list[_Share]) -> list[shared_draws.SharedDraw]:
     return shared_draws.line_up(
-        [shared_draws.CountedSegments(share.leg.test_set, share.positions) for share in shares]
+        [
+            shared_draws.CountedSegments(share.leg.scored_part.version, share.positions)
+            for share in shares
+        ]
     )
 
 

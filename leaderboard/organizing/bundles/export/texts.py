@@ -86,8 +86,9 @@ def _reads_back(source: formats.File, text: formats.TestSetText) -> bool:
         read.sources == text.sources
         and not read.references
         and read.ids in (None, [text.id_at(at) for at in positions])
-        and read.documents in (None, text.documents)
-        and read.domains in (None, text.domains)
+        # The documents file takes the place of the source's own ids, which may have been corrected.
+        and (read.documents is None or text.documents is not None)
+        and (read.domains in (None, text.domains) or bool(text.documents and text.domains))
         and set(read.only_scored(positions)) >= set(text.only_scored(positions))
     )
 
