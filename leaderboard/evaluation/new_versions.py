@@ -99,7 +99,7 @@ def build_on_each(test_sets: Sequence[TestSet], prepare_change: Callable[[Versio
         before = [_latest(test_set) for test_set in test_sets]
         stores = [prepare_change(latest) for latest in before]
         with transaction.atomic():
-            _lock(test_sets)
+            lock(test_sets)
             now = [_latest(test_set) for test_set in test_sets]
             if list(map(_identity, now)) == list(map(_identity, before)):
                 for store_change in stores:
@@ -112,7 +112,8 @@ def warnings_about(text: formats.TestSetText, lang: str) -> list[str]:
     return list(dict.fromkeys([*text.warnings, *formats.check_references(text, lang=lang)]))
 
 
-def _lock(test_sets: Sequence[TestSet]) -> None:
+def lock(test_sets: Sequence[TestSet]) -> None:
+    """Take the locks under which these test sets of one task get their versions."""
     try:
         locks.lock(test_sets[0].task)
         for test_set in test_sets:

@@ -17,9 +17,11 @@ _references: LruCache[list[tuple[str, ...]]] = LruCache(12)
 def screen_new(version: Version) -> list[Screening]:
     """Return an unsaved screening of each entry that was not yet held against this version.
 
-    An entry that is out of the running is screened only once.
+    An entry that is out of the running is screened only once, unless it is flagged as a copy: the
+    reference that it equals may have been removed since.
     """
-    out_of_date = Submission.ACTIVE & Q(screening__version__number__lt=version.number)
+    is_copy = Q(screening__copied__gt=F("screening__version__scored_count") / 2)
+    out_of_date = (Submission.ACTIVE | is_copy) & Q(screening__version__number__lt=version.number)
     due = version.test_set.submissions.filter(Q(screening=None) | out_of_date)
     return [_screen(version, submission_id) for submission_id in due.values_list("pk", flat=True)]
 
@@ -53,7 +55,7 @@ def _in_words(screening: Screening) -> str:
 
 
 def _screen(version: Version, submission_id: int) -> Screening:
-    output = [_bare(segment) for segment in versions.output(version, submission_id)]
+    output = [bare(segment) for segment in versions.output(version, submission_id)]
     references = _references.get((version.pk, version.created_at), lambda: _by_segment(version))
     empty = copied = 0
     for segment, its_references in zip(output, references, strict=True):
@@ -66,10 +68,10 @@ def _screen(version: Version, submission_id: int) -> Screening:
 
 def _by_segment(version: Version) -> list[tuple[str, ...]]:
     """Return the bare references of each scored segment."""
-    references = [map(_bare, reference) for reference in versions.references(version)]
+    references = [map(bare, reference) for reference in versions.references(version)]
     return list(zip(*references, strict=True)) if references else [()] * version.scored_count
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """Drop spaces and letter case, which a copy can change at little or no cost to its scores."""
     return "".join(text.split()).casefold()

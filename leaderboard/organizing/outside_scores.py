@@ -13,6 +13,7 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Measure, OutsideScores, Submission, TestSet, User, Version
 from leaderboard.organizing import testset_settings
+from leaderboard.organizing.corrections.base import NoChangeError
 from leaderboard.rules import entries
 from scoring import formats, metrics
 from scoring.errors import InputError
@@ -59,7 +60,7 @@ def upload(
         choice = _with_measure(MetricChoice.of(latest), measure, official)
         store_metrics = testset_settings.prepare_metrics(user, latest, choice)
         if store_metrics is None:
-            raise InputError("That would change nothing.")
+            raise NoChangeError(f"{label} already has these scores, so that would change nothing.")
 
         def store() -> None:
             OutsideScores.objects.bulk_create(rows, _ROWS_A_STATEMENT, ignore_conflicts=True)

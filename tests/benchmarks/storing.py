@@ -76,7 +76,7 @@ def main(count):
     from leaderboard.models import Task, TestSet, User
     from leaderboard.operations import importing
     from leaderboard.organizing import corrections, tasks, testsets
-    from leaderboard.web.presenters import testset_pages
+    from leaderboard.web.presenters import corrections_page
     from scoring import formats
 
     call_command("migrate", verbosity=0)
@@ -109,7 +109,7 @@ def main(count):
         "Read its references": lambda: versions.references(version),
         "Read its scored positions": lambda: ScoredPart.of(version, "all").positions,
         "Read its last page": lambda: list(
-            testset_pages.corrections(version, [], last_page).segments
+            corrections_page.present(version, [], last_page).segments
         ),
     }
     for what, read in reads.items():

@@ -1,20 +1,41 @@
-"""The three kinds of correction, which share one page."""
+"""The kinds of correction that share one page, and the reason of a version."""
 
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
 
-from leaderboard.models import TestSet, User, Version
+from leaderboard.models import TestSet
 from leaderboard.organizing import corrections
+from leaderboard.organizing.corrections import metrics, references, segments
+from leaderboard.organizing.corrections.base import Correction
 from leaderboard.rules import uploads
 from leaderboard.web.forms import fields
 
 
-class Correction(forms.Form):
+def _reason() -> forms.Field:
+    return fields.Line(
+        required=False,
+        max_length=corrections.LONGEST_REASON,
+        help_text="Everyone sees it, so quote no reference.",
+    )
+
+
+def _drop_blank() -> forms.Field:
+    return forms.BooleanField(
+        label="Drop the segments whose references are then all blank", required=False
+    )
+
+
+class CorrectionForm(forms.Form):
     """One kind of correction. Several share a page, so each has a prefix."""
 
     heading: str
     button: str
+    # The page always asks for a preview. A program that sends such a form need not.
+    may_skip_preview = False
+
+    preview = forms.BooleanField(initial=True, required=False, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
         if data is not None and data.get("action") == self.prefix:
@@ -24,26 +45,30 @@ class Correction(forms.Form):
         self.test_set = test_set
         count = test_set.version.reference_count
         self.references = [(number, f"Reference {number}") for number in range(1, count + 1)]
-        self.fields["reason"] = fields.Line(
-            required=False,
-            max_length=corrections.LONGEST_REASON,
-            help_text="Everyone sees it, so quote no reference.",
-        )
+        self.fields["reason"] = _reason()
 
-    def apply(self, user: User) -> Version:
+    @property
+    def needs_preview(self) -> bool:
+        return self.cleaned_data["preview"] or not self.may_skip_preview
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Return the cleaned values that describe the correction."""
+        return {name: value for name, value in self.cleaned_data.items() if name != "preview"}
+
+    def correction(self) -> Correction:
         raise NotImplementedError
 
 
-class UploadReference(Correction):
+class UploadReferenceForm(CorrectionForm):
     prefix = "upload"
     heading = "Add or replace a reference"
-    button = "Upload the reference"
+    button = "Upload and preview"
+    may_skip_preview = True
 
     file = fields.TextFile(label="Reference file")
     replaces = forms.Field()  # This keeps the field's place until its choices are known.
-    drop_blank = forms.BooleanField(
-        label="Drop the segments whose references are then all blank", required=False
-    )
+    drop_blank = _drop_blank()
 
     def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
         super().__init__(data, files, test_set)
@@ -54,23 +79,16 @@ class UploadReference(Correction):
             required=False,
         )
 
-    def apply(self, user: User) -> Version:
-        values = self.cleaned_data
-        file = uploads.in_memory(values["file"])
-        return corrections.upload_reference(
-            user,
-            self.test_set,
-            file,
-            values["replaces"],
-            values["reason"],
-            drop_blank=values["drop_blank"],
-        )
+    def correction(self) -> Correction:
+        values = self.values
+        return references.ReferenceUpload(uploads.in_memory(values.pop("file")), **values)
 
 
-class EditReference(Correction):
+class EditReferenceForm(CorrectionForm):
     prefix = "edit"
     heading = "Correct one segment"
-    button = "Correct the segment"
+    button = "Preview the correction"
+    may_skip_preview = True
 
     reference = forms.Field()  # This keeps the field's place until its choices are known.
     segment = forms.IntegerField(min_value=1, help_text="Its line in the source, from 1.")
@@ -80,14 +98,15 @@ class EditReference(Correction):
         super().__init__(data, files, test_set)
         self.fields["reference"] = forms.TypedChoiceField(choices=self.references, coerce=int)
 
-    def apply(self, user: User) -> Version:
-        return corrections.edit_reference(user, self.test_set, **self.cleaned_data)
+    def correction(self) -> Correction:
+        return references.ReferenceEdit(**self.values)
 
 
-class DropSegments(Correction):
+class DropSegmentsForm(CorrectionForm):
     prefix = "drop"
     heading = "Drop segments from scoring"
-    button = "Change the segments"
+    button = "Preview the change"
+    may_skip_preview = True
 
     numbers = fields.Line(
         label="Segments",
@@ -96,13 +115,109 @@ class DropSegments(Correction):
     )
     scored = forms.BooleanField(label="Take them back into scoring instead", required=False)
 
-    def apply(self, user: User) -> Version:
-        return corrections.set_scored(user, self.test_set, **self.cleaned_data)
+    def correction(self) -> Correction:
+        return segments.ScoredChange(**self.values)
 
 
-def all_for(data: Any, files: Any, test_set: TestSet) -> list[Correction]:
-    """Return the forms that the test set can use. The one that was sent is bound."""
-    kinds: list[type[Correction]] = [UploadReference, EditReference, DropSegments]
-    if not test_set.version.reference_count:
-        kinds.remove(EditReference)
+class RemoveReferenceForm(CorrectionForm):
+    prefix = "remove"
+    heading = "Remove a reference"
+    button = "Preview the removal"
+
+    reference = forms.Field()  # This keeps the field's place until its choices are known.
+    drop_blank = _drop_blank()
+
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
+        self.fields["reference"] = forms.TypedChoiceField(
+            label="Reference to remove",
+            choices=self.references,
+            coerce=int,
+            initial=len(self.references),
+        )
+
+    def correction(self) -> Correction:
+        return references.ReferenceRemoval(**self.values)
+
+
+class DocumentsForm(CorrectionForm):
+    prefix = "documents"
+    heading = "Document ids and domains"
+    button = "Preview the documents"
+
+    file = fields.TextFile(
+        label="Documents file",
+        required=False,
+        help_text="A line for each segment, with its document id, or a domain, a tab and the id.",
+    )
+    remove_ids = forms.BooleanField(label="Remove the document ids instead", required=False)
+    remove_domains = forms.BooleanField(label="Remove the domains instead", required=False)
+
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
+        present = set(test_set.version.blocks.filter(start=0).values_list("column", flat=True))
+        for name, column in (("remove_ids", "document"), ("remove_domains", "domain")):
+            if column not in present:
+                del self.fields[name]
+        if not present & {"document", "domain"}:
+            self.fields["file"].required = True
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        removes = values.get("remove_ids") or values.get("remove_domains")
+        if "file" in values and bool(values["file"]) == bool(removes):
+            raise ValidationError("Either choose a file, or tick what to remove.")
+
+    def correction(self) -> Correction:
+        values = self.values
+        if values["file"]:
+            file = uploads.in_memory(values["file"])
+            return segments.DocumentsUpload(file, reason=values["reason"])
+        ids, domains = values.get("remove_ids", False), values.get("remove_domains", False)
+        return segments.DocumentsRemoval(ids, domains, reason=values["reason"])
+
+
+class GoBackForm(CorrectionForm):
+    prefix = "back"
+    heading = "Go back to an earlier version"
+    button = "Preview going back"
+
+    version = forms.Field()  # This keeps the field's place until its choices are known.
+    keep_metrics = forms.BooleanField(
+        label="Keep the present metrics and outside scores",
+        required=False,
+        help_text="Otherwise they go back too, along with the references, the dropped segments "
+        "and the document ids.",
+    )
+
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
+        earlier = [version.number for version in reversed(test_set.history[:-1])]
+        self.fields["version"] = forms.TypedChoiceField(
+            label="Go back to",
+            choices=[(number, f"Version {number}") for number in earlier],
+            coerce=int,
+        )
+
+    def correction(self) -> Correction:
+        return metrics.GoingBack(**self.values)
+
+
+class ReasonForm(forms.Form):
+    reason = _reason()
+
+
+def all_for(data: Any, files: Any, test_set: TestSet) -> list[CorrectionForm]:
+    """Return the forms that the test set can use, and the one that was sent, which is bound."""
+    has_references = test_set.version.reference_count > 0
+    is_usable: dict[type[CorrectionForm], bool] = {
+        UploadReferenceForm: True,
+        EditReferenceForm: has_references,
+        RemoveReferenceForm: has_references,
+        DropSegmentsForm: True,
+        DocumentsForm: True,
+        GoBackForm: len(test_set.history) > 1,
+    }
+    sent = data.get("action") if data else None
+    kinds = [kind for kind, usable in is_usable.items() if usable or kind.prefix == sent]
     return [kind(data, files, test_set) for kind in kinds]

@@ -1,7 +1,10 @@
 """Uploading per-segment scores that were made elsewhere."""
 
+from typing import Any
+
 from django import forms
 
+from leaderboard.models import Measure
 from leaderboard.organizing.outside_scores import LONGEST_LABEL
 from leaderboard.web.forms import fields
 
@@ -26,3 +29,9 @@ class OutsideScoresForm(forms.Form):
     skip_unknown = forms.BooleanField(
         label="Leave out systems that are not on the board", required=False
     )
+
+    def __init__(self, data: Any, files: Any, replaced: Measure | None = None) -> None:
+        """Start with the name and the direction of the scores that are to be `replaced`."""
+        super().__init__(data, files)
+        if replaced:
+            self.initial = {"label": replaced.label, "higher_is_better": replaced.higher_is_better}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from django.http import QueryDict
+from django.urls import reverse
 
 from leaderboard.models import Measure, Version
 from leaderboard.results.activity import Activity
@@ -75,16 +76,29 @@ def _line(
     version: Version, query: RankingQuery, activity: Activity, params: QueryDict
 ) -> VersionLine:
     test_set = query.test_set
+    mending = _mending_links(version, query) if query.role.organizes else []
     if not version.ready:
         if version != test_set.version:
-            return VersionLine(version, "replaced", [])
-        return VersionLine(version, "scoring" if activity.busy else "failed", [])
+            return VersionLine(version, "replaced", mending)
+        return VersionLine(version, "scoring" if activity.busy else "failed", mending)
     links = [Link("Ranking", f"{test_set.get_absolute_url()}?version={version.number}")]
     is_first = version == test_set.history[0]
     if not is_first and version != query.version:
         url = with_params(params, version=str(version.number), metric=None)
         links.append(Link("What moved", url))
-    return VersionLine(version, "ready", links)
+    return VersionLine(version, "ready", [*links, *mending])
+
+
+def _mending_links(version: Version, query: RankingQuery) -> list[Link]:
+    slugs = [query.role.task.slug, query.test_set.slug]
+    links = []
+    if version != query.test_set.version:
+        url = f"{reverse('corrections', args=slugs)}?back={version.number}#back"
+        links.append(Link(f"Go back to version {version.number}", url))
+    if version.number > 1:
+        url = reverse("version-reason", args=[*slugs, version.number])
+        links.append(Link("Change the reason" if version.reason else "Give a reason", url))
+    return links
 
 
 def _movement(query: RankingQuery, measure: Measure, params: QueryDict) -> Movement | None:

@@ -1,18 +1,25 @@
 """The pages that make a new version of a test set: corrections, and outside scores."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 
-from leaderboard.models import TestSet, Version
+from leaderboard.models import HeldCorrection, TestSet, Version
 from leaderboard.organizing import outside_scores
+from leaderboard.organizing.corrections import holding, preview, reasons
+from leaderboard.organizing.corrections.applying import OvertakenError
+from leaderboard.organizing.corrections.base import NoChangeError
+from leaderboard.organizing.corrections.metrics import ScoresRemoval
 from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms import corrections as correction_forms
 from leaderboard.web.forms.outside import OutsideScoresForm
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.presenters import testset_pages
-from leaderboard.web.views.base import for_organizers, posted, render_page
+from leaderboard.web.presenters import corrections_page
+from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
+from scoring.errors import InputError
 
 
 @for_organizers
@@ -21,31 +28,128 @@ def correct(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse
     for form in forms:
         if form.is_valid():
             with refusals(form):
-                version = form.apply(role.user)
-                _report_new_version(request, version, version.warnings)
+                if form.needs_preview:
+                    return redirect(holding.hold(role.user, test_set, form.correction()))
+                report = preview.apply_and_report(role.user, test_set, form.correction())
+                warnings = [*report.grave_warnings, *report.warnings]
+                _report_new_version(request, report.version, warnings)
                 return redirect("versions", role.task.slug, test_set.slug)
-    page = testset_pages.corrections(test_set.version, forms, request.GET)
-    return render_page(request, role, "manage/corrections.html", test_set=test_set, page=page)
+    return render_page(
+        request,
+        role,
+        "manage/corrections.html",
+        test_set=test_set,
+        page=corrections_page.present(test_set.version, forms, request.GET),
+        waiting=holding.waiting(role.user, test_set).first(),
+    )
+
+
+@for_organizers
+def review(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
+    """Show the preview of a held correction, and apply it, discard it or preview it again."""
+    try:
+        held = holding.find(role.user, test_set, pk)
+        return _act_on(request, held) or _preview(request, role, held)
+    except OvertakenError:
+        return _preview_page(request, role, held)
+    except NoChangeError as error:
+        messages.info(request, str(error))
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("corrections", role.task.slug, test_set.slug)
+
+
+def _act_on(request: HttpRequest, held: HeldCorrection) -> HttpResponse | None:
+    slugs = held.test_set.task.slug, held.test_set.slug
+    if posted(request, "apply"):
+        report = holding.confirm(held)
+        _report_new_version(request, report.version, report.warnings)
+        return redirect("versions", *slugs)
+    if posted(request, "discard"):
+        holding.discard(held)
+        messages.success(request, "The correction is discarded. Nothing was changed.")
+        return redirect("corrections", *slugs)
+    if posted(request, "renew"):
+        with reporting(request):
+            held = holding.renew(held)
+        return redirect(held)
+    return None
+
+
+def _preview(request: HttpRequest, role: Role, held: HeldCorrection) -> HttpResponse:
+    report = holding.report(held)
+    segments = corrections_page.changed_segments(report.difference, request.GET)
+    return _preview_page(request, role, held, report=report, segments=segments)
+
+
+def _preview_page(
+    request: HttpRequest, role: Role, held: HeldCorrection, **shown: object
+) -> HttpResponse:
+    """Render the page. With nothing to show, it says that another version has come."""
+    template = "manage/correction.html"
+    return render_page(request, role, template, test_set=held.test_set, held=held, **shown)
+
+
+@for_organizers
+def change_reason(request: HttpRequest, role: Role, test_set: TestSet, number: int) -> HttpResponse:
+    version = get_object_or_404(test_set.versions.exclude(number=1), number=number)
+    form = correction_forms.ReasonForm(posted(request), initial={"reason": version.reason})
+    if form.is_valid():
+        with refusals(form):
+            if reasons.change(role.user, version, form.cleaned_data["reason"]):
+                messages.success(request, f"The reason of version {number} is saved.")
+            else:
+                messages.info(request, f"Version {number} already has that reason.")
+            return redirect("versions", role.task.slug, test_set.slug)
+    return render_page(
+        request,
+        role,
+        "manage/version_reason.html",
+        test_set=test_set,
+        version=version,
+        what=reasons.what_was_done(version),
+        form=form,
+    )
 
 
 @for_organizers
 def upload_outside_scores(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
-    form = OutsideScoresForm(posted(request), request.FILES or None)
+    if removal := posted(request, "remove"):
+        with reporting(request):
+            correction = ScoresRemoval(removal.get("metric", ""))
+            return redirect(holding.hold(role.user, test_set, correction))
+        return redirect("outside-scores", role.task.slug, test_set.slug)
+    measures = outside_scores.uploaded(test_set.version)
+    replaced = next((one for one in measures if one.name == request.GET.get("replace")), None)
+    form = OutsideScoresForm(posted(request), request.FILES or None, replaced)
     if form.is_valid():
         with refusals(form):
-            file = uploads.in_memory(form.cleaned_data.pop("file"))
-            version, warnings = outside_scores.upload(
-                role.user, test_set, file, **form.cleaned_data
-            )
-            _report_new_version(request, version, warnings)
+            _upload_scores(request, role, test_set, form)
             return redirect(test_set)
-    measures = outside_scores.uploaded(test_set.version)
     return render_page(
-        request, role, "manage/outside.html", test_set=test_set, form=form, measures=measures
+        request,
+        role,
+        "manage/outside.html",
+        test_set=test_set,
+        form=form,
+        measures=measures,
+        replaced=replaced,
     )
 
 
-def _report_new_version(request: HttpRequest, version: Version, warnings: list[str]) -> None:
+def _upload_scores(
+    request: HttpRequest, role: Role, test_set: TestSet, form: OutsideScoresForm
+) -> None:
+    file = uploads.in_memory(form.cleaned_data.pop("file"))
+    try:
+        version, warnings = outside_scores.upload(role.user, test_set, file, **form.cleaned_data)
+    except NoChangeError as error:
+        messages.info(request, str(error))
+    else:
+        _report_new_version(request, version, warnings)
+
+
+def _report_new_version(request: HttpRequest, version: Version, warnings: Sequence[str]) -> None:
     messages.success(request, f"Version {version.number} is saved.")
     for warning in warnings:
         messages.warning(request, warning)
