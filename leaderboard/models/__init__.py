@@ -10,6 +10,7 @@ from leaderboard.models.corpora import (
     OverlapCheck,
     TrainingData,
 )
+from leaderboard.models.held_corrections import HeldCorrection
 from leaderboard.models.held_uploads import HeldFile, HeldUpload
 from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.measures import Measure
@@ -56,6 +57,7 @@ __all__ = [
     "Event",
     "Extension",
     "FileRole",
+    "HeldCorrection",
     "HeldFile",
     "HeldUpload",
     "Job",

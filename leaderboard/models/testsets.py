@@ -124,7 +124,7 @@ class TestSet(models.Model):
 
 
 class Version(models.Model):
-    """A test set's content and metrics at one time. Only `ready` ever changes.
+    """A test set's content and metrics at one time. Only `ready` and the reason ever change.
 
     All versions have the same sources, so an output fits each of them.
     """
@@ -133,6 +133,8 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     # The note says what changed, and it is public.
     note = models.TextField(blank=True)
+    # The note ends with this, which an organizer typed and may correct.
+    reason = models.TextField(blank=True)
     # These are the fields of each `Measure`, with the official one first.
     metrics = models.JSONField()
     metric_options = models.JSONField(default=dict)

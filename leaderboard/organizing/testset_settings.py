@@ -15,9 +15,10 @@ from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Store
-from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
+from leaderboard.models import Job, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections, phases
+from leaderboard.organizing.corrections.metrics import describe_change
 from leaderboard.rules import audit, offered_metrics, slugs
 from scoring.errors import InputError
 
@@ -140,21 +141,8 @@ def prepare_metrics(user: User, latest: Version, metrics: MetricChoice) -> Store
     measures = metrics.measures(versions.references(latest))
     if measures == latest.measures:
         return None
-    note = _describe_change(latest.measures, measures)
+    note = describe_change(latest.measures, measures)
     return corrections.prepare_version(user, latest, versions.whole(latest), metrics, note)
-
-
-def _describe_change(before: Sequence[Measure], after: Sequence[Measure]) -> str:
-    old = {measure.name: measure for measure in before}
-    new = {measure.name: measure for measure in after}
-    sentences = [f"Added {measure.label}." for measure in after if measure.name not in old]
-    sentences += [f"Removed {measure.label}." for measure in before if measure.name not in new]
-    for measure in after:
-        if measure.name in old and measure != old[measure.name]:
-            sentences.append(kind_of(measure).change_note())
-    if after[0].name != before[0].name:
-        sentences.append(f"Made {after[0].label} the official metric.")
-    return " ".join(sentences) or "Put the metrics in another order."
 
 
 def _set_details(test_set: TestSet, details: Mapping[str, str]) -> dict[str, str]:

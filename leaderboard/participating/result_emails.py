@@ -4,6 +4,7 @@ from collections import Counter
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 from django.urls import reverse
 
@@ -22,7 +23,9 @@ def send_due() -> None:
     """
     for phase in Phase.objects.filter(results_at__lte=Now(), results_announced=False):
         _announce_results(phase)
-    with_references = Version.objects.filter(reference_count__gt=0).values("test_set")
+    later = Version.objects.filter(test_set=OuterRef("test_set"), number__gt=OuterRef("number"))
+    latest = Version.objects.filter(~Exists(later))
+    with_references = latest.filter(reference_count__gt=0).values("test_set")
     waiting = Submission.objects.filter(mail_result=True, test_set__in=with_references)
     # The entries of one upload have the same sender and the same time of receipt.
     uploads = waiting.order_by("-received_at").values("team", "submitted_by", "received_at")

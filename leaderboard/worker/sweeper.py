@@ -15,6 +15,7 @@ from django.db.models.functions import Now
 from leaderboard.jobs import health, queue
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job
+from leaderboard.organizing.corrections import holding as held_corrections
 from leaderboard.participating import result_emails
 from leaderboard.participating.uploading import holding
 from leaderboard.worker import runner
@@ -76,6 +77,7 @@ def _loop(queues: Sequence[str]) -> None:
                 last_beat = time.monotonic()
                 result_emails.send_due()
                 holding.discard_abandoned()
+                held_corrections.discard_abandoned()
             last_error = ""
         except Exception as error:  # The database may be away for a while, or not yet migrated.
             if str(error) != last_error:

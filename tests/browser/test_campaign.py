@@ -72,7 +72,8 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
     olga.click("Overview", PAIRS["en-de"]).inspect().click("Design").sees("four times in five")
     olga.inspect().click("Corrections", "Add or replace a reference").inspect()
     olga.fill({"Reference file": wmt / "en-de" / "refB.txt", "Replaces": "Reference 1"})
-    olga.click("Upload the reference").sees("From version 1 to version 2").inspect()
+    olga.click("Upload and preview").sees("Replaced reference 1.").inspect()
+    olga.click("Apply").sees("From version 1 to version 2").inspect()
 
     visitor = person(embedded).go("/tasks/wmt/en-de/").sees("Anonymous")
     assert "ONLINE-B" not in visitor.page.content()

@@ -30,6 +30,7 @@ _SCHEMA_NAMES = {
     "PagedTaskInfo": "TaskPage",
     "PagedTeamInfo": "TeamPage",
     "PagedTestSetInfo": "TestSetPage",
+    "PagedVersionInfo": "VersionPage",
 }
 
 # The operations of these modules are published under the name of another.

@@ -1,14 +1,11 @@
-"""The organizers' overview of a test set, and their page for correcting it."""
+"""The organizers' overview of a test set."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
 from django.http import QueryDict
 
-from leaderboard.evaluation import screening, versions
+from leaderboard.evaluation import screening
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Submission, TestSet, Version
 from leaderboard.organizing import failed_jobs, public_parts
@@ -16,12 +13,10 @@ from leaderboard.results.activity import Activity
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters import job_lines, split_notices, submissions, task_parts, wording
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice
-from leaderboard.web.presenters.long_lists import page_of
 from leaderboard.web.presenters.submissions import SubmissionRow
 from scoring.wording import counted
 
 _SUBMISSIONS_A_PAGE = 100
-_SEGMENTS_A_PAGE = 20
 
 
 @dataclass(frozen=True)
@@ -36,19 +31,6 @@ class TestSetOverview:
     paging: "Page[Submission]"
     consensus: JobStatus
     live: bool
-
-
-@dataclass(frozen=True)
-class FoldedForm:
-    form: BaseForm
-    is_open: bool
-
-
-@dataclass(frozen=True)
-class CorrectionsPage:
-    folds: list[FoldedForm]
-    reference_numbers: range
-    segments: "Page[versions.Segment]"
 
 
 def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOverview:
@@ -79,14 +61,3 @@ def _summary(version: Version) -> str:
     official, *others = [measure.label for measure in version.measures]
     metrics = ", ".join([f"{official} (official)", *others])
     return f"Version {version.number}: {segments}, {references}; {metrics}."
-
-
-def corrections(version: Version, forms: Sequence[BaseForm], params: QueryDict) -> CorrectionsPage:
-    """Return the page. The first of the forms must be the one that uploads a reference."""
-    needed_next = None if version.reference_count else forms[0]
-    numbers = range(1, version.test_set.segment_count + 1)
-    return CorrectionsPage(
-        folds=[FoldedForm(form, is_open=form.is_bound or form is needed_next) for form in forms],
-        reference_numbers=range(1, version.reference_count + 1),
-        segments=page_of(numbers, _SEGMENTS_A_PAGE, params, partial(versions.segments, version)),
-    )

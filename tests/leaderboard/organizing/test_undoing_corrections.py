@@ -203,7 +203,7 @@ def test_the_reasons_of_earlier_releases_are_found_in_their_notes(campaign):
     corrections.set_scored(campaign.users["olga"], campaign.test_set, "3", False, "Bad. Sorry.")
     campaign.api("olga", "patch", SET, {"metrics": ["chrf"]})
     Version.objects.update(reason="")
-    (path,) = Path(migrations.__file__).parent.glob("*_corrections_held_and_reasons.py")
+    (path,) = Path(migrations.__file__).parent.glob("*_held_corrections.py")
     migration = import_module(f"{migrations.__name__}.{path.stem}")
     migration.find_reasons(apps, SimpleNamespace(connection=connection))
     assert [version.reason for version in campaign.test_set.history] == ["", "Bad. Sorry.", ""]

@@ -110,6 +110,7 @@ PAGES = {
             *("manage-team", "new-draft", "draft", "draft-columns", "new-corpus", "corpus"),
             *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
+            *("correction", "version-reason"),
             *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
             *("new-phase", "overall-rules", "phase-settings"),
             *("questions", "new-question", "question"),
@@ -132,6 +133,7 @@ API = {
     **dict.fromkeys(["register_latecomer", "merge_team", "delete_team", "add_member"], ORGANIZER),
     **dict.fromkeys(["remove_member", "list_invited", "take_back_invitation"], ORGANIZER),
     "list_questions": ANYONE,
+    "list_versions": ANYONE,
     "list_systems": SIGNED_IN,
     **dict.fromkeys(["read_system", "change_system", "change_submission"], OWNER),
     **dict.fromkeys(["add_question", "change_question", "delete_question"], ORGANIZER),
@@ -147,6 +149,8 @@ API = {
             *("publish_findings", "decide_on_team", "add_test_set", "change_test_set"),
             "change_test_sets",
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
+            *("correct_segment", "remove_reference", "upload_documents", "remove_documents"),
+            *("remove_outside_scores", "change_reason", "restore_version"),
             *("add_phase", "change_phase", "delete_phase"),
             *("delete_task", "delete_test_set", "remove_organizer"),
         ],
@@ -163,6 +167,9 @@ BODIES = {
     "add_member": {"account": "eve"},
     "merge_team": {"into": 0},
     "drop_segments": {"numbers": "3"},
+    "correct_segment": {"segment": 3, "text": "Neu"},
+    "remove_reference": {"based_on": 2},
+    "change_reason": {"reason": "Typo"},
     "disqualify": {"reason": "Late"},
 }
 FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_better": "true"}
@@ -262,7 +269,9 @@ def arguments(c, route):
     return {
         **{"task": "mt", "test_set": "en-de", "suffix": "json", "number": 1, "team": c.alpha.pk},
         **({"suffix": "csv"} if route == "findings-overall" else {}),
-        **{"system": c.entry.system_id, "question": c.question.key, "username": "abe"},
+        **({"number": 2} if route in ("version-reason", "change_reason") else {}),
+        **{"system": c.entry.system_id, "question": c.question.key, "metric": "human"},
+        "username": "abe",
         **({"username": "olga"} if route == "remove_organizer" else {}),
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{
