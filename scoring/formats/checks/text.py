@@ -11,6 +11,7 @@ from itertools import islice
 
 from scoring.errors import InputError
 from scoring.formats.checks import symptoms
+from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.shifts import find_shifts
 from scoring.formats.common.languages import scripts_of
 from scoring.formats.common.messages import MOST_LISTED, counted, numbered, shown
@@ -33,9 +34,8 @@ def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = 
     check = _TextCheck(segments, test_set, reference, lang)
     warnings = []
     if empty := check.blank_lines():
-        warnings.append(
-            f"{check.lines_are(empty)} empty, and will earn nothing: {check.named(empty)}."
-        )
+        warning = f"{check.lines_are(empty)} empty, and will earn nothing: {check.named(empty)}."
+        warnings.append(graded(warning, is_grave=check.is_most(empty)))
     return [*warnings, *check.warnings()]
 
 
@@ -118,6 +118,9 @@ class _TextCheck:
             return f"{number} ({shown(self.ids[at])})"
         return number
 
+    def is_most(self, found: Sequence[int]) -> bool:
+        return len(found) > len(self.texts) / 2
+
     def _is_notable(self, found: Sequence[int]) -> bool:
         return len(found) > _NOTABLE_SHARE * len(self.texts)
 
@@ -129,22 +132,26 @@ class _TextCheck:
             first, last = shift.first - 1, shift.last - 1
             distance = counted(abs(shift.offset), "line")
             where, cause = ("further on", "missing") if shift.offset > 0 else ("earlier", "extra")
-            yield (
+            warning = (
                 f"Lines {self._line_name(first)} to {self._line_name(last)} look shifted: their "
                 f"lengths fit the {name} {distance} {where}. Look for what is {cause} near line "
                 f"{self.numbers[first]}."
             )
+            is_long = self._is_notable(range(first, last + 1))
+            yield graded(warning, is_grave=is_long and bool(self.sources))
 
     def _copied(self) -> Iterator[str]:
         if not self.sources:
             return
         copies = [at for at, text in enumerate(self.texts) if text and text == self.sources[at]]
         sentences = [at for at in copies if re.search(_SENTENCE, self.texts[at])]
-        if self._is_notable(sentences) or len(copies) > len(self.texts) / 2:
-            yield f"{self.lines_are(copies)} copied from the source: {self.named(copies)}."
+        if self._is_notable(sentences) or self.is_most(copies):
+            warning = f"{self.lines_are(copies)} copied from the source: {self.named(copies)}."
+            yield graded(warning, is_grave=self.is_most(copies))
 
     def _wrong_script(self) -> Iterator[str]:
         due, why_due = scripts_of(self.lang), f"{shown(self.lang)} is written in"
+        is_by_language = bool(due)
         if not due and self.reference:
             due, why_due = _usual_scripts(self.reference), "the reference is in"
         if not due:
@@ -154,9 +161,11 @@ class _TextCheck:
         expected = " or ".join(map(_script_name, due))
         if counts and share < 0.5:
             found = next(script for script, _ in counts.most_common() if script not in due)
-            yield f"Wrong script: most letters are {_script_name(found)}, but {why_due} {expected}."
+            fault = f"most letters are {_script_name(found)}, but {why_due} {expected}"
+            yield graded(f"Wrong script: {fault}.", is_grave=is_by_language)
         elif "HIRAGANA" in due and _is_han_without_kana(counts):
-            yield f"Wrong script: there is Han but no kana, as in Chinese, and {why_due} both."
+            fault = f"there is Han but no kana, as in Chinese, and {why_due} both"
+            yield graded(f"Wrong script: {fault}.", is_grave=is_by_language)
         elif share < 1 - _NOTABLE_SHARE:
             odd = [at for at, text in enumerate(self.texts) if _is_sentence_outside(due, text)]
             if self._is_notable(odd):
