@@ -27,6 +27,17 @@ def request_many(submission_ids: Sequence[int], version: Version) -> None:
         queue.request_many(job_kind, submission_ids, places=places)
 
 
+def request_missed(submission: Submission) -> None:
+    """Ask for the scores that an entry missed while it was out of the running.
+
+    A failed job is left to the organizers, as its entry may have used no quota.
+    """
+    for job_kind in sorted({measure.job_kind for _, measure in _lacking(submission)}):
+        job = queue.find(job_kind, submission.pk)
+        if job is None or not job.failed:
+            queue.request(job_kind, submission.pk)
+
+
 def _test_sets_ahead(submission_ids: Sequence[int]) -> dict[int, int]:
     """Return, for each submission, for how many other test sets its team is to be scored first.
 
@@ -58,27 +69,26 @@ def compute_slow(submission_id: int, progress: Progress) -> Store:
 
 
 def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Store:
-    """Score the submission against the latest version, by this job's metrics that it lacks."""
+    """Score the submission by this job's metrics, wherever it lacks their statistics."""
     submission = Submission.objects.select_related("test_set").get(pk=submission_id)
-    version = submission.test_set.version
-    output = versions.output(version, submission_id)
-    done = set(submission.statistics.filter(version=version).values_list("signature", flat=True))
-    due = [
-        measure
-        for measure in kinds.scored_by_workers(version)
-        if measure.job_kind == job_kind and measure.signature not in done
-    ]
+    due = [pair for pair in _lacking(submission) if pair[1].job_kind == job_kind]
+    output = cache(partial(versions.output, submission_id=submission_id))
+    references = cache(versions.references)
     rows = []
-    references = cache(partial(versions.references, version))
-    for measure in due:
+    for done, (version, measure) in enumerate(due, 1):
         npy = _from_earlier_version(submission, version, measure)
         if npy is None:
-            scorer = _index(version, measure, references)
-            npy = arrays.pack(arrays.narrow(scorer(output)))
+            try:
+                scorer = _index(version, measure, partial(references, version))
+                npy = arrays.pack(arrays.narrow(scorer(output(version))))
+            except InputError:
+                if version == submission.test_set.version:
+                    raise
+                continue  # An earlier version's metric may have changed or gone since.
         rows.append(
             Statistics(submission=submission, version=version, signature=measure.signature, npy=npy)
         )
-        progress(len(rows) / len(due))
+        progress(done / len(due))
 
     def store() -> None:
         Statistics.objects.bulk_create(rows, ignore_conflicts=True)
@@ -87,6 +97,23 @@ def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Stor
         queue.request(Job.Kind.RANK, submission.test_set_id, delay=delay)
 
     return store
+
+
+def _lacking(submission: Submission) -> list[tuple[Version, Measure]]:
+    """Return each version and computed metric for which the submission has no statistics yet.
+
+    Besides the latest, a version counts if it was made and shown after the submission came. One
+    that was out of the running at that time has missed it.
+    """
+    *earlier, latest = submission.test_set.history
+    shown_since = [one for one in earlier if one.ready and one.created_at >= submission.received_at]
+    done = set(submission.statistics.values_list("version", "signature"))
+    return [
+        (version, measure)
+        for version in [latest, *shown_since]
+        for measure in kinds.scored_by_workers(version)
+        if (version.pk, measure.signature) not in done
+    ]
 
 
 def _from_earlier_version(
