@@ -1,17 +1,23 @@
-"""Outputs for several test sets, which wait for their sender to look them over."""
+"""Outputs that wait for their sender to look them over."""
 
 from django.db import models
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task
+from leaderboard.models.testsets import TestSet
 
 
 class HeldUpload(models.Model):
-    """Nothing in it counts, and only its sender sees it. A person has at most one in a task."""
+    """Nothing in it counts, and only its sender sees it.
+
+    In a task, a person has at most one for all test sets, and one for each single test set.
+    """
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="held_uploads")
     user = models.ForeignKey(User, models.CASCADE, related_name="held_uploads")
+    # It was sent to this one test set, and has a grave warning. Null means any of the task's.
+    test_set = models.ForeignKey(TestSet, models.CASCADE, null=True, related_name="held_uploads")
     # This is what was typed into the form beside the files, by the name of each field.
     typed = models.JSONField()
     received_at = models.DateTimeField(db_index=True)

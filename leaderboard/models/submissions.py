@@ -67,6 +67,8 @@ class Submission(models.Model):
         max_length=LONGEST_DISQUALIFICATION,
         validators=[MaxLengthValidator(LONGEST_DISQUALIFICATION)],
     )
+    # The organizers have given its slot back, so it counts for no quota.
+    slot_given_back = models.BooleanField(default=False)
     # This is true until the email with the result is sent.
     mail_result = models.BooleanField(default=False, db_index=True)
 
@@ -82,8 +84,11 @@ class Submission(models.Model):
     @property
     def active(self) -> bool:
         """Return whether it is still in the running, which a declined team's entries are not."""
-        is_taken_out = self.withdrawn or bool(self.disqualified_for)
-        return not is_taken_out and self.team.state != Team.Approval.DECLINED
+        return not (self.withdrawn or self.disqualified_for or self.is_of_declined_team)
+
+    @property
+    def is_of_declined_team(self) -> bool:
+        return self.team.state == Team.Approval.DECLINED
 
     def differences_from(self, system: System) -> list[str]:
         """Return those of `System.DETAILS` in which it does not follow the system."""

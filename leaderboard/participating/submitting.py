@@ -31,6 +31,11 @@ def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput
     """Return the file's one output, with all warnings. It reads no reference and uses no quota."""
     role.in_phase(test_set.phase).require_source()
     count_upload(role)
+    return read(test_set, upload)
+
+
+def read(test_set: TestSet, upload: Upload) -> formats.SystemOutput:
+    """Do what `check` does, for a file that the rules have let in."""
     file = formats.File.from_bytes(upload.name, bytes(upload.content))
     handed_out = versions.handed_out(test_set)
     outputs = formats.read_outputs(file, handed_out, limits=settings.LIMITS)
@@ -61,14 +66,23 @@ def with_warnings(
 
 def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> Submission:
     """Accept a file received at `at`. Sent twice in a row, it is one submission."""
+    return accept_one(role, checked(role, submission, upload, at), at).submission
+
+
+def checked(role: Role, submission: Submission, upload: Upload, at: datetime) -> NewEntry:
+    """Return the entry that a file received at `at` would make, or refuse it. Nothing is stored."""
     _require_open(role, [submission], at)
-    entry = NewEntry(submission, upload, check(role, submission.test_set, upload))
-    with transaction.atomic():
-        [receipt] = accept(role, [entry], at)
-        stored = receipt.submission
-        if submission.chosen and not stored.chosen and not stored.team.of_organizers:
-            entries.make_primary(role.user, stored)
-    return stored
+    return NewEntry(submission, upload, check(role, submission.test_set, upload))
+
+
+@transaction.atomic
+def accept_one(role: Role, entry: NewEntry, at: datetime) -> Receipt:
+    """Do as `accept` does. If the entry is to be primary and is a repeat, the earlier one is."""
+    [receipt] = accept(role, [entry], at)
+    stored = receipt.submission
+    if entry.submission.chosen and not stored.chosen and not stored.team.of_organizers:
+        entries.make_primary(role.user, stored)
+    return receipt
 
 
 @transaction.atomic

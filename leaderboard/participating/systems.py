@@ -88,8 +88,11 @@ def give_way(role: Role, system: System, at: datetime) -> list[str]:
 
 
 @transaction.atomic
-def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bool = True) -> None:
-    """Make or undo the team's choice for the phase, as asked in a request received at `at`."""
+def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bool = True) -> bool:
+    """Make or undo the team's choice for the phase, as asked in a request received at `at`.
+
+    Return whether that has changed anything.
+    """
     phase = role.phase
     if system.team.of_organizers:
         raise InputError("All of the organizers' baselines count as primary.")
@@ -101,24 +104,31 @@ def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bo
         official = system.submissions.filter(Submission.ACTIVE, after_results=False)
         if not official.filter(test_set__phase=phase).exists():
             raise InputError(f"“{system}” has no entry in the running{where}.")
-        make_primary(role.user, system, phase)
-    elif phase.primary_systems.contains(system):
-        phase.primary_systems.remove(system)
-        audit.record(role.user, phase, f"Undid the choice of {described(system)}{where}.")
-        rankings.request_all(phase)
+        return make_primary(role.user, system, phase)
+    if not phase.primary_systems.contains(system):
+        return False
+    phase.primary_systems.remove(system)
+    audit.record(role.user, phase, f"Undid the choice of {described(system)}{where}.")
+    rankings.request_all(phase)
+    return True
 
 
-def make_primary(user: User, system: System, phase: Phase) -> None:
+def make_primary(user: User, system: System, phase: Phase) -> bool:
     """Make the system its team's choice in all of the phase's test sets that it is entered for.
 
-    The caller has checked the rules, and holds the task's lock and the team's.
+    Return whether that has changed anything. The caller has checked the rules, and holds the
+    task's lock and the team's.
     """
-    phase.primary_systems.remove(*primary_rivals(system, phase))
+    rivals, was_primary = primary_rivals(system, phase), phase.primary_systems.contains(system)
+    phase.primary_systems.remove(*rivals)
     phase.primary_systems.add(system)
     entered = system.submissions.filter(Submission.ACTIVE, test_set__phase=phase)
     chosen = system.team.submissions.filter(chosen=True)
     if (track := competing_track(system, phase)) is not None:
         entered, chosen = entered.filter(track=track), chosen.filter(track=track)
-    chosen.filter(test_set__in=entered.values("test_set")).update(chosen=False)
+    unchosen = chosen.filter(test_set__in=entered.values("test_set")).update(chosen=False)
+    if was_primary and not rivals and not unchosen:
+        return False
     audit.record(user, phase, f"Made {described(system)} primary{phase_names.within(phase)}.")
     rankings.request_all(phase)
+    return True

@@ -19,6 +19,7 @@ from scoring.inference import RankedSystem
 from scoring.wording import decimals
 
 _OUR_FAULT = "The site could not score this submission. The organizers can see why and try again."
+_DECLINED = "The organizers have declined the team's registration, so its entries are not ranked."
 
 
 class EntryState(TextChoices):
@@ -31,6 +32,7 @@ class EntryState(TextChoices):
     FAILED = "failed", "Failed"
     WITHDRAWN = "withdrawn", "Withdrawn"
     DISQUALIFIED = "disqualified", "Disqualified"
+    DECLINED = "declined", "Team declined"
 
 
 # A submission as a whole is in the first of these states that any of its metrics is in.
@@ -44,7 +46,12 @@ _FURTHEST_FIRST = (
     EntryState.UNRATED,
 )
 _WAITING = (EntryState.QUEUED, EntryState.SCORING)
-_OUT_OF_THE_RUNNING = (EntryState.FAILED, EntryState.WITHDRAWN, EntryState.DISQUALIFIED)
+_OUT_OF_THE_RUNNING = (
+    EntryState.FAILED,
+    EntryState.WITHDRAWN,
+    EntryState.DISQUALIFIED,
+    EntryState.DECLINED,
+)
 
 
 @dataclass(frozen=True)
@@ -72,13 +79,12 @@ class Standing:
     jobs: list[Job]
     primary: bool
     flag: str  # why the organizers should look at it; others never get one
+    team_primary: int | None = None  # the id of the primary among the entries that it competes with
 
     @property
     def state(self) -> EntryState:
-        if self.submission.disqualified_for:
-            return EntryState.DISQUALIFIED
-        if self.submission.withdrawn:
-            return EntryState.WITHDRAWN
+        if state := why_out(self.submission):
+            return state
         if self.outcomes[0].state == EntryState.FAILED:
             return EntryState.FAILED
         states = {outcome.state for outcome in self.outcomes}
@@ -102,6 +108,19 @@ class Standing:
     def why_stalled(self) -> str:
         return health.why_stalled(self.jobs)
 
+    @property
+    def why_declined(self) -> str:
+        return _DECLINED if self.submission.is_of_declined_team else ""
+
+
+def why_out(submission: Submission) -> EntryState | None:
+    """Return the state of an entry that is not active, and None for one that is."""
+    if submission.disqualified_for:
+        return EntryState.DISQUALIFIED
+    if submission.withdrawn:
+        return EntryState.WITHDRAWN
+    return EntryState.DECLINED if submission.is_of_declined_team else None
+
 
 def standing(role: Role, submission: Submission) -> Standing:
     return standings(role, submission.test_set, [submission])[0]
@@ -113,7 +132,14 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
         return []
     board = BoardSnapshot.of(role, test_set)
     teams = {submission.team_id for submission in submissions}
-    primaries = entries.primaries(test_set, entries.rankable(test_set).filter(team__in=teams))
+    running = list(entries.rankable(test_set).filter(team__in=teams))
+    primaries = entries.primaries(test_set, running)
+
+    def contest(entry: Submission) -> tuple[int, str | None]:
+        return entry.team_id, entries.competing_track(test_set.phase, entry.track)
+
+    of_teams = [entry for entry in running if not entry.team.of_organizers]
+    team_primaries = {contest(entry): entry.pk for entry in of_teams if entry.pk in primaries}
     measures = test_set.version.measures
     flags = screening.flags(test_set) if role.organizes else {}
     return [
@@ -123,6 +149,7 @@ def standings(role: Role, test_set: TestSet, submissions: Sequence[Submission]) 
             jobs=board.jobs_of(submission),
             primary=submission.pk in primaries,
             flag=flags.get(submission, ""),
+            team_primary=team_primaries.get(contest(submission)),
         )
         for submission in submissions
     ]

@@ -47,8 +47,9 @@ def in_phase(role: PhaseRole, team: Team, at: datetime) -> list[TeamInTestSet]:
             entry.test_set = test_set
         has_failures = any(job.failed for job in activity.scoring_jobs)
         failed = entries.failed(test_set) if has_failures else set()
-        counted = [entry for entry in own if entry.pk not in failed]
-        running = [entry for entry in counted if entry.active]
+        sound = [entry for entry in own if entry.pk not in failed]
+        running = [entry for entry in sound if entry.active]
+        counted = [entry for entry in sound if not entry.slot_given_back]
         primaries = entries.primaries_in(phase, primary_systems, running)
         board = BoardSnapshot(role, test_set.version, activity, places[test_set.pk])
         standings = [_standing(board, entry, entry.pk in primaries) for entry in own]

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from leaderboard.jobs import queue
@@ -20,10 +18,7 @@ from leaderboard.models import (
     User,
     Version,
 )
-from leaderboard.models.validators import validate_fields
-from leaderboard.rules import audit, emails, locks
-from leaderboard.rules.access import Role
-from scoring.errors import InputError
+from leaderboard.rules import audit
 
 
 @dataclass(frozen=True)
@@ -70,7 +65,7 @@ def filters(task: Task) -> list[Filter]:
 
 
 def active(test_set: TestSet) -> QuerySet[Submission]:
-    """Return the entries that are neither withdrawn nor disqualified, latest first."""
+    """Return the entries that are in the running, latest first."""
     return test_set.submissions.filter(Submission.ACTIVE).select_related("team")
 
 
@@ -153,7 +148,8 @@ def official(test_set: TestSet) -> list[Submission]:
 def scored_by_team(submissions: QuerySet[Submission]) -> dict[int, int]:
     """Return, by the id of each team, how many of its submissions among these got a score.
 
-    Withdrawn and disqualified ones count, as the team has seen how they did.
+    Withdrawn and disqualified ones count, as the team has seen how they did. So do those whose slot
+    was given back.
     """
     computed = Exists(Statistics.objects.filter(submission=OuterRef("pk")))
     uploaded = Exists(OutsideScores.objects.filter(submission=OuterRef("pk")))
@@ -161,78 +157,26 @@ def scored_by_team(submissions: QuerySet[Submission]) -> dict[int, int]:
     return dict(scored.order_by().values_list("team").annotate(Count("pk")))
 
 
-@transaction.atomic
-def choose_primary(role: Role, submission: Submission, at: datetime) -> None:
-    """Make it the team's choice, as asked in a request that was received at `at`."""
-    _lock_if_open(role, submission, at)
-    if not submission.active or submission.pk in failed(submission.test_set):
-        raise InputError("Only an entry that is in the running can be the primary one.")
-    if submission.after_results:
-        raise InputError("An entry that came after the results cannot be a primary one.")
-    if submission.team.of_organizers:
-        raise InputError("All of the organizers' baselines count as primary.")
-    make_primary(role.user, submission)
-
-
 def make_primary(user: User, submission: Submission) -> None:
     """Make it the team's choice. The caller has checked the rules, and holds the team's lock."""
     forget_choice(submission)
     submission.chosen = True
-    _save(user, submission, "chosen", f"Made {_described(submission)} primary.")
+    submission.save(update_fields=["chosen"])
+    audit.record(user, submission.test_set, f"Made {described(submission)} primary.")
+    queue.request(Job.Kind.RANK, submission.test_set_id)
 
 
 def forget_choice(submission: Submission) -> None:
     """Undo the team's choice among the entries with which this one competes to be primary."""
+    competing(submission, submission.track).update(chosen=False)
+
+
+def competing(submission: Submission, track: str) -> QuerySet[Submission]:
+    """Return the team's entries of which only one is primary, were this one in that track."""
     rivals = submission.team.submissions.filter(test_set=submission.test_set)
-    if submission.test_set.phase.primary_in_each_track:
-        rivals = rivals.filter(track=submission.track)
-    rivals.update(chosen=False)
+    return rivals.filter(track=track) if submission.test_set.phase.primary_in_each_track else rivals
 
 
-@transaction.atomic
-def withdraw(role: Role, submission: Submission, at: datetime) -> None:
-    """Take the entry out for good, as asked in a request that was received at `at`."""
-    _lock_if_open(role, submission, at)
-    if not role.owns(submission.team):
-        raise InputError("Only its team can withdraw an entry. Organizers disqualify it.")
-    if not submission.withdrawn:
-        submission.withdrawn = True
-        _save(role.user, submission, "withdrawn", f"Withdrew {_described(submission)}.")
-
-
-@transaction.atomic
-def disqualify(user: User, submission: Submission, reason: str) -> None:
-    """Take the entry out of the running, or with an empty reason let it back in."""
-    _lock(submission)
-    if reason == submission.disqualified_for:
-        return
-    entry = _described(submission)
-    event = f"Disqualified {entry}: {reason}" if reason else f"Reinstated {entry}."
-    submission.disqualified_for = reason
-    validate_fields(submission, ["disqualified_for"])
-    _save(user, submission, "disqualified_for", event)
-    emails.disqualified(submission)
-
-
-def _lock_if_open(role: Role, submission: Submission, at: datetime) -> None:
-    """Take the team's lock, or refuse if the visitor could not change entries at that time."""
-    if reason := role.in_phase(submission.test_set.phase).why_no_change(submission, at):
-        raise InputError(f"{reason} Ask the organizers to change an entry.")
-    _lock(submission)
-
-
-def _lock(submission: Submission) -> None:
-    """Take the team's lock, and read what has become of the entry while we waited for it."""
-    locks.lock(submission.team)
-    submission.refresh_from_db(fields=["chosen", "withdrawn", "disqualified_for"])
-
-
-def _described(submission: Submission) -> str:
+def described(submission: Submission) -> str:
+    """Return the words by which the log names an entry."""
     return f"“{submission}” (no. {submission.pk}) of the team “{submission.team}”"
-
-
-def _save(user: User, submission: Submission, field: str, event: str) -> None:
-    """Save the one field that has changed, log the event, and have the test set ranked again."""
-    submission.save(update_fields=[field])
-    audit.record(user, submission.test_set, event)
-    queue.request(Job.Kind.RANK, submission.test_set_id)

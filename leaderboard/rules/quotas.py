@@ -18,19 +18,32 @@ class Allowance:
     left_today: int | None
     refusal: str
 
+    @property
+    def in_words(self) -> str:
+        """Return a phrase such as "3 in total, 1 today", or nothing if there is no limit."""
+        left = []
+        if self.left_in_total is not None:
+            left.append(f"{self.left_in_total} in total")
+        if self.left_today is not None:
+            left.append(f"{self.left_today} today")
+        return ", ".join(left)
+
+
+def has_quota(phase: Phase) -> bool:
+    return bool(phase.quota_total or phase.quota_daily)
+
 
 def allowance(test_set: TestSet, team: Team | None, at: datetime) -> Allowance:
     """Return what the team has left at the moment `at`.
 
-    Withdrawn and disqualified submissions count. Those that we failed to score do not. A standing
-    board starts the count afresh.
+    Withdrawn and disqualified submissions count. Those that we failed to score do not, nor do those
+    whose slot was given back. A standing board starts the count afresh.
     """
     phase = test_set.phase
-    has_quota = phase.quota_total or phase.quota_daily
-    if not has_quota or (team and team.of_organizers):
+    if not has_quota(phase) or (team and team.of_organizers):
         return Allowance(None, None, "")
     own = test_set.submissions.filter(team=team, after_results=schedule.is_standing(phase, at))
-    counted = own.exclude(pk__in=entries.failed(test_set))
+    counted = own.filter(slot_given_back=False).exclude(pk__in=entries.failed(test_set))
     times = list(counted.values_list("received_at", flat=True)) if team else []
     return left_after(phase, times, at)
 
@@ -57,7 +70,7 @@ def refusals(test_sets: Sequence[TestSet], team: Team, at: datetime) -> dict[Tes
 
     One query finds the few in which it has sent enough for that to be possible.
     """
-    limited = [one for one in test_sets if one.phase.quota_total or one.phase.quota_daily]
+    limited = [one for one in test_sets if has_quota(one.phase)]
     if not limited:
         return {}
     start, end = schedule.day_around(limited[0].task, at)

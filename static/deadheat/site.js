@@ -37,23 +37,45 @@ function reportFailedCheck(event) {
 }
 
 // Takes away what was said of an earlier file: by a check, or by the refusal of the whole form.
-function forgetEarlierFile(form) {
+function forgetEarlierFile(form, outcome) {
   const field = form.elements.file;
   const errorId = `${field.id}_error`;
-  for (const error of form.querySelectorAll(`:scope > .note.error, #${errorId}`)) error.remove();
+  const errors = form.querySelectorAll(`:scope > .note.error, .error-summary, #${errorId}`);
+  for (const error of errors) error.remove();
   const descriptions = field.getAttribute("aria-describedby").split(" ");
   field.setAttribute("aria-describedby", descriptions.filter((id) => id !== errorId).join(" "));
   field.removeAttribute("aria-invalid");
-  form.querySelector("#check").replaceChildren();
+  outcome.replaceChildren();
+}
+
+// Keeps what a "Check only" button says true of the file, and of a new task's address.
+function watchCheck(button) {
+  const { form } = button;
+  const outcome = document.querySelector(button.getAttribute("hx-target"));
+  const dropRunningCheck = () => button.dispatchEvent(new Event("htmx:abort", { bubbles: true }));
+  form.elements.file.addEventListener("change", () => {
+    dropRunningCheck();
+    forgetEarlierFile(form, outcome);
+  });
+  form.elements.slug?.addEventListener("input", () => {
+    dropRunningCheck();
+    outcome.replaceChildren();
+  });
+  form.addEventListener("htmx:beforeRequest", () => forgetEarlierFile(form, outcome));
+  form.addEventListener("htmx:sendError", reportFailedCheck);
+  form.addEventListener("htmx:responseError", reportFailedCheck);
+}
+
+// Has the browser ask before it leaves a form with `data-unsaved` whose changes are not sent.
+function guardChanges(form) {
+  form.addEventListener("input", () => (form.dataset.unsaved = "changed"));
+  form.addEventListener("submit", () => (form.dataset.unsaved = ""));
+  window.addEventListener("beforeunload", (event) => {
+    if (form.dataset.unsaved) event.preventDefault();
+  });
 }
 
 addLocalTimes(document);
 document.addEventListener("submit", askToConfirm);
-
-const submitForm = document.getElementById("check")?.closest("form");
-if (submitForm) {
-  submitForm.elements.file.addEventListener("change", () => forgetEarlierFile(submitForm));
-  submitForm.addEventListener("htmx:beforeRequest", () => forgetEarlierFile(submitForm));
-  submitForm.addEventListener("htmx:sendError", reportFailedCheck);
-  submitForm.addEventListener("htmx:responseError", reportFailedCheck);
-}
+document.querySelectorAll("button[value=check][hx-target]").forEach(watchCheck);
+document.querySelectorAll("form[data-unsaved]").forEach(guardChanges);

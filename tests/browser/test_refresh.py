@@ -238,7 +238,14 @@ def refusals(campaign):  # noqa: F811
     return [campaign.send("ada", lines).text for lines in (["too short"], b"")], passed.text
 
 
-def test_a_check_takes_the_place_of_an_earlier_files_error(refusals, browser):
+@pytest.fixture
+def other_forms(campaign):  # noqa: F811
+    """The page for a bundle, and that of a system."""
+    system = campaign.submit("ada", "Aurora").system.get_absolute_url()
+    return campaign.page("/new-task/bundle/", "olga"), campaign.page(system, "ada")
+
+
+def test_a_check_takes_the_place_of_an_earlier_files_error(refusals, other_forms, browser):
     refused_pages, passed = refusals
     for refused in refused_pages:
         tab = Tab(browser, SUBMIT, refused)
@@ -251,3 +258,22 @@ def test_a_check_takes_the_place_of_an_earlier_files_error(refusals, browser):
     another = {"name": "other.txt", "mimeType": "text/plain", "buffer": b"unchecked"}
     tab.page.get_by_label("Output").set_input_files(another)
     assert tab.page.locator("#check").inner_text() == ""
+
+    bundle_page, system_page = other_forms
+    tab = Tab(browser, "/new-task/bundle/", bundle_page)
+    tab.page.get_by_label("Address").fill("first")
+    tab.page.get_by_label("Bundle").set_input_files(another)
+    tab.reply = passed
+    tab.page.get_by_role("button", name="Check only").click()
+    expect(tab.page.locator("#outcome")).to_contain_text("The file fits")
+    tab.page.get_by_label("Bundle").set_input_files(another | {"name": "third.txt"})
+    assert tab.page.locator("#outcome").inner_text() == ""
+
+    # The same browser shows that typed answers are not dropped without a question.
+    tab, asked = Tab(browser, "/system/", system_page), []
+    tab.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    for button in ("Save", "Make it primary"):
+        tab.page.get_by_label("Description").fill("Big")
+        with tab.page.expect_navigation():
+            tab.page.get_by_role("button", name=button).click()
+    assert asked == ["beforeunload"]

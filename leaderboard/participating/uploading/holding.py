@@ -1,6 +1,6 @@
 """Keeping an upload while its sender looks it over, and the time that it then counts from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from leaderboard.accounts import ratelimit
-from leaderboard.models import HeldFile, HeldUpload, Phase
+from leaderboard.models import HeldFile, HeldUpload, Phase, TestSet, User
 from leaderboard.participating import submitting
 from leaderboard.participating.uploading import plan, sending
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
-from leaderboard.rules import disclosure, schedule
+from leaderboard.rules import disclosure, locks, schedule
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 from scoring.formats import File
@@ -22,10 +22,11 @@ from scoring.formats import File
 # Files that came before a deadline can be confirmed for this long after they came.
 REVIEW_MINUTES = 15
 KEPT_HOURS = 24
+GONE = "That upload no longer waits. It was submitted, discarded or replaced, or it is a day old."
 
 
 def hold(role: Role, sent: Sequence[File], typed: dict[str, Any], at: datetime) -> HeldUpload:
-    """Keep the files, in place of any that the visitor has sent to this task and not confirmed."""
+    """Keep the files, in place of the visitor's upload for all test sets that still waits."""
     TestSetChoices.of(role, at, typed.get("phase", ""))  # This refuses if no test set is open.
     submitting.count_upload(role)
     plan.unpacked(sent)  # This refuses an archive that is damaged or past a limit.
@@ -33,17 +34,54 @@ def hold(role: Role, sent: Sequence[File], typed: dict[str, Any], at: datetime) 
     for file in sent:
         with file.reading() as stream:
             rows.append(HeldFile(name=file.name, content=stream.read()))
-    with transaction.atomic():
-        own(role).delete()
-        held = HeldUpload.objects.create(
-            task=role.task, user=role.user, typed=typed, received_at=at
-        )
-        held.files.add(*rows, bulk=False)
+    return keep(role, None, rows, typed, at)
+
+
+@transaction.atomic
+def keep(
+    role: Role,
+    test_set: TestSet | None,
+    rows: Sequence[HeldFile],
+    typed: dict[str, Any],
+    at: datetime,
+) -> HeldUpload:
+    """Store the files in place of the visitor's earlier ones for that test set, or for all.
+
+    The same upload sent again keeps its address, so a page that shows it still holds.
+    """
+    locks.lock(User(pk=role.user.pk))  # A request holds only a stand-in for its account.
+    earlier = own(role).filter(test_set=test_set)
+    held = earlier.first()
+    if held and held.typed == typed and _contents(held.files.all()) == _contents(rows):
+        held.received_at = at
+        earlier.update(received_at=at)
+        return held
+    earlier.delete()
+    held = earlier.create(
+        task=role.task, user=role.user, test_set=test_set, typed=typed, received_at=at
+    )
+    held.files.add(*rows, bulk=False)
     return held
 
 
+def _contents(rows: Iterable[HeldFile]) -> list[tuple[str, bytes]]:
+    return [(row.name, bytes(row.content)) for row in rows]
+
+
+def discard(held: HeldUpload) -> bool:
+    """Delete the files, and return whether they were still there."""
+    deleted, _ = HeldUpload.objects.filter(pk=held.pk).delete()
+    return bool(deleted)
+
+
+def release(held: HeldUpload) -> None:
+    """Let go of files that have just been submitted, or refuse if another request came first."""
+    if not discard(held):
+        raise InputError(GONE)
+
+
 def own(role: Role) -> QuerySet[HeldUpload]:
-    """Return the visitor's upload that waits in this task, if there is one."""
+    """Return the visitor's uploads that wait in this task."""
     return HeldUpload.objects.filter(task=role.task, user=role.user)
 
 
@@ -63,7 +101,7 @@ def confirm(
     if made.choices.at == held.received_at:
         _require_as_sent(held, details)
     receipts = sending.submit(made, details)
-    HeldUpload.objects.filter(pk=held.pk).delete()
+    release(held)
     return receipts
 
 
@@ -116,7 +154,7 @@ def confirm_by(role: Role, held: HeldUpload, phase: Phase) -> datetime | None:
 
 
 def _phases_of(role: Role, held: HeldUpload) -> list[Phase]:
-    chosen = held.typed.get("phase")
+    chosen = held.test_set.phase.slug if held.test_set else held.typed.get("phase")
     return [phase for phase in role.task.phases.all() if not chosen or phase.slug == chosen]
 
 

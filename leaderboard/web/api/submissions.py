@@ -1,23 +1,24 @@
-"""Checking a file, submitting it, and following it."""
+"""Checking a file, submitting it, following it, and changing its standing."""
 
-from typing import Any, Self
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
 from leaderboard.models import Submission, System
-from leaderboard.models.questions import AnswerValue
+from leaderboard.organizing import baseline_deletion, disqualifying, slots
 from leaderboard.participating import answers, submitting
-from leaderboard.participating.answers import Answers
 from leaderboard.participating.editing import one_entry
+from leaderboard.participating.entry_changes import choosing, withdrawing
 from leaderboard.results import status
-from leaderboard.rules import access, entries, uploads
+from leaderboard.rules import access, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.api.auth import with_token
 from leaderboard.web.api.base import TEST_SET, Change, Line, Text, like
 from leaderboard.web.api.paging import ConvertedRows, Paging
+from leaderboard.web.api.submission_info import SubmissionInfo
 from leaderboard.web.middleware import received_at
 
 router = Router(tags=["Submissions"])
@@ -66,85 +67,19 @@ class Disqualification(Change):
         Submission,
         "disqualified_for",
         default=...,
-        description="An empty one lets the entry back in.",
+        description="An empty one lets the entry back in. Another one corrects the reason.",
     )
-
-
-class OutcomeInfo(Schema):
-    """The numbers are null until it is ranked, and while the task hides scores."""
-
-    metric: str
-    state: status.EntryState
-    score: float | None = None
-    ci: list[float] | None = None
-    rank: list[int] | None = None
-    group: int | None = None
-    systems: int = Field(description="How many are ranked.")
-
-    @classmethod
-    def of(cls, outcome: status.Outcome) -> Self:
-        place = outcome.place
-        return cls(
-            metric=outcome.measure.name,
-            state=outcome.state,
-            score=place.score if place else None,
-            ci=list(place.ci) if place else None,
-            rank=list(place.rank) if place else None,
-            group=place.group if place else None,
-            systems=outcome.systems,
-        )
-
-
-class SubmissionInfo(Schema):
-    id: int
-    system: int = Field(description="The id of the system that it belongs to.")
-    name: str
-    description: str
-    team: str
-    track: str
-    received_at: AwareDatetime
-    state: status.EntryState
-    settled: bool = Field(description="Poll until this is true.")
-    primary: bool
-    after_results: bool = Field(description="It came to a standing board, and is not official.")
-    answers: dict[str, AnswerValue] = Field(description="Its system's, private ones too.")
-    warnings: list[str]
-    flag: str = Field(
-        description="For organizers: says so if the output is mostly empty or equals a reference."
-    )
-    notes: list[str] = Field(description="Why it waits, has failed or is disqualified.")
-    results: list[OutcomeInfo] = Field(description="The official metric first.")
-    path: str = Field(description="The address of its page.")
-
-    @classmethod
-    def of(cls, standing: status.Standing, given: Answers | None = None) -> Self:
-        """Describe the submission. `given` saves the query for its system's answers."""
-        submission = standing.submission
-        why_it_waits = "" if standing.settled else standing.why_stalled
-        notes = [why_it_waits, *standing.errors, submission.disqualified_for]
-        return cls(
-            id=submission.pk,
-            system=submission.system_id,
-            name=submission.name,
-            description=submission.description,
-            team=submission.team.name,
-            track=submission.track,
-            received_at=submission.received_at,
-            state=standing.state,
-            settled=standing.settled,
-            primary=standing.primary,
-            after_results=submission.after_results,
-            answers=answers.of(submission.system) if given is None else given,
-            warnings=submission.warnings,
-            flag=standing.flag,
-            notes=[note for note in notes if note],
-            results=[OutcomeInfo.of(outcome) for outcome in standing.outcomes],
-            path=submission.get_absolute_url(),
-        )
 
 
 def _info(role: Role, submission: Submission) -> SubmissionInfo:
     return SubmissionInfo.of(status.standing(role, submission))
+
+
+def _after(role: Role, submission: Submission, done: str) -> SubmissionInfo:
+    """Describe the submission after a change, with a note on what was `done`."""
+    info = _info(role, submission)
+    info.notes.append(done)
+    return info
 
 
 def _find(role: Role, test_set: str, pk: int) -> Submission:
@@ -227,17 +162,36 @@ def choose_primary(
 ) -> SubmissionInfo:
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    entries.choose_primary(role, entry, received_at(request))
-    return _info(role, entry)
+    return _after(role, entry, choosing.choose(role, entry, received_at(request)))
+
+
+@router.delete(SUBMISSION + "/primary", **with_token(SubmissionInfo))
+def undo_primary(request: HttpRequest, task: str, test_set: str, submission: int) -> SubmissionInfo:
+    """Undoes the team's choice of this entry. `team_primary` says which one is primary now."""
+    role = access.role(request.user, task)
+    entry = _find(role, test_set, submission)
+    return _after(role, entry, choosing.undo(role, entry, received_at(request)))
 
 
 @router.post(SUBMISSION + "/withdraw", **with_token(SubmissionInfo))
 def withdraw(request: HttpRequest, task: str, test_set: str, submission: int) -> SubmissionInfo:
-    """It cannot be undone, and gives no quota back."""
+    """It gives no quota back. `team_primary` says which entry is primary now.
+
+    Organizers can withdraw a team's entry, and the team is told.
+    """
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    entries.withdraw(role, entry, received_at(request))
-    return _info(role, entry)
+    return _after(role, entry, withdrawing.withdraw(role, entry, received_at(request)))
+
+
+@router.delete(SUBMISSION + "/withdraw", **with_token(SubmissionInfo))
+def undo_withdrawal(
+    request: HttpRequest, task: str, test_set: str, submission: int
+) -> SubmissionInfo:
+    """A team can do so for as long as it can change its entries, and organizers at any time."""
+    role = access.role(request.user, task)
+    entry = _find(role, test_set, submission)
+    return _after(role, entry, withdrawing.undo(role, entry, received_at(request)))
 
 
 @router.post(SUBMISSION + "/disqualify", **with_token(SubmissionInfo))
@@ -247,5 +201,37 @@ def disqualify(
     """For organizers. The team sees the reason; the public does not."""
     role = access.organizer(request.user, task)
     entry = _find(role, test_set, submission)
-    entries.disqualify(role.user, entry, body.reason)
-    return _info(role, entry)
+    return _after(role, entry, disqualifying.disqualify(role.user, entry, body.reason))
+
+
+@router.post(SUBMISSION + "/slot", **with_token(SubmissionInfo))
+def give_slot_back(
+    request: HttpRequest, task: str, test_set: str, submission: int
+) -> SubmissionInfo:
+    """For organizers. The entry counts for no quota, but stays in the ranking. The team is told."""
+    role = access.organizer(request.user, task)
+    entry = _find(role, test_set, submission)
+    return _after(role, entry, slots.give_back(role.user, entry))
+
+
+@router.delete(SUBMISSION + "/slot", **with_token(SubmissionInfo))
+def take_slot_back(
+    request: HttpRequest, task: str, test_set: str, submission: int
+) -> SubmissionInfo:
+    """For organizers. The entry counts for the quotas again. The team is told."""
+    role = access.organizer(request.user, task)
+    entry = _find(role, test_set, submission)
+    return _after(role, entry, slots.take_back(role.user, entry))
+
+
+@router.delete(SUBMISSION, **with_token(None, 204))
+def delete_baseline(
+    request: HttpRequest, task: str, test_set: str, submission: int
+) -> Status[None]:
+    """For organizers. Deletes a baseline for good, and any consensus that was made after it.
+
+    A baseline that published findings hold cannot be deleted.
+    """
+    role = access.organizer(request.user, task)
+    baseline_deletion.delete(role.user, _find(role, test_set, submission))
+    return Status(204, None)

@@ -13,7 +13,8 @@ from leaderboard.rules import access, uploads
 from leaderboard.web import downloads
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, Text
-from leaderboard.web.api.submissions import NewSubmission, SubmissionInfo
+from leaderboard.web.api.submission_info import SubmissionInfo
+from leaderboard.web.api.submissions import NewSubmission
 from leaderboard.web.middleware import received_at
 from scoring.wording import listed
 

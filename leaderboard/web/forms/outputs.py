@@ -46,10 +46,6 @@ class OutputsForm(EntryDetailsForm):
     def sent(self) -> list[File]:
         return [uploads.in_place(upload) for upload in self.cleaned_data["file"]]
 
-    @property
-    def typed(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
-
 
 class ReviewForm(EntryDetailsForm):
     """What was typed beside the files, and a choice of test set for each placement of a plan."""

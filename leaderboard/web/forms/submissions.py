@@ -30,6 +30,10 @@ class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
             "mail_result": "",
         }
 
+    @property
+    def typed(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
+
     def start_from(self, system: System | None) -> None:
         """Fill in what the team has said about a system that it enters again."""
         if system:
@@ -75,10 +79,13 @@ class SubmissionForm(EntryDetailsForm):
             for name in set(self.errors) - {"file"}:
                 del self.errors[name]
 
+    def keep_only_file(self) -> None:
+        """Drop the fields that a check does without."""
+        self.fields = {"file": self.fields["file"]}
+
     def submission(self, test_set: TestSet) -> Submission:
         """Return the submission, which has no team yet and is not saved."""
-        values = {name: value for name, value in self.cleaned_data.items() if name != "file"}
-        return Submission(test_set=test_set, **values)
+        return Submission(test_set=test_set, **self.typed)
 
 
 class DisqualifyForm(forms.Form):
@@ -86,4 +93,5 @@ class DisqualifyForm(forms.Form):
         max_length=max_length_of(Submission, "disqualified_for"),
         widget=text_area(rows=2),
         help_text="The team sees it; the public does not.",
+        error_messages={"required": "Give a reason."},
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure
@@ -18,6 +19,7 @@ from leaderboard.web.presenters import (
     picking,
     ranking_controls,
     scope_notices,
+    submit_offers,
     task_parts,
 )
 from leaderboard.web.presenters.answer_columns import AnswerColumn, ColumnChooser
@@ -47,6 +49,7 @@ class Changelog:
 @dataclass(frozen=True)
 class RankingPage:
     files: list[Link]
+    why_no_submitting: str  # It stands in the place of the link to the form.
     controls: Controls
     notices: list[Notice]
     working: str  # what the workers are doing
@@ -71,6 +74,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
+        why_no_submitting=submit_offers.why_not(role, test_set, timezone.now()),
         controls=ranking_controls.controls(query, measure, params),
         notices=_notices(query, activity, params),
         working=_working(activity),

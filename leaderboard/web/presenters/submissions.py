@@ -13,9 +13,19 @@ from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.presenters import phase_parts, scope_notices, system_editing, task_parts
+from leaderboard.web.presenters import (
+    entry_actions,
+    held_pages,
+    phase_parts,
+    scope_notices,
+    submit_offers,
+    system_editing,
+    task_parts,
+)
 from leaderboard.web.presenters.elements import Link, Notice, Tag
+from leaderboard.web.presenters.entry_actions import EntryActions
 from scoring.formats import SystemOutput
+from scoring.formats.checks import gravity
 from scoring.wording import counted
 
 _MOST_OWN_SUBMISSIONS = 100
@@ -33,6 +43,7 @@ class SubmissionRow:
 class SubmitPage:
     notices: list[Notice]
     shows_form: bool
+    can_submit: bool  # Otherwise the form can only check a file.
     files: list[Link]
     upload_url: str  # of the page for all test sets at once, if the phase has several
     quota_left: str
@@ -51,12 +62,8 @@ class SubmissionPage:
     troubles: list[Notice]
     remarks: list[Notice]  # on the scores, or on why there are none
     is_ranked: bool
-    can_change: bool  # the next two count only if this holds
-    can_make_primary: bool
-    reach_of_primary: str  # where that choice holds, unless there is only one such place
-    can_withdraw: bool
-    can_disqualify: bool
-    can_reinstate: bool
+    submit_url: str  # for another entry, unless that could only be refused
+    actions: EntryActions
     live: bool
 
 
@@ -77,6 +84,8 @@ def _tags(standing: Standing) -> list[Tag]:
         tags.append(Tag("after the results"))
     if standing.submission.track:
         tags.append(Tag(standing.submission.track))
+    if standing.submission.slot_given_back:
+        tags.append(Tag("slot given back"))
     if standing.flag:
         tags.append(Tag("flagged", "failed"))
     return tags
@@ -90,14 +99,16 @@ def submit_page(role: PhaseRole, test_set: TestSet, at: datetime, *, was_sent: b
     """Return the page. A form that `was_sent` always shows, as it holds the refusal."""
     own_rows = rows(role, test_set, list(role.own_submissions(test_set)[:_MOST_OWN_SUBMISSIONS]))
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
+    can_submit = not role.why_no_entries(at) and not (allowance and allowance.refusal)
     shows_form = was_sent or not role.why_no_source
     has_siblings = role.phase.test_sets.count() > 1
     return SubmitPage(
-        notices=before_submitting(role, allowance, at),
+        notices=before_submitting(role, allowance, at) + held_pages.reminders(role, test_set),
         shows_form=shows_form,
+        can_submit=can_submit,
         files=task_parts.file_links(role, test_set) if shows_form else [],
-        upload_url=phase_parts.url("upload", role.phase) if has_siblings else "",
-        quota_left=quota_left(allowance) if allowance else "",
+        upload_url=phase_parts.url("upload", role.phase) if has_siblings and can_submit else "",
+        quota_left=allowance.in_words if allowance else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
         rows=own_rows,
         scoring=not all(row.standing.settled for row in own_rows),
@@ -123,21 +134,15 @@ def before_submitting(
     return notices
 
 
-def quota_left(allowance: quotas.Allowance) -> str:
-    left = []
-    if allowance.left_in_total is not None:
-        left.append(f"{allowance.left_in_total} in total")
-    if allowance.left_today is not None:
-        left.append(f"{allowance.left_today} today")
-    return ", ".join(left)
-
-
 def check_passed(output: SystemOutput) -> list[Notice]:
     """Return what "Check only" says of a file that could be submitted."""
     fits = f"The file fits: {counted(len(output.segments), 'segment')}"
     if not output.warnings:
         fits += ", and nothing looks wrong"
-    warnings = [Notice(warning, "warning") for warning in output.warnings]
+    warnings = held_pages.graded_notices(output.warnings)
+    if gravity.grave(output.warnings):
+        doubt = "but it may be the wrong one. It has not been submitted."
+        return [Notice(f"{fits}, {doubt}", "warning"), *warnings]
     return [Notice(f"{fits}. It has not been submitted.", "success"), *warnings]
 
 
@@ -155,7 +160,8 @@ def check_errors(form: BaseForm) -> list[Notice]:
 def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> SubmissionPage:
     standing = status.standing(role, submission)
     is_own = role.owns(submission.team)
-    is_judge = role.organizes and not is_own
+    submit_url = reverse("submit", args=[role.task.slug, submission.test_set.slug])
+    is_refused = not is_own or submit_offers.why_not(role, submission.test_set, at)
     is_asked = is_own and submission.active and not submission.derived
     return SubmissionPage(
         submission=submission,
@@ -166,26 +172,10 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
         troubles=_troubles(standing),
         remarks=_remarks(role, standing.state),
         is_ranked=standing.state == EntryState.RANKED,
-        can_change=submission.active and not role.why_no_change(submission, at),
-        can_make_primary=not (
-            submission.chosen or submission.after_results or submission.team.of_organizers
-        ),
-        reach_of_primary=reach_of_primary(role, submission),
-        can_withdraw=is_own,
-        can_disqualify=is_judge and not submission.disqualified_for,
-        can_reinstate=is_judge and bool(submission.disqualified_for),
+        submit_url="" if is_refused else submit_url,
+        actions=entry_actions.present(role, submission, at),
         live=not standing.settled,
     )
-
-
-def reach_of_primary(role: PhaseRole, submission: Submission) -> str:
-    """Return words such as "for this test set, in the track “open”", as far as they are needed."""
-    limits = []
-    if role.task.test_sets.count() > 1:
-        limits.append("for this test set")
-    if submission.track and role.phase.primary_in_each_track:
-        limits.append(f"in the track “{submission.track}”")
-    return ", ".join(limits)
 
 
 def _edit_links(role: PhaseRole, submission: Submission) -> list[Link]:
@@ -202,6 +192,10 @@ def _troubles(standing: Standing) -> list[Notice]:
     notices = []
     if not standing.settled and (reason := standing.why_stalled):
         notices.append(Notice(reason, "warning"))
+    if standing.why_declined:
+        notices.append(Notice(standing.why_declined, "warning"))
+    if standing.submission.slot_given_back:
+        notices.append(Notice("The organizers have given its slot back, so it uses no quota."))
     if standing.flag:
         notices.append(Notice(f"{standing.flag} Only organizers see this.", "warning"))
     ending = " It uses no quota." if standing.state == EntryState.FAILED else ""

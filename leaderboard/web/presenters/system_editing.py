@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from leaderboard.models import Phase, Submission, System
 from leaderboard.participating import answers
-from leaderboard.results import team_entries
+from leaderboard.results import status, team_entries
 from leaderboard.rules import phase_names
 from leaderboard.rules.access import Role
 from leaderboard.web.presenters.elements import Link, Notice, Tag, with_params
@@ -100,8 +100,8 @@ def _tags(entry: Submission, system: System, primaries: set[int]) -> list[Tag]:
         tags.append(Tag("primary", "open"))
     if entry.after_results:
         tags.append(Tag("after the results"))
-    if not entry.active:
-        tags.append(Tag("disqualified" if entry.disqualified_for else "withdrawn"))
+    if state := status.why_out(entry):
+        tags.append(Tag(str(state.label).lower()))
     elif entry.chosen:
         tags.append(Tag("chosen for this test set", "open"))
     return tags

@@ -15,10 +15,9 @@ from leaderboard.results.team_entries import TeamInTestSet
 from leaderboard.rules import schedule
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
+    held_pages,
     phase_parts,
     scope_notices,
-    submissions,
-    upload_pages,
     wording,
 )
 from leaderboard.web.presenters.elements import Link, Notice, Tag
@@ -86,11 +85,12 @@ def present(role: PhaseRole, team: Team, at: datetime) -> TeamTable:
         corner, columns, headings = "Test set", system_headings, test_set_headings
         cells = [[maker.cell(place, system) for system in systems] for place in places]
 
-    waiting = upload_pages.unconfirmed(role) if role.owns(team) else []
+    waiting = held_pages.reminders(role) if role.owns(team) else []
     upload = Link("Submit to all test sets", phase_parts.url("upload", role.phase))
+    has_quota_left = not all(place.allowance.refusal for place in places)
     return TeamTable(
         notices=waiting + _notices(role, standings, unanswered),
-        upload=upload if maker.is_open and len(places) > 1 else None,
+        upload=upload if maker.is_open and has_quota_left and len(places) > 1 else None,
         corner=corner,
         columns=columns,
         rows=[GridRow(heading, row) for heading, row in zip(headings, cells, strict=True)],
@@ -136,7 +136,8 @@ class _GridMaker:
     def __init__(self, role: PhaseRole, team: Team, at: datetime) -> None:
         self._role = role
         self._primary_systems = set(role.phase.primary_systems.filter(team=team))
-        self._shows_quota = not schedule.why_closed(role.phase, team, at)
+        is_shut_out = role.task.archived or team.state == Team.Approval.DECLINED
+        self._shows_quota = not is_shut_out and not schedule.why_closed(role.phase, team, at)
         # What an organizer submits is a baseline, and not the team's.
         self.is_open = not role.organizes and not role.why_no_entries(at)
 
@@ -152,7 +153,7 @@ class _GridMaker:
         test_set, notes = place.test_set, []
         if any(standing.outcomes[0].place for standing in place.standings):
             notes.append(test_set.version.measures[0].label)
-        if self._shows_quota and (left := submissions.quota_left(place.allowance)):
+        if self._shows_quota and (left := place.allowance.in_words):
             notes.append(f"Left: {left}")
         url = self._submit_url(place)
         action = Link("Submit", url) if url else None
@@ -187,6 +188,8 @@ def _entry(standing: Standing, system: System) -> GridEntry:
         tags.append(Tag("after the results"))
     if entry.track != system.track:
         tags.append(Tag(entry.track or "no track"))
+    if entry.slot_given_back:
+        tags.append(Tag("slot given back"))
     if entry.warnings:
         tags.append(Tag(counted(len(entry.warnings), "warning"), "pending"))
     score = wording.fixed(outcome.place.score, outcome.decimals) if outcome.place else ""

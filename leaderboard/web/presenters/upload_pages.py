@@ -15,8 +15,9 @@ from leaderboard.participating.uploading import holding, sending
 from leaderboard.participating.uploading.plan import Placement, UploadPlan
 from leaderboard.rules import phase_names, quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.presenters import phase_parts, submissions
+from leaderboard.web.presenters import held_pages, phase_parts, submissions, submit_offers
 from leaderboard.web.presenters.elements import Link, Notice, Tag
+from scoring.formats.checks import gravity
 from scoring.wording import counted, listed
 
 
@@ -36,6 +37,7 @@ class ReviewRow:
     state: Tag
     test_set: TestSet | None
     fault: str
+    grave: list[str]  # warnings
     remarks: list[str]
 
 
@@ -56,8 +58,8 @@ class ReviewPage:
 
 
 def offers_submitting(role: PhaseRole, at: datetime) -> bool:
-    """Return whether the dates let the visitor submit, who may still have to register."""
-    return role.organizes or not schedule.why_closed(role.phase, role.team, at)
+    """Return whether the phase takes the visitor's entries, who may still have to register."""
+    return not submit_offers.why_phase_is_shut(role, at)
 
 
 def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> list[Link]:
@@ -65,7 +67,7 @@ def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> l
     if len(test_sets) < 2:
         return []
     links = source_links(role, test_sets)
-    if offers_submitting(role, at):
+    if not submit_offers.why_none(role, test_sets, at):
         links.insert(0, Link("Submit to all test sets", phase_parts.url("upload", role.phase)))
     return links
 
@@ -90,11 +92,7 @@ def source_links(role: PhaseRole, test_sets: Sequence[TestSet]) -> list[Link]:
 
 def unconfirmed(role: Role) -> list[Notice]:
     """Remind a visitor who has left the review, and may think that the upload counts."""
-    held = holding.own(role).first() if role.visitor.is_authenticated else None
-    if held is None:
-        return []
-    text = "Your last upload is not submitted yet, and a new one would replace it."
-    return [Notice(text, "warning", Link("Review it", held.get_absolute_url()))]
+    return held_pages.reminders(role)
 
 
 def upload_page(role: PhaseRole, at: datetime, *, was_sent: bool) -> UploadPage:
@@ -103,11 +101,14 @@ def upload_page(role: PhaseRole, at: datetime, *, was_sent: bool) -> UploadPage:
     notices = submissions.before_submitting(role, None, at)
     if not test_sets:
         notices.append(Notice("The organizers have not added a test set yet."))
+    refusal = role.why_no_entries(at)
+    if not refusal and (refusal := submit_offers.why_none(role, test_sets, at)):
+        notices.append(Notice(refusal, "warning"))
     notices += unconfirmed(role)
     has_deadline = role.phase.deadline and not schedule.is_standing(role.phase, at)
     return UploadPage(
         notices=notices,
-        shows_form=was_sent or (bool(test_sets) and not role.why_no_entries(at)),
+        shows_form=was_sent or (bool(test_sets) and not refusal),
         slugs=[test_set.slug for test_set in test_sets],
         links=source_links(role, test_sets),
         review_minutes=holding.REVIEW_MINUTES if has_deadline and not role.organizes else 0,
@@ -134,7 +135,7 @@ def review_page(
     return ReviewPage(
         summary=_summary(plan, rows, phases),
         notices=[notice for phase in phases for notice in _about_phase(role, held, phase, at)],
-        rows=sorted(rows, key=lambda row: not row.fault),
+        rows=sorted(rows, key=lambda row: (not row.fault, not row.grave)),
         missing=[MissingTestSet(one, one.pk in entered) for one in plan.missing],
         kept_hours=holding.KEPT_HOURS,
         form_url=form_url(held),
@@ -143,6 +144,8 @@ def review_page(
 
 def form_url(held: HeldUpload) -> str:
     """Return the address of the form that an upload came from, with the phase that it was for."""
+    if held.test_set:
+        return reverse("submit", args=[held.task.slug, held.test_set.slug])
     phase = held.task.phases.filter(slug=held.typed.get("phase", "")).first()
     return phase_parts.url("upload", phase) if phase else reverse("upload", args=[held.task.slug])
 
@@ -150,7 +153,8 @@ def form_url(held: HeldUpload) -> str:
 def _row(
     placement: Placement, choice: str, is_repeat: bool, used_up: dict[TestSet, str]
 ) -> ReviewRow:
-    test_set, remarks = placement.test_set, placement.warnings
+    test_set, grave = placement.test_set, gravity.grave(placement.warnings)
+    remarks = [warning for warning in placement.warnings if warning not in grave]
     fault = placement.fault or (used_up.get(test_set, "") if test_set else "")
     if fault:
         state = Tag("Needs a change", "failed")
@@ -159,11 +163,13 @@ def _row(
     elif is_repeat:
         state = Tag("Unchanged")
         remarks = ["It repeats your team's last entry, so it uses no quota.", *remarks]
+    elif grave:
+        state = Tag("Grave warning", "failed")
     elif remarks:
         state = Tag(counted(len(remarks), "warning"), "pending")
     else:
         state = Tag("Fits", "open")
-    return ReviewRow(placement.portion.label, choice, state, test_set, fault, remarks)
+    return ReviewRow(placement.portion.label, choice, state, test_set, fault, grave, remarks)
 
 
 def _summary(plan: UploadPlan, rows: Sequence[ReviewRow], phases: Sequence[Phase]) -> str:
@@ -173,6 +179,8 @@ def _summary(plan: UploadPlan, rows: Sequence[ReviewRow], phases: Sequence[Phase
     sentences = [f"Outputs are ready for {ready} of {counted(total, 'test set')}{where}."]
     if faulty := sum(bool(row.fault) for row in rows):
         sentences.append(f"Change or leave out {counted(faulty, 'file')}.")
+    if doubted := sum(bool(row.grave) and not row.fault for row in rows):
+        sentences.append(f"{counted(doubted, 'file')} may be wrong: see the grave warnings.")
     return " ".join(sentences)
 
 
@@ -184,9 +192,7 @@ def _about_phase(role: Role, held: HeldUpload, phase: Phase, at: datetime) -> li
     limit = None if role.organizes else holding.confirm_by(role, held, phase)
     if limit is None or limit > held.received_at + timedelta(hours=holding.KEPT_HOURS):
         return []
-    # A time is written to the minute, and is read as the end of that minute.
-    last_whole_minute = limit + timedelta(microseconds=1) - timedelta(minutes=1)
-    by = schedule.written(last_whole_minute, role.task)
+    by = held_pages.last_whole_minute(limit, role.task)
     return [Notice(f"To meet the deadline{where}, submit these files by {by}.", "warning")]
 
 

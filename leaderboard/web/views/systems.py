@@ -19,9 +19,12 @@ from leaderboard.web.views.base import for_accounts, number, posted, render_page
 def edit(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     system, at = role.system(pk), received_at(request)
     if data := posted(request, "primary") or posted(request, "not-primary"):
-        with reporting(request, "The choice is saved."):
+        with reporting(request):
             in_phase = role.in_phase(role.phase_named(data.get("phase", "")))
-            systems.choose_primary(in_phase, system, at, primary=data["action"] == "primary")
+            if systems.choose_primary(in_phase, system, at, primary=data["action"] == "primary"):
+                messages.success(request, "The choice is saved.")
+            else:
+                messages.info(request, "That was already the team's choice.")
         return redirect(system)
     entered = whole_system.entries_of(system)
     form = SystemForm(

@@ -1,22 +1,20 @@
-"""One upload for several test sets: sending the files, and looking them over before they count."""
+"""Sending one upload for several test sets, and looking over any held upload before it counts."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leaderboard.models import HeldUpload
-from leaderboard.participating.uploading import choices, holding
+from leaderboard.models import HeldUpload, TestSet
+from leaderboard.participating.uploading import choices, doubtful, holding
 from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.outputs import OutputsForm, ReviewForm, picks_in
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.middleware import received_at
-from leaderboard.web.presenters import phase_parts, system_editing, upload_pages
+from leaderboard.web.presenters import held_pages, phase_parts, system_editing, upload_pages
 from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, in_asked_phase, posted, render_page
 from scoring.errors import InputError
-
-_GONE = "That upload no longer waits. It was submitted, discarded or replaced, or it is a day old."
 
 
 @for_accounts
@@ -29,7 +27,7 @@ def send(request: HttpRequest, role: Role) -> HttpResponse:
     form = OutputsForm(posted(request), request.FILES or None, role, open_phases, asked)
     if system := systems.asked_for(request, role):
         form.start_from(system)
-    elif held := holding.own(role).first():
+    elif held := holding.own(role).filter(test_set=None).first():
         form.start_from_upload(held)
     if form.is_valid():
         with refusals(form):
@@ -47,18 +45,38 @@ def send(request: HttpRequest, role: Role) -> HttpResponse:
 def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     held = holding.own(role).filter(pk=pk).first()
     if held is None:
-        messages.info(request, _GONE)
+        messages.info(request, holding.GONE)
         return redirect("team" if role.team else "upload", role.task.slug)
     if posted(request, "discard"):
-        held.delete()
-        messages.success(request, "The upload is discarded.")
+        if holding.discard(held):
+            messages.success(request, "The upload is discarded.")
+        else:
+            messages.info(request, holding.GONE)
         return redirect(upload_pages.form_url(held))
+    if held.test_set:
+        return _ask(request, role, role.test_set(held.test_set.slug), held)
     try:
         plan = holding.review(role, held, picks_in(posted(request)), received_at(request))
     except InputError as error:  # The deadline has passed, or a limit was lowered.
         refusal = f"These files are not submitted, and cannot be now. {error}"
         return render_page(request, role, "submissions/review.html", refusal=refusal)
     return _review(request, held, plan)
+
+
+def _ask(request: HttpRequest, role: Role, test_set: TestSet, held: HeldUpload) -> HttpResponse:
+    """Ask whether to submit a file for one test set although it has a grave warning."""
+    role = role.in_phase(test_set.phase)
+    template = "submissions/doubtful.html"
+    try:
+        asked = doubtful.review(role, test_set, held, received_at(request))
+        if posted(request, "submit"):
+            return redirect(doubtful.confirm(role, asked))
+    except InputError as error:
+        if not holding.own(role).filter(pk=held.pk).exists():
+            return redirect(held)  # Another request came first, and that page says so.
+        return render_page(request, role, template, test_set=test_set, refusal=str(error))
+    page = held_pages.doubt_page(role, asked)
+    return render_page(request, role, template, test_set=test_set, page=page)
 
 
 def _review(request: HttpRequest, held: HeldUpload, plan: UploadPlan) -> HttpResponse:

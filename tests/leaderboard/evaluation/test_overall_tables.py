@@ -7,7 +7,7 @@ import pytest
 from leaderboard.evaluation import overall
 from leaderboard.evaluation.overall import Contender, job
 from leaderboard.models import OverallRanking, Submission, Task, TestSet
-from leaderboard.rules import entries
+from leaderboard.organizing import disqualifying
 from leaderboard.rules.entries import Filter
 from tests.leaderboard.campaign import work
 
@@ -137,7 +137,7 @@ def test_a_change_that_is_made_and_undone_while_the_job_runs_leaves_no_trace(two
     own_rankings = job._own_rankings
 
     def disqualify(reason):
-        entries.disqualify(two.users["olga"], entry, reason)
+        disqualifying.disqualify(two.users["olga"], entry, reason)
         work("rank")
 
     def read_while_disqualified(wanted):

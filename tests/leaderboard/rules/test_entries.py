@@ -41,7 +41,7 @@ def test_a_change_of_entries_goes_by_the_time_of_receipt(entered, prefix, action
 
 def test_a_disqualified_entry_leaves_the_ranking_and_only_its_team_learns_why(entered):
     path = entered.first.get_absolute_url()
-    assert "Give a reason" in said(entered.post("olga", path + "disqualify"))
+    assert "Give a reason" in errors(entered.post("olga", path + "disqualify"))
     entered.post("olga", path + "disqualify", reason="Trained on the test set")
     assert "Aurora" not in entered.names()
     assert "Trained on the test set" in entered.page(path, "abe")

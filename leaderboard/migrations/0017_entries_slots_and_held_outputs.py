@@ -1,0 +1,18 @@
+"""Let organizers give an entry's slot back, and hold a doubtful output for one test set."""
+
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("leaderboard", "0016_addresses_and_removal")]
+
+    operations = [
+        migrations.AddField("Submission", "slot_given_back", models.BooleanField(default=False)),
+        migrations.AddField(
+            "HeldUpload",
+            "test_set",
+            models.ForeignKey(
+                "leaderboard.testset", models.CASCADE, null=True, related_name="held_uploads"
+            ),
+        ),
+    ]

@@ -1,0 +1,94 @@
+"""What the API says about a submission."""
+
+from typing import Self
+
+from ninja import Schema
+from pydantic import AwareDatetime, Field
+
+from leaderboard.models.questions import AnswerValue
+from leaderboard.participating import answers
+from leaderboard.participating.answers import Answers
+from leaderboard.results import status
+
+
+class OutcomeInfo(Schema):
+    """The numbers are null until it is ranked, and while the task hides scores."""
+
+    metric: str
+    state: status.EntryState
+    score: float | None = None
+    ci: list[float] | None = None
+    rank: list[int] | None = None
+    group: int | None = None
+    systems: int = Field(description="How many are ranked.")
+
+    @classmethod
+    def of(cls, outcome: status.Outcome) -> Self:
+        place = outcome.place
+        return cls(
+            metric=outcome.measure.name,
+            state=outcome.state,
+            score=place.score if place else None,
+            ci=list(place.ci) if place else None,
+            rank=list(place.rank) if place else None,
+            group=place.group if place else None,
+            systems=outcome.systems,
+        )
+
+
+class SubmissionInfo(Schema):
+    id: int
+    system: int = Field(description="The id of the system that it belongs to.")
+    name: str
+    description: str
+    team: str
+    track: str
+    received_at: AwareDatetime
+    state: status.EntryState
+    settled: bool = Field(description="Poll until this is true.")
+    primary: bool
+    team_primary: int | None = Field(
+        description="The id of its team's primary entry for this test set, in its track if there "
+        "is one in each. Null if the team has none, and for a baseline."
+    )
+    slot_given_back: bool = Field(description="The organizers let it count for no quota.")
+    after_results: bool = Field(description="It came to a standing board, and is not official.")
+    answers: dict[str, AnswerValue] = Field(description="Its system's, private ones too.")
+    warnings: list[str]
+    flag: str = Field(
+        description="For organizers: says so if the output is mostly empty or equals a reference."
+    )
+    notes: list[str] = Field(
+        description="Why it waits, has failed or is out of the running. In the reply to a "
+        "change of its standing, the last one says what was done."
+    )
+    results: list[OutcomeInfo] = Field(description="The official metric first.")
+    path: str = Field(description="The address of its page.")
+
+    @classmethod
+    def of(cls, standing: status.Standing, given: Answers | None = None) -> Self:
+        """Describe the submission. `given` saves the query for its system's answers."""
+        submission = standing.submission
+        why_it_waits = "" if standing.settled else standing.why_stalled
+        notes = [why_it_waits, *standing.errors, submission.disqualified_for, standing.why_declined]
+        return cls(
+            id=submission.pk,
+            system=submission.system_id,
+            name=submission.name,
+            description=submission.description,
+            team=submission.team.name,
+            track=submission.track,
+            received_at=submission.received_at,
+            state=standing.state,
+            settled=standing.settled,
+            primary=standing.primary,
+            team_primary=standing.team_primary,
+            slot_given_back=submission.slot_given_back,
+            after_results=submission.after_results,
+            answers=answers.of(submission.system) if given is None else given,
+            warnings=submission.warnings,
+            flag=standing.flag,
+            notes=[note for note in notes if note],
+            results=[OutcomeInfo.of(outcome) for outcome in standing.outcomes],
+            path=submission.get_absolute_url(),
+        )
