@@ -55,7 +55,7 @@ def rate(campaign, test_set, **segments_by_system):
 
 @pytest.fixture
 def reinstated(entered):
-    """The leader missed a correction, and the job that would notice that has not run yet."""
+    """The leader missed a correction, and the job that makes up for that has not run yet."""
     path = entered.first.get_absolute_url() + "disqualify"
     entered.post("olga", path, reason="Late")
     drop(entered, "3")
@@ -74,6 +74,7 @@ def test_findings_wait_for_an_entry_that_was_reinstated_after_a_correction(reins
 
 
 def test_a_failed_job_is_named_as_what_the_findings_wait_for(reinstated):
+    Job.objects.filter(kind=Job.Kind.SCORE).update(state=Job.State.DONE)  # as if never asked for
     Job.objects.filter(kind=Job.Kind.RANK).update(state=Job.State.FAILED)
     assert "Version 2 of en-de is not complete. Try its failed jobs" in preview(reinstated)
     Job.objects.filter(kind=Job.Kind.SCORE, target=reinstated.first.pk).update(state="failed")
