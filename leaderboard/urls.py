@@ -63,6 +63,8 @@ _test_set = [
     path("submissions/<id:pk>/primary", submissions.make_primary, name="make-primary"),
     path("submissions/<id:pk>/withdraw", submissions.withdraw, name="withdraw"),
     path("submissions/<id:pk>/disqualify", submissions.disqualify, name="disqualify"),
+    path("submissions/<id:pk>/slot", submissions.slot, name="slot"),
+    path("submissions/<id:pk>/delete", submissions.delete_baseline, name="delete-baseline"),
 ]
 _manage_test_set = [
     path("", testsets.overview, name="manage-test-set"),

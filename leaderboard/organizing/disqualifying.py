@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from leaderboard.jobs import failures
 from leaderboard.models import Submission, User
 from leaderboard.models.validators import validate_fields
 from leaderboard.participating.entry_changes import returning, steps
@@ -45,6 +46,7 @@ def _reinstate(user: User, entry: Submission) -> str:
     save = steps.save if entry.withdrawn else returning.bring_back
     event = f"Reinstated {entries.described(entry)}."
     on_primary = save(user, entry, {"disqualified_for": ""}, event)
+    failures.retry_scoring(Submission.objects.filter(pk=entry.pk))
     outcome = steps.joined(returning.what_keeps_it_out(entry), on_primary)
     text = f"The organizers have reinstated {steps.named_for_team(entry)}."
     steps.tell_team(entry, "An entry is reinstated", text, outcome)

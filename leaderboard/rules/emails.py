@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from leaderboard.accounts import ratelimit
-from leaderboard.models import Phase, Publication, Submission, Task, Team, User
+from leaderboard.models import Phase, Publication, Task, Team, User
 from leaderboard.rules import access, outbox, phase_names
 
 
@@ -93,16 +93,6 @@ def extension_taken_back(team: Team, phase: Phase, deadline: str) -> None:
     if deadline:
         text += f" Its deadline is the same as everyone's, {deadline}."
     tell_team(team, "Your extension is taken back", text)
-
-
-def disqualified(submission: Submission) -> None:
-    if submission.test_set.hidden:
-        return
-    reason = submission.disqualified_for
-    what = "disqualified" if reason else "reinstated"
-    text = f"The organizers have {what} “{submission}”.\n\n{reason}".strip()
-    team, path = submission.team, submission.get_absolute_url()
-    send(_addresses(team), team.task, f"An entry is {what}", text, path)
 
 
 def findings_published(publication: Publication) -> None:

@@ -60,6 +60,7 @@ class TestSetChoices:
                 one.target_lang,
                 one.phase.slug,
                 load=None if self.why_closed[one.phase] else partial(versions.handed_out, one),
+                former_slugs=one.former_slugs,
             )
             for slug, one in self.test_sets.items()
         }

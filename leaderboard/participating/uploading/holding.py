@@ -14,7 +14,7 @@ from leaderboard.participating import submitting
 from leaderboard.participating.uploading import plan, sending
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
-from leaderboard.rules import disclosure, locks, schedule
+from leaderboard.rules import disclosure, locks, schedule, slugs
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 from scoring.formats import File
@@ -81,8 +81,9 @@ def release(held: HeldUpload) -> None:
 
 
 def own(role: Role) -> QuerySet[HeldUpload]:
-    """Return the visitor's uploads that wait in this task."""
-    return HeldUpload.objects.filter(task=role.task, user=role.user)
+    """Return the visitor's uploads that wait in this task. A team knows of no hidden test set."""
+    waiting = HeldUpload.objects.filter(task=role.task, user=role.user)
+    return waiting if role.organizes else waiting.exclude(test_set__hidden=True)
 
 
 def review(role: Role, held: HeldUpload, picked: Mapping[str, str], now: datetime) -> UploadPlan:
@@ -155,7 +156,8 @@ def confirm_by(role: Role, held: HeldUpload, phase: Phase) -> datetime | None:
 
 def _phases_of(role: Role, held: HeldUpload) -> list[Phase]:
     chosen = held.test_set.phase.slug if held.test_set else held.typed.get("phase")
-    return [phase for phase in role.task.phases.all() if not chosen or phase.slug == chosen]
+    phases = list(role.task.phases.all())
+    return [phase for phase in phases if not chosen or phase == slugs.find(phases, chosen)]
 
 
 def discard_abandoned() -> None:

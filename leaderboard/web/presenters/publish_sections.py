@@ -93,6 +93,8 @@ def _entries_left_out(preview: TestSetPreview) -> list[PreviewLine]:
         elif entry.withdrawn:
             if entry.team_id not in ranked_teams and not entry.derived:
                 lines.append(_entry_line(entry, "Withdrawn."))
+        elif entry.is_of_declined_team:
+            lines.append(_entry_line(entry, "Its team is declined."))
         elif entry.derived:
             lines.append(_entry_line(entry, "It was made from the other entries."))
         elif entry.pk in failed:

@@ -30,6 +30,7 @@ from leaderboard.web.presenters import (
     headlines,
     scope_notices,
     split_notices,
+    submit_offers,
     task_parts,
     upload_pages,
     wording,
@@ -92,11 +93,9 @@ class TaskOverview:
 def public(role: PhaseRole) -> TaskPage:
     phase = role.phase
     prefetch_related_objects([phase], "primary_systems")
-    is_open = upload_pages.offers_submitting(role, timezone.now())
-    cards = [
-        _public_card(role, test_set, size, is_open=is_open)
-        for test_set, size in _with_sizes(phase.test_sets.all(), phase)
-    ]
+    sized = list(_with_sizes(phase.test_sets.all(), phase))
+    refused = submit_offers.refusals(role, [test_set for test_set, _ in sized], timezone.now())
+    cards = [_public_card(role, one, size, is_open=one not in refused) for one, size in sized]
     findings = phase.publications.filter(results__isnull=False).defer("results", "plan_json")
     return TaskPage(
         notices=_notices(role),

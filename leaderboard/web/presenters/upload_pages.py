@@ -13,7 +13,7 @@ from leaderboard.participating import submitting
 from leaderboard.participating.submitting import Receipt
 from leaderboard.participating.uploading import holding, sending
 from leaderboard.participating.uploading.plan import Placement, UploadPlan
-from leaderboard.rules import phase_names, quotas, schedule
+from leaderboard.rules import phase_names, quotas, schedule, slugs
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters import held_pages, phase_parts, submissions, submit_offers
 from leaderboard.web.presenters.elements import Link, Notice, Tag
@@ -55,11 +55,6 @@ class ReviewPage:
     missing: list[MissingTestSet]
     kept_hours: int
     form_url: str
-
-
-def offers_submitting(role: PhaseRole, at: datetime) -> bool:
-    """Return whether the phase takes the visitor's entries, who may still have to register."""
-    return not submit_offers.why_phase_is_shut(role, at)
 
 
 def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> list[Link]:
@@ -146,7 +141,7 @@ def form_url(held: HeldUpload) -> str:
     """Return the address of the form that an upload came from, with the phase that it was for."""
     if held.test_set:
         return reverse("submit", args=[held.task.slug, held.test_set.slug])
-    phase = held.task.phases.filter(slug=held.typed.get("phase", "")).first()
+    phase = slugs.find(held.task.phases.all(), held.typed.get("phase", ""))
     return phase_parts.url("upload", phase) if phase else reverse("upload", args=[held.task.slug])
 
 

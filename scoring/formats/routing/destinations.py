@@ -1,7 +1,7 @@
 """A test set, as far as it takes to tell whether a file is meant for it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +20,7 @@ class Destination:
     target_lang: str
     phase: str = ""  # the slug of its phase
     load: Callable[[], TestSetText] | None = None
+    former_slugs: Sequence[str] = ()
 
     @property
     def is_open(self) -> bool:

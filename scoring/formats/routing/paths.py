@@ -45,6 +45,8 @@ def named_in(path: str, destinations: Sequence[Destination]) -> list[Destination
         or _by_languages(path, open_ones, destinations)
         or _by_slug(path, destinations)
         or _by_languages(path, destinations, destinations)
+        # This comes last, as a slug may have been changed because it named the wrong languages.
+        or _best(path, destinations, lambda one: one.former_slugs)
     )
     found = [one for one in found if one.is_open] or found
     return [one for one in found if _fit(one.phase, path).parts] or found

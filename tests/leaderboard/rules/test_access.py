@@ -104,6 +104,8 @@ PAGES = {
     "make-primary": OWNER,
     "withdraw": OWNER,
     "disqualify": ORGANIZER,
+    "slot": ORGANIZER,
+    "delete-baseline": ORGANIZER,
     **dict.fromkeys(
         [
             *("manage", "task-settings", "people", "log", "reveal", "publish", "manage-teams"),
@@ -143,6 +145,8 @@ API = {
     "check_file": lambda phase: SIGNED_IN & source(phase),
     **dict.fromkeys(["list_teams", "register_team", "submit", "list_submissions"], SIGNED_IN),
     **dict.fromkeys(["read_submission", "choose_primary", "withdraw"], OWNER),
+    **dict.fromkeys(["undo_primary", "undo_withdrawal"], OWNER),
+    **dict.fromkeys(["give_slot_back", "take_slot_back", "delete_baseline"], ORGANIZER),
     **dict.fromkeys(
         [
             *("create_task", "change_task", "add_organizer", "reveal_results", "read_log"),

@@ -135,3 +135,10 @@ def test_an_import_that_is_run_again_finds_what_has_moved(campaign):
     assert load(texts.reference()) == first
     assert load(texts.output(0.5)) != first
     assert (Task.objects.count(), TestSet.objects.count()) == (1, 3)
+
+
+def test_a_file_that_is_named_after_an_old_address_finds_its_test_set(campaign):
+    campaign.add_test_set("newz")
+    rename(campaign, "/mt/test-sets/newz", "news")
+    checked = campaign.api("ada", "post", "/mt/check", file=upload(texts.output(0.2), "newz.txt"))
+    assert [one["test_set"] for one in checked.json()["files"]] == ["news"]

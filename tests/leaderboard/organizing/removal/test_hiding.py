@@ -6,12 +6,11 @@ from django.core import mail
 
 from leaderboard.evaluation import overall
 from leaderboard.models import Event, OverallRanking, Submission, TestSet
-from leaderboard.organizing import overall_rules, phases
+from leaderboard.organizing import disqualifying, overall_rules, phases
 from leaderboard.organizing.findings import publishing
 from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.organizing.removal import hiding
 from leaderboard.participating import result_emails
-from leaderboard.rules import entries
 from tests import texts
 from tests.leaderboard.campaign import hours, said, upload, work
 
@@ -91,7 +90,7 @@ def test_a_hidden_test_set_takes_no_entries_and_is_in_no_email_or_new_findings(c
     assert c.send("bob", texts.output(0.3), test_set="covert").status_code == 404
     named = upload(texts.output(0.3), "covert.txt")
     assert c.api("bob", "post", "/mt/submissions", file=named, name="B").status_code == 422
-    entries.disqualify(c.users["olga"], Submission.objects.get(pk=c.lonely.pk), "Late")
+    disqualifying.disqualify(c.users["olga"], Submission.objects.get(pk=c.lonely.pk), "Late")
     c.set(results_at=hours(-1))
     result_emails.send_due()
     work()
