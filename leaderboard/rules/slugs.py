@@ -73,12 +73,13 @@ def take_over(row: Row, former_slug: str = "") -> None:
 
     The caller holds the task's lock.
     """
-    rows, folded = type(row)._base_manager.filter(task=row.task_id), row.slug.lower()
-    former_by_id: dict[int, list[str]] = dict(rows.values_list("pk", "former_slugs"))
-    for pk, stored in former_by_id.items():
-        with_former = [*stored, former_slug.lower()] if pk == row.pk and former_slug else stored
-        kept: list[str] = [slug for slug in with_former if slug != folded]
-        if kept != stored:
-            rows.filter(pk=pk).update(former_slugs=kept)
-        if pk == row.pk:
-            row.former_slugs = kept
+    folded = row.slug.lower()
+    others = type(row)._base_manager.filter(task=row.task_id).exclude(pk=row.pk)
+    for other in others.only("former_slugs"):
+        if folded in other.former_slugs:
+            other.former_slugs.remove(folded)
+            other.save(update_fields=["former_slugs"])
+    if former_slug:
+        row.refresh_from_db(fields=["former_slugs"])
+        row.former_slugs = sorted({*row.former_slugs, former_slug.lower()} - {folded})
+        row.save(update_fields=["former_slugs"])
