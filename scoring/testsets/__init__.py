@@ -8,6 +8,7 @@ from scoring.testsets.profile import Survey, survey
 from scoring.testsets.report import Report
 from scoring.testsets.rows import Rows, pick
 from scoring.testsets.sampling import Sample, draw
+from scoring.testsets.sentences import SentenceSet
 from scoring.testsets.training import TrainingCounts, training_names, write_training
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Report",
     "Rows",
     "Sample",
+    "SentenceSet",
     "Survey",
     "TrainingCounts",
     "draw",

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from scoring.testsets.plan import Filters
 from scoring.testsets.rows import Taken
+from scoring.testsets.sentences import NO_SENTENCES, SentenceSet
 from scoring.testsets.text import sentence_keys, word_counts
 
 _TAKEN_LABELS = {
@@ -16,6 +17,7 @@ _TAKEN_LABELS = {
     "taken_document": "a document in an earlier draw",
     "taken_duplicates": "a sentence that an earlier draw has",
 }
+_KEPT_OUT_LABEL = "a sentence that another test set has"
 _NO_HASH = -1  # Python's hash() never returns this.
 _PARTS = 32
 
@@ -27,12 +29,17 @@ class Sieve:
     name. A row counts under the first reason that applies to it.
     """
 
-    def __init__(self, filters: Filters, taken: Taken) -> None:
+    def __init__(
+        self, filters: Filters, taken: Taken, kept_out: SentenceSet = NO_SENTENCES
+    ) -> None:
         self._filters = filters
         self._taken = taken
+        self._kept_out = kept_out
         self.labels = filters.labels()
         if len(taken.rows):
             self.labels |= _TAKEN_LABELS
+        if kept_out:
+            self.labels["kept_out"] = _KEPT_OUT_LABEL
         self.codes = {name: code for code, name in enumerate(self.labels, 1)}
         self._reasons = bytearray()
         self._source_hashes = array("q")
@@ -48,6 +55,8 @@ class Sieve:
             is_taken = self._taken.among(len(self._reasons), len(reasons))
             self.mark(reasons, "taken", is_taken)
             self.mark(reasons, "taken_duplicates", self._taken.repeated_by(keys))
+        if "kept_out" in self.codes:
+            self.mark(reasons, "kept_out", self._kept_out.in_rows(keys))
         self._reasons += reasons.tobytes()
 
     def finish(self) -> NDArray[np.uint8]:
@@ -66,7 +75,7 @@ class Sieve:
 
     def _needed_keys(self, sides: Sequence[Sequence[str]]) -> list[list[str]]:
         """Return the sentence keys of only those sides that are compared, as keys take time."""
-        if "copies" in self.codes or "taken" in self.codes:
+        if self.codes.keys() & {"copies", "taken", "kept_out"}:
             return [sentence_keys(side) for side in sides]
         if "duplicates" in self.codes:
             return [sentence_keys(sides[0])]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from scoring.formats import File, Limits, read_segments
 from scoring.formats.common.limits import DEFAULT_LIMITS
 from scoring.formats.detection import detect
 from scoring.formats.streams.content import Content
+from scoring.testsets.archives import training_files
 from scoring.testsets.rows import Progress
 from scoring.testsets.text import sentence_keys
 
@@ -20,7 +21,8 @@ class Match:
 
     `segment` counts from 1, and side 0 is the source. `position` is the first matching line,
     counted from 1, or None unless the training file is plain text. A match that is not `exact`
-    differs in case, spacing, punctuation or Unicode form.
+    differs in case, spacing, punctuation or Unicode form. In an archive of several files, `file`
+    names the one that has this line.
     """
 
     segment: int
@@ -28,16 +30,23 @@ class Match:
     position: int | None
     times: int
     exact: bool
+    file: str = ""
 
 
 @dataclass(frozen=True)
 class Overlap:
-    """The result of a search, as sites store it. `seen` lists the segments that have a match."""
+    """The result of a search, as sites store it. `seen` lists the segments that have a match.
+
+    For an archive of several files, `files` has the name of each one that was read, with its number
+    of texts, and `passed_over` has a sentence on each of the others.
+    """
 
     segments: int
     training_texts: int
     seen: list[int]
     matches: list[Match]
+    files: list[tuple[str, int]] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -46,6 +55,7 @@ class Overlap:
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         fields = dict(data)
         fields["matches"] = [Match(**match) for match in data["matches"]]
+        fields["files"] = [(name, texts) for name, texts in data.get("files", [])]
         return cls(**fields)
 
 
@@ -56,7 +66,40 @@ def search_file(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress | None = None,
 ) -> Overlap:
-    """Run `find_overlap` on a training file of any format."""
+    """Run `find_overlap` on a training file of any format, or on each file in a zip of several."""
+    training = training_files(file, limits)
+    if training.files == [file]:
+        return _search_one(sides, file, limits, progress)
+    best: dict[tuple[int, int], Match] = {}
+    files = []
+    for member in training.files:
+        # The progress is the place in the whole archive, so it goes on from one file to the next.
+        found = _search_one(sides, member, limits, progress)
+        files.append((member.name, found.training_texts))
+        for match in found.matches:
+            place = match.segment, match.side
+            best[place] = _joined(best.get(place), replace(match, file=member.name))
+    return Overlap(
+        segments=len(sides[0]) if sides else 0,
+        training_texts=sum(texts for _, texts in files),
+        seen=sorted({segment for segment, _ in best}),
+        matches=[best[place] for place in sorted(best)],
+        files=files,
+        passed_over=training.passed_over,
+    )
+
+
+def _joined(earlier: Match | None, later: Match) -> Match:
+    """Return one match for two files, at the first exact occurrence or else the first near one."""
+    if earlier is None:
+        return later
+    first = later if later.exact and not earlier.exact else earlier
+    return replace(first, times=earlier.times + later.times)
+
+
+def _search_one(
+    sides: Sequence[Sequence[str]], file: File, limits: Limits, progress: Progress | None
+) -> Overlap:
     content = Content(file, limits, streamed=True)
     if detect(content) == "text":
         return find_overlap(sides, content.lines(progress))

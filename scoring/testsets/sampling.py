@@ -16,6 +16,7 @@ from scoring.testsets.positions import choose, tally
 from scoring.testsets.profile import Documents, Domains, LengthCounts
 from scoring.testsets.report import Removed, Report
 from scoring.testsets.rows import Progress, Rows, Taken, pick, share
+from scoring.testsets.sentences import NO_SENTENCES, SentenceSet
 from scoring.wording import counted, listed
 
 _FIRST_PASS_SHARE = 0.8  # The first pass is this much of the progress, and the second the rest.
@@ -67,11 +68,16 @@ def draw(
     plan: Plan,
     *,
     taken: Sequence[Rows] = (),
+    kept_out: SentenceSet = NO_SENTENCES,
     progress: Progress | None = None,
 ) -> Sample:
-    """Draw by `plan`. The result shares no line and no sentence with any of `taken`."""
+    """Draw by `plan`. The result shares no line and no sentence with any of `taken`.
+
+    Nor does it have a sentence of `kept_out`, which is for test sets that came from elsewhere.
+    """
     earlier = Taken(taken)
-    first_pass = _read(corpus, plan, earlier, share(progress, 0, _FIRST_PASS_SHARE))
+    sieve = Sieve(plan.filters, earlier, kept_out)
+    first_pass = _read(corpus, plan, sieve, share(progress, 0, _FIRST_PASS_SHARE))
     if plan.unit == "document":
         choice = _choose_documents(plan, first_pass, earlier)
     else:
@@ -81,10 +87,7 @@ def draw(
     return Sample(rows.lines, rows.sides, rows.documents, rows.domains, summary)
 
 
-def _read(
-    corpus: CorpusReader, plan: Plan, earlier: Taken, progress: Progress | None
-) -> _FirstPass:
-    sieve = Sieve(plan.filters, earlier)
+def _read(corpus: CorpusReader, plan: Plan, sieve: Sieve, progress: Progress | None) -> _FirstPass:
     lengths = [LengthCounts() for _ in corpus.names]
     documents, domains = Documents(), Domains()
     for batch in corpus.batches(progress):
@@ -137,9 +140,10 @@ def _report(
     positions = report.compare_positions(first_pass.available(), choice.rows)
     warnings = []
     if choice.missing:
+        other = "another test set" if "kept_out" in first_pass.sieve.codes else "an earlier draw"
         warnings.append(
-            f"The drawn documents lack {counted(choice.missing, 'segment')} that a filter or an "
-            "earlier draw ruled out."
+            f"The drawn documents lack {counted(choice.missing, 'segment')} that a filter or "
+            f"{other} ruled out."
         )
     warnings += report.flaws(rows)
     warnings += report.skews(plan, lengths, domains)

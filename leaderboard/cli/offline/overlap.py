@@ -13,6 +13,7 @@ from scoring.formats import CorpusReader, File, Limits, Selection
 from scoring.formats.common.messages import shortened
 from scoring.tables.text import printable
 from scoring.testsets import Match, Overlap, search_file
+from scoring.testsets.archives import training_files
 from scoring.wording import counted
 
 _SEEN_STATUS = 3  # Status 1 is a refusal, and 2 a wrong command line.
@@ -20,6 +21,7 @@ _QUOTED_CHARACTERS = 60
 _EXAMPLES = """\b
 Examples:
   deadheat overlap -t train.en -t train.de test.en test.de
+  deadheat overlap -t training.zip test.en test.de
   deadheat overlap -t crawl.tsv.gz --format json --fail-if-seen test.xml
 """
 
@@ -30,6 +32,7 @@ class _Searched:
 
     name: str
     overlap: Overlap
+    is_in_archive: bool
 
 
 @click.command("overlap", epilog=_EXAMPLES)
@@ -41,7 +44,8 @@ class _Searched:
     metavar="FILE",
     multiple=True,
     required=True,
-    help="Training data of any size, or - for standard input; may be repeated.",
+    help="Training data of any size, a zip of such files, or - for standard input; "
+    "may be repeated.",
 )
 @click.option(
     "--format",
@@ -73,7 +77,7 @@ def command(
     )
     for warning in test_set.warnings:
         console.warn(warning)
-    training = [File.from_path(path) for path in dict.fromkeys(training_paths)]
+    training = _training_files(training_paths, limits)
     sides = _read_sides(test_set)
 
     searched = []
@@ -81,7 +85,7 @@ def command(
     for file in training:
         with console.progress(f"Searching {file.name}") as progress:
             overlap = search_file(sides, file, limits=limits, progress=progress)
-        searched.append(_Searched(file.name, overlap))
+        searched.append(_Searched(file.name, overlap, is_in_archive=file.zip_entry is not None))
         seen.update(overlap.seen)
 
     if layout == "json":
@@ -90,6 +94,17 @@ def command(
         _print_text(test_set.names, sides, searched, seen)
     if seen and fail_if_seen:
         sys.exit(_SEEN_STATUS)
+
+
+def _training_files(paths: Sequence[str], limits: Limits) -> list[File]:
+    """Return the files to search, with those of a zip in its place, and warn of any left out."""
+    files = []
+    for path in dict.fromkeys(paths):
+        found = training_files(File.from_path(path), limits)
+        files += found.files
+        for remark in found.passed_over:
+            console.warn(remark)
+    return files
 
 
 def _read_sides(test_set: CorpusReader) -> list[list[str]]:
@@ -107,12 +122,17 @@ def _print_json(
         {
             "name": file.name,
             "texts": file.overlap.training_texts,
-            "matches": [asdict(match) for match in file.overlap.matches],
+            "matches": [_match_fields(match) for match in file.overlap.matches],
         }
         for file in searched
     ]
     result = {"segments": len(sides[0]), "sides": names, "seen": sorted(seen), "training": training}
     click.echo(json.dumps(result, indent=2))
+
+
+def _match_fields(match: Match) -> dict[str, object]:
+    """Return the match without its file, under which it is listed."""
+    return {name: value for name, value in asdict(match).items() if name != "file"}
 
 
 def _print_text(
@@ -122,6 +142,10 @@ def _print_text(
         for match in file.overlap.matches:
             text = sides[match.side][match.segment - 1]
             click.echo(printable(_match_line(match, names[match.side], file.name, text)))
+    for file in searched:
+        if file.is_in_archive:
+            texts = counted(file.overlap.training_texts, "text")
+            click.echo(printable(f"Read {file.name}: {texts}."))
     segments = len(sides[0])
     click.echo(
         f"Seen in the training data: {len(seen):,} of {counted(segments, 'test segment')} "

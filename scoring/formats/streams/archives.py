@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_LAYERS = 3
 _MOST_INNER_ZIP_BYTES = 64 * 10**6
-_MOST_DIRECTORY_BYTES = 10**6  # This is room for about 10,000 files.
+MOST_DIRECTORY_BYTES = 10**6  # This is room for about 10,000 files.
 _GZIP_SLACK_BYTES = 10**6
 GZIP = b"\x1f\x8b"
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -53,11 +53,13 @@ OFFICE_ENTRIES = {
 
 
 @contextmanager
-def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, str, bool]]:
+def unpacked(
+    raw: BinaryIO, name: str, label: str, zip_entry: int | None = None
+) -> Iterator[tuple[BinaryIO, str, bool]]:
     """Yield the innermost stream, its own name, and whether it was packed.
 
     `raw` comes from `File.reading`, so that a fault of the storage is not taken for damage.
-    `label` names the file in a refusal.
+    `label` names the file in a refusal. `zip_entry` picks one of the files of the outermost zip.
     """
     with ExitStack() as stack:
         stream, name = raw, base_name(name)
@@ -73,7 +75,7 @@ def unpacked(raw: BinaryIO, name: str, label: str) -> Iterator[tuple[BinaryIO, s
             else:
                 if layer > 0:
                     stream = _in_memory(stream, label)
-                stream, name = open_zip(stream, label)
+                stream, name = open_zip(stream, label, zip_entry if layer == 0 else None)
                 stack.enter_context(stream)
     raise InputError(f"{label} is packed more than {_MOST_LAYERS} times over. {_REPACK}")
 
@@ -148,14 +150,14 @@ def _in_memory(stream: BinaryIO, label: str) -> BinaryIO:
     return io.BytesIO(data)
 
 
-def open_zip(stream: BinaryIO, label: str) -> tuple[BinaryIO, str]:
-    """Return the stream and the name of the only file in a zip."""
+def open_zip(stream: BinaryIO, label: str, position: int | None = None) -> tuple[BinaryIO, str]:
+    """Return the stream and the name of a zip's file at `position`, or else of its only one."""
     import zipfile
 
     _refuse_long_directory(stream, label)
     try:
         archive = zipfile.ZipFile(stream)
-        entry = _only_entry(archive, label)
+        entry = _only_entry(archive, label) if position is None else archive.infolist()[position]
         return open_entry(archive, entry, label), base_name(entry.filename)
     except InputError:
         raise
@@ -178,7 +180,7 @@ def open_entry(archive: "ZipFile", entry: "ZipInfo", label: str) -> BinaryIO:
 
 def _refuse_long_directory(stream: BinaryIO, label: str) -> None:
     """Refuse a zip of very many files, before zipfile loads its whole directory at once."""
-    if directory_bytes(stream) > _MOST_DIRECTORY_BYTES:
+    if directory_bytes(stream) > MOST_DIRECTORY_BYTES:
         raise InputError(f"{label} holds thousands of files, or is damaged. Pack only one.")
 
 

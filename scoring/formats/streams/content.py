@@ -3,7 +3,9 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import BinaryIO
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import Limits
@@ -43,7 +45,7 @@ class Content:
             self._size = raw.seek(0, 2)
             self._limit_bytes("upload_bytes", self._size)
             raw.seek(0)
-            with archives.unpacked(raw, file.name, self.label) as (_, name, is_packed):
+            with self._unpacked(raw) as (_, name, is_packed):
                 self.name = name or base_name(file.name)
         if is_packed and not streamed:
             # Unpacking is quick, so a file past the limit is refused before any of it is kept.
@@ -84,10 +86,7 @@ class Content:
 
     def blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
         """Yield the unpacked bytes, in blocks."""
-        with (
-            self.file.reading() as raw,
-            archives.unpacked(raw, self.file.name, self.label) as (stream, _, is_packed),
-        ):
+        with self.file.reading() as raw, self._unpacked(raw) as (stream, _, is_packed):
             size = 0
             while block := archives.read(stream, BLOCK_BYTES, self.label):
                 size += len(block)
@@ -149,6 +148,9 @@ class Content:
         """Refuse the file if a segment of this length is too long."""
         if characters > self.limits.segment_chars:
             raise self.limits.refusal("segment_chars", self.at(line))
+
+    def _unpacked(self, raw: BinaryIO) -> AbstractContextManager[tuple[BinaryIO, str, bool]]:
+        return archives.unpacked(raw, self.file.name, self.label, self.file.zip_entry)
 
     def _limit_bytes(self, limit: str, size: int) -> None:
         limit = "corpus_bytes" if self.streamed else limit

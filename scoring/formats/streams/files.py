@@ -22,10 +22,14 @@ _PIPE_BYTES_IN_MEMORY = 16 * BLOCK_BYTES
 
 @dataclass(frozen=True)
 class File:
-    """A name, and a function that opens the bytes from their beginning each time."""
+    """A name, and a function that opens the bytes from their beginning each time.
+
+    With `zip_entry`, the bytes are a zip, of which readers take the entry at that position.
+    """
 
     name: str
     open: Callable[[], BinaryIO]
+    zip_entry: int | None = None
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:

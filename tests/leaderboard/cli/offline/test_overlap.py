@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from leaderboard.cli import main
+from tests.scoring.testsets.test_archives import FILES, zipped
 
 
 @pytest.fixture(autouse=True)
@@ -61,3 +62,15 @@ def test_every_side_of_a_table_is_searched():
 def test_a_sentence_cannot_steer_the_terminal():
     Path("odd").write_text("a\x1b[2Jb\n")
     assert "a\\x1b[2Jb" in overlap("-t odd odd").stdout
+
+
+def test_each_file_of_a_zip_is_read_and_named():
+    Path("t.zip").write_bytes(zipped(FILES))
+    result = overlap("-t t.zip test.de")
+    assert result.stdout.splitlines() == [
+        "test.de:3  t.zip/more/c.de.gz:1  (exact)  Schnee",
+        "Read t.zip/c.en: 2 texts.",
+        "Read t.zip/more/c.de.gz: 2 texts.",
+        "Seen in the training data: 1 of 4 test segments (25.0%).",
+    ]
+    assert "t.zip/documents.tsv was not searched" in result.stderr
