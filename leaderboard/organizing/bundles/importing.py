@@ -12,8 +12,8 @@ from django.db import transaction
 from leaderboard.models import Phase, Task, User
 from leaderboard.models.tasks import ADDRESS_IS_TAKEN
 from leaderboard.models.validators import validate_fields
-from leaderboard.organizing.bundles import exposure, manifest, preparing, storing
-from leaderboard.organizing.bundles.faults import Faults
+from leaderboard.organizing.bundles import exposure, manifest, overtaking, preparing, storing
+from leaderboard.organizing.bundles.faults import BundleError, Faults
 from leaderboard.organizing.bundles.files import MANIFEST, BundleFiles
 from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
 from leaderboard.organizing.bundles.manifest import Manifest
@@ -52,13 +52,36 @@ def as_new_task(
 def into(
     user: User | None, bundle: BundleFiles, task: Task, *, dry_run: bool = False
 ) -> ImportReport:
-    """Do as `load` does, for a task that is at hand."""
+    """Do as `load` does, for a task that is at hand.
+
+    Of two imports at once, the second is prepared again, and so adds only what is still lacking.
+    """
+    while True:
+        if report := _attempt(user, bundle, task, dry_run):
+            return report
+
+
+def already_made(user: User, bundle: BundleFiles, slug: str) -> Task | None:
+    """Return the user's task at this address, if it has all that the bundle would give it."""
+    task = Task.objects.filter(slug=slug, organizers=user).first()
+    try:
+        return task if task and not into(user, bundle, task, dry_run=True).adds_anything else None
+    except BundleError:
+        return None
+
+
+def _attempt(
+    user: User | None, bundle: BundleFiles, task: Task, dry_run: bool
+) -> ImportReport | None:
+    """Import the bundle, or change nothing and return None if another import has overtaken this."""
     faults = Faults()
     contents = manifest.read(bundle, task, faults)
     prepared = [preparing.prepare(one, task, bundle, faults) for one in contents.test_sets]
     with transaction.atomic():
         is_new = task.pk is None
         setup = TaskSetup(user, task if is_new else locks.lock(task), contents, faults)
+        if not is_new and overtaking.is_overtaken(task, prepared):
+            return None
         logged_before = 0 if is_new else task.events.count()
         setup.apply()
         task = setup.task
@@ -66,26 +89,30 @@ def into(
             faults.refuse_if_any()
         logged = list(task.events.order_by("pk").values_list("text", flat=True)[logged_before:])
         placed = _place(task, contents, prepared, faults)
-        test_sets = [ImportedTestSet.of(test_set, phase) for test_set, phase in placed]
+        report = ImportReport(
+            task=task.slug,
+            is_new=is_new,
+            is_draft=task.visibility == Task.Visibility.DRAFT,
+            dry_run=dry_run,
+            changes=[] if is_new else logged,
+            test_sets=[ImportedTestSet.of(test_set, phase) for test_set, phase in placed],
+            warnings=[*setup.warnings, *_kept_settings(prepared)],
+        )
         if dry_run:
             transaction.set_rollback(True)
         else:
             _store(user, placed, faults)
-            audit.record(user, task, f"Imported the bundle “{bundle.name}”.")
-    kept = [
+            if report.adds_anything:
+                audit.record(user, task, f"Imported the bundle “{bundle.name}”.")
+    return report
+
+
+def _kept_settings(prepared: Sequence[PreparedTestSet | None]) -> list[str]:
+    return [
         keeps_its_own(f"The test set “{one.listed.slug}”", one.kept)
         for one in prepared
         if one and one.kept
     ]
-    return ImportReport(
-        task=task.slug,
-        is_new=is_new,
-        is_draft=task.visibility == Task.Visibility.DRAFT,
-        dry_run=dry_run,
-        changes=[] if is_new else logged,
-        test_sets=test_sets,
-        warnings=[*setup.warnings, *kept],
-    )
 
 
 def _place(

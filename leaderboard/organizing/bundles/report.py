@@ -65,11 +65,16 @@ class ImportReport:
         return len({test_set.phase for test_set in self.test_sets}) > 1
 
     @property
+    def adds_anything(self) -> bool:
+        adds_text = any(one.is_new or one.new_baselines for one in self.test_sets)
+        return self.is_new or adds_text or bool(self.changes)
+
+    @property
     def summary(self) -> str:
         """Return one sentence that counts what is new."""
         test_sets = sum(test_set.is_new for test_set in self.test_sets)
         baselines = sum(len(test_set.new_baselines) for test_set in self.test_sets)
-        if not (self.is_new or test_sets or baselines or self.changes):
+        if not self.adds_anything:
             return "The bundle has nothing that the task lacks."
         what = f"{counted(test_sets, 'test set')} and {counted(baselines, 'baseline')}"
         if self.is_new:

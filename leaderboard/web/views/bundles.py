@@ -1,6 +1,7 @@
 """Importing a bundle, and exporting a task as one."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -16,6 +17,7 @@ from leaderboard.web import downloads
 from leaderboard.web.forms.bundles import BundleForm, NewTaskBundleForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.views.base import for_organizers, posted, sign_in_first
+from scoring.errors import InputError
 from scoring.wording import counted
 
 
@@ -28,7 +30,16 @@ def new_task(request: HttpRequest) -> HttpResponse:
         slug = form.cleaned_data["slug"]
         return importing.as_new_task(user, form.bundle(), slug, dry_run=dry_run)
 
-    return _import_page(request, "bundles/new_task.html", form, load)
+    is_import = form.is_valid() and not posted(request, "check")
+    slug = form.cleaned_data["slug"] if is_import else ""
+    response = _import_page(request, "bundles/new_task.html", form, load)
+    if is_import and response.status_code == 200:
+        # The address may be taken by this very import, if it was sent twice.
+        with suppress(InputError):
+            if task := importing.already_made(user, form.bundle(), slug):
+                messages.info(request, f"“{task}” exists already, with all that the bundle has.")
+                return redirect("manage", task.slug)
+    return response
 
 
 @for_organizers
