@@ -19,6 +19,8 @@ def storage_name(instance: models.Model, filename: str) -> str:
 class Corpus(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="corpora")
     name = models.CharField(max_length=255)
+    # By this an upload that is sent twice is known. Earlier releases left it blank.
+    digest = models.CharField(max_length=64, blank=True)
     # This is null until the columns are chosen.
     selection = models.JSONField(null=True)
     # This is null until a worker has read the corpus through.
@@ -62,6 +64,11 @@ class Draw(models.Model):
     report = LongJSONField(null=True)
     # These are the ids of the confirmed draws that it keeps clear of.
     avoids = models.JSONField(default=list)
+    # This has a digest of the text of each test set that the task had, by its id. Earlier releases
+    # left it null, and kept clear of `avoids` alone.
+    kept_out = models.JSONField(null=True)
+    # These are the ids of the test sets, for other languages, whose sources it may have too.
+    shares_sources_with = models.JSONField(default=list)
     test_set = models.OneToOneField(TestSet, models.SET_NULL, null=True, related_name="draw")
 
     class Meta:
@@ -89,13 +96,15 @@ class DrawBlock(TextBlock):
 
 
 class TrainingData(models.Model):
-    """A corpus less its test sets, as a zip file."""
+    """A corpus less the text of its task's test sets, as a zip file."""
 
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="training_data")
     file = models.FileField(upload_to=storage_name)
     counts = models.JSONField()
     # These are the ids of the confirmed draws that it leaves out.
     avoids = models.JSONField()
+    # This is as for a draw.
+    kept_out = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"training data from {self.corpus}"
@@ -106,6 +115,8 @@ class OverlapCheck(models.Model):
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="overlap_checks")
     name = models.CharField(max_length=255)
+    # By this the same file is known, if it is sent again for the same version.
+    digest = models.CharField(max_length=64, blank=True)
     file = models.FileField(upload_to=storage_name, blank=True)
     result = LongJSONField(null=True)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from django.conf import settings
@@ -12,7 +12,7 @@ from django.db import transaction
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Draft, DraftFile, Task, TestSet, User
 from leaderboard.organizing import testsets
-from leaderboard.rules import uploads
+from leaderboard.rules import locks, uploads
 from scoring import formats
 from scoring.errors import InputError
 
@@ -20,7 +20,10 @@ _GONE = "These files were made into a test set, or discarded, meanwhile."
 
 
 def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool) -> Draft:
-    """Keep the files until the organizer confirms. Those that need no choice are read at once."""
+    """Keep the files until the organizer confirms. Those that need no choice are read at once.
+
+    If these very files are waiting already, their draft is returned instead.
+    """
     draft = Draft(task=task)
     rows = [
         DraftFile(role=role, name=uploads.name_of(upload), content=upload.read())
@@ -31,6 +34,9 @@ def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: b
         read_files(uploaded, formats.Selection())
         draft.selection = asdict(formats.Selection())
     with transaction.atomic():
+        locks.lock(task)
+        if twin := _twin(draft, rows):
+            return twin
         draft.save()
         draft.files.add(*rows, bulk=False)
     return draft
@@ -45,7 +51,22 @@ def select(draft: Draft, selection: formats.Selection) -> None:
     """Keep the choice of columns, if the files can be read with it."""
     draft.selection = asdict(selection)
     read(draft)
-    draft.save()
+    if not Draft.objects.filter(pk=draft.pk).update(selection=draft.selection):
+        raise InputError(_GONE)
+
+
+def selection_of(draft: Draft) -> formats.Selection | None:
+    """Return the chosen columns, or None while the draft waits for that choice."""
+    return None if draft.selection is None else formats.Selection(**draft.selection)
+
+
+@transaction.atomic
+def discard(draft: Draft) -> None:
+    """Delete the draft with its files, and refuse if another request has taken it."""
+    locks.lock(draft.task)
+    deleted, _ = Draft.objects.filter(pk=draft.pk).delete()
+    if not deleted:
+        raise InputError(_GONE)
 
 
 def read(draft: Draft) -> formats.TestSetText:
@@ -59,9 +80,7 @@ def confirm(
     text = formats.drop_blank_segments(read(draft)) if drop_blank else read(draft)
     first_version = testsets.prepare(test_set, text, metrics)
     with transaction.atomic():
-        deleted, _ = Draft.objects.filter(pk=draft.pk).delete()
-        if not deleted:
-            raise InputError(_GONE)
+        discard(draft)
         testsets.store(user, test_set, first_version)
 
 
@@ -73,6 +92,16 @@ def read_files(files: uploads.ParallelFiles, selection: formats.Selection) -> fo
     if text.sources is None:
         raise InputError(f"{files.source.name} holds no source text.")
     return text
+
+
+def _twin(new: Draft, rows: Sequence[DraftFile]) -> Draft | None:
+    """Return a waiting draft that has the same files, and reads them in the same way."""
+    wanted = [(row.role, row.name, bytes(row.content)) for row in rows]
+    for draft in new.task.drafts.filter(files__name=rows[0].name):
+        stored = [(row.role, row.name, bytes(row.content)) for row in draft.files.all()]
+        if stored == wanted and selection_of(draft) == selection_of(new):
+            return draft
+    return None
 
 
 def _files(draft: Draft) -> uploads.ParallelFiles:

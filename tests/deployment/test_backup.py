@@ -12,7 +12,9 @@ from tests.leaderboard.cli.offline.running import run
 from tests.processes import Site, until
 from tests.remote import Remote
 
-CORPUS = {"source": texts.encoded(texts.sources()), "references": texts.encoded(texts.reference())}
+# A draw takes none of the first 120 rows, which the test set has.
+SOURCES = texts.sources(140)
+CORPUS = {"source": texts.encoded(SOURCES), "references": texts.encoded(texts.reference(140))}
 DRAW = {"action": "draw", "size": 7, "method": "stride", "offset": 0, "seed": 1}
 
 
@@ -54,7 +56,7 @@ def test_a_running_site_moves_from_sqlite_to_postgresql(embedded, deployed, tmp_
     file = visitor.http.get("/tasks/mt/en-de/submissions/1/file").content
     assert file == texts.encoded(texts.output(0.3, 0))
     draw = visitor.post("/manage/mt/corpora/1/", **DRAW).url
-    until(lambda: texts.sources()[0] in visitor.http.get(draw).text)
+    until(lambda: SOURCES[120] in visitor.http.get(draw).text)
     remote.site, remote.http = deployed, deployed.http
     remote.submit("ada", "The old token works, and ids go on")
     remote.assert_each_is_ranked_once()
@@ -151,7 +153,7 @@ def test_corpora_go_to_a_bucket_that_workers_share_without_a_disk(deployed, tmp_
         populate(deployed)
         visitor = Visitor(deployed.url).sign_in("otto")
         draw = visitor.post("/manage/mt/corpora/1/", **DRAW).url
-        until(lambda: texts.sources()[0] in visitor.http.get(draw).text)
+        until(lambda: SOURCES[120] in visitor.http.get(draw).text)
         visitor.post("/manage/mt/corpora/1/", action="training")
         deployed.idle()
         assert visitor.http.get("/manage/mt/corpora/1/training.zip").content.startswith(b"PK")

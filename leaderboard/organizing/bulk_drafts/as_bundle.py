@@ -21,7 +21,7 @@ def load(user: User, draft: BulkDraft, *, dry_run: bool) -> ImportReport:
     files = [formats.File.from_bytes(path, bytes(content)) for path, content in stored]
     report = importing.into(user, ArchiveFiles(draft.name, files), draft.task, dry_run=dry_run)
     if not dry_run:
-        draft.delete()
+        BulkDraft.objects.filter(pk=draft.pk).only("pk").delete()
     return report
 
 

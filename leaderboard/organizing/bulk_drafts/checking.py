@@ -131,7 +131,10 @@ def _check_cells(checked: CheckedRow, task: Task, taken: set[str], slugs: Counte
 
 def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
     files = _files_of(draft, checked.row)
-    checked.has_columns = formats.preview(files.source, limits=settings.LIMITS) is not None
+    # A table that cannot be previewed, or an earlier choice, may be what needs another choice.
+    checked.has_columns = True
+    is_plain = formats.preview(files.source, limits=settings.LIMITS) is None
+    checked.has_columns = not is_plain or checked.row.selection != formats.Selection()
     checked.text = drafts.read_files(files, checked.row.selection)
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.new_versions import PreparedVersion
-from leaderboard.models import BulkDraft, Submission, Task, TestSet, User
+from leaderboard.models import Submission, Task, TestSet, User
 from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bulk_drafts import editing, phase_offer
 from leaderboard.organizing.bulk_drafts.checking import CheckedRow, SetupReview
@@ -52,9 +52,7 @@ def confirm(user: User, review: SetupReview, common: CommonSettings) -> list[Tes
     if not prepared:
         raise InputError("There is no test set to create.")
     with transaction.atomic():
-        deleted, _ = BulkDraft.objects.filter(pk=draft.pk).only("pk").delete()
-        if not deleted:
-            raise InputError(editing.GONE)
+        editing.discard(draft)
         keys = {one.phase_key for one in prepared}
         phases = phase_offer.make(user, draft.task, keys, common.test_opens_at)
         for one in prepared:

@@ -14,6 +14,7 @@ from leaderboard.organizing.bulk_drafts import table
 from leaderboard.organizing.bulk_drafts.amendments import Amendments, Cells, FileMove
 from leaderboard.organizing.bulk_drafts.table import SetupRow, SetupTable
 from leaderboard.organizing.bundles.files import is_manifest
+from leaderboard.rules import locks
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.grouping import Direction, FileUse, read_clues
@@ -46,16 +47,39 @@ class TableEdits:
 
 
 def start(task: Task, uploaded: Sequence[formats.File]) -> BulkDraft:
-    """Unpack an upload, and keep its files until the organizer confirms."""
+    """Unpack an upload, and keep its files until the organizer confirms.
+
+    If these very files are waiting already, and untouched, their draft is returned instead.
+    """
     name = listed([file.name for file in uploaded], most=3)
     draft = BulkDraft(task=task, name=name[: max_length_of(BulkDraft, "name")])
     contents = {file.name: _content(file) for file in formats.unpack_all(uploaded, settings.LIMITS)}
     if not any(map(is_manifest, contents)):  # A bundle has limits of its own.
         require_room(task, {path: len(data) for path, data in contents.items()}, Amendments())
     with transaction.atomic():
+        locks.lock(task)
+        for waiting in task.bulk_drafts.filter(name=draft.name):
+            if not waiting.amendments and _has_exactly(waiting, contents):
+                return waiting
         draft.save()
         _store_files(draft, contents)
     return draft
+
+
+@transaction.atomic
+def discard(draft: BulkDraft) -> None:
+    """Delete the draft with its files, and refuse if another request has taken it."""
+    locks.lock(draft.task)
+    deleted, _ = BulkDraft.objects.filter(pk=draft.pk).only("pk").delete()
+    if not deleted:
+        raise InputError(GONE)
+
+
+def leave_out(draft: BulkDraft, row: SetupRow) -> None:
+    """Tick the row's box "Leave out". Its files stay, so that it can be taken in again."""
+    amendments = Amendments.from_json(draft.amendments)
+    amendments.cells[row.key] = amendments.cells.get(row.key, {}) | {"left_out": True}
+    save(draft, amendments)
 
 
 def apply(draft: BulkDraft, shown: SetupTable, edits: TableEdits) -> None:
@@ -144,6 +168,12 @@ def _require_size(sizes: Mapping[str, int]) -> None:
         )
     if sum(sizes.values()) > settings.LIMITS.unpacked_bytes:
         raise settings.LIMITS.refusal("unpacked_bytes", "The files together")
+
+
+def _has_exactly(draft: BulkDraft, contents: Mapping[str, bytes]) -> bool:
+    if sizes_of(draft) != {path: len(data) for path, data in contents.items()}:
+        return False
+    return all(contents[file.path] == bytes(file.content) for file in draft.files.iterator(20))
 
 
 def _content(file: formats.File) -> bytes:

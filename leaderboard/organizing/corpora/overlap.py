@@ -12,20 +12,36 @@ from leaderboard.evaluation import versions
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, OverlapCheck, TestSet
-from leaderboard.rules import uploads
+from leaderboard.organizing.corpora import digests, leftovers
+from leaderboard.rules import locks, uploads
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.testsets.overlap import search_file
 
 
 def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
-    """Store the training file, and ask a worker to search it."""
-    check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload))
+    """Store the training file and ask a worker to search it, unless that was asked before."""
+    digest = digests.of_uploads([upload], test_set.version.digest)
+    check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload), digest=digest)
     uploads.store(check.name, upload, check.file)
     with transaction.atomic():
+        locks.lock(test_set)
+        # A file that was refused is not kept, and may pass now that a limit is higher.
+        twins = test_set.overlap_checks.filter(digest=digest).exclude(file="", result__isnull=True)
+        if twin := twins.first():
+            uploads.delete_on_commit(check.file)
+            return twin
         check.save()
         queue.request(Job.Kind.OVERLAP, check.pk)
     return check
+
+
+@transaction.atomic
+def delete(check: OverlapCheck) -> None:
+    """Delete the check with its job and its file, whether it has a result or not."""
+    leftovers.remove_jobs(Job.Kind.OVERLAP, [check.pk])
+    uploads.delete_on_commit(check.file)
+    OverlapCheck.objects.filter(pk=check.pk).only("pk").delete()
 
 
 def search(check_id: int, progress: Progress) -> Store:

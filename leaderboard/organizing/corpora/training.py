@@ -1,4 +1,4 @@
-"""A corpus less its test sets and their duplicates, as one zip file."""
+"""A corpus less every sentence of its task's test sets, as one zip file."""
 
 import shutil
 import zipfile
@@ -9,11 +9,13 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from django.core.files import File
+from django.db import transaction
 
+from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
-from leaderboard.models import Corpus, TrainingData
-from leaderboard.organizing.corpora import files, samples
-from leaderboard.rules import uploads
+from leaderboard.models import Corpus, Job, TrainingData, User
+from leaderboard.organizing.corpora import files, kept_out, leftovers, samples
+from leaderboard.rules import audit, uploads
 from scoring import testsets as sampling
 from scoring.formats.streams.files import base_name
 
@@ -21,17 +23,57 @@ from scoring.formats.streams.files import base_name
 _READING_SHARE = 0.6
 
 
-def current(corpus: Corpus) -> TrainingData | None:
-    """Return the corpus's training data, unless it may hold sentences of a test set drawn since."""
-    data = TrainingData.objects.filter(corpus=corpus).first()
-    return data if data and data.avoids == corpus.confirmed_draw_ids() else None
+def stored(corpus: Corpus) -> TrainingData | None:
+    """Return the corpus's training data. Offer it only if `why_outdated` has nothing to say."""
+    return TrainingData.objects.filter(corpus=corpus).first()
+
+
+def is_begun(corpus: Corpus) -> bool:
+    """Return whether the corpus has training data, or a job for it that is not done."""
+    job = queue.find(Job.Kind.TRAINING, corpus.pk)
+    return bool(job and (job.unfinished or job.failed)) or stored(corpus) is not None
+
+
+def why_outdated(data: TrainingData) -> str:
+    """Return what has become of the task's test sets since the data was written, if anything."""
+    return kept_out.what_changed(data)
+
+
+@transaction.atomic
+def request(corpus: Corpus) -> None:
+    """Have the training data written, unless that is under way or it is up to date."""
+    files.lock(corpus)
+    job, data = queue.find(Job.Kind.TRAINING, corpus.pk), stored(corpus)
+    if job and job.unfinished:
+        return
+    if data and not why_outdated(data) and is_in_storage(data):
+        return
+    queue.request(Job.Kind.TRAINING, corpus.pk)
+    leftovers.remove_training_file(corpus.pk)
+
+
+def is_in_storage(data: TrainingData) -> bool:
+    return bool(data.file.storage.exists(str(data.file.name)))
+
+
+@transaction.atomic
+def delete(user: User, corpus: Corpus) -> bool:
+    """Delete the training data or give up writing it, and return whether there was either to do."""
+    files.lock(corpus)
+    if not is_begun(corpus):
+        return False
+    leftovers.remove_training_data(corpus)
+    audit.record(user, corpus.task, f"Deleted the training data from the corpus {corpus}.")
+    return True
 
 
 def write(corpus_id: int, progress: Progress) -> Store:
     """Write the training data, in the place of any that was written before."""
+    job = queue.find(Job.Kind.TRAINING, corpus_id)
     corpus = Corpus.objects.get(pk=corpus_id)
     reader = files.reader(corpus)
-    data = TrainingData(corpus=corpus, avoids=corpus.confirmed_draw_ids())
+    digests = kept_out.digests(corpus.task_id)
+    data = TrainingData(corpus=corpus, kept_out=digests, avoids=corpus.confirmed_draw_ids())
     names = sampling.training_names(reader)
     with ExitStack() as stack:
         sides = [stack.enter_context(TemporaryFile()) for _ in names]
@@ -40,17 +82,18 @@ def write(corpus_id: int, progress: Progress) -> Store:
             reader,
             samples.read_all(data.avoids),
             sides,
+            kept_out=kept_out.sentences(corpus.task_id),
             progress=lambda share: progress(_READING_SHARE * share),
         )
         _pack(names, sides, packed, progress)
         data.counts = asdict(counts)
         uploads.store("training.zip", File(packed), data.file)
+    if job and not Job.objects.filter(pk=job.pk).exists():
+        uploads.delete_on_commit(data.file)  # The job was deleted, so nothing will be stored.
 
     def store() -> None:
-        for old in TrainingData.objects.filter(corpus=corpus_id):
-            uploads.delete_on_commit(old.file)
-            old.delete()
-        if Corpus.objects.select_for_update().filter(pk=corpus_id).exists():
+        leftovers.remove_training_file(corpus_id)
+        if Corpus.objects.filter(pk=corpus_id).exists():
             data.save()
         else:
             uploads.delete_on_commit(data.file)

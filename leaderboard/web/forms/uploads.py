@@ -58,7 +58,9 @@ class FilesForm(forms.Form):
 
 class TrainingFileForm(forms.Form):
     file = fields.TextFile(
-        limit="corpus_bytes", label="Training file", help_text="It is deleted after the check."
+        limit="corpus_bytes",
+        label="Training file",
+        help_text="One file, or a zip of several. It is deleted after the check.",
     )
 
 
@@ -94,11 +96,24 @@ class Chooser:
     """The two forms and the preview from which an organizer picks columns or languages."""
 
     def __init__(
-        self, query: Any, data: Any, make_preview: Callable[[Selection], Preview | None]
+        self,
+        query: Any,
+        data: Any,
+        make_preview: Callable[[Selection], Preview | None],
+        chosen: Selection | None,
     ) -> None:
-        """`query` binds the form for the layout, and `data` the form for the columns."""
-        self.layout = LayoutForm(query)
-        self.base = Selection(**self.layout.cleaned_data) if self.layout.is_valid() else Selection()
+        """`query` binds the form for the layout, and `data` the form for the columns.
+
+        Both start from what was `chosen` before, until the query asks for another layout.
+        """
+        if chosen and not query:
+            layout = {name: getattr(chosen, name) for name in LayoutForm.base_fields}
+            self.layout = LayoutForm(layout)
+            self.base = chosen
+        else:
+            self.layout = LayoutForm(query)
+            is_valid = self.layout.is_valid()
+            self.base = Selection(**self.layout.cleaned_data) if is_valid else Selection()
         self.preview: Preview | None = None
         try:
             self.preview = make_preview(self.base)

@@ -9,9 +9,9 @@ from django.http import QueryDict
 
 from leaderboard.evaluation import new_versions
 from leaderboard.models import Draft, Draw, Job
-from leaderboard.organizing.corpora import drawing, samples
+from leaderboard.organizing.corpora import drawing, kept_out, samples
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import wording
+from leaderboard.web.presenters import corpus_page, wording
 from leaderboard.web.presenters.elements import JobStatus
 from leaderboard.web.presenters.long_lists import page_of
 from scoring import testsets as sampling
@@ -55,7 +55,10 @@ class DrawPage:
     status: JobStatus
     rows: "Page[PreviewRow] | None"  # this and the report are None until the sample is drawn
     report: DrawReport | None
-    outdated: bool
+    why_outdated: str
+    # These name the test sets that it keeps clear of, and those whose sources it may have.
+    kept_out: str
+    sharing: str
     live: bool
 
     @property
@@ -90,13 +93,16 @@ def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> Dra
         rows = page_of(range(drawn.segments), _ROWS_A_PAGE, params, partial(_drawn_rows, draw))
         report = draw_report(drawn)
     status = JobStatus(role, job, "Drawing")
+    test_sets = kept_out.test_sets_of(draw.corpus.task_id)
     return DrawPage(
         draw=draw,
         description=sampling.Plan.from_dict(draw.plan).describe(),
         status=status,
         rows=rows,
         report=report,
-        outdated=drawing.is_outdated(draw),
+        why_outdated=drawing.why_outdated(draw),
+        kept_out=corpus_page.test_sets_in_words(test_sets.exclude(pk__in=draw.shares_sources_with)),
+        sharing=corpus_page.test_sets_in_words(test_sets.filter(pk__in=draw.shares_sources_with)),
         live=status.unfinished and not draw.report,
     )
 

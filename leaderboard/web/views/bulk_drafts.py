@@ -16,6 +16,7 @@ from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.presenters import bulk_draft_page
 from leaderboard.web.views import bundles
 from leaderboard.web.views.base import for_organizers, posted, render_page
+from leaderboard.web.views.gone import unless_gone
 from scoring.errors import InputError
 
 _LOOK_AGAIN = (
@@ -35,11 +36,13 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
 
 
 @for_organizers
+@unless_gone(BulkDraft)
 def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     """Every button of the page saves all that was typed, and one of them also creates."""
     draft = get_object_or_404(role.task.bulk_drafts, pk=pk)
     if posted(request, "discard"):
-        draft.delete()
+        editing.discard(draft)
+        messages.success(request, "The upload is discarded.")
         return redirect("manage", role.task.slug)
     if as_bundle.is_bundle(draft):
         return _confirm_bundle(request, role, draft)
@@ -94,6 +97,7 @@ def _save(
     try:
         editing.apply(draft, shown, edits)
     except InputError as error:
+        draft.refresh_from_db(fields=["name"])  # If the draft is gone, `unless_gone` says so.
         refused.append(str(error))
     for refusal in refused:
         messages.error(request, refusal)

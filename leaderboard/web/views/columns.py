@@ -2,56 +2,82 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from leaderboard.models import Corpus, Draft
+from leaderboard.models import BulkDraft, Corpus, Draft
 from leaderboard.organizing import drafts
-from leaderboard.organizing.bulk_drafts import table
+from leaderboard.organizing.bulk_drafts import editing, table
 from leaderboard.organizing.bulk_drafts.checking import RowToRead
 from leaderboard.organizing.corpora import files
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.uploads import Chooser
+from leaderboard.web.presenters import corpus_page
 from leaderboard.web.views.base import for_organizers, posted, render_page
+from leaderboard.web.views.gone import unless_gone
 from scoring.formats import Preview, Selection
 
-Uploaded = TypeVar("Uploaded", Draft, Corpus, RowToRead)
-
 
 @for_organizers
+@unless_gone(Draft)
 def of_draft(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     draft = get_object_or_404(role.task.drafts, pk=pk)
-    return _choose(request, role, draft, drafts.preview, drafts.select)
+    chooser = _chooser(request, partial(drafts.preview, draft), drafts.selection_of(draft))
+    select = partial(drafts.select, draft)
+    return _choose(request, role, "manage/draft_columns.html", draft, chooser, select)
 
 
 @for_organizers
+@unless_gone(BulkDraft)
 def of_bulk_draft(request: HttpRequest, role: Role, pk: int, row: str) -> HttpResponse:
     draft = get_object_or_404(role.task.bulk_drafts, pk=pk)
     rows = table.of(draft).rows
     if row not in rows:
         raise Http404
-    return _choose(request, role, RowToRead(draft, rows[row]), RowToRead.preview, RowToRead.select)
+    subject = RowToRead(draft, rows[row])
+    if posted(request, "leave-out"):
+        editing.leave_out(draft, subject.row)
+        messages.success(request, f"“{subject.row.title}” is left out.")
+        return redirect(subject)
+    chooser = _chooser(request, subject.preview, subject.row.selection)
+    return _choose(
+        request, role, "manage/bulk_draft_columns.html", subject, chooser, subject.select
+    )
 
 
 @for_organizers
+@unless_gone(Corpus)
 def of_corpus(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     corpus = get_object_or_404(role.task.corpora, pk=pk)
-    return _choose(request, role, corpus, files.preview, files.select)
+    if corpus.confirmed_draw_ids():
+        messages.error(request, files.COLUMNS_MUST_STAY)
+        return redirect(corpus)
+    chooser = _chooser(request, partial(files.preview, corpus), files.selection_of(corpus))
+    select = partial(files.select, corpus)
+    lost = corpus_page.made_from(corpus)
+    return _choose(request, role, "manage/corpus_columns.html", corpus, chooser, select, lost=lost)
+
+
+def _chooser(
+    request: HttpRequest, preview: Callable[[Selection], Preview | None], chosen: Selection | None
+) -> Chooser:
+    return Chooser(request.GET, posted(request), preview, chosen)
 
 
 def _choose(
     request: HttpRequest,
     role: Role,
-    subject: Uploaded,
-    preview: Callable[[Uploaded, Selection], Preview | None],
-    select: Callable[[Uploaded, Selection], None],
+    template: str,
+    subject: Draft | Corpus | RowToRead,
+    chooser: Chooser,
+    select: Callable[[Selection], None],
+    **context: object,
 ) -> HttpResponse:
-    chooser = Chooser(request.GET, posted(request), partial(preview, subject))
     if selection := chooser.selection:
         with refusals(chooser.form):
-            select(subject, selection)
+            select(selection)
             return redirect(subject)
-    return render_page(request, role, "manage/columns.html", subject=subject, chooser=chooser)
+    return render_page(request, role, template, subject=subject, chooser=chooser, **context)

@@ -1,12 +1,13 @@
 """The pages on whether a test set is big enough, how it was drawn, and if it was trained on."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
 from leaderboard.evaluation import power
 from leaderboard.jobs import queue
-from leaderboard.models import Job, TestSet
+from leaderboard.models import Job, OverlapCheck, TestSet
 from leaderboard.organizing import public_parts
 from leaderboard.organizing.corpora import overlap
 from leaderboard.rules.access import Role
@@ -21,6 +22,7 @@ from leaderboard.web.views.base import (
     render_page,
     reporting,
 )
+from leaderboard.web.views.gone import unless_gone
 
 
 @for_organizers
@@ -66,10 +68,15 @@ def drawn_lines(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResp
 
 
 @for_organizers
+@unless_gone(OverlapCheck)
 def overlap_check(request: HttpRequest, role: Role, test_set: TestSet, pk: int) -> HttpResponse:
     # The job is read before the check, so if it ends between the reads its result shows.
     job = queue.find(Job.Kind.OVERLAP, pk)
     check = get_object_or_404(test_set.overlap_checks, pk=pk)
+    if posted(request, "delete"):
+        overlap.delete(check)
+        messages.success(request, f"The overlap check of {check} is deleted.")
+        return redirect("design", role.task.slug, test_set.slug)
     if posted(request, "retry"):
         if check.file:  # It is deleted once the search has a result.
             queue.request(Job.Kind.OVERLAP, pk)

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from leaderboard.models import Draft
 from leaderboard.organizing import drafts
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
@@ -11,6 +12,7 @@ from leaderboard.web.forms.testsets import NewTestSetForm
 from leaderboard.web.forms.uploads import FilesForm
 from leaderboard.web.presenters import previews
 from leaderboard.web.views.base import for_organizers, posted, render_page
+from leaderboard.web.views.gone import unless_gone
 from scoring import formats
 from scoring.errors import InputError
 
@@ -32,16 +34,19 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
 
 
 @for_organizers
+@unless_gone(Draft)
 def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     draft = get_object_or_404(role.task.drafts, pk=pk)
     if posted(request, "discard"):
-        draft.delete()
+        drafts.discard(draft)
+        messages.success(request, "The upload is discarded.")
         return redirect("manage", role.task.slug)
     if draft.selection is None:
         return redirect("draft-columns", role.task.slug, pk)
     try:
         text = drafts.read(draft)
     except InputError as error:  # A limit was lowered since the upload.
+        draft.refresh_from_db()  # Or the draft is gone, which `unless_gone` then says.
         messages.error(request, str(error))
         return redirect("draft-columns", role.task.slug, pk)
     form = NewTestSetForm(posted(request), role.task, len(formats.blank_segments(text)))

@@ -28,6 +28,7 @@ def here(response):
 
 @pytest.fixture
 def corpus(campaign):
+    campaign.test_set.delete()  # It has the first of these sentences, which no draw would take.
     files = {
         "source": upload(texts.sources(1999), "c.en"),
         "references": upload(texts.reference(1999), "c.de"),

@@ -98,10 +98,11 @@ def bucket(settings, monkeypatch):
 
 
 def sides(packing="plain"):
+    """Return the test set's 120 rows, and 20 more for a draw to take."""
     pack = PACKINGS[packing]
     return {
-        "source": upload(pack(texts.encoded(texts.sources())), "c.en"),
-        "reference": upload(pack(texts.encoded(texts.reference())), "c.de"),
+        "source": upload(pack(texts.encoded(texts.sources(140))), "c.en"),
+        "reference": upload(pack(texts.encoded(texts.reference(140))), "c.de"),
     }
 
 
@@ -182,7 +183,7 @@ def test_a_new_corpus_is_kept_though_the_bucket_cannot_be_read_just_then(campaig
     assert "c.en could not be read" in columns
     bucket.is_dropping = False
     work()
-    assert "120 segments" in campaign.page(corpus.get_absolute_url(), "olga")
+    assert "140 segments" in campaign.page(corpus.get_absolute_url(), "olga")
 
 
 def test_a_disk_that_is_not_mounted_yet_costs_no_upload(campaign, settings, tmp_path):

@@ -18,6 +18,7 @@ from tests.leaderboard.operations.test_importing import load
 
 SIZE = 1200
 BLEU = MetricChoice(["bleu"])
+CORPUS = {"source": texts.sources(SIZE + 120)[120:], "reference": texts.reference(SIZE, seed=1)}
 
 
 @pytest.fixture
@@ -33,7 +34,9 @@ def large(campaign, olga):
 
 @pytest.fixture
 def draw(campaign, olga):
-    corpus = files.save(olga, campaign.task, pair(SIZE), False)
+    """A draw from text that the campaign's test set does not have."""
+    sides = [(role, upload(lines)) for role, lines in CORPUS.items()]
+    corpus = files.save(olga, campaign.task, sides, False)
     started = drawing.start_draw(corpus, Plan(size=SIZE // 2))
     work("draw")
     return Draw.objects.get(pk=started.pk)
@@ -91,6 +94,7 @@ def test_no_change_reads_or_checks_text_in_a_transaction(campaign, olga, draw, m
         drafts.confirm(olga, draft, unsaved(campaign, "uploaded"), BLEU)
 
     changes = {
+        "draw": lambda: drawing.confirm(olga, draw, unsaved(campaign, "drawn"), BLEU),
         "drop": lambda: api("patch", "/en-de/segments", {"numbers": "3"}),
         "edit": lambda: corrections.edit_reference(olga, campaign.test_set, 1, 2, "New"),
         "reference": lambda: api("post", "/en-de/references", file=upload(texts.output(0.5))),
@@ -100,7 +104,6 @@ def test_no_change_reads_or_checks_text_in_a_transaction(campaign, olga, draw, m
         ),
         "API": lambda: api("post", "", slug="a", target_lang="de", source=upload(texts.sources())),
         "upload": confirm_upload,
-        "draw": lambda: drawing.confirm(olga, draw, unsaved(campaign, "drawn"), BLEU),
         "import": lambda: load(systems=["One"]),
         "second import": lambda: load(systems=["One", "Two"]),
     }
@@ -220,11 +223,11 @@ def test_long_segments_make_short_blocks():
 
 
 def test_a_page_of_a_draw_loads_only_its_own_blocks(campaign, draw):
-    assert samples.read(draw.pk).sides == [texts.sources(SIZE)[::2], texts.reference(SIZE)[::2]]
+    assert samples.read(draw.pk).sides == [side[::2] for side in CORPUS.values()]
     assert texts.SECRET not in str(Draw.objects.values().get())
     assert draw.blocks.filter(start=0).update(content=b"unreadable") == 3
     page = campaign.page(draw.get_absolute_url(), "olga", page=51)
-    shown = [n for n, source in enumerate(texts.sources(SIZE), 1) if source in page]
+    shown = [n for n, source in enumerate(CORPUS["source"], 1) if source in page]
     assert shown == list(range(1001, 1021, 2))
 
 
