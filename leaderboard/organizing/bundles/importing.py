@@ -24,6 +24,8 @@ from leaderboard.organizing.bundles.toml_tables import suggestion
 from leaderboard.rules import audit, locks, phase_names
 from scoring.formats.common.messages import shown
 
+_MOST_ATTEMPTS = 3
+
 
 def load(
     user: User | None, bundle: BundleFiles, slug: str, *, dry_run: bool = False
@@ -56,9 +58,10 @@ def into(
 
     Of two imports at once, the second is prepared again, and so adds only what is still lacking.
     """
-    while True:
+    for _ in range(_MOST_ATTEMPTS):
         if report := _attempt(user, bundle, task, dry_run):
             return report
+    raise BundleError(["The task keeps changing meanwhile. Import the bundle again."])
 
 
 def already_made(user: User, bundle: BundleFiles, slug: str) -> Task | None:

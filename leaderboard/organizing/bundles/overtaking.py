@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from leaderboard.models import Task
+from leaderboard.models import Task, TestSet
 from leaderboard.organizing import repeats
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from scoring.errors import InputError
@@ -15,7 +15,7 @@ def is_overtaken(task: Task, prepared: Sequence[PreparedTestSet | None]) -> bool
 
 def _is_there_now(task: Task, prepared: PreparedTestSet) -> bool:
     if prepared.first_version:
-        return task.test_sets.filter(slug=prepared.listed.slug).exists()
+        return TestSet.objects.filter(task=task, slug=prepared.listed.slug).exists()
     try:
         still_new = repeats.new_baselines(prepared.test_set, prepared.baselines)
     except InputError:  # Storing them will name this fault.
