@@ -49,7 +49,10 @@ def play(site):
     )
     otto = Visitor(site.url).sign_up("otto")
     site.run("organizer", "otto", "--task", "mt")
-    otto.post("/manage/mt/corpora/new/", files)
+    # A draw takes no sentence that a test set has.
+    sides = {"source": texts.sources(), "references": texts.reference()}
+    other = {field: texts.encoded(f"{line} too" for line in sides[field]) for field in sides}
+    otto.post("/manage/mt/corpora/new/", files | other)
     site.idle()
     plan = {"size": 40, "unit": "segment", "method": "stride", "offset": 0, "seed": 1}
     draw = otto.post("/manage/mt/corpora/1/", action="draw", **plan).url

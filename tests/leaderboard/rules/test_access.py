@@ -238,7 +238,9 @@ def world(campaign, mail_server):
     c.draft = drafts.save(c.task, pair(), False)
     many = [file(texts.sources(), "source.txt"), file(texts.reference(), "ref.txt")]
     c.bulk_draft = editing.start(c.task, many)
-    c.corpus = files.save(olga, c.task, pair(), False)
+    # A draw takes none of the first 120 rows, which the test sets have.
+    rows = {"source": upload(texts.sources(140)), "reference": upload(texts.reference(140))}
+    c.corpus = files.save(olga, c.task, rows.items(), False)
     c.draw = drawing.start_draw(c.corpus, Plan(size=10))
     c.overlap = overlap.start(c.test_set, upload(texts.reference()))
     queue.request(Job.Kind.TRAINING, c.corpus.pk)
