@@ -76,8 +76,8 @@ class SetupReview:
 def review(draft: BulkDraft, *, with_baselines: bool) -> SetupReview:
     """Read and check every test set that is not left out. Call it in no transaction."""
     arranged = table.of(draft)
-    slugs = Counter(row.slug for row in arranged.kept)
-    taken = set(TestSet.all_in(draft.task).values_list("slug", flat=True))
+    slugs = Counter(row.slug.lower() for row in arranged.kept)
+    taken = {slug.lower() for slug in TestSet.all_in(draft.task).values_list("slug", flat=True)}
     rows = [CheckedRow(row) for row in arranged.rows.values()]
     for checked in rows:
         if checked.row.left_out:
@@ -119,11 +119,11 @@ def _check_cells(checked: CheckedRow, task: Task, taken: set[str], slugs: Counte
     row = checked.row
     with checked.noting_faults():
         validate_fields(checked.test_set(task), ["slug", *TestSet.DETAILS])
-    if row.slug in taken:
+    if row.slug.lower() in taken:
         checked.faults.append(
             RowFault(f"This task already has a test set at “{row.slug}”.", "slug")
         )
-    elif row.slug and slugs[row.slug] > 1:
+    elif row.slug and slugs[row.slug.lower()] > 1:
         checked.faults.append(RowFault(f"Another row has the address “{row.slug}” too.", "slug"))
     if not row.phase:
         checked.faults.append(RowFault("Choose its phase, here or under Phases below.", "phase"))

@@ -74,9 +74,11 @@ def read(files: BundleFiles, task: Task, faults: Faults) -> Manifest:
         ],
     )
     top.refuse_other_keys()
-    refuse_repeats(top, "phases", [phase.values.get("slug", "") for phase in manifest.phases])
+    refuse_repeats(
+        top, "phases", [phase.values.get("slug", "").lower() for phase in manifest.phases]
+    )
     refuse_repeats(top, "questions", [one.values.get("key", "") for one in manifest.questions])
-    refuse_repeats(top, "test_sets", [test_set.slug for test_set in manifest.test_sets])
+    refuse_repeats(top, "test_sets", [test_set.slug.lower() for test_set in manifest.test_sets])
     _refuse_too_many(manifest)
     return manifest
 
