@@ -34,6 +34,10 @@ def add_copy(user: User, test_set: TestSet) -> Submission:
 @transaction.atomic
 def request_consensus(user: User, test_set: TestSet) -> None:
     _votes(test_set)  # If there are too few, the organizer learns it now.
+    locks.lock(test_set)
+    job = queue.find(Job.Kind.CONSENSUS, test_set.pk)
+    if job and job.state == Job.State.WAITING:
+        return
     audit.record(user, test_set, "Asked for the consensus of the primary outputs.")
     queue.request(Job.Kind.CONSENSUS, test_set.pk)
 

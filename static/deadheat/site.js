@@ -52,7 +52,7 @@ function forgetEarlierFile(form, outcome) {
 function watchCheck(button) {
   const { form } = button;
   const outcome = document.querySelector(button.getAttribute("hx-target"));
-  const dropRunningCheck = () => button.dispatchEvent(new Event("htmx:abort", { bubbles: true }));
+  const dropRunningCheck = () => window.htmx?.trigger(button, "htmx:abort");
   form.elements.file.addEventListener("change", () => {
     dropRunningCheck();
     forgetEarlierFile(form, outcome);

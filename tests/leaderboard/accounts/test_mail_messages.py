@@ -114,8 +114,8 @@ def test_a_mistyped_address_can_be_corrected(use_server, client, state):
 
 
 def test_pages_that_offer_email_say_when_it_is_held_up(campaign, use_server):
-    def invite():
-        return said(campaign.post("ada", "/team/mt/", action="invite", addresses="x@example.org"))
+    def invite(address="x@example.org"):
+        return said(campaign.post("ada", "/team/mt/", action="invite", addresses=address))
 
     use_server("for now")
     assert "trouble" not in campaign.page("/tasks/mt/en-de/submit/", "ada")
@@ -123,4 +123,4 @@ def test_pages_that_offer_email_say_when_it_is_held_up(campaign, use_server):
     work(Job.Kind.MAIL)
     assert outbox.is_held_up()
     assert "trouble sending email" in campaign.page("/tasks/mt/en-de/submit/", "ada")
-    assert "trouble sending email" in invite()
+    assert "trouble sending email" in invite("y@example.org")

@@ -15,6 +15,7 @@ def test_the_first_organizer_comes_by_a_link_that_works_once(db, client):
     assert link in first_operator.start_notes("http://localhost")[0]
     assert sign_up(client, "first", client.get(link).url).url == link
     assert client.get("/new-task/").status_code == 403
-    client.post(link)
+    for _ in range(2):  # This is a double click.
+        assert client.post(link, {"csrfmiddlewaretoken": "same"}).url == "/"
     assert client.get("/new-task/").status_code == 200
     assert Client().get(link).status_code == 404 and first_operator.start_notes("") == []

@@ -3,7 +3,8 @@
 import pytest
 
 from leaderboard.models import Draw, Job, TestSet, TrainingData
-from leaderboard.organizing import corrections, testsets
+from leaderboard.organizing import corrections
+from leaderboard.organizing.removal import deleting
 from tests.leaderboard.campaign import errors, said, upload, work
 from tests.leaderboard.organizing.corpus_steps import (
     DETAILS,
@@ -60,7 +61,7 @@ def test_every_version_phase_and_hidden_test_set_counts(campaign, olga, corpus):
 
 
 def test_another_language_may_have_the_same_sources_but_training_data_never(campaign, olga):
-    testsets.delete(olga, campaign.test_set)
+    deleting.delete_test_set(olga, campaign.test_set)
     # A row whose every side is the same must not shift the second stride.
     german = new_corpus(campaign, [SOURCES[0], *REFERENCES[1:]])
     czech = new_corpus(campaign, [SOURCES[0], *(f"věta {n}" for n in range(199))])
@@ -84,7 +85,7 @@ def test_what_was_made_before_a_change_is_not_offered(campaign, olga, corpus, ch
     {
         "added": lambda: campaign.add_test_set("more"),
         "corrected": lambda: corrections.edit_reference(olga, campaign.test_set, 1, 1, "Neu"),
-        "deleted": lambda: testsets.delete(olga, campaign.test_set),
+        "deleted": lambda: deleting.delete_test_set(olga, campaign.test_set),
     }[change]()
     page = campaign.page(corpus, "olga")
     assert f"was {change}" in page and DOWNLOAD not in page and "without any source" not in page
@@ -115,7 +116,7 @@ def test_rows_of_an_earlier_release_hold_only_if_all_test_sets_were_drawn(campai
     as_an_earlier_release_stored_them()
     for path in (corpus, preview):
         assert "“en-de” was not kept out" in campaign.page(path, "olga")
-    testsets.delete(olga, campaign.test_set)
+    deleting.delete_test_set(olga, campaign.test_set)
     assert DOWNLOAD in campaign.page(corpus, "olga")
     assert "Create the test set" in campaign.page(preview, "olga")
     corrections.edit_reference(olga, TestSet.objects.get(), 1, 1, "Neu")
@@ -125,12 +126,12 @@ def test_rows_of_an_earlier_release_hold_only_if_all_test_sets_were_drawn(campai
 def test_an_earlier_release_s_draw_that_became_another_test_set_is_not_trusted(
     campaign, olga, corpus
 ):
-    testsets.delete(olga, campaign.test_set)
+    deleting.delete_test_set(olga, campaign.test_set)
     draw = new_draw(campaign, corpus)
     confirm(campaign, draw, "test")
     training_zip(campaign, corpus)
     as_an_earlier_release_stored_them()
-    testsets.delete(olga, TestSet.objects.get())
+    deleting.delete_test_set(olga, TestSet.objects.get())
     assert "a test set was deleted" in campaign.page(corpus, "olga")
     confirm(campaign, draw, "again")
     assert DOWNLOAD not in campaign.page(corpus, "olga")

@@ -14,7 +14,8 @@ class OpenForm:
             assert response.status_code == 200
             page = response.text
         buttons = html.fromstring(page).xpath("//form//button[normalize-space()=$t]", t=button)
-        assert buttons, f"{path} has no button “{button}”"
+        offered = [one.text_content().strip() for one in html.fromstring(page).iter("button")]
+        assert buttons, f"{path} has no button “{button}”, only {offered}"
         form = next(buttons[0].iterancestors("form"))
         self.client, self.button = client, button
         self.path = urljoin(path, buttons[0].get("formaction") or form.get("action", ""))

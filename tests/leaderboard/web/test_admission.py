@@ -136,7 +136,8 @@ def test_exactly_the_routes_that_take_files_have_an_allowance():
             if "multipart/form-data" in operation.get("requestBody", {}).get("content", {}):
                 assert method == "post"
                 taking_files.add(resolve(re.sub(r"{\w+}", "1", path)).route)
-    assert taking_files == set(FILE_ROUTES)
+    in_middleware = {("leaderboard.accounts.sent_forms", "_digest")}  # It keeps no file.
+    assert taking_files - in_middleware == set(FILE_ROUTES)
 
 
 def test_only_the_health_check_answers_to_any_host(db, client):

@@ -199,9 +199,10 @@ def test_names_become_safe_and_distinct_paths(campaign):
     for number, name in enumerate(names):
         campaign.submit("bob", name, seed=number)
     campaign.submit("ada", "Same")
-    campaign.add_test_set("EN-DE")
-    data = export(campaign)
-    files = files_of(data)
+    # A site's older test sets may have addresses that differ only in case.
+    twin = TestSet.objects.filter(pk=campaign.add_test_set("twin").pk)
+    twin.update(slug="EN-DE")
+    files = files_of(export(campaign))
     outputs = [path for path in files if path.startswith("system-outputs/")]
     assert len({path.casefold() for path in files}) == len(files)
     assert len(outputs) == len(names) + 1
@@ -212,7 +213,8 @@ def test_names_become_safe_and_distinct_paths(campaign):
         assert "\\" not in step
     cells = [cell for row in rows_of(files["entries.csv"]) for cell in row.values()]
     assert not [cell for cell in cells if cell.startswith(("=", "@"))]
-    assert len(load_zip(data).test_sets[0].new_baselines) == len(outputs)
+    twin.update(slug="twin")
+    assert len(load_zip(export(campaign)).test_sets[0].new_baselines) == len(outputs)
 
 
 XML = """<dataset id="d"><doc id="a" origlang="en" domain="news"><src lang="en"><p>

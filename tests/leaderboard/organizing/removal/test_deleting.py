@@ -41,7 +41,7 @@ TASK, TEST_SET = "/manage/mt/remove/", "/manage/mt/test-sets/en-de/remove/"
 
 
 def add_corpus(campaign):
-    pair = [("source", upload(texts.sources())), ("reference", upload(texts.reference()))]
+    pair = [("source", upload(texts.sources(140))), ("reference", upload(texts.reference(140)))]
     return files.save(campaign.users["olga"], campaign.task, pair, False)
 
 
