@@ -34,12 +34,13 @@ def adjusted(entry: Submission, values: Mapping[str, object]) -> dict[str, objec
 
 def bring_back(user: User, entry: Submission, values: Mapping[str, object], event: str) -> str:
     """Do as `steps.save` does, and have the entry scored against the versions that it missed."""
+    [field] = values
     if reason := why_not(entry):
         raise InputError(reason)
-    on_primary = steps.save(user, entry, adjusted(entry, values), event)
-    if entry.active:
+    # This comes first, as a worker too locks the entry's scoring job before the ranking job.
+    if not what_keeps_it_out(entry, besides=field):
         statistics.request_missed(entry)
-    return on_primary
+    return steps.save(user, entry, adjusted(entry, values), event)
 
 
 def what_keeps_it_out(entry: Submission, *, besides: str = "") -> str:

@@ -5,6 +5,7 @@ from django.core import mail
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Submission, Team
 from leaderboard.organizing import corrections
 from tests.leaderboard.campaign import errors, hours, said, work
@@ -117,6 +118,14 @@ def test_an_entry_that_comes_back_is_scored_against_the_versions_that_it_missed(
         work()
     do(two, "olga", two.new, route, action=back)
     assert all("New" in two.names(version=number) for number in (1, 2, 3))
+
+
+def test_coming_back_locks_the_jobs_in_the_order_in_which_a_worker_does(two, monkeypatch):
+    do(two, "ada", two.new, "withdraw")
+    requested = []
+    monkeypatch.setattr(queue, "request", lambda kind, target: requested.append(kind))
+    do(two, "ada", two.new, "withdraw", action="undo")
+    assert requested == [Job.Kind.SCORE, Job.Kind.RANK]
 
 
 def test_coming_back_does_not_try_a_failed_entry_again(two):
