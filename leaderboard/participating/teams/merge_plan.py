@@ -44,10 +44,17 @@ class MergePlan:
             if self._is_over(phase, self.target) and not self._is_over(phase, self.source):
                 where = phase_names.within(phase)
                 return f"Your extension{where} would reopen submissions for “{self.target}”."
-        has_left_it = self.target.former_members.contains(user)
-        if has_left_it and any(left < 0 for left in self._quota_left.values()):
-            return f"You left “{self.target}”, and your entries since would take it over its quota."
+        if self._have_parted(user) and any(left < 0 for left in self._quota_left.values()):
+            return (
+                "A member of one team has left the other, and your entries would take "
+                f"“{self.target}” over its quota."
+            )
         return ""
+
+    def _have_parted(self, user: User) -> bool:
+        """Return whether the source's only member has left the target, or the other way round."""
+        gone_to_target = self.source.former_members.filter(memberships__team=self.target)
+        return self.target.former_members.contains(user) or gone_to_target.exists()
 
     @cached_property
     def test_sets(self) -> list[TestSet]:

@@ -56,8 +56,9 @@ def test_leaving_and_coming_back_with_entries_is_no_way_past_the_quota(campaign)
     campaign.submit("ada", "Aurora")
     for _ in range(2):
         assert campaign.api("abe", "post", "/mt/team/leave").status_code == 204
-    campaign.submit("abe", "One more", seed=1)
+    new_team = campaign.submit("abe", "One more", seed=1).team
     assert "over its quota" in join_by_api(campaign, "abe", campaign.alpha, confirm=True).text
+    assert "over its quota" in join_by_api(campaign, "ada", new_team, confirm=True).text
 
 
 def test_an_upload_that_began_before_leaving_does_not_go_to_the_old_team(campaign):
