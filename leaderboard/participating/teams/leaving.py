@@ -3,8 +3,8 @@
 from django.db import transaction
 
 from leaderboard.models import Membership, Task, Team, User
-from leaderboard.participating.teams import locking
-from leaderboard.rules import audit, locks
+from leaderboard.participating.teams import links, locking
+from leaderboard.rules import audit, emails, locks
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
 
@@ -55,6 +55,8 @@ def leave(role: Role) -> Team | None:
     team.former_members.add(role.user)
     membership.delete()
     role.membership = None
+    again = "" if links.why_not_inviting(team) else "Its link lets them back until you replace it."
+    emails.tell_team(team, "A member has left", f"{role.user} has left “{team}”. {again}".strip())
     team.delete_if_unused()
     return team
 

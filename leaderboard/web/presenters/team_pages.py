@@ -37,6 +37,7 @@ class OwnTeamChanges:
     why_no_leaving: str
     can_bring_team: bool  # The visitor cannot leave, but may join another team with the entries.
     on_leaving: list[str]
+    former_members: list[User]  # They have seen the team's entries, also anonymous ones.
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def own(membership: Membership) -> OwnTeamChanges:
         why_no_leaving=leaving.why_not(membership),
         can_bring_team=is_movable and leaving.is_alone(membership),
         on_leaving=on_leaving,
+        former_members=list(team.former_members.exclude(memberships__team=team).order_by("pk")),
     )
 
 

@@ -9,6 +9,7 @@ from tests.leaderboard.participating.teams.acting import (
     join_by_api,
     link,
     logged,
+    mails,
     managing,
 )
 
@@ -20,6 +21,15 @@ def test_someone_who_submitted_nothing_leaves_a_team_with_entries(campaign):
     assert "You have left" in said(campaign.post("eve", "/team/mt/", action="leave"))
     assert "no longer in a team" in said(campaign.post("eve", "/team/mt/", action="leave"))
     assert campaign.role("eve").team is None and logged("Left the team") == 1
+
+
+def test_nobody_sees_a_teams_entries_and_leaves_unnoticed(campaign, mail_server):
+    click_join(campaign, "eve", campaign.alpha)
+    campaign.post("eve", "/team/mt/", action="leave")
+    assert mails() == [("abe", "A member has left"), ("ada", "A member has left")]
+    assert "No longer in the team: <bdi>eve<" in campaign.page("/team/mt/", "ada")
+    click_join(campaign, "eve", campaign.alpha)
+    assert "No longer in the team" not in campaign.page("/team/mt/", "ada")
 
 
 def test_they_can_also_go_straight_to_the_right_team(campaign):
