@@ -7,7 +7,7 @@ from django.db import transaction
 from leaderboard.evaluation import rankings
 from leaderboard.models import Phase, Submission, System, Task, User
 from leaderboard.models.names import fold_name
-from leaderboard.rules import audit, entries, locks, phase_names
+from leaderboard.rules import audit, emails, entries, locks, phase_names
 from leaderboard.rules.access import PhaseRole, Role
 from scoring.errors import InputError
 
@@ -50,6 +50,12 @@ def require_track(task: Task, track: str, *, is_baseline: bool) -> None:
 def described(system: System) -> str:
     """Return the words by which the log names a system."""
     return f"the system “{system}” of the team “{system.team}”"
+
+
+def tell_team(role: Role, system: System, subject: str, text: str) -> None:
+    """Write to the team if an organizer has changed its system, and it can see that system."""
+    if not role.owns(system.team) and system.submissions.filter(test_set__hidden=False).exists():
+        emails.tell_team(system.team, subject, text)
 
 
 def competing_track(system: System, phase: Phase) -> str | None:
@@ -104,11 +110,22 @@ def choose_primary(role: PhaseRole, system: System, at: datetime, *, primary: bo
         official = system.submissions.filter(Submission.ACTIVE, after_results=False)
         if not official.filter(test_set__phase=phase).exists():
             raise InputError(f"“{system}” has no entry in the running{where}.")
-        return make_primary(role.user, system, phase)
+        has_changed = make_primary(role.user, system, phase)
+    else:
+        has_changed = _undo_primary(role.user, system, phase)
+    if has_changed:
+        done = "chosen" if primary else "undone the choice of"
+        text = f"The organizers have {done} “{system}” as your team's primary system{where}."
+        tell_team(role, system, "Your choice of a primary system has changed", text)
+    return has_changed
+
+
+def _undo_primary(user: User, system: System, phase: Phase) -> bool:
     if not phase.primary_systems.contains(system):
         return False
     phase.primary_systems.remove(system)
-    audit.record(role.user, phase, f"Undid the choice of {described(system)}{where}.")
+    where = phase_names.within(phase)
+    audit.record(user, phase, f"Undid the choice of {described(system)}{where}.")
     rankings.request_all(phase)
     return True
 

@@ -110,9 +110,7 @@ def tell_outsider(user: User, task: Task, subject: str, text: str) -> None:
     send([user.email], task, subject, text, path)
 
 
-def tell_team(team: Team, subject: str, text: str) -> None:
-    send(_addresses(team), team.task, subject, text, reverse("team", args=[team.task.slug]))
-
-
-def _addresses(team: Team) -> list[str]:
-    return list(team.memberships.values_list("user__email", flat=True))
+def tell_team(team: Team, subject: str, text: str, path: str = "") -> None:
+    """Write to the team's members, with a link to `path` or else to the team's page."""
+    addresses = team.memberships.values_list("user__email", flat=True)
+    send(addresses, team.task, subject, text, path or reverse("team", args=[team.task.slug]))

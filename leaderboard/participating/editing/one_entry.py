@@ -10,6 +10,7 @@ from django.db import transaction
 from leaderboard.models import Submission, System
 from leaderboard.participating.editing import details, moving, whole_system
 from leaderboard.participating.editing.whole_system import SystemEdit
+from leaderboard.participating.entry_changes import steps
 from leaderboard.rules import audit, locks
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
@@ -45,6 +46,9 @@ def change(role: Role, entry: Submission, edit: EntryEdit, at: datetime) -> Subm
         target = _new_home(entry, is_renamed="name" in new, separate=edit.separate)
         if target:
             moving.move(role, entry, target, at)
+            if not role.owns(entry.team):
+                text = f"The organizers have moved {steps.named_for_team(entry)} to “{target}”."
+                steps.tell_team(entry, "An entry is moved to another system", text)
         details.store_answers(role, target or entry.system, edit.answers)
     return role.submission(entry.test_set, entry.pk)
 
@@ -60,6 +64,9 @@ def _save(role: Role, entry: Submission, new: Mapping[str, str]) -> None:
     changes = listed(details.in_words(entry, new))
     event = f"Changed {changes} for entry no. {entry.pk} of the team “{entry.team}”."
     audit.record(role.user, entry.test_set, event)
+    if not role.owns(entry.team):
+        text = f"The organizers have changed {changes} for {steps.named_for_team(entry)}."
+        steps.tell_team(entry, "An entry is changed", text)
     for detail, value in new.items():
         details.write([entry], detail, value)
         setattr(entry, detail, value)

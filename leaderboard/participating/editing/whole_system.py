@@ -55,6 +55,7 @@ def change(role: Role, system: System, edit: SystemEdit, at: datetime) -> Edited
     if other:  # The entries take its own spelling of the name, and the system is about to go.
         carried["name"] = other.name
         del new["name"]
+    news = _news_for_team(system, entered, carried)
     remarks = _carry(role, system, entered, carried, at, everywhere=edit.everywhere)
     _save(role, system, new)
     if "track" in new:
@@ -63,6 +64,8 @@ def change(role: Role, system: System, edit: SystemEdit, at: datetime) -> Edited
         remarks.append(f"“{system}” is now part of “{other}”.")
         moving.merge(role, system, other, at)
     details.store_answers(role, other or system, edit.answers)
+    if news:
+        systems.tell_team(role, other or system, "A system is changed", " ".join([news, *remarks]))
     return EditedSystem(other or system, remarks)
 
 
@@ -73,6 +76,20 @@ def entries_of(system: System) -> list[Submission]:
     for entry in entered:
         entry.team, entry.test_set.task = system.team, system.team.task
     return entered
+
+
+def _news_for_team(system: System, entered: list[Submission], values: Mapping[str, str]) -> str:
+    """Return what the team is told if an organizer gives the system these values."""
+    rows: list[System | Submission] = [
+        system,
+        *(entry for entry in entered if not entry.test_set.hidden),
+    ]
+    changes = [
+        f"the {detail}" if detail == "description" else f"the {detail} to “{value}”"
+        for detail, value in values.items()
+        if any(getattr(row, detail) != value for row in rows)
+    ]
+    return f"The organizers have changed {listed(changes)} for “{system}”." if changes else ""
 
 
 def _carry(

@@ -43,6 +43,9 @@ def choose(role: Role, entry: Submission, at: datetime) -> str:
     if is_only_choice:
         return f"This was already chosen as {primary_system}."
     entries.make_primary(role.user, entry)
+    if not role.owns(entry.team):
+        text = f"The organizers have chosen {steps.named_for_team(entry)} as primary."
+        steps.tell_team(entry, "A primary entry is chosen", text)
     return f"This is now {primary_system}."
 
 
@@ -53,9 +56,11 @@ def undo(role: Role, entry: Submission, at: datetime) -> str:
     if not entry.chosen:
         return "This entry is not chosen, so nothing has changed."
     event = f"Undid the choice of {entries.described(entry)}."
-    return steps.joined(
-        "The choice is undone.", steps.save(role.user, entry, {"chosen": False}, event)
-    )
+    on_primary = steps.save(role.user, entry, {"chosen": False}, event)
+    if not role.owns(entry.team):
+        text = f"The organizers have undone the choice of {steps.named_for_team(entry)}."
+        steps.tell_team(entry, "The choice of a primary entry is undone", text, on_primary)
+    return steps.joined("The choice is undone.", on_primary)
 
 
 def has_chosen_rival(entry: Submission, track: str) -> bool:

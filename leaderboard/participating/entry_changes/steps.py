@@ -52,11 +52,9 @@ def save(user: User, entry: Submission, values: Mapping[str, object], event: str
 
 def tell_team(entry: Submission, subject: str, *paragraphs: str) -> None:
     """Write to the entry's team about something that the organizers did to it."""
-    if entry.test_set.hidden:
-        return
-    addresses = entry.team.memberships.values_list("user__email", flat=True)
-    text = "\n\n".join(filter(None, paragraphs))
-    emails.send(addresses, entry.test_set.task, subject, text, entry.get_absolute_url())
+    if not entry.test_set.hidden:
+        text = "\n\n".join(filter(None, paragraphs))
+        emails.tell_team(entry.team, subject, text, entry.get_absolute_url())
 
 
 def named_for_team(entry: Submission) -> str:

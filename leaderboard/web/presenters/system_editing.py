@@ -44,7 +44,10 @@ def present(
 ) -> SystemEditPage:
     notices = [Notice(notice.text, notice.level) for notice in unanswered(role, system)]
     if role.organizes and not role.owns(system.team):
-        text = "As an organizer, you can also change the team's entries in a phase that has closed."
+        text = (
+            "As an organizer, you can also change the team's entries in a phase that has closed. "
+            "A new track or primary system can move other teams in the ranking, and is logged."
+        )
         notices.append(Notice(text))
     in_order = sorted(entered, key=lambda entry: entry.test_set_id)
     primaries = _primaries(role, system, entered, at)

@@ -21,10 +21,12 @@ def edit(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     if data := posted(request, "primary") or posted(request, "not-primary"):
         with reporting(request):
             in_phase = role.in_phase(role.phase_named(data.get("phase", "")))
-            if systems.choose_primary(in_phase, system, at, primary=data["action"] == "primary"):
+            primary = data["action"] == "primary"
+            if systems.choose_primary(in_phase, system, at, primary=primary):
                 messages.success(request, "The choice is saved.")
             else:
-                messages.info(request, "That was already the team's choice.")
+                state = "was already" if primary else "is not"
+                messages.info(request, f"The system {state} chosen, so nothing has changed.")
         return redirect(system)
     entered = whole_system.entries_of(system)
     entered = [entry for entry in entered if role.organizes or not entry.test_set.hidden]

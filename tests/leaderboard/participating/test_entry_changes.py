@@ -78,11 +78,38 @@ def test_each_change_sent_twice_happens_once(two, mail_server):
         first, second = (do(two, "olga", two.old, route, **data) for _ in range(2))
         assert Event.objects.count() == lines + 1
         assert first != second and ("already" in second or "nothing has changed" in second)
-    assert len(subjects("abe@example.org")) == 6
+    assert len(subjects("abe@example.org")) == 8
     lines, path = Event.objects.count(), two.old.system.get_absolute_url()
     assert said(two.post("ada", path, action="primary")) == "The choice is saved."
     assert "already" in said(two.post("ada", path, action="primary"))
     assert Event.objects.count() == lines + 1
+
+
+@pytest.mark.parametrize(("by", "is_told"), [("olga", True), ("ada", False)])
+def test_a_team_is_told_what_an_organizer_does_to_its_systems(two, mail_server, by, is_told):
+    two.set(tracks=["open", "closed"])
+    again = two.submit("ada", "Old", seed=1, track="open")
+    system = f"/mt/systems/{again.system_id}"
+    entry = f"/mt/test-sets/en-de/submissions/{again.pk}"
+    changes = [
+        (system, {"primary": True}, "chosen “Old” as your team's primary system."),
+        (system, {"primary": False}, "undone the choice of “Old”"),
+        (system, {"track": "closed", "everywhere": True}, "the track to “closed” for “Old”."),
+        (entry, {"track": "open"}, "the track from “closed” to “open” for “Old”"),
+        (entry, {"name": "Newer"}, "the name from “Old” to “Newer”"),
+        (entry, {"separate": True}, "moved “Newer”"),
+    ]
+    for path, body, news in changes:
+        mail.outbox.clear()
+        for _ in range(2):
+            assert two.api(by, "patch", path, body).status_code == 200
+        assert len(subjects("abe@example.org")) == is_told
+        assert all(news in one.body for one in mail.outbox)
+
+
+def test_undoing_a_choice_that_was_not_made_does_not_call_it_the_teams(two):
+    reply = two.post("ada", two.old.system.get_absolute_url(), action="not-primary")
+    assert said(reply) == "The system is not chosen, so nothing has changed."
 
 
 def test_a_team_undoes_its_choice(two):
