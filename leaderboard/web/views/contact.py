@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.participating import contacting
+from leaderboard.rules import outbox
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.teams import MessageForm
@@ -17,7 +18,8 @@ def write(request: HttpRequest, role: Role) -> HttpResponse:
     if form.is_valid():
         with refusals(form):
             if contacting.write(role, form.cleaned_data["text"]):
-                messages.success(request, "Your message is on its way to the organizers.")
+                text = f"Your message is queued for sending. {outbox.note_on_delay()}"
+                messages.success(request, text.strip())
             else:
                 messages.info(request, "You have just sent this message, so it is not sent again.")
             return redirect(role.task)

@@ -93,7 +93,7 @@ def test_without_a_contact_or_a_mail_server_nothing_is_promised(campaign):
 def test_without_a_contact_a_form_writes_to_the_organizers_a_few_times(campaign, mail_server):
     assert "/contact/mt/" in campaign.page("/tasks/mt/")
     assert "olga@" not in campaign.page("/contact/mt/", "ada")
-    for answer in ("on its way", "not sent again"):
+    for answer in ("queued for sending", "not sent again"):
         assert answer in said(campaign.post("ada", "/contact/mt/", text="Help"))
     assert mails() == [("olga", "A message from ada")]
     for number in range(4):
@@ -101,3 +101,8 @@ def test_without_a_contact_a_form_writes_to_the_organizers_a_few_times(campaign,
     for _ in range(2):
         assert "too many" in errors(campaign.post("ada", "/contact/mt/", text="One more"))
     assert len(mails()) == 4
+
+
+def test_a_writer_is_told_while_the_site_cannot_send_email(campaign, mail_server, monkeypatch):
+    monkeypatch.setattr("leaderboard.rules.outbox.is_held_up", lambda: True)
+    assert "may be late or not come" in said(campaign.post("ada", "/contact/mt/", text="Help"))
