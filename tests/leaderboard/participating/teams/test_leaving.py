@@ -130,5 +130,6 @@ def test_the_last_member_is_told_what_stays_when_the_account_goes(campaign):
 
 def test_whoever_only_joined_a_declined_team_can_leave_it(campaign):
     campaign.api("olga", "patch", f"/mt/teams/{campaign.alpha.pk}", {"approved": False})
+    assert "whoever you add cannot submit." in campaign.page(managing(campaign.alpha), "olga")
     assert campaign.api("abe", "post", "/mt/team/leave").status_code == 204
     assert campaign.api("ada", "post", "/mt/team/leave").status_code == 422
