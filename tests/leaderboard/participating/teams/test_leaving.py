@@ -9,6 +9,7 @@ from tests.leaderboard.participating.teams.acting import (
     join_by_api,
     link,
     logged,
+    mails,
     managing,
 )
 
@@ -20,6 +21,15 @@ def test_someone_who_submitted_nothing_leaves_a_team_with_entries(campaign):
     assert "You have left" in said(campaign.post("eve", "/team/mt/", action="leave"))
     assert "no longer in a team" in said(campaign.post("eve", "/team/mt/", action="leave"))
     assert campaign.role("eve").team is None and logged("Left the team") == 1
+
+
+def test_nobody_sees_a_teams_entries_and_leaves_unnoticed(campaign, mail_server):
+    click_join(campaign, "eve", campaign.alpha)
+    campaign.post("eve", "/team/mt/", action="leave")
+    assert mails() == [("abe", "A member has left"), ("ada", "A member has left")]
+    assert "No longer in the team: <bdi>eve<" in campaign.page("/team/mt/", "ada")
+    click_join(campaign, "eve", campaign.alpha)
+    assert "No longer in the team" not in campaign.page("/team/mt/", "ada")
 
 
 def test_they_can_also_go_straight_to_the_right_team(campaign):
@@ -56,8 +66,9 @@ def test_leaving_and_coming_back_with_entries_is_no_way_past_the_quota(campaign)
     campaign.submit("ada", "Aurora")
     for _ in range(2):
         assert campaign.api("abe", "post", "/mt/team/leave").status_code == 204
-    campaign.submit("abe", "One more", seed=1)
+    new_team = campaign.submit("abe", "One more", seed=1).team
     assert "over its quota" in join_by_api(campaign, "abe", campaign.alpha, confirm=True).text
+    assert "over its quota" in join_by_api(campaign, "ada", new_team, confirm=True).text
 
 
 def test_an_upload_that_began_before_leaving_does_not_go_to_the_old_team(campaign):
@@ -119,5 +130,6 @@ def test_the_last_member_is_told_what_stays_when_the_account_goes(campaign):
 
 def test_whoever_only_joined_a_declined_team_can_leave_it(campaign):
     campaign.api("olga", "patch", f"/mt/teams/{campaign.alpha.pk}", {"approved": False})
+    assert "whoever you add cannot submit." in campaign.page(managing(campaign.alpha), "olga")
     assert campaign.api("abe", "post", "/mt/team/leave").status_code == 204
     assert campaign.api("ada", "post", "/mt/team/leave").status_code == 422
