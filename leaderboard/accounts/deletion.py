@@ -5,6 +5,8 @@ from django.db import transaction
 from leaderboard.models import User
 from scoring.errors import InputError
 
+DONE = "Your account is deleted."
+
 
 @transaction.atomic
 def delete(user: User) -> None:

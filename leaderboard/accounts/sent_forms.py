@@ -13,10 +13,12 @@ from datetime import timedelta
 from django.contrib import messages
 from django.db import DatabaseError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
+from leaderboard.accounts import deletion
 from leaderboard.models import SentForm, User
 
 CAME_TWICE = "The form was sent twice, and acted on once."
@@ -34,7 +36,11 @@ class OnlyOnce(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         if not _is_form_of_a_page(request) or not isinstance(request.user, User):
             return None
-        sent = _claim_or_await(request.user, _digest(request))
+        try:
+            sent = _claim_or_await(request.user, _digest(request))
+        except User.DoesNotExist:  # The twin has deleted the account, and its own row with it.
+            messages.success(request, deletion.DONE)
+            return redirect("home")
         if sent.led_to:
             return _answer_again(request, sent)
         request.META[_OWN_ROW] = sent.pk
@@ -86,6 +92,7 @@ def _claim(user: User, digest: str) -> tuple[SentForm, bool]:
 
     This one may undo what they did, and then to send one of them again is meant.
     """
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
     user.sent_forms.exclude(digest=digest).exclude(led_to="").delete()
     user.sent_forms.filter(updated_at__lt=timezone.now() - REMEMBERED_FOR).delete()
     return user.sent_forms.get_or_create(digest=digest)

@@ -34,7 +34,7 @@ def account(request: HttpRequest) -> HttpResponse:
         with refusals(delete_form):
             deletion.delete(User.objects.get(pk=user.pk))
             auth.logout(request)
-            messages.success(request, "Your account is deleted.")
+            messages.success(request, deletion.DONE)
             return redirect("home")
     context = {"form": form, "delete_form": delete_form, "token": token}
     return render(request, "account/own.html", context)

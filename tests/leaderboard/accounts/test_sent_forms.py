@@ -4,7 +4,7 @@ import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from leaderboard.accounts import sent_forms, tokens
+from leaderboard.accounts import deletion, sent_forms, tokens
 from leaderboard.models import SentForm
 from tests import texts
 from tests.leaderboard.campaign import hours, said
@@ -104,3 +104,17 @@ def test_a_revoked_token_does_not_come_back_with_its_form(campaign):
     campaign.users["ada"].api_tokens.all().delete()
     assert shown_token(form.send(name="laptop")) != token
     assert tokens.owner(token) is None
+
+
+def test_the_twin_of_a_form_that_deletes_the_account_says_so(campaign, monkeypatch):
+    campaign.users["eve"].set_password("secret")
+    campaign.users["eve"].save()
+    form = OpenForm(campaign.client("eve"), "/account/", "Delete my account")
+
+    def as_the_first_does(request):
+        deletion.delete(campaign.users["eve"])
+        return "digest"
+
+    monkeypatch.setattr(sent_forms, "_digest", as_the_first_does)
+    assert said(form.send(password="secret")) == "Your account is deleted."
+    assert not SentForm.objects.exists()
