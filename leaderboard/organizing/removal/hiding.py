@@ -30,13 +30,13 @@ def set_hidden(user: User, test_set: TestSet, hidden: bool) -> bool:
 
 
 def take_out_of_overall(user: User, test_set: TestSet) -> None:
-    """Drop the tables that have a test set which was just hidden or deleted, and ask for new ones.
+    """Drop the tables of a phase whose test set was just hidden or deleted, and ask for new ones.
 
+    Even one that does not count can be in them, if it counted a moment ago.
     The request waits for a worker that is storing tables, so those are dropped too.
     """
     queue.request(Job.Kind.OVERALL, test_set.task_id)
-    if test_set.counts_overall:
-        test_set.phase.overall_rankings.all().delete()
+    test_set.phase.overall_rankings.all().delete()
     _tell_of_overall(user, test_set, "Took a test set out of the overall ranking.")
 
 

@@ -158,3 +158,8 @@ def test_a_table_that_was_being_built_is_not_stored_with_a_hidden_test_set(cover
     hide(covert)
     store()
     assert not OverallRanking.objects.exists()
+
+
+def test_one_that_has_only_just_stopped_counting_leaves_the_overall_table_at_once(covert):
+    covert.api("olga", "patch", "/mt/test-sets/covert", {"counts_overall": False, "hidden": True})
+    assert "covert" not in covert.page("/overall/mt/")
