@@ -70,8 +70,8 @@ class EditingForm(forms.BaseForm):
         conflicts: dict[str | None, str] = {}
         try:
             opened_with = _signer.unsign_object(sent.get(FIELD, ""))
-        except signing.BadSignature:
-            opened_with, conflicts = {}, {None: "This page is too old. Open it again."}
+        except signing.BadSignature:  # The record stays, so a second try is refused as well.
+            return {None: "This page is too old. Open it again."}
         for name in self._edited_fields():
             if name in opened_with:
                 if conflict := self._merge_field(sent, name, *opened_with.pop(name)):

@@ -128,8 +128,10 @@ def test_a_field_that_the_page_did_not_have_keeps_its_value(campaign):
 
 
 def test_a_record_that_is_not_the_sites_saves_nothing(campaign):
-    refused = opened(campaign, SETTINGS).send(title="New", opened_with="nonsense")
+    form = opened(campaign, SETTINGS)
+    refused = form.send(title="New", opened_with="nonsense")
     assert "Open it again" in errors(refused)
+    assert not is_saved(form.as_it_came_back(refused).send())
 
 
 def test_the_overall_choices_keep_anothers_change(campaign):
