@@ -108,6 +108,12 @@ def _about_text(test_set: TestSet, difference: TextDifference) -> Iterator[str]:
     has_new_text = any(reference not in before.references for reference in after.references)
     if has_new_text and disclosure.data_is_released(test_set.phase):
         yield "The references are released, so whoever can download them gets the new text at once."
+    loses_text = any(reference not in after.references for reference in before.references)
+    if loses_text and test_set.phase.releases_data:
+        yield (
+            "The comparisons of earlier versions still show the old text to whoever gets the "
+            "references. If it must stay secret, do not release the data, or hide the test set."
+        )
     if before.documents != after.documents:
         yield "Intervals and ties are worked out again, as they depend on the documents."
     if (before.documents, before.domains) != (after.documents, after.domains):

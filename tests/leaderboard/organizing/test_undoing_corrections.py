@@ -207,3 +207,19 @@ def test_the_reasons_of_earlier_releases_are_found_in_their_notes(campaign):
     migration = import_module(f"{migrations.__name__}.{path.stem}")
     migration.find_reasons(apps, SimpleNamespace(connection=connection))
     assert [version.reason for version in campaign.test_set.history] == ["", "Bad. Sorry.", ""]
+
+
+def test_the_preview_says_that_a_released_reference_stays_in_earlier_versions(entered):
+    add(entered, [f"verraten {line}" for line in texts.reference(seed=4)])
+    work()
+    sentence = "still show the old text"
+    assert sentence not in preview(entered, "remove", reference=2).text
+    entered.set(releases_data=True)
+    assert sentence not in preview(entered, "drop", numbers="3").text
+    page = preview(entered, "remove", reference=2)
+    click(entered, page, "apply")
+    work()
+    pair = f"/tasks/mt/en-de/pairs/{entered.first.pk}/{entered.second.pk}/"
+    assert "verraten" not in entered.page(pair, "ada")
+    assert "verraten" in entered.page(pair, "ada", version=2)
+    assert sentence in page.text
