@@ -19,6 +19,7 @@ from scoring import formats, metrics
 from scoring.errors import InputError
 from scoring.formats.scores.ratings import Ratings, read_ratings
 from scoring.metrics.mean import Mean, to_statistics
+from scoring.wording import listed
 
 LONGEST_LABEL = 60
 # A message lists this many names at most, and this many characters of each.
@@ -146,5 +147,4 @@ def _match(
 
 
 def _listed(names: Sequence[str]) -> str:
-    shown = ", ".join(name[:_LONGEST_NAME] for name in names[:_MOST_NAMES])
-    return f"{shown} and more" if len(names) > _MOST_NAMES else shown
+    return listed([name[:_LONGEST_NAME] for name in names], most=_MOST_NAMES)

@@ -144,3 +144,8 @@ def test_a_teams_name_means_its_primary_entry(entered):
         entered.submit("bob", name)
     rate(entered, [("Beta Works", n, 1) for n in range(1, 9)])
     assert entered.names(metric="human") == ["Second version"]
+
+
+def test_a_long_list_of_unknown_systems_says_how_many_it_leaves_out(entered):
+    rows = [(name, 1, 5) for name in ("Aurora", *(f"other{n}" for n in range(30)))]
+    assert "other18 and 11 more." in said(rate(entered, rows, skip_unknown=True))
