@@ -131,6 +131,7 @@ def test_an_earlier_release_s_draw_that_became_another_test_set_is_not_trusted(
     confirm(campaign, draw, "test")
     training_zip(campaign, corpus)
     as_an_earlier_release_stored_them()
+    Draw.objects.update(test_set=None)  # That release kept the draw of a deleted test set.
     deleting.delete_test_set(olga, TestSet.objects.get())
     assert "a test set was deleted" in campaign.page(corpus, "olga")
     confirm(campaign, draw, "again")
