@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -36,8 +37,14 @@ def validate_year(moment: datetime) -> None:
         raise ValidationError(f"The year {moment.year} is out of range.")
 
 
+@cache
+def _time_zone_names() -> set[str]:
+    """Return the names of all time zones. Listing them opens hundreds of files."""
+    return available_timezones()
+
+
 def validate_time_zone(name: str) -> None:
-    if name not in available_timezones():
+    if name not in _time_zone_names():
         raise ValidationError(f"“{name}” is not a known time zone.")
 
 
