@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from leaderboard.web.middleware import CONTENT_SECURITY_POLICY
 from tests import texts
 from tests.leaderboard.campaign import upload, work
-from tests.leaderboard.conftest import campaign, entered, seeded_splits  # noqa: F401
+from tests.leaderboard.conftest import campaign, entered, seeded_splits, snapshots  # noqa: F401
 
 RANKING, SUBMIT = "/tasks/mt/en-de/", "/tasks/mt/en-de/submit/"
 OUT_OF_DATE = "no longer being updated and may be out of date"

@@ -3,31 +3,66 @@ from itertools import count
 import pytest
 
 
-@pytest.fixture
-def seeded_splits(monkeypatch):
-    """Draw the same secrets in every run, so that scores on a part do not vary."""
+def seed_splits(monkeypatch):
     numbers = count(1)
     monkeypatch.setattr(
         "leaderboard.rules.splits.new_secret", lambda: f"seeded-split-{next(numbers)}"
     )
 
 
-@pytest.fixture
-def campaign(db, seeded_splits):
-    from tests.leaderboard.campaign import Campaign
-
-    return Campaign()
-
-
-@pytest.fixture
-def entered(campaign):
-    """Two systems that tie, and one below them."""
+def enter_three_systems(campaign):
     from tests.leaderboard.campaign import work
 
     campaign.first = campaign.submit("ada", "Aurora", 0.2, seed=1)
     campaign.second = campaign.submit("bob", "Borealis", 0.2, seed=3)
     campaign.baseline = campaign.submit("olga", "Weak", 0.6)
     work()
+
+
+@pytest.fixture
+def seeded_splits(monkeypatch):
+    """Draw the same secrets in every run, so that scores on a part do not vary."""
+    seed_splits(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def snapshots(django_db_setup, django_db_blocker):
+    """`campaign` and `entered`, played once. A test that changes a setting plays its own."""
+    from django.db import transaction
+
+    from tests.leaderboard.campaign import Campaign
+    from tests.leaderboard.snapshots import Snapshot
+
+    with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+        seed_splits(patch)
+        campaign = Campaign()
+        taken = {"campaign": Snapshot(campaign)}
+        enter_three_systems(campaign)
+        taken["entered"] = Snapshot(campaign)
+        transaction.set_rollback(True)
+    return taken
+
+
+@pytest.fixture
+def campaign(request, db, seeded_splits, snapshots):
+    from leaderboard.models import Split, User
+    from leaderboard.rules import splits
+    from tests.leaderboard.campaign import Campaign
+
+    if "settings" in request.fixturenames or User.objects.exists():
+        return Campaign()
+    for _ in snapshots["campaign"].rows[Split._meta.db_table]:
+        splits.new_secret()  # The next test set must not get a secret that is in use.
+    return snapshots["campaign"].restore(into=Campaign.__new__(Campaign))
+
+
+@pytest.fixture
+def entered(campaign, snapshots):
+    """Two systems that tie, and one below them."""
+    if snapshots["campaign"].is_unchanged_in(campaign):
+        snapshots["entered"].restore(into=campaign)
+    else:
+        enter_three_systems(campaign)
     return campaign
 
 
