@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 from tests import texts
@@ -12,6 +12,14 @@ from tests.forms import PASSWORD
 
 # The headless shell comes first. It draws no window of its own, which saves much processor time.
 CHROMIUM_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+# Each of axe's rules has one impact, so the rules for lesser faults need not run.
+SERIOUS_FAULTS = """async () => {
+    const lesser = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(lesser.map(rule => [rule.id, {enabled: false}]));
+    const {violations} = await axe.run({rules, resultTypes: ["violations"]});
+    const serious = violations.filter(one => ["serious", "critical"].includes(one.impact));
+    return serious.map(one => [one.id, one.nodes[0].html]);
+}"""
 
 expect.set_options(timeout=60_000)
 
@@ -96,12 +104,11 @@ class Person:
 
     def inspect(self):
         """Wide and light, then narrow and dark: no serious fault by axe, no sideways scrolling."""
+        self.page.evaluate(AXE_SCRIPT)
         for width, scheme in ((375, "dark"), (1280, "light")):
             self.page.set_viewport_size({"width": width, "height": 900})
             self.page.emulate_media(color_scheme=scheme)
-            found = Axe().run(self.page).response["violations"]
-            serious = [one for one in found if one["impact"] in ("serious", "critical")]
-            assert [(one["id"], one["nodes"][0]["html"]) for one in serious] == [], self.page.url
+            assert self.page.evaluate(SERIOUS_FAULTS) == [], self.page.url
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, (
                 self.page.url
             )
