@@ -1,15 +1,22 @@
 import gc
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
+from django.db import connection
+from filelock import FileLock
 from hypothesis import settings
 
 from tests.processes import MANAGE, PostgreSQL, Redis, Site
 from tests.shared import DATA, ROOT
+from tests.startup.sitecustomize import reserve_stack
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+reserve_stack(pytest.Function.setup)
+reserve_stack(pytest.Function.runtest)
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +47,26 @@ def postgresql():
 @pytest.fixture(scope="session")
 def migrated_sqlite(tmp_path_factory):
     """The file of a database with tables and no data. A copy saves a test seconds."""
-    with Site(tmp_path_factory.mktemp("migrated")) as site:
-        site.run("migrate", program=MANAGE)
-    return site.data / "deadheat.sqlite3"
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent  # The first worker to need the file makes it for all.
+    file = folder / "deadheat.sqlite3"
+    with FileLock(folder / "migrating.lock"):
+        if not file.exists():
+            with Site(tmp_path_factory.mktemp("migrated")) as site:
+                site.run("migrate", "--skip-checks", program=MANAGE)
+            (site.data / file.name).rename(file)
+    return file
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker, migrated_sqlite):
+    """In place of pytest-django's own, which would run the migrations again in each worker."""
+    connection.settings_dict["NAME"] = "file:tests?mode=memory&cache=shared"
+    connection.settings_dict["OPTIONS"]["cached_statements"] = 2000  # A test has more than 128.
+    with django_db_blocker.unblock(), closing(sqlite3.connect(migrated_sqlite)) as migrated:
+        connection.ensure_connection()
+        migrated.backup(connection.connection)
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +74,7 @@ def migrated_postgresql(tmp_path_factory, postgresql):
     """The address of a database with tables and no data, to be copied."""
     url = postgresql.new_database()
     with Site(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url) as site:
-        site.run("migrate", program=MANAGE)
+        site.run("migrate", "--skip-checks", program=MANAGE)
     return url
 
 

@@ -192,6 +192,8 @@ class Site:
         command = [sys.executable, "-m", "celery", "-A", "leaderboard", "worker", "-l", "INFO"]
         name = f"worker{len(self.processes)}"
         settings = {"DEADHEAT_DATA_DIR": str(self.folder / name)} | settings
+        # Django's checks import every page and the API. test_compose.py starts a worker with them.
+        settings["CELERY_SKIP_CHECKS"] = "1"
         quiet = ["--without-mingle", "--without-gossip", "-n", name, "-c", "1"]
         worker = self.start([*command, *quiet, *options], **settings)
         worker.wait_for(lambda: " ready." in worker.output)

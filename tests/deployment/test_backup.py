@@ -100,9 +100,9 @@ def rewritten(path, target, change):
     return target
 
 
-@pytest.mark.unmigrated
 def test_a_damaged_or_later_backup_changes_nothing(embedded, tmp_path):
-    assert "There is no site" in embedded.run("backup", "none.zip", check=False).stderr
+    with Site(tmp_path / "empty") as empty:
+        assert "There is no site" in empty.run("backup", "none.zip", check=False).stderr
     embedded.serve()
     remote = Remote(embedded, "ada")
     embedded.run("backup", path := tmp_path / "backup.zip")

@@ -45,10 +45,8 @@ def test_a_second_server_is_told_why_it_cannot_start(embedded, tmp_path):
     )
 
 
-@pytest.mark.unmigrated
 def test_runserver_scores_too(embedded):
     manage = ROOT / "manage.py"
-    embedded.run("migrate", program=[manage])
     server = embedded.start([sys.executable, manage, "runserver", "--noreload", embedded.port])
     server.wait_for(lambda: "/setup/" in server.output)
     remote = Remote(embedded, "ada")

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,8 @@ import pytest
 from tests import texts
 from tests.processes import until
 
-PLUGIN = {"PYTHONPATH": str(Path(__file__).parent / "plugin"), "DEADHEAT_LEASE_SECONDS": "4"}
+PATHS = [str(Path(__file__).parent / "plugin"), os.environ["PYTHONPATH"]]
+PLUGIN = {"PYTHONPATH": os.pathsep.join(PATHS), "DEADHEAT_LEASE_SECONDS": "4"}
 
 
 @pytest.fixture
