@@ -14,14 +14,15 @@ COMPARE = ["compare", "-r", "ref.txt"]
 class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
-        self.elements, self.text = [], ""
+        self.elements, self._pieces = [], []
         self.feed(html)
+        self.text = "".join(self._pieces)
 
     def handle_starttag(self, tag, attributes):
         self.elements.append((tag, dict(attributes)))
 
     def handle_data(self, data):
-        self.text += data
+        self._pieces.append(data)
 
     def all(self, name):
         return [attributes for tag, attributes in self.elements if tag == name]
