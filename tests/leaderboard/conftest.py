@@ -1,3 +1,5 @@
+import time
+from functools import lru_cache
 from itertools import count
 
 import pytest
@@ -19,21 +21,14 @@ def enter_three_systems(campaign):
     work()
 
 
-@pytest.fixture
-def seeded_splits(monkeypatch):
-    """Draw the same secrets in every run, so that scores on a part do not vary."""
-    seed_splits(monkeypatch)
-
-
-@pytest.fixture(scope="session")
-def snapshots(django_db_setup, django_db_blocker):
-    """`campaign` and `entered`, played once. A test that changes a setting plays its own."""
+@lru_cache(maxsize=1)
+def take_snapshots(minute):
     from django.db import transaction
 
     from tests.leaderboard.campaign import Campaign
     from tests.leaderboard.snapshots import Snapshot
 
-    with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+    with transaction.atomic(), pytest.MonkeyPatch.context() as patch:
         seed_splits(patch)
         campaign = Campaign()
         taken = {"campaign": Snapshot(campaign)}
@@ -44,7 +39,21 @@ def snapshots(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
+def seeded_splits(monkeypatch):
+    """Draw the same secrets in every run, so that scores on a part do not vary."""
+    seed_splits(monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def snapshots(django_db_setup, django_db_blocker):
+    """`campaign` and `entered`, played anew each minute, so that their times stay recent."""
+    with django_db_blocker.unblock():
+        return take_snapshots(minute=time.monotonic() // 60)
+
+
+@pytest.fixture
 def campaign(request, db, seeded_splits, snapshots):
+    """A copy of a new `Campaign`. A test that changes settings or made accounts plays its own."""
     from leaderboard.models import Split, User
     from leaderboard.rules import splits
     from tests.leaderboard.campaign import Campaign

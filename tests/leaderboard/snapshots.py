@@ -1,18 +1,15 @@
 """Copies of a campaign, which are much faster to put back than a campaign is to play again."""
 
 from copy import deepcopy
-from datetime import datetime
 
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
 
 
 class Snapshot:
     """All that the database holds now, and the `Campaign` that goes with it."""
 
     def __init__(self, campaign):
-        self.taken_at = timezone.now()
         self._last_restored = None
         self.attributes = deepcopy(vars(campaign) | {"_clients": {}})
         self.cookies = {name: deepcopy(one.cookies) for name, one in campaign._clients.items()}
@@ -24,15 +21,13 @@ class Snapshot:
             }
 
     def restore(self, into):
-        """Put it all back, with the stored times moved on as if it had only just happened."""
-        age = timezone.now() - self.taken_at
+        """Put the rows back into the database and the rest into a campaign, and return that."""
         with connection.cursor() as cursor:
             for table, rows in self.rows.items():
                 cursor.execute(f"DELETE FROM {table}")
                 if rows:
                     marks = ", ".join(["%s"] * len(rows[0]))
-                    moved = [[_later(value, age) for value in row] for row in rows]
-                    cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", moved)
+                    cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
         vars(into).update(deepcopy(self.attributes))
         for name, cookies in self.cookies.items():
             into._clients[name] = Client()
@@ -47,7 +42,3 @@ class Snapshot:
 
 def _rows_written():
     return connection.connection.total_changes
-
-
-def _later(value, age):
-    return value + age if isinstance(value, datetime) else value
