@@ -4,7 +4,6 @@ Python runs this first in each process that a test starts, as tests/settings.py 
 tests/conftest.py imports it.
 """
 
-import atexit
 import gc
 import sys
 import threading
@@ -21,9 +20,8 @@ def reserve_stack(function):
 
 reserve_stack(threading.Thread.run)
 
-# By default, a tenth of the time goes to looking for garbage, and more as a process ends.
+# By default, a tenth of the time goes to looking for garbage.
 gc.set_threshold(50_000, 50, 100)
-atexit.register(gc.freeze)
 
 if "serve" in sys.orig_argv:
     from django.contrib.auth.hashers import PBKDF2PasswordHasher
