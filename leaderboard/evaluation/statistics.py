@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import pairwise
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
@@ -102,11 +103,16 @@ def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Stor
 def _lacking(submission: Submission) -> list[tuple[Version, Measure]]:
     """Return each version and computed metric for which the submission has no statistics yet.
 
-    Besides the latest, a version counts if it was made and shown after the submission came. One
-    that was out of the running at that time has missed it.
+    Besides the latest, a version counts if it was shown and not yet replaced when the submission
+    came, or was made since. One that was held or out of the running at that time has missed it.
     """
-    *earlier, latest = submission.test_set.history
-    shown_since = [one for one in earlier if one.ready and one.created_at >= submission.received_at]
+    history = submission.test_set.history
+    latest = history[-1]
+    shown_since = [
+        version
+        for version, successor in pairwise(history)
+        if version.ready and successor.created_at >= submission.received_at
+    ]
     done = set(submission.statistics.values_list("version", "signature"))
     return [
         (version, measure)

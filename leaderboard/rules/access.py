@@ -66,7 +66,8 @@ def sees_task(user: Visitor, task: Task) -> bool:
 
 def role(user: Visitor, task_slug: str) -> "Role":
     """Return the visitor's role in the task. A task that they may not see is not found."""
-    task = tasks(user).filter(slug=task_slug).first()
+    # Most tasks are open to everyone, and that query takes a quarter of the time to build.
+    task = tasks(AnonymousUser()).filter(slug=task_slug).first()
     if task is None:
         task = slugs.task_at(task_slug)
         if task is None or not sees_task(user, task):

@@ -75,9 +75,10 @@ def main(count):
     from leaderboard.evaluation.scored_part import ScoredPart
     from leaderboard.models import Task, TestSet, User
     from leaderboard.operations import importing
-    from leaderboard.organizing import corrections, tasks, testsets
+    from leaderboard.organizing import tasks, testsets
     from leaderboard.web.presenters import corrections_page
     from scoring import formats
+    from tests.leaderboard import corrections
 
     call_command("migrate", verbosity=0)
     connection = connections["default"]

@@ -17,7 +17,7 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import Site
 from tests.remote import SET, Remote
-from tests.stored import phased_task
+from tests.stored import mended_task, phased_task
 
 TASK = "/api/v1/tasks/mt"
 VIEWS = [
@@ -28,6 +28,7 @@ VIEWS = [
     f"{TASK}/test-sets/drawn/ranking",
     f"{TASK}/ranking",
     *phased_task.VIEWS,
+    *mended_task.VIEWS,
 ]
 
 
@@ -83,6 +84,7 @@ def play(site):
     remote.call("olga", "POST", f"{TASK}/findings")
     site.idle()
     phased_task.play(remote, otto)
+    mended_task.play(remote)
 
 
 def main(name):

@@ -12,7 +12,7 @@ import pytest
 from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
-from tests.stored import phased_task
+from tests.stored import mended_task, phased_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 
@@ -71,6 +71,8 @@ def assert_is_whole(site, saved):
         *(phased_task.PAGES if phased_task.VIEWS[0] in answers else ()),
     ):
         assert otto.get(path).status_code == 200, path
+    for path in mended_task.PAGES if mended_task.VIEWS[0] in answers else ():
+        assert (otto.get(path).status_code, site.http.get(path).is_success) == (200, False), path
     assert "Traceback" not in site.logs
 
 

@@ -14,9 +14,10 @@ _MOST_FAULTS = 500
 class BundleError(InputError):
     """A bundle that cannot be imported. Each of its faults starts with its place."""
 
-    def __init__(self, faults: Sequence[str]) -> None:
+    def __init__(self, faults: Sequence[str], *, may_have_more: bool = False) -> None:
         self.faults = list(faults)
-        self.summary = f"The bundle has {counted(len(faults), 'fault')}, so nothing was changed"
+        count = f"{'at least ' if may_have_more else ''}{counted(len(faults), 'fault')}"
+        self.summary = f"The bundle has {count}, so nothing was changed"
         super().__init__("\n- ".join([f"{self.summary}:", *faults]))
 
 
@@ -32,7 +33,7 @@ class Faults:
     def add(self, place: str, problem: str) -> None:
         self._found[f"{place}: {problem}"] = None
         if len(self._found) >= _MOST_FAULTS:
-            raise BundleError([*self._found, "The rest of the bundle was not looked at."])
+            raise BundleError(list(self._found), may_have_more=True)
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from leaderboard.organizing import corrections
 from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
+from leaderboard.organizing.corrections.numbers import parse_numbers
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, shown
@@ -125,6 +125,6 @@ class TextReader:
         return replace(text, domains=[" ".join(line.split()) for line in lines])
 
     def _without_dropped(self, text: formats.TestSetText) -> formats.TestSetText:
-        dropped = corrections.parse_numbers(self._listed.dropped, text.size)
+        dropped = parse_numbers(self._listed.dropped, text.size)
         so_far = enumerate(text.scored or [True] * text.size, 1)
         return replace(text, scored=[was and number not in dropped for number, was in so_far])

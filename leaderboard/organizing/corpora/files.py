@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
@@ -96,10 +97,14 @@ def selection_of(corpus: Corpus) -> formats.Selection | None:
 
 
 def lock(corpus: Corpus) -> Corpus:
-    """Take the lock that guards the corpus and all made from it, and return a fresh copy."""
+    """Take the task's lock, which guards the corpus and all made from it, and return a fresh copy.
+
+    The corpus's own row will not do, as a worker locks that only after its job's.
+    """
     try:
-        return locks.lock(corpus)
-    except Corpus.DoesNotExist:
+        locks.lock(corpus.task)
+        return Corpus.objects.get(pk=corpus.pk)
+    except ObjectDoesNotExist:
         raise InputError(_GONE) from None
 
 

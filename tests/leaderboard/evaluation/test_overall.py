@@ -1,7 +1,8 @@
 import pytest
 
-from leaderboard.organizing import corrections, outside_scores
+from leaderboard.organizing import outside_scores
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, work
 
 

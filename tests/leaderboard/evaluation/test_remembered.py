@@ -9,8 +9,8 @@ from leaderboard.evaluation import arrays, filter_ranker, overall, rankings, rem
 from leaderboard.evaluation.overall import job, means
 from leaderboard.jobs import queue
 from leaderboard.models import Job, OverallRanking, Phase, TestSet, TestSetRanking
-from leaderboard.organizing import corrections
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import work
 
 SLUGS = ("en-de", "same", "other")

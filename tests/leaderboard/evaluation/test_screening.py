@@ -3,8 +3,8 @@
 import pytest
 
 from leaderboard.models import Submission
-from leaderboard.organizing import corrections
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, work
 
 REFERENCE, SOUND = texts.reference(), texts.output(0.5)

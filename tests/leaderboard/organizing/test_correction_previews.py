@@ -7,13 +7,13 @@ import pytest
 from django.utils import timezone
 
 from leaderboard.models import Event, HeldCorrection, Job
-from leaderboard.organizing import corrections
 from leaderboard.organizing.corrections import holding
 from leaderboard.organizing.corrections.numbers import name_segments
 from leaderboard.organizing.corrections.segments import ScoredChange
 from leaderboard.organizing.findings import publishing
 from scoring.errors import InputError
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import said, upload
 
 PATH = "/manage/mt/test-sets/en-de/corrections/"

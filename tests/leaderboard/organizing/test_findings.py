@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from leaderboard.organizing import corrections, outside_scores
+from leaderboard.organizing import outside_scores
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, said, work
 
 PAGE = "/findings/mt/1/"

@@ -3,8 +3,8 @@
 import pytest
 
 from leaderboard.models import Draw, Job, TestSet, TrainingData
-from leaderboard.organizing import corrections
 from leaderboard.organizing.removal import deleting
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, said, upload, work
 from tests.leaderboard.organizing.corpus_steps import (
     DETAILS,

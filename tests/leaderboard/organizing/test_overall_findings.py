@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 
 from leaderboard.models import Publication, TestSet
-from leaderboard.organizing import corrections, outside_scores, overall_rules
+from leaderboard.organizing import outside_scores, overall_rules
 from leaderboard.organizing.findings import planning
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, work
 from tests.leaderboard.web.reading import column, main_text
 

@@ -10,10 +10,11 @@ from lxml import html
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Publication
-from leaderboard.organizing import corrections, outside_scores
+from leaderboard.organizing import outside_scores
 from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.rules import entries
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, said, work
 from tests.leaderboard.web.reading import main_text
 

@@ -7,13 +7,14 @@ from django.test.utils import CaptureQueriesContext
 from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Draw, DrawBlock, Job, TestSet, TestSetBlock
-from leaderboard.organizing import corrections, drafts, testsets
+from leaderboard.organizing import drafts, testsets
 from leaderboard.organizing.corpora import drawing, files, samples
 from leaderboard.organizing.removal import deleting
 from scoring import formats
 from scoring.errors import InputError
 from scoring.testsets import Plan
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, upload, work
 from tests.leaderboard.operations.test_importing import load
 

@@ -13,11 +13,12 @@ from leaderboard import migrations
 from leaderboard.evaluation import screening, shared_draws, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet, Version
-from leaderboard.organizing import corrections, public_parts, testsets
+from leaderboard.organizing import public_parts, testsets
 from leaderboard.participating import result_emails
 from leaderboard.rules import splits
 from scoring import formats
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, file, said, upload, work
 from tests.leaderboard.organizing.test_correction_previews import PATH, SET, click, preview
 

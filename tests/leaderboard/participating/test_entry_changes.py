@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from leaderboard.jobs import queue
 from leaderboard.models import Event, Job, Submission, Team
-from leaderboard.organizing import corrections
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, hours, said, work
 from tests.leaderboard.web.reading import main_text
 

@@ -8,12 +8,12 @@ from django.utils import timezone
 
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Submission, Upload
-from leaderboard.organizing import corrections
 from leaderboard.participating import submitting
 from leaderboard.web.middleware import RECEIVED_AT
 from leaderboard.worker import runner
 from scoring.errors import InputError
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, file, hours, said, upload, work
 
 

@@ -4,9 +4,9 @@ import pytest
 from django.core import mail
 
 from leaderboard.models import Mail
-from leaderboard.organizing import corrections
 from leaderboard.participating import result_emails
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, work
 
 

@@ -1,7 +1,12 @@
 """Addresses can change, old ones keep working, and letter case makes no difference."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db import connection
 
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Task, TaskAddress, TestSet
@@ -92,6 +97,10 @@ def test_a_phase_keeps_answering_to_its_old_name(campaign):
 def test_older_tasks_whose_addresses_differ_in_case_stay_apart(campaign):
     twin = Task.objects.create(slug="MT", title="Twin")
     twin.phases.create()
+    TaskAddress.objects.all().delete()
+    migration = import_module("leaderboard.migrations.0016_addresses_and_removal")
+    migration.record_addresses(apps, SimpleNamespace(connection=connection))
+    assert slugs.task_at("Mt") == campaign.task
     assert (slugs.task_at("MT"), slugs.task_at("mt")) == (twin, campaign.task)
     twin = tasks.change(None, twin, {"title": "Still editable"})
     tasks.change(None, twin, {"slug": "apart"})

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Job, Publication, Split, Task, TestSet
-from leaderboard.organizing import corrections, tasks, testsets
+from leaderboard.organizing import tasks, testsets
 from leaderboard.rules import splits
 from scoring import formats
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, said, work
 
 DESIGN = "/manage/mt/test-sets/en-de/design/"

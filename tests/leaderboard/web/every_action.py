@@ -5,10 +5,11 @@ import zipfile
 from dataclasses import dataclass, field
 
 from leaderboard.models import Job, Mail, Task, TrainingData, User
-from leaderboard.organizing import corrections, phases
+from leaderboard.organizing import phases
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.participating import teams
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import hours, upload
 
 SET = "/mt/test-sets/en-de"

@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from leaderboard.organizing import corrections
 from leaderboard.results.labels import Label
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import hours, work
 from tests.leaderboard.web.reading import headline, main_text
 from tests.leaderboard.web.test_analysis import pair

@@ -8,7 +8,7 @@ import pytest
 from lxml import html
 
 from leaderboard.models import OverallRanking, Publication, TestSetRanking
-from leaderboard.organizing import corrections
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import hours, work
 from tests.leaderboard.web.reading import column, headline, main_text, rows, words
 from tests.leaderboard.web.test_analysis import pair, rate

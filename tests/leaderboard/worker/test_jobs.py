@@ -9,12 +9,12 @@ from leaderboard.config import logs
 from leaderboard.jobs import health, queue
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Statistics, User
-from leaderboard.organizing import corrections
 from leaderboard.worker import runner, sweeper
 from leaderboard.worker.runner import MAX_ATTEMPTS
 from leaderboard.worker.work import WORK
 from scoring.errors import StorageError
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, work
 
 

@@ -13,12 +13,13 @@ import pytest
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Answer, Question, Split, Submission, Task, Team, TestSet
-from leaderboard.organizing import corrections, outside_scores, testsets
+from leaderboard.organizing import outside_scores, testsets
 from leaderboard.participating import new_entries
 from leaderboard.rules import splits
 from scoring import formats
 from scoring.metrics import MetricOptions
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, work
 from tests.leaderboard.organizing.bundles.samples import load_zip
 

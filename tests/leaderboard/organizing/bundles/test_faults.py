@@ -123,7 +123,7 @@ def test_a_task_that_exists_is_left_as_it_was(campaign):
         (listed_test_set(more='baselines = { " " = "runs/good.de" }'), "cannot be blank"),
         ('[[phases]]\nslug = "a"\n[[phases]]\nslug = "b"' + listed_test_set(), "Name the phase"),
         ('[[questions]]\ntext = "A?"\nkind = "one"', "question 1, options: List the options"),
-        ("".join(f"key{n} = 1\n" for n in range(600)), "rest of the bundle was not looked at"),
+        ("".join(f"key{n} = 1\n" for n in range(600)), "has at least 500 faults"),
     ],
     ids=lambda value: value[:20],
 )

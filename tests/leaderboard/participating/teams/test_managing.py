@@ -6,8 +6,8 @@ from django.core import mail
 from django.db import connection
 
 from leaderboard.models import Job, Team
-from leaderboard.organizing import corrections
 from tests import texts
+from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, file, hours, said, work
 from tests.leaderboard.participating.teams.acting import logged, mails, managing, seen
 
