@@ -77,7 +77,12 @@ def reveal_now(user: User, phase: Phase) -> Phase:
         return phase
     if not schedule.has_opened(phase):
         raise InputError(f"The {phase_names.subject(phase)} has not opened yet.")
-    phase.extensions.filter(until__gt=now).update(until=now)
+    running = phase.extensions.filter(until__gt=now)
+    for extension in running.select_related("team"):
+        until = schedule.written(extension.until, phase.task)
+        event = f"Ended the extension of the team “{extension.team}”, which ran until {until}."
+        audit.record(user, phase, event)
+    running.update(until=now)
     return change(user, phase, {"results_at": now, "deadline": min(phase.deadline or now, now)})
 
 

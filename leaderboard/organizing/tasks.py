@@ -22,7 +22,7 @@ def create(user: User | None, task: Task, first_phase: Phase | None = None) -> T
     if problems := _problems(task) | problems_by_itself(phase):
         raise ValidationError(problems)
     with transaction.atomic():
-        _save_at_new_address(user, task)
+        _save_at_new_address(task)
         task.phases.add(phase, bulk=False)
         if user:
             task.organizers.add(user)
@@ -66,7 +66,7 @@ def change(
     if task.slug == before.slug:
         task.save()
     else:
-        _save_at_new_address(user, task, before.slug)
+        _save_at_new_address(task, before.slug)
         audit.record(user, task, f"Changed the address from {before.slug} to {task.slug}.")
     for _, sentence in setting_changes.describe(before, task, task):
         audit.record(user, task, sentence)
@@ -82,11 +82,11 @@ def renew_invitation(user: User, task: Task) -> None:
     audit.record(user, task, "Replaced the task's invitation link.")
 
 
-def _save_at_new_address(user: User | None, task: Task, former_slug: str = "") -> None:
+def _save_at_new_address(task: Task, former_slug: str = "") -> None:
     try:
         with transaction.atomic():
             task.save()
-            slugs.claim(user, task, former_slug)
+            slugs.claim(task, former_slug)
     except IntegrityError:
         raise ValidationError({"slug": ADDRESS_IS_TAKEN}) from None
 
@@ -105,7 +105,8 @@ def _problems(task: Task) -> setting_changes.Problems:
         return problems
     entered = Submission.objects.filter(test_set__task=task, withdrawn=False)
     if orphan := entered.exclude(track__in=["", *task.tracks]).first():
-        problems["tracks"] = [f"The track “{orphan.track}” has entries, so it must stay."]
+        advice = "To correct its name, use “Rename a track”."
+        problems["tracks"] = [f"The track “{orphan.track}” has entries, so it must stay. {advice}"]
     if task.visibility == Task.Visibility.DRAFT and task.publications.exists():
         problems["visibility"] = ["The findings are published, so the task cannot be a draft."]
     return problems

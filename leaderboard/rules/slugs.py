@@ -9,12 +9,15 @@ from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import Phase, Task, TaskAddress, TestSet, User
+from leaderboard.models import Phase, Task, TaskAddress, TestSet
 from leaderboard.models.tasks import ADDRESS_IS_TAKEN
 
 Row = TypeVar("Row", Phase, TestSet)
 
-_LEADS_ELSEWHERE = "Another task has had this address, and its old links still lead there."
+_LEADS_ELSEWHERE = (
+    "Another task has had this address, and its old links still lead there. Its organizers can "
+    "give the address up under “Archive or delete”."
+)
 
 
 def task_at(slug: str) -> Task | None:
@@ -26,28 +29,21 @@ def task_at(slug: str) -> Task | None:
     return Task.objects.filter(slug__iexact=slug).first()
 
 
-def require_free(user: User | None, task: Task) -> None:
-    """Refuse the task's new address if it leads to another task.
-
-    Whoever organizes that one too may take an address that it no longer has.
-    """
+def require_free(task: Task) -> None:
+    """Refuse the task's new address if it leads to another task."""
     others = Task.objects.exclude(pk=task.pk)
     if others.filter(slug__iexact=task.slug).exists():
         raise ValidationError({"slug": ADDRESS_IS_TAKEN})
-    for holder in others.filter(addresses__slug__iexact=task.slug):
-        if user is None or not (user.is_superuser or holder.organizers.contains(user)):
-            raise ValidationError({"slug": _LEADS_ELSEWHERE})
+    if others.filter(addresses__slug__iexact=task.slug).exists():
+        raise ValidationError({"slug": _LEADS_ELSEWHERE})
 
 
-def claim(user: User | None, task: Task, former_slug: str = "") -> None:
+def claim(task: Task, former_slug: str = "") -> None:
     """Have the saved task's new address lead to it, and the one that it had until now as well.
 
     Of two tasks that claim an address at once, the second meets an IntegrityError.
     """
-    of_others = TaskAddress.objects.filter(slug__iexact=task.slug).exclude(task=task)
-    given_up = list(of_others.values_list("pk", flat=True))  # These are read before the check.
-    require_free(user, task)
-    TaskAddress.objects.filter(pk__in=given_up).delete()
+    require_free(task)
     task.addresses.get_or_create(slug=task.slug.lower())
     if former_slug and task_at(former_slug) != task:  # Another task has it in another case.
         TaskAddress.objects.update_or_create(slug=former_slug, defaults={"task": task})

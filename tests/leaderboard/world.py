@@ -91,6 +91,7 @@ def arguments(c, route):
         **({"number": 2} if route in ("version-reason", "change_reason") else {}),
         **{"system": c.entry.system_id, "question": c.question.key, "metric": "human"},
         "username": "abe",
+        "address": "mt",
         **({"username": "olga"} if route == "remove_organizer" else {}),
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{

@@ -44,7 +44,7 @@ def as_new_task(
     """Do as `load` does, but never touch a task that exists."""
     task = Task(slug=slug)
     validate_fields(task, ["slug"])
-    slugs.require_free(user, task)
+    slugs.require_free(task)
     return into(user, bundle, task, dry_run=dry_run)
 
 

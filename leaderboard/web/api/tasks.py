@@ -11,12 +11,12 @@ from pydantic import AwareDatetime, Field
 
 from leaderboard.models import Event, Phase, Publication, Task, User
 from leaderboard.models.validators import max_length_of
-from leaderboard.organizing import organizers, phases, tasks
+from leaderboard.organizing import organizers, phases, tasks, tracks
 from leaderboard.organizing.findings import publishing
-from leaderboard.organizing.removal import archiving, deleting
+from leaderboard.organizing.removal import archiving, deleting, old_addresses
 from leaderboard.rules import access, phase_names, schedule
 from leaderboard.web.api.auth import for_anyone, with_token
-from leaderboard.web.api.base import TASK, Line, OptionalLine, Slug, Text, like
+from leaderboard.web.api.base import TASK, Change, Line, OptionalLine, Slug, Text, like
 from leaderboard.web.api.paging import ConvertedRows, Paging
 from leaderboard.web.api.phases import MayReopen, PhaseRules
 
@@ -73,6 +73,11 @@ class TaskInfo(NewTask):
             "test_sets": [test_set.slug for test_set in task.test_sets.all()],
         }
         return cls.model_validate(settings | rules | state)
+
+
+class TrackRenaming(Change):
+    old: Line
+    new: Line
 
 
 class Organizer(Schema):
@@ -161,6 +166,23 @@ def delete_task(request: HttpRequest, task: str, confirm: str = "") -> Status[No
     role = access.organizer(request.user, task)
     deleting.delete_task(role.user, role.task, confirm)
     return Status(204, None)
+
+
+@router.delete(TASK + "/addresses/{slug:address}", **with_token(None, 204))
+def give_up_address(request: HttpRequest, task: str, address: str) -> Status[None]:
+    """For organizers. An old address stops leading to the task, and any task can take it."""
+    role = access.organizer(request.user, task)
+    old_addresses.give_up(role.user, role.task, address)
+    return Status(204, None)
+
+
+@router.patch(TASK + "/tracks", **with_token(TaskInfo))
+def rename_track(request: HttpRequest, task: str, body: TrackRenaming) -> TaskInfo:
+    """For organizers. The track's entries and systems stay in it."""
+    role = access.organizer(request.user, task)
+    tracks.rename(role.user, role.task, body.old, body.new)
+    role.task.refresh_from_db()
+    return TaskInfo.of(role.task)
 
 
 @router.post(TASK + "/organizers", **with_token(Organizer))

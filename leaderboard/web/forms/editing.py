@@ -30,6 +30,7 @@ class EditingForm(forms.BaseForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.changed_by_others: set[str] = set()  # It is filled in before the fields are checked.
         self.fields[FIELD] = forms.CharField(
             widget=forms.HiddenInput, required=False, initial=self._record
         )
@@ -86,6 +87,8 @@ class EditingForm(forms.BaseForm):
     def _merge_field(self, sent: QueryDict, name: str, then: Held, frame_then: str) -> str:
         """Leave in `sent` what the field is to hold, and return a message if it is in conflict."""
         typed, stored = sent.getlist(name), _untouched(self[name])
+        if _held(stored) != then:
+            self.changed_by_others.add(name)
         if _held(typed) == then:
             sent.setlist(name, stored)
         elif isinstance(self.fields[name], forms.MultipleChoiceField):

@@ -21,6 +21,10 @@ WHY_A_DAILY_QUOTA = (
 DATE_FIELDS = "opens_at deadline results_at stays_open reopen_after_release"
 HIDING_FIELDS = "board public_percent final_on_whole releases_data"
 
+_UNSEEN_IN_NEW_ZONE = (
+    "While this page was open, someone set this date, and your new time zone would move it. "
+    "Check it, and save again."
+)
 _LABELS = {"board": "Live board, until the results date"}
 _HELP_TEXTS = {
     "deadline": "That whole minute still counts.",
@@ -90,6 +94,9 @@ class FormWithPhase(EditingForm):
                 continue
             if clock == self.initial[name] and zone == task.zone:
                 values[name] = getattr(self.phase, name)  # It keeps its seconds.
+                continue
+            if zone != task.zone and name in self.changed_by_others:
+                self.add_error(name, _UNSEEN_IN_NEW_ZONE)
                 continue
             try:
                 values[name] = instant(clock, zone, end_of_minute=name == "deadline")

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from leaderboard.models import Phase, Task, User
-from leaderboard.models.validators import max_length_of
+from leaderboard.models.validators import LONGEST_TRACK, max_length_of
 from leaderboard.rules import phase_names, schedule
 from leaderboard.web.forms.fields import (
     Line,
@@ -47,7 +47,8 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(
         choices=time_zones,
         help_text="Dates are given in this zone, and so are the days of the daily quota. "
-        "Readers see their own time beside them.",
+        "Readers see their own time beside them. If you change it, the dates on this page keep "
+        "their clock time, and those of other pages keep their moment.",
     )
     tracks = Text(required=False, help_text="One a line, such as constrained and open.")
 
@@ -88,6 +89,15 @@ class SettingsForm(FormWithPhase, forms.ModelForm):  # type: ignore[type-arg]
     def clean_tracks(self) -> list[str]:
         lines = self.cleaned_data["tracks"].split("\n")
         return [" ".join(line.split()) for line in lines if line.strip()]
+
+
+class TrackNameForm(forms.Form):
+    old = Line(label="Track")
+    new = Line(label="Its new name", max_length=LONGEST_TRACK)
+
+    def __init__(self, data: Any, task: Task) -> None:
+        super().__init__(data)
+        self.fields["old"].widget = forms.Select(choices=[(track, track) for track in task.tracks])
 
 
 class OrganizerForm(forms.Form):

@@ -87,7 +87,7 @@ class TaskOverview:
     findings: list[Publication]
     has_overall: bool
     can_reveal: bool
-    reveal_question: str
+    reveal_consequence: str
 
 
 def public(role: PhaseRole) -> TaskPage:
@@ -179,9 +179,20 @@ def overview(phase: Phase) -> TaskOverview:
         findings=list(phase.publications.defer("plan_json")),
         has_overall=sum(not card.test_set.hidden for card in cards) > 1,
         can_reveal=schedule.stage(phase) in ("open", "closed"),
-        reveal_question=f"This ends submissions{phase_names.within(phase)} "
-        "and shows all scores and names. Go on?",
+        reveal_consequence=_reveal_consequence(phase),
     )
+
+
+def _reveal_consequence(phase: Phase) -> str:
+    consequence = (
+        f"Revealing the results ends submissions{phase_names.within(phase)} at once, and shows all "
+        "scores and names"
+    )
+    if phase.releases_data:
+        consequence += ", and the references and outputs"
+    if running := phase.extensions.filter(until__gt=timezone.now()).count():
+        consequence += f". It also ends {counted(running, 'extension')}"
+    return f"{consequence}."
 
 
 def _with_sizes(test_sets: QuerySet[TestSet], phase: Phase) -> list[tuple[TestSet, TestSetSize]]:

@@ -37,4 +37,5 @@ def account(request: HttpRequest) -> HttpResponse:
             messages.success(request, deletion.DONE)
             return redirect("home")
     context = {"form": form, "delete_form": delete_form, "token": token}
+    context["why_not_deletable"] = deletion.why_not(user)
     return render(request, "account/own.html", context)

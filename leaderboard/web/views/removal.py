@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.models import TestSet
-from leaderboard.organizing.removal import archiving, deleting, hiding
+from leaderboard.organizing.removal import archiving, deleting, hiding, old_addresses
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.removal import DeletionForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.presenters import removal_pages
-from leaderboard.web.views.base import for_organizers, posted, render_page
+from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
 
 
 @for_organizers
@@ -21,6 +21,10 @@ def of_task(request: HttpRequest, role: Role) -> HttpResponse:
         state = "archived" if task.archived else "out of the archive"
         messages.success(request, f"The task is {state}.")
         return redirect("manage", task.slug)
+    if data := posted(request, "give-up"):
+        with reporting(request, "The old address no longer leads here."):
+            old_addresses.give_up(role.user, task, data.get("address", ""))
+        return redirect("remove-task", task.slug)
     deletion = removal_pages.deletion_of_task(task)
     form = DeletionForm(posted(request, "delete"), deletion.loss)
     if form.is_valid():
@@ -28,7 +32,15 @@ def of_task(request: HttpRequest, role: Role) -> HttpResponse:
             deleting.delete_task(role.user, task, form.typed)
             messages.success(request, f"The task “{task}” is deleted.")
             return redirect("home")
-    return render_page(request, role, "manage/task_removal.html", deletion=deletion, form=form)
+    return render_page(
+        request,
+        role,
+        "manage/task_removal.html",
+        deletion=deletion,
+        form=form,
+        old_addresses=old_addresses.of(task),
+        why_addresses_stay=old_addresses.why_kept(task),
+    )
 
 
 @for_organizers

@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from leaderboard.organizing import organizers, tasks
+from leaderboard.organizing import organizers, tasks, tracks
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.tasks import NewTaskForm, OrganizerForm, SettingsForm
+from leaderboard.web.forms.tasks import NewTaskForm, OrganizerForm, SettingsForm, TrackNameForm
 from leaderboard.web.presenters import phase_parts, task_pages
 from leaderboard.web.views import invitations
 from leaderboard.web.views.base import (
@@ -54,7 +54,13 @@ def manage(request: HttpRequest, role: Role) -> HttpResponse:
 
 @for_organizers
 def change(request: HttpRequest, role: Role) -> HttpResponse:
-    form = SettingsForm(posted(request), role.task)
+    track_form = TrackNameForm(posted(request, "rename-track"), role.task)
+    if track_form.is_valid():
+        with refusals(track_form):
+            tracks.rename(role.user, role.task, **track_form.cleaned_data)
+            messages.success(request, f"The track is called “{track_form.cleaned_data['new']}”.")
+            return redirect("task-settings", role.task.slug)
+    form = SettingsForm(None if track_form.is_bound else posted(request), role.task)
     if form.is_valid():
         with refusals(form):
             saved = tasks.change(
@@ -63,7 +69,9 @@ def change(request: HttpRequest, role: Role) -> HttpResponse:
             messages.success(request, "The settings are saved.")
             return redirect("manage", saved.slug)
     phases = phase_parts.settings_links(role.task)
-    return render_page(request, role, "manage/settings.html", form=form, phases=phases)
+    return render_page(
+        request, role, "manage/settings.html", form=form, phases=phases, track_form=track_form
+    )
 
 
 @for_organizers

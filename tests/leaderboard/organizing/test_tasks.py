@@ -6,7 +6,9 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from leaderboard.models import Mail, Phase, Task
-from tests.leaderboard.campaign import errors
+from tests.leaderboard.campaign import errors, hours
+from tests.leaderboard.web.open_forms import OpenForm
+from tests.leaderboard.web.reading import main_text
 
 SETTINGS = {
     **{"title": "T", "visibility": "public", "time_zone": "UTC", "anonymity": "none"},
@@ -104,3 +106,38 @@ def test_an_organizer_is_removed_through_the_api_and_told(campaign, mail_server)
         "You are an organizer",
         "You are no longer an organizer",
     ]
+
+
+def test_a_mistyped_track_is_renamed_with_its_entries(campaign, mail_server):
+    campaign.set(tracks=["constraned", "open"])
+    entry = campaign.submit("ada", "Aurora", track="constraned")
+    campaign.submit("bob", "Borealis", track="open")
+    refused = campaign.api("olga", "patch", "/mt", {"tracks": ["constrained", "open"]})
+    assert "Rename a track" in refused.json()["detail"]
+    form = OpenForm(campaign.client("olga"), "/manage/mt/settings/", "Rename the track")
+    assert "Two tracks have the same name" in form.send(old="constraned", new="Open").text
+
+    form.send(old="constraned", new="constrained")
+    assert list(Mail.objects.order_by("recipient").values_list("recipient", flat=True)) == [
+        "abe@example.org",
+        "ada@example.org",
+    ]
+    assert campaign.role("olga").task.tracks == ["constrained", "open"]
+    assert campaign.names(track="constrained", primary=1) == ["Aurora"]
+    entry.system.refresh_from_db()
+    assert entry.system.track == "constrained"
+
+
+def test_a_reveal_states_first_that_it_ends_extensions_and_logs_each(campaign):
+    campaign.set(deadline=hours(1))
+    campaign.api("olga", "patch", f"/mt/teams/{campaign.beta.pk}", {"extension": hours(3)})
+    assert "It also ends 1 extension." in main_text(campaign.page("/manage/mt/", "olga"))
+    campaign.post("olga", "/manage/mt/reveal")
+    log = campaign.page("/manage/mt/log/", "olga")
+    assert "Ended the extension of the team “Beta Works”, which ran until" in log
+
+
+def test_the_only_organizer_is_offered_no_way_out_that_would_be_refused(campaign):
+    assert 'value="remove"' not in campaign.page("/manage/mt/people/", "olga")
+    account = campaign.page("/account/", "olga")
+    assert "only organizer of" in account and "Delete my account" not in account

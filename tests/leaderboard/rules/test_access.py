@@ -151,6 +151,7 @@ API = {
             *("remove_outside_scores", "change_reason", "restore_version"),
             *("add_phase", "change_phase", "delete_phase"),
             *("delete_task", "delete_test_set", "remove_organizer"),
+            *("give_up_address", "rename_track"),
         ],
         ORGANIZER,
     ),
@@ -158,6 +159,7 @@ API = {
 BODIES = {
     "create_task": {"slug": "new", "title": "New"},
     "add_phase": {"slug": "new", "title": "New"},
+    "rename_track": {"old": "a", "new": "b"},
     "add_question": {"text": "New"},
     "add_organizer": {"account": "eve"},
     "register_team": {"name": "New"},

@@ -62,11 +62,13 @@ def test_an_address_in_another_case_is_taken(campaign):
     assert rename(campaign, "/mt", "Mt").json()["slug"] == "Mt"
 
 
-def test_only_its_organizers_can_give_an_old_address_to_another_task(campaign, settings):
-    settings.TASK_CREATORS = "everyone"
+def test_an_old_address_goes_to_another_task_only_once_it_is_given_up(campaign):
     rename(campaign, "/mt", "new")
-    refused = campaign.post("eve", "/new-task/", title="Mine", slug="mt", visibility="public")
+    refused = campaign.post("olga", "/new-task/", title="Mine", slug="MT", visibility="public")
     assert "old links still lead there" in errors(refused)
+    assert campaign.api("olga", "delete", "/new/addresses/new").status_code == 422
+    OpenForm(campaign.client("olga"), "/manage/mt/remove/", "Give it up").send()
+    assert "Gave up the old address mt" in campaign.page("/manage/new/log/", "olga")
     second = tasks.create(campaign.users["olga"], Task(slug="mt", title="Second"))
     assert (slugs.task_at("MT"), slugs.task_at("new")) == (second, campaign.task)
 
@@ -122,6 +124,8 @@ def test_findings_stay_and_the_overall_table_follows_a_new_address(campaign):
     work()
     [system] = campaign.api(None, "get", "/mt/ranking").json()["rankings"][0]["systems"]
     assert set(system["scores"]) == {"news", "other"}
+    rename(campaign, "/mt", "new")
+    assert "permanent address" in campaign.api("olga", "delete", "/new/addresses/mt").text
     assert campaign.page("/findings/mt/1/overall.csv") == published
 
 

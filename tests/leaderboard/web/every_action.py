@@ -145,6 +145,8 @@ with_eve_organizing = by_api("olga", "post", "/mt/organizers", {"account": "eve"
 disqualified = by_api("olga", "post", "{entry}/disqualify", {"reason": "Late"})
 hidden = by_api("olga", "patch", SET, {"hidden": True})
 archived = by_api("olga", "patch", "/mt", {"archived": True})
+with_a_track = by_api("olga", "patch", "/mt", {"tracks": ["opn"]})
+moved = by_api("olga", "patch", "/mt", {"slug": "moved"})
 declined = by_api("olga", "patch", "/mt/teams/{alpha}", {"approved": False})
 
 
@@ -205,6 +207,8 @@ BUTTONS = [
     Action("manage", "olga", "Discard"),
     Action("publish", "olga", "Publish the findings", first=revealed),
     Action("task-settings", "olga", "Save", {"title": "Renamed", "slug": "moved"}),
+    Action("task-settings", "olga", "Rename the track", {"new": "open"}, with_a_track),
+    Action("remove-task", "olga", "Give it up", first=moved),
     Action("people", "olga", "Add an organizer", {"account": "eve"}),
     Action("people", "eve", "Remove", first=with_eve_organizing),
     Action("people", "olga", "Send invitations", {"addresses": "x@example.org"}, with_invited),
@@ -281,6 +285,8 @@ CALLS = [
     Action("create_task", "olga", sent={"slug": "new", "title": "New"}),
     Action("change_task", "olga", sent={"slug": "moved", "archived": True}),
     Action("delete_task", "olga", sent={"confirm": "mt"}),
+    Action("give_up_address", "olga", first=moved),
+    Action("rename_track", "olga", sent={"old": "opn", "new": "open"}, first=with_a_track),
     Action("import_task", "olga", sent={"slug": "new", "file": BUNDLE}),
     Action("import_bundle", "olga", sent={"file": BUNDLE}),
     Action("add_organizer", "olga", sent={"account": "eve"}),

@@ -161,3 +161,10 @@ def test_two_members_edit_one_system(campaign):
     system.refresh_from_db()
     assert (system.name, system.description) == ("Dawn", "Beam 5")
     assert answers.of(system) == {"model": "Llama"}
+
+
+def test_a_new_zone_does_not_move_a_date_that_the_page_never_showed(campaign):
+    page = opened(campaign, SETTINGS)
+    campaign.set(deadline=(deadline := hours(5)))
+    assert "new time zone would move it" in errors(page.send(time_zone="Etc/GMT+12"))
+    assert campaign.phase.deadline == deadline

@@ -81,7 +81,7 @@ def test_an_overall_result_says_if_it_leaves_test_sets_out(won):
 
 
 def test_the_question_before_revealing_names_one_of_several_phases(campaign):
-    assert "This ends submissions and shows" in campaign.page("/manage/mt/", "olga")
+    assert "results ends submissions at once, and shows" in campaign.page("/manage/mt/", "olga")
     campaign.add_phase("test")
     assert "submissions in the phase “Main phase” and" in campaign.page("/manage/mt/", "olga")
 
