@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from leaderboard.evaluation import kinds, missing_scores, screening
+from leaderboard.evaluation import kinds, missing_scores, screening, script_warnings
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.filter_ranker import Contestant, FilterRanker
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -13,6 +13,7 @@ from leaderboard.models import (
     Job,
     Measure,
     Phase,
+    Screening,
     Submission,
     Task,
     TestSet,
@@ -32,10 +33,17 @@ def request_all(scope: Task | Phase) -> None:
     queue.request_many(Job.Kind.RANK, ids, places={pk: place for place, pk in enumerate(ids)})
 
 
+def request_with_screening(test_set: TestSet) -> None:
+    """Have every entry screened again, in the transaction that changes the test set's language."""
+    request(test_set)  # This waits for a worker that is storing screenings, so those go too.
+    Screening.objects.filter(submission__test_set=test_set).delete()
+
+
 def rebuild(test_set_id: int, progress: Progress) -> Store:
     """Rank again whatever has changed, in older versions too, so that they follow withdrawals.
 
-    New entries are screened here too, as this job sees every entry, whatever its metrics.
+    New entries are screened here too, as this job sees every entry, whatever its metrics. Their
+    script is checked along with that.
     """
     test_set = TestSet.objects.select_related("task", "phase").get(pk=test_set_id)
     task = test_set.task
@@ -54,9 +62,13 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
             changed += _changed_rows(ScoredPart.of(version, part), its_entries)
 
     screenings = screening.screen_new(test_set.version)
+    script_warnings.renew(test_set, [one.submission_id for one in screenings])
 
     def store() -> None:
-        screening.save(screenings)
+        # If the language has changed meanwhile, the next run must find these entries still due.
+        same_language = TestSet.objects.filter(pk=test_set_id, target_lang=test_set.target_lang)
+        if screenings and same_language.exists():
+            screening.save(screenings)
         TestSetRanking.objects.bulk_create(
             changed,
             batch_size=10,

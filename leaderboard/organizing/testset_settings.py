@@ -10,7 +10,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from leaderboard.evaluation import new_versions, rankings, versions
+from leaderboard.evaluation import new_versions, rankings, script_warnings, versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
@@ -50,9 +50,12 @@ def change(
         if latest.test_set != test_set:
             return _prepare_one_of_many(user, latest, as_for_this_one, method_changes)
         store_scoring = _prepare_scoring(user, latest, choose_metrics(latest), method_changes)
+        store_warnings = _prepare_warnings(latest) if "target_lang" in changed_details else None
 
         def store() -> None:
             store_scoring()
+            if store_warnings:
+                store_warnings()
             if phase:
                 phases.move_test_set(user, test_set, phase)
             _store_details(user, test_set, changed_details)
@@ -143,6 +146,19 @@ def prepare_metrics(user: User, latest: Version, metrics: MetricChoice) -> Store
         return None
     note = describe_change(latest.measures, measures)
     return corrections.prepare_version(user, latest, versions.whole(latest), metrics, note)
+
+
+def _prepare_warnings(latest: Version) -> Store:
+    """Prepare the version's warnings for a new language. A worker redoes those of the entries."""
+    warnings = script_warnings.for_version(latest, latest.test_set.target_lang)
+
+    def store() -> None:
+        rankings.request_with_screening(latest.test_set)
+        latest.warnings = warnings
+        latest.save(update_fields=["warnings"])
+        latest.test_set.reload_history()
+
+    return store
 
 
 def _set_details(test_set: TestSet, details: Mapping[str, str]) -> dict[str, str]:

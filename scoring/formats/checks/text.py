@@ -24,6 +24,7 @@ _SENTENCE = r"(?:(?<!\S)[^\W\d]++\W++(?<= )){3}|[\u0e00-\u0eff\u3040-\u9fff]{8}"
 _SAMPLE_LINES = 300
 _BLANKS_NAMED = 30
 _SCRIPT_NAMES = {"CJK": "Han"}
+_ABOUT_SCRIPT = r"(?:The reference: |Reference \d+: )?Wrong script: "
 
 
 def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = "") -> list[str]:
@@ -59,6 +60,17 @@ def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     return warnings
 
 
+def check_script(segments: Sequence[str], test_set: TestSetText, *, lang: str) -> list[str]:
+    """Return those of `check_output`'s warnings that rest on the language."""
+    reference = test_set.references[0] if test_set.references else None
+    return list(_TextCheck(segments, test_set, reference, lang).wrong_script())
+
+
+def is_about_script(warning: str) -> bool:
+    """Return whether a warning about an output or a reference rests on the language."""
+    return bool(re.match(_ABOUT_SCRIPT, warning))
+
+
 def _blank_warnings(name: str, texts: list[str], test_set: TestSetText) -> list[str]:
     check = _TextCheck(texts, test_set)
     blank = check.blank_lines()
@@ -88,7 +100,7 @@ class _TextCheck:
     def warnings(self) -> Iterator[str]:
         yield from self._shifted()
         yield from self._copied()
-        yield from self._wrong_script()
+        yield from self.wrong_script()
         yield from self._tokenized()
         yield from self._marked(symptoms.SUBWORD, "subword marks or a tokenizer's escapes")
         yield from self._marked(symptoms.GARBLED, "signs of a garbled encoding")
@@ -149,7 +161,7 @@ class _TextCheck:
             warning = f"{self.lines_are(copies)} copied from the source: {self.named(copies)}."
             yield graded(warning, is_grave=self.is_most(copies))
 
-    def _wrong_script(self) -> Iterator[str]:
+    def wrong_script(self) -> Iterator[str]:
         due, why_due = scripts_of(self.lang), f"{shown(self.lang)} is written in"
         is_by_language = bool(due)
         if not due and self.reference:
