@@ -33,7 +33,8 @@ class MergePlan:
     def why_only_organizers(self, user: User) -> str:
         """Return why the source's only member cannot ask for the merge."""
         for phase in stakes.official_phases(self.source):
-            if self._is_over(phase, self.source) or self._is_over(phase, self.target):
+            is_late = self._is_late(phase, self.source) or self._is_late(phase, self.target)
+            if is_late or stakes.is_final(phase):
                 where = phase_names.within(phase)
                 return (
                     f"Your team “{self.source}” has official entries{where}, "
@@ -41,10 +42,10 @@ class MergePlan:
                 )
         for extension in self.extensions:
             phase = extension.phase
-            if self._is_over(phase, self.target) and not self._is_over(phase, self.source):
+            if self._is_late(phase, self.target) and not self._is_late(phase, self.source):
                 where = phase_names.within(phase)
                 return f"Your extension{where} would reopen submissions for “{self.target}”."
-        if self._have_parted(user) and any(left < 0 for left in self._quota_left.values()):
+        if self._have_parted(user) and any(left < 0 for left in self._left_in_total.values()):
             return (
                 "A member of one team has left the other, and your entries would take "
                 f"“{self.target}” over its quota."
@@ -120,23 +121,35 @@ class MergePlan:
             *stakes.about_final_ranking(source),
         ]
 
-    def _is_over(self, phase: Phase, team: Team) -> bool:
-        """Return whether the team can no longer change its official entries in the phase."""
+    def _is_late(self, phase: Phase, team: Team) -> bool:
+        """Return whether the team's deadline in the phase has passed."""
         last = schedule.deadline(phase, team)
-        return stakes.is_final(phase) or (last is not None and last < self._now)
+        return last is not None and last < self._now
 
     @cached_property
-    def _quota_left(self) -> dict[TestSet, int]:
+    def _allowances(self) -> dict[TestSet, list[quotas.Allowance]]:
+        teams = self.source, self.target
+        return {
+            test_set: [quotas.allowance(test_set, team, self._now) for team in teams]
+            for test_set in self.test_sets
+        }
+
+    @property
+    def _left_in_total(self) -> dict[TestSet, int]:
         """Return what the two have left of the total together. Below 0 they are over the quota."""
-        found = {}
-        for test_set in self.test_sets:
-            if quota := test_set.phase.quota_total:
-                each = [
-                    quotas.allowance(test_set, team, self._now).left_in_total or 0
-                    for team in (self.source, self.target)
-                ]
-                found[test_set] = sum(each) - quota
-        return found
+        return {
+            test_set: sum(one.left_in_total or 0 for one in both) - quota
+            for test_set, both in self._allowances.items()
+            if (quota := test_set.phase.quota_total)
+        }
+
+    @property
+    def _left_today(self) -> dict[TestSet, int]:
+        return {
+            test_set: sum(one.left_today or 0 for one in both) - quota
+            for test_set, both in self._allowances.items()
+            if (quota := test_set.phase.quota_daily)
+        }
 
     def _about_primaries(self) -> list[str]:
         sentences = []
@@ -153,10 +166,12 @@ class MergePlan:
         return sentences
 
     def _about_quotas(self) -> list[str]:
-        used_up = [
-            one.slug for one, left in self._quota_left.items() if left <= 0 and not one.hidden
-        ]
-        return [f"Together they have no quota left for {listed(used_up)}."] if used_up else []
+        sentences = []
+        if for_good := _used_up(self._left_in_total):
+            sentences.append(f"Together they have no quota left for {listed(for_good)}.")
+        if for_today := [slug for slug in _used_up(self._left_today) if slug not in for_good]:
+            sentences.append(f"Together they have no quota left today for {listed(for_today)}.")
+        return sentences
 
     def _about_anonymity(self) -> list[str]:
         source, target = self.source, self.target
@@ -174,6 +189,10 @@ class MergePlan:
                 f"names may guess which anonymous entries are those of “{target}”."
             ]
         return []
+
+
+def _used_up(left: dict[TestSet, int]) -> list[str]:
+    return [one.slug for one, count in left.items() if count <= 0 and not one.hidden]
 
 
 def _shown(entered: Iterable[Submission]) -> list[Submission]:

@@ -17,8 +17,11 @@ def official_phases(team: Team) -> list[Phase]:
 def is_final(phase: Phase) -> bool:
     """Return whether the phase's ranking is the final one.
 
-    Without a results date, it is so once submissions have ended and nothing is kept back.
+    Without a results date, it is so once submissions have ended and nothing is kept back. Published
+    findings keep it so, even if a date is moved later.
     """
+    if phase.publications.exists():
+        return True
     if phase.results_at:
         return schedule.revealed(phase)
     return schedule.has_ended(phase) and disclosure.keeps_no_results_back(phase)

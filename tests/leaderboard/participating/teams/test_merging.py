@@ -1,6 +1,6 @@
 import pytest
 
-from leaderboard.models import Publication, Question, Submission, Team
+from leaderboard.models import Phase, Publication, Question, Submission, Team
 from leaderboard.organizing import questions
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import answers
@@ -142,3 +142,22 @@ def test_a_merge_needs_another_team_of_the_task_that_is_not_declined(campaign):
     assert "Approve it first" in merge(campaign, confirm=True).text
     page = campaign.page(f"{managing(campaign.beta)}merge/", "olga", into=campaign.alpha.pk)
     assert "Approve it first" in page and "Merge the teams" not in page
+
+
+def test_the_page_says_when_nothing_is_left_of_the_daily_quota(campaign):
+    campaign.set(quota_daily=2, quota_total=5)
+    campaign.submit("bob", "Borealis")
+    assert "no quota left" not in campaign.page(link(campaign.alpha), "bob")
+    campaign.submit("ada", "Aurora")
+    assert "no quota left today for en-de" in campaign.page(link(campaign.alpha), "bob")
+
+
+def test_published_findings_keep_teams_as_they_are_when_the_results_date_moves(entered):
+    entered.set(results_at=hours(-1))
+    publishing.publish(entered.users["olga"], entered.phase)
+    Phase.objects.update(results_at=hours(24))
+    refusal = join_by_api(entered, "bob", entered.alpha, confirm=True)
+    assert "Only an organizer can merge" in refusal.text
+    entered.post("bob", "/team/mt/", action="save", name="Gamma")
+    assert entered.role("bob").team.name == "Beta Works"
+    assert "only an organizer can rename" in entered.page("/team/mt/", "bob")
