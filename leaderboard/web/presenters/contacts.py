@@ -31,7 +31,9 @@ def of(task: Task) -> OrganizerContact:
 
 
 def url(task: Task) -> str:
-    """Return the place on the task's page that names the organizers."""
+    """Return the place on the task's page that says how to reach the organizers, if one can."""
+    if not task.contact and contacting.why_no_message(task):
+        return ""
     return f"{task.get_absolute_url()}#organizers"
 
 

@@ -42,7 +42,8 @@ def role_links(role: Role, test_set: TestSet | None) -> list[Link]:
             links.append(Link("Manage the test set", url))
         return [*links, Link("Manage the task", reverse("manage", args=[task.slug]))]
     if role.team:
-        return [Link("Ask the organizers", contacts.url(task)), team_link(role)]
+        asking = [Link("Ask the organizers", url)] if (url := contacts.url(task)) else []
+        return [*asking, team_link(role)]
     if task.archived:
         return []
     if all(schedule.revealed(phase) and not phase.stays_open for phase in task.phases.all()):

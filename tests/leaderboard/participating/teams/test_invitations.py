@@ -85,6 +85,8 @@ def test_the_tasks_page_names_the_organizers_and_their_contact(campaign, contact
 
 def test_without_a_contact_or_a_mail_server_nothing_is_promised(campaign):
     assert "None given" in campaign.page("/tasks/mt/")
+    campaign.submit("bob", "Borealis")  # Its page then says why he cannot leave.
+    assert "Ask the organizers" not in campaign.page("/team/mt/", "bob")
     assert "no way to reach you" in campaign.page("/manage/mt/", "olga")
     assert "Send the message" not in campaign.page("/contact/mt/", "ada")
     assert "cannot send them email" in errors(campaign.post("ada", "/contact/mt/", text="Help"))
@@ -92,6 +94,7 @@ def test_without_a_contact_or_a_mail_server_nothing_is_promised(campaign):
 
 def test_without_a_contact_a_form_writes_to_the_organizers_a_few_times(campaign, mail_server):
     assert "/contact/mt/" in campaign.page("/tasks/mt/")
+    assert "Ask the organizers" in campaign.page("/team/mt/", "bob")
     assert "olga@" not in campaign.page("/contact/mt/", "ada")
     for answer in ("queued for sending", "not sent again"):
         assert answer in said(campaign.post("ada", "/contact/mt/", text="Help"))

@@ -40,6 +40,7 @@ def test_they_can_also_go_straight_to_the_right_team(campaign):
 
 
 def test_the_page_refuses_before_the_click_whoever_the_click_would(campaign):
+    campaign.set(contact="help@example.org")
     campaign.submit("ada", "Aurora")
     page = campaign.page(link(campaign.beta), "ada")
     assert "Join the team" not in page and "Joining takes you out" not in page
