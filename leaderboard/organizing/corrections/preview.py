@@ -97,10 +97,17 @@ def _about_entries(made: NextVersion, to_score: int) -> str:
             "The test set has no reference then. Entries are still accepted, and are ranked only "
             "by outside scores until you add one."
         )
-    if not to_score:
-        return "No entry needs to be scored again."
-    how_many = "1 entry is" if to_score == 1 else f"{to_score:,} entries are"
-    return f"{how_many} scored again. The present ranking shows until that is done."
+    scoring = "No entry needs to be scored again."
+    if to_score:
+        how_many = "1 entry is" if to_score == 1 else f"{to_score:,} entries are"
+        scoring = f"{how_many} scored again."
+    active = entries.active(made.follows.test_set).count()
+    if not active:
+        return scoring
+    if 0 < to_score < active:
+        scoring += " For the rest, earlier scores are used."
+    moved = "the entry has" if active == 1 else f"all {active:,} entries have"
+    return f"{scoring} The present ranking shows until {moved} moved to the new version."
 
 
 def _about_text(test_set: TestSet, difference: TextDifference) -> Iterator[str]:

@@ -51,8 +51,8 @@ class Movement:
 @dataclass(frozen=True)
 class VersionsPage:
     lines: list[VersionLine]
-    rescored: int  # of the active entries, against the latest version
-    to_rescore: int
+    moved: int  # the active entries that the latest version has scored, or has kept the scores of
+    to_move: int
     why_stalled: str
     movement: Movement | None
     live: bool
@@ -61,11 +61,11 @@ class VersionsPage:
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> VersionsPage:
     measure = query.measure(params.get("metric", ""))
     test_set = query.test_set
-    to_rescore = entries.active(test_set).count()
+    to_move = entries.active(test_set).count()
     return VersionsPage(
         lines=[_line(version, query, activity, params) for version in test_set.history],
-        rescored=max(to_rescore - activity.waiting, 0),
-        to_rescore=to_rescore,
+        moved=max(to_move - activity.waiting, 0),
+        to_move=to_move,
         why_stalled=activity.why_stalled,
         movement=_movement(query, measure, params),
         live=activity.busy and not test_set.version.ready,

@@ -224,3 +224,16 @@ def test_the_preview_says_that_a_released_reference_stays_in_earlier_versions(en
     assert "verraten" not in entered.page(pair, "ada")
     assert "verraten" in entered.page(pair, "ada", version=2)
     assert sentence in page.text
+
+
+def test_the_preview_and_the_progress_count_the_same_entries(entered):
+    add(entered, texts.output(0.6))
+    entered.submit("ada", "Later", seed=7)
+    work()
+    page = preview(entered, "remove", reference=2)
+    assert "1 entry is scored again. For the rest, earlier scores are used." in page.text
+    assert "until all 4 entries have moved to the new version" in page.text
+    click(entered, page, "apply")
+    assert "Moving the entries to this version: 0 of 4" in entered.page(VERSIONS)
+    work()
+    assert "Places gained go by score alone" in entered.page(VERSIONS)
