@@ -27,6 +27,11 @@ class StatusPage:
     failed: "Page[JobLine]"  # the latest first
     dismissed_count: int
 
+    @property
+    def explains_dismissing(self) -> bool:
+        """Return whether a job on the page is dismissed or can be. The mail job cannot."""
+        return any(line.job.kind != Job.Kind.MAIL for line in self.failed)
+
 
 def present(reader: User, params: QueryDict) -> StatusPage:
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED).order_by("requested_at")

@@ -137,3 +137,11 @@ def test_every_failed_job_can_be_reached(failed):
     for corpus in Corpus.objects.bulk_create(Corpus(task=failed.task) for _ in range(120)):
         fail("survey", corpus.pk)
     assert "Page 1 of 7" in status(failed) and "Aurora" in status(failed, **{"jobs-page": 7})
+
+
+def test_dismissing_is_explained_only_beside_a_job_that_can_be_dismissed(failed):
+    assert "A dismissed job" in status(failed)
+    failed.job.delete()
+    Mail.objects.create(recipient="ada@example.org")
+    fail("mail", 0)
+    assert "Retry" in status(failed) and "A dismissed job" not in status(failed)
