@@ -62,6 +62,10 @@ class TeamsEntries:
         self._before = _primaries(test_set, self._latest_first)
         self._names_test_set = test_set.task.test_sets.count() > 1
 
+    @property
+    def is_primary(self) -> bool:
+        return self._entry in self._before.values()
+
     def supposing(self, values: Mapping[str, object]) -> Succession:
         """Return what follows if the entry's fields get these values. It changes nothing."""
         changed, test_set = copy(self._entry), self._entry.test_set

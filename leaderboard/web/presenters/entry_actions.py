@@ -79,12 +79,15 @@ class _ActionMaker:
         if choosing.why_not_primary(entry):
             return None
         if entry.chosen:
-            text = joined(
-                "It is chosen as the primary. If that is undone:", self._then(chosen=False)
-            )
+            text = "It is chosen as the primary entry, so a later upload does not take its place."
+            if then := self._then(chosen=False):
+                text += f" If you undo the choice, {then[0].lower()}{then[1:]}"
             return EntryAction(text, "Undo the choice", url, "undo")
-        reach = choosing.reach(entry)
-        text = f"A primary that is chosen here holds {reach}." if reach else ""
+        text = "Choosing it makes it primary, and keeps a later upload from taking its place."
+        if self._teams_entries.is_primary:
+            text = "It is primary already. Choosing it keeps a later upload from taking its place."
+        if reach := choosing.reach(entry):
+            text += f" The choice holds {reach}."
         return EntryAction(text, "Choose as the primary system", url)
 
     def withdrawing(self) -> EntryAction:

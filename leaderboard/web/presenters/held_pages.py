@@ -30,7 +30,9 @@ def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
     if not role.organizes and (
         left := quotas.allowance(entry.test_set, role.team, asked.at).in_words
     ):
-        consequences.append(f"Submitting it uses quota, of which your team has left: {left}.")
+        consequences.append(
+            f"Submitting it uses one of your team's remaining submissions ({left})."
+        )
     return DoubtPage(
         file_name=entry.upload.name,
         system_name=entry.submission.name,

@@ -54,13 +54,13 @@ def present(
     return SystemEditPage(
         system=system,
         notices=notices,
-        choices=[] if system.team.of_organizers else _choices(role, system, entered, at),
+        choices=[] if system.team.of_organizers else _choices(role, system, entered, primaries, at),
         lines=[EntryLine(entry, _tags(entry, system, primaries)) for entry in in_order],
     )
 
 
 def _choices(
-    role: Role, system: System, entered: Sequence[Submission], at: datetime
+    role: Role, system: System, entered: Sequence[Submission], primaries: set[int], at: datetime
 ) -> list[PrimaryChoice]:
     official = {one.test_set.phase for one in entered if one.active and not one.after_results}
     chosen_in = set(system.primary_in.all())
@@ -73,8 +73,23 @@ def _choices(
         verb = "is" if is_chosen else "is not chosen as"
         sentence = f"It {verb} {of_whom} primary system{phase_names.within(phase)}."
         reason = role.in_phase(phase).why_no_official_change(at)
+        primary = [one for one in entered if one.pk in primaries and one.test_set.phase == phase]
+        if primary and not is_chosen:
+            sentence = _why_primary(primary, can_change=not reason)
         choices.append(PrimaryChoice(phase, is_chosen, f"{sentence} {reason}".strip(), not reason))
     return choices
+
+
+def _why_primary(primary: Sequence[Submission], *, can_change: bool) -> str:
+    """Return why these entries are primary, though their system is not the chosen one."""
+    sentences = []
+    if chosen := sorted(one.test_set.slug for one in primary if one.chosen):
+        sentences.append(f"It is primary for {listed(chosen)}, where its entry is chosen.")
+    if latest := sorted(one.test_set.slug for one in primary if not one.chosen):
+        sentences.append(f"It is primary by default for {listed(latest)}, as the latest entry.")
+        if can_change:
+            sentences.append("Choosing it keeps a later system from taking its place.")
+    return " ".join(sentences)
 
 
 def _primaries(role: Role, system: System, entered: Sequence[Submission], at: datetime) -> set[int]:

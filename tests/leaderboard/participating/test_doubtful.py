@@ -29,7 +29,7 @@ def test_nothing_counts_until_it_is_confirmed_and_then_it_keeps_its_time(campaig
     sent_at = hours(-0.1)
     path = send(campaign, at=sent_at, description="Big", chosen=True).url
     page = main_text(campaign.page(path, "ada"))
-    assert "Not submitted yet" in page and "Wrong script" in page and "left: 1 in total" in page
+    assert "Not submitted yet" in page and "Wrong script" in page and "(1 in total)" in page
     assert not Submission.objects.exists()
     for reminding in ("/team/mt/", "/tasks/mt/", SUBMIT):
         assert path in campaign.page(reminding, "ada")

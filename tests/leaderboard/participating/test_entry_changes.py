@@ -224,3 +224,17 @@ def test_more_entries_cost_no_more_queries(two):
     for seed in (2, 3):
         two.submit("ada", "New", seed=seed)
     assert queries() == before
+
+
+def test_the_pages_say_what_choosing_adds_to_being_primary_by_default(campaign):
+    old, new = campaign.submit("ada", "Old", seed=1), campaign.submit("ada", "New", seed=2)
+
+    def of_system(entry):
+        return campaign.page(f"/team/mt/systems/{entry.system_id}/", "ada")
+
+    assert "It is primary already. Choosing it keeps a later upload" in page(campaign, "ada", new)
+    assert "Choosing it makes it primary" in page(campaign, "ada", old)
+    assert "primary by default for en-de" in of_system(new) and "not chosen as" in of_system(old)
+    api(campaign, "ada", "post", old, "/primary")
+    assert "If you undo the choice, “New”" in page(campaign, "ada", old)
+    assert "where its entry is chosen" in of_system(old) and "not chosen as" in of_system(new)
