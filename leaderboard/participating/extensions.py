@@ -12,7 +12,18 @@ from scoring.errors import InputError
 
 
 def why_no_extension(phase: Phase) -> str:
-    """Return why no team can get an extension now, or nothing if one can."""
+    """Return why no team can get more time now, or nothing if one can."""
+    if reason := _why_refused(phase):
+        return reason
+    if schedule.revealed(phase):
+        return (
+            f"The results{phase_names.within(phase)} are out, and an extension must end before the "
+            "results date. To give one, first move the results date to a later time."
+        )
+    return ""
+
+
+def _why_refused(phase: Phase) -> str:
     if disclosure.data_came_out_at_the_end(phase):
         return (
             "The references have been released, so a team with an extension could submit them. "
@@ -57,7 +68,7 @@ def _take_back(user: User, team: Team, phase: Phase) -> None:
 
 def _require_possible(extension: Extension) -> None:
     phase, task = extension.phase, extension.phase.task
-    if reason := why_no_extension(phase):
+    if reason := _why_refused(phase):
         raise InputError(reason)
     if phase.deadline is None or extension.until <= phase.deadline:
         whose = phase_names.subject(phase)

@@ -38,8 +38,8 @@ class TestSetChoices:
         choices = cls(role, at, test_sets, why_closed)
         if not choices.open:
             meant = chosen or schedule.current_phase(role.task)
-            none_yet = f"There is no test set{phase_names.within(meant)} yet."
-            raise InputError(why_closed.get(meant) or none_yet)
+            no_test_set = f"There is no test set{phase_names.within(meant)} at the moment."
+            raise InputError(why_closed.get(meant) or no_test_set)
         return choices
 
     @cached_property

@@ -80,7 +80,7 @@ def _turnouts(tasks: Sequence[Task]) -> dict[int, Turnout]:
 def _size(task: Task, turnout: Turnout) -> list[str]:
     test_set_count = task.test_sets.count()
     if not test_set_count:
-        return ["No test set yet"]
+        return ["No test set at the moment"]
     size = [counted(test_set_count, "test set")]
     # A count of the teams would tell which anonymous entries come from the same one.
     if turnout.teams and not any(map(disclosure.may_hide_names, task.phases.all())):

@@ -104,7 +104,8 @@ def submit_page(
     paging: Page[Submission] = named_page(role.own_submissions(test_set), "entries", params)
     own_rows = rows(role, test_set, list(paging))
     allowance = None if role.organizes else quotas.allowance(test_set, role.team, at)
-    can_submit = not role.why_no_entries(at) and not (allowance and allowance.refusal)
+    is_open = not role.why_no_entries(at)
+    can_submit = is_open and not (allowance and allowance.refusal)
     shows_form = was_sent or not role.why_no_source
     has_siblings = role.phase.test_sets.count() > 1
     return SubmitPage(
@@ -113,7 +114,7 @@ def submit_page(
         can_submit=can_submit,
         files=task_parts.file_links(role, test_set) if shows_form else [],
         upload_url=phase_parts.url("upload", role.phase) if has_siblings and can_submit else "",
-        quota_left=allowance.in_words if allowance else "",
+        quota_left=allowance.in_words if allowance and is_open else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
         rows=own_rows,
         paging=paging,

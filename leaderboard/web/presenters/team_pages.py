@@ -98,6 +98,15 @@ def managed(team: Team, phase: Phase) -> ManagedTeamChanges:
     )
 
 
+def on_extending_a_new_team(task: Task) -> str:
+    """Return whether a team that is registered now can get an extension, and if not, why not."""
+    phases = task.phases.exclude(deadline=None)
+    reasons = [extensions.why_no_extension(phase) for phase in phases]
+    if all(reasons):
+        return reasons[-1] if reasons else ""
+    return "You can give it an extension on the next page."
+
+
 def after_account_deletion(user: User) -> list[Notice]:
     """Return what becomes of each team whose last member this person is."""
     notices = []

@@ -89,7 +89,7 @@ def present(role: PhaseRole, team: Team, at: datetime) -> TeamTable:
     upload = Link("Submit to all test sets", phase_parts.url("upload", role.phase))
     has_quota_left = not all(place.allowance.refusal for place in places)
     return TeamTable(
-        notices=waiting + _notices(role, standings, unanswered),
+        notices=waiting + _about_hidden_entries(role, team) + _notices(role, standings, unanswered),
         upload=upload if maker.is_open and has_quota_left and len(places) > 1 else None,
         corner=corner,
         columns=columns,
@@ -115,6 +115,17 @@ def _unanswered(
     return {one: questions for one, questions in missing.items() if questions and one.pk in running}
 
 
+def _about_hidden_entries(role: PhaseRole, team: Team) -> list[Notice]:
+    """Tell a team that has entered a hidden test set, and so knows of it, that nothing is lost."""
+    if not team.submissions.filter(test_set__phase=role.phase, test_set__hidden=True).exists():
+        return []
+    text = (
+        "The team has entries for a test set that is not shown at the moment. They are kept, and "
+        "return if the organizers show it again."
+    )
+    return [Notice(text)]
+
+
 def _notices(
     role: PhaseRole, standings: Sequence[Standing], unanswered: dict[System, list[Question]]
 ) -> list[Notice]:
@@ -136,7 +147,8 @@ class _GridMaker:
     def __init__(self, role: PhaseRole, team: Team, at: datetime) -> None:
         self._role = role
         self._primary_systems = set(role.phase.primary_systems.filter(team=team))
-        is_shut_out = role.task.archived or team.state == Team.Approval.DECLINED
+        is_waiting = role.task.needs_approval and team.state == Team.Approval.PENDING
+        is_shut_out = role.task.archived or is_waiting or team.state == Team.Approval.DECLINED
         self._shows_quota = not is_shut_out and not schedule.why_closed(role.phase, team, at)
         # What an organizer submits is a baseline, and not the team's.
         self.is_open = not role.organizes and not role.why_no_entries(at)

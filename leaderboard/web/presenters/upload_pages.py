@@ -95,7 +95,7 @@ def upload_page(role: PhaseRole, at: datetime, *, was_sent: bool) -> UploadPage:
     test_sets = list(role.phase.test_sets.all())
     notices = submissions.before_submitting(role, None, at)
     if not test_sets:
-        notices.append(Notice("The organizers have not added a test set yet."))
+        notices.append(Notice("There is no test set at the moment."))
     refusal = role.why_no_entries(at)
     if not refusal and (refusal := submit_offers.why_none(role, test_sets, at)):
         notices.append(Notice(refusal, "warning"))

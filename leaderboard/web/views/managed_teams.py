@@ -76,7 +76,10 @@ def new(request: HttpRequest, role: Role) -> HttpResponse:
             messages.success(request, f"{person} is registered.")
             return redirect("manage-team", role.task.slug, team.pk)
     refusal = access.NO_REGISTRATION if role.task.archived else ""
-    return render_page(request, role, "manage/team_new.html", form=form, refusal=refusal)
+    on_extending = team_pages.on_extending_a_new_team(role.task)
+    return render_page(
+        request, role, "manage/team_new.html", form=form, refusal=refusal, on_extending=on_extending
+    )
 
 
 @_for_a_team

@@ -58,7 +58,7 @@ def test_a_draft_and_its_size_show_only_to_its_organizers(entered):
     tasks.create(None, Task(slug="new", title="Another task"))
     Task.objects.filter(slug="mt").update(visibility="draft")
     assert "Open Draft 1 test set · 2 teams · 3 entries" in home(entered, "olga")
-    assert "Another task Open No test set yet" in home(entered)
+    assert "Another task Open No test set at the moment" in home(entered)
     assert "entries" not in home(entered)
 
 

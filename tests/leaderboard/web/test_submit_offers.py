@@ -3,7 +3,7 @@
 import pytest
 from lxml import html
 
-from leaderboard.models import Submission, Task
+from leaderboard.models import Submission, Task, Team
 from tests import texts
 from tests.leaderboard.campaign import hours, upload
 from tests.leaderboard.web.reading import main_text
@@ -70,3 +70,26 @@ def test_a_bundles_check_gets_a_sentence_and_not_the_sign_in_page(campaign, path
     form = {"file": upload(["x"]), "action": "check"}
     reply = campaign.client().post(path, form, headers={"HX-Request": "true"})
     assert reply.status_code == 200 and "not signed in" in reply.text and "<form" not in reply.text
+
+
+@pytest.mark.parametrize("cause", ["deadline", "declined", "pending"])
+def test_no_quota_shows_where_the_team_cannot_submit(campaign, cause):
+    campaign.set(quota_daily=2, needs_approval=True)
+    Team.objects.update(state="approved")
+    assert all("2 today" in campaign.page(path, "ada") for path in (SUBMIT, "/team/mt/"))
+    if cause == "deadline":
+        campaign.set(deadline=hours(-1))
+    else:
+        Team.objects.update(state=cause)
+    assert not any("2 today" in campaign.page(path, "ada") for path in (SUBMIT, "/team/mt/"))
+
+
+def test_no_extension_is_offered_once_the_results_are_out(campaign):
+    new, team = "/manage/mt/teams/new/", f"/manage/mt/teams/{campaign.alpha.pk}/"
+    campaign.set(deadline=hours(-2), results_at=hours(1))
+    assert "can give it an extension" in campaign.page(new, "olga")
+    campaign.set(results_at=hours(-1))
+    for path in (new, team):
+        page = campaign.page(path, "olga")
+        assert "first move the results date" in page
+        assert "can give it an extension" not in page and "Save the extension" not in page

@@ -163,3 +163,12 @@ def test_a_table_that_was_being_built_is_not_stored_with_a_hidden_test_set(cover
 def test_one_that_has_only_just_stopped_counting_leaves_the_overall_table_at_once(covert):
     covert.api("olga", "patch", "/mt/test-sets/covert", {"counts_overall": False, "hidden": True})
     assert "covert" not in covert.page("/overall/mt/")
+
+
+def test_hiding_the_only_test_set_tells_participants_nothing_false(campaign):
+    campaign.submit("ada", "Aurora")
+    hiding.set_hidden(campaign.users["olga"], campaign.test_set, True)
+    for path in ("/tasks/mt/", "/team/mt/", "/submit/mt/"):
+        assert "There is no test set at the moment." in campaign.page(path, "ada")
+    assert "They are kept" in campaign.page("/team/mt/", "ada")
+    assert "They are kept" not in campaign.page("/team/mt/", "bob")
