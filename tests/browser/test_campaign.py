@@ -45,7 +45,7 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
         one.sign_up(name).fill({"Team name": team, "I accept the terms": True}).click("Register")
         one.sees("awaits the organizers' approval")
     link = people["ada"].inspect().page.locator(".copy").inner_text()
-    abe = person(embedded).go(link).click("sign up").sign_up("abe")
+    abe = person(embedded).go(link).click("Sign up").sign_up("abe")
     abe.fill({"I accept the terms": True}).click("Join the team").sees("Alpha")
     olga.inspect().click("Teams").inspect().click("Approve", "Approve", "Approve")
 
@@ -59,15 +59,15 @@ def test_from_registration_to_the_findings(embedded, data, person, first_organiz
             submit(people[name], pair, TEAMS[name][1]).sees("Ranked").sees("public part")
     people["ada"].go("/tasks/wmt/en-de/submit/").click("ONLINE-B", "Choose as the primary system")
     submit(abe, "en-de", "Aya23").sees("Ranked").inspect()
-    submit(abe, "en-de", "GPT-4").sees("used its quota of 2")
+    abe.go("/tasks/wmt/en-de/submit/").sees("used its quota of 2")
 
     olga.click("Settings").fill({"Deadline": anywhere_on_earth(-1)}).click("Save")
-    submit(people["cem"], "en-de", "CycleL").sees("The deadline was")
+    people["cem"].go("/tasks/wmt/en-de/submit/").sees("The deadline was")
     olga.click("Teams", "Gamma").fill({"This team's deadline": anywhere_on_earth(5)})
     olga.click("Save the extension")
     for pair in PAIRS:
         submit(people["cem"], pair, "CycleL").sees("Ranked")
-    submit(people["bob"], "en-de", "GPT-4").sees("The deadline was")
+    people["bob"].go("/tasks/wmt/en-de/submit/").sees("The deadline was")
 
     olga.click("Overview", PAIRS["en-de"]).inspect().click("Design").sees("four times in five")
     olga.inspect().click("Corrections", "Add or replace a reference").inspect()

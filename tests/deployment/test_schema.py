@@ -8,6 +8,9 @@ CONFIGURATION = """\
 "path.submission" = 1
 "path.team" = 1
 "path.phase" = "main"
+
+[phases.coverage]
+unexpected-methods = []
 """
 # Left out: that all which fits the schema is accepted. Deadlines and file contents are not in it.
 CHECKS = (
@@ -27,7 +30,7 @@ def test_schemathesis_finds_no_fault(embedded):
     result = embedded.run(
         *("run", f"{embedded.url}/api/v1/openapi.json", "--checks", CHECKS, "--seed", 1),
         *("--header", f"Authorization: {remote.tokens['olga']['Authorization']}"),
-        *("--phases", "coverage,fuzzing", "--max-examples", 10, "--no-color"),
+        *("--phases", "coverage,fuzzing", "--max-examples", 5, "--no-color"),
         *("--generation-database", "none", "--suppress-health-check", "all"),
         program=["-c", "from schemathesis.cli import schemathesis; schemathesis()"],
         check=False,

@@ -15,6 +15,14 @@ from tests.processes import MANAGE
 from tests.stored import mended_task, phased_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
+LARGEST = max(SAVED, key=lambda saved: (saved / "backup.zip").stat().st_size)
+# After each of these, the site must come to the same rankings by itself.
+FORGETTING = (
+    "TestSetRanking.objects.all().delete(); OverallRanking.objects.all().delete()",
+    "[Statistics.objects.filter(version__test_set=one, version__digest=one.version.digest)"
+    ".delete() for one in TestSet.objects.all()]; "
+    "TestSetRanking.objects.update(fingerprint='')",
+)
 
 
 def essentials(answer):
@@ -40,15 +48,9 @@ def assert_later_keys_hold(answer, saved_answer):
                     assert row[key] == pytest.approx(saved_row[key]), key
 
 
-def assert_is_whole(site, saved):
+def assert_is_whole(site, saved, *, ranks_anew=True):
     answers = json.loads(gzip.decompress((saved / "rankings.json.gz").read_bytes()))
-    for step in (
-        "",
-        "TestSetRanking.objects.all().delete(); OverallRanking.objects.all().delete()",
-        "[Statistics.objects.filter(version__test_set=one, version__digest=one.version.digest)"
-        ".delete() for one in TestSet.objects.all()]; "
-        "TestSetRanking.objects.update(fingerprint='')",
-    ):
+    for step in ("", *(FORGETTING if ranks_anew else ())):
         if step:
             rebuild = "[rankings.request(test_set) for test_set in TestSet.objects.all()]"
             site.shell(f"from leaderboard.evaluation import rankings; {step}; {rebuild}")
@@ -123,4 +125,5 @@ def test_the_kinds_of_measure_migrate_there_and_back(embedded):
 def test_a_saved_backup_restores_to_postgresql(deployed, saved):
     deployed.run("restore", saved / "backup.zip")
     deployed.start_all()
-    assert_is_whole(deployed, saved)
+    # Each site is ranked anew from its data folder above. The largest has the most kinds of row.
+    assert_is_whole(deployed, saved, ranks_anew=saved == LARGEST)
