@@ -15,6 +15,8 @@ from tests.processes import MANAGE
 from tests.stored import mended_task, phased_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
+# This site has the most kinds of row, and the first goes through the most migrations. So these two
+# are also scored and ranked anew.
 LARGEST = max(SAVED, key=lambda saved: (saved / "backup.zip").stat().st_size)
 # After each of these, the site must come to the same rankings by itself.
 FORGETTING = (
@@ -48,7 +50,7 @@ def assert_later_keys_hold(answer, saved_answer):
                     assert row[key] == pytest.approx(saved_row[key]), key
 
 
-def assert_is_whole(site, saved, *, ranks_anew=True):
+def assert_is_whole(site, saved, *, ranks_anew):
     answers = json.loads(gzip.decompress((saved / "rankings.json.gz").read_bytes()))
     for step in ("", *(FORGETTING if ranks_anew else ())):
         if step:
@@ -95,7 +97,7 @@ def unpack(saved, site):
 def test_a_saved_data_folder_opens(embedded, saved):
     unpack(saved, embedded)
     embedded.serve()
-    assert_is_whole(embedded, saved)
+    assert_is_whole(embedded, saved, ranks_anew=saved.name == "first" or saved == LARGEST)
 
 
 @pytest.mark.unmigrated
@@ -125,5 +127,4 @@ def test_the_kinds_of_measure_migrate_there_and_back(embedded):
 def test_a_saved_backup_restores_to_postgresql(deployed, saved):
     deployed.run("restore", saved / "backup.zip")
     deployed.start_all()
-    # Each site is ranked anew from its data folder above. The largest has the most kinds of row.
     assert_is_whole(deployed, saved, ranks_anew=saved == LARGEST)

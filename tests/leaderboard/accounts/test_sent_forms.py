@@ -2,11 +2,14 @@
 
 import re
 
+from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from leaderboard.accounts import deletion, sent_forms, tokens
-from leaderboard.models import SentForm
+from leaderboard.models import SentForm, User
 from tests import texts
+from tests.forms import PASSWORD
+from tests.leaderboard.accounts import people
 from tests.leaderboard.campaign import hours, said
 from tests.leaderboard.web.open_forms import OpenForm
 
@@ -118,3 +121,21 @@ def test_the_twin_of_a_form_that_deletes_the_account_says_so(campaign, monkeypat
     monkeypatch.setattr(sent_forms, "_digest", as_the_first_does)
     assert said(form.send(password="secret")) == "Your account is deleted."
     assert not SentForm.objects.exists()
+
+
+def test_the_forms_of_signing_in_bear_being_sent_twice(db, client, mail_server, settings):
+    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    for path, fields in (
+        ("signup/", {"username": "ada", "email": "ada@example.org", **passwords}),
+        ("email/", {"action_add": "", "email": "second@example.org"}),
+        ("email/", {"action_remove": "", "email": "second@example.org"}),
+        ("password/change/", {"oldpassword": PASSWORD, **people.NEW_PASSWORD_TWICE}),
+        ("logout/", {}),
+        ("login/", {"login": "ada", "password": people.NEW_PASSWORD}),
+    ):
+        for _ in range(2):
+            sent = client.post(f"/accounts/{path}", fields | {"csrfmiddlewaretoken": "same"})
+            assert sent.status_code == 302, path
+    assert User.objects.get().emailaddress_set.count() == 1
+    assert [message.to for message in mail.outbox] == [["ada@example.org"], ["second@example.org"]]

@@ -84,7 +84,7 @@ def test_a_ranking_never_mixes_versions(entered):
     for done in range(3):
         work("rank")
         assert entered.api(None, "get", path).json() == before
-        assert f"again: {done} of 3" in entered.page("/tasks/mt/en-de/versions/")
+        assert f"version: {done} of 3" in entered.page("/tasks/mt/en-de/versions/")
         lease = Lease.claim(Job.objects.filter(kind="score", state="waiting").first().pk)
         lease.finish(WORK["score"](lease.job.target, lambda share: None))
     assert entered.names()[0] == "Weak"

@@ -290,7 +290,9 @@ def test_each_role_reaches_only_what_it_may(world, phase):
             usual = "part=all" if (role, phase) == ("olga", "open without scores") else ""
             # Organizers may see it all, and eve knows nothing that bob does not.
             more = {"olga": QUERIES[:2], "eve": []}.get(role, QUERIES)
-            later = [LATER] if of_task and role in ("bob", "olga") else []
+            # The later phase keeps nothing from olga, so one stage shows that her pages work there.
+            tries_later = role == "bob" or (role == "olga" and (phase == "open" or rule is source))
+            later = [LATER] if of_task and tries_later else []
             for query in [usual, *later, *(more if name in WITH_QUERIES else ())]:
                 with transaction.atomic():
                     events = Event.objects.count()

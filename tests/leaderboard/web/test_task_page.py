@@ -83,7 +83,7 @@ def test_an_overall_result_says_if_it_leaves_test_sets_out(won):
 def test_the_question_before_revealing_names_one_of_several_phases(campaign):
     assert "results ends submissions at once, and shows" in campaign.page("/manage/mt/", "olga")
     campaign.add_phase("test")
-    assert "submissions in the phase “Main phase” and" in campaign.page("/manage/mt/", "olga")
+    assert "submissions in the phase “Main phase” at once" in campaign.page("/manage/mt/", "olga")
 
 
 def test_the_overall_result_comes_before_the_description(won):
