@@ -4,7 +4,6 @@ Django masks the CSRF token anew for each page that it renders. So a form that h
 token and the same values as the person's last one is that very form, and not a second wish.
 """
 
-import hashlib
 import json
 import time
 from contextlib import suppress
@@ -19,6 +18,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
 from leaderboard.accounts import deletion
+from leaderboard.config import upload_digests
 from leaderboard.models import SentForm, User
 
 CAME_TWICE = "The form was sent twice, and acted on once."
@@ -54,7 +54,7 @@ class OnlyOnce(MiddlewareMixin):
 
 
 def _is_form_of_a_page(request: HttpRequest) -> bool:
-    """Return whether a browser has sent it and will show the reply. "Check only" is not such."""
+    """Return whether it is a page's form whose reply opens a page, unlike that of "Check only"."""
     if request.method != "POST" or request.path_info.startswith("/api/"):
         return False
     return "csrfmiddlewaretoken" in request.POST and "HX-Request" not in request.headers
@@ -62,14 +62,11 @@ def _is_form_of_a_page(request: HttpRequest) -> bool:
 
 def _digest(request: HttpRequest) -> str:
     """Return a digest of the whole form. It is keyed, as the form may hold a password."""
-    files = []
-    for field, uploads in request.FILES.lists():
-        for upload in uploads:
-            content = hashlib.sha256()
-            for chunk in upload.chunks():
-                content.update(chunk)
-            upload.seek(0)
-            files.append((field, upload.name, content.hexdigest()))
+    files = [
+        (field, upload.name, upload_digests.of_content(upload))
+        for field, uploads in request.FILES.lists()
+        for upload in uploads
+    ]
     form = [request.user.pk, request.get_full_path(), list(request.POST.lists()), files]
     return salted_hmac(__name__, json.dumps(form), algorithm="sha256").hexdigest()
 
@@ -90,7 +87,7 @@ def _claim_or_await(user: User, digest: str) -> SentForm:
 def _claim(user: User, digest: str) -> tuple[SentForm, bool]:
     """Return the form's row, and whether it is new. The person's earlier forms are forgotten.
 
-    This one may undo what they did, and then to send one of them again is meant.
+    This form may undo what an earlier one did. If that one then comes again, it is meant anew.
     """
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     user.sent_forms.exclude(digest=digest).exclude(led_to="").delete()

@@ -20,7 +20,7 @@ ADVICE = "Send a token that is not revoked: Authorization: Bearer TOKEN."
 
 @transaction.atomic
 def issue(user: User, name: str, form_key: str = "") -> str:
-    """Make a token and return it. It is not kept, and so cannot be shown again.
+    """Make a token and return it. Only its hash is kept.
 
     `form_key` is a secret that only the sender's form holds. The token is derived from it, so the
     same form sent again gets the same token, and makes no other.
@@ -28,10 +28,12 @@ def issue(user: User, name: str, form_key: str = "") -> str:
     form_key = form_key or new_form_key()
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     for namesake in user.api_tokens.filter(name=name):
-        if _digest(token := _derived(namesake, form_key)) == namesake.digest:
+        token = _derived(namesake, form_key)
+        if _digest(token) == namesake.digest:
             return token
     if user.api_tokens.count() >= MOST_TOKENS:
         raise InputError(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
+    # The token is derived from the row's id, so the row starts with a digest that matches none.
     row = user.api_tokens.create(name=name, digest=secrets.token_hex(32))
     token = _derived(row, form_key)
     user.api_tokens.filter(pk=row.pk).update(digest=_digest(token))

@@ -8,14 +8,12 @@ from collections.abc import Iterable
 
 from django.core.files.uploadedfile import UploadedFile
 
+from leaderboard.config import upload_digests
+
 
 def of_uploads(uploads: Iterable[UploadedFile[bytes]], *details: object) -> str:
     """Return a digest of the files' names and bytes, and of whatever else was sent with them."""
     parts = list(details)
     for upload in uploads:
-        content = hashlib.sha256()
-        for chunk in upload.chunks():
-            content.update(chunk)
-        upload.seek(0)
-        parts += [upload.name, content.hexdigest()]
+        parts += [upload.name, upload_digests.of_content(upload)]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

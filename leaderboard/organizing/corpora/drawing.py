@@ -18,7 +18,6 @@ from leaderboard.models.origins import Origin
 from leaderboard.models.validators import validate_seed
 from leaderboard.organizing import testsets
 from leaderboard.organizing.corpora import files, kept_out, leftovers, samples
-from leaderboard.rules import locks
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
@@ -151,7 +150,6 @@ def _lock_if_unchanged(draw: Draw) -> None:
 
     Under the task's lock no test set is added or corrected, so it stands until it is stored.
     """
-    locks.lock(draw.corpus.task)
     files.lock(draw.corpus)
     current = Draw.objects.select_for_update().filter(pk=draw.pk).first()
     if current is None:

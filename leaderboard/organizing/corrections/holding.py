@@ -31,8 +31,14 @@ from scoring.errors import InputError
 KEPT_HOURS = 24
 
 _KINDS: tuple[type[Correction], ...] = (
-    *(ReferenceUpload, ReferenceEdit, ReferenceRemoval, ScoredChange),
-    *(DocumentsUpload, DocumentsRemoval, GoingBack, ScoresRemoval),
+    ReferenceUpload,
+    ReferenceEdit,
+    ReferenceRemoval,
+    ScoredChange,
+    DocumentsUpload,
+    DocumentsRemoval,
+    GoingBack,
+    ScoresRemoval,
 )
 
 

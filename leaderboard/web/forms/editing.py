@@ -53,14 +53,14 @@ class EditingForm(forms.BaseForm):
         for name, conflict in conflicts.items():
             self.add_error(name, conflict)
 
-    def _edited_fields(self) -> list[str]:
+    def _editable_fields(self) -> list[str]:
         return [name for name, field in self.fields.items() if name != FIELD and not field.disabled]
 
     def _record(self) -> str:
         """Return what is stored now, as the page carries it."""
         record = {
             name: [_held(_untouched(self[name])), self.frame_of(name)]
-            for name in self._edited_fields()
+            for name in self._editable_fields()
         }
         return _signer.sign_object(record, compress=True)
 
@@ -73,7 +73,7 @@ class EditingForm(forms.BaseForm):
             opened_with = _signer.unsign_object(sent.get(FIELD, ""))
         except signing.BadSignature:  # The record stays, so a second try is refused as well.
             return {None: "This page is too old. Open it again."}
-        for name in self._edited_fields():
+        for name in self._editable_fields():
             if name in opened_with:
                 if conflict := self._merge_field(sent, name, *opened_with.pop(name)):
                     conflicts[name] = conflict
