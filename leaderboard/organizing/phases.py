@@ -19,6 +19,7 @@ from leaderboard.organizing.phase_changes import (
     problems_by_itself,
     problems_in_its_task,
 )
+from leaderboard.organizing.removal import losses
 from leaderboard.rules import audit, locks, phase_names, schedule, slugs, splits
 from scoring.errors import InputError
 
@@ -115,7 +116,7 @@ def move_test_set(user: User | None, test_set: TestSet, phase: Phase) -> None:
         return
     if stored.submissions.filter(Submission.ACTIVE, team__of_organizers=False).exists():
         raise InputError(f"Teams have entered “{test_set}”, so it must stay in its phase.")
-    if _is_in_findings(stored):
+    if losses.findings_with(stored):
         raise InputError(f"“{test_set}” is in published findings, so it must stay in its phase.")
     new_split = copy(stored.split)
     new_split.pk, new_split.secret = None, splits.new_secret()
@@ -128,9 +129,3 @@ def move_test_set(user: User | None, test_set: TestSet, phase: Phase) -> None:
     )
     rankings.request(test_set)
     queue.request(Job.Kind.OVERALL, test_set.task_id)
-
-
-def _is_in_findings(test_set: TestSet) -> bool:
-    publications = test_set.phase.publications.defer("results")
-    planned_versions = {planned.version for one in publications for planned in one.plan.test_sets}
-    return any(version.pk in planned_versions for version in test_set.history)
