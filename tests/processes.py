@@ -1,6 +1,7 @@
 """Real servers for tests and benchmarks: on loopback, on free ports, and stopped by their ids."""
 
 import os
+import random
 import shutil
 import signal
 import socket
@@ -18,11 +19,26 @@ from tests.shared import ROOT
 
 MANAGE = [ROOT / "manage.py"]
 SETTINGS = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE", "AWS_", "DEADHEAT_")
+# The system gives higher ports to outgoing connections, which could take one before its server.
+PORTS = range(20_000, 32_768)
+PORTS_CLAIMED_AT_ONCE = 30
+_claims = []
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Return a port that stays free while its server starts or restarts.
+
+    A UDP socket of the same number claims it, so that no other process of the tests picks it too.
+    """
+    if len(_claims) == PORTS_CLAIMED_AT_ONCE:
+        _claims.pop(0).close()
+    claim = socket.socket(type=socket.SOCK_DGRAM)
+    for port in random.SystemRandom().sample(PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            claim.bind(("127.0.0.1", port))
+            _claims.append(claim)
+            return port
+    raise AssertionError("No port is free.")
 
 
 def until(condition, seconds=60, what="the condition", pause=None):
