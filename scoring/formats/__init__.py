@@ -13,10 +13,17 @@ from scoring.formats.assembly import read_test_set
 from scoring.formats.blanks import blank_segments, drop_blank_segments
 from scoring.formats.checks.text import check_output, check_references
 from scoring.formats.common.limits import Limits
-from scoring.formats.common.model import Batch, Preview, Selection, SystemOutput, TestSetText
+from scoring.formats.common.model import (
+    Batch,
+    Preview,
+    Selection,
+    SystemOutput,
+    TestSetText,
+    UnclearColumnsError,
+)
 from scoring.formats.evaluation import read_evaluation
 from scoring.formats.outputs import read_outputs
-from scoring.formats.previews import preview
+from scoring.formats.previews import preview, preview_output
 from scoring.formats.streams.files import File
 
 __all__ = [
@@ -28,11 +35,13 @@ __all__ = [
     "Selection",
     "SystemOutput",
     "TestSetText",
+    "UnclearColumnsError",
     "blank_segments",
     "check_output",
     "check_references",
     "drop_blank_segments",
     "preview",
+    "preview_output",
     "read_evaluation",
     "read_outputs",
     "read_segments",

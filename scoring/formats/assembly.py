@@ -81,6 +81,7 @@ def assemble(
         format=first.format,
         meta=meta,
         warnings=list(dict.fromkeys(warnings)),
+        readings=[parsed.reading for parsed in files if parsed.reading],
     )
 
 

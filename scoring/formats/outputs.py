@@ -7,7 +7,7 @@ from scoring.errors import InputError
 from scoring.formats.assembly import label_warnings
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed
-from scoring.formats.common.model import SystemOutput, TestSetText
+from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
 from scoring.formats.matching import Order, arrange, refuse_gaps, texts_in
@@ -18,14 +18,18 @@ from scoring.formats.streams.files import File
 
 
 def read_outputs(
-    file: File, test_set: TestSetText, *, limits: Limits = DEFAULT_LIMITS
+    file: File,
+    test_set: TestSetText,
+    *,
+    selection: Selection = NO_SELECTION,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> list[SystemOutput]:
     """Return the output of each system in a file.
 
     A system has a name only if its file holds several, or holds references too.
     """
     content = Content(file, limits)
-    return arrange_outputs(content, parse_output(content), test_set)
+    return arrange_outputs(content, parse_output(content, selection), test_set)
 
 
 def arrange_outputs(
@@ -41,21 +45,30 @@ def arrange_outputs(
 
 
 def read_systems(
-    files: Sequence[File], test_set: TestSetText, *, limits: Limits = DEFAULT_LIMITS
+    files: Sequence[File],
+    test_set: TestSetText,
+    *,
+    selection: Selection = NO_SELECTION,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> list[SystemOutput]:
     """Return the outputs in all the files, each with a name of its own."""
     found = [
         (file.name, output)
         for file in files
-        for output in read_outputs(file, test_set, limits=limits)
+        for output in read_outputs(file, test_set, selection=selection, limits=limits)
     ]
     names = system_names([(path, output.name) for path, output in found])
     return [replace(output, name=name) for (_, output), name in zip(found, names, strict=True)]
 
 
-def parse_output(content: Content) -> ParsedFile:
+def parse_output(content: Content, selection: Selection = NO_SELECTION) -> ParsedFile:
     """Return what a file of outputs holds, in the file's own order."""
-    return GivenFile(content, detect(content), GivenAs.OUTPUT).read()
+    return output_file(content, selection).read()
+
+
+def output_file(content: Content, selection: Selection) -> GivenFile:
+    """Return a file of outputs with its format."""
+    return GivenFile(content, selection.table or detect(content), GivenAs.OUTPUT, selection)
 
 
 def _system_output(
@@ -77,4 +90,4 @@ def _system_output(
             f"{parsed.label} lacks {counted(len(gaps), 'segment')} of those that are handed out "
             f"but not scored: {listed([test_set.id_at(at) for at in gaps])}."
         )
-    return SystemOutput(side.name, [text or "" for text in texts], warnings)
+    return SystemOutput(side.name, [text or "" for text in texts], warnings, parsed.reading)

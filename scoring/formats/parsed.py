@@ -58,11 +58,23 @@ class ParsedFile:
     may_be_source: bool = False  # Whether the file calls its text a source.
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
+    # Each says what was taken from where, such as "reference: column “summary”".
+    choices: list[str] = field(default_factory=list)
+
+    @property
+    def reading(self) -> str:
+        """A sentence that says what was read, or "" if there was nothing to choose."""
+        return what_was_read(self.label, self.choices)
 
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""
         line = row + 1 if self.lines is None else self.lines[row]
         return f"{self.label}, line {line}"
+
+
+def what_was_read(label: str, choices: Sequence[str]) -> str:
+    """Return the sentence that lists the choices made in reading a file, or "" if none was."""
+    return f"Read from {label}: {'; '.join(choices)}." if choices else ""
 
 
 def as_label(text: str, content: Content, line: int) -> str:

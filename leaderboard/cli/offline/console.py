@@ -3,7 +3,7 @@
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
 import click
@@ -25,6 +25,12 @@ def terminal_columns() -> int:
 
 def warn(text: str) -> None:
     click.echo(f"{click.style('Warning:', fg='yellow')} {printable(text)}", err=True)
+
+
+def say_what_was_read(readings: Iterable[str]) -> None:
+    """Print each file's reading once. That of a file with nothing to choose is empty."""
+    for reading in dict.fromkeys(filter(None, readings)):
+        click.echo(printable(reading), err=True)
 
 
 @contextmanager

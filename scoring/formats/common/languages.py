@@ -59,3 +59,9 @@ def is_language(name: str) -> bool:
     """Return whether a name, such as `de`, `pt-BR` or `German (Swiss)`, is that of a language."""
     match = re.fullmatch(r"([a-z]+)([-_][a-z0-9]{2,4}| \(.*\))?", name.lower())
     return bool(match and match[1] in _SCRIPTS)
+
+
+def same_language(one: str, other: str) -> bool:
+    """Return whether two codes or names mean one language, whatever their regions."""
+    first, second = (re.split(r"[-_ ]", name.lower())[0] for name in (one, other))
+    return is_language(one) and first == second

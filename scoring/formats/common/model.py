@@ -18,8 +18,9 @@ class Selection:
     """The columns, fields or languages of a file that are to be read. None means "infer it".
 
     `table` is the format to read the file as, `header` says whether its first row names the
-    columns, and `quoted` whether a TSV file quotes its cells. The other fields name columns.
-    An empty `document` or `domain` says that there is no such column.
+    columns, and `quoted` whether a TSV file quotes its cells. `lang` is the language that is
+    scored, which picks among columns that are named by language. The other fields name columns.
+    An empty `id`, `document` or `domain` says that there is no such column.
     """
 
     table: str | None = None
@@ -29,6 +30,9 @@ class Selection:
     document: str | None = None
     domain: str | None = None
     quoted: bool | None = None
+    id: str | None = None
+    output: str | None = None
+    lang: str | None = None
 
     def __post_init__(self) -> None:
         if self.table and self.table not in TABLES:
@@ -36,8 +40,26 @@ class Selection:
         # JSON gives the tuple back as a list.
         object.__setattr__(self, "references", tuple(self.references))
 
+    def for_outputs(self) -> "Selection":
+        """Return the part of a command's selection that holds for the systems' files too."""
+        return Selection(id=self.id, output=self.output, lang=self.lang)
+
 
 NO_SELECTION = Selection()
+
+
+class UnclearColumnsError(InputError):
+    """A table that its user must choose columns for. A page shows `doubt` above a preview.
+
+    The whole message adds the options with which a command is told the choice.
+    """
+
+    def __init__(self, doubt: str, how_to_choose: str) -> None:
+        super().__init__(doubt, how_to_choose)
+        self.doubt = doubt
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
 
 
 @dataclass(frozen=True)
@@ -80,7 +102,8 @@ class TestSetText:
     """A test set as it was read. Each column has one item for each segment that is handed out.
 
     `references` holds one such column for each reference. `scored` is None if every segment is
-    scored.
+    scored. `readings` has a sentence for each file in which a choice was made, to say what was
+    read.
     """
 
     __test__ = False  # Without this, pytest would take the class for a test, by its name.
@@ -94,6 +117,7 @@ class TestSetText:
     format: str = "text"
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list)
 
     @property
     def size(self) -> int:
@@ -110,11 +134,15 @@ class TestSetText:
 
 @dataclass(frozen=True)
 class SystemOutput:
-    """One system's segments, in the order of the test set."""
+    """One system's segments, in the order of the test set.
+
+    `reading` says what was read from its file, and is empty if there was nothing to choose.
+    """
 
     name: str | None
     segments: list[str]
     warnings: list[str]
+    reading: str = ""
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,6 @@ _SIGNATURES = [
     (rb"\xd0\xcf\x11\xe0", f"a Word or Excel file, not text. {_SAVE_AS_TEXT}"),
     (rb"\{\\rtf\d", f"a Word or TextEdit file (RTF), not plain text. {_SAVE_AS_TEXT}"),
     (rb"\x89PNG|\xff\xd8\xff", "an image, not text."),
-    (rb"PAR1\x15", "a Parquet file. Export it as JSON Lines or CSV."),
     (rb"\x00\x05\x16\x07", "what macOS keeps beside a file. Send the one without ._ in its name."),
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
     (rb"BZh\d1AY&SY", f"packed with bzip2. {_REPACK}"),
@@ -66,18 +65,30 @@ def unpacked(
         for layer in range(_MOST_LAYERS + 1):
             start = read(stream, 512, label)
             stream.seek(0)
-            if not start.startswith((GZIP, *ZIP)):
+            if start.startswith(ZIP) and layer > 0:
+                stream = _in_memory(stream, label)
+            is_workbook = start.startswith(ZIP) and _is_workbook(stream, label)
+            if is_workbook or not start.startswith((GZIP, *ZIP)):
                 _refuse_binary(start, label)
                 yield stream, re.sub(r"(?i)(\.gz|\.gzip|\.zip)+$", "", name), layer > 0
                 return
             if start.startswith(GZIP):
                 stream = cast(BinaryIO, stack.enter_context(closing(Gunzip(stream, label))))
             else:
-                if layer > 0:
-                    stream = _in_memory(stream, label)
                 stream, name = open_zip(stream, label, zip_entry if layer == 0 else None)
                 stack.enter_context(stream)
     raise InputError(f"{label} is packed more than {_MOST_LAYERS} times over. {_REPACK}")
+
+
+def _is_workbook(stream: BinaryIO, label: str) -> bool:
+    """Return whether a zip is an Excel workbook, which is left packed for its own reader."""
+    import zipfile
+
+    _refuse_long_directory(stream, label)
+    with refusing_damage(label):
+        names = zipfile.ZipFile(stream).namelist()
+    stream.seek(0)
+    return "xl/workbook.xml" in names
 
 
 class Gunzip:

@@ -35,6 +35,9 @@ class Content:
     label: str  # The name of the file in messages.
     name: str  # The name of the innermost file, if it is packed.
     start: str  # The first block of text, from which the format is told.
+    is_packed: bool
+    # This is "excel" or "parquet" for a table that is not text. Only its `blocks` can be read.
+    binary_format: str | None
 
     def __init__(self, file: File, limits: Limits, *, streamed: bool = False) -> None:
         self.file = file
@@ -45,14 +48,18 @@ class Content:
             self._size = raw.seek(0, 2)
             self._limit_bytes("upload_bytes", self._size)
             raw.seek(0)
-            with self._unpacked(raw) as (_, name, is_packed):
+            with self._unpacked(raw) as (_, name, self.is_packed):
                 self.name = name or base_name(file.name)
-        if is_packed and not streamed:
+        if self.is_packed and not streamed:
             # Unpacking is quick, so a file past the limit is refused before any of it is kept.
             for _block in self.blocks():
                 pass
         first_block = next(self.blocks(), b"")
         self._declares_legacy_encoding = bool(_LEGACY_DECLARATION.match(first_block))
+        self.binary_format = _binary_format(first_block)
+        if self.binary_format:
+            self.start = ""
+            return
         if self._declares_legacy_encoding:
             # The XML parser may yet decode it. The tags that tell the format are in ASCII.
             self.start = first_block.decode("utf-8", "replace")
@@ -176,6 +183,13 @@ class Content:
             if "\n" in block or is_too_long:
                 return "\n"
         return "\r"
+
+
+def _binary_format(first_block: bytes) -> str | None:
+    if first_block.startswith(b"PAR1\x15"):
+        return "parquet"
+    # A workbook is the only zip that is not unpacked.
+    return "excel" if first_block.startswith(archives.ZIP) else None
 
 
 def _with_line_feeds(blocks: Iterator[str]) -> Iterator[str]:

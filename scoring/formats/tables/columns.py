@@ -128,6 +128,8 @@ def lay_out(columns: Sequence[Column], role: GivenAs, selection: Selection, labe
     known = _ColumnsByMeaning(columns)
     if role is GivenAs.OUTPUT:
         layout = _output_layout(known)
+        if selection.output:
+            layout = Layout(sides=[_find(columns, selection.output, label)])
     elif len(known.texts) == 1 and not _chooses_any_text(columns, selection):
         layout = Layout(source=known.texts[0]) if role.is_source else Layout(sides=known.texts)
     else:
@@ -153,6 +155,8 @@ def lay_out(columns: Sequence[Column], role: GivenAs, selection: Selection, labe
     # A column named just "id" goes before one such as "speaker_id".
     ids = sorted(known.having("id"), key=lambda column: column.name.lower() != "id")
     layout.id = _first_unused(ids, layout.texts)
+    if selection.id is not None:
+        layout.id = _find(columns, selection.id, label) if selection.id else None
     if layout.id in (layout.document, layout.domain):
         layout.id = None
     return layout

@@ -76,6 +76,9 @@ def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> Pars
         ],
         may_be_source=role is GivenAs.OUTPUT and meaning(layout.sides[0]) == "source",
         warnings=table.warnings,
+        choices=[f"output: column “{layout.sides[0].title}”"]
+        if role is GivenAs.OUTPUT and len(table.columns) > 1
+        else [],
     )
     if parsed.may_be_source:
         parsed.warnings.append(f"{parsed.label}: {layout.sides[0].title} is read as the output.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed
-from scoring.formats.common.model import Selection
+from scoring.formats.common.model import Selection, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.columns import Column, Layout, lay_out
@@ -54,9 +54,9 @@ class TableReader:
         layout, label = self.suggest(role, selection), self.content.label
         candidates = [column.title for column in layout.guessed_from]
         if candidates and role is GivenAs.OUTPUT:
-            raise InputError(
-                f"{label}: the output could be in {listed(candidates, 10)}. Name its column or "
-                "field “hypothesis”, or, if this is plain text, give it the suffix .txt."
+            raise UnclearColumnsError(
+                f"{label}: the output could be in {listed(candidates, 10)}.",
+                "Choose one with --output-column. If this is plain text, give it the suffix .txt.",
             )
         if candidates and not layout.is_pair:
             raise InputError(

@@ -32,7 +32,6 @@ CASES = {
     "PDF": ("a.txt", b"%PDF-1.7\n", "a PDF file"),
     "old Office": ("a.txt", b"\xd0\xcf\x11\xe0\xa1\xb1", "a Word or Excel file"),
     "Word": ("a.docx", zipped({"word/document.xml": "<w/>"}), "a Word file"),
-    "Excel": ("a.csv", zipped({"xl/workbook.xml": "", "b": ""}), "an Excel file"),
     "Word in a zip": ("a.zip", zipped({"a.docx": zipped({"word/document.xml": ""})}), "a Word"),
     "RTF": ("a.txt", rb"{\rtf1\ansi a}", "RTF"),
     "xz": ("a.xz", lzma.compress(CLEAN), "packed with xz"),
