@@ -8,8 +8,16 @@ from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import NO_SELECTION, Selection, SourceMeta, TestSetText
-from scoring.formats.matching import Order, arrange, least_size, own_ids, refuse_gaps, texts_in
-from scoring.formats.parsed import ParsedFile
+from scoring.formats.matching import (
+    Arrangement,
+    Order,
+    arrange,
+    least_size,
+    own_ids,
+    refuse_gaps,
+    texts_in,
+)
+from scoring.formats.parsed import ParsedFile, what_was_read
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content, filled
 from scoring.formats.streams.files import File
@@ -37,7 +45,8 @@ def parse_test_set_files(
     contents = [Content(file, limits) for file in (source, *references) if file]
     if not contents:
         raise InputError("A test set needs a source or a reference.")
-    return [file.read() for file in given_files(contents, selection, has_source=bool(source))]
+    given = given_files(contents, selection, has_source=bool(source))
+    return [replace(file.read(), keeps_order=selection.id == "") for file in given]
 
 
 def assemble(
@@ -59,18 +68,21 @@ def assemble(
     if documents:
         outline = _with_documents(outline, document_lines, documents, first.label)
 
-    orders: list[Order] = [range(size)]
+    arrangements = [Arrangement(range(size))]
     for parsed in others:
-        order, is_by_id = arrange(parsed, outline, first.label)
-        if not is_by_id:
-            outline = _with_ids(outline, parsed, order)
-        outline = _with_labels(outline, parsed, order)
-        orders.append(order)
+        arranged = arrange(parsed, outline, first.label)
+        if not arranged.is_by_id:
+            outline = _with_ids(outline, parsed, arranged.order)
+        outline = _with_labels(outline, parsed, arranged.order)
+        arrangements.append(arranged)
 
-    warnings = [warning for parsed in files for warning in parsed.warnings]
+    warnings: list[str] = []
+    readings = []
     references = []
-    for parsed, order in zip(files, orders, strict=True):
-        references += _references(parsed, order, outline, warnings)
+    for parsed, arranged in zip(files, arrangements, strict=True):
+        warnings += [*parsed.warnings, *arranged.warnings]
+        readings.append(what_was_read(parsed.label, [*parsed.choices, *arranged.choices]))
+        references += _references(parsed, arranged.order, outline, warnings)
     if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
     meta = _joined_meta(first, others, warnings)
@@ -81,7 +93,7 @@ def assemble(
         format=first.format,
         meta=meta,
         warnings=list(dict.fromkeys(warnings)),
-        readings=[parsed.reading for parsed in files if parsed.reading],
+        readings=list(filter(None, readings)),
     )
 
 
@@ -123,6 +135,9 @@ def _with_ids(outline: TestSetText, parsed: ParsedFile, order: Order) -> TestSet
 
 def _with_labels(outline: TestSetText, parsed: ParsedFile, order: Order) -> TestSetText:
     """Add what this file knows of the segments, and no earlier one did."""
+    if parsed.keys and not outline.keys and None not in order:
+        keys = {name: _in_order(key, order, "") for name, key in parsed.keys.items()}
+        outline = replace(outline, keys=keys)
     if parsed.documents and not outline.documents and None not in order:
         outline = replace(outline, documents=_in_order(parsed.documents, order, ""))
     if parsed.domains and not outline.domains:

@@ -14,7 +14,8 @@ from scoring.formats.reading import GivenFile, given_files
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import File
 from scoring.formats.streams.side_by_side import Columns, side_by_side
-from scoring.formats.tables.columns import Column, Layout
+from scoring.formats.tables.choosing import Layout
+from scoring.formats.tables.columns import Column
 from scoring.formats.tables.documents import split_documents
 
 

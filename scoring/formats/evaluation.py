@@ -32,14 +32,15 @@ def read_evaluation(
     reference_files = [file_at(path) for path in references]
     test_set_files = parse_test_set_files(source_file, reference_files, selection, limits)
     output_files = [file_at(path) for path in paths]
-    size = _size_by_outputs(test_set_files, output_files, limits)
+    of_outputs = selection.for_outputs()
+    size = _size_by_outputs(test_set_files, output_files, of_outputs, limits)
     documents_content = Content(file_at(documents), limits) if documents else None
     test_set = assemble(test_set_files, documents_content, at_least=size)
-    return test_set, read_systems(output_files, test_set, limits=limits)
+    return test_set, read_systems(output_files, test_set, selection=of_outputs, limits=limits)
 
 
 def _size_by_outputs(
-    test_set_files: list[ParsedFile], output_files: list[File], limits: Limits
+    test_set_files: list[ParsedFile], output_files: list[File], selection: Selection, limits: Limits
 ) -> int:
     """Return the number of segments that the outputs show the test set to have, or else 0.
 
@@ -48,7 +49,8 @@ def _size_by_outputs(
     ends_in_blank_lines = all(least_size(parsed) < parsed.size for parsed in test_set_files)
     if not output_files or not ends_in_blank_lines:
         return 0
-    outputs = [parse_output(Content(file, limits)) for file in output_files]
+    so_far = assemble(test_set_files, None)
+    outputs = [parse_output(Content(file, limits), selection, so_far) for file in output_files]
     size = max(map(least_size, outputs))
     fits_every_file = all(size <= parsed.size for parsed in (*test_set_files, *outputs))
     return size if fits_every_file else 0

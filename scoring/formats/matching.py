@@ -8,7 +8,8 @@ from itertools import compress
 from scoring.errors import InputError
 from scoring.formats.checks.shifts import find_shifts, find_slip
 from scoring.formats.common.messages import counted, listed, shown
-from scoring.formats.common.model import TestSetText
+from scoring.formats.common.model import TestSetText, UnclearColumnsError
+from scoring.formats.keys import order_warnings, shared_key
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.streams.content import filled
 
@@ -26,18 +27,38 @@ class _IdPairing:
     shared: int
 
 
+@dataclass(frozen=True)
+class Arrangement:
+    """The file's row for each segment, and what its user is to be told of how it was found."""
+
+    order: Order
+    is_by_id: bool = False
+    choices: Sequence[str] = ()  # as in `ParsedFile`
+    warnings: Sequence[str] = ()
+
+
 def arrange(
     parsed: ParsedFile, test_set: TestSetText, against: str = "the test set"
-) -> tuple[Order, bool]:
-    """Return the file's row for each segment, and whether ids gave that order.
+) -> Arrangement:
+    """Put a file's rows in order: by their ids, or else by a shared key, or else as they are.
 
     `against` names the test set in a refusal.
     """
+    if parsed.keeps_order:
+        return Arrangement(_by_position(parsed, test_set, against))
     pairing = _best_pairing(parsed, test_set)
+    order = None
     if pairing and _goes_by_id(parsed, test_set, pairing.shared):
-        return _by_id(parsed, pairing, test_set), True
+        order = _by_id(parsed, pairing, test_set)
+    # Ids that are only line numbers may have been given after the rows were shuffled.
+    key = None if order and test_set.ids else shared_key(parsed, test_set)
+    if key and not key.agrees_with(order or range(parsed.size)):
+        return Arrangement(key.order(), is_by_id=True, choices=[f"order: by {key.described}"])
+    if order:
+        return Arrangement(order, is_by_id=True)
     own_ids(parsed)  # This refuses repeated ids, which are a fault even where they are not used.
-    return _by_position(parsed, test_set, against), False
+    warnings = [] if key else order_warnings(parsed, test_set)
+    return Arrangement(_by_position(parsed, test_set, against), warnings=warnings)
 
 
 def own_ids(parsed: ParsedFile) -> list[str] | None:
@@ -52,7 +73,18 @@ def own_ids(parsed: ParsedFile) -> list[str] | None:
     for ids in ids_of_file(parsed):
         if _are_unique(ids):
             return ids
-    raise InputError(f"{_repeats_message(parsed, parsed.ids)}.")
+    raise _wrong_ids(parsed, f"{_repeats_message(parsed, parsed.ids)}.")
+
+
+def _wrong_ids(parsed: ParsedFile, message: str) -> InputError:
+    """Return the refusal of ids that may not be the segments' at all. A table has a choice."""
+    if parsed.format in ("xml", "sgml"):
+        return InputError(message)
+    return UnclearColumnsError(
+        message,
+        "If these are not the segments' ids, name their column with --id-column, or go by the "
+        "order of the rows with --id-column none.",
+    )
 
 
 def least_size(parsed: ParsedFile) -> int:
@@ -173,7 +205,9 @@ def _by_id(parsed: ParsedFile, pairing: _IdPairing, test_set: TestSetText) -> Or
     if missing:
         faults.append(f"{parsed.label}: {counted(len(missing), 'missing id')}: {listed(missing)}")
     if faults:
-        raise InputError(". ".join(faults) + ".")
+        message = ". ".join(faults) + "."
+        are_mostly_known = len(rows.keys() & known) > len(file_ids) / 2
+        raise InputError(message) if are_mostly_known else _wrong_ids(parsed, message)
     return list(map(rows.get, test_set_ids))
 
 

@@ -10,8 +10,8 @@ from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
-from scoring.formats.matching import Order, arrange, refuse_gaps, texts_in
-from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
+from scoring.formats.matching import Arrangement, arrange, refuse_gaps, texts_in
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts, what_was_read
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
@@ -29,7 +29,7 @@ def read_outputs(
     A system has a name only if its file holds several, or holds references too.
     """
     content = Content(file, limits)
-    return arrange_outputs(content, parse_output(content, selection), test_set)
+    return arrange_outputs(content, parse_output(content, selection, test_set), test_set)
 
 
 def arrange_outputs(
@@ -37,11 +37,11 @@ def arrange_outputs(
 ) -> list[SystemOutput]:
     """Do what `read_outputs` does, for a file that has been parsed already."""
     limit_texts(content, len(parsed.sides), test_set.size)
-    order, is_by_id = arrange(parsed, test_set)
-    warnings = [*parsed.warnings, *label_warnings(parsed, test_set.meta)]
-    if parsed.ids and not is_by_id:
+    arranged = arrange(parsed, test_set)
+    warnings = [*parsed.warnings, *arranged.warnings, *label_warnings(parsed, test_set.meta)]
+    if parsed.ids and not arranged.is_by_id and not parsed.keeps_order:
         warnings.append(f"{parsed.label} has ids, but the test set has none, so its order is kept.")
-    return [_system_output(parsed, side, order, test_set, warnings) for side in parsed.sides]
+    return [_system_output(parsed, side, arranged, test_set, warnings) for side in parsed.sides]
 
 
 def read_systems(
@@ -61,9 +61,15 @@ def read_systems(
     return [replace(output, name=name) for (_, output), name in zip(found, names, strict=True)]
 
 
-def parse_output(content: Content, selection: Selection = NO_SELECTION) -> ParsedFile:
-    """Return what a file of outputs holds, in the file's own order."""
-    return output_file(content, selection).read()
+def parse_output(
+    content: Content, selection: Selection = NO_SELECTION, test_set: TestSetText | None = None
+) -> ParsedFile:
+    """Return what a file of outputs holds, in the file's own order.
+
+    With the `test_set`, a table's copies of the source and the references are known as such.
+    """
+    parsed = output_file(content, selection).read(test_set)
+    return replace(parsed, keeps_order=selection.id == "")
 
 
 def output_file(content: Content, selection: Selection) -> GivenFile:
@@ -74,14 +80,14 @@ def output_file(content: Content, selection: Selection) -> GivenFile:
 def _system_output(
     parsed: ParsedFile,
     side: TargetSide,
-    order: Order,
+    arranged: Arrangement,
     test_set: TestSetText,
     file_warnings: list[str],
 ) -> SystemOutput:
-    texts = texts_in(order, side)
+    texts = texts_in(arranged.order, side)
     gaps = [at for at, text in enumerate(texts) if text is None]
     scored_gaps = [at for at in gaps if not test_set.scored or test_set.scored[at]]
-    refuse_gaps(parsed, side, order, scored_gaps, test_set)
+    refuse_gaps(parsed, side, arranged.order, scored_gaps, test_set)
     if parsed.may_be_source and texts == test_set.sources:
         raise InputError(f"{parsed.label} holds only the source, and no system's output.")
     warnings = list(file_warnings)
@@ -90,4 +96,5 @@ def _system_output(
             f"{parsed.label} lacks {counted(len(gaps), 'segment')} of those that are handed out "
             f"but not scored: {listed([test_set.id_at(at) for at in gaps])}."
         )
-    return SystemOutput(side.name, [text or "" for text in texts], warnings, parsed.reading)
+    reading = what_was_read(parsed.label, [*parsed.choices, *arranged.choices])
+    return SystemOutput(side.name, [text or "" for text in texts], warnings, reading)

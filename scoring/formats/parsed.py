@@ -55,16 +55,13 @@ class ParsedFile:
     domains: list[str] | None = None
     scored: list[bool] | None = None
     lines: Sequence[int] | None = None  # The line that each row starts on, unless plain text.
+    keys: dict[str, list[str]] = field(default_factory=dict)  # as in `TestSetText`
+    keeps_order: bool = False  # Whether its user said that nothing in it is to serve as ids.
     may_be_source: bool = False  # Whether the file calls its text a source.
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
     # Each says what was taken from where, such as "reference: column “summary”".
     choices: list[str] = field(default_factory=list)
-
-    @property
-    def reading(self) -> str:
-        """A sentence that says what was read, or "" if there was nothing to choose."""
-        return what_was_read(self.label, self.choices)
 
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""

@@ -1,12 +1,19 @@
 """The first rows of a table, for choosing its columns."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import shortened
-from scoring.formats.common.model import NO_SELECTION, Preview, Selection
+from scoring.formats.common.model import NO_SELECTION, Preview, Selection, TestSetText
 from scoring.formats.outputs import output_file
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
+
+if TYPE_CHECKING:
+    from scoring.formats.tables.columns import Column
+    from scoring.formats.tables.reader import TableReader
 
 _ROWS = 5
 _CELL_CHARS = 300
@@ -24,45 +31,54 @@ def preview(
     if not table:
         return None
     layout = table.suggest(source.role, selection)
-    is_clear_by_names = selection == NO_SELECTION and not layout.guessed_from
-    if table.format == "jsonl" and is_clear_by_names:
+    is_inferred = replace(selection, lang=None) == NO_SELECTION
+    if table.format == "jsonl" and is_inferred and not layout.doubt and not layout.warnings:
         return None
-    rows = zip(*(column.sample[:_ROWS] for column in table.columns), strict=True)
-    return Preview(
-        format=table.format,
-        columns=[(column.key, column.title) for column in table.columns],
-        rows=[[shortened(cell, _CELL_CHARS) for cell in row] for row in rows],
-        suggested=Selection(
-            table=table.format if table.format in ("tsv", "csv") else None,
-            header=table.header,
-            quoted=table.quoted if table.format == "tsv" else None,
-            source=layout.source.key if layout.source else None,
-            references=tuple(column.key for column in layout.sides),
-            document=layout.document.key if layout.document else None,
-            domain=layout.domain.key if layout.domain else None,
-        ),
+    suggested = Selection(
+        source=_key(layout.source),
+        references=tuple(column.key for column in layout.sides),
+        id=_key(layout.id),
+        document=_key(layout.document),
+        domain=_key(layout.domain),
     )
+    return _first_rows(table, suggested)
 
 
 def preview_output(
-    file: File, *, selection: Selection = NO_SELECTION, limits: Limits = DEFAULT_LIMITS
+    file: File,
+    test_set: TestSetText | None = None,
+    *,
+    selection: Selection = NO_SELECTION,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> Preview | None:
-    """Return the first rows of a system's output, or None if it is no table."""
+    """Return the first rows of a system's output for a test set, or None if it is no table."""
     given = output_file(Content(file, limits), selection)
     table = given.table()
     if not table:
         return None
-    layout = table.suggest(given.role, selection)
+    layout = table.suggest(given.role, selection, test_set)
+    id = _key(layout.id) or selection.id
+    return _first_rows(table, Selection(output=layout.sides[0].key, id=id))
+
+
+def _key(column: "Column | None") -> str | None:
+    return column.key if column else None
+
+
+def _first_rows(table: "TableReader", columns: Selection) -> Preview:
+    """Return the preview that suggests these columns, and the way in which the table was read."""
     rows = zip(*(column.sample[:_ROWS] for column in table.columns), strict=True)
     return Preview(
         format=table.format,
-        columns=[(column.key, column.title) for column in table.columns],
+        columns=[
+            (column.key, f"{column.title} (as one text)" if column.items else column.title)
+            for column in table.columns
+        ],
         rows=[[shortened(cell, _CELL_CHARS) for cell in row] for row in rows],
-        suggested=Selection(
+        suggested=replace(
+            columns,
             table=table.format if table.format in ("tsv", "csv") else None,
             header=table.header,
             quoted=table.quoted if table.format == "tsv" else None,
-            output=layout.sides[0].key,
-            id=layout.id.key if layout.id else "",
         ),
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from scoring.formats.common.model import NO_SELECTION, Selection
+from scoring.formats.common.model import NO_SELECTION, Selection, TestSetText
 from scoring.formats.detection import detect
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide
 from scoring.formats.streams.content import Content
@@ -41,12 +41,12 @@ class GivenFile:
             return TmxReader(self.content)
         return None
 
-    def read(self) -> ParsedFile:
-        """Read the whole file into memory."""
+    def read(self, test_set: TestSetText | None = None) -> ParsedFile:
+        """Read the whole file into memory. `test_set` is the one that an output is for."""
         if table := self.table():
             from scoring.formats.tables.parsing import parse_table
 
-            return parse_table(table, self.role, self.selection)
+            return parse_table(table, self.role, self.selection, test_set)
         return self._read_plain_text() if self.format == "text" else self._read_wmt()
 
     def _read_plain_text(self) -> ParsedFile:

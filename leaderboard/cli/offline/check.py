@@ -3,12 +3,13 @@
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import click
 
-from leaderboard.cli.offline.console import warn
+from leaderboard.cli.offline.console import say_what_was_read, warn
 from leaderboard.cli.offline.options import FILE
-from leaderboard.cli.offline.selection_options import selection_options
+from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
 from scoring.formats.common.messages import counted
 
@@ -47,6 +48,7 @@ Examples:
     help="json repeats the warnings on standard output.",
 )
 @click.option("--strict", is_flag=True, help=f"Exit with status {_WARNED_STATUS} on a warning.")
+@output_column_option
 @selection_options
 def command(
     systems: Sequence[str],
@@ -65,8 +67,9 @@ def command(
     if not source and not references:
         raise click.UsageError("Give the source with --source, or references with -r.")
     test_set, outputs = formats.read_evaluation(
-        source, references, None, systems, selection=selection
+        source, references, None, systems, selection=replace(selection, lang=lang or None)
     )
+    say_what_was_read([*test_set.readings, *(output.reading for output in outputs)])
     if not outputs and not test_set.references:
         raise click.UsageError("Name at least one system's output, or references with -r.")
     lang = lang or test_set.meta.get("target_lang", "")

@@ -14,7 +14,7 @@ from leaderboard.cli.offline.evaluation import (
     file_options,
 )
 from leaderboard.cli.offline.metric_options import method_options, metric_options
-from leaderboard.cli.offline.selection_options import selection_options
+from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring.comparison import Comparison, Side, Texts, verdict
 from scoring.errors import InputError
 from scoring.formats import Selection
@@ -34,6 +34,7 @@ Examples:
 @docs_option
 @metric_options
 @method_options
+@output_column_option
 @selection_options
 @click.option("--source-lang", default="", metavar="CODE", help="The source's language.")
 @click.option(

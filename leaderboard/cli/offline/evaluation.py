@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from leaderboard.cli.offline.console import progress, warn
+from leaderboard.cli.offline.console import progress, say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import choose_metrics
 from leaderboard.cli.offline.options import (
     FILE,
@@ -16,7 +16,7 @@ from leaderboard.cli.offline.options import (
     gathered,
     with_options,
 )
-from leaderboard.cli.offline.selection_options import selection_options
+from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
 from scoring.metrics import Metric, MetricOptions, compute_statistics
 from scoring.metrics.base import Statistics, normalized
@@ -135,7 +135,7 @@ def file_options(command: Command) -> Command:
 
 def run_options(command: Command) -> Command:
     """Pass the command `format`, `jobs` and `selection`."""
-    return output_options(selection_options(command))
+    return output_options(output_column_option(selection_options(command)))
 
 
 def output_options(command: Command) -> Command:
@@ -158,9 +158,11 @@ def evaluate(
     if not files.references:
         raise click.UsageError("Missing option '-r' / '--reference'.")
     systems = _systems_or_standard_input(files)
+    selection = replace(selection, lang=options.lang or None)
     test_set, outputs = formats.read_evaluation(
         files.source, files.references, files.documents, systems, selection=selection
     )
+    say_what_was_read([*test_set.readings, *(output.reading for output in outputs)])
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
         metrics = choose_metrics([metric.name for metric in metrics], options)

@@ -30,18 +30,32 @@ _OPTIONS = [
         help="The source: a column's name or number, a JSON field or a TMX language.",
     ),
     click.option(
-        "--reference-column", metavar="COLUMN", multiple=True, help="A reference; may be repeated."
+        "--reference-column",
+        metavar="COLUMN",
+        multiple=True,
+        help="A reference; may be repeated. LIST joins a list's sentences, and LIST.* takes each "
+        "item as a reference.",
+    ),
+    click.option(
+        "--id-column",
+        metavar="COLUMN|none",
+        help="The segments' ids, in each table that has it. With none, rows go by their order.",
     ),
     click.option("--document-column", metavar="COLUMN", help="The column of document ids."),
     click.option("--domain-column", metavar="COLUMN", help="The column of domains."),
 ]
 
+output_column_option = click.option(
+    "--output-column", metavar="COLUMN", help="The output, in each system's file that is a table."
+)
+
 
 def selection_options(command: Command) -> Command:
-    """Pass the command `selection: Selection`."""
+    """Pass the command `selection: Selection`, with the value of any `output_column_option`."""
 
     @wraps(command)
     def with_selection(*args: Any, **options: Any) -> Any:
+        id_column = options.pop("id_column")
         selection = Selection(
             table=options.pop("read_as"),
             header=options.pop("header"),
@@ -50,6 +64,8 @@ def selection_options(command: Command) -> Command:
             references=options.pop("reference_column"),
             document=options.pop("document_column"),
             domain=options.pop("domain_column"),
+            id="" if id_column and id_column.lower() == "none" else id_column or None,
+            output=options.pop("output_column", None),
         )
         return command(*args, selection=selection, **options)
 

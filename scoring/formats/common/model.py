@@ -54,12 +54,12 @@ class UnclearColumnsError(InputError):
     The whole message adds the options with which a command is told the choice.
     """
 
-    def __init__(self, doubt: str, how_to_choose: str) -> None:
+    def __init__(self, doubt: str, how_to_choose: str = "") -> None:
         super().__init__(doubt, how_to_choose)
         self.doubt = doubt
 
     def __str__(self) -> str:
-        return " ".join(self.args)
+        return " ".join(filter(None, self.args))
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,9 @@ class TestSetText:
     format: str = "text"
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
-    readings: list[str] = field(default_factory=list)
+    readings: list[str] = field(default_factory=list, compare=False)
+    # These other columns of its file tell its segments apart as ids do. Messages name them so.
+    keys: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -142,7 +144,7 @@ class SystemOutput:
     name: str | None
     segments: list[str]
     warnings: list[str]
-    reading: str = ""
+    reading: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,7 @@ def excerpt(parsed: ParsedFile, rows: Sequence[int]) -> ParsedFile:
         ids=picked(parsed.ids),
         documents=picked(parsed.documents),
         domains=picked(parsed.domains),
+        keys={name: picked(key) or [] for name, key in parsed.keys.items()},
         scored=picked(parsed.scored),
         lines=picked(parsed.lines or range(1, parsed.size + 1)),
     )

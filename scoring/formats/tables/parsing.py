@@ -5,10 +5,11 @@ from itertools import compress
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, numbered
-from scoring.formats.common.model import Selection
+from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, limit_texts
 from scoring.formats.streams.content import Content
-from scoring.formats.tables.columns import Column, Layout, meaning
+from scoring.formats.tables.choosing import Layout
+from scoring.formats.tables.columns import Column
 from scoring.formats.tables.reader import Cells, TableReader
 
 # These are WMT25's labels. They are handed out where they are the same in every record.
@@ -49,11 +50,14 @@ class _PickedColumns:
         return [cell or "" for cell in cells]
 
 
-def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> ParsedFile:
-    layout = table.layout(role, selection)
+def parse_table(
+    table: TableReader, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+) -> ParsedFile:
+    """Return the columns that `role` asks for. `test_set` is the one that an output is for."""
+    layout = table.layout(role, selection, test_set)
     shared = {column.name: column for column in table.columns if column.name in _SHARED_LABELS}
     labelling = [column for column in (layout.id, layout.document, layout.domain) if column]
-    picked = _pick(table, [*layout.texts, *labelling, *shared.values()])
+    picked = _pick(table, [*layout.texts, *labelling, *layout.keys, *shared.values()])
     if table.format == "tmx":
         _drop_units_without_a_language(table, layout, picked)
     elif table.format != "jsonl" and len(table.columns) > 1:
@@ -74,17 +78,21 @@ def parse_table(table: TableReader, role: GivenAs, selection: Selection) -> Pars
             TargetSide(None if role is GivenAs.OUTPUT else column.title, picked.cells[column])
             for column in layout.sides
         ],
-        may_be_source=role is GivenAs.OUTPUT and meaning(layout.sides[0]) == "source",
+        may_be_source=layout.may_be_source,
         warnings=table.warnings,
-        choices=[f"output: column “{layout.sides[0].title}”"]
-        if role is GivenAs.OUTPUT and len(table.columns) > 1
-        else [],
+        choices=layout.choices,
+        keys={
+            column.described: [cell or "" for cell in picked.cells[column]]
+            for column in layout.keys
+        },
     )
     if parsed.may_be_source:
         parsed.warnings.append(f"{parsed.label}: {layout.sides[0].title} is read as the output.")
     labels = {name: picked.labels(column, required=False) for name, column in shared.items()}
     _apply_wmt25(parsed, layout, labels)
     parsed.meta = {"fields": _field_names(layout), "labels": _same_in_every_row(labels)}
+    if role is not GivenAs.OUTPUT and layout.sides and (language := layout.sides[0].language):
+        parsed.meta["target_lang"] = language
     return parsed
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.common.messages import listed
-from scoring.formats.common.model import Selection, UnclearColumnsError
+from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.columns import Column, Layout, lay_out
+from scoring.formats.tables.choosing import Layout, lay_out
+from scoring.formats.tables.columns import Column
+from scoring.formats.tables.lists import joined, with_lists
 
 MOST_COLUMNS = 1000
 SAMPLE_ROWS = 200
@@ -45,34 +46,27 @@ class TableReader:
         """Yield all the rows below any header, in batches."""
         raise NotImplementedError
 
-    def suggest(self, role: GivenAs, selection: Selection) -> Layout:
-        """Return the likeliest layout, even if it is only a guess."""
-        return lay_out(self.columns, role, selection, self.content.label)
+    def suggest(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
+        """Return the likeliest layout, even if another fits as well."""
+        return lay_out(self.columns, role, selection, self.content.label, test_set)
 
-    def layout(self, role: GivenAs, selection: Selection) -> Layout:
-        """Return the layout to read by. Refuse a guess, but only warn of one between two texts."""
-        layout, label = self.suggest(role, selection), self.content.label
-        candidates = [column.title for column in layout.guessed_from]
-        if candidates and role is GivenAs.OUTPUT:
-            raise UnclearColumnsError(
-                f"{label}: the output could be in {listed(candidates, 10)}.",
-                "Choose one with --output-column. If this is plain text, give it the suffix .txt.",
-            )
-        if candidates and not layout.is_pair:
-            raise InputError(
-                f"{label} has text in {listed(candidates, 10)}. Choose the source and the "
-                "references (--source-column, --reference-column)."
-            )
+    def layout(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
+        """Return the layout to read by, or refuse the file if another fits as well."""
+        layout = self.suggest(role, selection, test_set)
+        if layout.doubt and layout.is_favoured and self.content.streamed:
+            # A stored corpus is read anew for each draw, and its columns can't change after one.
+            self.warnings.append(str(layout.doubt))
+        elif layout.doubt:
+            raise layout.doubt
         if role.is_source and not layout.source:
-            raise InputError(f"{label} holds no source.")
+            raise InputError(f"{self.content.label} holds no source.")
         if not role.is_source and not layout.sides:
-            raise InputError(f"{label} holds no references.")
-        if candidates:
-            first, second = candidates
-            self.warnings.append(
-                f"{label}: {first} is taken as the source, and {second} as the reference. "
-                "To choose, use --source-column and --reference-column."
-            )
+            raise InputError(f"{self.content.label} holds no references.")
+        self.warnings += layout.warnings
         return layout
 
     def cells(
@@ -84,9 +78,12 @@ class TableReader:
             count += len(rows)
             self.content.limit_segments(count)
             if rows:
-                yield lines, [self._cells_at(column.at, rows, lines) for column in columns]
+                yield lines, [self._cells_of(column, rows, lines) for column in columns]
 
-    def _cells_at(self, at: int | str, rows: Sequence[Any], lines: Sequence[int]) -> Cells:
+    def _cells_of(self, column: Column, rows: Sequence[Any], lines: Sequence[int]) -> Cells:
+        at = column.at
+        if column.items:
+            rows = [{at: joined(row, at, column.items)} for row in rows]
         cells: Cells = [None if (cell := row[at]) is None else cell.rstrip() for row in rows]
         longest = max(map(len, filter(None, cells)), default=0)
         if longest > self.content.limits.segment_chars:
@@ -114,10 +111,11 @@ class TableReader:
                 break
         if not names:
             raise InputError(f"{self.content.label} holds no text.")
-        return [
+        columns = [
             Column(key=name, name=name, at=name, sample=[record[name] or "" for record in sample])
             for name in names
         ]
+        return with_lists(columns, sample)
 
 
 def too_wide(content: Content, line: int) -> InputError:

@@ -21,7 +21,8 @@ from tests.scoring.formats.samples import (
 
 PAIRS = list(zip(SOURCES, TARGETS, strict=True))
 HEADED = [("source", "reference"), *PAIRS]
-THREE = [("German", "talk", "English"), *((de, "first talk", en) for en, de in PAIRS)]
+TALKS = ["A talk on ferries and harbours", "A talk on ferries and harbours", "A talk on the snow"]
+THREE = [("German", "talk", "English"), *zip(TARGETS, TALKS, SOURCES, strict=True)]
 
 
 def sides(test_set):
@@ -71,10 +72,10 @@ def test_a_table_under_another_suffix_is_one_only_by_choice():
 
 
 def test_among_three_texts_the_organizer_must_choose():
-    assert "German, talk and English. Choose" in refusal(read, "a.csv", table(THREE))
+    assert "“German”, “talk” and “English”. Choose" in refusal(read, "a.csv", table(THREE))
     assert "no column, field or language “x”" in refusal(read, "a.csv", table(THREE), source="x")
     test_set = read("a.csv", table(THREE), source="english", references=("1",), document="talk")
-    assert (sides(test_set), test_set.documents) == ([SOURCES, TARGETS], ["first talk"] * 3)
+    assert (sides(test_set), test_set.documents) == ([SOURCES, TARGETS], TALKS)
 
 
 def test_a_remark_in_one_record_is_not_taken_for_the_source():

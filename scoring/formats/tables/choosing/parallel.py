@@ -1,0 +1,185 @@
+"""Choosing the columns of a table that hold the source and the references."""
+
+import re
+
+from scoring.errors import InputError
+from scoring.formats.common.model import Selection, UnclearColumnsError
+from scoring.formats.parsed import GivenAs
+from scoring.formats.tables.choosing import values
+from scoring.formats.tables.choosing.layout import Layout, named
+from scoring.formats.tables.choosing.meanings import Meanings
+from scoring.formats.tables.columns import EACH_ITEM, Column, in_language, matches, words_of_name
+
+_OPTIONS = "--source-column and --reference-column"
+# A list under one of these names holds several references, and not the sentences of one.
+_PLURALS = ("refs", "references", "targets", "translations", "summaries")
+# A list under one of these is read as several references too, with a warning.
+_SINGULAR = re.compile(r"(?i)(ref|reference|target|tgt|trg|gold)(_?(text|sentence|segment))?")
+# A name with one of these words, such as human_de, claims the reference from one like translation.
+_WORDS_OF_A_REFERENCE = r"ref(erence)?|gold|human|truth|expected|target"
+
+
+def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
+    """Return the layout that reads a test set's or a corpus's texts."""
+    if len(meanings.texts) == 1 and not _chooses_any_text(meanings, selection):
+        layout = _lone_text(meanings, role)
+    else:
+        layout = _chosen_texts(meanings, role, selection)
+        _complete_by_name(layout, meanings, selection.lang)
+        _complete_by_order(layout, meanings, role)
+    if not role.takes_source:
+        layout.source = None
+    if role is GivenAs.SOURCE:
+        layout.sides = []
+    elif not any(matches(meanings.columns, _list_name(key)) for key in selection.references):
+        _weigh_rivals(layout, meanings)
+        _open_lists(layout, meanings)
+    return layout
+
+
+def _chooses_any_text(meanings: Meanings, selection: Selection) -> bool:
+    """Return whether the selection names one of these columns as the source or a reference.
+
+    A choice is meant for the files that have several texts, and may not fit the others.
+    """
+    keys = filter(None, [selection.source, *selection.references])
+    columns = meanings.columns
+    return len(columns) > 1 and any(matches(columns, _list_name(key)) for key in keys)
+
+
+def _list_name(key: str) -> str:
+    return key.removesuffix(EACH_ITEM)
+
+
+def _lone_text(meanings: Meanings, role: GivenAs) -> Layout:
+    """Return the layout for a table with one text, beside which headlines may be a second."""
+    [text] = meanings.texts
+    headlines = [
+        column
+        for column in meanings.having("minor")
+        if values.distinct_share(column) > 0.9 and values.mean_words(column) > 1.5
+    ]
+    is_reference = text in meanings.having("reference", "result", "output")
+    if len(headlines) != 1 or role is GivenAs.SOURCE or is_reference:
+        return Layout(source=text) if role.is_source else Layout(sides=[text])
+    if text in meanings.having("source"):
+        layout = Layout(source=text, sides=headlines)
+        layout.warnings.append(_taken_by_order(layout, meanings))
+        return layout
+    doubt = UnclearColumnsError(
+        f"{meanings.label}: {named(headlines)} could be a label of {named([text])}, or its "
+        "reference.",
+        f"Choose with {_OPTIONS}.",
+    )
+    return Layout(source=text, sides=headlines, doubt=doubt, is_favoured=True)
+
+
+def _chosen_texts(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
+    layout = Layout()
+    if selection.source and role.takes_source:
+        layout.source = meanings.find(selection.source)
+    if role is not GivenAs.SOURCE:
+        for key in selection.references:
+            column = meanings.find(_list_name(key))
+            wants_items = key.endswith(EACH_ITEM) or _last_word(column) in _PLURALS
+            layout.sides += column.items if wants_items and column.items else [column]
+    if layout.source in layout.sides:
+        raise InputError(f"The source and a reference are both {layout.sides[0].title}.")
+    return layout
+
+
+def _last_word(column: Column) -> str:
+    return "".join(words_of_name(column.name)[-1:])
+
+
+def _complete_by_name(layout: Layout, meanings: Meanings, lang: str | None) -> None:
+    """Fill in the source and the references that were not chosen, where names tell them."""
+    if not layout.sides:
+        listed = (
+            meanings.having("reference") or meanings.having("result") or meanings.having("output")
+        )
+        layout.sides = [column for column in listed if column != layout.source]
+    if not layout.sides and lang:
+        in_lang = in_language(_unused(meanings.texts, layout), lang)
+        layout.sides = in_lang if len(in_lang) == 1 else []
+    if not layout.source:
+        sources = _unused(meanings.having("source") or meanings.having("text"), layout)
+        layout.source = sources[0] if sources else None
+
+
+def _complete_by_order(layout: Layout, meanings: Meanings, role: GivenAs) -> None:
+    """Fill in what is still missing from the unused texts, of which the source comes first."""
+    unused = _unused(meanings.texts, layout)
+    needs_source = not layout.source and (role.is_source or not layout.sides)
+    needs_sides = not layout.sides and role is not GivenAs.SOURCE
+    is_pair = len(unused) == 2 and not layout.texts
+    # A name such as text does not say that the other column is its translation.
+    follows_plain_text = (
+        needs_sides and len(unused) == 1 and layout.source in meanings.having("text")
+    )
+    if len(unused) > 1 and (needs_source or needs_sides) and not is_pair:
+        layout.doubt = UnclearColumnsError(
+            f"{meanings.label} has text in {named(unused)}.", f"Choose with {_OPTIONS}."
+        )
+    # A spare column with gaps holds remarks, not the source.
+    has_spare_source = len(unused) == 1 and all(unused[0].sample)
+    if not layout.source and unused and (needs_source or has_spare_source):
+        layout.source = unused.pop(0)
+    if is_pair or needs_sides:
+        layout.sides = unused[:1]
+    if is_pair or follows_plain_text:
+        layout.warnings.append(_taken_by_order(layout, meanings))
+
+
+def _taken_by_order(layout: Layout, meanings: Meanings) -> str:
+    source, reference = (named([column]) for column in layout.texts)
+    return (
+        f"{meanings.label}: {source} is taken as the source, and {reference} as the reference. "
+        f"To choose, use {_OPTIONS}."
+    )
+
+
+def _unused(columns: list[Column], layout: Layout) -> list[Column]:
+    return [column for column in columns if column not in layout.texts]
+
+
+def _weigh_rivals(layout: Layout, meanings: Meanings) -> None:
+    """Doubt or warn where an unlisted column holds another version of a listed reference."""
+    if not layout.sides or layout.doubt or layout.sides[0] in meanings.having("unknown", "minor"):
+        return
+    reference = layout.sides[0]
+    rivals = [
+        column
+        for column in meanings.having("unknown")
+        if column.sample != reference.sample and values.are_versions(column, reference)
+    ]
+    claimants = [one for one in rivals if one.has_word(_WORDS_OF_A_REFERENCE)]
+    if claimants and reference not in meanings.having("reference"):
+        layout.doubt = UnclearColumnsError(
+            f"{meanings.label}: the reference could be in {named([reference, *claimants])}.",
+            "Choose with --reference-column.",
+        )
+        layout.is_favoured = not any(column.items for column in layout.sides)
+    elif rivals := _unused(rivals, layout):
+        layout.warnings.append(
+            f"{meanings.label}: {named(layout.sides)} is read as the reference, but "
+            f"{named(rivals)} could be one too. To choose, use --reference-column."
+        )
+
+
+def _open_lists(layout: Layout, meanings: Meanings) -> None:
+    """Take the items of each list as references, with a doubt unless its name says so."""
+    for column in layout.sides:
+        if not column.items or _last_word(column) in _PLURALS:
+            continue
+        both_readings = UnclearColumnsError(
+            f"{meanings.label}: {named([column])} holds lists, each of which could be several "
+            "references or the sentences of one.",
+            f"Use --reference-column '{column.title}{EACH_ITEM}' for several references, or "
+            f"--reference-column {column.title} to join the sentences.",
+        )
+        if _SINGULAR.fullmatch(column.name):
+            layout.warnings.append(str(both_readings))
+        else:
+            layout.doubt = layout.doubt or both_readings
+    layout.sides = [item for column in layout.sides for item in column.items or [column]]
