@@ -65,7 +65,8 @@ class Meanings:
         misnamed = [
             column
             for column in self.having("source", "reference")
-            if not column.meaning and is_short(column) and is_repeated(column)
+            if not column.meaning and is_short(column) and values.distinct_share(column) < 0.75
+            if values.filled_values(column)
         ]
         return [*unlisted, *misnamed]
 

@@ -37,12 +37,11 @@ def output_layout(meanings: Meanings, selection: Selection, test_set: TestSetTex
         or meanings.having("result")
         or (in_language(unlisted, selection.lang) if selection.lang else [])
     )
-    others = [column for column in meanings.having("text", "unknown") if column not in by_name]
+    others = [one for one in meanings.having("result", "text", "unknown") if one not in by_name]
     if len(by_name) + len(others) > 1:
         copies = _find_copies([*by_name, *others], test_set)
         if len(by_name) == 1:
-            rivals = copies.left_out_of([column for column in others if column in unlisted])
-            return _named_or_its_rival(by_name[0], rivals, copies, meanings)
+            return _named_or_its_rival(by_name[0], copies, meanings)
         return _only_one_of(_likeliest(by_name or others, copies), meanings)
     last_resort = meanings.having("minor") or meanings.having("reference") or meanings.texts
     return _only_one_of(by_name or others or last_resort, meanings)
@@ -66,30 +65,27 @@ def _likeliest(columns: list[Column], copies: _Copies) -> list[Column]:
     return [one for one in own if values.are_versions(one, copies.of_references[0])] or columns
 
 
-def _named_or_its_rival(
-    column: Column, unlisted: list[Column], copies: _Copies, meanings: Meanings
-) -> Layout:
-    """Return the layout for a table with one listed name, and other texts under unlisted names."""
+def _named_or_its_rival(column: Column, copies: _Copies, meanings: Meanings) -> Layout:
+    """Return the layout for a table with one column that is named as an output, among others."""
     is_sure_name = column in meanings.having("output")
-    claimants = [one for one in unlisted if one.has_word(_WORDS_OF_AN_OUTPUT)]
-    rivals = [
-        one
-        for one in unlisted
-        if one.sample != column.sample and (one in claimants or values.are_versions(one, column))
-    ]
-    if not rivals:
-        return _only_one_of([column], meanings)
     may_be_reference = not is_sure_name or column.name.lower() == _NAME_OF_A_TRAINING_TARGET
-    if may_be_reference and column in copies.of_references:
+    is_reference = may_be_reference and column in copies.of_references
+    others = meanings.having("result", "unknown") if is_reference else meanings.having("unknown")
+    others = [one for one in copies.left_out_of(others) if one.sample != column.sample]
+    claimants = [one for one in others if one.has_word(_WORDS_OF_AN_OUTPUT)]
+    rivals = [one for one in others if one in claimants or values.are_versions(one, column)]
+    if rivals and is_reference:
         return _only_one_of(rivals, meanings)
     # A name such as summary is an output's only where the references show that it is not theirs.
-    if not is_sure_name and (claimants or not copies.are_references_known):
+    if rivals and not is_sure_name and (claimants or not copies.are_references_known):
         return _only_one_of([*rivals, column], meanings)
     layout = _only_one_of([column], meanings)
-    layout.warnings.append(
-        f"{meanings.label}: {named([column])} is read as the output, but {named(rivals)} could be "
-        "it too. To choose, use --output-column."
-    )
+    if rivals or (others and is_reference):
+        why = f"{named(rivals)} could be it too" if rivals else "it equals the reference"
+        layout.warnings.append(
+            f"{meanings.label}: {named([column])} is read as the output, but {why}. "
+            "To choose, use --output-column."
+        )
     return layout
 
 

@@ -70,7 +70,12 @@ def pairs(*columns):
 @pytest.mark.parametrize("write", [records, sheet])
 @pytest.mark.parametrize(
     ("listed", "unlisted"),
-    [("summary", "pred_summary"), ("translation", "ours"), ("output", "response")],
+    [
+        ("summary", "pred_summary"),
+        ("translation", "ours"),
+        ("output", "response"),
+        ("output", "translation"),
+    ],
 )
 def test_a_copy_of_the_reference_is_not_taken_for_the_output(write, listed, unlisted):
     found = as_output(write(source=ENGLISH, **{listed: GERMAN, unlisted: SYSTEM}))
@@ -128,8 +133,10 @@ def test_a_poor_output_is_still_the_output():
     assert as_output(records(source=ENGLISH, ours=["Ja"] * 4)).segments == ["Ja"] * 4
 
 
-def test_a_file_of_references_can_be_scored_as_a_perfect_output():
-    assert as_output(records(given=ENGLISH, translation=GERMAN)).segments == GERMAN
+def test_a_file_of_references_is_scored_as_a_perfect_output_with_a_warning():
+    found = as_output(records(given=ENGLISH, translation=GERMAN))
+    assert found.segments == GERMAN
+    assert "“translation” is read as the output, but it equals the reference" in found.warnings[0]
 
 
 def test_a_choice_of_an_output_that_is_not_there_is_refused():
