@@ -36,7 +36,7 @@ class Layout:
     def describe(self, role: GivenAs) -> None:
         """Fill `choices` with what each column is read as."""
         sides = "references" if len(self.sides) > 1 else "reference"
-        by_use = {
+        by_use: dict[str, Sequence[Column | None]] = {
             "source": [self.source],
             "output" if role is GivenAs.OUTPUT else sides: self.sides,
             "ids": [self.id],
