@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from leaderboard.cli.offline.lang_option import lang_option
 from leaderboard.cli.offline.options import (
     Command,
     Decorator,
@@ -44,12 +45,7 @@ _SIMILARITY_OPTION = click.option(
 )
 # Each of these sets the field of `MetricOptions` that has its name.
 _SETTINGS_OPTIONS = [
-    click.option(
-        "--lang",
-        metavar="CODE",
-        default="",
-        help="Language of the outputs, like de or zh. Picks BLEU's tokenizer.",
-    ),
+    lang_option("Language of the outputs, like de, zh or the pair en-zh. Picks BLEU's tokenizer."),
     click.option(
         "--tokenize",
         metavar="NAME",

@@ -1,67 +1,90 @@
-"""Languages by code or English name, and the scripts that they are written in."""
+"""Which names in a file are those of languages, and the scripts that these are written in."""
 
 import re
 
-# Each key names scripts, by the first word of their letters' Unicode names. Its value lists the
-# codes and names of the languages that are written in them, and the codes of the scripts.
-_WRITTEN_IN = {
-    "LATIN": "af afr afrikaans ca cat catalan cs ces cze czech cy cym welsh da dan danish de deu "
-    "ger german en eng english eo epo es spa spanish et est estonian eu eus basque fi fin finnish "
-    "fr fra fre french ga gle irish gl glg galician ha hau hausa hr hrv croatian hu hun hungarian "
-    "id ind indonesian ig ibo is isl icelandic it ita italian liv livonian lt lit lithuanian lv "
-    "lav latvian ms msa malay mt mlt maltese nb nob nn nno no nor norwegian nl nld dutch pl pol "
-    "polish pt por portuguese ro ron romanian sk slk slovak sl slv slovenian so som somali sq sqi "
-    "albanian sv swe swedish sw swa swh swahili tl tgl tagalog tr tur turkish vi vie vietnamese "
-    "xh xho xhosa yo yor yoruba zu zul zulu latn",
-    "CYRILLIC": "be bel belarusian bg bul bulgarian ky kir kyrgyz mk mkd macedonian ru rus russian "
-    "sah tg tgk tajik tt tat tatar uk ukr ukrainian cyrl",
-    "CYRILLIC LATIN": "az aze bs bos bosnian kk kaz kazakh sr srp serbian uz uzb uzbek",
-    "ARABIC": "ar ara arb arz arabic fa fas pes persian ps pus pashto ug uig ur urd urdu arab",
-    "DEVANAGARI": "bho hi hin hindi mai mr mar marathi ne nep npi nepali deva",
-    "CJK": "zh zho chi cmn yue chinese hans hant",
-    "HIRAGANA KATAKANA CJK": "ja jpn jp japanese jpan",
-    "HANGUL": "ko kor korean hang kore",
-    "ARMENIAN": "hy hye armenian armn",
-    "BENGALI": "as asm assamese bn ben bengali beng",
-    "ETHIOPIC": "am amh amharic ti tir tigrinya ethi",
-    "GEORGIAN": "ka kat georgian geor",
-    "GREEK": "el ell greek grek",
-    "GUJARATI": "gu guj gujarati gujr",
-    "GURMUKHI": "pa pan punjabi guru",
-    "HEBREW": "he heb hebrew yi yid yiddish hebr",
-    "KANNADA": "kn kan kannada knda",
-    "KHMER": "km khm khmer khmr",
-    "LAO": "lo lao laoo",
-    "MALAYALAM": "ml mal malayalam mlym",
-    "MYANMAR": "my mya burmese mymr",
-    "SINHALA": "si sin sinhala sinh",
-    "TAMIL": "ta tam tamil taml",
-    "TELUGU": "te tel telugu telu",
-    "THAI": "th tha thai",
-    "TIBETAN": "bo bod tibetan tibt",
+from scoring.languages import parse_language, target_language
+
+__all__ = ["is_language", "same_language", "scripts_of", "target_language"]
+
+# Nearly any three letters are the code of some language. So a name alone counts only for the
+# languages that have a code of two letters, and for these.
+_ALSO_WIDELY_KNOWN = ("arz", "bho", "ceb", "ckb", "fil", "liv", "mai", "sah", "yue")
+# At the head of a column, these codes of widely known languages nearly always mean something else.
+_OTHER_WORDS = re.compile(
+    r"an|ab|av|co|cv|in|io|kw|la|li|ln|na|nr|or|os|pi|rn|se|ss|st|to|ts"
+    r"|arg|arm|ave|bis|cor|cos|div|fat|geo|her|ice|iii|lat|lim|lin|mac|may|mon|nav|ori|per|run|src|sun"
+    r"|ton|vol"
+)
+# These are languages alone, but ordinary words in a name such as my_ref or is_ok.
+_FIRST_WORDS = ("as", "be", "cat", "fin", "hi", "id", "ind", "is", "it", "mt", "my", "no", "so")
+_NAME = re.compile(r"([^\W\d_]+)((?:[-_][a-z0-9]{2,4}){0,2})( \(.*\))?")
+
+# This gives the first word of the Unicode names of each script's letters.
+_LETTERS = {
+    "Arab": "ARABIC",
+    "Armn": "ARMENIAN",
+    "Beng": "BENGALI",
+    "Cyrl": "CYRILLIC",
+    "Deva": "DEVANAGARI",
+    "Ethi": "ETHIOPIC",
+    "Geor": "GEORGIAN",
+    "Grek": "GREEK",
+    "Gujr": "GUJARATI",
+    "Guru": "GURMUKHI",
+    "Hang": "HANGUL",
+    "Hans": "CJK",
+    "Hant": "CJK",
+    "Hebr": "HEBREW",
+    "Jpan": "HIRAGANA KATAKANA CJK",
+    "Khmr": "KHMER",
+    "Knda": "KANNADA",
+    "Kore": "HANGUL",
+    "Laoo": "LAO",
+    "Latn": "LATIN",
+    "Mlym": "MALAYALAM",
+    "Mymr": "MYANMAR",
+    "Orya": "ORIYA",
+    "Sinh": "SINHALA",
+    "Taml": "TAMIL",
+    "Telu": "TELUGU",
+    "Thai": "THAI",
+    "Tibt": "TIBETAN",
 }
-_SCRIPTS = {
-    language: scripts.split()
-    for scripts, languages in _WRITTEN_IN.items()
-    for language in languages.split()
-}
+# The library gives one script for a language, which would be too strict for these.
+_IN_CYRILLIC_OR_LATIN = ("az", "bs", "kk", "sr", "uz")
+_IN_VARIOUS_SCRIPTS = ("cr", "ff", "iu", "ks", "ku", "mn", "oj", "sa", "sd")
 
 
 def scripts_of(lang: str) -> list[str]:
-    """Return the scripts of a language such as `uk`, `zh-TW` or `srp_Latn`, if it is listed."""
-    language, *subtags = re.findall(r"[a-z]+", lang.lower()) or [""]
-    # Only the code of a script has four letters.
-    stated_scripts = [subtag for subtag in subtags if len(subtag) == 4]
-    return _SCRIPTS.get(stated_scripts[0] if stated_scripts else language, [])
+    """Return the scripts of a language such as `uk`, `srp_Latn` or `en-zh`, if they are certain."""
+    language = parse_language(target_language(lang))
+    if language.script:
+        return _LETTERS.get(language.script, "").split()
+    if language.code in _IN_CYRILLIC_OR_LATIN and language.usual_script != "Arab":
+        return ["CYRILLIC", "LATIN"]
+    if language.code in _IN_VARIOUS_SCRIPTS or not _is_widely_known(language.code):
+        return []
+    return _LETTERS.get(language.usual_script, "").split()
 
 
 def is_language(name: str) -> bool:
-    """Return whether a name, such as `de`, `pt-BR` or `German (Swiss)`, is that of a language."""
-    match = re.fullmatch(r"([a-z]+)([-_][a-z0-9]{2,4}| \(.*\))?", name.lower())
-    return bool(match and match[1] in _SCRIPTS)
+    """Return whether a name, such as `de`, `pt-BR` or `German (Swiss)`, is surely a language's."""
+    match = _NAME.fullmatch(name.lower())
+    if not match:
+        return False
+    first, language = match[1], parse_language(match[1] + match[2])
+    if language.code and language.script and not language.has_remarks:
+        return True
+    if _OTHER_WORDS.fullmatch(first) or (first in _FIRST_WORDS and language.has_remarks):
+        return False
+    return _is_widely_known(language.code)
 
 
 def same_language(one: str, other: str) -> bool:
-    """Return whether two codes or names mean one language, whatever their regions."""
-    first, second = (re.split(r"[-_ ]", name.lower())[0] for name in (one, other))
-    return is_language(one) and first == second
+    """Return whether two codes or names mean one language, whatever their scripts and regions."""
+    code = parse_language(one).code
+    return bool(code) and code == parse_language(other).code
+
+
+def _is_widely_known(code: str) -> bool:
+    return len(code) == 2 or code in _ALSO_WIDELY_KNOWN
