@@ -1,5 +1,6 @@
 """XML, parsed as a stream within the limits. No entity is ever expanded or fetched."""
 
+import re
 from collections.abc import Iterator
 from xml.parsers import expat
 
@@ -7,7 +8,7 @@ from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.streams.content import SEGMENTS_IN_A_RECORD, Content, Progress
 
-_ESCAPING = " Write & as &amp; and < as &lt;, and leave out control characters."
+_ESCAPING = " Write & as &amp; and < as &lt;."
 _HINTS = {
     expat.errors.XML_ERROR_INVALID_TOKEN: _ESCAPING,
     expat.errors.XML_ERROR_TAG_MISMATCH: " A tag is left open, or a < is not written as &lt;.",
@@ -16,6 +17,13 @@ _HINTS = {
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: " The file is cut short.",
 }
 _UNKNOWN_ENCODING = expat.errors.codes[expat.errors.XML_ERROR_UNKNOWN_ENCODING]
+# This matches a character reference, or a character that XML forbids.
+_FORBIDDEN = re.compile(
+    r"&#x0*(?P<hex>[0-9a-fA-F]{1,6});|&#0*(?P<decimal>[0-9]{1,7});"
+    r"|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+)
+_ABOUT_A_CHARACTER = (expat.errors.XML_ERROR_INVALID_TOKEN, expat.errors.XML_ERROR_BAD_CHAR_REF)
+_BYTES_AT_ERROR = 20
 _SAVE_AS_UTF8 = 'save the file as UTF-8, and declare encoding="UTF-8".'
 
 
@@ -27,15 +35,17 @@ class XmlReader:
 
     # These elements hold formatting codes, which are no part of the segment around them.
     code_tags: frozenset[str] = frozenset()
+    # These elements are passed over wherever they stand, with all that they hold.
+    skipped_tags: frozenset[str] = frozenset()
 
     def __init__(self, content: Content) -> None:
         self.content = content
         self.first_inline_tag_line: int | None = None
         self.first_stray_text_line: int | None = None
         self._depth = 0
-        # These are the depths of the open <seg> and of the open code in it, or 0 if none is open.
+        # These are the depths of the open <seg> and of what is passed over, or 0 if none is open.
         self._segment_depth = 0
-        self._code_depth = 0
+        self._skipped_depth = 0
         self._segment_pieces: list[str] = []
         self._segment_length = 0
         self._skipped_lines = 0
@@ -109,11 +119,24 @@ class XmlReader:
         encoding = shown(self._declared_encoding, 40)
         if self._parser.ErrorCode == _UNKNOWN_ENCODING:
             return InputError(f"{place}: the encoding “{encoding}” cannot be read; {_SAVE_AS_UTF8}")
+        place += f", column {self._parser.ErrorColumnNumber + 1}"
+        if cause in _ABOUT_A_CHARACTER and (character := _forbidden(self._text_at_error())):
+            return InputError(f"{place}: XML forbids {character}. Remove it, or replace it.")
         hint = _HINTS.get(cause, "")
         if cause == expat.errors.XML_ERROR_INVALID_TOKEN and self.content.is_legacy_xml:
             hint += f" If the text there is not in {encoding}, as declared, {_SAVE_AS_UTF8}"
-        column = self._parser.ErrorColumnNumber + 1
-        return InputError(f"{place}, column {column}: broken XML: {cause}.{hint}")
+        return InputError(f"{place}: broken XML: {cause}.{hint}")
+
+    def _text_at_error(self) -> str:
+        """Return the few characters at which the parser stopped, by reading the file again."""
+        start, found = self._parser.ErrorByteIndex, b""
+        for block in self._blocks(None):
+            data = block.encode() if isinstance(block, str) else block
+            found += data[start : start + _BYTES_AT_ERROR]
+            start = max(start - len(data), 0)
+            if len(found) >= _BYTES_AT_ERROR:
+                break
+        return found.decode(errors="replace")
 
     def _note_declaration(self, version: str, encoding: str | None, standalone: int) -> None:
         self._declared_encoding = encoding or ""
@@ -123,10 +146,13 @@ class XmlReader:
         if self._depth > self.content.limits.nesting:
             raise self.content.limits.refusal("nesting", self.content.at(self.line))
         tag = tag.lower().rpartition(":")[2]
+        if self._skipped_depth:
+            return
+        if tag in self.skipped_tags or (self._segment_depth and tag in self.code_tags):
+            self._skipped_depth = self._depth
+            return
         if self._segment_depth:
             self.first_inline_tag_line = self.first_inline_tag_line or self.line
-            if tag in self.code_tags and not self._code_depth:
-                self._code_depth = self._depth
             return
         if tag == "seg":
             self._segment_depth = self._depth
@@ -134,10 +160,11 @@ class XmlReader:
         self.opened(tag, {name.lower(): value for name, value in attributes.items()})
 
     def _end_element(self, tag: str) -> None:
-        if not self._segment_depth:
+        if self._skipped_depth:
+            if self._depth == self._skipped_depth:
+                self._skipped_depth = 0
+        elif not self._segment_depth:
             self.closed(tag.lower().rpartition(":")[2])
-        elif self._depth == self._code_depth:
-            self._code_depth = 0
         elif self._depth == self._segment_depth:
             text = "".join(self._segment_pieces)
             self._segment_pieces = []
@@ -146,11 +173,13 @@ class XmlReader:
         self._depth -= 1
 
     def _characters(self, text: str) -> None:
+        if self._skipped_depth:
+            return
         if not self._segment_depth:
             if not self.first_stray_text_line and not text.isspace():
                 # The parser is already at the end of the text.
                 self.first_stray_text_line = self.line - text.lstrip().count("\n")
-        elif not self._code_depth:
+        else:
             self._segment_length += len(text)
             if self._segment_length > self.content.limits.segment_chars:
                 raise self.content.limits.refusal("segment_chars", self.content.at(self.line))
@@ -170,6 +199,20 @@ class XmlReader:
             f"{self.content.at(self.line)}: the XML entity &{shown(name, 40)}; is never "
             "expanded or fetched. Write the character itself."
         )
+
+
+def _forbidden(text: str) -> str:
+    """Return a phrase such as "the control character U+001E" for the start of a text, or ""."""
+    match = _FORBIDDEN.match(text)
+    if not match:
+        return ""
+    if match["hex"] or match["decimal"]:
+        code = int(match["hex"], 16) if match["hex"] else int(match["decimal"])
+        written = f", written as {match[0]}"
+    else:
+        code, written = ord(match[0]), ""
+    kind = "control character" if code < ord(" ") else "character"
+    return f"the {kind} U+{code:04X}{written}"
 
 
 def _line_feeds(block: bytes | str) -> int:

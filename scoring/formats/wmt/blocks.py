@@ -20,7 +20,7 @@ class Document:
     key: str = ""  # Its id, made unique in the file once all documents are known.
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class Block:
     """One document's source, or one reference or output for it."""
 
@@ -32,6 +32,14 @@ class Block:
     segments: list[tuple[str, str, int]] = field(default_factory=list)
     # Each paragraph but the first starts at one of these indices of `segments`.
     paragraph_starts: list[int] = field(default_factory=list)
+
+    def numbers(self) -> list[str]:
+        """Return the id that each segment has in its document."""
+        return [id for id, _text, _line in self.segments]
+
+    def renumber(self, ids: list[str]) -> None:
+        pairs = zip(ids, self.segments, strict=True)
+        self.segments = [(id, text, line) for id, (_id, text, line) in pairs]
 
     def start_paragraph(self) -> None:
         last_start = self.paragraph_starts[-1] if self.paragraph_starts else 0

@@ -1,6 +1,6 @@
 """Taking a WMT file's blocks as a source, references or systems."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import cast
 
 from scoring.errors import InputError
@@ -8,6 +8,8 @@ from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import DocumentMeta, Selection, SourceMeta
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
 from scoring.formats.wmt.blocks import Block, Document, WmtFile
+from scoring.formats.wmt.renumbering import is_renumbered, note_renumbering
+from scoring.formats.wmt.sides import choose_sides, group_into_sides, stated_languages
 
 _KIND_NAMES = {"src": "a source", "ref": "a reference", "hyp": "a system's output"}
 
@@ -18,10 +20,10 @@ _Places = dict[str, tuple[Document, int]]
 def parse_wmt(file: WmtFile, role: GivenAs, selection: Selection) -> ParsedFile:
     by_kind = file.finish()
     parsed = ParsedFile(file.content.label, file.format, size=0, warnings=list(file.warnings))
-    sources, targets = _choose_blocks(by_kind, role, parsed)
-    sides = _group_into_sides(targets, parsed)
-    if sides and selection.references and file.format == "xml" and role is not GivenAs.OUTPUT:
-        sides = _chosen_translators(targets, selection.references, parsed.label)
+    sources, offered = _choose_blocks(by_kind, role, parsed)
+    sides = choose_sides(offered, role, selection, parsed)
+    targets = [block for blocks in sides.values() for block in blocks]
+    _restore_source_ids(by_kind.get("src", []), targets, parsed, is_source_read=bool(sources))
 
     places: _Places = {}
     if sources:
@@ -42,7 +44,7 @@ def parse_wmt(file: WmtFile, role: GivenAs, selection: Selection) -> ParsedFile:
         parsed.sides.append(TargetSide(side_name, list(map(texts.get, places))))
     _label_rows(parsed, places)
     if sources and sides:
-        _leave_untranslated_unscored(parsed, {block.document.key for block in targets})
+        _leave_untranslated_unscored(parsed, _translated(offered, targets))
     parsed.meta = _meta(file, sources, targets)
     return parsed
 
@@ -79,7 +81,7 @@ def _kind_to_read(by_kind: dict[str, list[Block]], role: GivenAs, parsed: Parsed
     if parsed.format == "xml" and role is not GivenAs.OUTPUT:
         if role.is_source:
             raise InputError(f"{parsed.label} holds no source: it has no <src>.")
-        if kind == "src" or len(_group_into_sides(by_kind[kind], parsed)) > 1:
+        if kind == "src" or len(group_into_sides(by_kind[kind], parsed)) > 1:
             raise InputError(f"{parsed.label} holds no references: it has no <ref>.")
     parsed.warnings.append(
         f"{parsed.label} is marked as {_KIND_NAMES[kind]}, and is read as {_KIND_NAMES[due]}."
@@ -87,40 +89,23 @@ def _kind_to_read(by_kind: dict[str, list[Block]], role: GivenAs, parsed: Parsed
     return kind
 
 
-def _group_into_sides(blocks: list[Block], parsed: ParsedFile) -> dict[str, list[Block]]:
-    """Return the blocks of each reference or system, by its name."""
-    if not blocks:
-        return {}
-    has_one_for_each_document = len({block.document.key for block in blocks}) == len(blocks)
-    if has_one_for_each_document:
-        names = list(dict.fromkeys(block.name for block in blocks))
-        if len(names) > 1 and blocks[0].kind == "hyp":
-            parsed.warnings.append(
-                f"{parsed.label} names several systems ({listed(names)}), but has one output for "
-                "each document, so it is read as one."
-            )
-        return {names[0]: blocks}
-    sides: dict[str, list[Block]] = {}
-    seen: Counter[tuple[Document, str]] = Counter()
-    for block in blocks:
-        seen[block.document, block.name] += 1
-        count = seen[block.document, block.name]
-        # A document's second reference under the same name is another reference.
-        name = f"{block.name}{count}" if count > 1 and block.kind == "ref" else block.name
-        sides.setdefault(name, []).append(block)
-    return sides
+def _restore_source_ids(
+    sources: list[Block], targets: list[Block], parsed: ParsedFile, *, is_source_read: bool
+) -> None:
+    """Give renumbered blocks the ids of the file's own source, if anything that is read has those.
 
-
-def _chosen_translators(
-    blocks: list[Block], names: tuple[str, ...], label: str
-) -> dict[str, list[Block]]:
-    sides = {}
-    for name in names:
-        sides[name] = [block for block in blocks if block.name == name]
-        if not sides[name]:
-            known = listed(list(dict.fromkeys(block.name or "(unnamed)" for block in blocks)))
-            raise InputError(f"{label} has no reference by {shown(name)}, only by {known}.")
-    return sides
+    Where all that is read is renumbered, only the test set can tell which ids are due.
+    """
+    due: defaultdict[str, list[str]] = defaultdict(list)
+    for block in sources:  # A document may come in several parts.
+        due[block.document.key] += block.numbers()
+    renumbered = [one for one in targets if is_renumbered(one.numbers(), due[one.document.key])]
+    documents = {block.document.key for block in renumbered}
+    blocks_there = sum(block.document.key in documents for block in targets)
+    if renumbered and (is_source_read or len(renumbered) < blocks_there):
+        for block in renumbered:
+            block.renumber(due[block.document.key])
+        note_renumbering(parsed, len(documents))
 
 
 def _texts_by_id(blocks: list[Block], places: _Places, file: WmtFile, name: str) -> dict[str, str]:
@@ -173,6 +158,12 @@ def _domain(document: Document, has_collections: bool) -> str:
     return document.collection if has_collections else ""
 
 
+def _translated(offered: list[Block], chosen: list[Block]) -> set[str]:
+    """Return the keys of the documents that have any reference in the language that is read."""
+    labels = {block.lang for block in chosen}
+    return {block.document.key for block in offered if block.lang in labels}
+
+
 def _leave_untranslated_unscored(parsed: ParsedFile, translated: set[str]) -> None:
     """Score only the documents whose keys are in `translated`, and warn of the others."""
     rows = list(zip(parsed.documents or (), parsed.scored or (), strict=True))
@@ -197,6 +188,6 @@ def _meta(file: WmtFile, sources: list[Block], targets: list[Block]) -> SourceMe
     return {
         "set": file.set_name,
         "source_lang": sources[0].lang if sources else "",
-        "target_lang": targets[0].lang if targets else "",
+        "target_lang": next(iter(stated_languages(targets)), ""),
         "documents": documents,
     }

@@ -24,6 +24,9 @@ def read_xml(content: Content) -> WmtFile:
 
 
 class _WmtXmlReader(XmlReader):
+    # This holds material beside the test set, such as a corrected source or a list of terms.
+    skipped_tags = frozenset(("supplemental",))
+
     def __init__(self, content: Content) -> None:
         super().__init__(content)
         self.file = WmtFile(content, "xml")
