@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from scoring.errors import InputError
+from scoring.formats.common.languages import same_language
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import NO_SELECTION, Selection, SourceMeta, TestSetText
@@ -68,7 +69,7 @@ def assemble(
     if documents:
         outline = _with_documents(outline, document_lines, documents, first.label)
 
-    arrangements = [Arrangement(range(size))]
+    arrangements = [Arrangement(range(size), first.choices)]
     for parsed in others:
         arranged = arrange(parsed, outline, first.label)
         if not arranged.is_by_id:
@@ -81,7 +82,7 @@ def assemble(
     references = []
     for parsed, arranged in zip(files, arrangements, strict=True):
         warnings += [*parsed.warnings, *arranged.warnings]
-        readings.append(what_was_read(parsed.label, [*parsed.choices, *arranged.choices]))
+        readings.append(what_was_read(parsed.label, arranged.choices))
         references += _references(parsed, arranged.order, outline, warnings)
     if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
@@ -104,7 +105,9 @@ def label_warnings(parsed: ParsedFile, test_set_meta: SourceMeta) -> list[str]:
         ("set", parsed.meta.get("set"), test_set_meta.get("set")),
         ("language", parsed.meta.get("target_lang"), test_set_meta.get("target_lang")),
     ):
-        if found and due and found.lower() != due.lower():
+        if not found or not due or found.lower() == due.lower():
+            continue
+        if what == "set" or not same_language(found, due):
             warnings.append(
                 f"{parsed.label} names the {what} “{shown(found)}”, where the test set has "
                 f"“{shown(due)}”."

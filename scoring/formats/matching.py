@@ -12,6 +12,7 @@ from scoring.formats.common.model import TestSetText, UnclearColumnsError
 from scoring.formats.keys import order_warnings, shared_key
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.streams.content import filled
+from scoring.formats.wmt.renumbering import with_restored_ids
 
 # This gives the row in a file of each segment of the test set. It is None only for a segment that
 # is not scored, and that the file leaves out.
@@ -32,8 +33,8 @@ class Arrangement:
     """The file's row for each segment, and what its user is to be told of how it was found."""
 
     order: Order
+    choices: Sequence[str]  # The file's own, and any that arranging it took.
     is_by_id: bool = False
-    choices: Sequence[str] = ()  # as in `ParsedFile`
     warnings: Sequence[str] = ()
 
 
@@ -45,7 +46,8 @@ def arrange(
     `against` names the test set in a refusal.
     """
     if parsed.keeps_order:
-        return Arrangement(_by_position(parsed, test_set, against))
+        return Arrangement(_by_position(parsed, test_set, against), parsed.choices)
+    parsed = with_restored_ids(parsed, test_set)
     pairing = _best_pairing(parsed, test_set)
     order = None
     if pairing and _goes_by_id(parsed, test_set, pairing.shared):
@@ -53,12 +55,14 @@ def arrange(
     # Ids that are only line numbers may have been given after the rows were shuffled.
     key = None if order and test_set.ids else shared_key(parsed, test_set)
     if key and not key.agrees_with(order or range(parsed.size)):
-        return Arrangement(key.order(), is_by_id=True, choices=[f"order: by {key.described}"])
+        return Arrangement(
+            key.order(), [*parsed.choices, f"order: by {key.described}"], is_by_id=True
+        )
     if order:
-        return Arrangement(order, is_by_id=True)
+        return Arrangement(order, parsed.choices, is_by_id=True)
     own_ids(parsed)  # This refuses repeated ids, which are a fault even where they are not used.
     warnings = [] if key else order_warnings(parsed, test_set)
-    return Arrangement(_by_position(parsed, test_set, against), warnings=warnings)
+    return Arrangement(_by_position(parsed, test_set, against), parsed.choices, warnings=warnings)
 
 
 def own_ids(parsed: ParsedFile) -> list[str] | None:

@@ -68,6 +68,8 @@ def parse_output(
 
     With the `test_set`, a table's copies of the source and the references are known as such.
     """
+    if test_set and not selection.lang:
+        selection = replace(selection, lang=test_set.meta.get("target_lang"))
     parsed = output_file(content, selection).read(test_set)
     return replace(parsed, keeps_order=selection.id == "")
 
@@ -96,5 +98,5 @@ def _system_output(
             f"{parsed.label} lacks {counted(len(gaps), 'segment')} of those that are handed out "
             f"but not scored: {listed([test_set.id_at(at) for at in gaps])}."
         )
-    reading = what_was_read(parsed.label, [*parsed.choices, *arranged.choices])
+    reading = what_was_read(parsed.label, arranged.choices)
     return SystemOutput(side.name, [text or "" for text in texts], warnings, reading)

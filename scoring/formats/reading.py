@@ -38,7 +38,7 @@ class GivenFile:
         if self.format == "tmx":
             from scoring.formats.tables.tmx import TmxReader
 
-            return TmxReader(self.content)
+            return TmxReader(self.content, self.selection)
         return None
 
     def read(self, test_set: TestSetText | None = None) -> ParsedFile:

@@ -98,7 +98,7 @@ def _from_table(table: TableReader, places: Sequence[int]) -> bytes:
     )
     found = [numbered for at, numbered in enumerate(numbered_rows) if at in wanted]
     if table.format == "tmx":
-        source_langs = (column.key for column in table.columns if column.meaning == "source")
+        source_langs = (column.name for column in table.columns if column.meaning == "source")
         return _encoded(markup.tmx([unit for _, unit in found], next(source_langs, "")))
     return _copied(table, [start for start, _ in found])
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import click
 
 from leaderboard.cli.offline.console import say_what_was_read, warn
+from leaderboard.cli.offline.lang_option import lang_option
 from leaderboard.cli.offline.options import FILE
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
@@ -34,12 +35,7 @@ Examples:
     multiple=True,
     help="References to check as well; may be repeated.",
 )
-@click.option(
-    "--lang",
-    metavar="LANG",
-    default="",
-    help="The language due, for its script.  [default: what the references state]",
-)
+@lang_option("The language due, for its script.  [default: what the references state]")
 @click.option(
     "--format",
     type=click.Choice(["text", "json"], case_sensitive=False),

@@ -14,6 +14,8 @@ from leaderboard.web.forms.fields import from_model
 from leaderboard.web.forms.phase_choice import PhaseField
 from leaderboard.web.forms.rendering import Section, section
 from leaderboard.web.forms.scoring import ScoringForm, metric_choices
+from scoring.formats.common.model import SourceMeta
+from scoring.languages import parse_language
 
 
 class TestSetForm(ScoringForm, forms.ModelForm):  # type: ignore[type-arg]
@@ -51,6 +53,13 @@ class NewTestSetForm(TestSetForm):
         super().__init__(data, task)
         self.start_from_last(task)
         self.offer_to_drop(blank_segments)
+
+    def propose_languages(self, stated: SourceMeta) -> None:
+        """Fill in the languages that the files state, where they are known ones."""
+        source, target = stated.get("source_lang", ""), stated.get("target_lang", "")
+        for name, lang in (("source_lang", source), ("target_lang", target)):
+            if lang != "any" and parse_language(lang).code:
+                self.initial[name] = lang
 
     def test_set(self) -> TestSet:
         """Return the new test set, which is not saved yet."""

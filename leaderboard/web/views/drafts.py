@@ -50,6 +50,7 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("draft-columns", role.task.slug, pk)
     form = NewTestSetForm(posted(request), role.task, len(formats.blank_segments(text)))
+    form.propose_languages(text.meta)
     if form.is_valid():
         with refusals(form):
             test_set = form.test_set()

@@ -90,7 +90,7 @@ class SourceMeta(TypedDict, total=False):
     # A table gives these two keys.
     fields: dict[str, str]  # the organizer's name for the id, document, domain and source columns
     labels: dict[str, str]  # the cells that are the same in every row, by their column
-    # A WMT file gives the others.
+    # A WMT file gives the others. A table gives the languages too, if its columns are named so.
     set: str
     source_lang: str
     target_lang: str

@@ -65,7 +65,9 @@ class Column:
     @property
     def language(self) -> str | None:
         """The language that it is named after, as `de`, `text_de` and `translation.de` are."""
-        has_listed_name = not self.meaning and meaning_of_name(self.name) not in (None, "id")
+        if self.meaning:  # This is TMX, where a second text in a language is named as "de (2)".
+            return self.name.partition(" (")[0]
+        has_listed_name = meaning_of_name(self.name) not in (None, "id")
         name = _AROUND_A_LANGUAGE.sub("", self.name)
         return name if not has_listed_name and is_language(name) else None
 

@@ -91,7 +91,9 @@ def parse_table(
     labels = {name: picked.labels(column, required=False) for name, column in shared.items()}
     _apply_wmt25(parsed, layout, labels)
     parsed.meta = {"fields": _field_names(layout), "labels": _same_in_every_row(labels)}
-    if role is not GivenAs.OUTPUT and layout.sides and (language := layout.sides[0].language):
+    if layout.source and (language := layout.source.language):
+        parsed.meta["source_lang"] = language
+    if layout.sides and (language := layout.sides[0].language):
         parsed.meta["target_lang"] = language
     return parsed
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from scoring.formats.common.languages import same_language
 from scoring.formats.common.messages import listed, shown
-from scoring.formats.common.model import NO_SELECTION, Selection
+from scoring.formats.common.model import NO_SELECTION, Selection, TestSetText
 from scoring.formats.parsed import GivenAs, as_label
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.xml_reader import XmlReader
-from scoring.formats.tables.columns import Column, Layout
+from scoring.formats.tables.choosing import Layout
+from scoring.formats.tables.columns import Column
 from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader, too_wide
 from scoring.languages import parse_language, split_pair
 
@@ -52,14 +53,16 @@ class TmxReader(TableReader):
             self._side_by_side |= reader.side_by_side
             yield reader.take_units()
 
-    def layout(self, role: GivenAs, selection: Selection) -> Layout:
+    def layout(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
         """Return the layout, and say which regional codes it takes together or leaves out."""
-        layout = super().layout(role, selection)
+        layout = super().layout(role, selection, test_set)
         for column in layout.texts:
             language = _language_of(column.key)
             codes = listed([one.key for one in self._by_language[language]])
             if column.key.endswith(_ANY_REGION):
-                self.choices.append(f"{codes} as one language")
+                layout.choices.append(f"{codes} as one language")
             elif len(self._by_language[language]) > 1 and self._go_together(language):
                 self.warnings.append(
                     f"{self.content.label} has {codes}, of which only {shown(column.key)} is read. "

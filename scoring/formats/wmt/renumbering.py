@@ -6,6 +6,7 @@ due. Any other keeps its ids, and is matched or refused by them.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from scoring.formats.common.messages import counted
 from scoring.formats.common.model import TestSetText
@@ -26,11 +27,11 @@ def note_renumbering(parsed: ParsedFile, documents: int) -> None:
     )
 
 
-def restore_ids(parsed: ParsedFile, test_set: TestSetText) -> None:
-    """Give the rows of a WMT file's renumbered documents the ids that the test set has for them."""
+def with_restored_ids(parsed: ParsedFile, test_set: TestSetText) -> ParsedFile:
+    """Return the file with the test set's ids for the rows of any renumbered documents."""
     is_wmt = parsed.format in ("xml", "sgml")
     if not is_wmt or not parsed.ids or not test_set.ids or parsed.ids == test_set.ids:
-        return
+        return parsed
     due = _numbers_by_document(test_set.ids)
     restored = {}
     documents = 0
@@ -40,8 +41,10 @@ def restore_ids(parsed: ParsedFile, test_set: TestSetText) -> None:
             for number, due_number in zip(numbers, due[document], strict=True):
                 restored[f"{document}:{number}"] = f"{document}:{due_number}"
     if documents:
-        parsed.ids = [restored.get(id, id) for id in parsed.ids]
+        ids = [restored.get(id, id) for id in parsed.ids]
+        parsed = replace(parsed, ids=ids, choices=list(parsed.choices))
         note_renumbering(parsed, documents)
+    return parsed
 
 
 def _numbers_by_document(ids: Iterable[str]) -> defaultdict[str, list[str]]:
