@@ -1,8 +1,6 @@
 """Where lines have slipped against their source, judged by their lengths alone.
 
-A translation's length follows its source's (Gale and Church 1993). A pair of lines costs the
-difference of their log lengths, in units of its usual size, and capped, so that a few odd lines
-prove nothing.
+Nothing is found unless the lengths follow the source's at all, which those of summaries do not.
 """
 
 from collections.abc import Sequence
@@ -11,17 +9,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.formats.checks.symptoms import code_points
+from scoring.formats.checks.lengths import (
+    FARTHEST_SHIFT,
+    HIGHEST_COST,
+    Floats,
+    follow,
+    log_lengths,
+    pair_costs,
+)
 
-Floats = NDArray[np.float64]
-
-_PADDING = 6  # These characters are added to each length, since short lines vary most.
-_USUAL_DIFFERENCE = 0.2  # This is between the log lengths of a line and its translation.
-_HIGHEST_COST = 4.0
 _LEAST_GAIN = 0.35  # A line must fit this much better elsewhere to count at all.
 _LEAST_EVIDENCE = 14.0  # A run of lines must gain this much in all to be called shifted.
 _GOOD_FIT = 2.0  # Lines in step cost at most this on average.
-_FARTHEST_SHIFT = 20
 _MOST_SHIFTS = 3
 
 
@@ -39,7 +38,9 @@ def find_shifts(guide: Sequence[str], lines: Sequence[str]) -> list[Shift]:
 
     The guide is the source or a reference, and has as many lines.
     """
-    guide_lengths, lengths = _log_lengths(guide, lines)
+    guide_lengths, lengths = log_lengths(guide, lines)
+    if not follow(guide_lengths, lengths):
+        return []
     size = len(guide_lengths)
     has_text = np.fromiter(map(bool, lines), bool, size)
     penalties = np.zeros(size)
@@ -50,7 +51,7 @@ def find_shifts(guide: Sequence[str], lines: Sequence[str]) -> list[Shift]:
             break
         found.append(shift)
         # No gain can make up for this, so that no later run takes in these lines.
-        penalties[shift.first - 1 : shift.last] = _HIGHEST_COST * size
+        penalties[shift.first - 1 : shift.last] = HIGHEST_COST * size
     return sorted(found, key=lambda shift: shift.first)
 
 
@@ -59,13 +60,13 @@ def _clearest_shift(
 ) -> Shift | None:
     """Return the run of lines and the offset that save the most cost, if that is enough."""
     size = len(guide_lengths)
-    costs_in_place = _costs(guide_lengths, lengths)
-    farthest = min(_FARTHEST_SHIFT, size - 1)
+    costs_in_place = pair_costs(guide_lengths, lengths)
+    farthest = min(FARTHEST_SHIFT, size - 1)
     best, best_evidence = None, _LEAST_EVIDENCE
     for offset in range(-farthest, farthest + 1):
         # These are the lines that still meet a line of the guide at this offset.
         start, end = max(0, -offset), min(size, size - offset)
-        costs_moved = _costs(guide_lengths[start + offset : end + offset], lengths[start:end])
+        costs_moved = pair_costs(guide_lengths[start + offset : end + offset], lengths[start:end])
         savings = costs_in_place[start:end] - costs_moved - _LEAST_GAIN
         gains = savings * has_text[start:end] - penalties[start:end]
         run_start, run_end, evidence = _best_run(gains)
@@ -82,20 +83,20 @@ def find_slip(guide: Sequence[str], lines: Sequence[str]) -> int | None:
     Return None if the lengths do not show it. The shorter text is laid against the longer at an
     offset that starts at 0 and grows to their difference. The slip is where it best first grows.
     """
-    short, long = sorted(_log_lengths(guide, lines), key=len)
+    short, long = sorted(log_lengths(guide, lines), key=len)
     size, surplus = len(short), len(long) - len(short)
     if not size or not surplus:
         return None
 
     def costs_from_each_line(offset: int) -> Floats:
-        return _suffix_sums(_costs(short, long[offset : offset + size]))
+        return _suffix_sums(pair_costs(short, long[offset : offset + size]))
 
     unshifted = costs_from_each_line(0)
     fully_shifted = costs_from_each_line(surplus)
     # This is the least cost of the lines from each on, at an offset that may still grow. It is
     # built from the last offset back. A large surplus is taken to have come in one step.
     after_slip = fully_shifted
-    offsets_between = range(1, surplus) if surplus <= _FARTHEST_SHIFT else range(0)
+    offsets_between = range(1, surplus) if surplus <= FARTHEST_SHIFT else range(0)
     for offset in reversed(offsets_between):
         at_offset = costs_from_each_line(offset)
         after_slip = at_offset + _suffix_minima(after_slip - at_offset)
@@ -104,50 +105,9 @@ def find_slip(guide: Sequence[str], lines: Sequence[str]) -> int | None:
     best = int(totals.argmin())
     is_clear = max(unshifted[0], fully_shifted[0]) - totals[best] > _LEAST_EVIDENCE / 2
     fits_well = totals[best] < _GOOD_FIT * size
-    return best + 1 if is_clear and fits_well else None
-
-
-def _log_lengths(guide: Sequence[str], lines: Sequence[str]) -> tuple[Floats, Floats]:
-    """Return the log lengths of both, with those of the lines scaled to the guide's.
-
-    The scaling is needed because scripts differ in density.
-    """
-    guide_lengths, lengths = _lengths(guide), _lengths(lines)
-    if guide_lengths.any() and lengths.any():
-        ratios = _usual_lengths(guide_lengths) / _usual_lengths(lengths)
-        lengths *= _quantiles(ratios, np.array([0.5]))
-    return np.log(guide_lengths + _PADDING), np.log(lengths + _PADDING)
-
-
-def _usual_lengths(lengths: Floats) -> Floats:
-    """Return some low quantiles, as long lines are the ones that systems cut short."""
-    return _quantiles(lengths[lengths > 0], np.linspace(0.1, 0.6, 6))
-
-
-def _quantiles(values: Floats, shares: Floats) -> Floats:
-    """Return what `np.quantile` does, without its import of `numpy.ma`, which slows the start."""
-    return np.interp(shares * (len(values) - 1), np.arange(len(values)), np.sort(values))
-
-
-def _lengths(texts: Sequence[str]) -> Floats:
-    """Return the length of each text in characters, or in bytes for Chinese and Japanese.
-
-    In bytes, an address in Latin letters weighs less beside those scripts.
-    """
-    if _is_chinese_or_japanese(texts):
-        return np.fromiter((len(text.encode(errors="replace")) for text in texts), float)
-    return np.fromiter(map(len, texts), float, len(texts))
-
-
-def _is_chinese_or_japanese(texts: Sequence[str]) -> bool:
-    step = len(texts) // 200 + 1
-    sample = code_points("".join(text[:200] for text in texts[::step]))
-    is_kana_or_han = (sample >= 0x3040) & (sample <= 0x9FFF)
-    return bool(is_kana_or_han.sum() > 0.3 * len(sample))
-
-
-def _costs(lengths: Floats, other_lengths: Floats) -> Floats:
-    return np.minimum(np.abs(lengths - other_lengths) / _USUAL_DIFFERENCE, _HIGHEST_COST)
+    mended = np.delete(long, slice(best, best + surplus))
+    has_signal = follow(mended, short, farthest=len(offsets_between))
+    return best + 1 if is_clear and fits_well and has_signal else None
 
 
 def _suffix_sums(costs: Floats) -> Floats:

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 UnicodeForm = Literal["NFC", "NFD"]
 
+_BATCH_LINES = 200  # A batch without a hint is passed over as a whole.
+
 # The bytes 0x80 to 0xBF, which continue a character in UTF-8, become these in Windows-1252.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 # These signs also follow a capital in sound text.
@@ -35,9 +37,11 @@ class Marks:
     def find(self, texts: Sequence[str]) -> dict[int, str]:
         """Return the first mark in each text that has one, by the index of the text."""
         found = {}
-        for at in sorted(self._suspects(texts)):
-            if match := re.search(self.pattern, texts[at]):
-                found[at] = match[0]
+        for start in range(0, len(texts), _BATCH_LINES):
+            batch = texts[start : start + _BATCH_LINES]
+            for at in sorted(self._suspects(batch)):
+                if match := re.search(self.pattern, batch[at]):
+                    found[start + at] = match[0]
         return found
 
     def _suspects(self, texts: Sequence[str]) -> set[int]:
@@ -59,15 +63,10 @@ GARBLED = Marks(
         rf"|[ÂÃÄÅ]{_NOT_CLOSING}(?![ŠŽšž]){_TAIL}|(?<=[a-z])[ÂÃ]{_TAIL}"
         rf"|(?:[Î-Ù]{_TAIL}){{2}}"
         rf"|(?:[à-ï]{_TAIL}{_TAIL}){{2}}"
-        r"|\\u[0-9a-f]{4}|\\x[c-e][0-9a-f]\\x"  # A program printed escapes.
         r"|(?<!\S)\?{3,} \?{2,}"  # An encoder wrote a question mark for each letter.
     ),
-    hints=("\ufffd", "\\", "??? ?"),
+    hints=("\ufffd", "??? ?"),
     loose=f"[Â-ï]{_TAIL}",
-)
-SUBWORD = Marks(
-    pattern=r"\S@@(?: |$)|▁|￭| ##\w|(?:^| )Ġ\w+ Ġ|<unk>|</s>|<pad>| @[-,.]@ |&apos;| &quot; ",
-    hints=("@@", "@ ", "▁", "￭", "##", "Ġ", "<", "&"),
 )
 # These two find a full stop or a comma with a space before it, and one without.
 DETACHED = Marks(

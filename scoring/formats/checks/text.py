@@ -6,12 +6,14 @@ so a test set without them gives nothing away.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from scoring.errors import InputError
-from scoring.formats.checks import symptoms
+from scoring.formats.checks import structure, symptoms
 from scoring.formats.checks.gravity import graded
+from scoring.formats.checks.lengths import follow, log_lengths
+from scoring.formats.checks.order import is_out_of_order
 from scoring.formats.checks.shifts import find_shifts
 from scoring.formats.common.languages import scripts_of
 from scoring.formats.common.messages import MOST_LISTED, counted, numbered, shown
@@ -37,18 +39,19 @@ def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = 
     if empty := check.blank_lines():
         warning = f"{check.lines_are(empty)} empty, and will earn nothing: {check.named(empty)}."
         warnings.append(graded(warning, is_grave=check.is_most(empty)))
-    return [*warnings, *check.warnings()]
+    return [*check.structure(is_output=True), *warnings, *check.warnings()]
 
 
 def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     """Return the warnings about a test set, whose references should be in the language `lang`."""
-    warnings = []
+    warnings = [f"The source: {warning}" for warning in _source_structure(test_set)]
     has_several = len(test_set.references) > 1
     for number, reference in enumerate(test_set.references, 1):
         # Each later reference is also held against the first.
         first_reference = test_set.references[0] if number > 1 else None
         check = _TextCheck(reference, test_set, first_reference, lang)
         name = f"Reference {number}" if has_several else "The reference"
+        warnings += [f"{name}: {warning}" for warning in check.structure(is_output=False)]
         if blank := check.blank_lines():
             warnings.append(f"{name} is blank in {check.named(blank, _BLANKS_NAMED)}.")
         warnings += [f"{name}: {warning}" for warning in check.warnings()]
@@ -69,6 +72,21 @@ def check_script(segments: Sequence[str], test_set: TestSetText, *, lang: str) -
 def is_about_script(warning: str) -> bool:
     """Return whether a warning about an output or a reference rests on the language."""
     return bool(re.match(_ABOUT_SCRIPT, warning))
+
+
+def _source_structure(test_set: TestSetText) -> Iterator[str]:
+    """Warn of a source's layout, and of other structure on most lines that its translation lacks.
+
+    The source of a summary may well have speakers or markers that the summary does not.
+    """
+    sources = test_set.only_scored(test_set.sources or [])
+    if layout := structure.layout_warning(sources):
+        yield layout
+    elif sources and test_set.references:
+        reference = test_set.only_scored(test_set.references[0])
+        if follow(*log_lengths(reference, sources)):
+            yield from structure.habit_warnings(sources, reference, "reference")
+            yield from structure.leftover_warnings(sources, reference, "reference")
 
 
 def _blank_warnings(name: str, texts: list[str], test_set: TestSetText) -> list[str]:
@@ -96,13 +114,25 @@ class _TextCheck:
         self.numbers = test_set.only_scored(range(1, test_set.size + 1))
         self.ids = test_set.only_scored(test_set.ids or [])
         self.lang = lang
+        self.guide = self.sources or self.reference
+        self.guide_name = "source" if self.sources else "reference"
+
+    def structure(self, *, is_output: bool) -> Iterator[str]:
+        """Warn of what is not text. A layout is named alone, as it would explain the rest."""
+        if layout := structure.layout_warning(self.texts, self.sources, is_output=is_output):
+            yield layout
+            return
+        for warning in structure.habit_warnings(self.texts, self.guide, self.guide_name):
+            yield graded(warning, is_grave=bool(self.sources))
+        for what, marks in structure.LEFTOVERS.items():
+            yield from self._marked(marks, what, may_be_grave=True)
 
     def warnings(self) -> Iterator[str]:
+        yield from self._out_of_order()
         yield from self._shifted()
         yield from self._copied()
         yield from self.wrong_script()
         yield from self._tokenized()
-        yield from self._marked(symptoms.SUBWORD, "subword marks or a tokenizer's escapes")
         yield from self._marked(symptoms.GARBLED, "signs of a garbled encoding")
         yield from self._other_unicode_form()
 
@@ -136,18 +166,26 @@ class _TextCheck:
     def _is_notable(self, found: Sequence[int]) -> bool:
         return len(found) > _NOTABLE_SHARE * len(self.texts)
 
+    def _out_of_order(self) -> Iterator[str]:
+        if self.guide and is_out_of_order(self.guide, self.texts, is_source=bool(self.sources)):
+            warning = (
+                f"The order of the lines seems wrong as a whole: they fit other lines of the "
+                f"{self.guide_name} better than their own. Look for a step that sorts or shuffles "
+                "them, as batching by length does, or for a mix-up of test sets."
+            )
+            yield graded(warning, is_grave=bool(self.sources))
+
     def _shifted(self) -> Iterator[str]:
-        guide, name = (self.sources, "source") if self.sources else (self.reference, "reference")
-        if not guide:
+        if not self.guide:
             return
-        for shift in find_shifts(guide, self.texts):
+        for shift in find_shifts(self.guide, self.texts):
             first, last = shift.first - 1, shift.last - 1
             distance = counted(abs(shift.offset), "line")
             where, cause = ("further on", "missing") if shift.offset > 0 else ("earlier", "extra")
             warning = (
                 f"Lines {self._line_name(first)} to {self._line_name(last)} look shifted: their "
-                f"lengths fit the {name} {distance} {where}. Look for what is {cause} near line "
-                f"{self.numbers[first]}."
+                f"lengths fit the {self.guide_name} {distance} {where}. Look for what is "
+                f"{cause} near line {self.numbers[first]}."
             )
             is_long = self._is_notable(range(first, last + 1))
             yield graded(warning, is_grave=is_long and bool(self.sources))
@@ -192,16 +230,26 @@ class _TextCheck:
                 f"a full stop or comma: {self.named(found)}. Detokenize it."
             )
 
-    def _marked(self, marks: symptoms.Marks, what: str) -> Iterator[str]:
-        """Warn of the lines with a mark that their source and their reference do not have."""
-        guides = [guide for guide in (self.sources, self.reference) if guide]
+    def _marked(
+        self, marks: symptoms.Marks, what: str, *, may_be_grave: bool = False
+    ) -> Iterator[str]:
+        """Warn of the lines with a mark that their source and their reference do not have.
+
+        A reference cannot excuse a grave fault.
+        """
         first_marks = marks.find(self.texts)
-        found = [
-            at for at, mark in first_marks.items() if not any(mark in guide[at] for guide in guides)
-        ]
+
+        def not_in(guide: list[str], lines: Iterable[int]) -> list[int]:
+            return [at for at in lines if not guide or first_marks[at] not in guide[at]]
+
+        found = not_in(self.sources, first_marks)
+        is_grave = may_be_grave and self.is_most(found)
+        if not is_grave:
+            found = not_in(self.reference, found)
         if found:
             example = shown(first_marks[found[0]].strip(), 20)
-            yield f"{self.lines_have(found)} {what}, such as “{example}”: {self.named(found)}."
+            warning = f"{self.lines_have(found)} {what}, such as “{example}”: {self.named(found)}."
+            yield graded(warning, is_grave=is_grave)
 
     def _other_unicode_form(self) -> Iterator[str]:
         guide, name = (self.reference, "reference") if self.reference else (self.sources, "source")
