@@ -5,13 +5,14 @@ from functools import cache
 
 import click
 
-from leaderboard.cli.offline.console import print_result, progress, warn
+from leaderboard.cli.offline.console import print_result, progress, say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import similarity_options
 from leaderboard.cli.offline.options import FILE, check_standard_input
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
 from scoring.formats.assembly import assemble, parse_test_set_files
+from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.model import NO_SELECTION
 from scoring.formats.matching import least_size
 from scoring.formats.outputs import parse_output, read_systems
@@ -23,6 +24,7 @@ Examples:
   deadheat mbr samples/*.txt > chosen.txt
   deadheat mbr -m chrf systems/*.txt > consensus.txt
   deadheat mbr nbest.txt                    lines of: 0 ||| text ||| ...
+  deadheat mbr a.nbest b.nbest              the lists of two models, pooled
   deadheat mbr --candidates 30 samples.txt  30 lines for each segment
 """
 
@@ -39,7 +41,7 @@ Examples:
 def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> None:
     """Minimum Bayes risk selection, with no model. Prints the chosen line for each segment.
 
-    Give one file for each sample or system, or one n-best list. A repeated candidate counts
+    Give one file for each sample or system, or n-best lists. A repeated candidate counts
     each time, and of equally good ones the first is taken.
     """
     pools = _read_pools(paths, candidates)
@@ -55,27 +57,40 @@ def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> Non
 
 def _read_pools(paths: Sequence[str], candidates: int | None) -> Sequence[Sequence[str]]:
     """Return the candidates for each segment."""
-    if len(paths) == 1:
-        file = formats.File.from_path(paths[0])
-        return nbest.read(file, candidates, formats.Limits.from_environment())
-    if candidates:
+    if candidates and len(paths) > 1:
         raise InputError(f"--candidates describes one file, but there are {len(paths)}.")
     check_standard_input(paths)
-    return list(zip(*_read_outputs(paths), strict=True))
-
-
-def _read_outputs(paths: Sequence[str]) -> list[list[str]]:
-    """Return each file's segments, matched to those of the first file by id or by line."""
     limits = formats.Limits.from_environment()
     file_at = cache(formats.File.from_path)  # A pipe may be named twice, and can be read only once.
     files = [file_at(path) for path in paths]
+    if len(files) == 1:
+        return nbest.read(files[0], candidates, limits)
+    contents = [Content(file, limits) for file in files]
+    lists = [content for content in contents if nbest.is_list(content)]
+    if not lists:
+        return list(zip(*_read_outputs(files, limits), strict=True))
+    if others := [content for content in contents if content not in lists]:
+        raise InputError(
+            f"{lists[0].label} is an n-best list, but {others[0].label} is not. Give only n-best "
+            "lists, or only files with one candidate for each segment."
+        )
+    pools, warnings = nbest.read_several(lists)
+    for warning in warnings:
+        warn(warning)
+    return pools
+
+
+def _read_outputs(files: Sequence[formats.File], limits: formats.Limits) -> list[list[str]]:
+    """Return each file's segments, matched to those of the first file by id or by line."""
     test_set = _first_as_test_set(files, limits)
     try:
         outputs = read_systems(files, test_set, limits=limits)
     except InputError as error:
-        raise InputError(f"{error} (Here, {paths[0]} stands for the test set.)") from error
+        raise InputError(f"{error} (Here, {files[0].name} stands for the test set.)") from error
+    say_what_was_read(output.reading for output in outputs)
     for output in outputs:
-        for warning in output.warnings:
+        layout = layout_warning(output.segments, is_output=True)
+        for warning in filter(None, [*output.warnings, layout]):
             warn(f"{output.name}: {warning}")
     return [output.segments for output in outputs]
 
