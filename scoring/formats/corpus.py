@@ -6,6 +6,7 @@ from itertools import chain
 
 from scoring.errors import InputError
 from scoring.formats.assembly import read_test_set
+from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import shown
 from scoring.formats.common.model import NO_SELECTION, Batch, Selection, TestSetText
@@ -108,6 +109,8 @@ class CorpusStream:
         if self.table:
             self._pick_columns(self.table.layout(file.role, file.selection))
             self.warnings = self.table.warnings
+        elif self.format == "text" and (layout := layout_warning(next(self.content.lines(), []))):
+            self.warnings = [f"{self.content.label}: {layout}"]
 
     def columns(self, progress: Progress | None) -> Iterator[Columns]:
         if not self.table:

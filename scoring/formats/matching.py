@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import compress
 
 from scoring.errors import InputError
-from scoring.formats.checks.shifts import find_shifts, find_slip
+from scoring.formats.checks.order import is_in_step
+from scoring.formats.checks.shifts import find_slip
+from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import TestSetText, UnclearColumnsError
 from scoring.formats.keys import order_warnings, shared_key
@@ -243,18 +245,27 @@ def _by_position(parsed: ParsedFile, test_set: TestSetText, against: str) -> Ord
     texts = [text or "" for text in column]
     due = str(test_set.size)
     if test_set.scored:
-        # The file may leave out what is not scored, if its lengths show that it is then in step.
+        # The file may leave out what is not scored, if it is then in step.
         scored_guide = test_set.only_scored(guide)
         count = len(scored_guide)
-        if can_have(count) and not find_shifts(scored_guide, texts[:count]):
+        has_source = test_set.sources is not None
+        if can_have(count) and is_in_step(scored_guide, texts[:count], is_source=has_source):
             rows = iter(range(parsed.size))
             return [next(rows) if is_scored else None for is_scored in test_set.scored]
         due += f" ({count} without those that are not scored)"
     found = fewest_rows if fewest_rows > test_set.size else parsed.size
     noun = "line" if parsed.format == "text" else "segment"
     message = f"{parsed.label} has {counted(found, noun)}, but {against} has {due}."
-    hint = _where_it_slips(guide, texts[:found], noun)
+    hint = _what_is_not_text(texts, guide, against) or _where_it_slips(guide, texts[:found], noun)
     raise InputError(f"{message} {hint}" if hint else message)
+
+
+def _what_is_not_text(texts: list[str], guide: list[str], against: str) -> str | None:
+    """Return sentences on what a file or its test set is, if it is not plain text."""
+    if layout := layout_warning(texts, is_output=True):
+        return layout
+    layout = layout_warning(guide)
+    return f"In {against}: {layout}" if layout else None
 
 
 def _where_it_slips(guide: list[str], texts: list[str], noun: str) -> str | None:

@@ -57,8 +57,9 @@ def command(
 ) -> None:
     """Check outputs or references, without scoring them.
 
-    Refuses what a leaderboard would refuse. Warns of shifted, copied or empty lines, the wrong
-    script, tokenized text, subword marks, a garbled encoding and another Unicode form.
+    Refuses what a leaderboard would refuse. Warns of shifted, shuffled, copied or empty lines, the
+    wrong script, structure that would be scored as text, tokenized text, a garbled encoding and
+    another Unicode form.
     """
     if not source and not references:
         raise click.UsageError("Give the source with --source, or references with -r.")
