@@ -1,23 +1,18 @@
-"""How a TSV or CSV file is written: its delimiter, its quoting and its header."""
+"""How a TSV or CSV file is written: its delimiter and its quoting."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from scoring.formats.common.languages import is_language
 from scoring.formats.streams.content import Content
-from scoring.formats.tables.columns import meaning_of_name
 
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"((?:[^"]++|"")*+)"(?=[\t\r\n]|\Z)')
 _CUT_QUOTED_CELL = r'(?<![^\t\n])"(?:[^"]++|"")*+\Z'
 _SAMPLE_CHARS = 200_000
 _SAMPLE_ROWS = 50
-_LONGEST_COLUMN_NAME = 40
-_SENTENCE_ENDS = (".", "!", "?", "。")
 
 
 class _Evenness(NamedTuple):
@@ -34,13 +29,19 @@ class Quoting(NamedTuple):
     is_sure: bool = True
 
 
+def stated_delimiter(content: Content) -> str | None:
+    """Return the delimiter that a first line such as "sep=;" states, which is then no row."""
+    stated = re.match(r'"?sep=([,;\t|])"?[\r\n]', content.start)
+    return stated[1] if stated else None
+
+
 def csv_delimiter(content: Content) -> str:
     """Return the delimiter that the file states, or else the one that splits it most evenly.
 
     Spreadsheets often use a semicolon.
     """
-    if stated := re.match(r'"?sep=([,;\t|])"?[\r\n]', content.start):
-        return stated[1]
+    if stated := stated_delimiter(content):
+        return stated
     return max("\t;|,", key=lambda delimiter: _evenness(content, delimiter))
 
 
@@ -100,37 +101,3 @@ def _sample_with_quotation_marks(content: Content) -> str:
 def _count_row_widths(text: str) -> int:
     """Return how many different numbers of cells the whole lines of the text have."""
     return len({line.count("\t") for line in text.split("\n")[:-1] if line.strip()})
-
-
-def is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Return whether a row clearly names the columns of the rows below it."""
-    names = [cell.strip() for cell in row if cell.strip()]
-    if not names:
-        return False
-    if any(len(name) > _LONGEST_COLUMN_NAME or name.endswith(_SENTENCE_ENDS) for name in names):
-        return False
-    known = sum(bool(meaning_of_name(name)) or is_language(name) for name in names)
-    if known >= 2 or known == len(names):
-        return True
-    if known and all(re.fullmatch(r"[a-z][a-z0-9_]*", name) for name in names):
-        return True
-    # A data frame numbers its columns from 0 where they have no names.
-    if len(names) > 1 and names == [str(number) for number in range(len(names))]:
-        return True
-    return _stands_above_numbers(row, below)
-
-
-def _stands_above_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Return whether the first cell has no digit, though all those below it are numbers."""
-    first_cells = [cells[0].strip() for cells in below if cells and cells[0].strip()]
-    is_numbered = len(row) > 1 and len(first_cells) > 1 and all(map(str.isdigit, first_cells))
-    return is_numbered and not any(character.isdigit() for character in row[0])
-
-
-def may_be_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Return whether a row has only a few words in each cell, above rows that are much longer."""
-    if not below or any(len(cell.split()) > 3 or cell.endswith(_SENTENCE_ENDS) for cell in row):
-        return False
-    lengths = sorted(sum(map(len, cells)) for cells in below)
-    median_length = lengths[len(lengths) // 2]
-    return 1.5 * sum(map(len, row)) < median_length
