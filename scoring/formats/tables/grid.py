@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import chain, islice
+from typing import Self
 
 from scoring.errors import InputError
 from scoring.formats.common.languages import is_language
-from scoring.formats.common.messages import counted
+from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import Selection
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.columns import Column, meaning_of_name
@@ -17,6 +19,8 @@ _ROWS_SEARCHED_FOR_A_HEADER = 6
 _MOST_SAMPLE_CHARS = 10 << 20
 _MOST_ROWS_SEARCHED_FOR_A_SAMPLE = 50 * SAMPLE_ROWS
 _LONGEST_COLUMN_NAME = 40
+_MOST_WORDS_IN_A_NAME = 5
+_IF_A_HEADER = "If it names the columns, use --header."
 _SENTENCE_ENDS = (".", "!", "?", "。")
 
 # These are the line that each row starts on, and the cells of each row.
@@ -34,13 +38,11 @@ class GridReader(TableReader):
 
     def __init__(self, content: Content, selection: Selection) -> None:
         super().__init__(content)
-        lines, rows = self._sample()
+        self._selection = selection
+        self._sampled = lines, rows = self._sample()
         titles = 0 if selection.header is False else _count_title_rows(rows)
-        first, below = rows[titles], rows[titles + 1 :]
-        self.header = self._has_header(first, below, selection, lines[0])
-        self._header_row = first if self.header else None
-        self._first_line = lines[titles] + 1 if self.header else 1
-        self.columns = _columns(first, below) if self.header else _columns(None, rows)
+        has_header = self._has_header(rows[titles], rows[titles + 1 :], selection, lines[0])
+        self._find_columns(titles if has_header else None)
 
     def grid(self, progress: Progress | None = None) -> Iterator[GridRows]:
         """Yield every row from the top, in batches. Each call starts again, and lines rise."""
@@ -58,6 +60,38 @@ class GridReader(TableReader):
                 line = lines[rows.index(self._header_row)]
                 raise InputError(f"{self.content.at(line)}: the header is repeated. Remove it.")
             yield lines, rows
+
+    def other_readings(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
+        """Yield the table with its first row taken the other way, if that row could be either."""
+        lines, (first, *below) = self._sampled
+        if self._selection.header is not None or not below:
+            return
+        starts_with_few_words = bool(first_text) and _could_be_names([first_text])
+        if self.header:
+            if starts_with_few_words and _could_be_a_heading(first):
+                yield self.with_header(False), f"line {lines[0]}: a segment"
+            return
+        # Where the test set starts with a few words, so must the segments of this file.
+        has_next_first_segment = any(cell and _could_be_names([cell]) for cell in below[0][-1:])
+        if _could_be_names(first) and (has_next_first_segment or not starts_with_few_words):
+            names = listed([f"“{cell.strip()}”" for cell in first if cell.strip()])
+            yield self.with_header(True), f"line {lines[0]}: a header ({names})"
+
+    def with_header(self, has_header: bool) -> Self:
+        """Return a reader of the same table, whose first row is a header or is none."""
+        other = copy(self)
+        other.warnings = [one for one in self.warnings if not one.endswith(_IF_A_HEADER)]
+        other._find_columns(0 if has_header else None)
+        return other
+
+    def _find_columns(self, header_at: int | None) -> None:
+        """Set the columns, given which of the sampled rows is the header, if any is."""
+        lines, rows = self._sampled
+        self.header = header_at is not None
+        self._header_row = None if header_at is None else rows[header_at]
+        self._first_line = 1 if header_at is None else lines[header_at] + 1
+        body = rows if header_at is None else rows[header_at + 1 :]
+        self.columns = _columns(self._header_row, body)
 
     def _sample(self) -> GridRows:
         """Return the first rows that hold text."""
@@ -90,10 +124,7 @@ class GridReader(TableReader):
         if holds_chosen_name or _is_header(first, below):
             return True
         if _may_be_header(first, below):
-            self.warnings.append(
-                f"{self.content.at(line)} is read as a segment. If it names the columns, use "
-                "--header."
-            )
+            self.warnings.append(f"{self.content.at(line)} is read as a segment. {_IF_A_HEADER}")
         return False
 
     def _checked_width(self, row: list[str], line: int) -> list[str]:
@@ -166,6 +197,25 @@ def _stands_above_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) ->
     first_cells = [cells[0].strip() for cells in below if cells and cells[0].strip()]
     is_numbered = len(row) > 1 and len(first_cells) > 1 and all(map(str.isdigit, first_cells))
     return is_numbered and not any(character.isdigit() for character in row[0])
+
+
+def _could_be_names(row: Sequence[str]) -> bool:
+    """Return whether each cell has a few words at most, and is neither a sentence nor a number."""
+    if row == ["0"]:
+        return True  # A data frame calls its only column so.
+    return not any(
+        len(cell.split()) > _MOST_WORDS_IN_A_NAME
+        or cell.rstrip().endswith(_SENTENCE_ENDS)
+        or cell.strip().isdigit()
+        or (not cell.isascii() and len(cell) > _LONGEST_COLUMN_NAME)
+        for cell in row
+    )
+
+
+def _could_be_a_heading(row: Sequence[str]) -> bool:
+    """Return whether a header is an ordinary word that could head a text, as "Summary" is."""
+    is_technical = meaning_of_name(row[0]) in ("source", "reference", "output")
+    return len(row) == 1 and row[0].strip().istitle() and not is_technical
 
 
 def _may_be_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
