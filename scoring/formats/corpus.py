@@ -2,27 +2,49 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 from scoring.errors import InputError
 from scoring.formats.assembly import read_test_set
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import shown
-from scoring.formats.common.model import NO_SELECTION, Batch, Selection, TestSetText
+from scoring.formats.common.model import (
+    NO_SELECTION,
+    Batch,
+    Selection,
+    TestSetText,
+    UnclearColumnsError,
+)
 from scoring.formats.common.names import numbered_apart, stem
+from scoring.formats.documents import (
+    DocumentsReader,
+    open_documents,
+    selection_for_documents,
+)
+from scoring.formats.parsed import what_was_read
 from scoring.formats.reading import GivenFile, given_files
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import File
 from scoring.formats.streams.side_by_side import Columns, side_by_side
 from scoring.formats.tables.columns import Column, Layout
-from scoring.formats.tables.documents import split_documents
+from scoring.formats.tables.gaps import Extent, row_of_segment, segment_of_row
+from scoring.formats.tables.grid import GridReader
+from scoring.formats.tables.reader import Cells
+
+_SEGMENT = "x"  # This marks the row of a segment. Other rows have an empty mark.
 
 
 class CorpusReader:
     """Reads the source's file, and then the references', side by side.
 
     `names` has a file name for each side. WMT files, and files that must be matched by id, cannot
-    be streamed. They are read into `whole`, like a test set.
+    be streamed. They are read into `whole`, like a test set. `readings` says what was read.
+
+    The rows that a test set leaves out, such as a table's blank rows, are gaps: they are no
+    segments, but keep their numbers, as stored draws name their rows by these.
+
+    With `is_settled`, draws may have been made by a release that took the second column of a
+    documents file for the ids. Unclear columns are then read in that way, and not refused.
     """
 
     def __init__(
@@ -32,6 +54,7 @@ class CorpusReader:
         *,
         selection: Selection = NO_SELECTION,
         limits: Limits = DEFAULT_LIMITS,
+        is_settled: bool = False,
     ) -> None:
         if not files:
             raise InputError("A corpus needs at least one file.")
@@ -40,59 +63,116 @@ class CorpusReader:
         self.streams = [CorpusStream(file) for file in given]
         self.documents = Content(documents, limits, streamed=True) if documents else None
         self.whole: TestSetText | None = None
-        self.warnings = [warning for stream in self.streams for warning in stream.warnings]
+        self.documents_reader = None
+        self._readers: list[CorpusStream | DocumentsReader] = list(self.streams)
+        if self.documents:
+            chosen = selection_for_documents(selection, given[0].format)
+            self.documents_reader = _open_documents(self.documents, chosen, is_settled)
+            self._readers.append(self.documents_reader)
+        self.readings = [reader.reading for reader in self._readers if reader.reading]
+        self._skipped: list[Sequence[int]] | None = None
         names = [name for stream in self.streams for name in stream.names]
         if not self._can_be_streamed():
             source, *references = files
             self.whole = read_test_set(
                 source, references, documents, selection=selection, limits=limits
             )
-            self.warnings = self.whole.warnings
+            self.readings = self.whole.readings
             if len(names) != 1 + len(self.whole.references):
                 names = _names_by_side(contents[0].name, len(self.whole.references))
         # A repeated name gets its number in front, so that it keeps its suffix.
         self.names = numbered_apart([shown(name, 200) for name in names], "{1}.{0}")
 
+    @property
+    def warnings(self) -> list[str]:
+        """The warnings so far. Reading the batches may add to them."""
+        if self.whole:
+            return self.whole.warnings
+        return [warning for reader in self._readers for warning in reader.warnings]
+
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
         if self.whole:
             yield _as_batch(self.whole)
             return
-        kinds = [kind for stream in self.streams for kind in stream.kinds]
-        rows_before = 0
-        for columns in self._joined_columns(progress):
-            by_kind: dict[str, Columns] = {"side": [], "document": [], "domain": []}
-            # The lines of a documents file come last, and have no kind.
-            for kind, column in zip(kinds, columns, strict=False):
-                by_kind[kind].append(column)
-            documents = by_kind["document"][0] if by_kind["document"] else None
-            domains = by_kind["domain"][0] if by_kind["domain"] else None
-            if self.documents:
-                documents, own_domains = split_documents(columns[-1], self.documents, rows_before)
-                domains = own_domains or domains
-            rows_before += len(columns[0])
-            yield Batch(by_kind["side"], documents, domains)
+        skipped = self._skipped_gaps(progress)
+        gaps = skipped[0] if skipped else ()
+        rows = segments = 0
+        for columns in self._joined_columns(progress, skips_gaps=bool(skipped)):
+            by_kind = self._by_kind(columns)
+            if not all(map(all, by_kind["mark"])):
+                keep = list(map(all, zip(*by_kind["mark"], strict=True)))
+                gaps = [row for row, is_kept in enumerate(keep, rows) if not is_kept]
+                by_kind = self._by_kind([list(compress(column, keep)) for column in columns])
+            documents, domains = (next(iter(by_kind[one]), None) for one in ("document", "domain"))
+            yield Batch(by_kind["side"], documents, domains, gaps)
+            gaps = ()
+            rows += len(columns[0])
+            segments += len(by_kind["side"][0])
+        if not segments:
+            raise InputError(f"{self.streams[0].content.label} holds no segments.")
+
+    def rows_in(self, stream: "CorpusStream", rows: Sequence[int]) -> Sequence[int]:
+        """Return where some rows of the corpus are in one of its files, counted from 0."""
+        skipped = self._skipped_gaps(None)
+        if not skipped:
+            return rows
+        own_gaps = skipped[self.streams.index(stream)]
+        return [row_of_segment(segment_of_row(row, skipped[0]), own_gaps) for row in rows]
 
     def _can_be_streamed(self) -> bool:
         all_have_rows = all(stream.format == "text" or stream.table for stream in self.streams)
         files_with_ids = sum(stream.has_ids for stream in self.streams)
         return all_have_rows and files_with_ids <= 1
 
-    def _joined_columns(self, progress: Progress | None) -> Iterator[Columns]:
+    def _skipped_gaps(self, progress: Progress | None) -> list[Sequence[int]]:
+        """Return each file's gaps, if the files are in step only without them, or else nothing.
+
+        A second file may have a line for each segment of a table, or for each of its rows.
+        """
+        if self._skipped is None:
+            self._skipped = self._find_skipped_gaps((lambda _: progress(0)) if progress else None)
+        return self._skipped
+
+    def _find_skipped_gaps(self, progress: Progress | None) -> list[Sequence[int]]:
+        if len(self._readers) == 1:
+            return []
+        extents = {one: one.extent(progress) for one in self.streams if "mark" in one.kinds}
+        if not any(extent.gaps for extent in extents.values()):
+            return []
+        found = [extents.get(stream) or stream.extent(progress) for stream in self.streams]
+        gaps = [extent.gaps for extent in found]
+        if self.documents_reader:
+            found.append(Extent.of(columns[0] for columns in self.documents_reader.columns()))
+        rows_agree = len({extent.rows for extent in found}) == 1
+        segments_agree = len({extent.segments for extent in found}) == 1
+        return gaps if segments_agree and not rows_agree else []
+
+    def _joined_columns(self, progress: Progress | None, *, skips_gaps: bool) -> Iterator[Columns]:
         """Return batches of the columns of all the files. The first file reports the progress."""
-        first, *others = self.streams
-        readers = [first.columns(progress), *(stream.columns(None) for stream in others)]
-        labels = [stream.content.label for stream in self.streams]
-        if self.documents:
-            readers.append([lines] for lines in self.documents.lines())
-            labels.append(self.documents.label)
-        return side_by_side(readers, labels)
+        readers = [
+            stream.columns(None if at else progress, skips_gaps=skips_gaps)
+            for at, stream in enumerate(self.streams)
+        ]
+        if self.documents_reader:
+            readers.append(self.documents_reader.columns())
+        return side_by_side(readers, [reader.content.label for reader in self._readers])
+
+    def _by_kind(self, columns: Columns) -> dict[str, Columns]:
+        """Sort the joined columns by their kinds. A documents file's go before a table's own."""
+        by_kind: dict[str, Columns] = {"side": [], "document": [], "domain": [], "mark": []}
+        remaining = iter(columns)
+        for reader in self._readers:
+            for kind in reader.kinds:
+                at = 0 if reader is self.documents_reader else len(by_kind[kind])
+                by_kind[kind].insert(at, next(remaining))
+        return by_kind
 
 
 class CorpusStream:
     """One file's share of a corpus's columns.
 
-    `kinds` says of each column whether it is a side, a document or a domain, and `names` has a
-    file name for each side.
+    `kinds` says of each column whether it is a side, a document, a domain, or a mark on each row
+    that is a segment. `names` has a file name for each side.
     """
 
     def __init__(self, file: GivenFile) -> None:
@@ -101,22 +181,53 @@ class CorpusStream:
         self.names = [file.content.name if file.format == "text" else self._file_name("")]
         self.kinds = ["side"]
         self.warnings: list[str] = []
+        self.reading = ""
         self.has_ids = False
         self.table = file.table()
         self._picked: list[Column] = []
         if self.table:
-            self._pick_columns(self.table.layout(file.role, file.selection))
+            self._layout = self.table.layout(file.role, file.selection)
+            self._pick_columns(self._layout)
             self.warnings = self.table.warnings
+            self.reading = what_was_read(self.content.label, self._layout.choices)
 
-    def columns(self, progress: Progress | None) -> Iterator[Columns]:
+    def columns(self, progress: Progress | None, *, skips_gaps: bool = False) -> Iterator[Columns]:
         if not self.table:
             yield from ([lines] for lines in self.content.lines(progress))
             return
-        for lines, columns in self.table.cells(self._picked, progress):
-            if self.format == "jsonl" and None in columns[0]:
-                place = self.content.at(lines[columns[0].index(None)])
+        has_marks = "mark" in self.kinds
+        # A row that has an id and no text is a segment.
+        ids = [self._layout.id] if has_marks and self._layout.id else []
+        for lines, cells in self.table.cells([*self._picked, *ids], progress):
+            if self.format == "jsonl" and None in cells[0]:
+                place = self.content.at(lines[cells[0].index(None)])
                 raise InputError(f"{place}: this record has no {self._picked[0].title}.")
-            yield [[cell or "" for cell in column] for column in columns]
+            columns = [[cell or "" for cell in column] for column in cells[: len(self._picked)]]
+            if has_marks:
+                columns.append(marks := self._marks(cells))
+                if skips_gaps:
+                    columns = [list(compress(column, marks)) for column in columns]
+            if columns[0]:
+                yield columns
+
+    def extent(self, progress: Progress | None) -> Extent:
+        """Read the file through, to count its rows and find its gaps."""
+        if "mark" in self.kinds:
+            return Extent.of((columns[-1] for columns in self.columns(progress)), has_gaps=True)
+        return Extent.of(columns[0] for columns in self.columns(progress))
+
+    def _marks(self, cells: list[Cells]) -> list[str]:
+        """Mark each row but a blank one, and each TMX unit that has a source and a reference."""
+        if self.format != "tmx":
+            if all(cells[0]):
+                return [_SEGMENT] * len(cells[0])
+            return [_SEGMENT if any(row) else "" for row in zip(*cells, strict=True)]
+        sources, texts = int(bool(self._layout.source)), len(self._layout.texts)
+        marks = []
+        for row in zip(*cells, strict=True):
+            parts = filter(None, (row[:sources], row[sources:texts]))
+            marks.append(_SEGMENT if all(set(part) != {None} for part in parts) else "")
+        return marks
 
     def _pick_columns(self, layout: Layout) -> None:
         self._picked = layout.texts
@@ -127,6 +238,10 @@ class CorpusStream:
             if column:
                 self._picked.append(column)
                 self.kinds.append(kind)
+        # In a single column a blank row is an empty segment, as it is in plain text.
+        is_wide_grid = isinstance(self.table, GridReader) and len(self.table.columns) > 1
+        if is_wide_grid or self.format == "tmx":
+            self.kinds.append("mark")
         # In JSON Lines a document id may serve as the id of its record.
         self.has_ids = bool(layout.id or (layout.document and self.format == "jsonl"))
 
@@ -134,6 +249,15 @@ class CorpusStream:
         """Return a name such as corpus.de.txt, for one side as plain text."""
         side = re.sub(r"[^\w-]+", "_", column_name)[:40]
         return ".".join(filter(None, [stem(self.content.name), side, "txt"]))
+
+
+def _open_documents(content: Content, selection: Selection, is_settled: bool) -> DocumentsReader:
+    try:
+        return open_documents(content, selection)
+    except UnclearColumnsError:
+        if not is_settled:
+            raise
+        return open_documents(content, Selection(domain="1", document="2"))
 
 
 def _names_by_side(file_name: str, references: int) -> list[str]:

@@ -44,7 +44,8 @@ class Sieve:
         self._reasons = bytearray()
         self._source_hashes = array("q")
 
-    def add(self, sides: Sequence[Sequence[str]]) -> None:
+    def add(self, sides: Sequence[Sequence[str]], rows: NDArray[np.int64]) -> None:
+        """Judge a batch of segments, which are in these rows of the corpus."""
         reasons = np.zeros(len(sides[0]), np.uint8)
         keys = self._needed_keys(sides)
         for name, fails in self._tests(sides, keys):
@@ -52,8 +53,7 @@ class Sieve:
         if "duplicates" in self.codes:
             self._remember_sources(keys[0], reasons)
         if "taken" in self.codes:
-            is_taken = self._taken.among(len(self._reasons), len(reasons))
-            self.mark(reasons, "taken", is_taken)
+            self.mark(reasons, "taken", self._taken.among(rows))
             self.mark(reasons, "taken_duplicates", self._taken.repeated_by(keys))
         if "kept_out" in self.codes:
             self.mark(reasons, "kept_out", self._kept_out.in_rows(keys))
@@ -62,7 +62,6 @@ class Sieve:
     def finish(self) -> NDArray[np.uint8]:
         """Return each row's reason. Duplicates can be found only now, when all rows are known."""
         reasons = np.frombuffer(self._reasons, np.uint8)
-        self._taken.check_fits(len(reasons))
         if "duplicates" in self.codes:
             for later, _ in repeats(np.frombuffer(self._source_hashes, np.int64)):
                 reasons[later] = self.codes["duplicates"]

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from scoring.errors import InputError
 from scoring.formats import CorpusReader, File, Selection, read_segments
-from scoring.formats.common.names import numbered_apart
+from scoring.formats.common.names import numbered_apart, stem
 from scoring.formats.streams.files import base_name
 from scoring.testsets.excerpts import contents_of, excerpts
 from scoring.testsets.rows import Progress, Rows, pick, share
@@ -20,10 +20,21 @@ _LINES = "lines.txt"
 
 def file_names(corpus: CorpusReader) -> list[str]:
     """Return the names of a draw's files: those of the corpus, and last that of the numbers."""
-    own = [base_name(content.file.name) for content in contents_of(corpus)]
+    own = [name for name, _inner_name in _own_names(corpus)]
     # The file of numbers goes in first, so that it keeps its name if the corpus has the same.
     _, *names = numbered_apart([_LINES, *own], "{1}.{0}")
     return [*names, _LINES]
+
+
+def _own_names(corpus: CorpusReader) -> list[tuple[str, str]]:
+    """Return the name of each excerpt, and the name of the file inside it if it is packed."""
+    names = [(base_name(content.file.name), content.name) for content in contents_of(corpus)]
+    reader = corpus.documents_reader
+    if reader and reader.format != "tsv":
+        # The drawn documents are written with tabs, whatever format they came in.
+        name = f"{stem(reader.content.name)}.tsv"
+        names[-1] = (name, name)
+    return names
 
 
 def write_draw(
@@ -31,11 +42,9 @@ def write_draw(
 ) -> None:
     """Write a draw's files. `streams` has one stream for each of `file_names`."""
     *excerpt_streams, numbers_stream = streams
-    parts = zip(
-        excerpt_streams, contents_of(corpus), excerpts(corpus, rows, selection), strict=True
-    )
-    for stream, content, excerpt in parts:
-        stream.write(packed(content.file.name, content.name, excerpt))
+    parts = zip(excerpt_streams, _own_names(corpus), excerpts(corpus, rows, selection), strict=True)
+    for stream, (name, inner_name), excerpt in parts:
+        stream.write(packed(name, inner_name, excerpt))
     numbers_stream.write(plain_text(list(map(str, rows.lines))))
 
 

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.formats import CorpusReader, File
+from scoring.formats.documents import DocumentsReader
 from scoring.formats.streams import archives
 from scoring.formats.streams.files import BLOCK_BYTES
-from scoring.formats.tables.documents import split_documents
-from scoring.testsets.excerpts import contents_of
 from scoring.testsets.rows import Progress, Rows, rows_between, share
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -26,7 +25,7 @@ def fetch_rows(
     """
     if any(stream.format != "text" for stream in corpus.streams):
         return None
-    contents = contents_of(corpus)
+    contents = [stream.content for stream in corpus.streams]
     columns = []
     for at, content in enumerate(contents):
         own_progress = share(progress, at / len(contents), (at + 1) / len(contents))
@@ -34,10 +33,20 @@ def fetch_rows(
         if column is None:
             return None
         columns.append(column)
-    documents = domains = None
-    if corpus.documents:
-        documents, domains = split_documents(columns.pop(), corpus.documents)
-    return Rows((rows + 1).tolist(), columns, documents, domains)
+    labels = _fetch_labels(corpus.documents_reader, rows) if corpus.documents_reader else {}
+    return Rows((rows + 1).tolist(), columns, labels.get("document"), labels.get("domain"))
+
+
+def _fetch_labels(reader: DocumentsReader, rows: NDArray[np.int64]) -> dict[str, list[str]]:
+    """Return the document ids of the rows, and any domains, by their kind."""
+    labels: dict[str, list[str]] = {kind: [] for kind in reader.kinds}
+    start = 0
+    for columns in reader.columns():
+        here = rows_between(rows, start, start + len(columns[0])).tolist()
+        for kept, column in zip(labels.values(), columns, strict=True):
+            kept += [column[at] for at in here]
+        start += len(columns[0])
+    return labels
 
 
 def fetch_lines(

@@ -55,8 +55,7 @@ class Domains:
         if len(self._code_of) > MOST_DOMAINS:
             raise InputError(
                 f"The first {len(self._codes) + len(names):,} segments have more than "
-                f"{MOST_DOMAINS:,} different domains. Check which column holds the domain; "
-                "in a file of document ids it comes first."
+                f"{MOST_DOMAINS:,} different domains. Check which column holds the domain."
             )
         self._codes.extend(map(self._code_of.__getitem__, names))
 

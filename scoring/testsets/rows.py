@@ -1,13 +1,14 @@
 """Rows taken from a corpus, and how to recognise them and their duplicates in it."""
 
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
-from scoring.formats import CorpusReader
+from scoring.formats import Batch, CorpusReader
 from scoring.testsets.text import sentence_keys
 
 Progress = Callable[[float], None]
@@ -36,26 +37,69 @@ def rows_between(rows: NDArray[np.int64], start: int, end: int) -> NDArray[np.in
     return rows[low:high] - start
 
 
+class Numbering:
+    """Follows a corpus's batches, and tells which row each segment is in. Both count from 0.
+
+    They differ by the gaps: rows that are no segments, such as a table's blank rows.
+    """
+
+    def __init__(self) -> None:
+        self.segments = 0
+        self._segments_before_gaps = array("q")
+
+    @property
+    def rows(self) -> int:
+        return self.segments + len(self._segments_before_gaps)
+
+    def follow(self, batches: Iterable[Batch]) -> Iterator[tuple[NDArray[np.int64], Batch]]:
+        """Yield each batch that has segments, after their rows."""
+        for batch in batches:
+            numbered_gaps = enumerate(batch.gaps, len(self._segments_before_gaps))
+            self._segments_before_gaps.extend(row - count for count, row in numbered_gaps)
+            start, self.segments = self.segments, self.segments + len(batch.sides[0])
+            if self.segments > start:
+                yield self.rows_of(np.arange(start, self.segments, dtype=np.int64)), batch
+
+    def rows_of(self, segments: NDArray[np.int64]) -> NDArray[np.int64]:
+        before_gaps = np.frombuffer(self._segments_before_gaps, np.int64)
+        return segments + before_gaps.searchsorted(segments, "right")
+
+    def segments_of(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Return the segments in those of the rows that are no gaps."""
+        before_gaps = np.frombuffer(self._segments_before_gaps, np.int64)
+        gaps = before_gaps + np.arange(len(before_gaps))
+        rows = np.setdiff1d(rows, gaps)
+        return rows - gaps.searchsorted(rows)
+
+
+def _are_among(rows: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Return whether each of the rows is wanted. Both ascend, and there is at least one row."""
+    low, high = wanted.searchsorted([rows[0], rows[-1] + 1])
+    return np.isin(rows, wanted[low:high])
+
+
 def pick(corpus: CorpusReader, lines: Sequence[int], *, progress: Progress | None = None) -> Rows:
-    """Return the rows at the ascending `lines`, which count from 1."""
+    """Return the rows at the ascending `lines`, which count from 1. A gap is passed over."""
     wanted = np.asarray(lines, np.int64) - 1
+    found: list[int] = []
     sides: list[list[str]] = [[] for _ in corpus.names]
     documents: list[str] = []
     domains: list[str] = []
-    start = 0
-    for batch in corpus.batches(progress):
-        end = start + len(batch.sides[0])
-        here = rows_between(wanted, start, end).tolist()
+    numbering = Numbering()
+    for rows, batch in numbering.follow(corpus.batches(progress)):
+        here = np.flatnonzero(_are_among(rows, wanted)).tolist()
+        found += (rows[here] + 1).tolist()
         for kept, side in zip(sides, batch.sides, strict=True):
             kept += [side[at] for at in here]
         if batch.documents is not None:
             documents += [batch.documents[at] for at in here]
         if batch.domains is not None:
             domains += [batch.domains[at] for at in here]
-        start = end
-    if len(sides[0]) < len(lines):
-        raise InputError(f"A draw has line {lines[-1]:,}, but the corpus ends at {start:,}.")
-    return Rows(list(lines), sides, documents or None, domains or None)
+    if lines and lines[-1] > numbering.rows:
+        raise InputError(
+            f"A draw has line {lines[-1]:,}, but the corpus ends at {numbering.rows:,}."
+        )
+    return Rows(found, sides, documents or None, domains or None)
 
 
 class Taken:
@@ -71,21 +115,19 @@ class Taken:
         self._keys.discard("")
         self.rows = np.array(sorted(lines), np.int64) - 1
 
-    def among(self, start: int, count: int) -> NDArray[np.bool_]:
-        """Return whether each of `count` rows from row `start` is taken."""
-        is_taken = np.zeros(count, bool)
-        is_taken[rows_between(self.rows, start, start + count)] = True
-        return is_taken
+    def among(self, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Return whether each of a batch's rows is taken."""
+        return _are_among(rows, self.rows)
 
     def repeated_by(self, keys: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
         """Return whether each row has, on any side, the key of any side of a taken row."""
         found = [np.fromiter(map(self._keys.__contains__, side), bool, len(side)) for side in keys]
         return np.asarray(np.any(found, axis=0))
 
-    def check_fits(self, segments: int) -> None:
-        """Refuse draws that have rows beyond the end of a corpus of this size."""
-        if len(self.rows) and self.rows[-1] >= segments:
+    def check_fits(self, rows: int) -> None:
+        """Refuse draws that have rows beyond the end of a corpus of this many rows."""
+        if len(self.rows) and self.rows[-1] >= rows:
             raise InputError(
                 f"An earlier draw has line {self.rows[-1] + 1:,}, but the corpus ends at "
-                f"{segments:,}, so it came from another corpus."
+                f"{rows:,}, so it came from another corpus."
             )

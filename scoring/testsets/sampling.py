@@ -1,7 +1,7 @@
 """Drawing a test set: one pass over the corpus to decide, and one to fetch the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from scoring.testsets.plan import Plan
 from scoring.testsets.positions import choose, tally
 from scoring.testsets.profile import Documents, Domains, LengthCounts
 from scoring.testsets.report import Removed, Report
-from scoring.testsets.rows import Progress, Rows, Taken, pick, share
+from scoring.testsets.rows import Numbering, Progress, Rows, Taken, pick, share
 from scoring.testsets.sentences import NO_SENTENCES, SentenceSet
 from scoring.wording import counted, listed
 
@@ -31,13 +31,14 @@ class Sample(Rows):
 
 @dataclass(frozen=True)
 class _FirstPass:
-    """What the first pass learns of a corpus. `reasons` has the sieve's code for each row."""
+    """What the first pass learns of a corpus. `reasons` has the sieve's code for each segment."""
 
     sieve: Sieve
     reasons: NDArray[np.uint8]
     lengths: list[LengthCounts]
     documents: Documents
     domains: Domains
+    numbering: Numbering
 
     def available(self) -> NDArray[np.bool_]:
         """Return whether each row may be drawn."""
@@ -57,7 +58,7 @@ class _FirstPass:
 
 @dataclass(frozen=True)
 class _Choice:
-    """The chosen rows, counted from 0, and how many more of their documents were ruled out."""
+    """The chosen segments, counted from 0, and how many more of their documents were ruled out."""
 
     rows: NDArray[np.int64]
     missing: int = 0
@@ -78,11 +79,13 @@ def draw(
     earlier = Taken(taken)
     sieve = Sieve(plan.filters, earlier, kept_out)
     first_pass = _read(corpus, plan, sieve, share(progress, 0, _FIRST_PASS_SHARE))
+    earlier.check_fits(first_pass.numbering.rows)
     if plan.unit == "document":
         choice = _choose_documents(plan, first_pass, earlier)
     else:
         choice = _choose_segments(plan, first_pass)
-    rows = _fetch(corpus, choice.rows, share(progress, _FIRST_PASS_SHARE, 1))
+    chosen_rows = first_pass.numbering.rows_of(choice.rows)
+    rows = _fetch(corpus, chosen_rows, share(progress, _FIRST_PASS_SHARE, 1))
     summary = _report(plan, corpus.names, first_pass, choice, rows)
     return Sample(rows.lines, rows.sides, rows.documents, rows.domains, summary)
 
@@ -90,15 +93,16 @@ def draw(
 def _read(corpus: CorpusReader, plan: Plan, sieve: Sieve, progress: Progress | None) -> _FirstPass:
     lengths = [LengthCounts() for _ in corpus.names]
     documents, domains = Documents(), Domains()
-    for batch in corpus.batches(progress):
+    numbering = Numbering()
+    for rows, batch in numbering.follow(corpus.batches(progress)):
         _check_columns(batch, plan)
-        sieve.add(batch.sides)
+        sieve.add(batch.sides, rows)
         for counts, side in zip(lengths, batch.sides, strict=True):
             counts.add(side)
         domains.add(batch.domains or ())
         if plan.unit == "document":
             documents.add(batch.documents or ())
-    return _FirstPass(sieve, sieve.finish(), lengths, documents, domains)
+    return _FirstPass(sieve, sieve.finish(), lengths, documents, domains, numbering)
 
 
 def _choose_segments(plan: Plan, first_pass: _FirstPass) -> _Choice:
@@ -112,7 +116,8 @@ def _choose_documents(plan: Plan, first_pass: _FirstPass, earlier: Taken) -> _Ch
     documents = first_pass.documents.finish()
     if len(earlier.rows):
         # The rest of a document that an earlier draw has touched is ruled out too.
-        is_touched = documents.rows_of(documents.having(earlier.rows))
+        taken = first_pass.numbering.segments_of(earlier.rows)
+        is_touched = documents.rows_of(documents.having(taken))
         first_pass.sieve.mark(first_pass.reasons, "taken_document", is_touched)
     available = documents.having(first_pass.available())
     _check_size(plan, available, first_pass)
@@ -138,6 +143,8 @@ def _report(
     lengths = list(map(report.compare_lengths, side_names, first_pass.lengths, rows.sides))
     domains = report.compare_domains(first_pass.domains.counts(), rows.domains or ())
     positions = report.compare_positions(first_pass.available(), choice.rows)
+    edges = first_pass.numbering.rows_of(np.array(positions.edges, np.int64))
+    positions = replace(positions, edges=edges.tolist())
     warnings = []
     if choice.missing:
         other = "another test set" if "kept_out" in first_pass.sieve.codes else "an earlier draw"

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from scoring.formats import CorpusReader
 from scoring.formats.common.names import numbered_apart
-from scoring.testsets.rows import Progress, Rows, Taken
+from scoring.testsets.rows import Numbering, Progress, Rows, Taken
 from scoring.testsets.sentences import NO_SENTENCES, SentenceSet
 from scoring.testsets.text import sentence_keys
 from scoring.testsets.writers import document_lines, plain_text
@@ -49,9 +49,10 @@ def write_training(
     `streams` has one stream for each of `training_names`, and gets plain text.
     """
     earlier = Taken(taken)
-    read = written = from_elsewhere = 0
-    for batch in corpus.batches(progress):
-        is_drawn = earlier.among(read, len(batch.sides[0]))
+    numbering = Numbering()
+    written = drawn = from_elsewhere = 0
+    for rows, batch in numbering.follow(corpus.batches(progress)):
+        is_drawn = earlier.among(rows)
         keys = [sentence_keys(side) for side in batch.sides]
         is_left = ~(is_drawn | earlier.repeated_by(keys))
         is_kept_out = is_left & kept_out.in_rows(keys)
@@ -61,10 +62,9 @@ def write_training(
             columns.append(document_lines(batch.documents, batch.domains))
         for stream, column in zip(streams, columns, strict=True):
             stream.write(plain_text(list(compress(column, keep.tolist()))))
-        read += len(keep)
+        drawn += int(is_drawn.sum())
         written += int(keep.sum())
         from_elsewhere += int(is_kept_out.sum())
-    earlier.check_fits(read)
-    drawn = len(earlier.rows)
-    duplicates = read - written - drawn - from_elsewhere
+    earlier.check_fits(numbering.rows)
+    duplicates = numbering.segments - written - drawn - from_elsewhere
     return TrainingCounts(written, drawn, duplicates, from_elsewhere)

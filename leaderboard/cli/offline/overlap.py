@@ -75,10 +75,13 @@ def command(
     test_set = CorpusReader(
         [File.from_path(path) for path in paths], selection=selection, limits=limits
     )
-    for warning in test_set.warnings:
-        console.warn(warning)
+    console.say_what_was_read(test_set.readings)
+    try:
+        sides = _read_sides(test_set)
+    finally:
+        for warning in test_set.warnings:
+            console.warn(warning)
     training = _training_files(training_paths, limits)
-    sides = _read_sides(test_set)
 
     searched = []
     seen: set[int] = set()

@@ -1,6 +1,7 @@
 """`deadheat sample`: draw a test set from a parallel corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -62,7 +63,7 @@ def _with_plan(command: Command) -> Command:
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
 @click.option("--size", metavar="N", type=int, required=True, help="How many units to draw.")
 @click.option("--out", metavar="DIR", type=_PATH, required=True, help="Folder for the test set.")
-@click.option("--docs", metavar="FILE", help="A document id on each line, or domain, tab, id.")
+@click.option("--docs", metavar="FILE", help="Each segment's document id, and any domain.")
 @click.option(
     "--unit",
     type=click.Choice(list(UNITS), case_sensitive=False),
@@ -131,7 +132,8 @@ def command(
     corpus = _open_corpus(paths, docs, selection)
     outputs = _output_paths(corpus, out, training_out, report)
     counts = None
-    with staged(outputs.all(), _input_paths(corpus, [*paths, docs], avoid)) as streams:
+    inputs = _input_paths(corpus, [*paths, docs], avoid)
+    with _warnings_after(corpus), staged(outputs.all(), inputs) as streams:
         with console.progress("Reading earlier draws") as progress:
             taken = folders.read_draws(corpus, avoid, selection, progress=progress)
         with console.progress("Drawing") as progress:
@@ -153,13 +155,22 @@ def command(
 
 
 def _open_corpus(paths: Sequence[str], docs: str | None, selection: Selection) -> CorpusReader:
-    """Return a reader of the corpus, and print its warnings."""
+    """Return a reader of the corpus, and say what is read."""
     files = [File.from_path(path) for path in paths]
     documents = None if docs is None else File.from_path(docs)
     corpus = CorpusReader(files, documents, selection=selection, limits=Limits.from_environment())
-    for warning in corpus.warnings:
-        console.warn(warning)
+    console.say_what_was_read(corpus.readings)
     return corpus
+
+
+@contextmanager
+def _warnings_after(corpus: CorpusReader) -> Iterator[None]:
+    """Print the corpus's warnings once it has been read, also if that ends in a refusal."""
+    try:
+        yield
+    finally:
+        for warning in corpus.warnings:
+            console.warn(warning)
 
 
 def _output_paths(

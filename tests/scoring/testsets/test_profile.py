@@ -17,7 +17,7 @@ def test_a_survey_counts_real_documents_and_domains(data):
 
 def test_ids_in_place_of_domains_are_refused():
     with pytest.raises(InputError, match="more than 10,000 different domains"):
-        survey(numbered(10_001, [f"{row}\tnews" for row in range(10_001)]))
+        survey(numbered(10_001, [f"site{row}\td{row}" for row in range(10_001)]))
 
 
 @pytest.mark.parametrize(

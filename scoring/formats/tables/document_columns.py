@@ -1,0 +1,198 @@
+"""Which column of a documents file holds the document ids, and which the domains.
+
+Names tell, where there are any. Else the values do: documents are runs of rows that lie within
+domains, and a column that counts rows holds no documents.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+from scoring.errors import InputError
+from scoring.formats.common.messages import listed, shown
+from scoring.formats.common.model import Selection, UnclearColumnsError
+from scoring.formats.tables.columns import Column, meaning_of_name
+
+_HOW_TO_CHOOSE = (
+    "To choose, add a header that names the columns doc_id and domain. For a test set or corpus "
+    "that is no table, --document-column and --domain-column choose too."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column of a documents file, with its values."""
+
+    column: Column
+    values: list[str]
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.values))
+
+    @cached_property
+    def run_lengths(self) -> list[int]:
+        return [len(list(run)) for _value, run in groupby(self.values)]
+
+    @cached_property
+    def has_digits(self) -> bool:
+        """Whether most values have a digit, as ids do and the names of domains do not."""
+        return sum(bool(re.search(r"\d", one)) for one in set(self.values)) > self.distinct / 2
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == len(self.values) > 1
+
+    @property
+    def is_in_runs(self) -> bool:
+        """Whether equal values stand together, and some do."""
+        return len(self.run_lengths) == self.distinct and not self.is_unique
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.is_unique and self._counts([len(self.values)])
+
+    def counts_within(self, other: "Labels") -> bool:
+        """Return whether this counts rows, and starts again wherever the other column changes."""
+        return 1 < len(other.run_lengths) < len(self.values) and self._counts(other.run_lengths)
+
+    def lies_within(self, other: "Labels") -> bool:
+        """Return whether each value here goes with only one value of the other column."""
+        return len(set(zip(self.values, other.values, strict=True))) == self.distinct
+
+    def _counts(self, run_lengths: list[int]) -> bool:
+        start = 1 if self.values[0].lstrip("0") else 0
+        due = (start + at for length in run_lengths for at in range(length))
+        return all(
+            value == str(number).zfill(len(value))
+            for value, number in zip(self.values, due, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class DocumentColumns:
+    document: Labels
+    domain: Labels | None = None
+    warning: str = ""
+
+
+def kind_of_name(name: str) -> str | None:
+    """Return what `meaning_of_name` does, but for a file that holds labels and no texts."""
+    if re.fullmatch(r"doc(ument)?s?([\W_]?(id|name|no|number|idx|index)s?)?", name.lower()):
+        return "document"
+    return "domain" if name.lower() == "domains" else meaning_of_name(name)
+
+
+def choose_columns(columns: Sequence[Labels], selection: Selection, label: str) -> DocumentColumns:
+    """Return the columns that were chosen or are named, and the only ones that fit for the rest."""
+    if len(columns) == 1:
+        return DocumentColumns(columns[0])
+    domain = _chosen(columns, selection.domain, label)
+    document = _chosen(columns, selection.document, label)
+    free = [one for one in columns if one not in (document, domain)]
+    domain = domain or next(iter(_named(free, "domain")), None)
+    if document:
+        return DocumentColumns(document, domain)
+    free = [one for one in free if one is not domain]
+    if named := _named(free, "document"):
+        # Beside doc_id, a column named "document" holds a title or the text.
+        first = min(named, key=lambda one: one.column.name.lower() == "document")
+        return DocumentColumns(first, domain)
+    candidates = _named(free, None) or _named(free, "id") or free
+    if len(candidates) == 1:
+        return DocumentColumns(candidates[0], domain)
+    found = _by_values(candidates, label)
+    return replace(found, domain=domain) if domain else found
+
+
+def _chosen(columns: Sequence[Labels], key: str | None, label: str) -> Labels | None:
+    if not key:
+        return None
+    for one in columns:
+        if key.strip().lower() in (one.column.key.lower(), one.column.name.lower()):
+            return one
+    titles = listed([one.column.title for one in columns], 20)
+    raise InputError(f"{label} has no column “{shown(key)}”. It has {titles}.")
+
+
+def _named(columns: Sequence[Labels], kind: str | None) -> list[Labels]:
+    return [one for one in columns if kind_of_name(one.column.name) == kind]
+
+
+def _by_values(columns: Sequence[Labels], label: str) -> DocumentColumns:
+    counters = [one for one in columns if one.values[0].isdigit()]
+    for counter in counters:
+        if counted := [one for one in columns if counter.counts_within(one)]:
+            others = [one for one in columns if one is not counter]
+            return _with_domain(max(counted, key=lambda one: one.has_digits), others)
+    if len(columns) == 2:
+        return _of_two(columns[0], columns[1], label)
+    return _of_many(columns, label)
+
+
+def _of_two(first: Labels, second: Labels, label: str) -> DocumentColumns:
+    """Take a domain and then a document, as WMT writes them, unless the values speak against it."""
+    if first.counts_rows:
+        return DocumentColumns(second)
+    numbers_segments = second.counts_rows and not first.is_unique
+    if numbers_segments and first.has_digits and first.is_in_runs:
+        raise _unclear([first, second], label)
+    is_first_finer = first.distinct > second.distinct and first.lies_within(second)
+    if is_first_finer and (first.has_digits or not second.has_digits):
+        if not first.is_unique:
+            return DocumentColumns(first, second)
+        if second.has_digits:
+            return DocumentColumns(second)  # The first column names the segments.
+        raise _unclear([first, second], label)
+    if numbers_segments:
+        doubt = "it only counts the rows"
+    elif not second.lies_within(first):
+        if first.has_digits and not second.has_digits:
+            raise _unclear([first, second], label)
+        doubt = "some of them are then in several domains"
+    else:
+        return DocumentColumns(second, first)
+    warning = f"{label}: {second.column.title} is taken for the documents, though {doubt}."
+    return DocumentColumns(second, first, f"{warning} {_HOW_TO_CHOOSE}")
+
+
+def _of_many(columns: Sequence[Labels], label: str) -> DocumentColumns:
+    """Take the column of runs that looks like ids, or else the one that lies within all others."""
+    in_runs = [one for one in columns if one.is_in_runs]
+    varied = [one for one in in_runs if one.distinct > 1]
+    unique = [one for one in columns if one.is_unique]
+    candidates = [one for one in varied if one.has_digits]
+    if not candidates and unique:
+        # Each segment may be a document, or have an id within a document that has a name.
+        raise _unclear([*unique, *(varied or in_runs)], label)
+    if not candidates:
+        scattered = [one for one in columns if one.has_digits and one.distinct > 1]
+        finest = [one for one in varied if all(map(one.lies_within, varied))]
+        if scattered and finest:
+            raise _unclear([*finest, *scattered], label)
+        candidates = finest or scattered or [one for one in in_runs if one.has_digits]
+    # Columns that divide the rows alike, such as an id and a title, give the same documents.
+    if len({tuple(one.run_lengths) for one in candidates}) != 1:
+        raise _unclear(candidates or columns, label)
+    return _with_domain(candidates[0], columns)
+
+
+def _with_domain(document: Labels, columns: Sequence[Labels]) -> DocumentColumns:
+    """Add the column of names that the documents lie within, if only one is likely."""
+    around = [
+        one
+        for one in columns
+        if one is not document and not one.has_digits and document.lies_within(one)
+    ]
+    just_before = [one for one in around if columns.index(one) + 1 == columns.index(document)]
+    likely = just_before or [one for one in around if one.distinct > 1] or around
+    return DocumentColumns(document, likely[0] if len(likely) == 1 else None)
+
+
+def _unclear(columns: Sequence[Labels], label: str) -> UnclearColumnsError:
+    places = " or in ".join(
+        f"{one.column.title} (“{shown(one.values[0], 30)}”)" for one in columns[:5]
+    )
+    return UnclearColumnsError(f"{label}: the document ids could be in {places}.", _HOW_TO_CHOOSE)
