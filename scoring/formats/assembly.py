@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from scoring.errors import InputError
 from scoring.formats.common.languages import same_language
@@ -13,6 +13,8 @@ from scoring.formats.matching import (
     Arrangement,
     Order,
     arrange,
+    fitted_first,
+    fitted_to,
     least_size,
     own_ids,
     refuse_gaps,
@@ -20,9 +22,11 @@ from scoring.formats.matching import (
 )
 from scoring.formats.parsed import ParsedFile, what_was_read
 from scoring.formats.reading import given_files
-from scoring.formats.streams.content import Content, filled
+from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
-from scoring.formats.tables.documents import split_documents
+
+if TYPE_CHECKING:
+    from scoring.formats.documents import DocumentLabels
 
 T = TypeVar("T")
 
@@ -37,7 +41,7 @@ def read_test_set(
 ) -> TestSetText:
     """Read a test set. A file with both source and references may be given alone, as either."""
     files = parse_test_set_files(source, references, selection, limits)
-    return assemble(files, Content(documents, limits) if documents else None)
+    return assemble(files, Content(documents, limits) if documents else None, selection=selection)
 
 
 def parse_test_set_files(
@@ -46,12 +50,14 @@ def parse_test_set_files(
     contents = [Content(file, limits) for file in (source, *references) if file]
     if not contents:
         raise InputError("A test set needs a source or a reference.")
-    given = given_files(contents, selection, has_source=bool(source))
-    return [replace(file.read(), keeps_order=selection.id == "") for file in given]
+    return [file.read() for file in given_files(contents, selection, has_source=bool(source))]
 
 
 def assemble(
-    files: Sequence[ParsedFile], documents: Content | None, at_least: int = 0
+    files: Sequence[ParsedFile],
+    documents: Content | None,
+    at_least: int = 0,
+    selection: Selection = NO_SELECTION,
 ) -> TestSetText:
     """Join parsed files into a test set, in the order of the first.
 
@@ -59,15 +65,22 @@ def assemble(
     them, or as far as `at_least` asks.
     """
     first, *others = files
-    document_lines = documents.all_lines() if documents else []
-    size = _size(first, [at_least, filled(document_lines), *map(least_size, others)])
+    first = fitted_first(first, others[0]) if others else first
+    others = [fitted_to(parsed, first) for parsed in others]
+    files = [first, *others]
+    labels = _read_documents(documents, first, selection) if documents else None
+    size = _size(
+        first, [at_least, len(labels.documents) if labels else 0, *map(least_size, others)]
+    )
     # The outline has the ids and labels that are known so far. Where there is no source, the first
     # reference stands in for it, so that the other files can be held against its lengths.
     guide = first.source or [text or "" for text in first.sides[0].texts]
     outline = TestSetText(guide[:size], [], ids=own_ids(first))
     outline = _with_labels(outline, first, range(size))
-    if documents:
-        outline = _with_documents(outline, document_lines, documents, first.label)
+    if labels:
+        labels.require_size(size, first.label)
+        domains = labels.domains or outline.domains
+        outline = replace(outline, documents=labels.documents, domains=domains)
 
     arrangements = [Arrangement(range(size), first.choices)]
     for parsed in others:
@@ -84,6 +97,9 @@ def assemble(
         warnings += [*parsed.warnings, *arranged.warnings]
         readings.append(what_was_read(parsed.label, arranged.choices))
         references += _references(parsed, arranged.order, outline, warnings)
+    if labels:
+        warnings += labels.reader.warnings
+        readings.append(labels.reader.reading)
     if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
     meta = _joined_meta(first, others, warnings)
@@ -154,17 +170,12 @@ def _with_labels(outline: TestSetText, parsed: ParsedFile, order: Order) -> Test
     return replace(outline, scored=scored)
 
 
-def _with_documents(
-    outline: TestSetText, lines: list[str], content: Content, against: str
-) -> TestSetText:
-    count = filled(lines)
-    if count != outline.size:
-        raise InputError(
-            f"{content.label} has {counted(count, 'line')}, but {against} has {outline.size}. "
-            "It must name the document of each segment."
-        )
-    documents, domains = split_documents(lines[:count], content)
-    return replace(outline, documents=documents, domains=domains or outline.domains)
+def _read_documents(content: Content, first: ParsedFile, selection: Selection) -> "DocumentLabels":
+    # The readers of tables would slow the start of a command that has only plain text.
+    from scoring.formats.documents import read_documents, selection_for_documents
+
+    sizes = range(least_size(first), first.size + 1)
+    return read_documents(content, sizes, selection_for_documents(selection, first.format))
 
 
 def _references(

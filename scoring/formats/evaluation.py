@@ -6,8 +6,8 @@ from functools import cache
 from scoring.formats.assembly import assemble, parse_test_set_files
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
-from scoring.formats.matching import least_size
-from scoring.formats.outputs import parse_output, read_systems
+from scoring.formats.matching import fitted_first, least_size
+from scoring.formats.outputs import named_outputs, parse_output
 from scoring.formats.parsed import ParsedFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
@@ -30,27 +30,49 @@ def read_evaluation(
     file_at = cache(File.from_path)  # A pipe may be named twice, and can be read only once.
     source_file = file_at(source) if source else None
     reference_files = [file_at(path) for path in references]
-    test_set_files = parse_test_set_files(source_file, reference_files, selection, limits)
-    output_files = [file_at(path) for path in paths]
-    of_outputs = selection.for_outputs()
-    size = _size_by_outputs(test_set_files, output_files, of_outputs, limits)
-    documents_content = Content(file_at(documents), limits) if documents else None
-    test_set = assemble(test_set_files, documents_content, at_least=size)
-    return test_set, read_systems(output_files, test_set, selection=of_outputs, limits=limits)
+    files = parse_test_set_files(source_file, reference_files, selection, limits)
+    known = _unarranged(files)
+    contents = [Content(file_at(path), limits) for path in paths]
+    outputs = [parse_output(content, selection.for_outputs(), known) for content in contents]
+    files = _fitted_to_outputs(files, outputs)
+    test_set = assemble(
+        files,
+        Content(file_at(documents), limits) if documents else None,
+        at_least=_size_by_outputs(files, outputs),
+        selection=selection,
+    )
+    return test_set, named_outputs(contents, outputs, test_set)
 
 
-def _size_by_outputs(
-    test_set_files: list[ParsedFile], output_files: list[File], selection: Selection, limits: Limits
-) -> int:
+def _unarranged(files: list[ParsedFile]) -> TestSetText:
+    """Return the texts of a test set's files in no common order, which is enough to know a copy."""
+    stated = (parsed.meta for parsed in files if parsed.meta.get("target_lang"))
+    return TestSetText(
+        sources=files[0].source,
+        references=[list(filter(None, side.texts)) for parsed in files for side in parsed.sides],
+        ids=next((parsed.ids for parsed in files if parsed.ids), None),
+        meta=next(stated, files[0].meta),
+    )
+
+
+def _fitted_to_outputs(files: list[ParsedFile], outputs: list[ParsedFile]) -> list[ParsedFile]:
+    """Return the test set's files, in other readings if every output has the size of those."""
+    readings = files
+    for output in outputs:
+        readings = [fitted_first(parsed, output) for parsed in files]
+        if any(reading is parsed for reading, parsed in zip(readings, files, strict=True)):
+            return files
+    return readings
+
+
+def _size_by_outputs(files: list[ParsedFile], outputs: list[ParsedFile]) -> int:
     """Return the number of segments that the outputs show the test set to have, or else 0.
 
     Blank lines at the end of a test set are segments if an output has text for them.
     """
-    ends_in_blank_lines = all(least_size(parsed) < parsed.size for parsed in test_set_files)
-    if not output_files or not ends_in_blank_lines:
+    ends_in_blank_lines = all(least_size(parsed) < parsed.size for parsed in files)
+    if not outputs or not ends_in_blank_lines:
         return 0
-    so_far = assemble(test_set_files, None)
-    outputs = [parse_output(Content(file, limits), selection, so_far) for file in output_files]
     size = max(map(least_size, outputs))
-    fits_every_file = all(size <= parsed.size for parsed in (*test_set_files, *outputs))
+    fits_every_file = all(size <= parsed.size for parsed in (*files, *outputs))
     return size if fits_every_file else 0

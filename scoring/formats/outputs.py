@@ -10,7 +10,7 @@ from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
-from scoring.formats.matching import Arrangement, arrange, refuse_gaps, texts_in
+from scoring.formats.matching import Arrangement, arrange, fitted, refuse_gaps, texts_in
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts, what_was_read
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
@@ -36,6 +36,8 @@ def arrange_outputs(
     content: Content, parsed: ParsedFile, test_set: TestSetText
 ) -> list[SystemOutput]:
     """Do what `read_outputs` does, for a file that has been parsed already."""
+    guide = test_set.sources or test_set.references[0]
+    parsed = fitted(parsed, test_set.size, guide[0])
     limit_texts(content, len(parsed.sides), test_set.size)
     arranged = arrange(parsed, test_set)
     warnings = [*parsed.warnings, *arranged.warnings, *label_warnings(parsed, test_set.meta)]
@@ -52,10 +54,19 @@ def read_systems(
     limits: Limits = DEFAULT_LIMITS,
 ) -> list[SystemOutput]:
     """Return the outputs in all the files, each with a name of its own."""
+    contents = [Content(file, limits) for file in files]
+    parsed = [parse_output(content, selection, test_set) for content in contents]
+    return named_outputs(contents, parsed, test_set)
+
+
+def named_outputs(
+    contents: Sequence[Content], parsed_files: Sequence[ParsedFile], test_set: TestSetText
+) -> list[SystemOutput]:
+    """Do what `read_systems` does, for files that have been parsed already."""
     found = [
-        (file.name, output)
-        for file in files
-        for output in read_outputs(file, test_set, selection=selection, limits=limits)
+        (content.file.name, output)
+        for content, parsed in zip(contents, parsed_files, strict=True)
+        for output in arrange_outputs(content, parsed, test_set)
     ]
     names = system_names([(path, output.name) for path, output in found])
     return [replace(output, name=name) for (_, output), name in zip(found, names, strict=True)]
@@ -70,8 +81,7 @@ def parse_output(
     """
     if test_set and not selection.lang:
         selection = replace(selection, lang=test_set.meta.get("target_lang"))
-    parsed = output_file(content, selection).read(test_set)
-    return replace(parsed, keeps_order=selection.id == "")
+    return output_file(content, selection).read(test_set)
 
 
 def output_file(content: Content, selection: Selection) -> GivenFile:

@@ -1,6 +1,6 @@
 """What one file holds, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -62,6 +62,8 @@ class ParsedFile:
     warnings: list[str] = field(default_factory=list)
     # Each says what was taken from where, such as "reference: column “summary”".
     choices: list[str] = field(default_factory=list)
+    # Given the test set's first text, this yields the file as it may also be read.
+    other_readings: Callable[[str], Iterable["ParsedFile"]] | None = None
 
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""

@@ -47,7 +47,9 @@ class GivenFile:
             from scoring.formats.tables.parsing import parse_table
 
             return parse_table(table, self.role, self.selection, test_set)
-        return self._read_plain_text() if self.format == "text" else self._read_wmt()
+        parsed = self._read_plain_text() if self.format == "text" else self._read_wmt()
+        parsed.keeps_order = self.selection.id == ""
+        return parsed
 
     def _read_plain_text(self) -> ParsedFile:
         lines = self.content.all_lines()

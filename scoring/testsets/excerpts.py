@@ -38,7 +38,7 @@ def _of_streamed_files(corpus: CorpusReader, rows: Rows, places: Sequence[int]) 
     side = 0  # This is the first side of the file at hand. A table may hold several.
     for stream in corpus.streams:
         if stream.table:
-            yield _from_table(stream.table, places)
+            yield _from_table(stream.table, corpus.rows_in(stream, places))
         else:
             yield plain_text(rows.sides[side])
         side += len(stream.names)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from leaderboard.cli.offline.console import progress, warn
 from scoring.errors import InputError
 from scoring.formats import File, Limits
+from scoring.formats.documents import read_document_ids
 from scoring.formats.scores.ratings import read_ratings
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import base_name
-from scoring.formats.tables.documents import read_document_ids
 from scoring.inference import Entry, Method, Ranking
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean, to_statistics

@@ -115,6 +115,7 @@ def reader(corpus: Corpus) -> formats.CorpusReader:
         files.documents,
         selection=formats.Selection(**(corpus.selection or {})),
         limits=settings.LIMITS,
+        is_settled=corpus.survey is not None,
     )
 
 

@@ -9,8 +9,8 @@ from leaderboard.organizing.corrections.base import Corrected, Correction
 from leaderboard.organizing.corrections.numbers import parse_numbers
 from scoring import formats
 from scoring.errors import InputError
-from scoring.formats.streams.content import Content, filled
-from scoring.formats.tables.documents import split_documents
+from scoring.formats.documents import read_documents
+from scoring.formats.streams.content import Content
 from scoring.wording import counted
 
 
@@ -49,14 +49,9 @@ class DocumentsUpload(Correction):
 
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:
         content = Content(self.file, settings.LIMITS)
-        lines = content.all_lines()
-        count = filled(lines)
-        if count != text.size:
-            raise InputError(
-                f"{content.label} has {counted(count, 'line')}, but the source has {text.size:,}. "
-                "It must name the document of each segment."
-            )
-        documents, domains = split_documents(lines[:count], content)
+        labels = read_documents(content, range(text.size, text.size + 1))
+        labels.require_size(text.size, "the source")
+        documents, domains = labels.documents, labels.domains
         domains = domains if domains and any(domains) else text.domains
         sentences = [
             f"Replaced the {name}." if before else f"Added {name}."
@@ -66,7 +61,7 @@ class DocumentsUpload(Correction):
             )
             if after != before
         ]
-        warnings = _warnings_about(documents, content.label)
+        warnings = [*labels.reader.warnings, *_warnings_about(documents, content.label)]
         labelled = replace(text, documents=documents, domains=domains, warnings=warnings)
         return Corrected(labelled, " ".join(sentences))
 

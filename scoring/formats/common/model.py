@@ -149,8 +149,13 @@ class SystemOutput:
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive rows of a corpus, by column. The first side is the source."""
+    """Consecutive segments of a corpus, by column. The first side is the source.
+
+    `gaps` has the numbers, from 0, of rows that are no segments, such as a table's blank rows.
+    They rise from batch to batch, and each is given no later than the segment that follows it.
+    """
 
     sides: list[list[str]]
     documents: list[str] | None
     domains: list[str] | None
+    gaps: Sequence[int] = ()

@@ -1,1 +1,1 @@
-"""Tables and records: TSV, CSV, JSON Lines, TMX and the documents file."""
+"""Tables and records: their readers, and the choice of their columns."""

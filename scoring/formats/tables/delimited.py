@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import chain
 
 from scoring.errors import InputError
-from scoring.formats.common.model import Selection, UnclearColumnsError
+from scoring.formats.common.model import Selection, TestSetText, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables import dialects
-from scoring.formats.tables.columns import Layout
+from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.grid import GridReader, GridRows
 from scoring.formats.tables.quoting import Quoting, could_be_rows, tsv_quoting
 from scoring.formats.tables.reader import TableReader
@@ -42,7 +42,9 @@ class DelimitedReader(GridReader):
                 "spreadsheet's, and removed. To keep them, use --no-quoted."
             )
 
-    def layout(self, role: GivenAs, selection: Selection) -> Layout:
+    def layout(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
         """Refuse a quotation that may span rows, unless the test set's size will tell."""
         lines = self._quoting.unclear_lines
         if lines and role is not GivenAs.OUTPUT:
@@ -53,7 +55,7 @@ class DelimitedReader(GridReader):
                     "Use --no-quoted for separate rows, or --quoted for one.",
                 )
             self._warn_of_joined_lines(lines)
-        return super().layout(role, selection)
+        return super().layout(role, selection, test_set)
 
     def other_readings(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
         yield from super().other_readings(first_text)

@@ -119,6 +119,7 @@ class GridReader(TableReader):
         if selection.header is not None:
             return selection.header
         keys = [selection.source, *selection.references, selection.document, selection.domain]
+        keys += [selection.id, selection.output]
         chosen_names = {key.lower() for key in keys if key and not key.isdigit()}
         holds_chosen_name = any(cell.strip().lower() in chosen_names for cell in first)
         if holds_chosen_name or _is_header(first, below):

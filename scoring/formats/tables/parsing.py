@@ -1,6 +1,9 @@
 """Taking a table's columns as a source, references or an output."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 
 from scoring.errors import InputError
@@ -61,7 +64,7 @@ def parse_table(
     if table.format == "tmx":
         _drop_units_without_a_language(table, layout, picked)
     elif table.format != "jsonl" and len(table.columns) > 1:
-        _drop_blank_rows(table, picked)
+        _drop_blank_rows(table, [*layout.texts, *labelling], picked)
     if not picked.lines:
         raise InputError(f"{table.content.label} holds no segments.")
 
@@ -78,6 +81,7 @@ def parse_table(
             TargetSide(None if role is GivenAs.OUTPUT else column.title, picked.cells[column])
             for column in layout.sides
         ],
+        keeps_order=selection.id == "",
         may_be_source=layout.may_be_source,
         warnings=table.warnings,
         choices=layout.choices,
@@ -95,7 +99,22 @@ def parse_table(
         parsed.meta["source_lang"] = language
     if layout.sides and (language := layout.sides[0].language):
         parsed.meta["target_lang"] = language
+    parsed.other_readings = partial(_other_readings, table, role, selection, test_set)
     return parsed
+
+
+def _other_readings(
+    table: TableReader,
+    role: GivenAs,
+    selection: Selection,
+    test_set: TestSetText | None,
+    first_text: str,
+) -> Iterator[ParsedFile]:
+    for other, choice in table.other_readings(first_text):
+        with suppress(InputError):  # The file cannot be read in this way after all.
+            parsed = parse_table(other, role, selection, test_set)
+            parsed.choices.append(f"{choice}, as the number of segments shows")
+            yield parsed
 
 
 def _pick(table: TableReader, columns: list[Column]) -> _PickedColumns:
@@ -127,9 +146,9 @@ def _drop_units_without_a_language(
     picked.keep_rows(keep)
 
 
-def _drop_blank_rows(table: TableReader, picked: _PickedColumns) -> None:
-    """Drop the rows with nothing in them, and warn of those that are not at the end."""
-    keep = [any(row) for row in zip(*picked.cells.values(), strict=True)]
+def _drop_blank_rows(table: TableReader, columns: list[Column], picked: _PickedColumns) -> None:
+    """Drop the rows with nothing in these columns, and warn of those that are not at the end."""
+    keep = [any(row) for row in zip(*(picked.cells[one] for one in columns), strict=True)]
     dropped = [line for line, is_kept in zip(picked.lines, keep, strict=True) if not is_kept]
     picked.keep_rows(keep)
     last_line = picked.lines[-1] if picked.lines else 0

@@ -46,6 +46,13 @@ class TableReader:
         """Yield all the rows below any header, in batches."""
         raise NotImplementedError
 
+    def other_readings(self, first_text: str) -> Iterator[tuple["TableReader", str]]:
+        """Yield each reading that has other rows and is possible too, with words for its choice.
+
+        The number of segments decides among them. `first_text` is that of the test set.
+        """
+        return iter(())
+
     def suggest(
         self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
     ) -> Layout:

@@ -49,8 +49,8 @@ def test_documents_are_resampled_where_they_are_given():
 @pytest.mark.parametrize(
     ("documents", "expected"),
     [
-        ("news\ta\nb\n" * 30, "docs.tsv, line 2: every line must hold a document id"),
-        ("news\ta\tb\n" * 60, "docs.tsv, line 1: every line must hold a document id"),
+        ("news\ta\nb\n" * 30, "docs.tsv, line 2: 1 cell, where the table has 2 columns"),
+        ("news\ta\tb\n" * 60, "docs.tsv: the document ids could be in column 1"),
         ("\n\n", "docs.tsv, line 1: there is no document id"),
     ],
     ids=["mixed tabs", "three columns", "blank"],

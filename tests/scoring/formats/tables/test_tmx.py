@@ -46,7 +46,8 @@ def test_a_chosen_region_gives_only_its_own_texts_and_a_corpus_keeps_its_rows():
     test_set = read("a.tmx", tmx(MIXED), **chosen)
     assert (test_set.sources, test_set.references) == (["two"], [["zwei"]])
     assert "only en-us is read. To read them as one language, choose “en-*”" in test_set.warnings[0]
-    assert rows_of_corpus(MIXED, **chosen) == [("", ""), ("two", "zwei")]
+    [batch] = CorpusReader([file("c.tmx", tmx(MIXED))], selection=Selection(**chosen)).batches()
+    assert (batch.sides, batch.gaps) == ([["two"], ["zwei"]], [0])
 
 
 def test_a_region_may_first_come_late_in_a_corpus():
