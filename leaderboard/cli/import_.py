@@ -1,14 +1,14 @@
 """`deadheat import`: a campaign that exists as files."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
 from leaderboard.cli import site
-from leaderboard.cli.offline.console import warn
+from leaderboard.cli.offline.console import say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from leaderboard.cli.offline.selection_options import selection_options
 from scoring import formats
@@ -88,9 +88,10 @@ def command(
         references,
         docs,
         systems,
-        selection=selection,
+        selection=replace(selection, lang=options.lang),
         limits=formats.Limits.from_environment(),
     )
+    say_what_was_read([*text.readings, *(output.reading for output in outputs)])
     site.open_site(data_dir)
     from leaderboard.evaluation.metric_choice import MetricChoice
     from leaderboard.models import Task, TestSet

@@ -13,7 +13,7 @@ from scoring.formats import File
 from scoring.formats.common.names import stem
 from scoring.formats.streams.members import is_clutter
 
-_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
+_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst")
 
 
 def packed(paths: Sequence[str]) -> File:

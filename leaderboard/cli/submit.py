@@ -1,6 +1,7 @@
 """`deadheat submit`: send outputs to a site, and wait for their results."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import click
 import httpx
 
 from leaderboard.cli import packing
-from leaderboard.cli.offline.console import print_result
+from leaderboard.cli.offline.console import print_result, say_what_was_read
 from leaderboard.cli.site_client import Reply, ask, connect, follow, warn_of
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.tables.text import printable
 from scoring.wording import decimals
 
+_PACKED = re.compile(r"\.(gz|xz|bz2|zst)$")
 _EXAMPLE = """\b
 Examples:
   export DEADHEAT_URL=https://board.example.org DEADHEAT_TOKEN=...
@@ -45,6 +47,12 @@ Examples:
 @click.option("--test-set", metavar="SLUG", help="The one test set that FILE is for.")
 @click.option("--phase", default="", metavar="SLUG", help="The phase, if several are open.")
 @click.option("--skip-unmatched", is_flag=True, help="Leave out what is for no open test set.")
+@click.option("--output-column", metavar="COLUMN", help="In a table, the output's name or number.")
+@click.option(
+    "--id-column",
+    metavar="COLUMN|none",
+    help="In a table, the segment ids, or none to keep its order.",
+)
 @click.option("--name", help="The system's name.  [default: the file's or folder's]")
 @click.option("--description", default="")
 @click.option("--track", default="", help="Where the task has tracks.")
@@ -67,6 +75,8 @@ def command(
     test_set: str | None,
     phase: str,
     skip_unmatched: bool,
+    output_column: str | None,
+    id_column: str | None,
     name: str | None,
     description: str,
     track: str,
@@ -88,12 +98,14 @@ def command(
     url = url.rstrip("/")
     file = File.from_path(paths[0]) if test_set else packing.packed(paths)
     fields: dict[str, Any] = {"description": description, "track": track, "primary": primary}
+    given = {"output_column": output_column, "id_column": id_column}
+    columns = {parameter: column for parameter, column in given.items() if column}
     with connect(url, token.strip()) as client:
-        sender = _Sender(client, url, task, wait, format)
+        sender = _Sender(client, url, task, columns, wait, format)
         if test_set and check:
             sender.check_one(test_set, file)
         elif test_set:
-            fields["name"] = name or Path(file.name.removesuffix(".gz")).stem
+            fields["name"] = name or Path(_PACKED.sub("", file.name)).stem
             sender.submit_one(test_set, file, fields)
         else:
             options = {"phase": phase, "skip_unmatched": skip_unmatched}
@@ -111,11 +123,13 @@ class _Sender:
     client: httpx.Client
     site: str
     task: str
+    columns: dict[str, str]  # These parameters go with every file.
     wait: int
     format: str
 
     def check_one(self, test_set: str, file: File) -> None:
         reply = self._post(f"{self._address(test_set)}/check", file, {})
+        self._say_what_was_read([reply])
         warn_of(reply["warnings"])
         self._print(reply, [f"The file fits: {reply['segments']:,} segments."])
 
@@ -123,6 +137,7 @@ class _Sender:
         address = f"{self._address(test_set)}/submissions"
         reply = self._post(address, file, fields)
         click.echo(printable(f"Accepted: {self.site}{reply['path']}"), err=True)
+        self._say_what_was_read([reply])
         warn_of(reply["warnings"])
         follow(self.client, {f"{address}/{reply['id']}": reply}, self.wait)
         self._print(reply, [f"{reply['name']}: {reply['state']}", *_score_lines(reply)])
@@ -131,6 +146,7 @@ class _Sender:
 
     def check_several(self, file: File, options: dict[str, Any]) -> None:
         reply = self._post(f"{self._address()}/check", file, options)
+        self._say_what_was_read(reply["files"])
         _warn_of_all(reply, reply["files"])
         lines = [f"{_route(one)}: fits, {one['segments']:,} segments" for one in reply["files"]]
         self._print(reply, lines)
@@ -141,6 +157,7 @@ class _Sender:
         for one in entered:
             verdict = "Unchanged" if one["repeat"] else "Accepted"
             click.echo(printable(f"{verdict}: {_route(one)} {self.site}{one['path']}"), err=True)
+        self._say_what_was_read(entered)
         _warn_of_all(reply, entered)
         by_address = {
             f"{self._address(one['test_set'])}/submissions/{one['id']}": one for one in entered
@@ -162,7 +179,12 @@ class _Sender:
     def _post(self, address: str, file: File, fields: dict[str, Any]) -> Reply:
         with file.open() as stream:
             upload = {"file": (Path(file.name).name, stream)}
-            return ask(self.client, "POST", address, files=upload, data=fields)
+            return ask(self.client, "POST", address, files=upload, data=fields | self.columns)
+
+    def _say_what_was_read(self, files: list[Reply]) -> None:
+        say_what_was_read(one.get("reading", "") for one in files)
+        if self.columns and not all("reading" in one for one in files):
+            warn_of(["The site runs an earlier release, which ignores the choice of columns."])
 
     def _lacks_score(self, submission: Reply) -> bool:
         waited_in_vain = self.wait > 0 and not submission["settled"]

@@ -25,6 +25,8 @@ class Corpus(models.Model):
     selection = models.JSONField(null=True)
     # This is null until a worker has read the corpus through.
     survey = LongJSONField(null=True)
+    # These sentences say which columns the survey read. Earlier releases left none.
+    readings = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -53,6 +53,8 @@ class Submission(models.Model):
     # A digest of all that was sent lets us spot a repeat.
     digest = models.CharField(max_length=64)
     warnings = models.JSONField(default=list)
+    # This says which columns were read. It is blank if the file left nothing to choose.
+    reading = models.TextField(blank=True)
     received_at = models.DateTimeField(default=timezone.now)
 
     # Its team picked it as the primary for this test set, whichever system is primary in others.

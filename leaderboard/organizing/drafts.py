@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 
 from django.conf import settings
@@ -31,8 +32,9 @@ def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: b
     ]
     uploaded = _as_files(rows)
     if not choose and formats.preview(uploaded.source, limits=settings.LIMITS) is None:
-        read_files(uploaded, formats.Selection())
-        draft.selection = asdict(formats.Selection())
+        with suppress(formats.UnclearColumnsError):
+            read_files(uploaded, formats.Selection())
+            draft.selection = asdict(formats.Selection())
     with transaction.atomic():
         locks.lock(task)
         if twin := _twin(draft, rows):
@@ -44,7 +46,7 @@ def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: b
 
 def preview(draft: Draft, selection: formats.Selection) -> formats.Preview | None:
     """Return the first rows and the columns to choose from, or None if there is no choice."""
-    return formats.preview(_files(draft).source, selection=selection, limits=settings.LIMITS)
+    return _files(draft).preview(selection)
 
 
 def select(draft: Draft, selection: formats.Selection) -> None:

@@ -81,6 +81,7 @@ def store(new: Sequence[NewEntry]) -> None:
         entry.upload.task = entry.test_set.task
         entry.submission.upload = entry.upload
         entry.submission.warnings = entry.output.warnings
+        entry.submission.reading = entry.output.reading
         if entry.submission.chosen:
             entries.forget_choice(entry.submission)
     uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}

@@ -10,13 +10,14 @@ from django.db.models import Max
 
 from leaderboard.accounts import ratelimit
 from leaderboard.evaluation import versions
-from leaderboard.models import Submission, Team, TestSet, Upload
+from leaderboard.models import Output, Submission, Team, TestSet, Upload
 from leaderboard.participating import new_entries, systems, teams
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.rules import audit, entries, locks, quotas, removals, schedule
+from leaderboard.rules import audit, entries, locks, quotas, removals, schedule, uploads
 from leaderboard.rules.access import Role
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats.common.model import NO_SELECTION, Selection
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,19 @@ class Receipt:
     is_repeat: bool
 
 
-def check(role: Role, test_set: TestSet, upload: Upload) -> formats.SystemOutput:
+def check(
+    role: Role, test_set: TestSet, upload: Upload, selection: Selection = NO_SELECTION
+) -> formats.SystemOutput:
     """Return the file's one output, with all warnings. It reads no reference and uses no quota."""
-    role.in_phase(test_set.phase).require_source()
-    count_upload(role)
-    return read(test_set, upload)
+    _let_in(role, test_set)
+    return read(test_set, upload, selection)
 
 
-def read(test_set: TestSet, upload: Upload) -> formats.SystemOutput:
+def read(test_set: TestSet, upload: Upload, selection: Selection) -> formats.SystemOutput:
     """Do what `check` does, for a file that the rules have let in."""
-    file = formats.File.from_bytes(upload.name, bytes(upload.content))
-    handed_out = versions.handed_out(test_set)
-    outputs = formats.read_outputs(file, handed_out, limits=settings.LIMITS)
+    file, handed_out = uploads.kept(upload), versions.handed_out(test_set)
+    selection = replace(selection, lang=test_set.target_lang)
+    outputs = formats.read_outputs(file, handed_out, selection=selection, limits=settings.LIMITS)
     return with_warnings(only_output(upload.name, outputs), handed_out, test_set.target_lang)
 
 
@@ -64,15 +66,28 @@ def with_warnings(
     return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
 
 
-def submit(role: Role, submission: Submission, upload: Upload, at: datetime) -> Submission:
+def submit(
+    role: Role,
+    submission: Submission,
+    upload: Upload,
+    at: datetime,
+    selection: Selection = NO_SELECTION,
+) -> Submission:
     """Accept a file received at `at`. Sent twice in a row, it is one submission."""
-    return accept_one(role, checked(role, submission, upload, at), at).submission
+    admit(role, submission, at)
+    entry = NewEntry(submission, upload, read(submission.test_set, upload, selection))
+    return accept_one(role, entry, at).submission
 
 
-def checked(role: Role, submission: Submission, upload: Upload, at: datetime) -> NewEntry:
-    """Return the entry that a file received at `at` would make, or refuse it. Nothing is stored."""
+def admit(role: Role, submission: Submission, at: datetime) -> None:
+    """Refuse an entry received at `at` if the rules keep it out, before its file is read."""
     _require_open(role, [submission], at)
-    return NewEntry(submission, upload, check(role, submission.test_set, upload))
+    _let_in(role, submission.test_set)
+
+
+def _let_in(role: Role, test_set: TestSet) -> None:
+    role.in_phase(test_set.phase).require_source()
+    count_upload(role)
 
 
 @transaction.atomic
@@ -139,10 +154,18 @@ def repeated(team: Team, new: Sequence[NewEntry], at: datetime) -> dict[TestSet,
         entry = by_test_set[last.test_set_id]
         if last.after_results and not schedule.is_standing(entry.test_set.phase, at):
             continue
-        if last.digest == entry.digest and last.pk not in entries.failed(entry.test_set):
+        if _is_same(last, entry) and last.pk not in entries.failed(entry.test_set):
             last.test_set = entry.test_set
             found[entry.test_set] = last
     return found
+
+
+def _is_same(last: Submission, entry: NewEntry) -> bool:
+    """Return whether the same was sent, and the same text was read from it."""
+    if last.digest != entry.digest:
+        return False
+    segments: list[str] = Output.objects.get(submission=last).segments
+    return segments == entry.output.segments
 
 
 def _log(role: Role, submissions: Sequence[Submission]) -> None:

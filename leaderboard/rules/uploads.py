@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any, BinaryIO, cast
 
 from django.conf import settings
@@ -17,7 +17,7 @@ from django.db.models.fields.files import FieldFile
 
 from leaderboard.models import FileRole, Upload
 from scoring.errors import StorageError
-from scoring.formats import File
+from scoring.formats import File, Preview, Selection, preview
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,22 @@ class ParallelFiles:
             by_role[FileRole.REFERENCE],
             documents[0] if documents else None,
         )
+
+    def preview(self, selection: Selection) -> Preview | None:
+        """Return the first rows of the source, or else of the first table of references.
+
+        For a table of references, no source is suggested.
+        """
+        # With any choice made, even a table whose names leave no doubt is shown.
+        no_ids = replace(selection, id="")
+        of_source = preview(self.source, selection=no_ids, limits=settings.LIMITS)
+        if of_source or selection.table:
+            return of_source
+        layout = Selection(header=selection.header, quoted=selection.quoted)
+        for file in self.references:
+            if found := preview(file, selection=replace(layout, id=""), limits=settings.LIMITS):
+                return replace(found, suggested=replace(layout, references=selection.references))
+        return None
 
 
 def stored(name: str, field: FieldFile) -> File:
@@ -104,6 +120,10 @@ def to_keep(upload: UploadedFile[bytes]) -> Upload:
     """Return the file as a row that is not saved yet."""
     require_size(upload)
     return Upload(name=name_of(upload), content=upload.read())
+
+
+def kept(upload: Upload) -> File:
+    return File.from_bytes(upload.name, bytes(upload.content))
 
 
 def stored_names(models: Iterable[type[Model]]) -> set[str]:

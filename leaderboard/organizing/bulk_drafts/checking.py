@@ -15,6 +15,7 @@ from leaderboard.organizing import drafts
 from leaderboard.organizing.bulk_drafts import editing, table
 from leaderboard.organizing.bulk_drafts.amendments import Amendments
 from leaderboard.organizing.bulk_drafts.table import SetupFile, SetupRow, SetupTable
+from leaderboard.rules import unclear_columns
 from leaderboard.rules.uploads import ParallelFiles
 from scoring import formats
 from scoring.errors import InputError
@@ -22,6 +23,9 @@ from scoring.formats.common.names import numbered_apart
 from scoring.formats.grouping import FileUse
 
 _FIELD_LABELS = {one.name: one.verbose_name for one in TestSet._meta.fields}
+_SUBMIT_IT_LATER = (
+    "Leave it out, and submit it to the test set later, where you can choose its columns."
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class CheckedRow:
         try:
             yield
         except InputError as error:
-            self.faults.append(RowFault(str(error)))
+            self.faults.append(RowFault(unclear_columns.without_options(error)))
         except ValidationError as error:
             for name, messages in error.message_dict.items():
                 what = capfirst(_FIELD_LABELS.get(name, name))
@@ -104,8 +108,7 @@ class RowToRead:
         return f"{self.draft.get_absolute_url()}#row-{self.row.key}"
 
     def preview(self, selection: formats.Selection) -> formats.Preview | None:
-        source = _files_of(self.draft, self.row).source
-        return formats.preview(source, selection=selection, limits=settings.LIMITS)
+        return _files_of(self.draft, self.row).preview(_or_by_language(selection, self.row))
 
     def select(self, selection: formats.Selection) -> None:
         """Keep the choice of columns, if the files can be read with it."""
@@ -135,15 +138,30 @@ def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
     checked.has_columns = True
     is_plain = formats.preview(files.source, limits=settings.LIMITS) is None
     checked.has_columns = not is_plain or checked.row.selection != formats.Selection()
-    checked.text = drafts.read_files(files, checked.row.selection)
+    try:
+        checked.text = drafts.read_files(files, _or_by_language(checked.row.selection, checked.row))
+    except formats.UnclearColumnsError:
+        checked.has_columns = True
+        raise
+    checked.has_columns |= bool(checked.text.readings)
+
+
+def _or_by_language(selection: formats.Selection, row: SetupRow) -> formats.Selection:
+    """Return the organizer's choice as it is, or else let the row's language pick the columns."""
+    if selection != formats.Selection():
+        return selection
+    return formats.Selection(lang=row.target_lang or None)
 
 
 def _read_baselines(draft: BulkDraft, checked: CheckedRow, handed_out: formats.TestSetText) -> None:
     outputs, names = [], []
+    selection = formats.Selection(lang=checked.row.target_lang or None)
     for listed in checked.row.files_for(FileUse.BASELINE):
-        with checked.noting_faults():
+        with checked.noting_faults(), unclear_columns.advising(_SUBMIT_IT_LATER):
             [file] = _opened(draft, [listed])
-            for output in formats.read_outputs(file, handed_out, limits=settings.LIMITS):
+            for output in formats.read_outputs(
+                file, handed_out, selection=selection, limits=settings.LIMITS
+            ):
                 outputs.append(output)
                 names.append(" ".join((output.name or listed.system).split()))
     room = (max_length_of(Submission, "name") or 0) - len(" (999)")

@@ -56,6 +56,7 @@ class Scoring:
 class ListedBaseline:
     place: str
     file: str
+    columns: Selection
     name: str = ""
     track: str = ""
     description: str = ""
@@ -116,7 +117,7 @@ def read_test_set(table: TomlTable, defaults: Scoring) -> ListedTestSet:
         documents=_path(table, "documents"),
         ids=_path(table, "ids"),
         domains=_path(table, "domains"),
-        columns=_columns(table.table("columns")),
+        columns=_columns(table.table("columns"), of_output=False),
         dropped=table.text("dropped"),
         public_part=_path(table, "public_part"),
         sample=_path(table, "sample"),
@@ -143,19 +144,28 @@ def _path(table: TomlTable, key: str) -> str:
     return table.text(key)
 
 
-def _columns(table: TomlTable) -> Selection:
+def _columns(table: TomlTable, *, of_output: bool) -> Selection:
+    """Read the choice of columns for a test set's files, or for a baseline's."""
     read_as = table.get("read_as", str)
     if read_as and read_as not in TABLES:
         table.refuse("read_as", f"“{shown(read_as)}” is no choice. {suggestion(read_as, TABLES)}")
+    id_column = table.get("id", str)
     selection = Selection(
         table=read_as if read_as in TABLES else None,
         quoted=table.get("quoted", bool),
         header=table.get("header", bool),
-        source=table.get("source", str),
-        references=tuple(table.texts("references") or ()),
-        document=table.get("document", str),
-        domain=table.get("domain", str),
+        id="" if id_column == "none" else id_column,
     )
+    if of_output:
+        selection = replace(selection, output=table.get("output", str))
+    else:
+        selection = replace(
+            selection,
+            source=table.get("source", str),
+            references=tuple(table.texts("references") or ()),
+            document=table.get("document", str),
+            domain=table.get("domain", str),
+        )
     table.refuse_other_keys()
     return selection
 
@@ -173,7 +183,8 @@ def _baselines(test_set: TomlTable) -> list[ListedBaseline]:
             continue
         table.require("file")
         details = table.settings(Submission, ["track", "description"])
-        baselines.append(ListedBaseline(place, _path(table, "file"), **named, **details))
+        columns = _columns(table.table("columns"), of_output=True)
+        baselines.append(ListedBaseline(place, _path(table, "file"), columns, **named, **details))
         table.refuse_other_keys()
     return baselines
 

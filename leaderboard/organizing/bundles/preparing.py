@@ -16,12 +16,17 @@ from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, ListedTestSet
 from leaderboard.organizing.bundles.texts import TextReader
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.rules import offered_metrics, slugs
+from leaderboard.rules import offered_metrics, slugs, unclear_columns
 from scoring import formats, wording
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed as some_of
 from scoring.formats.common.messages import shown
 from scoring.metrics import get_metric
+
+_HOW_TO_CHOOSE = (
+    'Write the baseline as { file = "...", columns = { output = "...", id = "..." } }, '
+    'where id may be "none".'
+)
 
 
 @dataclass(frozen=True)
@@ -112,7 +117,7 @@ def _baselines(
     prepared, lang = [], listed.details.get("target_lang", "")
     for baseline in filter(lambda one: one.file, listed.baselines):
         with faults.at(baseline.place):
-            output = _output_of(baseline, files.get(baseline.file), handed_out)
+            output = _output_of(baseline, files.get(baseline.file), handed_out, lang)
             entry = Submission(
                 name=baseline.name, description=baseline.description, track=baseline.track
             )
@@ -122,10 +127,14 @@ def _baselines(
 
 
 def _output_of(
-    baseline: ListedBaseline, file: formats.File, handed_out: formats.TestSetText
+    baseline: ListedBaseline, file: formats.File, handed_out: formats.TestSetText, lang: str
 ) -> formats.SystemOutput:
     """Return the file's one output, or of several the one that has the baseline's name."""
-    outputs = formats.read_outputs(file, handed_out, limits=settings.LIMITS)
+    selection = replace(baseline.columns, lang=lang or None)
+    with unclear_columns.advising(_HOW_TO_CHOOSE):
+        outputs = formats.read_outputs(
+            file, handed_out, selection=selection, limits=settings.LIMITS
+        )
     for output in outputs:
         if len(outputs) == 1 or output.name == baseline.name:
             return output

@@ -8,12 +8,17 @@ from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
 from leaderboard.organizing.corrections.numbers import parse_numbers
+from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, shown
 from scoring.formats.streams.content import filled
 
 PUBLIC, HIDDEN = "public", "hidden"
+_HOW_TO_CHOOSE = (
+    'Choose with columns = { source = "...", references = ["..."], id = "..." }, '
+    'where id may be "none".'
+)
 
 
 class TextReader:
@@ -97,9 +102,11 @@ class TextReader:
     def _read(
         self, source: formats.File, references: list[formats.File], documents: formats.File | None
     ) -> formats.TestSetText:
-        text = formats.read_test_set(
-            source, references, documents, selection=self._listed.columns, limits=settings.LIMITS
-        )
+        selection = replace(self._listed.columns, lang=self._listed.details.get("target_lang"))
+        with unclear_columns.advising(_HOW_TO_CHOOSE):
+            text = formats.read_test_set(
+                source, references, documents, selection=selection, limits=settings.LIMITS
+            )
         if text.sources is None:
             raise InputError(f"{shown(source.name)} holds no source text.")
         return text

@@ -15,7 +15,7 @@ from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Corpus, CorpusFile, Job, Task, User
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.corpora import digests, leftovers
-from leaderboard.rules import audit, locks, uploads
+from leaderboard.rules import audit, locks, unclear_columns, uploads
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
@@ -71,7 +71,7 @@ def save(
 
 def preview(corpus: Corpus, selection: formats.Selection) -> formats.Preview | None:
     """Return the first rows and the columns to choose from, or None if there is no choice."""
-    return formats.preview(_files(corpus).source, selection=selection, limits=settings.LIMITS)
+    return _files(corpus).preview(selection)
 
 
 @transaction.atomic
@@ -126,13 +126,15 @@ def survey_of(corpus: Corpus) -> sampling.Survey | None:
 def run_survey(corpus_id: int, progress: Progress) -> Store:
     """Count what the corpus holds. The result is dropped if its columns have changed."""
     corpus = Corpus.objects.get(pk=corpus_id)
-    survey = sampling.survey(reader(corpus), progress=progress)
+    with unclear_columns.advising("To choose the columns, read it another way."):
+        opened = reader(corpus)
+        survey = sampling.survey(opened, progress=progress)
     if survey.sides < 2:
         raise InputError(
             f"{corpus} has only one side. A parallel corpus needs a source and its translation."
         )
     unchanged = Corpus.objects.filter(pk=corpus_id, selection=corpus.selection)
-    return lambda: unchanged.update(survey=asdict(survey))
+    return lambda: unchanged.update(survey=asdict(survey), readings=opened.readings)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from django.conf import settings
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet, Version
 from leaderboard.organizing.corrections.base import Corrected, Correction, NoChangeError
+from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 
@@ -118,7 +119,9 @@ def _read_references(test_set: TestSet, file: formats.File) -> formats.TestSetTe
     handed_out = versions.handed_out(test_set)
     data, suffix = formats.write_source(handed_out, test_set.source_formats[0])
     source = formats.File.from_bytes(f"the source{suffix}", data)
-    text = formats.read_test_set(source, [file], limits=settings.LIMITS)
+    selection = formats.Selection(lang=test_set.target_lang)
+    with unclear_columns.advising("Upload it with only the references and any segment ids."):
+        text = formats.read_test_set(source, [file], selection=selection, limits=settings.LIMITS)
     if not text.references or text.size != handed_out.size:
         raise InputError(f"{file.name} holds no reference for this test set.")
     return text

@@ -1,4 +1,7 @@
-"""Holding an output for one test set that has a grave warning, until its sender confirms it."""
+"""Holding an output for one test set until its sender confirms it.
+
+That is done if it has a grave warning, or if its columns are yet to be chosen.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -10,11 +13,17 @@ from leaderboard.accounts import ratelimit
 from leaderboard.models import HeldFile, HeldUpload, Submission, TestSet, Upload
 from leaderboard.participating import submitting, systems
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.participating.uploading import holding
-from leaderboard.rules import quotas, schedule
+from leaderboard.participating.uploading import columns, holding
+from leaderboard.rules import quotas, schedule, unclear_columns
 from leaderboard.rules.access import PhaseRole
 from scoring.errors import InputError
+from scoring.formats import UnclearColumnsError
 from scoring.formats.checks import gravity
+from scoring.formats.common.model import NO_SELECTION, Selection
+
+
+class UnreadFileError(InputError):
+    """A held file that gives no output with the columns as they stand."""
 
 
 @dataclass(frozen=True)
@@ -27,37 +36,82 @@ class DoubtfulEntry:
 
 
 def submit_or_hold(
-    role: PhaseRole, test_set: TestSet, typed: dict[str, Any], upload: Upload, at: datetime
+    role: PhaseRole,
+    test_set: TestSet,
+    typed: dict[str, Any],
+    upload: Upload,
+    at: datetime,
+    selection: Selection,
 ) -> Submission | HeldUpload:
-    """Accept a file received at `at`, or hold it if it has a grave warning.
+    """Accept a file received at `at`, or hold it if it has a grave warning or unclear columns.
 
     Either way it replaces the file that waited for this test set. `typed` has values of the
     submission's fields.
     """
-    entry = submitting.checked(role, Submission(test_set=test_set, **typed), upload, at)
+    submission = Submission(test_set=test_set, **typed)
+    submitting.admit(role, submission, at)
+    try:
+        entry = NewEntry(submission, upload, submitting.read(test_set, upload, selection))
+    except UnclearColumnsError:
+        return _keep(role, test_set, typed, upload, at, selection)
     if gravity.grave(entry.output.warnings) and not _is_repeat(role, entry, at):
-        _require_quota(role, test_set, at)
-        row = HeldFile(name=upload.name, content=upload.content)
-        return holding.keep(role, test_set, [row], typed, at)
+        return _keep(role, test_set, typed, upload, at, selection)
     with transaction.atomic():
         receipt = submitting.accept_one(role, entry, at)
         holding.own(role).filter(test_set=test_set).delete()
     return receipt.submission
 
 
-def review(role: PhaseRole, test_set: TestSet, held: HeldUpload, now: datetime) -> DoubtfulEntry:
-    """Return the entry that the held file would make, or refuse if it can make none any more."""
-    at = _time_of_receipt(role, held, now)
-    if reason := role.why_no_entries(at):
+def hold_unread(
+    role: PhaseRole,
+    test_set: TestSet,
+    typed: dict[str, Any],
+    upload: Upload,
+    at: datetime,
+    selection: Selection,
+) -> HeldUpload:
+    """Hold a file whose sender has asked to choose its columns."""
+    submitting.admit(role, Submission(test_set=test_set, **typed), at)
+    return _keep(role, test_set, typed, upload, at, selection)
+
+
+def _keep(
+    role: PhaseRole,
+    test_set: TestSet,
+    typed: dict[str, Any],
+    upload: Upload,
+    at: datetime,
+    selection: Selection,
+) -> HeldUpload:
+    _require_quota(role, test_set, at)
+    row = HeldFile(name=upload.name, content=upload.content)
+    return holding.keep(role, test_set, [row], typed, at, {1: selection})
+
+
+def reopen(role: PhaseRole, held: HeldUpload, now: datetime) -> Upload:
+    """Return the held file to be read again, or refuse if it is too late to submit it."""
+    if reason := role.why_no_entries(_time_of_receipt(role, held, now)):
         raise InputError(reason)
-    submission = Submission(test_set=test_set, **held.typed)
-    systems.require_track(role.task, submission.track, is_baseline=role.organizes)
     ratelimit.spend("review", role.user.pk)
     file = held.files.first()
     if file is None:
         raise InputError(holding.GONE)
-    upload = Upload(name=file.name, content=bytes(file.content))
-    entry = NewEntry(submission, upload, submitting.read(test_set, upload))
+    return Upload(name=file.name, content=bytes(file.content))
+
+
+def selection_of(held: HeldUpload) -> Selection:
+    return columns.chosen_for(held).get(1, NO_SELECTION)
+
+
+def review(role: PhaseRole, test_set: TestSet, held: HeldUpload, now: datetime) -> DoubtfulEntry:
+    """Return the entry that the held file would make, or refuse if it can make none any more."""
+    upload, at = reopen(role, held, now), _time_of_receipt(role, held, now)
+    submission = Submission(test_set=test_set, **held.typed)
+    systems.require_track(role.task, submission.track, is_baseline=role.organizes)
+    try:
+        entry = NewEntry(submission, upload, submitting.read(test_set, upload, selection_of(held)))
+    except InputError as error:
+        raise UnreadFileError(unclear_columns.without_options(error)) from None
     if not _is_repeat(role, entry, at):
         _require_quota(role, test_set, at)
     return DoubtfulEntry(held, entry, at)

@@ -11,13 +11,13 @@ from django.utils import timezone
 from leaderboard.accounts import ratelimit
 from leaderboard.models import HeldFile, HeldUpload, Phase, TestSet, User
 from leaderboard.participating import submitting
-from leaderboard.participating.uploading import plan, sending
+from leaderboard.participating.uploading import columns, plan, sending
 from leaderboard.participating.uploading.choices import TestSetChoices
 from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.rules import disclosure, locks, schedule, slugs
 from leaderboard.rules.access import Role
 from scoring.errors import InputError
-from scoring.formats import File
+from scoring.formats import File, Selection
 
 # Files that came before a deadline can be confirmed for this long after they came.
 REVIEW_MINUTES = 15
@@ -44,6 +44,7 @@ def keep(
     rows: Sequence[HeldFile],
     typed: dict[str, Any],
     at: datetime,
+    selections: Mapping[int, Selection] | None = None,
 ) -> HeldUpload:
     """Store the files in place of the visitor's earlier ones for that test set, or for all.
 
@@ -52,13 +53,19 @@ def keep(
     locks.lock(User(pk=role.user.pk))  # A request holds only a stand-in for its account.
     earlier = own(role).filter(test_set=test_set)
     held = earlier.first()
+    chosen = columns.to_store(selections or {})
     if held and held.typed == typed and _contents(held.files.all()) == _contents(rows):
-        held.received_at = at
-        earlier.update(received_at=at)
+        held.received_at, held.selections = at, held.selections | chosen
+        earlier.update(received_at=at, selections=held.selections)
         return held
     earlier.delete()
     held = earlier.create(
-        task=role.task, user=role.user, test_set=test_set, typed=typed, received_at=at
+        task=role.task,
+        user=role.user,
+        test_set=test_set,
+        typed=typed,
+        selections=chosen,
+        received_at=at,
     )
     held.files.add(*rows, bulk=False)
     return held
@@ -91,7 +98,13 @@ def review(role: Role, held: HeldUpload, picked: Mapping[str, str], now: datetim
     choices = TestSetChoices.of(role, time_of_receipt(role, held, now), held.typed.get("phase", ""))
     ratelimit.spend("review", role.user.pk)
     sent = [File.from_bytes(row.name, bytes(row.content)) for row in held.files.all()]
-    return plan.make(choices, sent, skip_unmatched=True, picked=picked)
+    chosen = columns.chosen_for(held)
+    return plan.make(choices, sent, skip_unmatched=True, picked=picked, by_file=chosen)
+
+
+def remember(held: HeldUpload, made: UploadPlan, retyped: Mapping[str, Any]) -> None:
+    """Keep the changes on the page of the review, for a visitor who leaves it to choose columns."""
+    HeldUpload.objects.filter(pk=held.pk).update(retyped=retyped, picks=made.overrulings)
 
 
 @transaction.atomic

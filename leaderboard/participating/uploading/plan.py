@@ -10,10 +10,13 @@ from django.conf import settings
 
 from leaderboard.models import TestSet
 from leaderboard.participating import submitting
+from leaderboard.participating.uploading import columns
 from leaderboard.participating.uploading.choices import TestSetChoices
+from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats import routing
+from scoring.formats.common.model import NO_SELECTION, Selection
 from scoring.wording import listed
 
 # The page that shows a plan has a field for each file, and Django reads 1,000 fields at most.
@@ -34,6 +37,7 @@ class Placement:
     output: formats.SystemOutput | None = None
     fault: str = ""
     why_left_out: str = ""
+    doubt: str = ""  # This says why its columns must be chosen, if they must.
 
     @property
     def key(self) -> str:
@@ -43,11 +47,25 @@ class Placement:
     def warnings(self) -> list[str]:
         return self.output.warnings if self.output else []
 
+    @property
+    def reading(self) -> str:
+        return self.output.reading if self.output else ""
+
+    @property
+    def has_columns(self) -> bool:
+        """Return whether it is a table, or was one before its sender chose to read it otherwise."""
+        return self.portion.is_table or self.portion.selection != NO_SELECTION
+
 
 @dataclass(frozen=True)
 class UploadPlan:
     choices: TestSetChoices
     placements: list[Placement]
+    numbers: dict[str, int]  # of the files by their names, from 1
+    overrulings: dict[str, str]  # those picks that differ from the site's own reading
+
+    def number_of(self, placement: Placement) -> int:
+        return self.numbers[placement.portion.file.name]
 
     @property
     def placed(self) -> list[Placement]:
@@ -84,6 +102,8 @@ class UploadPlan:
             faults.append(f"Name each file after its test set. These are open: {slugs}.")
         if self.placed and any(one.fault and not one.portion.candidates for one in self.placements):
             faults.append("To leave out what matches none, use skip_unmatched (--skip-unmatched).")
+        if faults and (unclear := [one.portion.file for one in self.placements if one.doubt]):
+            faults.append(columns.advice_to_programs(unclear))
         if faults:
             raise InputError("\n".join(faults))
 
@@ -99,24 +119,33 @@ def make(
     *,
     skip_unmatched: bool = False,
     picked: Mapping[str, str] | None = None,
+    selection: Selection = NO_SELECTION,
+    by_file: Mapping[int, Selection] | None = None,
 ) -> UploadPlan:
     """Read files and archives, and return the plan. It reads no reference and stores nothing.
 
     A file that is for no open test set is a fault, or with `skip_unmatched` is left out. `picked`
     overrides the site's own reading: it gives a slug or `LEAVE_OUT` by the key of a placement.
+    `selection` chooses the columns of every table that `by_file` does not have by its number.
     """
     files, destinations = unpacked(sent), list(choices.destinations.values())
     is_packed_alone = len(sent) == len(files) == 1 and files[0] is not sent[0]
     if is_packed_alone and routing.named_in(sent[0].name, destinations):
         # The archive's name may be all that tells the test set, as in en-de.zip.
         files = [replace(files[0], name=f"{sent[0].name}/{files[0].name}")]
-    placements = []
-    for portion in routing.divide(files, destinations, settings.LIMITS):
-        placement = _proposed(choices, portion, skip_unmatched)
+    numbered = dict(enumerate(files, 1))
+    selections = [(by_file or {}).get(number, selection) for number in numbered]
+    placements, overrulings = [], {}
+    for portion in routing.divide(files, destinations, settings.LIMITS, selections):
+        placement = proposed = _proposed(choices, portion, skip_unmatched)
         if pick := (picked or {}).get(key_of(portion)):
-            placement = _as_picked(choices, placement, pick)
+            placement = _as_picked(choices, proposed, pick)
+            if placement != proposed:
+                overrulings[key_of(portion)] = pick
         placements.append(placement)
-    return UploadPlan(choices, [_read(choices, one) for one in _refusing_rivals(placements)])
+    placements = [_read(choices, one) for one in _refusing_rivals(placements)]
+    numbers = {file.name: number for number, file in numbered.items()}
+    return UploadPlan(choices, placements, numbers, overrulings)
 
 
 def unpacked(sent: Sequence[formats.File]) -> list[formats.File]:
@@ -137,7 +166,8 @@ def _proposed(choices: TestSetChoices, portion: routing.Portion, skip_unmatched:
     if portion.is_no_output:
         return Placement(portion, why_left_out=f"{label} is left out, as it is not an output.")
     if not candidates:
-        reason = f"{label} matches no open test set. {portion.fault}".strip()
+        why_unread = unclear_columns.without_options(portion.refusal) if portion.refusal else ""
+        reason = f"{label} matches no open test set. {why_unread}".strip()
     elif why_closed := choices.why_closed[candidates[0].phase]:
         reason = f"{label} is for {slugs}, which cannot take it. {why_closed}"
     elif len(candidates) == 1:
@@ -184,14 +214,20 @@ def _read(choices: TestSetChoices, placement: Placement) -> Placement:
     """Return the placement with its output, or with the reason why it does not fit its test set."""
     portion, test_set = placement.portion, placement.test_set
     if test_set is None or placement.fault:
-        return placement
+        return replace(placement, doubt=_doubt_in(portion.refusal))
     handed_out = choices.destinations[test_set.slug].text
     try:
-        output = submitting.only_output(portion.label, portion.read(handed_out))
+        outputs = portion.read(handed_out, test_set.target_lang)
+        output = submitting.only_output(portion.label, outputs)
     except InputError as error:
-        return replace(placement, fault=f"{error} {_if_misdirected(choices, portion)}".strip())
+        fault = f"{unclear_columns.without_options(error)} {_if_misdirected(choices, portion)}"
+        return replace(placement, fault=fault.strip(), doubt=_doubt_in(error))
     output = submitting.with_warnings(output, handed_out, test_set.target_lang)
     return replace(placement, output=output)
+
+
+def _doubt_in(error: InputError | None) -> str:
+    return error.doubt if isinstance(error, formats.UnclearColumnsError) else ""
 
 
 def _if_misdirected(choices: TestSetChoices, portion: routing.Portion) -> str:

@@ -17,6 +17,7 @@ from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.rules import locks, schedule
 from leaderboard.rules.access import Role
 from scoring.formats import File
+from scoring.formats.common.model import NO_SELECTION, Selection
 from scoring.formats.streams.files import base_name
 
 
@@ -43,12 +44,18 @@ class UploadDetails:
 
 
 def check(
-    role: Role, sent: Sequence[File], at: datetime, *, phase: str = "", skip_unmatched: bool = False
+    role: Role,
+    sent: Sequence[File],
+    at: datetime,
+    *,
+    phase: str = "",
+    skip_unmatched: bool = False,
+    selection: Selection = NO_SELECTION,
 ) -> UploadPlan:
     """Return where each file would go, or refuse the upload. It uses no quota."""
     choices = TestSetChoices.of(role, at, phase)
     submitting.count_upload(role)
-    made = plan.make(choices, sent, skip_unmatched=skip_unmatched)
+    made = plan.make(choices, sent, skip_unmatched=skip_unmatched, selection=selection)
     made.require_sound()
     return made
 

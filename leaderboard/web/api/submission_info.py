@@ -10,6 +10,8 @@ from leaderboard.participating import answers
 from leaderboard.participating.answers import Answers
 from leaderboard.results import status
 
+ABOUT_READING = "Which columns of the file were read. It is empty if there was nothing to choose."
+
 
 class OutcomeInfo(Schema):
     """The numbers are null until it is ranked, and while the task hides scores."""
@@ -55,6 +57,7 @@ class SubmissionInfo(Schema):
     after_results: bool = Field(description="It came to a standing board, and is not official.")
     answers: dict[str, AnswerValue] = Field(description="Its system's, private ones too.")
     warnings: list[str]
+    reading: str = Field(description=ABOUT_READING)
     flag: str = Field(
         description="For organizers: says so if the output is mostly empty or equals a reference."
     )
@@ -87,6 +90,7 @@ class SubmissionInfo(Schema):
             after_results=submission.after_results,
             answers=answers.of(submission.system) if given is None else given,
             warnings=submission.warnings,
+            reading=submission.reading,
             flag=standing.flag,
             notes=[note for note in notes if note],
             results=[OutcomeInfo.of(outcome) for outcome in standing.outcomes],

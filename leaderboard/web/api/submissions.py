@@ -1,5 +1,7 @@
 """Checking a file, submitting it, following it, and changing its standing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.http import HttpRequest
@@ -7,19 +9,22 @@ from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import Field
 
-from leaderboard.models import Submission, System
+from leaderboard.models import Submission, System, Upload
 from leaderboard.organizing import baseline_deletion, disqualifying, slots
 from leaderboard.participating import answers, submitting
 from leaderboard.participating.editing import one_entry
 from leaderboard.participating.entry_changes import choosing, withdrawing
+from leaderboard.participating.uploading import columns
 from leaderboard.results import status
 from leaderboard.rules import access, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.api.auth import with_token
 from leaderboard.web.api.base import TEST_SET, Change, Line, Text, like
 from leaderboard.web.api.paging import ConvertedRows, Paging
-from leaderboard.web.api.submission_info import SubmissionInfo
+from leaderboard.web.api.submission_info import ABOUT_READING, SubmissionInfo
 from leaderboard.web.middleware import received_at
+from scoring.errors import InputError
+from scoring.formats import Selection, UnclearColumnsError
 
 router = Router(tags=["Submissions"])
 
@@ -29,9 +34,23 @@ SUBMISSION = TEST_SET + "/submissions/{id:submission}"
 class FileCheck(Schema):
     segments: int
     warnings: list[str]
+    reading: str = Field(description=ABOUT_READING)
 
 
-class NewSubmission(Schema):
+class ColumnChoice(Schema):
+    output_column: Text = Field(
+        "", description="In a table, the name or number of the column that holds the output."
+    )
+    id_column: Text = Field(
+        "", description="In a table, the column of segment ids, or `none` to keep its order."
+    )
+
+    def selection(self) -> Selection:
+        id_column = "" if self.id_column.lower() == "none" else self.id_column or None
+        return Selection(output=self.output_column or None, id=id_column)
+
+
+class NewSubmission(ColumnChoice):
     name: Line = like(Submission, "name", default=..., description="The system's name.")
     description: Text = like(Submission, "description")
     track: Text = Field("", description="One of the task's tracks, if it has any.")
@@ -86,14 +105,32 @@ def _find(role: Role, test_set: str, pk: int) -> Submission:
     return role.submission(role.test_set(test_set), pk)
 
 
+@contextmanager
+def _naming_the_parameters(upload: Upload) -> Iterator[None]:
+    """Tell the caller how to choose, if the block finds the file's columns unclear."""
+    try:
+        yield
+    except UnclearColumnsError as error:
+        advice = columns.advice_to_programs([uploads.kept(upload)])
+        raise InputError(f"{error.doubt} {advice}") from None
+
+
 @router.post(TEST_SET + "/check", **with_token(FileCheck))
 def check_file(
-    request: HttpRequest, task: str, test_set: str, file: File[UploadedFile]
+    request: HttpRequest,
+    task: str,
+    test_set: str,
+    file: File[UploadedFile],
+    body: Form[ColumnChoice],
 ) -> FileCheck:
     """Reads an output as a submission would. It uses no quota and stores nothing."""
     role = access.role(request.user, task)
-    output = submitting.check(role, role.test_set(test_set), uploads.to_keep(file))
-    return FileCheck(segments=len(output.segments), warnings=output.warnings)
+    found, upload = role.test_set(test_set), uploads.to_keep(file)
+    with _naming_the_parameters(upload):
+        output = submitting.check(role, found, upload, body.selection())
+    return FileCheck(
+        segments=len(output.segments), warnings=output.warnings, reading=output.reading
+    )
 
 
 @router.post(TEST_SET + "/submissions", **with_token(SubmissionInfo, 201))
@@ -113,7 +150,9 @@ def submit(
         track=body.track,
         chosen=body.primary,
     )
-    entry = submitting.submit(role, entry, uploads.to_keep(file), received_at(request))
+    upload = uploads.to_keep(file)
+    with _naming_the_parameters(upload):
+        entry = submitting.submit(role, entry, upload, received_at(request), body.selection())
     return Status(201, _info(role, entry))
 
 

@@ -18,7 +18,7 @@ from leaderboard.organizing import (
     testsets,
 )
 from leaderboard.organizing.removal import deleting, hiding
-from leaderboard.rules import access, phase_names, uploads
+from leaderboard.rules import access, phase_names, unclear_columns, uploads
 from leaderboard.rules.access import Role
 from leaderboard.web import downloads
 from leaderboard.web.api.auth import for_anyone, with_token
@@ -132,12 +132,14 @@ def add_test_set(
     """For organizers. The references may come later."""
     role = access.organizer(request.user, task)
     phase = phase_names.named_or_only(role.task, body.phase or "")
-    text = formats.read_test_set(
-        uploads.in_memory(source),
-        [uploads.in_memory(reference) for reference in references],
-        uploads.in_memory(documents) if documents else None,
-        limits=settings.LIMITS,
-    )
+    with unclear_columns.advising("To choose, upload it on the site's page or in a bundle."):
+        text = formats.read_test_set(
+            uploads.in_memory(source),
+            [uploads.in_memory(reference) for reference in references],
+            uploads.in_memory(documents) if documents else None,
+            selection=formats.Selection(lang=body.target_lang),
+            limits=settings.LIMITS,
+        )
     if body.drop_blank_references:
         text = formats.drop_blank_segments(text)
     names = body.metrics.replace(",", " ").split()

@@ -13,8 +13,8 @@ from leaderboard.rules import access, uploads
 from leaderboard.web import downloads
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, Text
-from leaderboard.web.api.submission_info import SubmissionInfo
-from leaderboard.web.api.submissions import NewSubmission
+from leaderboard.web.api.submission_info import ABOUT_READING, SubmissionInfo
+from leaderboard.web.api.submissions import ColumnChoice, NewSubmission
 from leaderboard.web.middleware import received_at
 from scoring.wording import listed
 
@@ -23,7 +23,7 @@ router = Router(tags=["Submissions"])
 _A_ZIP = {200: {"description": "The archive", "content": {"application/zip": {}}}}
 
 
-class UploadOptions(Schema):
+class UploadOptions(ColumnChoice):
     phase: Text = Field("", description="The slug of a phase, if several are open.")
     skip_unmatched: bool = Field(
         False, description="Leave out what is for no open test set, and do not refuse the upload."
@@ -39,6 +39,7 @@ class CheckedFile(Schema):
     test_set: str
     segments: int
     warnings: list[str]
+    reading: str = Field(description=ABOUT_READING)
 
 
 class EnteredFile(SubmissionInfo):
@@ -79,6 +80,7 @@ def _checked(
         received_at(request),
         phase=options.phase,
         skip_unmatched=options.skip_unmatched,
+        selection=options.selection(),
     )
 
 
@@ -94,6 +96,7 @@ def check_upload(
             test_set=one.test_set.slug,
             segments=one.test_set.segment_count,
             warnings=one.warnings,
+            reading=one.reading,
         )
         for one in plan.placements
         if one.test_set
@@ -107,10 +110,10 @@ def submit_upload(
 ) -> Status[UploadInfo]:
     """Enters one system for several test sets, whole or not at all. A retry is safe.
 
-    `file` may be repeated, and may be a zip or a tar.gz. A file goes to the open test set whose
+    `file` may be repeated, and may be a zip or a tar. A file goes to the open test set whose
     slug is in its path, else to the one with that language pair, else to the only one whose target
     language is a part of its name. Records with ids go to the test set that has those ids. A
-    refusal has a line for each faulty file.
+    refusal has a line for each faulty file. A choice of columns holds for every table.
     """
     plan = _checked(request, task, file, body)
     details = sending.UploadDetails(body.name, body.description, body.track, body.primary)

@@ -23,7 +23,7 @@ from scoring.wording import counted
 class ManyFilesForm(forms.Form):
     uploads = fields.TextFiles(
         label="Files or archives",
-        help_text=f"Up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. A zip or tar.gz can hold "
+        help_text=f"Up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. A zip or tar can hold "
         "more, and it keeps the folders, whose names count too.",
     )
 

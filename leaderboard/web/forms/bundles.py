@@ -11,7 +11,7 @@ from leaderboard.web.forms.fields import TextFile, from_model
 class BundleForm(forms.Form):
     file = TextFile(
         label="Bundle",
-        help_text="A zip or tar.gz file with a task.toml and the files that it names.",
+        help_text="A zip or tar archive with a task.toml and the files that it names.",
     )
 
     def bundle(self) -> ArchiveFiles:

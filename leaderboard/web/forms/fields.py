@@ -19,6 +19,8 @@ from leaderboard.models.validators import max_length_of, range_of, validate_year
 from leaderboard.rules import schedule, uploads
 from scoring.errors import InputError
 
+MAY_BE_PACKED = "It may be packed as zip, tar, gzip, xz, bzip2 or Zstandard."
+
 
 def from_model(field: models.Field[Any, Any], **options: Any) -> forms.Field | None:
     """Return the site's form field for a model's field. A ModelForm names this as its callback."""

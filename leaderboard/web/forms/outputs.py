@@ -22,8 +22,8 @@ class OutputsForm(EntryDetailsForm):
 
     file = TextFiles(
         label="Outputs",
-        help_text="Choose or drop several files, a zip or tar.gz archive, or one JSON Lines file "
-        "whose ids cover several test sets.",
+        help_text="Choose or drop several files, a zip or tar archive, or one table (JSON Lines, "
+        "JSON, TSV, CSV, Excel, Parquet) whose ids cover several test sets.",
     )
     field_order = ["file", "phase"]
 

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.forms.renderers import TemplatesSetting
 
 from leaderboard.accounts.ratelimit import TooOftenError
+from leaderboard.rules import unclear_columns
 from scoring.errors import InputError
 
 
@@ -41,7 +42,7 @@ def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     try:
         yield
     except (InputError, TooOftenError) as error:
-        form.add_error(field, str(error))
+        form.add_error(field, unclear_columns.without_options(error))
     except ValidationError as error:
         for name, messages in error.message_dict.items():
             form.add_error(name if name in form.fields else None, ValidationError(messages))

@@ -10,7 +10,9 @@ from leaderboard.models import Phase, Submission, System, TestSet
 from leaderboard.models.validators import max_length_of
 from leaderboard.rules import outbox, schedule
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.forms.fields import Text, TextFile, from_model, text_area
+from leaderboard.web.forms.fields import MAY_BE_PACKED, Text, TextFile, from_model, text_area
+
+_OF_THE_FILE = ("file", "choose")
 
 
 class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -32,7 +34,10 @@ class EntryDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     @property
     def typed(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name != "file"}
+        """Return the valid values of all fields but those about the file."""
+        return {
+            name: value for name, value in self.cleaned_data.items() if name not in _OF_THE_FILE
+        }
 
     def start_from(self, system: System | None) -> None:
         """Fill in what the team has said about a system that it enters again."""
@@ -65,10 +70,11 @@ class SubmissionForm(EntryDetailsForm):
 
     file = TextFile(
         label="Output",
-        help_text="Plain UTF-8 text with a line for each segment, or WMT XML, SGML or JSON Lines. "
-        "It may be packed as gzip or zip.",
+        help_text="Plain UTF-8 text with a line for each segment, WMT XML or SGML, or a table "
+        f"(TSV, CSV, JSON, JSON Lines, Excel, Parquet). {MAY_BE_PACKED}",
     )
-    field_order = ["file"]
+    choose = forms.BooleanField(label="It is a table: let me choose the columns", required=False)
+    field_order = list(_OF_THE_FILE)
 
     def __init__(self, data: Any, files: Any, role: PhaseRole, *, only_check: bool = False) -> None:
         super().__init__(data, files, initial={"mail_result": True})
@@ -83,7 +89,7 @@ class SubmissionForm(EntryDetailsForm):
 
     def keep_only_file(self) -> None:
         """Drop the fields that a check does without."""
-        self.fields = {"file": self.fields["file"]}
+        self.fields = {name: self.fields[name] for name in _OF_THE_FILE}
 
     def submission(self, test_set: TestSet) -> Submission:
         """Return the submission, which has no team yet and is not saved."""

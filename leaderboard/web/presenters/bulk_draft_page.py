@@ -45,6 +45,7 @@ class ProposedRow:
     summary: str
     has_columns: bool
     faults: list[str]
+    readings: list[str]
     warnings: list[str]
     segments: list[previews.PreviewRow]
 
@@ -98,6 +99,7 @@ def _row(checked: CheckedRow, form: BaseForm, ticked: Collection[str]) -> Propos
         marks = {"aria-invalid": "true", "aria-describedby": f"faults-{row.key}"}
         form.fields[name].widget.attrs.update(marks)
     uses = (FileUse.SOURCE, FileUse.REFERENCE, FileUse.DOCUMENTS)
+    readings = [*(text.readings if text else ()), *(one.reading for one in checked.baselines)]
     return ProposedRow(
         key=row.key,
         title=row.title,
@@ -109,6 +111,7 @@ def _row(checked: CheckedRow, form: BaseForm, ticked: Collection[str]) -> Propos
         summary=previews.summary(text) if text else "",
         has_columns=checked.has_columns,
         faults=[fault.text for fault in checked.faults],
+        readings=list(dict.fromkeys(filter(None, readings))),
         warnings=new_versions.warnings_about(text, row.target_lang) if text else [],
         segments=previews.first_rows(text, _SEGMENTS_SHOWN) if text else [],
     )

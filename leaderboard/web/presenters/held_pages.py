@@ -1,15 +1,16 @@
-"""The page that asks whether to submit a file with a grave warning, and reminders of held files."""
+"""The pages that ask about a held file, and reminders of held files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from leaderboard.models import Task, TestSet
+from leaderboard.models import HeldUpload, Task, TestSet
 from leaderboard.participating.uploading import doubtful, holding
 from leaderboard.participating.uploading.doubtful import DoubtfulEntry
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters.elements import Link, Notice
+from scoring.formats import Selection
 from scoring.formats.checks import gravity
 
 
@@ -18,9 +19,27 @@ class DoubtPage:
     file_name: str
     system_name: str
     received_at: datetime
+    looks_wrong: bool
+    reading: str
+    columns_url: str  # unless the file is plain and no choice was made
     warnings: list[Notice]  # the grave ones first
     until: str  # the last minute in which it can be confirmed
     consequences: list[str]
+
+
+@dataclass(frozen=True)
+class ColumnsPage:
+    held: HeldUpload
+    file_name: str
+    fault: str  # why the file gives no output as it is read now
+    notices: list[Notice]  # on the time that is left
+    can_go_back: bool  # to the review
+
+
+def columns_page(role: PhaseRole, held: HeldUpload, file_name: str, fault: str) -> ColumnsPage:
+    until = last_whole_minute(doubtful.confirm_until(role, held), role.task)
+    notice = Notice(f"You can submit this file until {until}.")
+    return ColumnsPage(held, file_name, fault, [notice], can_go_back=not fault)
 
 
 def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
@@ -33,10 +52,14 @@ def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
         consequences.append(
             f"Submitting it uses one of your team's remaining submissions ({left})."
         )
+    has_columns = entry.output.reading or doubtful.selection_of(asked.held) != Selection()
     return DoubtPage(
         file_name=entry.upload.name,
         system_name=entry.submission.name,
         received_at=asked.held.received_at,
+        looks_wrong=bool(gravity.grave(entry.output.warnings)),
+        reading=entry.output.reading,
+        columns_url=asked.held.columns_url() if has_columns else "",
         warnings=graded_notices(entry.output.warnings),
         until=last_whole_minute(doubtful.confirm_until(role, asked.held), role.task),
         consequences=consequences,

@@ -34,6 +34,7 @@ class PreviewRow:
 class DraftPage:
     draft: Draft
     summary: str
+    readings: list[str]
     warnings: list[str]
     rows: list[PreviewRow]
 
@@ -68,7 +69,8 @@ class DrawPage:
 
 def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
     warnings = new_versions.warnings_about(text, "")
-    return DraftPage(draft, summary(text), warnings, first_rows(text, _ROWS_OF_A_DRAFT))
+    rows = first_rows(text, _ROWS_OF_A_DRAFT)
+    return DraftPage(draft, summary(text), text.readings, warnings, rows)
 
 
 def summary(text: TestSetText) -> str:

@@ -1,7 +1,7 @@
 """The page for submitting, the page of one submission, and the table of several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.core.paginator import Page
@@ -52,6 +52,16 @@ class SubmitPage:
     rows: list[SubmissionRow]
     paging: "Page[Submission]"
     scoring: bool  # unlike `live`, this offers no reload of the whole page, which holds a form
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """What "Check only" shows below the form, apart from errors."""
+
+    notices: list[Notice] = field(default_factory=list)
+    offers_columns: bool = False
+    unfolds_columns: bool = False
+    chooser: object = None  # the preview and the forms, which only the template uses
 
 
 @dataclass(frozen=True)
@@ -146,18 +156,19 @@ def check_passed(output: SystemOutput) -> list[Notice]:
     fits = f"The file fits: {counted(len(output.segments), 'segment')}"
     if not output.warnings:
         fits += ", and nothing looks wrong"
-    warnings = held_pages.graded_notices(output.warnings)
+    remarks = [Notice(output.reading)] if output.reading else []
+    remarks += held_pages.graded_notices(output.warnings)
     if gravity.grave(output.warnings):
         doubt = "but it may be the wrong one. It has not been submitted."
-        return [Notice(f"{fits}, {doubt}", "warning"), *warnings]
-    return [Notice(f"{fits}. It has not been submitted.", "success"), *warnings]
+        return [Notice(f"{fits}, {doubt}", "warning"), *remarks]
+    return [Notice(f"{fits}. It has not been submitted.", "success"), *remarks]
 
 
 def check_errors(form: BaseForm) -> list[Notice]:
     """Return the form's errors, for a check whose answer is shown without the form."""
     notices = []
-    for field, errors in form.errors.items():
-        if field == "file" and not form.files:
+    for name, errors in form.errors.items():
+        if name == "file" and not form.files:
             notices.append(Notice("Choose a file first.", "error"))
         else:
             notices += [Notice(str(error), "error") for error in errors]

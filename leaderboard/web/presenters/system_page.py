@@ -55,6 +55,7 @@ class SystemPage:
     answers: list[tuple[str, str]]  # the public ones, each after its question
     notices: list[Notice]
     lines: list[MetricLine]
+    reading: str
     warnings: list[str]
     tabs: list[Link]
     ranking: Ranking  # by the metric of the chosen tab
@@ -81,6 +82,7 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
         answers=_answers(query, entry),
         notices=scope_notices.of_query(query, params),
         lines=lines,
+        reading=entry.reading if role.sees_warnings(entry.team) else "",
         warnings=entry.warnings if role.sees_warnings(entry.team) else [],
         tabs=ranking_controls.metric_tabs(query, measure, params),
         ranking=results[measure].ranking,

@@ -18,6 +18,7 @@ from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters import held_pages, phase_parts, submissions, submit_offers
 from leaderboard.web.presenters.elements import Link, Notice, Tag
 from scoring.formats.checks import gravity
+from scoring.formats.common.messages import shown
 from scoring.wording import counted, listed
 
 
@@ -39,6 +40,8 @@ class ReviewRow:
     fault: str
     grave: list[str]  # warnings
     remarks: list[str]
+    reading: str
+    columns_of: int | None  # the number of its file, if that has columns to choose
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,10 @@ class ReviewPage:
     missing: list[MissingTestSet]
     kept_hours: int
     form_url: str
+
+    @property
+    def has_columns(self) -> bool:
+        return any(row.columns_of for row in self.rows)
 
 
 def task_links(role: PhaseRole, test_sets: Sequence[TestSet], at: datetime) -> list[Link]:
@@ -124,7 +131,10 @@ def review_page(
         repeats = submitting.repeated(team, new, at)
         changed = [entry.test_set for entry in new if entry.test_set not in repeats]
         used_up = quotas.refusals(changed, team, at)
-    rows = [_row(one, choice_for(one), one.test_set in repeats, used_up) for one in plan.placements]
+    rows = [
+        _row(plan, one, choice_for(one), one.test_set in repeats, used_up)
+        for one in plan.placements
+    ]
     phases = list(dict.fromkeys(one.test_set.phase for one in plan.placements if one.test_set))
     entered = _entered_by(role, details.name)
     return ReviewPage(
@@ -137,6 +147,20 @@ def review_page(
     )
 
 
+def columns_page(
+    plan: UploadPlan, held: HeldUpload, placement: Placement
+) -> held_pages.ColumnsPage:
+    role, at = plan.choices.role, plan.choices.at
+    phases = [placement.test_set.phase] if placement.test_set else plan.choices.open_phases
+    return held_pages.ColumnsPage(
+        held=held,
+        file_name=shown(placement.portion.file.name, 300),
+        fault=placement.doubt or placement.fault,
+        notices=[notice for phase in phases for notice in _about_phase(role, held, phase, at)],
+        can_go_back=True,
+    )
+
+
 def form_url(held: HeldUpload) -> str:
     """Return the address of the form that an upload came from, with the phase that it was for."""
     if held.test_set:
@@ -146,7 +170,11 @@ def form_url(held: HeldUpload) -> str:
 
 
 def _row(
-    placement: Placement, choice: str, is_repeat: bool, used_up: dict[TestSet, str]
+    plan: UploadPlan,
+    placement: Placement,
+    choice: str,
+    is_repeat: bool,
+    used_up: dict[TestSet, str],
 ) -> ReviewRow:
     test_set, grave = placement.test_set, gravity.grave(placement.warnings)
     remarks = [warning for warning in placement.warnings if warning not in grave]
@@ -164,7 +192,17 @@ def _row(
         state = Tag(counted(len(remarks), "warning"), "pending")
     else:
         state = Tag("Fits", "open")
-    return ReviewRow(placement.portion.label, choice, state, test_set, fault, grave, remarks)
+    return ReviewRow(
+        label=placement.portion.label,
+        choice=choice,
+        state=state,
+        test_set=test_set,
+        fault=fault,
+        grave=grave,
+        remarks=remarks,
+        reading=placement.reading,
+        columns_of=plan.number_of(placement) if placement.has_columns else None,
+    )
 
 
 def _summary(plan: UploadPlan, rows: Sequence[ReviewRow], phases: Sequence[Phase]) -> str:

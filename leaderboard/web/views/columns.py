@@ -13,8 +13,8 @@ from leaderboard.organizing.bulk_drafts import editing, table
 from leaderboard.organizing.bulk_drafts.checking import RowToRead
 from leaderboard.organizing.corpora import files
 from leaderboard.rules.access import Role
+from leaderboard.web.forms.columns import Chooser
 from leaderboard.web.forms.rendering import refusals
-from leaderboard.web.forms.uploads import Chooser
 from leaderboard.web.presenters import corpus_page
 from leaderboard.web.views.base import for_organizers, posted, render_page
 from leaderboard.web.views.gone import unless_gone

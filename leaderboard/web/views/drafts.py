@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.models import Draft
 from leaderboard.organizing import drafts
+from leaderboard.rules import unclear_columns
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.testsets import NewTestSetForm
@@ -47,7 +48,7 @@ def confirm(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         text = drafts.read(draft)
     except InputError as error:  # A limit was lowered since the upload.
         draft.refresh_from_db()  # Or the draft is gone, which `unless_gone` then says.
-        messages.error(request, str(error))
+        messages.error(request, unclear_columns.without_options(error))
         return redirect("draft-columns", role.task.slug, pk)
     form = NewTestSetForm(posted(request), role.task, len(formats.blank_segments(text)))
     if form.is_valid():

@@ -1,23 +1,29 @@
 """Submitting an output, following it, and changing its standing."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from leaderboard.models import Submission, TestSet
+from leaderboard.models import Submission, TestSet, Upload
 from leaderboard.organizing import baseline_deletion, disqualifying, slots
 from leaderboard.participating import submitting
 from leaderboard.participating.entry_changes import choosing, withdrawing
-from leaderboard.participating.uploading import doubtful
-from leaderboard.rules import uploads
+from leaderboard.participating.uploading import columns, doubtful
+from leaderboard.rules import unclear_columns, uploads
 from leaderboard.rules.access import PhaseRole
+from leaderboard.web.forms.columns import OutputChooser, SentColumnsForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.submissions import DisqualifyForm, SubmissionForm
 from leaderboard.web.middleware import received_at
 from leaderboard.web.presenters import submissions, system_editing
+from leaderboard.web.presenters.submissions import CheckResult
 from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, for_organizers, posted, render_page, reporting
+from scoring.errors import InputError
+from scoring.formats import Selection, UnclearColumnsError
 
 
 @for_accounts
@@ -26,20 +32,18 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
     form.start_from(systems.asked_for(request, role))
-    check_notices = []
+    check = CheckResult()
     if form.is_valid():
         with refusals(form):
             upload = uploads.to_keep(form.cleaned_data["file"])
-            if only_check:
-                check_notices = submissions.check_passed(submitting.check(role, test_set, upload))
-            elif request.POST.get("ask_first"):  # Only the page sends it, and no program.
-                return redirect(doubtful.submit_or_hold(role, test_set, form.typed, upload, at))
-            else:
-                return redirect(submitting.submit(role, form.submission(test_set), upload, at))
+            selection = SentColumnsForm(request.POST).selection
+            if not only_check:
+                return _send(request, role, test_set, form, upload, selection)
+            check = _check(role, test_set, form, upload, selection)
     if only_check and request.headers.get("HX-Request"):
         # htmx puts this into the page that is already there, which keeps the chosen file.
-        notices = submissions.check_errors(form) + check_notices
-        return render_page(request, role, "parts/notices.html", notices=notices)
+        errors = submissions.check_errors(form)
+        return render_page(request, role, "submissions/check.html", errors=errors, check=check)
     page = submissions.submit_page(role, test_set, at, request.GET, was_sent=form.is_bound)
     was_refused = form.is_bound and not only_check
     if not page.can_submit and not was_refused:
@@ -52,7 +56,47 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
         page=page,
         form=form,
         offered_systems=system_editing.offered_systems(role, request.GET),
-        check_notices=check_notices,
+        check=check,
+    )
+
+
+def _send(
+    request: HttpRequest,
+    role: PhaseRole,
+    test_set: TestSet,
+    form: SubmissionForm,
+    upload: Upload,
+    selection: Selection,
+) -> HttpResponse:
+    """Submit the file or hold it, and lead to the page that follows."""
+    at = received_at(request)
+    if not request.POST.get("ask_first"):  # Only the page sends it, and no program.
+        return redirect(submitting.submit(role, form.submission(test_set), upload, at, selection))
+    if form.cleaned_data["choose"] and not selection.output:
+        held = doubtful.hold_unread(role, test_set, form.typed, upload, at, selection)
+        return redirect(held.columns_url())
+    return redirect(doubtful.submit_or_hold(role, test_set, form.typed, upload, at, selection))
+
+
+def _check(
+    role: PhaseRole, test_set: TestSet, form: SubmissionForm, upload: Upload, selection: Selection
+) -> CheckResult:
+    """Check the file, and offer its columns. Nothing is held, as the file stays in the form."""
+    output, is_in_doubt = None, False
+    try:
+        output = submitting.check(role, test_set, upload, selection)
+    except InputError as error:
+        form.add_error(None, unclear_columns.without_options(error))
+        is_in_doubt = isinstance(error, UnclearColumnsError)
+    preview = partial(columns.preview, uploads.kept(upload), test_set)
+    chooser = OutputChooser(None, None, preview, selection, is_in_doubt=is_in_doubt)
+    is_asked = form.cleaned_data["choose"] or selection != Selection()
+    has_choice = chooser.preview is not None and len(chooser.preview.columns) > 1
+    return CheckResult(
+        notices=submissions.check_passed(output) if output else [],
+        offers_columns=is_asked or has_choice,
+        unfolds_columns=is_asked or output is None,
+        chooser=chooser,
     )
 
 

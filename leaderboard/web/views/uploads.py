@@ -13,7 +13,7 @@ from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.middleware import received_at
 from leaderboard.web.presenters import held_pages, phase_parts, system_editing, upload_pages
 from leaderboard.web.views import systems
-from leaderboard.web.views.base import for_accounts, in_asked_phase, posted, render_page
+from leaderboard.web.views.base import for_accounts, in_asked_phase, number, posted, render_page
 from scoring.errors import InputError
 
 
@@ -55,8 +55,9 @@ def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         return redirect(upload_pages.form_url(held))
     if held.test_set:
         return _ask(request, role, role.test_set(held.test_set.slug), held)
+    picks = picks_in(request.POST) if request.method == "POST" else held.picks
     try:
-        plan = holding.review(role, held, picks_in(posted(request)), received_at(request))
+        plan = holding.review(role, held, picks, received_at(request))
     except InputError as error:  # The deadline has passed, or a limit was lowered.
         refusal = f"These files are not submitted, and cannot be now. {error}"
         return render_page(request, role, "submissions/review.html", refusal=refusal)
@@ -64,13 +65,15 @@ def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
 
 
 def _ask(request: HttpRequest, role: Role, test_set: TestSet, held: HeldUpload) -> HttpResponse:
-    """Ask whether to submit a file for one test set although it has a grave warning."""
+    """Ask whether to submit a file for one test set, as it is read now."""
     role = role.in_phase(test_set.phase)
     template = "submissions/doubtful.html"
     try:
         asked = doubtful.review(role, test_set, held, received_at(request))
         if posted(request, "submit"):
             return redirect(doubtful.confirm(role, asked))
+    except doubtful.UnreadFileError:
+        return redirect(held.columns_url())
     except InputError as error:
         if not holding.own(role).filter(pk=held.pk).exists():
             return redirect(held)  # Another request came first, and that page says so.
@@ -81,7 +84,11 @@ def _ask(request: HttpRequest, role: Role, test_set: TestSet, held: HeldUpload) 
 
 def _review(request: HttpRequest, held: HeldUpload, plan: UploadPlan) -> HttpResponse:
     role = plan.choices.role
-    form = ReviewForm(posted(request), plan, held.typed)
+    form = ReviewForm(posted(request), plan, held.typed | held.retyped)
+    if file_number := number(request.POST.get("columns")):
+        form.full_clean()
+        holding.remember(held, plan, form.typed)
+        return redirect(held.columns_url(file_number))
     refusal = ""
     if posted(request, "submit"):
         refusal = "Nothing was submitted. See the messages below."

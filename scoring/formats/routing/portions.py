@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown
-from scoring.formats.common.model import SystemOutput, TestSetText
-from scoring.formats.outputs import arrange_outputs, parse_output
+from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
+from scoring.formats.outputs import arrange_outputs, output_file, read_outputs
 from scoring.formats.parsed import ParsedFile
 from scoring.formats.routing import paths, records
 from scoring.formats.routing.destinations import Destination
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
+
+_FORMATS_WITHOUT_COLUMNS = ("text", "xml", "sgml")
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,11 @@ class Portion:
     candidates: list[Destination] = field(default_factory=list)
     records: str = ""  # says which records, unless it is the whole file
     is_no_output: bool = False  # It is a README or the like.
-    fault: str = ""  # says why it cannot be read, whatever the test set
-    parsed: tuple[Content, ParsedFile] | None = None
+    selection: Selection = NO_SELECTION
+    is_table: bool = False
+    content: Content | None = None
+    parsed: ParsedFile | None = None
+    refusal: InputError | None = None  # says why it could not be parsed
 
     @property
     def label(self) -> str:
@@ -32,21 +37,35 @@ class Portion:
         name = shown(self.file.name, 300)
         return f"{name} ({self.records})" if self.records else name
 
-    def read(self, test_set: TestSetText) -> list[SystemOutput]:
-        """Return the output of each system that it holds, as `read_outputs` does for a file."""
-        if self.parsed is None:
-            raise InputError(self.fault)
-        return arrange_outputs(*self.parsed, test_set)
+    def read(self, test_set: TestSetText, lang: str = "") -> list[SystemOutput]:
+        """Return the output of each system that it holds, as `read_outputs` does for a file.
+
+        A whole table is parsed again, as the test set and its language may tell its columns apart.
+        """
+        if self.content and self.is_table and not self.records:
+            selection = replace(self.selection, lang=lang or None)
+            return read_outputs(
+                self.file, test_set, selection=selection, limits=self.content.limits
+            )
+        if self.content is None or self.parsed is None:
+            raise self.refusal or InputError(f"{self.label} cannot be read.")
+        return arrange_outputs(self.content, self.parsed, test_set)
 
 
 def divide(
-    files: Sequence[File], destinations: Sequence[Destination], limits: Limits = DEFAULT_LIMITS
+    files: Sequence[File],
+    destinations: Sequence[Destination],
+    limits: Limits = DEFAULT_LIMITS,
+    selections: Sequence[Selection] = (),
 ) -> list[Portion]:
-    """Return the portions of the files. One has a place only if it has exactly one candidate."""
+    """Return the portions of the files. One has a place only if it has exactly one candidate.
+
+    `selections` has the chosen columns of each file, if any are chosen.
+    """
     index = records.IdIndex(destinations)
     portions = []
-    for file in files:
-        whole = _whole(file, limits)
+    for file, selection in zip(files, selections or [NO_SELECTION] * len(files), strict=True):
+        whole = _whole(file, selection, limits)
         if len(files) > 1 and paths.is_no_output(file.name):
             portions.append(replace(whole, is_no_output=True))
         else:
@@ -55,19 +74,23 @@ def divide(
     return _with_only_possible_place(portions, destinations)
 
 
-def _whole(file: File, limits: Limits) -> Portion:
+def _whole(file: File, selection: Selection, limits: Limits) -> Portion:
+    whole = Portion(file, selection=selection)
     try:
-        content = Content(file, limits)
-        return Portion(file, parsed=(content, parse_output(content)))
+        given = output_file(Content(file, limits), selection)
+        is_table = given.format not in _FORMATS_WITHOUT_COLUMNS
+        whole = replace(whole, content=given.content, is_table=is_table)
+        return replace(whole, parsed=given.read())
     except InputError as error:
-        return Portion(file, fault=str(error))
+        # The traceback would keep all that was read of the file in memory.
+        return replace(whole, refusal=error.with_traceback(None))
 
 
 def _by_ids(whole: Portion, index: records.IdIndex) -> list[Portion]:
     """Split a file that covers several test sets, or place one whose name does not tell."""
-    if whole.parsed is None:
+    parsed = whole.parsed
+    if parsed is None:
         return [whole]
-    content, parsed = whole.parsed
     shares = index.share_out(parsed)
     covers_several = len(shares.rows) > 1 and not shares.overlap
     if not shares.rows:
@@ -86,7 +109,7 @@ def _by_ids(whole: Portion, index: records.IdIndex) -> list[Portion]:
     def part(rows: list[int], which: str, candidates: list[Destination]) -> Portion:
         described = f"{counted(len(rows), 'record')} {which}"
         some = records.excerpt(parsed, rows)
-        return Portion(whole.file, candidates, described, parsed=(content, some))
+        return replace(whole, candidates=candidates, records=described, parsed=some)
 
     parts = [part(sorted(rows), f"for {one.slug}", [one]) for one, rows in shares.rows.items()]
     if rest := shares.unclaimed:

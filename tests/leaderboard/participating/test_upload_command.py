@@ -47,6 +47,17 @@ def test_a_folder_is_sent_and_each_result_is_printed(submit):
     assert stored() == {"en-de": output(0), "en-fr": output(1)}
 
 
+@pytest.mark.parametrize("target", [(), ("--test-set", "en-de")])
+def test_columns_are_chosen_by_options_and_the_reading_is_printed(submit, target):
+    rows = [json.dumps({"id": "x", "greedy": text[3:], "beam": text}) for text in output(2)]
+    Path("en-de.jsonl").write_bytes(texts.encoded(rows))
+    assert "--output-column" in submit(*target, "en-de.jsonl").stderr
+    choice = (*target, "--output-column", "beam", "--id-column", "none", "en-de.jsonl")
+    for result in (submit("--check", *choice), submit(*choice)):
+        assert "“beam”" in result.stderr and "“beam”" not in result.stdout
+    assert stored() == {"en-de": output(2)}
+
+
 def test_files_keep_their_folders_and_an_archive_of_them_is_a_repeat(submit):
     submit("--wait", "0", "big/en-de/hyp.txt", str(Path("big/en-fr/hyp.txt").absolute()))
     shutil.make_archive("big", "gztar", "big")

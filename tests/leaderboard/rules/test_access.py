@@ -88,6 +88,7 @@ PAGES = {
     "submit": SIGNED_IN,
     "upload": SIGNED_IN,
     "review-upload": SIGNED_IN,  # It leads away from any upload but the visitor's own.
+    "upload-columns": SIGNED_IN,  # So does this.
     "sources": source,
     "samples": source,
     "submission": OWNER,

@@ -1,6 +1,7 @@
 """Every button and every API call that changes something, with what it takes to succeed."""
 
 import io
+import json
 import zipfile
 from dataclasses import dataclass, field
 
@@ -26,6 +27,7 @@ def archive(files):
 OUTPUT = upload(texts.output(0.35, 9), "en-de.txt")
 COPY = upload(texts.sources())
 TABLE = upload([f"{a}\t{b}" for a, b in zip(texts.sources(9), texts.reference(9), strict=True)])
+BEAMS = upload([json.dumps({"a": one, "b": f"{one}!"}) for one in texts.output(0.3)], "de.jsonl")
 DOCUMENTS = upload([f"document {number // 7}" for number in range(120)])
 RATINGS = upload([f"Aurora\t{number}\t{number % 3}" for number in range(1, 121)])
 PAIR = {"source.txt": texts.sources(), "ref.txt": texts.reference()}
@@ -136,6 +138,8 @@ def at_the_merge(c):
 SUBMIT, UPLOADS = "/tasks/mt/en-de/submit/", "/manage/mt/uploads/new/"
 at_a_review = led_to("ada", "/submit/mt/", file=OUTPUT, name="New")
 at_a_warning = led_to("ada", SUBMIT, file=COPY, name="Copy", ask_first="1")
+at_a_review_of_a_table = led_to("ada", "/submit/mt/", file=BEAMS, name="New")
+at_a_choice = led_to("ada", SUBMIT, file=BEAMS, name="New", ask_first="1", choose="on")
 at_a_table = led_to("olga", UPLOADS, source=TABLE, choose="on")
 at_a_corpus_table = led_to("olga", "/manage/mt/corpora/new/", source=TABLE, choose="on")
 withdrawn = by_api("ada", "post", "{entry}/withdraw")
@@ -178,6 +182,9 @@ BUTTONS = [
     Action("review-upload", "ada", "Submit", first=at_a_review),
     Action("review-upload", "ada", "Discard the upload", first=at_a_review),
     Action("review-upload", "ada", "Submit anyway", first=at_a_warning),
+    Action("review-upload", "ada", "Choose the columns", first=at_a_review_of_a_table),
+    Action("upload-columns", "ada", "Go on", {"output": "b"}, at_a_choice),
+    Action("upload-columns", "ada", "Discard the upload", first=at_a_choice),
     Action("submission", "ada", "Choose as the primary system"),
     Action("submission", "ada", "Undo the choice", first=chosen),
     Action("submission", "ada", "Withdraw"),

@@ -15,7 +15,7 @@ CsvRow = list[str | float]
 ENTRIES, SCORES, VERSIONS, ANSWERS = "entries.csv", "scores.csv", "versions.csv", "answers.csv"
 HEADERS = {
     ENTRIES: "phase test_set entry team system track primary baseline state received_at "
-    "after_results anonymous file description disqualified_for",
+    "after_results anonymous file description disqualified_for reading",
     SCORES: "phase test_set entry team system metric part score ci_low ci_high rank_best "
     "rank_worst group version signature",
     VERSIONS: "test_set version created_at scored_segments references note",
@@ -40,6 +40,7 @@ def entries(
             paths[entry.pk],
             _one_line(entry.description),
             _one_line(entry.disqualified_for),
+            _one_line(entry.reading),
         ]
 
 

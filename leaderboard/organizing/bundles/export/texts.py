@@ -67,7 +67,7 @@ def _write_source(archive: ZipFile, test_set: TestSet, text: formats.TestSetText
     path = stem + suffix
     if test_set.source_formats[0] != "text":
         data, suffix = formats.write_source(text, test_set.source_formats[0])
-        if _reads_back(formats.File.from_bytes(stem + suffix, data), text):
+        if _reads_back(formats.File.from_bytes(stem + suffix, data), text, test_set.target_lang):
             path = stem + suffix
             files[path] = data
     for name, content in files.items():
@@ -75,10 +75,12 @@ def _write_source(archive: ZipFile, test_set: TestSet, text: formats.TestSetText
     return path
 
 
-def _reads_back(source: formats.File, text: formats.TestSetText) -> bool:
+def _reads_back(source: formats.File, text: formats.TestSetText, lang: str) -> bool:
     """Return whether the file gives the same source, and nothing that goes against the test set."""
     try:
-        read = formats.read_test_set(source, limits=settings.LIMITS)
+        read = formats.read_test_set(
+            source, selection=formats.Selection(lang=lang), limits=settings.LIMITS
+        )
     except InputError:
         return False
     positions = range(text.size)
