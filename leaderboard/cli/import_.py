@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from leaderboard.cli import site
 from leaderboard.cli.offline.console import say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import method_options, metric_options
-from leaderboard.cli.offline.selection_options import selection_options
+from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
 from scoring.inference import Method
 from scoring.metrics import Metric, MetricOptions
@@ -46,6 +46,7 @@ _GO_WITH_A_BUNDLE = ("task", "bundle", "dry_run", "data_dir")
 @click.option("--docs", metavar="FILE", help="A document id a line, or domain, tab, id.")
 @metric_options
 @method_options
+@output_column_option
 @selection_options
 @site.data_dir_option
 @click.argument("systems", nargs=-1, metavar="SYSTEM...")
@@ -88,7 +89,7 @@ def command(
         references,
         docs,
         systems,
-        selection=replace(selection, lang=options.lang),
+        selection=replace(selection, lang=options.lang or None),
         limits=formats.Limits.from_environment(),
     )
     say_what_was_read([*text.readings, *(output.reading for output in outputs)])

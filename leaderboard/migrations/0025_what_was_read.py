@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("leaderboard", "0022_text_kept_out"),
+        ("leaderboard", "0024_survey_again"),
     ]
 
     operations = [
