@@ -11,9 +11,14 @@ _PROLOG = re.compile(r"(?is)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.
 _ROOT_TAG = re.compile(r"<(?P<name>[\w:.-]++)[^<>]*+>(?P<next_tag>\s*+<)?")
 _XML_DECLARATION = re.compile(r"(?i)<\?xml\s|<!DOCTYPE\s+(dataset|tmx)")
 _JSON_RECORD = re.compile(r"""\{\s*(["'])[^"']*\1\s*:""")
-_ARRAY_OR_INDENTED_JSON = re.compile(
-    r'\[\s*\{\s*"[^"]*"\s*:|\[[ \t]*[\r\n]\s*"|\{[ \t]*[\r\n]\s*"[^"]*"\s*:'
+# No text starts as an array of records does, or as indented JSON does.
+_WHOLE_JSON = re.compile(r'\[\s*\{\s*"[^"]*"\s*:|\[[ \t]*[\r\n]\s*"|\{[ \t]*[\r\n]\s*"[^"]*"\s*:')
+# Given its suffix, any array is whole JSON, and so is an object that goes on in the next line.
+# A comment or a fence of Markdown before it is left for the decoder to refuse.
+_NAMED_WHOLE_JSON = re.compile(
+    r"""\[\s*(["'{\[\]]|null)|\{([^\r\n]*([\[{]|[^}\s]\s*,))?[ \t]*[\r\n]|```|/[/*]"""
 )
+_ARRAY_OF_TEXTS = re.compile(r'\[[\[\s]*"([^"\\]|\\.)*+"[\]\s]*,[\[\s]*"')
 _FORMAT_OF_ROOT = {
     **dict.fromkeys(("dataset", "collection", "doc"), "xml"),
     **dict.fromkeys(("srcset", "refset", "tstset", "mteval"), "sgml"),
@@ -26,14 +31,15 @@ _SAMPLE_LINES = 20
 
 
 def detect(content: Content) -> str:
-    """Return the format of a file: text, xml, sgml, tmx, jsonl, tsv or csv."""
+    """Return the format of a file: text, xml, sgml, tmx, json, jsonl, tsv, csv or a binary one."""
     start = content.start.lstrip()
-    if markup := _markup_format(start, content):
-        return markup
-    _refuse_other_json(start, content)
-    if _is_json_lines(start, content):
-        return "jsonl"
-    return _table_format(content) or "text"
+    return (
+        content.binary_format
+        or _markup_format(start, content)
+        or _json_format(start, content)
+        or _table_format(content)
+        or "text"
+    )
 
 
 def _markup_format(start: str, content: Content) -> str | None:
@@ -54,6 +60,11 @@ def _markup_format(start: str, content: Content) -> str | None:
     if name in _FORMAT_OF_ROOT and (has_declaration or has_suffix or has_next_tag):
         is_sgml_without_set = name == "doc" and not re.search(r"(?i)<(src|ref|hyp)\b", start)
         return "sgml" if is_sgml_without_set else _FORMAT_OF_ROOT[name]
+    if name == "xliff" and (has_declaration or has_next_tag):
+        raise InputError(
+            f"{content.label} is an XLIFF file, which cannot be read. Export it from your "
+            "translation tool as TMX, or as a table with a column for each language."
+        )
     if has_declaration or (has_suffix and has_next_tag):
         raise InputError(
             f"{content.label} starts with <{shown(root['name'], 40)}>, so it is not WMT XML "
@@ -62,23 +73,37 @@ def _markup_format(start: str, content: Content) -> str | None:
     return None
 
 
-def _refuse_other_json(start: str, content: Content) -> None:
-    is_named_array = content.suffix in _JSON_SUFFIXES and re.match(r'\[\s*["{\[\]]', start)
-    if is_named_array or _ARRAY_OR_INDENTED_JSON.match(start):
-        raise InputError(
-            f"{content.label}, line 1: this is a JSON array or indented JSON, not JSON Lines. "
-            "Write one record on each line, as `jq -c '.[]'` does for an array."
-        )
-
-
-def _is_json_lines(start: str, content: Content) -> bool:
+def _json_format(start: str, content: Content) -> str | None:
+    has_suffix = content.suffix in _JSON_SUFFIXES
+    if _WHOLE_JSON.match(start) or (has_suffix and _NAMED_WHOLE_JSON.match(start)):
+        return "json"
+    # A file of one line is a whole value, unless its suffix makes it one record or one segment.
+    is_object = _JSON_RECORD.match(start) and content.suffix not in ("jsonl", "ndjson")
+    is_array = _ARRAY_OF_TEXTS.match(start) and content.suffix not in ("txt", *_TABLE_SUFFIXES)
+    if (is_object or is_array) and _is_one_line(content):
+        return "json"
     first_lines = re.split(r"[\r\n]+", start, maxsplit=_SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line.strip() for line in first_lines if line.strip()]
     records = sum(bool(_JSON_RECORD.match(line)) for line in lines)
-    if content.suffix in _JSON_SUFFIXES and lines:
-        return records > 0 or all(line.startswith(('"', "{")) for line in lines)
+    if has_suffix and lines and (records or all(line.startswith(('"', "{")) for line in lines)):
+        return "jsonl"
     # A model may answer in JSON once, and that line is then text like the others.
-    return records > len(lines) / 2
+    return "jsonl" if records > len(lines) / 2 else None
+
+
+def _is_one_line(content: Content) -> bool:
+    """Return whether a file has one line of text, or a first one that is too long for a record."""
+    size, last = 0, ""
+    for block in content.text():
+        text = (last + block).lstrip()
+        if re.search(r"[\r\n]", text.rstrip()):
+            return False
+        size += len(block)
+        if size > content.longest_record:
+            break
+        # This stands for the text so far: its last character, and whether a line has ended.
+        last = text.rstrip()[-1:] + ("\n" if re.search(r"[\r\n]", text) else "")
+    return True
 
 
 def _table_format(content: Content) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from scoring.errors import InputError
 from scoring.formats.common.model import NO_SELECTION, Selection
 from scoring.formats.detection import detect
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide
@@ -25,6 +26,11 @@ class GivenFile:
     role: GivenAs
     selection: Selection = NO_SELECTION
 
+    def __post_init__(self) -> None:
+        # A choice of TSV, CSV or plain text is meant for the files that are text.
+        if self.content.binary_format:
+            object.__setattr__(self, "format", self.content.binary_format)
+
     def table(self) -> "TableReader | None":
         """Return a reader of the file's rows, or None if its format has no columns."""
         if self.format in ("tsv", "csv"):
@@ -39,6 +45,16 @@ class GivenFile:
             from scoring.formats.tables.tmx import TmxReader
 
             return TmxReader(self.content)
+        if self.format == "json":
+            from scoring.formats.tables.json_file import JsonReader
+
+            return JsonReader(self.content)
+        if self.format == "excel":
+            from scoring.formats.tables.excel import ExcelReader
+
+            return ExcelReader(self.content, self.selection)
+        if self.format == "parquet":
+            return _parquet_reader(self.content)
         return None
 
     def read(self) -> ParsedFile:
@@ -62,6 +78,17 @@ class GivenFile:
 
         file = read_xml(self.content) if self.format == "xml" else read_sgml(self.content)
         return parse_wmt(file, self.role, self.selection)
+
+
+def _parquet_reader(content: Content) -> "TableReader":
+    try:
+        from scoring.formats.tables.parquet import ParquetReader
+    except ImportError:
+        raise InputError(
+            f"{content.label} is a Parquet file. To read it, install deadheat[parquet], or save "
+            "it as JSON Lines."
+        ) from None
+    return ParquetReader(content)
 
 
 def given_files(
@@ -99,7 +126,7 @@ def _later_format(content: Content, selection: Selection) -> str:
 
     A choice of TSV or CSV is meant for the first file. It holds for a later one that splits evenly.
     """
-    if not selection.table:
+    if not selection.table or content.binary_format:
         return detect(content)
     if selection.table == "text":
         return "text"

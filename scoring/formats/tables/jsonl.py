@@ -1,20 +1,18 @@
-"""JSON Lines. Nested fields are named by their path, as in refs.refA.ref or references.2."""
+"""JSON Lines, and the decoder that it shares with whole JSON files."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader, too_wide
+from scoring.formats.tables.fields import flat_record, refuse_unstorable
+from scoring.formats.tables.reader import Record, Rows, TableReader
 
 # Only an escape can put a NUL or half of a character into a record.
-_SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
-_NUL_OR_HALF_CHARACTER = re.compile("[\0\ud800-\udfff]")
-_LONGEST_LIST = 50
-_LONGEST_NAME = 200
+SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 
 
 class JsonLinesReader(TableReader):
@@ -22,14 +20,7 @@ class JsonLinesReader(TableReader):
 
     def __init__(self, content: Content) -> None:
         super().__init__(content)
-        # Numbers stay as they are written, so that the id 7 is the id "7".
-        self._decoder = json.JSONDecoder(
-            object_pairs_hook=_refuse_repeated_fields,
-            parse_int=str,
-            parse_float=lambda text: text.removesuffix(".0"),
-            parse_constant=lambda _: None,
-            strict=False,
-        )
+        self._decoder = json_decoder()
         self.columns = self._columns_of_records()
 
     def rows(self, progress: Progress | None = None) -> Iterator[Rows]:
@@ -45,10 +36,9 @@ class JsonLinesReader(TableReader):
             value = {"text": value}
         if not isinstance(value, dict):
             raise InputError(f"{self.content.at(line)}: this is not a JSON object.")
-        record = Record()
-        self._flatten(value, "", 1, record, line)
-        if _SUSPECT_ESCAPE.search(text):
-            self._refuse_unstorable(record, line)
+        record = flat_record(value, self.content, line)
+        if SUSPECT_ESCAPE.search(text):
+            refuse_unstorable(record, self.content, line)
         return record
 
     def _decode(self, text: str, line: int) -> object:
@@ -56,9 +46,8 @@ class JsonLinesReader(TableReader):
             # Where files were joined, any line may start with a byte-order mark.
             return self._decoder.decode(text.lstrip("\ufeff"))
         except json.JSONDecodeError as error:
-            cause = error.msg.removesuffix(" at").removesuffix(" starting")
             raise InputError(
-                f"{self.content.at(line)}, column {error.pos + 1}: broken JSON: {cause}. "
+                f"{self.content.at(line)}, column {error.pos + 1}: {broken_json(error)} "
                 "Each line must be one whole record."
             ) from None
         except RecursionError:
@@ -66,32 +55,21 @@ class JsonLinesReader(TableReader):
         except InputError as error:
             raise InputError(f"{self.content.at(line)}: {error}") from None
 
-    def _flatten(self, value: Any, path: str, depth: int, record: Record | None, line: int) -> None:
-        """Put each string of an object or a list into `record`, under its path.
 
-        Without a record, only check how deep the value is nested.
-        """
-        if depth > self.content.limits.nesting:
-            raise self.content.limits.refusal("nesting", self.content.at(line))
-        if isinstance(value, list) and len(value) > _LONGEST_LIST:
-            record = None  # So long a list holds tokens or a vector, not references.
-        items = value.items() if isinstance(value, dict) else enumerate(value, 1)
-        for name, item in items:
-            if isinstance(item, str):
-                if record is not None:
-                    record[f"{path}{name}"[:_LONGEST_NAME]] = item
-            elif isinstance(item, dict | list):
-                self._flatten(item, f"{path}{name}."[:_LONGEST_NAME], depth + 1, record, line)
-        if record and len(record) > MOST_COLUMNS:
-            raise too_wide(self.content, line)
+def json_decoder(number: Callable[[str], str] = str) -> json.JSONDecoder:
+    """Return a decoder that leaves numbers as they are written, so that the id 7 is the id "7"."""
+    return json.JSONDecoder(
+        object_pairs_hook=_refuse_repeated_fields,
+        parse_int=number,
+        parse_float=lambda text: number(text.removesuffix(".0")),
+        parse_constant=lambda _: None,
+        strict=False,
+    )
 
-    def _refuse_unstorable(self, record: Record, line: int) -> None:
-        for name, value in record.items():
-            if found := _NUL_OR_HALF_CHARACTER.search(name + value):
-                raise InputError(
-                    f"{self.content.at(line)}: “{shown(name)}” holds \\u{ord(found[0]):04x}, "
-                    "which is a NUL or half of a character. Remove it."
-                )
+
+def broken_json(error: json.JSONDecodeError) -> str:
+    """Return the decoder's complaint as a sentence that follows its place."""
+    return f"broken JSON: {error.msg.removesuffix(' at').removesuffix(' starting')}."
 
 
 def _refuse_repeated_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -101,6 +79,6 @@ def _refuse_repeated_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen = set()
         for name, _value in pairs:
             if name in seen:
-                raise InputError(f"the field “{shown(name)}” is repeated in one record.")
+                raise InputError(f"the field “{shown(name)}” is repeated in one object.")
             seen.add(name)
     return fields
