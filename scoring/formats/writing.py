@@ -20,6 +20,8 @@ from scoring.formats.tables.columns import meaning_of_name
 from scoring.formats.wmt.blocks import DOCUMENT_LABELS
 
 _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
+# A source in a binary format is handed out in the nearest one that is text.
+_HANDED_OUT_AS = {"excel": "csv", "parquet": "jsonl"}
 _DEFAULT_COLUMN_NAMES = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
 
 
@@ -30,10 +32,11 @@ def source_formats(test_set: TestSetText) -> list[str]:
     """
     if not test_set.sources:
         return []
+    own = _HANDED_OUT_AS.get(test_set.format, test_set.format)
     has_line_breaks = any("\n" in text for text in test_set.sources)
     if has_line_breaks:
-        return ["jsonl"] if test_set.format in ("text", "sgml") else [test_set.format]
-    return ["text"] if test_set.format == "text" else [test_set.format, "text"]
+        return ["jsonl"] if own in ("text", "sgml") else [own]
+    return ["text"] if own == "text" else [own, "text"]
 
 
 def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
@@ -46,6 +49,7 @@ def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
         "tsv": _tsv,
         "csv": _csv,
         "jsonl": _jsonl,
+        "json": _json,
         "tmx": _tmx,
         "xml": _xml,
         "sgml": _sgml,
@@ -131,6 +135,10 @@ def _jsonl(test_set: TestSetText) -> Iterator[str]:
     names, *rows = _header_and_rows(test_set)
     for row in rows:
         yield _json_line(labels | dict(zip(names, row, strict=True)))
+
+
+def _json(test_set: TestSetText) -> Iterator[str]:
+    return iter(["[", ",\n".join(_jsonl(test_set)), "]"])
 
 
 def _tsv(test_set: TestSetText) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import Protocol, runtime_checkable
 
 from scoring.formats import CorpusReader, Selection, TestSetText
 from scoring.formats.matching import arrange
@@ -12,6 +13,13 @@ from scoring.formats.tables.reader import TableReader
 from scoring.testsets import markup
 from scoring.testsets.rows import Rows
 from scoring.testsets.writers import document_lines, plain_text
+
+
+@runtime_checkable
+class _WritesExcerpts(Protocol):
+    """The reader of a format that has no lines to copy, which writes its rows anew."""
+
+    def excerpt(self, numbers: Sequence[int]) -> bytes: ...
 
 
 def contents_of(corpus: CorpusReader) -> list[Content]:
@@ -75,7 +83,7 @@ def _from_matched_file(
         return _from_parsed_tmx(parsed, rows)
     table = file.table()
     if table and parsed.lines:
-        return _copied(table, [parsed.lines[row] for row in rows])
+        return _with_rows(table, [parsed.lines[row] for row in rows])
     texts = parsed.source or parsed.sides[0].texts
     return plain_text([texts[row] or "" for row in rows])
 
@@ -100,7 +108,12 @@ def _from_table(table: TableReader, places: Sequence[int]) -> bytes:
     if table.format == "tmx":
         source_langs = (column.key for column in table.columns if column.meaning == "source")
         return _encoded(markup.tmx([unit for _, unit in found], next(source_langs, "")))
-    return _copied(table, [start for start, _ in found])
+    return _with_rows(table, [start for start, _ in found])
+
+
+def _with_rows(table: TableReader, starts: Sequence[int]) -> bytes:
+    """Return a table's file with only the rows that start at these places, in that order."""
+    return table.excerpt(starts) if isinstance(table, _WritesExcerpts) else _copied(table, starts)
 
 
 def _copied(table: TableReader, starts: Sequence[int]) -> bytes:
