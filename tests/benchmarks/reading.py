@@ -11,12 +11,17 @@ import json
 import sys
 import tempfile
 import time
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
+from python_calamine import CalamineWorkbook
+
 from scoring.formats import CorpusReader, File, TestSetText, check_output, read_test_set
+from scoring.formats.tables.excel_writing import workbook_of
 from tests.benchmarks.processes import run
-from tests.scoring.formats import samples
+from tests.scoring.formats import binary_samples, samples
 from tests.shared import DATA, lines
 
 USUAL, MOST_GROWTH = 10_000, 15
@@ -24,6 +29,12 @@ WMT = DATA / "wmt24" / "en-de"
 
 
 def _records(path):
+    if path.suffix == ".xlsx":
+        return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    if path.suffix == ".parquet":
+        return import_module("pyarrow.parquet").read_table(path).to_pylist()
+    if path.suffix == ".json":
+        return json.loads(path.read_bytes())
     with path.open(encoding="utf-8", newline="") as stream:
         if path.suffix == ".jsonl":
             return list(map(json.loads, stream))
@@ -54,6 +65,8 @@ def _kilobytes(field):
 
 
 def child(name, path):
+    if path.endswith(".parquet"):
+        import_module("scoring.formats.tables.parquet")  # Loading pyarrow is no part of the work.
     work = WORK[name](Path(path))
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before, start = _kilobytes("VmRSS"), time.process_time()
@@ -78,11 +91,17 @@ def files(count):
         samples.doc(f"d{at}", src=sources[at : at + 10], ref=targets[at : at + 10])
         for at in range(0, count, 10)
     )
+    columns = {"id": list(map(str, range(1, count + 1))), "source": sources, "reference": targets}
+    rows = list(zip(*columns.values(), strict=True))
+    records = [dict(zip(columns, row, strict=True)) for row in rows]
     return {
         "set.txt": samples.text(sources),
         "set.sgm": samples.sgml("srcset", sources),
         **samples.as_test_sets(sources, targets),
         "set.xml": samples.xml(*documents),
+        "set.json": json.dumps(records, ensure_ascii=False, indent=2),
+        "set.xlsx": workbook_of([list(columns), *rows]),
+        **({"set.parquet": binary_samples.parquet(columns)} if find_spec("pyarrow") else {}),
         "check.json": json.dumps([sources, targets]),
     }
 
@@ -92,7 +111,7 @@ def formats(folder, runs):
     for count in (USUAL, 10 * USUAL):
         for name, content in files(count).items():
             path, work = folder / name, "check" if name == "check.json" else "read"
-            path.write_text(content, encoding="utf-8")
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
             rows.setdefault(name, []).append(measure(work, path, runs))
     print(f"\n{USUAL:,} and {10 * USUAL:,} segments:\n")
     print("| File | Larger file | Time | Growth | Memory | Growth | Times the bare parser |")
