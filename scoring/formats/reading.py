@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scoring.errors import InputError
-from scoring.formats.common.model import NO_SELECTION, Selection
+from scoring.formats.common.model import NO_SELECTION, Selection, TestSetText
 from scoring.formats.detection import detect
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide
 from scoring.formats.streams.content import Content
@@ -44,7 +44,7 @@ class GivenFile:
         if self.format == "tmx":
             from scoring.formats.tables.tmx import TmxReader
 
-            return TmxReader(self.content)
+            return TmxReader(self.content, self.selection)
         if self.format == "json":
             from scoring.formats.tables.json_file import JsonReader
 
@@ -57,12 +57,12 @@ class GivenFile:
             return _parquet_reader(self.content)
         return None
 
-    def read(self) -> ParsedFile:
-        """Read the whole file into memory."""
+    def read(self, test_set: TestSetText | None = None) -> ParsedFile:
+        """Read the whole file into memory. `test_set` is the one that an output is for."""
         if table := self.table():
             from scoring.formats.tables.parsing import parse_table
 
-            return parse_table(table, self.role, self.selection)
+            return parse_table(table, self.role, self.selection, test_set)
         return self._read_plain_text() if self.format == "text" else self._read_wmt()
 
     def _read_plain_text(self) -> ParsedFile:

@@ -6,10 +6,10 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed
-from scoring.formats.common.model import Selection
+from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.columns import Layout
+from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.fields import flat_record, refuse_unstorable
 from scoring.formats.tables.json_shapes import records_in
 from scoring.formats.tables.jsonl import SUSPECT_ESCAPE, broken_json, json_decoder
@@ -43,9 +43,11 @@ class JsonReader(TableReader):
                 progress(numbers[-1] / count)
             yield numbers, list(map(self._record, numbers))
 
-    def layout(self, role: GivenAs, selection: Selection) -> Layout:
+    def layout(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
         """Also warn of ids out of order, since programs reorder the keys of an object freely."""
-        layout = super().layout(role, selection)
+        layout = super().layout(role, selection, test_set)
         ids = list(layout.id.sample) if layout.id and self._is_object else []
         in_order = sorted(ids, key=lambda id: (len(id), id))
         if role is not GivenAs.OUTPUT and all(map(str.isdigit, ids)) and ids != in_order:
