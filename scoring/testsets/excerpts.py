@@ -72,7 +72,7 @@ def _from_matched_file(
     if sets_order:
         rows = list(segments)
     else:
-        row_of_segment, _ = arrange(parsed, whole, file.content.label)
+        row_of_segment = arrange(parsed, whole, file.content.label).order
         found = [row_of_segment[segment] for segment in segments]
         rows = [row for row in found if row is not None]
     if file.format == "xml":

@@ -6,8 +6,11 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
-from scoring.formats.common.model import Selection
+from scoring.formats.common.model import Selection, TestSetText
+from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
+from scoring.formats.tables.choosing import Layout
+from scoring.formats.tables.columns import Column
 from scoring.formats.tables.excel_writing import workbook_of
 from scoring.formats.tables.grid import GridReader, GridRows
 from scoring.formats.tables.reader import Cells
@@ -34,6 +37,7 @@ class ExcelReader(GridReader):
                 *(column for _row, column in self._sheet.faults),
             ]
         )
+        self._used_columns: list[int] = []
         self._columns_warned_of: set[int] = set()
         super().__init__(content, selection)
         if self._sheet.is_one_of_several:
@@ -74,19 +78,33 @@ class ExcelReader(GridReader):
             raise InputError(f"{self.content.at(number)}: a NUL character. Remove it.")
         return texts
 
-    def _cells_at(self, at: int | str, rows: Sequence[Any], lines: Sequence[int]) -> Cells:
-        """Return the cells of a column that is used. A fault in any other does no harm."""
-        column = int(at)
-        for number in lines:
-            if fault := self._faults_by_row.get(number, {}).get(column):
-                raise InputError(f"{self._cell(number, column)} {_described(fault)}")
-            if column not in self._columns_warned_of:
-                self._warn_if_converted(number, column)
-        return super()._cells_at(at, rows, lines)
+    def layout(
+        self, role: GivenAs, selection: Selection, test_set: TestSetText | None = None
+    ) -> Layout:
+        layout = super().layout(role, selection, test_set)
+        used = (*layout.texts, layout.id, layout.document, layout.domain)
+        self._used_columns = [int(column.at) for column in used if column]
+        return layout
 
-    def _warn_if_converted(self, number: int, column: int) -> None:
+    def cells(
+        self, columns: Sequence[Column], progress: Progress | None = None
+    ) -> Iterator[tuple[Sequence[int], list[Cells]]]:
+        """Also check the cells of the columns that are used. A fault in any other does no harm."""
+        for numbers, cells in super().cells(columns, progress):
+            for number in numbers:
+                self._check_row(number)
+            yield numbers, cells
+
+    def _check_row(self, number: int) -> None:
+        faults, values = self._faults_by_row.get(number, {}), self._values_of_row(number)
+        for column in self._used_columns:
+            if column in faults:
+                raise InputError(f"{self._cell(number, column)} {_described(faults[column])}")
+            if column not in self._columns_warned_of:
+                self._warn_if_converted(values[column], number, column)
+
+    def _warn_if_converted(self, value: object, number: int, column: int) -> None:
         """Warn of a value that Excel may have made of a text such as 3/4 or 50%."""
-        value = self._values_of_row(number)[column]
         is_whole_number = isinstance(value, float) and value.is_integer()
         if not isinstance(value, str | int) and not is_whole_number:
             self._columns_warned_of.add(column)

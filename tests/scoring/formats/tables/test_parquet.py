@@ -33,6 +33,7 @@ def test_nested_fields_have_the_names_of_json_and_bytes_and_vectors_are_left_out
     assert {column.name: column.sample[2] for column in stream.table.columns} == {
         "translation.en": "a b",
         "translation.de": "c d",
+        "summary": "e f\ng h",
         "summary.1": "e f",
         "summary.2": "g h",
         "audio.path": "a.wav",
