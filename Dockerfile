@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
-# Such as "s3,ja,neural".
-ARG EXTRAS=s3
+# Such as "parquet,s3,ja,neural".
+ARG EXTRAS=parquet,s3
 COPY . /source
 RUN pip install --no-cache-dir -c /source/constraints.txt "/source[${EXTRAS}]" \
     && rm -r /source \

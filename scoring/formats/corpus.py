@@ -11,6 +11,7 @@ from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import shown
 from scoring.formats.common.model import (
     NO_SELECTION,
+    RECORD_FORMATS,
     Batch,
     Selection,
     TestSetText,
@@ -203,7 +204,7 @@ class CorpusStream:
         # A row that has an id and no text is a segment.
         ids = [self._layout.id] if has_marks and self._layout.id else []
         for lines, cells in self.table.cells([*self._picked, *ids], progress):
-            if self.format == "jsonl" and None in cells[0]:
+            if self.format in RECORD_FORMATS and None in cells[0]:
                 place = self.content.at(lines[cells[0].index(None)])
                 raise InputError(f"{place}: this record has no {self._picked[0].title}.")
             columns = [[cell or "" for cell in column] for column in cells[: len(self._picked)]]
@@ -247,7 +248,7 @@ class CorpusStream:
         if is_wide_grid or self.format == "tmx":
             self.kinds.append("mark")
         # In JSON Lines a document id may serve as the id of its record.
-        self.has_ids = bool(layout.id or (layout.document and self.format == "jsonl"))
+        self.has_ids = bool(layout.id or (layout.document and self.format in RECORD_FORMATS))
 
     def _file_name(self, column_name: str) -> str:
         """Return a name such as corpus.de.txt, for one side as plain text."""

@@ -10,7 +10,7 @@ from scoring.formats.checks.order import is_in_step
 from scoring.formats.checks.shifts import find_slip
 from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.messages import counted, listed, shown
-from scoring.formats.common.model import TestSetText, UnclearColumnsError
+from scoring.formats.common.model import RECORD_FORMATS, TestSetText, UnclearColumnsError
 from scoring.formats.keys import order_warnings, shared_key
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.streams.content import filled
@@ -100,7 +100,7 @@ def own_ids(parsed: ParsedFile) -> list[str] | None:
     The file's ids may start again in each document. If they repeat otherwise, it is refused.
     """
     if not parsed.ids:
-        if parsed.format == "jsonl" and parsed.documents and _are_unique(parsed.documents):
+        if parsed.format in RECORD_FORMATS and parsed.documents and _are_unique(parsed.documents):
             return parsed.documents
         return None
     for ids in ids_of_file(parsed):
@@ -122,7 +122,7 @@ def _wrong_ids(parsed: ParsedFile, message: str) -> InputError:
 
 def least_size(parsed: ParsedFile) -> int:
     """Return the number of a file's rows, not counting last blank lines that may not be meant."""
-    if parsed.ids or parsed.format not in ("text", "tsv", "csv"):
+    if parsed.ids or parsed.format not in ("text", "tsv", "csv", "excel"):
         return parsed.size
     columns = [parsed.source or [], *(side.texts for side in parsed.sides)]
     return max(map(filled, columns))
@@ -165,7 +165,7 @@ def _best_pairing(parsed: ParsedFile, test_set: TestSetText) -> _IdPairing | Non
 
 
 def _goes_by_id(parsed: ParsedFile, test_set: TestSetText, shared: int) -> bool:
-    file_has_ids = bool(parsed.ids) or parsed.format == "jsonl" or shared > 0
+    file_has_ids = bool(parsed.ids) or parsed.format in RECORD_FORMATS or shared > 0
     if test_set.ids and file_has_ids:
         return True
     # Ids that the test set only implies, such as line numbers, count where most of them are

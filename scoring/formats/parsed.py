@@ -55,6 +55,7 @@ class ParsedFile:
     domains: list[str] | None = None
     scored: list[bool] | None = None
     lines: Sequence[int] | None = None  # The line that each row starts on, unless plain text.
+    unit: str = "line"  # What `lines` counts: lines, rows or records.
     keys: dict[str, list[str]] = field(default_factory=dict)  # as in `TestSetText`
     keeps_order: bool = False  # Whether its user said that nothing in it is to serve as ids.
     may_be_source: bool = False  # Whether the file calls its text a source.
@@ -68,7 +69,7 @@ class ParsedFile:
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""
         line = row + 1 if self.lines is None else self.lines[row]
-        return f"{self.label}, line {line}"
+        return f"{self.label}, {self.unit} {line}"
 
 
 def what_was_read(label: str, choices: Sequence[str]) -> str:

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import shortened
-from scoring.formats.common.model import NO_SELECTION, Preview, Selection, TestSetText
+from scoring.formats.common.model import (
+    NO_SELECTION,
+    RECORD_FORMATS,
+    Preview,
+    Selection,
+    TestSetText,
+)
 from scoring.formats.outputs import output_file
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
@@ -32,7 +38,7 @@ def preview(
         return None
     layout = table.suggest(source.role, selection)
     is_inferred = replace(selection, lang=None) == NO_SELECTION
-    if table.format == "jsonl" and is_inferred and not layout.doubt and not layout.warnings:
+    if table.format in RECORD_FORMATS and is_inferred and not layout.doubt and not layout.warnings:
         return None
     suggested = Selection(
         source=_key(layout.source),

@@ -9,7 +9,12 @@ from leaderboard.models import Task
 from leaderboard.rules import schedule
 from scoring.wording import counted
 
-_FORMAT_NAMES = {"text": "plain text", "jsonl": "JSON Lines", "parquet": "Parquet"}
+_FORMAT_NAMES = {
+    "text": "plain text",
+    "jsonl": "JSON Lines",
+    "excel": "Excel",
+    "parquet": "Parquet",
+}
 _ROUNDING_ERROR = 1e-9
 
 

@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 # These are the formats that a user may choose in `Selection.table`.
 TABLES = ("tsv", "csv", "text")
+# The rows of these formats are records, which name their fields and may lack some.
+RECORD_FORMATS = ("jsonl", "json", "parquet")
 
 
 @dataclass(frozen=True)

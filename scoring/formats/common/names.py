@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from scoring.formats.common.messages import shown
 
-_SUFFIXES = r"(?i)(?<=[^/])(\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx))?(\.(gz|gzip|zip))*$"
+_SUFFIXES = (
+    r"(?i)(?<=[^/])(\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx|xlsx|parquet))?"
+    r"(\.(gz|gzip|zip))*$"
+)
 
 
 def stem(name: str) -> str:

@@ -22,8 +22,8 @@ class FileUse(StrEnum):
 
 
 # A file with one of these suffixes can hold both sides of a test set.
-WHOLE_SET_SUFFIXES = ("xml", "tsv", "csv", "jsonl", "ndjson", "tmx")
-FORMAT_SUFFIXES = (*WHOLE_SET_SUFFIXES, "txt", "text", "sgm", "sgml", "json", "gz", "gzip", "zip")
+WHOLE_SET_SUFFIXES = ("xml", "tsv", "csv", "jsonl", "ndjson", "tmx", "json", "xlsx", "parquet")
+FORMAT_SUFFIXES = (*WHOLE_SET_SUFFIXES, "txt", "text", "sgm", "sgml", "gz", "gzip", "zip")
 
 _USES = {
     FileUse.SOURCE: r"sources?|srcs?|inputs?",
@@ -41,8 +41,9 @@ _DATA_SET_PHASES = {DEV: r"[a-z]+dev\d+", TEST: r"[a-z]+test\d+"}
 _OTHER_FILES = re.compile(
     r"(?i)(^|/)(readme|licen[cs]e|train)[^/]*$"
     r"|(^|/)(train|training|metadata|scores|huma?n?eval|\.[^/]+)/"
+    r"|(^|/)(config|dataset_infos?|dataset_dict|state|meta(data)?|manifest)\.json$"
     r"|[._-]train[._-]|(^|/)\.[^/]*$"
-    r"|\.(md|pdf|py|sh|ipynb|tex|bib|sty|log|toml|ya?ml|html|xlsx|docx|png|jpe?g|wav|mp[34])$"
+    r"|\.(md|pdf|py|sh|ipynb|tex|bib|sty|log|toml|ya?ml|html|docx|png|jpe?g|wav|mp[34])$"
 )
 # Nearly any three letters are the code of some language. In a path, these mean something else.
 _NOT_LANGUAGES = re.compile(

@@ -38,6 +38,7 @@ class Content:
     is_packed: bool
     # This is "excel" or "parquet" for a table that is not text. Only its `blocks` can be read.
     binary_format: str | None
+    unit = "line"  # What places are counted in. A reader whose rows have no lines sets another.
 
     def __init__(self, file: File, limits: Limits, *, streamed: bool = False) -> None:
         self.file = file
@@ -89,7 +90,7 @@ class Content:
 
     def at(self, line: int) -> str:
         """Return the place with which a message about this line begins."""
-        return f"{self.label}, line {line}"
+        return f"{self.label}, {self.unit} {line}"
 
     def blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
         """Yield the unpacked bytes, in blocks."""

@@ -8,7 +8,7 @@ from itertools import compress
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, numbered
-from scoring.formats.common.model import Selection, TestSetText
+from scoring.formats.common.model import RECORD_FORMATS, Selection, TestSetText
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, limit_texts
 from scoring.formats.streams.content import Content
 from scoring.formats.tables.choosing import Layout
@@ -63,7 +63,7 @@ def parse_table(
     picked = _pick(table, [*layout.texts, *labelling, *layout.keys, *shared.values()])
     if table.format == "tmx":
         _drop_units_without_a_language(table, layout, picked)
-    elif table.format != "jsonl" and len(table.columns) > 1:
+    elif table.format not in RECORD_FORMATS and len(table.columns) > 1:
         _drop_blank_rows(table, [*layout.texts, *labelling], picked)
     if not picked.lines:
         raise InputError(f"{table.content.label} holds no segments.")
@@ -73,6 +73,7 @@ def parse_table(
         table.format,
         size=len(picked.lines),
         lines=picked.lines,
+        unit=table.content.unit,
         ids=_as_whole_numbers(picked.labels(layout.id, required=True)),
         documents=picked.labels(layout.document, required=True),
         domains=picked.labels(layout.domain, required=False),
@@ -159,7 +160,7 @@ def _warn_of_dropped_rows(table: TableReader, lines: list[int], why: str) -> Non
     if lines:
         table.warnings.append(
             f"{table.content.label}: left out {counted(len(lines), 'row')} {why}, "
-            f"in {numbered('line', lines)}."
+            f"in {numbered(table.content.unit, lines)}."
         )
 
 
@@ -192,7 +193,7 @@ def _leave_untranslated_unscored(parsed: ParsedFile) -> None:
     if untranslated_lines:
         parsed.warnings.append(
             f"{parsed.label}: no reference for {counted(len(untranslated_lines), 'record')}, which "
-            f"will be handed out but not scored: {numbered('line', untranslated_lines)}."
+            f"will be handed out but not scored: {numbered(parsed.unit, untranslated_lines)}."
         )
 
 
