@@ -6,7 +6,18 @@ from collections.abc import Sequence
 
 from scoring.formats.common.messages import shown
 
-_SUFFIXES = r"(?i)(?<=[^/])(\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx))?(\.(gz|gzip|zip))*$"
+# Each of these is short for .tar and the suffix of a compression.
+TAR_SHORTHANDS = {"tgz": "gz", "tbz": "bz2", "tbz2": "bz2", "txz": "xz", "tzst": "zst"}
+# .tar is not among these, as it is also the code of Tarahumara, as in dev.es-tar.tar.
+PACKING_SUFFIXES = ("gz", "gzip", "bz2", "bzip2", "xz", "zst", "zstd", "zip", *TAR_SHORTHANDS)
+_PACKINGS = rf"(\.({'|'.join(PACKING_SUFFIXES)}))+"
+_FORMAT = r"\.(txt|text|xml|sgml?|jsonl?|ndjson|tsv|csv|tmx|xlsx|parquet)"
+_SUFFIXES = rf"(?i)(?<=[^/])({_FORMAT}(\.tar)?|(?<!-tar)\.tar(?=\.))?({_PACKINGS})?$"
+
+
+def without_packing(name: str) -> str:
+    """Return a file's name without suffixes such as .gz and .xz."""
+    return re.sub(f"(?i){_PACKINGS}$", "", name, count=1)
 
 
 def stem(name: str) -> str:

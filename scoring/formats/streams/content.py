@@ -3,14 +3,14 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
-from typing import BinaryIO
+from itertools import chain
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.messages import shown
-from scoring.formats.streams import archives
+from scoring.formats.streams import archives, entries
 from scoring.formats.streams.encoding import decode
 from scoring.formats.streams.files import BLOCK_BYTES, File, base_name
 
@@ -32,6 +32,7 @@ class Content:
     With `streamed`, the caller keeps little in memory, and the limits of a corpus apply.
     """
 
+    file: File
     label: str  # The name of the file in messages.
     name: str  # The name of the innermost file, if it is packed.
     start: str  # The first block of text, from which the format is told.
@@ -40,21 +41,26 @@ class Content:
     binary_format: str | None
 
     def __init__(self, file: File, limits: Limits, *, streamed: bool = False) -> None:
-        self.file = file
         self.limits = limits
         self.streamed = streamed
         self.label = shown(file.name, 300)
         with file.reading() as raw:
             self._size = raw.seek(0, 2)
-            self._limit_bytes("upload_bytes", self._size)
-            raw.seek(0)
-            with self._unpacked(raw) as (_, name, self.is_packed):
-                self.name = name or base_name(file.name)
-        if self.is_packed and not streamed:
+        self._limit_bytes("upload_bytes", self._size)
+        with archives.unpacked(file, limits, streamed=streamed) as inner:
+            self.file = replace(file, entry=inner.entry)
+            self.name = inner.name or base_name(file.name)
+            self.is_packed = inner.is_packed
+            if streamed or not self.is_packed:
+                self._read_start(self._limited(inner))
+                return
             # Unpacking is quick, so a file past the limit is refused before any of it is kept.
-            for _block in self.blocks():
+            for _block in self._limited(inner):
                 pass
-        first_block = next(self.blocks(), b"")
+        self._read_start(self.blocks())
+
+    def _read_start(self, blocks: Iterator[bytes]) -> None:
+        first_block = next(blocks, b"")
         self._declares_legacy_encoding = bool(_LEGACY_DECLARATION.match(first_block))
         self.binary_format = _binary_format(first_block)
         if self.binary_format:
@@ -64,7 +70,7 @@ class Content:
             # The XML parser may yet decode it. The tags that tell the format are in ASCII.
             self.start = first_block.decode("utf-8", "replace")
         else:
-            self.start = next(self.text(), "")
+            self.start = next(decode(chain([first_block], blocks), self.label), "")
         if not self.start:
             raise InputError(f"{self.label} is empty.")
 
@@ -93,13 +99,10 @@ class Content:
 
     def blocks(self, progress: Progress | None = None) -> Iterator[bytes]:
         """Yield the unpacked bytes, in blocks."""
-        with self.file.reading() as raw, self._unpacked(raw) as (stream, _, is_packed):
-            size = 0
-            while block := archives.read(stream, BLOCK_BYTES, self.label):
-                size += len(block)
-                self._limit_bytes("unpacked_bytes" if is_packed else "upload_bytes", size)
+        with archives.unpacked(self.file, self.limits, streamed=self.streamed) as inner:
+            for block in self._limited(inner):
                 if progress:
-                    progress(min(1.0, raw.tell() / max(self._size, 1)))
+                    progress(min(1.0, inner.raw.tell() / max(self._size, 1)))
                 yield block
 
     def text(self, progress: Progress | None = None) -> Iterator[str]:
@@ -156,8 +159,12 @@ class Content:
         if characters > self.limits.segment_chars:
             raise self.limits.refusal("segment_chars", self.at(line))
 
-    def _unpacked(self, raw: BinaryIO) -> AbstractContextManager[tuple[BinaryIO, str, bool]]:
-        return archives.unpacked(raw, self.file.name, self.label, self.file.zip_entry)
+    def _limited(self, inner: archives.Unpacked) -> Iterator[bytes]:
+        size = 0
+        for block in archives.blocks_of(inner.stream, BLOCK_BYTES, self.label):
+            size += len(block)
+            self._limit_bytes("unpacked_bytes" if inner.is_packed else "upload_bytes", size)
+            yield block
 
     def _limit_bytes(self, limit: str, size: int) -> None:
         limit = "corpus_bytes" if self.streamed else limit
@@ -189,7 +196,7 @@ def _binary_format(first_block: bytes) -> str | None:
     if first_block.startswith(b"PAR1\x15"):
         return "parquet"
     # A workbook is the only zip that is not unpacked.
-    return "excel" if first_block.startswith(archives.ZIP) else None
+    return "excel" if first_block.startswith(entries.ZIP) else None
 
 
 def _with_line_feeds(blocks: Iterator[str]) -> Iterator[str]:

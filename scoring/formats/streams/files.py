@@ -24,12 +24,12 @@ _PIPE_BYTES_IN_MEMORY = 16 * BLOCK_BYTES
 class File:
     """A name, and a function that opens the bytes from their beginning each time.
 
-    With `zip_entry`, the bytes are a zip, of which readers take the entry at that position.
+    With `entry`, the bytes are a zip or a tar, of which readers take the entry at that position.
     """
 
     name: str
     open: Callable[[], BinaryIO]
-    zip_entry: int | None = None
+    entry: int | None = None
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> Self:
@@ -38,7 +38,7 @@ class File:
     @classmethod
     def from_stream(cls, name: str, stream: IO[bytes]) -> Self:
         """Return a file that is open already. Its readers share the stream, and leave it open."""
-        return cls(name, lambda: io.BufferedReader(_SharedStream(stream)))
+        return cls(name, lambda: part_of(stream, 0, stream.seek(0, os.SEEK_END)))
 
     @classmethod
     def from_path(cls, path: str | os.PathLike[str]) -> Self:
@@ -114,12 +114,18 @@ class _WatchedStream:
             raise StorageError.because_of(error, what_failed) from error
 
 
+def part_of(stream: IO[bytes], start: int, size: int) -> BinaryIO:
+    """Return a run of a stream's bytes as a stream of its own."""
+    return io.BufferedReader(_SharedStream(stream, start, size))
+
+
 class _SharedStream(io.RawIOBase):
     """One reader's view of a stream that others read too. It has a position of its own."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: IO[bytes], start: int, size: int) -> None:
         self._stream = stream
-        self._size = stream.seek(0, os.SEEK_END)
+        self._start = start
+        self._size = size
         self._position = 0
 
     def readable(self) -> bool:
@@ -133,8 +139,10 @@ class _SharedStream(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        self._stream.seek(self._position)
-        data = self._stream.read(len(buffer))
+        if self._position >= self._size:
+            return 0
+        self._stream.seek(self._start + self._position)
+        data = self._stream.read(min(len(buffer), self._size - self._position))
         buffer[: len(data)] = data
         self._position += len(data)
         return len(data)

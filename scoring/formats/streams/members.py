@@ -5,19 +5,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from typing import BinaryIO, cast
+from contextlib import suppress
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import listed, shown
-from scoring.formats.streams import archives
-from scoring.formats.streams.entries import ArchiveEntry, entries_of
+from scoring.formats.streams import archives, entries
+from scoring.formats.streams.compression import decompressed, start_of
+from scoring.formats.streams.entries import ArchiveEntry
 from scoring.formats.streams.files import BLOCK_BYTES, File
+from scoring.formats.streams.refusals import refusing_damage
 
 _LONGEST_PATH = 1000
 _TOOL_FOLDERS = {".git", ".ipynb_checkpoints"}
 _MOST_FAULTS_NAMED = 10
+_LEAST_ENTRY_BYTES = 1000  # An empty entry counts too, as it takes time to pass.
 
 
 def unpack_all(files: Sequence[File], limits: Limits = DEFAULT_LIMITS) -> list[File]:
@@ -47,7 +49,7 @@ def unpack_all(files: Sequence[File], limits: Limits = DEFAULT_LIMITS) -> list[F
 
 def is_clutter(path: str) -> bool:
     """Return whether a file is one that an operating system, Git or Jupyter adds by itself."""
-    return archives.is_clutter(path) or not _TOOL_FOLDERS.isdisjoint(_steps(path))
+    return entries.is_clutter(path) or not _TOOL_FOLDERS.isdisjoint(_steps(path))
 
 
 class _UploadBudget:
@@ -63,16 +65,9 @@ class _UploadBudget:
         self._files += 1
         if self._files > self.limits.files:
             raise self.limits.refusal("files", self._label)
-        self._add_bytes(size)
+        self.add_bytes(size)
 
-    def add_packed_content(self, file: File) -> None:
-        """Count what the file's readers will unpack, if it is itself packed."""
-        for number, block in enumerate(_unpacked_blocks(file)):
-            if number == 0 and block.startswith((archives.GZIP, *archives.ZIP)):
-                raise InputError(f"{shown(file.name, 300)} is packed twice. Pack it only once.")
-            self._add_bytes(len(block))
-
-    def _add_bytes(self, size: int) -> None:
+    def add_bytes(self, size: int) -> None:
         self._bytes += size
         if self._bytes > self.limits.unpacked_bytes:
             raise self.limits.refusal("unpacked_bytes", self._label)
@@ -80,21 +75,22 @@ class _UploadBudget:
 
 def _files_in(file: File, budget: _UploadBudget, prefix: str) -> list[File]:
     label = shown(file.name, 300)
-    with file.reading() as raw, archives.refusing_damage(label):
-        entries = entries_of(raw, label, budget.limits)
-        found = [file] if entries is None else _read_entries(entries, budget, label, prefix)
-    if entries is None:
+    with file.reading() as raw, refusing_damage(label):
+        inside = entries.entries_of(raw, label, budget.limits)
+        found = [file] if inside is None else _read_entries(inside, budget, label, prefix)
+    if inside is None:
         budget.add_file(_size_of(file))
     for member in found:
-        budget.add_packed_content(member)
+        for size in _unpacked_sizes(member, budget.limits):
+            budget.add_bytes(size)
     return found
 
 
 def _read_entries(
-    entries: Iterator[ArchiveEntry], budget: _UploadBudget, label: str, prefix: str
+    inside: Iterator[ArchiveEntry], budget: _UploadBudget, label: str, prefix: str
 ) -> list[File]:
     found, faults = [], []
-    for entry in entries:
+    for entry in inside:
         budget.add_file(entry.size)
         if entry.is_folder or is_clutter(entry.path):
             continue
@@ -102,7 +98,8 @@ def _read_entries(
             faults.append(f"{shown(entry.path)} {fault}")
         else:
             path = unicodedata.normalize("NFC", "/".join(_steps(entry.path)))
-            found.append(File.from_bytes(prefix + path, entry.read()))
+            # Without a size, zipfile would unpack all there is, whatever the entry claims to hold.
+            found.append(File.from_bytes(prefix + path, entry.open().read(entry.size + 1)))
     if faults:
         named = "; ".join(faults[:_MOST_FAULTS_NAMED])
         more = "; and so on" if len(faults) > _MOST_FAULTS_NAMED else ""
@@ -132,17 +129,30 @@ def _size_of(file: File) -> int:
         return raw.seek(0, os.SEEK_END)
 
 
-def _unpacked_blocks(file: File) -> Iterator[bytes]:
-    """Yield what a packed file holds, as far as it can be read. Its reader will name any fault."""
-    with suppress(InputError), file.reading() as raw:
-        start = raw.read(4)
-        raw.seek(0)
-        if start.startswith(archives.GZIP):
-            stream = cast(BinaryIO, archives.Gunzip(raw, file.name))
-        elif start.startswith(archives.ZIP):
-            stream, _ = archives.open_zip(raw, file.name)
-        else:
+def _unpacked_sizes(file: File, limits: Limits) -> Iterator[int]:
+    """Yield the sizes of the pieces that a file's readers will unpack, if it is itself packed.
+
+    That goes as far as the file can be read, as its reader will name any fault.
+    """
+    label = shown(file.name, 300)
+    is_packed_twice = False
+    with suppress(InputError), file.reading() as raw, refusing_damage(label):
+        if not entries.is_packed(start_of(raw)):
             return
-        with closing(stream):
-            while block := archives.read(stream, BLOCK_BYTES, file.name):
-                yield block
+        inside = entries.entries_of(raw, label, limits)
+        if inside is None and start_of(raw).startswith(entries.ZIP):  # This is an office file.
+            yield sum(entry.size for entry in entries.zip_entries(raw, label))
+        elif inside is None:
+            stream = decompressed(raw, label)
+            is_packed_twice = entries.is_packed(start_of(stream))
+            yield from map(len, archives.blocks_of(stream, BLOCK_BYTES, label))
+        else:
+            files = []
+            for entry in inside:
+                yield _LEAST_ENTRY_BYTES + entry.size
+                if entry.is_file and not entries.is_clutter(entry.path):
+                    files.append(entry)
+            if len(files := archives.without_documentation(files)) == 1:
+                is_packed_twice = entries.is_packed(start_of(files[0].open()))
+    if is_packed_twice:
+        raise InputError(f"{label} is packed twice. Pack it only once.")

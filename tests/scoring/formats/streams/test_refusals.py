@@ -1,5 +1,4 @@
 import gzip
-import lzma
 import zipfile
 
 import pytest
@@ -34,7 +33,10 @@ CASES = {
     "Word": ("a.docx", zipped({"word/document.xml": "<w/>"}), "a Word file"),
     "Word in a zip": ("a.zip", zipped({"a.docx": zipped({"word/document.xml": ""})}), "a Word"),
     "RTF": ("a.txt", rb"{\rtf1\ansi a}", "RTF"),
-    "xz": ("a.xz", lzma.compress(CLEAN), "packed with xz"),
+    "OpenDocument": ("a.ods", zipped({"META-INF/manifest.xml": ""}), "as .xlsx or CSV"),
+    "Numbers": ("a.numbers", zipped({"Index/Document.iwa": ""}), "Numbers file. Save a table as"),
+    "binary Excel": ("a.xlsb", zipped({"xl/workbook.bin": ""}), "as .xlsx or CSV"),
+    "LZ4": ("a.lz4", b"\x04\x22\x4d\x18\x64", "packed with LZ4"),
     "cut gzip": ("a.gz", gzip.compress(CLEAN)[:-9], "damaged or cut short"),
     "cut zip": ("a.zip", zipped({"a": CLEAN})[:-9], "damaged or cut short"),
     "two files": ("a.zip", zipped({"x": "", "y": ""}), "2 files (x and y)"),
