@@ -10,10 +10,15 @@ from pathlib import Path
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats import File
-from scoring.formats.common.names import stem
+from scoring.formats.common.names import TAR_SHORTHANDS, stem
 from scoring.formats.streams.members import is_clutter
 
-_ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst")
+_ARCHIVE_SUFFIXES = (
+    ".zip",
+    ".tar",
+    *(f".{short}" for short in TAR_SHORTHANDS),
+    *(f".tar.{compression}" for compression in TAR_SHORTHANDS.values()),
+)
 
 
 def packed(paths: Sequence[str]) -> File:
@@ -40,7 +45,7 @@ def default_name(paths: Sequence[str]) -> str:
     common = Path(os.path.commonpath([os.path.abspath(path) for path in paths]))  # noqa: PTH100
     if common.is_dir():
         return common.name
-    return stem(common.name).removesuffix(".tgz").removesuffix(".tar")
+    return stem(common.name).removesuffix(".tar")
 
 
 def _hidden_prefix(paths: Sequence[str]) -> Path:

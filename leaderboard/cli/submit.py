@@ -1,7 +1,6 @@
 """`deadheat submit`: send outputs to a site, and wait for their results."""
 
 import json
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +14,10 @@ from leaderboard.cli.offline.console import print_result, say_what_was_read
 from leaderboard.cli.site_client import Reply, ask, connect, follow, warn_of
 from scoring.errors import InputError
 from scoring.formats import File
+from scoring.formats.common.names import without_packing
 from scoring.tables.text import printable
 from scoring.wording import decimals
 
-_PACKED = re.compile(r"\.(gz|xz|bz2|zst)$")
 _EXAMPLE = """\b
 Examples:
   export DEADHEAT_URL=https://board.example.org DEADHEAT_TOKEN=...
@@ -105,7 +104,7 @@ def command(
         if test_set and check:
             sender.check_one(test_set, file)
         elif test_set:
-            fields["name"] = name or Path(_PACKED.sub("", file.name)).stem
+            fields["name"] = name or Path(without_packing(file.name)).stem
             sender.submit_one(test_set, file, fields)
         else:
             options = {"phase": phase, "skip_unmatched": skip_unmatched}

@@ -24,6 +24,7 @@ from scoring.formats.parsed import ParsedFile, what_was_read
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
+from scoring.formats.streams.sides import side_files
 
 if TYPE_CHECKING:
     from scoring.formats.documents import DocumentLabels
@@ -47,10 +48,15 @@ def read_test_set(
 def parse_test_set_files(
     source: File | None, references: Sequence[File], selection: Selection, limits: Limits
 ) -> list[ParsedFile]:
-    contents = [Content(file, limits) for file in (source, *references) if file]
-    if not contents:
+    files = [file for file in (source, *references) if file]
+    if not files:
         raise InputError("A test set needs a source or a reference.")
-    return [file.read() for file in given_files(contents, selection, has_source=bool(source))]
+    sides = side_files(files, selection, limits, has_source=bool(source), streamed=False)
+    contents = [Content(file, limits) for file in sides.files]
+    given = given_files(contents, sides.selection, has_source=sides.has_source)
+    first, *others = [file.read() for file in given]
+    first.archive_readings = [what_was_read(*archive) for archive in sides.choices.items()]
+    return [first, *others]
 
 
 def assemble(
@@ -65,6 +71,7 @@ def assemble(
     them, or as far as `at_least` asks.
     """
     first, *others = files
+    readings = list(first.archive_readings)
     first = fitted_first(first, others[0]) if others else first
     others = [fitted_to(parsed, first) for parsed in others]
     files = [first, *others]
@@ -91,7 +98,6 @@ def assemble(
         arrangements.append(arranged)
 
     warnings: list[str] = []
-    readings = []
     references = []
     for parsed, arranged in zip(files, arrangements, strict=True):
         warnings += [*parsed.warnings, *arranged.warnings]

@@ -28,6 +28,7 @@ from scoring.formats.reading import GivenFile, given_files
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import File
 from scoring.formats.streams.side_by_side import Columns, side_by_side
+from scoring.formats.streams.sides import side_files
 from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.columns import Column
 from scoring.formats.tables.gaps import Extent, row_of_segment, segment_of_row
@@ -61,6 +62,9 @@ class CorpusReader:
     ) -> None:
         if not files:
             raise InputError("A corpus needs at least one file.")
+        sides = side_files(files, selection, limits, has_source=True, streamed=True)
+        files, selection = sides.files, sides.selection
+        self.selection = selection  # This lacks what chose among the files of an archive.
         contents = [Content(file, limits, streamed=True) for file in files]
         given = given_files(contents, selection, has_source=True)
         self.streams = [CorpusStream(file) for file in given]
@@ -72,7 +76,7 @@ class CorpusReader:
             chosen = selection_for_documents(selection, given[0].format)
             self.documents_reader = _open_documents(self.documents, chosen, is_settled)
             self._readers.append(self.documents_reader)
-        self.readings = [reader.reading for reader in self._readers if reader.reading]
+        readings = [reader.reading for reader in self._readers if reader.reading]
         self._skipped: list[Sequence[int]] | None = None
         names = [name for stream in self.streams for name in stream.names]
         if not self._can_be_streamed():
@@ -80,9 +84,10 @@ class CorpusReader:
             self.whole = read_test_set(
                 source, references, documents, selection=selection, limits=limits
             )
-            self.readings = self.whole.readings
+            readings = self.whole.readings
             if len(names) != 1 + len(self.whole.references):
                 names = _names_by_side(contents[0].name, len(self.whole.references))
+        self.readings = [*(what_was_read(*one) for one in sides.choices.items()), *readings]
         # A repeated name gets its number in front, so that it keeps its suffix.
         self.names = numbered_apart([shown(name, 200) for name in names], "{1}.{0}")
 

@@ -62,6 +62,7 @@ def _fitted_to_outputs(files: list[ParsedFile], outputs: list[ParsedFile]) -> li
         readings = [fitted_first(parsed, output) for parsed in files]
         if any(reading is parsed for reading, parsed in zip(readings, files, strict=True)):
             return files
+    readings[0].archive_readings = files[0].archive_readings
     return readings
 
 

@@ -65,6 +65,8 @@ class ParsedFile:
     choices: list[str] = field(default_factory=list)
     # Given the test set's first text, this yields the file as it may also be read.
     other_readings: Callable[[str], Iterable["ParsedFile"]] | None = None
+    # The first file of a test set has a sentence for each archive that sides were taken from.
+    archive_readings: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""

@@ -1,21 +1,26 @@
 """The first rows of a table, for choosing its columns."""
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.common.messages import shortened
+from scoring.formats.common.messages import shortened, shown
 from scoring.formats.common.model import (
     NO_SELECTION,
     RECORD_FORMATS,
     Preview,
     Selection,
     TestSetText,
+    UnclearColumnsError,
 )
 from scoring.formats.outputs import output_file
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
+from scoring.formats.streams.sides import ArchivedSide, Direction, direction, sides_in
 
 if TYPE_CHECKING:
     from scoring.formats.tables.columns import Column
@@ -23,6 +28,7 @@ if TYPE_CHECKING:
 
 _ROWS = 5
 _CELL_CHARS = 300
+_MOST_SIDES_SHOWN = 6
 
 
 def preview(
@@ -32,6 +38,9 @@ def preview(
 
     Only the start of the file is read, so this suits a corpus too.
     """
+    sides = sides_in(file, limits, streamed=True)
+    if len(sides) > 1:
+        return _preview_of_archive(sides, selection, limits)
     [source] = given_files([Content(file, limits, streamed=True)], selection, has_source=True)
     table = source.table()
     if not table:
@@ -48,6 +57,34 @@ def preview(
         domain=_key(layout.domain),
     )
     return _first_rows(table, suggested)
+
+
+def _preview_of_archive(sides: list[ArchivedSide], selection: Selection, limits: Limits) -> Preview:
+    """Return the first lines of an archive's files, as if each were a column."""
+    try:
+        taken = direction(sides, selection, "")
+    except UnclearColumnsError:
+        taken = Direction(None, [])
+    shown_sides = sides if len(sides) <= _MOST_SIDES_SHOWN else []
+    columns = [_first_lines(side.file, limits) for side in shown_sides]
+    return Preview(
+        format="archive",
+        columns=[(side.path, shown(side.path)) for side in sides],
+        rows=[list(row) for row in zip_longest(*columns, fillvalue="")],
+        suggested=Selection(
+            table=selection.table,
+            source=taken.source.path if taken.source else None,
+            references=tuple(side.path for side in taken.references),
+        ),
+    )
+
+
+def _first_lines(file: File, limits: Limits) -> list[str]:
+    # A file that cannot be read is refused only if it is chosen.
+    with suppress(InputError):
+        lines = next(Content(file, limits, streamed=True).lines(), [])
+        return [shortened(line, _CELL_CHARS) for line in lines[:_ROWS]]
+    return []
 
 
 def preview_output(

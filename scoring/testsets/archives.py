@@ -1,12 +1,15 @@
-"""Training data that comes as a zip of several files, each of which is read as a stream."""
+"""Training data that comes as an archive of several files, each of which is read as a stream."""
 
-import zipfile
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from scoring.errors import InputError
 from scoring.formats import File, Limits
 from scoring.formats.common.messages import shown
 from scoring.formats.streams import archives
 from scoring.testsets.training import DOCUMENTS_NAME
+
+# Each file of a tar is reached through all before it, so the time grows with their square.
+_MOST_FILES_IN_A_TAR = 20
 
 
 @dataclass(frozen=True)
@@ -18,34 +21,24 @@ class TrainingFiles:
 
 
 def training_files(file: File, limits: Limits) -> TrainingFiles:
-    """Return the files in a zip of several, named as in `all.zip/c.en`, or else the file itself."""
-    entries = _entries(file, limits) if file.zip_entry is None else {}
+    """Return the files in an archive of several, named as in `all.zip/c.en`, or else the file."""
+    entries = archives.files_in(file, limits, streamed=True)
     if len(entries) < 2:
         return TrainingFiles([file])
+    if entries[0].is_in_tar and len(entries) > _MOST_FILES_IN_A_TAR:
+        raise InputError(
+            f"{shown(file.name, 300)} is a tar of more than {_MOST_FILES_IN_A_TAR} files, which "
+            "is slow to search. Pack them as a zip, or join them."
+        )
     found = TrainingFiles([])
-    for position, entry in entries.items():
-        name = f"{file.name}/{shown(entry.filename, 200)}"
-        if not entry.file_size:
-            found.passed_over.append(f"{name} is empty.")
-        elif entry.filename == DOCUMENTS_NAME:
-            found.passed_over.append(f"{name} was not searched, as its name is for document ids.")
+    for entry in entries:
+        member = archives.member(file, entry)
+        if not entry.size:
+            found.passed_over.append(f"{member.name} is empty.")
+        elif entry.path == DOCUMENTS_NAME:
+            found.passed_over.append(
+                f"{member.name} was not searched, as its name is for document ids."
+            )
         else:
-            found.files.append(replace(file, name=name, zip_entry=position))
+            found.files.append(member)
     return found
-
-
-def _entries(file: File, limits: Limits) -> dict[int, zipfile.ZipInfo]:
-    """Return the files of a zip by their position. Anything else, such as a Word file, has none."""
-    label = shown(file.name, 300)
-    with file.reading() as raw, archives.refusing_damage(label):
-        if not raw.read(4).startswith(archives.ZIP):
-            return {}
-        if archives.directory_bytes(raw) > archives.MOST_DIRECTORY_BYTES:
-            raise limits.refusal("files", label)
-        listing = zipfile.ZipFile(raw).infolist()
-    if any(entry.filename in archives.OFFICE_ENTRIES for entry in listing):
-        return {}
-    entries = {at: one for at, one in enumerate(listing) if not archives.is_clutter(one.filename)}
-    if len(entries) > limits.files:
-        raise limits.refusal("files", label)
-    return entries

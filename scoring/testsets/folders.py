@@ -10,10 +10,11 @@ from scoring.errors import InputError
 from scoring.formats import CorpusReader, File, Selection, read_segments
 from scoring.formats.common.names import numbered_apart, stem
 from scoring.formats.streams.files import base_name
+from scoring.formats.streams.repacking import packed
 from scoring.testsets.excerpts import contents_of, excerpts
 from scoring.testsets.rows import Progress, Rows, pick, share
 from scoring.testsets.text import sentence_keys
-from scoring.testsets.writers import packed, plain_text
+from scoring.testsets.writers import plain_text
 
 _LINES = "lines.txt"
 

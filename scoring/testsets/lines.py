@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.formats import CorpusReader, File
+from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.documents import DocumentsReader
 from scoring.formats.streams import archives
 from scoring.formats.streams.files import BLOCK_BYTES
@@ -29,7 +30,7 @@ def fetch_rows(
     columns = []
     for at, content in enumerate(contents):
         own_progress = share(progress, at / len(contents), (at + 1) / len(contents))
-        column = fetch_lines(content.file, rows, own_progress)
+        column = fetch_lines(content.file, rows, own_progress, content.limits)
         if column is None:
             return None
         columns.append(column)
@@ -50,7 +51,10 @@ def _fetch_labels(reader: DocumentsReader, rows: NDArray[np.int64]) -> dict[str,
 
 
 def fetch_lines(
-    file: File, rows: NDArray[np.int64], progress: Progress | None = None
+    file: File,
+    rows: NDArray[np.int64],
+    progress: Progress | None = None,
+    limits: Limits = DEFAULT_LIMITS,
 ) -> list[str] | None:
     """Return the segments at the ascending `rows`, counted from 0, of a file without faults.
 
@@ -60,7 +64,7 @@ def fetch_lines(
     found: list[bytes] = []
     lines_before = 0
     unfinished = b""  # This is the start of a line that goes on in the next block.
-    for number, block in enumerate(_blocks(file, progress)):
+    for number, block in enumerate(_blocks(file, progress, limits)):
         if number == 0 and not _is_utf_8_with_line_feeds(block):
             return None
         ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
@@ -86,13 +90,12 @@ def _is_utf_8_with_line_feeds(first_block: bytes) -> bool:
     return json.detect_encoding(first_block) in ("utf-8", "utf-8-sig") and b"\n" in first_block
 
 
-def _blocks(file: File, progress: Progress | None) -> Iterator[bytes]:
+def _blocks(file: File, progress: Progress | None, limits: Limits) -> Iterator[bytes]:
     """Yield the file's bytes, unpacked if it is an archive."""
     with file.reading() as raw:
         size = raw.seek(0, os.SEEK_END)
-        raw.seek(0)
-        with archives.unpacked(raw, file.name, file.name) as (stream, _, _packed):
-            while block := archives.read(stream, BLOCK_BYTES, file.name):
-                if progress:
-                    progress(min(1.0, raw.tell() / size))
-                yield block
+    with archives.unpacked(file, limits, streamed=True) as inner:
+        for block in archives.blocks_of(inner.stream, BLOCK_BYTES, file.name):
+            if progress:
+                progress(min(1.0, inner.raw.tell() / size))
+            yield block

@@ -1,10 +1,6 @@
 """Rows as the bytes of a file."""
 
-import gzip
-import io
-import zipfile
 from collections.abc import Sequence
-from pathlib import PurePath
 
 
 def plain_text(texts: Sequence[str]) -> bytes:
@@ -20,19 +16,3 @@ def document_lines(documents: Sequence[str], domains: Sequence[str] | None) -> l
     columns = [documents] if domains is None else [domains, documents]
     rows = zip(*columns, strict=True)
     return ["\t".join([cell.replace("\t", " ") for cell in row]) for row in rows]
-
-
-def packed(name: str, inner_name: str, content: bytes) -> bytes:
-    """Return the content packed as the suffixes of `name` say.
-
-    No date goes in, so that every run gives the same bytes.
-    """
-    path = PurePath(name)
-    if path.suffix.lower() in (".gz", ".gzip"):
-        return gzip.compress(packed(path.stem, inner_name, content), mtime=0)
-    if path.suffix.lower() == ".zip":
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(inner_name), content, zipfile.ZIP_DEFLATED)
-        return buffer.getvalue()
-    return content

@@ -44,7 +44,7 @@ class _Searched:
     metavar="FILE",
     multiple=True,
     required=True,
-    help="Training data of any size, a zip of such files, or - for standard input; "
+    help="Training data of any size, a zip or tar of such files, or - for standard input; "
     "may be repeated.",
 )
 @click.option(
@@ -88,7 +88,7 @@ def command(
     for file in training:
         with console.progress(f"Searching {file.name}") as progress:
             overlap = search_file(sides, file, limits=limits, progress=progress)
-        searched.append(_Searched(file.name, overlap, is_in_archive=file.zip_entry is not None))
+        searched.append(_Searched(file.name, overlap, is_in_archive=file.entry is not None))
         seen.update(overlap.seen)
 
     if layout == "json":
@@ -100,7 +100,7 @@ def command(
 
 
 def _training_files(paths: Sequence[str], limits: Limits) -> list[File]:
-    """Return the files to search, with those of a zip in its place, and warn of any left out."""
+    """Return the files to search, with an archive's in its place, and warn of any left out."""
     files = []
     for path in dict.fromkeys(paths):
         found = training_files(File.from_path(path), limits)

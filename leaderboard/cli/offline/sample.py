@@ -125,11 +125,13 @@ def command(
 ) -> None:
     """Draw a test set from a parallel corpus.
 
-    FILE... is a file for each side, the source first, or one table, TMX, XML or JSON Lines file.
+    FILE... is a file for each side, the source first, or one table, TMX, XML or JSON Lines file,
+    or a zip or tar with a file for each side.
     Writes the drawn part of each to DIR under its own name, and the corpus's 1-based line numbers
     to DIR/lines.txt.
     """
     corpus = _open_corpus(paths, docs, selection)
+    selection = corpus.selection
     outputs = _output_paths(corpus, out, training_out, report)
     counts = None
     inputs = _input_paths(corpus, [*paths, docs], avoid)

@@ -27,7 +27,8 @@ _OPTIONS = [
     click.option(
         "--source-column",
         metavar="COLUMN",
-        help="The source: a column's name or number, a JSON field or a TMX language.",
+        help="The source: a column's name or number, a JSON field, a language, or a file in "
+        "an archive.",
     ),
     click.option(
         "--reference-column",

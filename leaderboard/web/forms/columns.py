@@ -118,7 +118,9 @@ class Chooser:
             ),
             "domain": _optional_column("Domains", preview, suggested.domain or chosen.domain),
         }
-        if suggested.source is None:  # The table is a file of references.
+        if preview.format == "archive":
+            offered = {name: offered[name] for name in ("source", "references")}
+        elif suggested.source is None:  # The table is a file of references.
             offered = {name: offered[name] for name in ("references", "id")}
         self.form.fields = offered
 

@@ -57,5 +57,5 @@ class TrainingFileForm(forms.Form):
     file = fields.TextFile(
         limit="corpus_bytes",
         label="Training file",
-        help_text="One file, or a zip of several. It is deleted after the check.",
+        help_text="One file, or a zip or tar of several. It is deleted after the check.",
     )

@@ -6,6 +6,7 @@ from enum import StrEnum
 import langcodes
 
 from scoring.formats.common.languages import is_language
+from scoring.formats.common.names import PACKING_SUFFIXES
 
 DEV = "dev"
 TEST = "test"
@@ -23,7 +24,7 @@ class FileUse(StrEnum):
 
 # A file with one of these suffixes can hold both sides of a test set.
 WHOLE_SET_SUFFIXES = ("xml", "tsv", "csv", "jsonl", "ndjson", "tmx", "json", "xlsx", "parquet")
-FORMAT_SUFFIXES = (*WHOLE_SET_SUFFIXES, "txt", "text", "sgm", "sgml", "gz", "gzip", "zip")
+FORMAT_SUFFIXES = (*WHOLE_SET_SUFFIXES, "txt", "text", "sgm", "sgml", *PACKING_SUFFIXES)
 
 _USES = {
     FileUse.SOURCE: r"sources?|srcs?|inputs?",

@@ -49,4 +49,8 @@ def refusing_damage(label: str) -> Iterator[None]:
     except (InputError, StorageError, MemoryError):
         raise
     except Exception as error:  # Each unpacker has errors of its own.
+        if "memory" in str(error).lower():
+            raise InputError(
+                f"{label} needs too much memory to unpack. Pack it again without a long window."
+            ) from error
         raise damaged(label) from error

@@ -7,15 +7,16 @@ import lzma
 import tarfile
 import zipfile
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import PurePath
 
 from scoring.formats.common.names import TAR_SHORTHANDS
-from scoring.formats.streams.compression import zstd_module
+from scoring.formats.streams.compression import ZSTANDARD
 
 _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     **dict.fromkeys(("gz", "gzip"), lambda data: gzip.compress(data, mtime=0)),
     **dict.fromkeys(("bz2", "bzip2"), bz2.compress),
-    **dict.fromkeys(("zst", "zstd"), lambda data: zstd_module().compress(data)),
+    **dict.fromkeys(("zst", "zstd"), lambda data: import_module(ZSTANDARD).compress(data)),
     "xz": lzma.compress,
 }
 

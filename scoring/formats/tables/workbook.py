@@ -12,8 +12,8 @@ from python_calamine import CalamineWorkbook
 
 from scoring.errors import InputError, StorageError
 from scoring.formats.common.messages import listed
-from scoring.formats.streams.archives import open_entry
 from scoring.formats.streams.content import Content
+from scoring.formats.streams.entries import open_entry
 from scoring.formats.streams.files import BLOCK_BYTES
 from scoring.formats.tables.reader import MOST_COLUMNS
 from scoring.formats.tables.whole import most_values
