@@ -4,6 +4,9 @@ A file passes through these steps. `streams` unpacks and decodes it, and `detect
 format. `reading` hands it to a reader in `tables` or `wmt`, which gives a `ParsedFile`. `matching`
 puts its rows in the order of the test set. `assembly` joins such files into a test set, and
 `outputs` makes systems' outputs of them. `checks` then warns of text that looks wrong.
+
+One rule holds throughout: a reading is taken only where it is the only one. Where two fit, the file
+is refused with both and the option that chooses. Each choice goes into a sentence for the user.
 """
 
 from importlib import import_module

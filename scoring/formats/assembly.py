@@ -9,17 +9,10 @@ from scoring.formats.common.languages import same_language
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown
 from scoring.formats.common.model import NO_SELECTION, Selection, SourceMeta, TestSetText
-from scoring.formats.matching import (
-    Arrangement,
-    Order,
-    arrange,
-    fitted_first,
-    fitted_to,
-    least_size,
-    own_ids,
-    refuse_gaps,
-    texts_in,
-)
+from scoring.formats.matching import Arrangement, arrange
+from scoring.formats.matching.ids import own_ids
+from scoring.formats.matching.orders import Order, refuse_gaps, texts_in
+from scoring.formats.matching.sizes import fitted_first, fitted_to, least_size
 from scoring.formats.parsed import ParsedFile, what_was_read
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content

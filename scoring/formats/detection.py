@@ -109,7 +109,7 @@ def _is_one_line(content: Content) -> bool:
 def _table_format(content: Content) -> str | None:
     format = _TABLE_SUFFIXES.get(content.suffix)
     if format == "tsv" and "\t" not in content.start and re.search(r"[\r\n].", content.start):
-        from scoring.formats.tables.dialects import csv_delimiter, splits_evenly
+        from scoring.formats.tables.grids.dialects import csv_delimiter, splits_evenly
 
         # Several lines without a tab may be CSV, which a spreadsheet saves under any suffix.
         if splits_evenly(content, csv_delimiter(content)):

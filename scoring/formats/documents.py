@@ -13,10 +13,10 @@ from scoring.formats.parsed import GivenAs, what_was_read
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.side_by_side import Columns
-from scoring.formats.tables.delimited import DelimitedReader
-from scoring.formats.tables.dialects import csv_delimiter, splits_evenly
-from scoring.formats.tables.document_columns import Labels, choose_columns, kind_of_name
-from scoring.formats.tables.grid import GridReader
+from scoring.formats.tables.choosing.documents import Labels, choose_columns, kind_of_name
+from scoring.formats.tables.grids.delimited import DelimitedReader
+from scoring.formats.tables.grids.dialects import csv_delimiter, splits_evenly
+from scoring.formats.tables.grids.reader import GridReader
 from scoring.formats.tables.reader import TableReader
 
 # The columns are told apart by about this many of their first cells.

@@ -6,7 +6,7 @@ from functools import cache
 from scoring.formats.assembly import assemble, parse_test_set_files
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
-from scoring.formats.matching import fitted_first, least_size
+from scoring.formats.matching.sizes import fitted_first, least_size
 from scoring.formats.outputs import named_outputs, parse_output
 from scoring.formats.parsed import ParsedFile
 from scoring.formats.streams.content import Content

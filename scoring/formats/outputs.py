@@ -10,7 +10,9 @@ from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
-from scoring.formats.matching import Arrangement, arrange, fitted, refuse_gaps, texts_in
+from scoring.formats.matching import Arrangement, arrange
+from scoring.formats.matching.orders import refuse_gaps, texts_in
+from scoring.formats.matching.sizes import fitted
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts, what_was_read
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content

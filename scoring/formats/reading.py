@@ -34,11 +34,11 @@ class GivenFile:
     def table(self) -> "TableReader | None":
         """Return a reader of the file's rows, or None if its format has no columns."""
         if self.format in ("tsv", "csv"):
-            from scoring.formats.tables.delimited import DelimitedReader
+            from scoring.formats.tables.grids.delimited import DelimitedReader
 
             return DelimitedReader(self.content, self.format, self.selection)
         if self.format == "jsonl":
-            from scoring.formats.tables.jsonl import JsonLinesReader
+            from scoring.formats.tables.records.jsonl import JsonLinesReader
 
             return JsonLinesReader(self.content)
         if self.format == "tmx":
@@ -46,11 +46,11 @@ class GivenFile:
 
             return TmxReader(self.content, self.selection)
         if self.format == "json":
-            from scoring.formats.tables.json_file import JsonReader
+            from scoring.formats.tables.records.json_file import JsonReader
 
             return JsonReader(self.content)
         if self.format == "excel":
-            from scoring.formats.tables.excel import ExcelReader
+            from scoring.formats.tables.excel.reader import ExcelReader
 
             return ExcelReader(self.content, self.selection)
         if self.format == "parquet":
@@ -84,7 +84,7 @@ class GivenFile:
 
 def _parquet_reader(content: Content) -> "TableReader":
     try:
-        from scoring.formats.tables.parquet import ParquetReader
+        from scoring.formats.tables.records.parquet import ParquetReader
     except ImportError:
         raise InputError(
             f"{content.label} is a Parquet file. To read it, install deadheat[parquet], or save "
@@ -132,7 +132,7 @@ def _later_format(content: Content, selection: Selection) -> str:
         return detect(content)
     if selection.table == "text":
         return "text"
-    from scoring.formats.tables.dialects import csv_delimiter, splits_evenly
+    from scoring.formats.tables.grids.dialects import csv_delimiter, splits_evenly
 
     delimiter = "\t" if selection.table == "tsv" else csv_delimiter(content)
     return selection.table if splits_evenly(content, delimiter) else detect(content)

@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook
 
 from scoring.formats import CorpusReader, File, TestSetText, check_output, read_test_set
-from scoring.formats.tables.excel_writing import workbook_of
+from scoring.formats.tables.excel.writing import workbook_of
 from tests.benchmarks.processes import run
 from tests.scoring.formats import binary_samples, samples
 from tests.shared import DATA, lines
@@ -66,7 +66,9 @@ def _kilobytes(field):
 
 def child(name, path):
     if path.endswith(".parquet"):
-        import_module("scoring.formats.tables.parquet")  # Loading pyarrow is no part of the work.
+        import_module(
+            "scoring.formats.tables.records.parquet"
+        )  # Loading pyarrow is no part of the work.
     work = WORK[name](Path(path))
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before, start = _kilobytes("VmRSS"), time.process_time()

@@ -14,7 +14,7 @@ from scoring.errors import InputError
 from scoring.formats.assembly import assemble, parse_test_set_files
 from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.model import NO_SELECTION
-from scoring.formats.matching import least_size
+from scoring.formats.matching.sizes import least_size
 from scoring.formats.outputs import parse_output, read_systems
 from scoring.formats.streams.content import Content
 from scoring.metrics import Metric

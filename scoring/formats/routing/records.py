@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from scoring.formats.matching import ids_of_file, telling_ids
+from scoring.formats.matching.ids import ids_of_file, telling_ids
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.routing.destinations import Destination
 

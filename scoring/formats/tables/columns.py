@@ -30,7 +30,7 @@ _MEANINGS = {
 }
 # This matches what may stand around a language in a name, as in translation.de or de_text.
 _AROUND_A_LANGUAGE = re.compile(r"(?i)^.*\.|^(text|sentence|translation)_|_(text|sentence)$")
-_LIST_POSITIONS = re.compile(r"(\.\d+)+$")
+_LIST_POSITIONS = re.compile(r"(?<!\d)(\.\d+)+$")  # In claude-3.5, the 5 is none.
 EACH_ITEM = ".*"  # After the name of a list, this chooses each of its items.
 
 

@@ -328,3 +328,13 @@ def test_without_ids_not_even_documents_give_the_order():
     test_set = as_reference(records(doc_id=NAMES, reference=GERMAN))
     given = records(doc_id=shuffled(NAMES), hypothesis=SYSTEM)
     assert as_output(given, test_set, id="").segments == SYSTEM
+
+
+def test_a_source_may_be_a_list_of_very_many_sentences():
+    given = records(article=[ENGLISH * 20, ENGLISH], summary=["Long.", "Short."])
+    assert read_test_set(given).sources == ["\n".join(ENGLISH * 20), "\n".join(ENGLISH)]
+
+
+def test_a_version_in_a_name_is_no_position_in_a_list():
+    given = records(**{"model-3.1": OTHER, "model-3.2": SYSTEM})
+    assert "could be in “model-3.1” and “model-3.2”" in refusal(as_output, given)

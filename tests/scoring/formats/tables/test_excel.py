@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from scoring.formats import CorpusReader, Limits, preview, read_test_set
-from scoring.formats.tables import workbook as loading
-from scoring.formats.tables.excel_writing import workbook_of
+from scoring.formats.tables.excel import workbook as loading
+from scoring.formats.tables.excel.writing import workbook_of
 from tests.scoring.formats.binary_samples import (
     cell,
     number,

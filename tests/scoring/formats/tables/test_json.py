@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scoring.formats import CorpusReader, Limits, TestSetText, read_test_set
-from scoring.formats.tables import json_file
+from scoring.formats.tables.records import json_file
 from tests.scoring.formats.samples import SOURCES, TARGETS, file, jsonl, output, read, refusal
 
 PAIRS = list(zip(SOURCES, TARGETS, strict=True))

@@ -98,5 +98,5 @@ def test_a_corpus_is_streamed_past_the_limits_of_a_test_set():
 
 def test_without_the_extra_the_refusal_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    monkeypatch.delitem(sys.modules, "scoring.formats.tables.parquet", raising=False)
+    monkeypatch.delitem(sys.modules, "scoring.formats.tables.records.parquet", raising=False)
     assert "install deadheat[parquet]" in refusal(read, "a.parquet", b"PAR1\x15\x04")

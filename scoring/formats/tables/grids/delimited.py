@@ -9,10 +9,10 @@ from scoring.errors import InputError
 from scoring.formats.common.model import Selection, TestSetText, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables import dialects
 from scoring.formats.tables.choosing import Layout
-from scoring.formats.tables.grid import GridReader, GridRows
-from scoring.formats.tables.quoting import Quoting, could_be_rows, tsv_quoting
+from scoring.formats.tables.grids import dialects
+from scoring.formats.tables.grids.quoting import Quoting, could_be_rows, tsv_quoting
+from scoring.formats.tables.grids.reader import GridReader, GridRows
 from scoring.formats.tables.reader import TableReader
 
 _BATCH_CHARS = 1 << 18

@@ -15,9 +15,9 @@ from scoring.formats.common.messages import listed
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.entries import open_entry
 from scoring.formats.streams.files import BLOCK_BYTES
+from scoring.formats.tables.excel.survey import SheetSurvey, WorkbookSurvey, column_letters
 from scoring.formats.tables.reader import MOST_COLUMNS
 from scoring.formats.tables.whole import most_values
-from scoring.formats.tables.workbook_survey import SheetSurvey, WorkbookSurvey, column_letters
 
 _NEEDED_PARTS = re.compile(
     r"_rels/\.rels|xl/_rels/workbook\.xml\.rels|xl/(worksheets/)?[^/]+(?<!calcchain)\.xml"

@@ -6,9 +6,11 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.streams.content import Content
+from scoring.formats.tables.columns import meaning_of_name
 from scoring.formats.tables.reader import MOST_COLUMNS, Record, too_wide
 
-# A list with more items than this holds tokens or a vector, not references.
+# A list with more items than this holds tokens or a vector, not references. Under the name of a
+# source it holds sentences.
 LONGEST_LIST = 50
 _LONGEST_NAME = 200
 _NUL_OR_HALF_CHARACTER = re.compile("[\0\ud800-\udfff]")
@@ -28,6 +30,9 @@ def _flatten(
     if depth > content.limits.nesting:
         raise content.limits.refusal("nesting", content.at(line))
     if isinstance(value, list) and len(value) > LONGEST_LIST:
+        is_source = meaning_of_name(path) in ("source", "text")
+        if record is not None and is_source and all(isinstance(item, str) for item in value):
+            record[path.removesuffix(".")] = "\n".join(value)
         record = None
     items = value.items() if isinstance(value, dict) else enumerate(value, 1)
     for name, item in items:

@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from scoring.errors import InputError, StorageError
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import BLOCK_BYTES
-from scoring.formats.tables.fields import LONGEST_LIST, flat_record, refuse_unstorable
 from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader
+from scoring.formats.tables.records.fields import LONGEST_LIST, flat_record, refuse_unstorable
 from scoring.formats.tables.whole import most_values, read_whole
 
 # Each batch copies all the texts that its row group has had so far, so batches must be large.

@@ -8,8 +8,8 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.fields import flat_record, refuse_unstorable
 from scoring.formats.tables.reader import Record, Rows, TableReader
+from scoring.formats.tables.records.fields import flat_record, refuse_unstorable
 
 # Only an escape can put a NUL or half of a character into a record.
 SUSPECT_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")

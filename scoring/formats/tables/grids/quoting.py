@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from scoring.formats.streams.content import Content
-from scoring.formats.tables.dialects import usual_width
+from scoring.formats.tables.grids.dialects import usual_width
 
 _QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"]++|"")*+)"(?![^\t])')
 _LETTER = re.compile(r"[^\W\d]")

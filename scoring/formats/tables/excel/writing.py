@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 
 from scoring.formats.common.xml_tags import XML_DECLARATION, escaped
-from scoring.formats.tables.workbook_survey import column_letters
+from scoring.formats.tables.excel.survey import column_letters
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"

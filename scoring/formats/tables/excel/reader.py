@@ -11,12 +11,12 @@ from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.columns import Column
-from scoring.formats.tables.excel_writing import workbook_of
-from scoring.formats.tables.grid import GridReader, GridRows
+from scoring.formats.tables.excel.survey import column_letters
+from scoring.formats.tables.excel.workbook import load_sheet
+from scoring.formats.tables.excel.writing import workbook_of
+from scoring.formats.tables.grids.reader import GridReader, GridRows
 from scoring.formats.tables.reader import Cells
 from scoring.formats.tables.whole import read_whole
-from scoring.formats.tables.workbook import load_sheet
-from scoring.formats.tables.workbook_survey import column_letters
 
 _BATCH_ROWS = 1000
 

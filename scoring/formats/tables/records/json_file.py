@@ -10,10 +10,10 @@ from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.choosing import Layout
-from scoring.formats.tables.fields import flat_record, refuse_unstorable
-from scoring.formats.tables.json_shapes import records_in
-from scoring.formats.tables.jsonl import SUSPECT_ESCAPE, broken_json, json_decoder
 from scoring.formats.tables.reader import Record, Rows, TableReader
+from scoring.formats.tables.records.fields import flat_record, refuse_unstorable
+from scoring.formats.tables.records.json_shapes import records_in
+from scoring.formats.tables.records.jsonl import SUSPECT_ESCAPE, broken_json, json_decoder
 from scoring.formats.tables.whole import most_values, read_whole
 
 _BATCH_RECORDS = 1000

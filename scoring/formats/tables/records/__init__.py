@@ -1,0 +1,1 @@
+"""Tables that are records with named fields: JSON Lines, JSON and Parquet."""
