@@ -23,12 +23,14 @@ from scoring.formats.streams.files import File
 from scoring.formats.streams.sides import ArchivedSide, Direction, direction, sides_in
 
 if TYPE_CHECKING:
+    from scoring.formats.tables.choosing import Layout
     from scoring.formats.tables.columns import Column
     from scoring.formats.tables.reader import TableReader
 
 _ROWS = 5
 _CELL_CHARS = 300
 _MOST_SIDES_SHOWN = 6
+_BY_THE_NAME = "The direction is that in the name. OPUS orders a pair by the alphabet, so check it."
 
 
 def preview(
@@ -36,11 +38,11 @@ def preview(
 ) -> Preview | None:
     """Return the first rows of a file, or None if it has no columns to choose among.
 
-    Only the start of the file is read, so this suits a corpus too.
+    Only the start of the file is read, so this suits a corpus too. But a tar is passed through.
     """
     sides = sides_in(file, limits, streamed=True)
     if len(sides) > 1:
-        return _preview_of_archive(sides, selection, limits)
+        return _preview_of_archive(sides, shown(file.name, 300), selection, limits)
     [source] = given_files([Content(file, limits, streamed=True)], selection, has_source=True)
     table = source.table()
     if not table:
@@ -51,20 +53,22 @@ def preview(
         return None
     suggested = Selection(
         source=_key(layout.source),
-        references=tuple(column.key for column in layout.sides),
+        references=() if layout.doubt else tuple(column.key for column in layout.sides),
         id=_key(layout.id),
         document=_key(layout.document),
         domain=_key(layout.domain),
     )
-    return _first_rows(table, suggested)
+    return _first_rows(table, layout, suggested)
 
 
-def _preview_of_archive(sides: list[ArchivedSide], selection: Selection, limits: Limits) -> Preview:
+def _preview_of_archive(
+    sides: list[ArchivedSide], label: str, selection: Selection, limits: Limits
+) -> Preview:
     """Return the first lines of an archive's files, as if each were a column."""
     try:
-        taken = direction(sides, selection, "")
-    except UnclearColumnsError:
-        taken = Direction(None, [])
+        taken, doubt = direction(sides, selection, label), ""
+    except UnclearColumnsError as error:
+        taken, doubt = Direction(None, []), error.doubt
     shown_sides = sides if len(sides) <= _MOST_SIDES_SHOWN else []
     columns = [_first_lines(side.file, limits) for side in shown_sides]
     return Preview(
@@ -76,6 +80,8 @@ def _preview_of_archive(sides: list[ArchivedSide], selection: Selection, limits:
             source=taken.source.path if taken.source else None,
             references=tuple(side.path for side in taken.references),
         ),
+        doubt=doubt,
+        cautions=[_BY_THE_NAME] if taken.reason else [],
     )
 
 
@@ -100,15 +106,16 @@ def preview_output(
     if not table:
         return None
     layout = table.suggest(given.role, selection, test_set)
+    output = None if layout.doubt else layout.sides[0].key
     id = _key(layout.id) or selection.id
-    return _first_rows(table, Selection(output=layout.sides[0].key, id=id))
+    return _first_rows(table, layout, Selection(output=output, id=id))
 
 
 def _key(column: "Column | None") -> str | None:
     return column.key if column else None
 
 
-def _first_rows(table: "TableReader", columns: Selection) -> Preview:
+def _first_rows(table: "TableReader", layout: "Layout", columns: Selection) -> Preview:
     """Return the preview that suggests these columns, and the way in which the table was read."""
     rows = zip(*(column.sample[:_ROWS] for column in table.columns), strict=True)
     return Preview(
@@ -124,4 +131,6 @@ def _first_rows(table: "TableReader", columns: Selection) -> Preview:
             header=table.header,
             quoted=table.quoted if table.format == "tsv" else None,
         ),
+        doubt=layout.doubt.doubt if layout.doubt else "",
+        cautions=layout.warnings,
     )

@@ -66,12 +66,18 @@ class UnclearColumnsError(InputError):
 
 @dataclass(frozen=True)
 class Preview:
-    """The first rows of a table, the key and the title of each column, and a suggested choice."""
+    """The first rows of a table, the key and the title of each column, and a suggested choice.
+
+    `doubt` says why the file cannot be read without a choice, and is empty if it can. The suggestion
+    then leaves out what is in doubt. `cautions` are the warnings that come with the suggestion.
+    """
 
     format: str
     columns: list[tuple[str, str]]
     rows: list[list[str]]
     suggested: Selection
+    doubt: str = ""
+    cautions: Sequence[str] = ()
 
 
 class DocumentMeta(TypedDict, total=False):

@@ -144,10 +144,10 @@ def test_a_choice_of_an_output_that_is_not_there_is_refused():
     assert "no column, field or language “hyp”. It has id and hypothesis." in message
 
 
-def test_a_participant_previews_the_likeliest_output():
+def test_a_participant_previews_a_table_with_no_column_suggested_in_a_doubt():
     shown = preview_output(sheet(source=ENGLISH, summary=GERMAN, pred_summary=SYSTEM))
     assert shown.rows[0] == [ENGLISH[0], GERMAN[0], SYSTEM[0]]
-    assert shown.suggested.output == "3"
+    assert shown.suggested.output is None and "could be in" in shown.doubt
     assert preview_output(file("a.txt", "One.\n")) is None
 
 
