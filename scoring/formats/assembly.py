@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TYPE_CHECKING, TypeVar
 
 from scoring.errors import InputError
@@ -101,6 +102,7 @@ def assemble(
         readings.append(labels.reader.reading)
     if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
+    _refuse_references_as_labels(outline, references)
     meta = _joined_meta(first, others, warnings)
     return replace(
         outline,
@@ -199,6 +201,15 @@ def _references(
                 f"{listed(lacking)}."
             )
     return [[text or "" for text in texts] for texts in references]
+
+
+def _refuse_references_as_labels(outline: TestSetText, references: list[list[str]]) -> None:
+    """Refuse ids, documents or domains that are the references, as they are handed out."""
+    kinds = {"ids": outline.ids, "document ids": outline.documents, "domains": outline.domains}
+    for (kind, labels), texts in product(kinds.items(), references):
+        pairs = zip(labels or (), texts, strict=False)
+        if sum(label == text and not text.isdigit() for label, text in pairs) > len(texts) / 2:
+            raise InputError(f"The {kind} are the references, which participants must not get.")
 
 
 def _joined_meta(first: ParsedFile, others: list[ParsedFile], warnings: list[str]) -> SourceMeta:

@@ -37,12 +37,12 @@ class DocumentsReader:
         self._columns = {kind: labels.column for kind, labels in chosen.items() if labels}
         self.kinds = list(self._columns)
         self.choices = [
-            f"{kind}s: column “{column.title}”" if column.name else f"{kind}s: {column.title}"
+            f"{kind}s: {column.described}"
             for kind, column in self._columns.items()
             if len(columns) > 1 or column.name
         ]
         doubts = [found.warning, _doubt_of_commas(table), _doubt_of_order(columns, table)]
-        self.warnings = list(filter(None, doubts))
+        self.warnings = [] if selection.is_settled else list(filter(None, doubts))
 
     @property
     def reading(self) -> str:
@@ -94,6 +94,8 @@ def open_documents(content: Content, selection: Selection = NO_SELECTION) -> Doc
 
 def selection_for_documents(selection: Selection, first_format: str) -> Selection:
     """Return the columns chosen in a documents file. If the first file is a table, they are its."""
+    if selection.is_settled:
+        return Selection(is_settled=True)
     if first_format not in ("text", "xml", "sgml"):
         return NO_SELECTION
     return Selection(document=selection.document, domain=selection.domain)
@@ -107,7 +109,11 @@ def read_documents(
     Where the first row could be a header or not, they decide.
     """
     table = _table_of(content, selection)
-    if isinstance(table, GridReader) and _first_row_stands_alone(table):
+    if (
+        isinstance(table, GridReader)
+        and not selection.is_settled
+        and _first_row_stands_alone(table)
+    ):
         rows = sum(any(map(str.strip, row)) for _lines, batch in table.rows() for row in batch)
         if table.header:
             # A header such as doc_id is never an id, whatever the number of rows.
@@ -142,6 +148,8 @@ def _table_of(content: Content, selection: Selection) -> TableReader:
     """Return the file as a table. Its first row is a header only if it names what is looked for."""
     if not content.binary_format and not any(map(str.strip, content.text())):
         raise InputError(f"{content.at(1)}: there is no document id.")
+    if selection.is_settled:
+        return DelimitedReader(content, "tsv", Selection(header=False, quoted=False))
     table = None
     if content.binary_format or re.match(r'\s*[{\[]\s*["{]', content.start):
         table = GivenFile(content, detect(content), GivenAs.SOURCE).table()

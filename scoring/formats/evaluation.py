@@ -5,7 +5,13 @@ from functools import cache
 
 from scoring.formats.assembly import assemble, parse_test_set_files
 from scoring.formats.common.limits import Limits
-from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
+from scoring.formats.common.model import (
+    NO_SELECTION,
+    Selection,
+    SourceMeta,
+    SystemOutput,
+    TestSetText,
+)
 from scoring.formats.matching.sizes import fitted_first, least_size
 from scoring.formats.outputs import named_outputs, parse_output
 from scoring.formats.parsed import ParsedFile
@@ -46,12 +52,14 @@ def read_evaluation(
 
 def _unarranged(files: list[ParsedFile]) -> TestSetText:
     """Return the texts of a test set's files in no common order, which is enough to know a copy."""
-    stated = (parsed.meta for parsed in files if parsed.meta.get("target_lang"))
+    meta = SourceMeta()
+    for parsed in reversed(files):
+        meta |= parsed.meta
     return TestSetText(
         sources=files[0].source,
         references=[list(filter(None, side.texts)) for parsed in files for side in parsed.sides],
         ids=next((parsed.ids for parsed in files if parsed.ids), None),
-        meta=next(stated, files[0].meta),
+        meta=meta,
     )
 
 

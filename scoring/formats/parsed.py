@@ -64,7 +64,7 @@ class ParsedFile:
     # Each says what was taken from where, such as "reference: column “summary”".
     choices: list[str] = field(default_factory=list)
     # Given the test set's first text, this yields the file as it may also be read.
-    other_readings: Callable[[str], Iterable["ParsedFile"]] | None = None
+    alternatives: Callable[[str], Iterable["ParsedFile"]] | None = None
     # The first file of a test set has a sentence for each archive that sides were taken from.
     archive_readings: list[str] = field(default_factory=list)
 

@@ -116,6 +116,8 @@ def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
 def _is_read_as(name: str, what: str) -> bool:
     """Return whether a column of this name is taken for the id, document, domain or source."""
     meaning = meaning_of_name(name)
+    if what == "id":
+        return meaning == "id" or name.lower().endswith("_id")  # Such a key is matched by value.
     if what != "source":
         return meaning == what
     return meaning in ("source", "text") if meaning else is_language(name)

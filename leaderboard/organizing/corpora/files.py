@@ -110,13 +110,17 @@ def lock(corpus: Corpus) -> Corpus:
 
 def reader(corpus: Corpus) -> formats.CorpusReader:
     files = _files(corpus)
-    return formats.CorpusReader(
+    opened = formats.CorpusReader(
         [files.source, *files.references],
         files.documents,
         selection=formats.Selection(**(corpus.selection or {})),
         limits=settings.LIMITS,
-        is_settled=corpus.survey is not None,
     )
+    if len(opened.names) < 2:
+        raise InputError(
+            f"{corpus} has only one side. A parallel corpus needs a source and its translation."
+        )
+    return opened
 
 
 def survey_of(corpus: Corpus) -> sampling.Survey | None:
@@ -130,10 +134,6 @@ def run_survey(corpus_id: int, progress: Progress) -> Store:
     with unclear_columns.advising("To choose the columns, read it another way."):
         opened = reader(corpus)
         survey = sampling.survey(opened, progress=progress)
-    if survey.sides < 2:
-        raise InputError(
-            f"{corpus} has only one side. A parallel corpus needs a source and its translation."
-        )
     unchanged = Corpus.objects.filter(pk=corpus_id, selection=corpus.selection)
     return lambda: unchanged.update(survey=asdict(survey), readings=opened.readings)
 

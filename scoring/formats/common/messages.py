@@ -22,7 +22,7 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
+def listed(items: Sequence[object], most: int = MOST_LISTED, joined_by: str = "and") -> str:
     """Return a phrase such as "a, b and c", or "a, b and 7 more" beyond `most` items."""
     names = [shown(str(item)) for item in items[:most]]
     if len(items) > most:
@@ -30,7 +30,7 @@ def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
     if not names:
         return ""
     all_but_last = ", ".join(names[:-1])
-    return " and ".join(phrase for phrase in (all_but_last, names[-1]) if phrase)
+    return f" {joined_by} ".join(phrase for phrase in (all_but_last, names[-1]) if phrase)
 
 
 def numbered(noun: str, numbers: Sequence[object], most: int = MOST_LISTED) -> str:

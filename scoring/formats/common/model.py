@@ -23,6 +23,10 @@ class Selection:
     columns, and `quoted` whether a TSV file quotes its cells. `lang` is the language that is
     scored, which picks among columns that are named by language. The other fields name columns.
     An empty `id`, `document` or `domain` says that there is no such column.
+
+    `is_settled` marks a corpus that a release stored before unclear columns were refused. Its draws
+    rest on its rows and documents, so a doubt is only a warning there, and its documents file has
+    an id, or a domain and an id, on each line.
     """
 
     table: str | None = None
@@ -35,6 +39,7 @@ class Selection:
     id: str | None = None
     output: str | None = None
     lang: str | None = None
+    is_settled: bool = False
 
     def __post_init__(self) -> None:
         if self.table and self.table not in TABLES:
@@ -68,8 +73,8 @@ class UnclearColumnsError(InputError):
 class Preview:
     """The first rows of a table, the key and the title of each column, and a suggested choice.
 
-    `doubt` says why the file cannot be read without a choice, and is empty if it can. The suggestion
-    then leaves out what is in doubt. `cautions` are the warnings that come with the suggestion.
+    `doubt` says why the file cannot be read without a choice, and is empty if it can. The
+    suggestion then leaves out what is in doubt. `cautions` are the suggestion's warnings.
     """
 
     format: str
@@ -126,7 +131,7 @@ class TestSetText:
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
     readings: list[str] = field(default_factory=list, compare=False)
-    # These other columns of its file tell its segments apart as ids do. Messages name them so.
+    # These other columns of its file, by name, tell its segments apart as ids do.
     keys: dict[str, list[str]] = field(default_factory=dict)
 
     @property

@@ -1,7 +1,7 @@
 """Reading parallel text that is too large for memory, as batches of rows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
+from itertools import chain, combinations, compress, product
 
 from scoring.errors import InputError
 from scoring.formats.assembly import read_test_set
@@ -38,9 +38,6 @@ class CorpusReader:
 
     The rows that a test set leaves out, such as a table's blank rows, are gaps: they are no
     segments, but keep their numbers, as stored draws name their rows by these.
-
-    With `is_settled`, draws may have been made by a release that took the second column of a
-    documents file for the ids. Unclear columns are then read in that way, and not refused.
     """
 
     def __init__(
@@ -50,7 +47,6 @@ class CorpusReader:
         *,
         selection: Selection = NO_SELECTION,
         limits: Limits = DEFAULT_LIMITS,
-        is_settled: bool = False,
     ) -> None:
         if not files:
             raise InputError("A corpus needs at least one file.")
@@ -66,7 +62,7 @@ class CorpusReader:
         self._readers: list[CorpusStream | DocumentsReader] = list(self.streams)
         if self.documents:
             chosen = selection_for_documents(selection, given[0].format)
-            self.documents_reader = _open_documents(self.documents, chosen, is_settled)
+            self.documents_reader = open_documents(self.documents, chosen)
             self._readers.append(self.documents_reader)
         readings = [reader.reading for reader in self._readers if reader.reading]
         self._skipped: list[Sequence[int]] | None = None
@@ -122,7 +118,16 @@ class CorpusReader:
     def _can_be_streamed(self) -> bool:
         all_have_rows = all(stream.format == "text" or stream.table for stream in self.streams)
         files_with_ids = sum(stream.has_ids for stream in self.streams)
-        return all_have_rows and files_with_ids <= 1
+        return all_have_rows and files_with_ids <= 1 and not self._has_keys_in_two_orders()
+
+    def _has_keys_in_two_orders(self) -> bool:
+        """Return whether two files start with some of the same keys, but not in the same rows."""
+        return any(
+            one.sample != other.sample and not set(one.sample).isdisjoint(other.sample)
+            for first, second in combinations(self.streams, 2)
+            for one, other in product(first.keys, second.keys)
+            if one.name == other.name
+        )
 
     def _skipped_gaps(self, progress: Progress | None) -> list[Sequence[int]]:
         """Return each file's gaps, if the files are in step only without them, or else nothing.
@@ -166,15 +171,6 @@ class CorpusReader:
                 at = 0 if reader is self.documents_reader else len(by_kind[kind])
                 by_kind[kind].insert(at, next(remaining))
         return by_kind
-
-
-def _open_documents(content: Content, selection: Selection, is_settled: bool) -> DocumentsReader:
-    try:
-        return open_documents(content, selection)
-    except UnclearColumnsError:
-        if not is_settled:
-            raise
-        return open_documents(content, Selection(domain="1", document="2"))
 
 
 def _names_by_side(file_name: str, references: int) -> list[str]:

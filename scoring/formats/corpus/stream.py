@@ -38,6 +38,7 @@ class CorpusStream:
         self.warnings: list[str] = []
         self.reading = ""
         self.has_ids = False
+        self.keys: list[Column] = []
         self.table = file.table()
         self._picked: list[Column] = []
         if self.table:
@@ -88,6 +89,7 @@ class CorpusStream:
 
     def _pick_columns(self, layout: Layout) -> None:
         self._picked = layout.texts
+        self.keys = layout.keys
         self.kinds = ["side" for _ in layout.texts]
         if len(layout.texts) > 1:
             self.names = [self._file_name(column.name or column.key) for column in layout.texts]

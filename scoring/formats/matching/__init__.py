@@ -7,6 +7,7 @@ they stand. Before that, `sizes` picks the reading of a file that has the right 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scoring.formats.common.messages import shown
 from scoring.formats.common.model import TestSetText
 from scoring.formats.matching.ids import order_by_id, own_ids
 from scoring.formats.matching.keys import order_warnings, shared_key
@@ -41,7 +42,7 @@ def arrange(
     key = None if order and test_set.ids else shared_key(parsed, test_set)
     if key and not key.agrees_with(order or range(parsed.size)):
         return Arrangement(
-            key.order(), [*parsed.choices, f"order: by {key.described}"], is_by_id=True
+            key.order(), [*parsed.choices, f"order: by “{shown(key.name)}”"], is_by_id=True
         )
     if order:
         return Arrangement(order, parsed.choices, is_by_id=True)

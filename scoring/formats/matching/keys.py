@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.formats.common.model import TestSetText
+from scoring.formats.common.model import SourceMeta, TestSetText
 from scoring.formats.parsed import ParsedFile
 
 
@@ -11,13 +11,10 @@ from scoring.formats.parsed import ParsedFile
 class SharedKey:
     """A column of a file, and a column of the test set that has just the same values."""
 
-    described: str  # The phrase by which a message names the file's column.
+    name: str
     in_file: list[str]
     in_test_set: list[str]
-
-    @property
-    def is_number(self) -> bool:
-        return all(map(str.isdigit, self.in_file))
+    is_number: bool
 
     def agrees_with(self, order: Sequence[int | None]) -> bool:
         """Return whether this order of the file's rows gives each segment its own value."""
@@ -31,27 +28,38 @@ class SharedKey:
 
 
 def shared_key(parsed: ParsedFile, test_set: TestSetText) -> SharedKey | None:
-    """Return a key that the file shares with the test set. Numbers, which say least, come last."""
-    own = {**parsed.keys, "its ids": parsed.ids} if parsed.ids else parsed.keys
+    """Return a key that the file shares with the test set. Numbers, which say least, come last.
+
+    Any two counts have the same values, so numbers are a key only under the same name.
+    """
+    own = _with_ids(parsed.keys, parsed.ids, parsed.meta)
     if not own or parsed.size != test_set.size:
         return None
-    known = [*test_set.keys.values(), test_set.ids, test_set.sources]
-    by_values = {tuple(sorted(column)): column for column in known if column}
-    shared = [
-        SharedKey(described, column, partner)
-        for described, column in own.items()
-        if (partner := by_values.get(tuple(sorted(column))))
-    ]
+    known = _with_ids(test_set.keys, test_set.ids, test_set.meta)
+    by_values = {tuple(sorted(one)): one for one in (*known.values(), test_set.sources) if one}
+    shared = []
+    for name, column in own.items():
+        values = tuple(sorted(column))
+        is_number = all(map(str.isdigit, column))
+        partner = known.get(name) if is_number else by_values.get(values)
+        if partner and tuple(sorted(partner)) == values:
+            shared.append(SharedKey(name, column, partner, is_number))
     return min(shared, key=lambda key: key.is_number, default=None)
+
+
+def _with_ids(
+    keys: dict[str, list[str]], ids: list[str] | None, meta: SourceMeta
+) -> dict[str, list[str]]:
+    return {**keys, meta.get("fields", {}).get("id", "id"): ids} if ids else keys
 
 
 def order_warnings(parsed: ParsedFile, test_set: TestSetText) -> list[str]:
     """Return a warning for each key which suggests that a file is not in the test set's order."""
     return [
-        f"{parsed.label}: the rows are read in their order, though {described} suggests another. "
-        "To match them by a column, use --id-column."
-        for described, column in parsed.keys.items()
-        if _is_shuffled_count(column) or _is_mostly_elsewhere(column, test_set.keys.get(described))
+        f"{parsed.label}: the rows are read in their order, though “{name}” suggests another. "
+        "If it holds the ids, choose it for them (--id-column)."
+        for name, column in parsed.keys.items()
+        if _is_shuffled_count(column) or _is_mostly_elsewhere(column, test_set.keys.get(name))
     ]
 
 

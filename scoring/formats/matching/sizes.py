@@ -18,9 +18,9 @@ def fitted(parsed: ParsedFile, size: int, first_text: str) -> ParsedFile:
     A first row may be a header or a segment, and a quotation may join rows or not. `first_text`
     is the first segment of the file that has this size.
     """
-    if not parsed.other_readings or least_size(parsed) <= size <= parsed.size:
+    if not parsed.alternatives or least_size(parsed) <= size <= parsed.size:
         return parsed
-    others = parsed.other_readings(first_text)
+    others = parsed.alternatives(first_text)
     return next((other for other in others if least_size(other) <= size <= other.size), parsed)
 
 

@@ -90,7 +90,7 @@ def excerpt(parsed: ParsedFile, rows: Sequence[int]) -> ParsedFile:
     return replace(
         parsed,
         size=len(rows),
-        other_readings=None,
+        alternatives=None,
         source=picked(parsed.source),
         sides=[TargetSide(side.name, picked(side.texts) or []) for side in parsed.sides],
         ids=picked(parsed.ids),

@@ -87,8 +87,7 @@ def parse_table(
         warnings=table.warnings,
         choices=layout.choices,
         keys={
-            column.described: [cell or "" for cell in picked.cells[column]]
-            for column in layout.keys
+            column.title: [cell or "" for cell in picked.cells[column]] for column in layout.keys
         },
     )
     if parsed.may_be_source:
@@ -100,18 +99,18 @@ def parse_table(
         parsed.meta["source_lang"] = language
     if layout.sides and (language := layout.sides[0].language):
         parsed.meta["target_lang"] = language
-    parsed.other_readings = partial(_other_readings, table, role, selection, test_set)
+    parsed.alternatives = partial(_alternatives, table, role, selection, test_set)
     return parsed
 
 
-def _other_readings(
+def _alternatives(
     table: TableReader,
     role: GivenAs,
     selection: Selection,
     test_set: TestSetText | None,
     first_text: str,
 ) -> Iterator[ParsedFile]:
-    for other, choice in table.other_readings(first_text):
+    for other, choice in table.alternatives(first_text):
         with suppress(InputError):  # The file cannot be read in this way after all.
             parsed = parse_table(other, role, selection, test_set)
             parsed.choices.append(f"{choice}, as the number of segments shows")

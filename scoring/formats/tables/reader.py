@@ -46,7 +46,7 @@ class TableReader:
         """Yield all the rows below any header, in batches."""
         raise NotImplementedError
 
-    def other_readings(self, first_text: str) -> Iterator[tuple["TableReader", str]]:
+    def alternatives(self, first_text: str) -> Iterator[tuple["TableReader", str]]:
         """Yield each reading that has other rows and is possible too, with words for its choice.
 
         The number of segments decides among them. `first_text` is that of the test set.
@@ -64,9 +64,8 @@ class TableReader:
     ) -> Layout:
         """Return the layout to read by, or refuse the file if another fits as well."""
         layout = self.suggest(role, selection, test_set)
-        if layout.doubt and layout.is_favoured and self.content.streamed:
-            # A stored corpus is read anew for each draw, and its columns can't change after one.
-            self.warnings.append(str(layout.doubt))
+        if layout.doubt and selection.is_settled:
+            self.warnings.append(layout.doubt.doubt)
         elif layout.doubt:
             raise layout.doubt
         if role.is_source and not layout.source:

@@ -1,21 +1,52 @@
+"""Corpora as a release stored them before unclear columns were refused."""
+
 from importlib import import_module
 
+import pytest
 from django.apps import apps
+from django.core.files.base import ContentFile
+from django.db import connection
 
 from leaderboard.models import Corpus, Job
+from leaderboard.organizing.corpora import files
+from scoring.errors import InputError
 from tests.leaderboard.campaign import work
 from tests.leaderboard.organizing.corpus_steps import new_corpus
+from tests.scoring.formats.samples import SOURCES, TARGETS, jsonl, text
 
 survey_again = import_module("leaderboard.migrations.0024_survey_again").survey_again
+INFERRED = dict.fromkeys(["table", "header", "source", "document", "domain", "quoted"])
 
 
-def test_only_a_corpus_with_columns_is_counted_again_after_an_upgrade(campaign):
+def upgraded(campaign, **by_role):
+    """Return a surveyed corpus with these files and no choice of columns, after the upgrade."""
     new_corpus(campaign)
-    survey = Corpus.objects.get().survey
-    survey_again(apps, None)
-    assert Job.objects.get(kind="survey").state == "done"
-
-    Corpus.objects.update(selection={"source": "1"}, survey=survey | {"segments": 201})
-    survey_again(apps, None)
+    corpus = Corpus.objects.get()
+    corpus.files.all().delete()
+    for role, data in by_role.items():
+        corpus.files.create(role=role, name=role, file=ContentFile(data.encode(), role))
+    Corpus.objects.update(selection=INFERRED | {"references": []})
+    survey_again(apps, connection.schema_editor())
     work("survey")
-    assert Corpus.objects.get().survey == survey
+    return Corpus.objects.get()
+
+
+def test_a_corpus_keeps_the_columns_and_documents_that_would_now_be_in_doubt(campaign):
+    records = [
+        {"source": source, "translation": target, "human_de": target.upper()}
+        for source, target in zip(SOURCES, TARGETS, strict=True)
+    ]
+    documents = text(["doc\t1", "d1\t2", "d1\t3"])
+    corpus = upgraded(campaign, source=jsonl(records), documents=documents)
+    opened = files.reader(corpus)
+    [batch] = opened.batches()
+    assert (batch.sides, batch.documents) == ([SOURCES, TARGETS], ["1", "2", "3"])
+    assert "could be in “translation” or “human_de”" in opened.warnings[0]
+    assert corpus.survey["segments"] == 3
+
+
+def test_a_corpus_whose_second_side_was_a_label_says_so(campaign):
+    corpus = upgraded(campaign, source=jsonl({"text": one, "topic": "news"} for one in SOURCES))
+    assert "has only one side" in Job.objects.get(kind="survey").error
+    with pytest.raises(InputError, match="has only one side"):
+        files.reader(corpus)

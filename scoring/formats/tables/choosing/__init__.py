@@ -31,7 +31,7 @@ def lay_out(
     `label` names the file in messages. `test_set` is what is known of the test set that an output
     is for, by which a copy of its source or its reference is told from the output.
     """
-    meanings = Meanings(columns, label)
+    meanings = Meanings(columns, selection, label)
     if role is GivenAs.OUTPUT:
         layout = output_layout(meanings, selection, test_set)
     else:

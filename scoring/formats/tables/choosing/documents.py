@@ -10,15 +10,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from scoring.errors import InputError
-from scoring.formats.common.messages import listed, shown
+from scoring.formats.common.messages import shown
 from scoring.formats.common.model import Selection, UnclearColumnsError
-from scoring.formats.tables.columns import Column, meaning_of_name
+from scoring.formats.tables.choosing import values
+from scoring.formats.tables.columns import Column, find, meaning_of_name
 
-_HOW_TO_CHOOSE = (
-    "To choose, add a header that names the columns doc_id and domain. For a test set or corpus "
-    "that is no table, --document-column and --domain-column choose too."
-)
+_MOST_WORDS = 3
+_ADD_A_HEADER = "To choose, add a header that names the columns doc_id and domain."
+_OPTIONS = "Beside a test set that is no table, --document-column and --domain-column choose too."
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +88,8 @@ def choose_columns(columns: Sequence[Labels], selection: Selection, label: str) 
     """Return the columns that were chosen or are named, and the only ones that fit for the rest."""
     if len(columns) == 1:
         return DocumentColumns(columns[0])
+    if selection.is_settled:
+        return DocumentColumns(document=columns[1], domain=columns[0])
     domain = _chosen(columns, selection.domain, label)
     document = _chosen(columns, selection.document, label)
     free = [one for one in columns if one not in (document, domain)]
@@ -100,7 +101,11 @@ def choose_columns(columns: Sequence[Labels], selection: Selection, label: str) 
         # Beside doc_id, a column named "document" holds a title or the text.
         first = min(named, key=lambda one: one.column.name.lower() == "document")
         return DocumentColumns(first, domain)
-    candidates = _named(free, None) or _named(free, "id") or free
+    # Documents and domains are handed out, so a column of sentences must not be taken for them.
+    if len(columns) > 2 or columns[0].column.name:
+        free = [one for one in free if values.mean_words(one.column) <= _MOST_WORDS] or free
+    unlisted = [one for one in _named(free, None) if not (one.column.name and one.is_unique)]
+    candidates = unlisted or _named(free, "id") or free
     if len(candidates) == 1:
         return DocumentColumns(candidates[0], domain)
     found = _by_values(candidates, label)
@@ -110,11 +115,8 @@ def choose_columns(columns: Sequence[Labels], selection: Selection, label: str) 
 def _chosen(columns: Sequence[Labels], key: str | None, label: str) -> Labels | None:
     if not key:
         return None
-    for one in columns:
-        if key.strip().lower() in (one.column.key.lower(), one.column.name.lower()):
-            return one
-    titles = listed([one.column.title for one in columns], 20)
-    raise InputError(f"{label} has no column “{shown(key)}”. It has {titles}.")
+    by_column = {one.column: one for one in columns}
+    return by_column[find(list(by_column), key, label)]
 
 
 def _named(columns: Sequence[Labels], kind: str | None) -> list[Labels]:
@@ -155,44 +157,31 @@ def _of_two(first: Labels, second: Labels, label: str) -> DocumentColumns:
     else:
         return DocumentColumns(second, first)
     warning = f"{label}: {second.column.title} is taken for the documents, though {doubt}."
-    return DocumentColumns(second, first, f"{warning} {_HOW_TO_CHOOSE}")
+    return DocumentColumns(second, first, f"{warning} {_ADD_A_HEADER}")
 
 
 def _of_many(columns: Sequence[Labels], label: str) -> DocumentColumns:
-    """Take the column of runs that looks like ids, or else the one that lies within all others."""
-    in_runs = [one for one in columns if one.is_in_runs]
-    varied = [one for one in in_runs if one.distinct > 1]
-    unique = [one for one in columns if one.is_unique]
-    candidates = [one for one in varied if one.has_digits]
-    if not candidates and unique:
-        # Each segment may be a document, or have an id within a document that has a name.
-        raise _unclear([*unique, *(varied or in_runs)], label)
-    if not candidates:
-        scattered = [one for one in columns if one.has_digits and one.distinct > 1]
-        finest = [one for one in varied if all(map(one.lies_within, varied))]
-        if scattered and finest:
-            raise _unclear([*finest, *scattered], label)
-        candidates = finest or scattered or [one for one in in_runs if one.has_digits]
-    # Columns that divide the rows alike, such as an id and a title, give the same documents.
-    if len({tuple(one.run_lengths) for one in candidates}) != 1:
+    """Take the one column of runs that looks like ids, or else the only column of runs."""
+    in_runs = [one for one in columns if one.is_in_runs and one.distinct > 1]
+    candidates = [one for one in in_runs if one.has_digits]
+    if not candidates and not any(one.is_unique or one.has_digits for one in columns):
+        candidates = [one for one in in_runs if all(map(one.lies_within, in_runs))]
+    if len(candidates) != 1:
         raise _unclear(candidates or columns, label)
     return _with_domain(candidates[0], columns)
 
 
 def _with_domain(document: Labels, columns: Sequence[Labels]) -> DocumentColumns:
-    """Add the column of names that the documents lie within, if only one is likely."""
-    around = [
-        one
-        for one in columns
-        if one is not document and not one.has_digits and document.lies_within(one)
-    ]
-    just_before = [one for one in around if columns.index(one) + 1 == columns.index(document)]
-    likely = just_before or [one for one in around if one.distinct > 1] or around
-    return DocumentColumns(document, likely[0] if len(likely) == 1 else None)
+    """Add the column before the documents' as their domains, where it is so as in WMT's files."""
+    at = columns.index(document)
+    before = columns[at - 1]
+    is_domain = at > 0 and not before.column.name and not before.has_digits
+    return DocumentColumns(document, before if is_domain and document.lies_within(before) else None)
 
 
 def _unclear(columns: Sequence[Labels], label: str) -> UnclearColumnsError:
     places = " or in ".join(
         f"{one.column.title} (“{shown(one.values[0], 30)}”)" for one in columns[:5]
     )
-    return UnclearColumnsError(f"{label}: the document ids could be in {places}.", _HOW_TO_CHOOSE)
+    doubt = f"{label}: the document ids could be in {places}. {_ADD_A_HEADER}"
+    return UnclearColumnsError(doubt, _OPTIONS)

@@ -2,7 +2,8 @@
 
 import re
 
-from scoring.formats.common.model import Selection, TestSetText
+from scoring.formats.common.messages import shown
+from scoring.formats.common.model import Selection, TestSetText, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.tables.choosing import values
 from scoring.formats.tables.choosing.layout import Layout
@@ -34,11 +35,16 @@ def add_labels(
 
     layout.document = label_column("document", selection.document)
     layout.domain = label_column("domain", selection.domain)
-    if selection.id == "":
-        return
     if selection.id:
         layout.id = _chosen_id(selection.id, layout, meanings, role, test_set)
-    if not layout.id:
+    for column in layout.sides:
+        if column in (layout.id, layout.document, layout.domain):
+            text = "the output" if role is GivenAs.OUTPUT else "a reference"
+            raise UnclearColumnsError(
+                f"{meanings.label}: {column.described} is {text}, so it cannot hold ids, "
+                "documents or domains too."
+            )
+    if not layout.id and selection.id != "":
         layout.id = _named_id(layout, meanings)
         layout.keys = _keys(layout, meanings)
 
@@ -50,9 +56,17 @@ def _chosen_id(
 
     A command has one choice for all its files. An output of a test set without ids must have it.
     """
-    found = [column for column in matches(meanings.columns, key) if column not in layout.texts]
-    must_have_it = role is GivenAs.OUTPUT and not (test_set and test_set.ids)
-    return meanings.find(key) if found or (must_have_it and len(meanings.columns) > 1) else None
+    if len(meanings.columns) == 1:
+        return None
+    if matches(meanings.columns, key):
+        return meanings.find(key)
+    if role is not GivenAs.OUTPUT:
+        return None
+    if not test_set or not test_set.ids:
+        return meanings.find(key)
+    if key != test_set.meta.get("fields", {}).get("id"):
+        layout.warnings.append(f"{meanings.label} has no column “{shown(key)}” to take ids from.")
+    return None
 
 
 def _named_id(layout: Layout, meanings: Meanings) -> Column | None:

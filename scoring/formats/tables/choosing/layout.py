@@ -24,7 +24,6 @@ class Layout:
     may_be_source: bool = False
     # With a doubt another layout fits as well, and this one is only good for a preview.
     doubt: UnclearColumnsError | None = None
-    is_favoured: bool = False  # Whether the columns' names favour it in spite of the doubt.
     warnings: list[str] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)  # as in `ParsedFile`
 
@@ -48,6 +47,6 @@ class Layout:
                 self.choices.append(f"{use}: {listed(phrases)}")
 
 
-def named(columns: Sequence[Column]) -> str:
+def named(columns: Sequence[Column], joined_by: str = "and") -> str:
     """Return a phrase that lists columns, such as "“en” and “de”" or "column 1 and column 2"."""
-    return listed([f"“{one.title}”" if one.name else one.title for one in columns], 10)
+    return listed([f"“{one.title}”" if one.name else one.title for one in columns], 10, joined_by)

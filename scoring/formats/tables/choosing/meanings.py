@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from scoring.formats.common.model import Selection
 from scoring.formats.tables.choosing import values
-from scoring.formats.tables.columns import Column, find, meaning_of_name
+from scoring.formats.tables.columns import Column, find, matches, meaning_of_name
 
 _TEXTS = ("source", "reference", "output", "result", "text", "unknown")
 # Where more ids than this share repeat, they are those of something larger, such as a talk.
@@ -19,11 +20,14 @@ class Meanings:
     A list counts once, as a whole.
     """
 
-    def __init__(self, columns: Sequence[Column], label: str) -> None:
+    def __init__(self, columns: Sequence[Column], selection: Selection, label: str) -> None:
         self.columns = columns
         self.label = label  # The name of the file in messages.
         items = {item for column in columns for item in column.items}
         self._meanings = {column: _meaning(column) for column in columns if column not in items}
+        for column in self._chosen(selection.id, selection.document, selection.domain):
+            if self._meanings.get(column) == "unknown":
+                self._meanings[column] = "label"
         varied = [column for column in self.having(*_TEXTS) if not values.is_constant(column)]
         if varied:
             longest = max(varied, key=values.mean_bytes)
@@ -44,6 +48,9 @@ class Meanings:
     def find(self, key: str) -> Column:
         """Return the column that a user chose, or refuse."""
         return find(self.columns, key, self.label)
+
+    def _chosen(self, *keys: str | None) -> list[Column]:
+        return [column for key in keys if key for column in matches(self.columns, key)]
 
     def _minor_beside(self, longest: Column) -> list[Column]:
         length, distinct = values.mean_bytes(longest), values.distinct_share(longest)

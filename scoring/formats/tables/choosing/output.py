@@ -1,8 +1,8 @@
 """Choosing the column of a table that holds a system's output."""
 
-from dataclasses import dataclass
 from itertools import chain
 
+from scoring.formats.checks.gravity import GraveWarning
 from scoring.formats.common.model import Selection, TestSetText, UnclearColumnsError
 from scoring.formats.tables.choosing import values
 from scoring.formats.tables.choosing.layout import Layout, named
@@ -15,77 +15,61 @@ _WORDS_OF_AN_OUTPUT = r"pred(ict(ed|ion)?)?s?|gen|generated|hyp(othesis)?|sys(te
 _NAME_OF_A_TRAINING_TARGET = "output"
 
 
-@dataclass(frozen=True)
-class _Copies:
-    """The columns of a table that only repeat the test set's texts."""
-
-    of_source: list[Column]
-    of_references: list[Column]
-    are_references_known: bool
-
-    def left_out_of(self, columns: list[Column]) -> list[Column]:
-        return [one for one in columns if one not in (*self.of_source, *self.of_references)]
-
-
 def output_layout(meanings: Meanings, selection: Selection, test_set: TestSetText | None) -> Layout:
     """Return the layout that reads one system's output."""
     if selection.output and len(meanings.columns) > 1:
         return Layout(sides=[meanings.find(selection.output)])
-    unlisted = meanings.having("unknown")
     by_name = (
         meanings.having("output")
         or meanings.having("result")
-        or (in_language(unlisted, selection.lang) if selection.lang else [])
+        or (in_language(meanings.having("unknown"), selection.lang) if selection.lang else [])
     )
     others = [one for one in meanings.having("result", "text", "unknown") if one not in by_name]
-    if len(by_name) + len(others) > 1:
-        copies = _find_copies([*by_name, *others], test_set)
-        if len(by_name) == 1:
-            return _named_or_its_rival(by_name[0], copies, meanings)
-        return _only_one_of(_likeliest(by_name or others, copies), meanings)
-    last_resort = meanings.having("minor") or meanings.having("reference") or meanings.texts
-    return _only_one_of(by_name or others or last_resort, meanings)
-
-
-def _find_copies(columns: list[Column], test_set: TestSetText | None) -> _Copies:
-    if not test_set:
-        return _Copies([], [], are_references_known=False)
-    return _Copies(
-        of_source=values.copies_among(columns, test_set.sources or ()),
-        of_references=values.copies_among(columns, chain.from_iterable(test_set.references)),
-        are_references_known=bool(test_set.references),
-    )
-
-
-def _likeliest(columns: list[Column], copies: _Copies) -> list[Column]:
-    """Return the columns that are no copies, and are in the language of any copied reference."""
-    own = copies.left_out_of(columns)
-    if not copies.of_references:
-        return own or columns
-    return [one for one in own if values.are_versions(one, copies.of_references[0])] or columns
-
-
-def _named_or_its_rival(column: Column, copies: _Copies, meanings: Meanings) -> Layout:
-    """Return the layout for a table with one column that is named as an output, among others."""
-    is_sure_name = column in meanings.having("output")
-    may_be_reference = not is_sure_name or column.name.lower() == _NAME_OF_A_TRAINING_TARGET
-    is_reference = may_be_reference and column in copies.of_references
-    others = meanings.having("result", "unknown") if is_reference else meanings.having("unknown")
-    others = [one for one in copies.left_out_of(others) if one.sample != column.sample]
-    claimants = [one for one in others if one.has_word(_WORDS_OF_AN_OUTPUT)]
-    rivals = [one for one in others if one in claimants or values.are_versions(one, column)]
-    if rivals and is_reference:
-        return _only_one_of(rivals, meanings)
-    # A name such as summary is an output's only where the references show that it is not theirs.
-    if rivals and not is_sure_name and (claimants or not copies.are_references_known):
-        return _only_one_of([*rivals, column], meanings)
-    layout = _only_one_of([column], meanings)
-    if rivals or (others and is_reference):
-        why = f"{named(rivals)} could be it too" if rivals else "it equals the reference"
-        layout.warnings.append(
-            f"{meanings.label}: {named([column])} is read as the output, but {why}. "
-            "To choose, use --output-column."
+    texts = [*by_name, *others]
+    if len(texts) < 2:
+        last_resort = meanings.having("minor") or meanings.having("reference") or meanings.texts
+        return _only_one_of(texts or last_resort, meanings)
+    test_set = test_set or TestSetText(None, [])
+    references = values.copies_among(texts, chain.from_iterable(test_set.references))
+    copies = [*references, *values.copies_among(texts, test_set.sources or ())]
+    if len(by_name) != 1:
+        candidates = by_name or others
+        return _only_one_of(
+            [one for one in candidates if one not in copies] or candidates, meanings
         )
+    [column] = by_name
+    rivals = [one for one in others if one not in copies and one.sample != column.sample]
+    is_reference = column in references if test_set.references else None
+    return _named_or_its_rival(column, rivals, is_reference, meanings)
+
+
+def _named_or_its_rival(
+    column: Column, others: list[Column], is_reference: bool | None, meanings: Meanings
+) -> Layout:
+    """Return the layout for a table with one column that is named as an output, among others.
+
+    `is_reference` says whether that column is a copy of a reference, and is None if that is unknown.
+    """
+    is_sure_name = column in meanings.having("output")
+    if is_sure_name and column.name.lower() != _NAME_OF_A_TRAINING_TARGET:
+        is_reference = False
+    unsure = meanings.having("result", "unknown") if is_reference else meanings.having("unknown")
+    # A column that is named after another language holds the source.
+    rivals = [one for one in others if one in unsure and not one.language]
+    claimants = [one for one in rivals if one.has_word(_WORDS_OF_AN_OUTPUT)]
+    if is_reference and claimants:
+        return _only_one_of(claimants, meanings)
+    # A name such as summary is an output's only where the references show that it is not theirs.
+    is_unproven = not is_sure_name and (is_reference is None or bool(claimants))
+    if rivals and (is_reference or is_unproven):
+        return _only_one_of([column, *rivals], meanings)
+    layout = _only_one_of([column], meanings)
+    if rivals:
+        warning = (
+            f"{meanings.label}: {named([column])} is read as the output, but "
+            f"{named(rivals, 'or')} could be it too. If so, choose the column (--output-column)."
+        )
+        layout.warnings.append(GraveWarning(warning))
     return layout
 
 
@@ -97,7 +81,7 @@ def _only_one_of(candidates: list[Column], meanings: Meanings) -> Layout:
         in_file_order = sorted(candidates, key=meanings.columns.index)
         advice = "" if first.name else " If this is plain text, give it the suffix .txt."
         layout.doubt = UnclearColumnsError(
-            f"{meanings.label}: the output could be in {named(in_file_order)}.",
+            f"{meanings.label}: the output could be in {named(in_file_order, 'or')}.",
             f"Choose one with --output-column.{advice}",
         )
     elif first.items:

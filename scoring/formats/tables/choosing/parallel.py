@@ -71,7 +71,7 @@ def _lone_text(meanings: Meanings, role: GivenAs) -> Layout:
         "reference.",
         f"Choose with {_OPTIONS}.",
     )
-    return Layout(source=text, sides=headlines, doubt=doubt, is_favoured=True)
+    return Layout(source=text, sides=headlines, doubt=doubt)
 
 
 def _chosen_texts(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
@@ -135,7 +135,7 @@ def _taken_by_order(layout: Layout, meanings: Meanings) -> str:
     source, reference = (named([column]) for column in layout.texts)
     return (
         f"{meanings.label}: {source} is taken as the source, and {reference} as the reference. "
-        f"To choose, use {_OPTIONS}."
+        "To read it otherwise, choose the columns (--source-column, --reference-column)."
     )
 
 
@@ -144,26 +144,22 @@ def _unused(columns: list[Column], layout: Layout) -> list[Column]:
 
 
 def _weigh_rivals(layout: Layout, meanings: Meanings) -> None:
-    """Doubt or warn where an unlisted column holds another version of a listed reference."""
+    """Doubt or warn where an unlisted text could be the reference as well as a listed one."""
     if not layout.sides or layout.doubt or layout.sides[0] in meanings.having("unknown", "minor"):
         return
     reference = layout.sides[0]
-    rivals = [
-        column
-        for column in meanings.having("unknown")
-        if column.sample != reference.sample and values.are_versions(column, reference)
-    ]
+    rivals = [one for one in meanings.having("unknown") if one.sample != reference.sample]
     claimants = [one for one in rivals if one.has_word(_WORDS_OF_A_REFERENCE)]
     if claimants and reference not in meanings.having("reference"):
         layout.doubt = UnclearColumnsError(
-            f"{meanings.label}: the reference could be in {named([reference, *claimants])}.",
+            f"{meanings.label}: the reference could be in {named([reference, *claimants], 'or')}.",
             "Choose with --reference-column.",
         )
-        layout.is_favoured = not any(column.items for column in layout.sides)
     elif rivals := _unused(rivals, layout):
         layout.warnings.append(
             f"{meanings.label}: {named(layout.sides)} is read as the reference, but "
-            f"{named(rivals)} could be one too. To choose, use --reference-column."
+            f"{named(rivals, 'or')} could be one too. If so, choose the columns "
+            "(--reference-column)."
         )
 
 

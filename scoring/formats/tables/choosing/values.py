@@ -13,11 +13,6 @@ _FRACTION = re.compile(r"[-+]?\d*[.,](?!0$)[\d.,]+(e[-+]?\d+)?|-\d+(\.0)?")
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 _COMPARED_CHARS = 1000
-_COMPARED_ROWS = 50
-# By runs of five bytes, WMT24's systems overlap their references by about a half, and the sources
-# by a tenth at most.
-_RUN_BYTES = 5
-_LEAST_OVERLAP_OF_VERSIONS = 0.2
 
 
 def filled_values(column: Column) -> list[str]:
@@ -53,28 +48,11 @@ def mean_bytes(column: Column) -> float:
     return fmean([len(value.encode()) for value in filled_values(column)] or [0])
 
 
-def are_versions(one: Column, other: Column) -> bool:
-    """Return whether two columns hold versions of the same texts, as two translations do."""
-    shared = total = 0
-    for first, second in zip(one.sample[:_COMPARED_ROWS], other.sample, strict=False):
-        first_runs, second_runs = _runs(first), _runs(second)
-        shared += 2 * len(first_runs & second_runs)
-        total += len(first_runs) + len(second_runs)
-    return shared > _LEAST_OVERLAP_OF_VERSIONS * total
-
-
-def _runs(text: str) -> set[bytes]:
-    data = text[:_COMPARED_CHARS].casefold().encode()
-    return {data[at : at + _RUN_BYTES] for at in range(len(data) - _RUN_BYTES + 1)}
-
-
 def copies_among(columns: Sequence[Column], texts: Iterable[str]) -> list[Column]:
     """Return the columns whose first values are nearly all among the texts, in any order.
 
     Spaces and letter case don't count, as scripts often tokenize what they copy.
     """
-    if not columns:
-        return []
     known = set(map(_bare, texts))
     copies = []
     for column in columns:

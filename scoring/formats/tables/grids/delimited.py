@@ -57,15 +57,15 @@ class DelimitedReader(GridReader):
             self._warn_of_joined_lines(lines)
         return super().layout(role, selection, test_set)
 
-    def other_readings(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
-        yield from super().other_readings(first_text)
+    def alternatives(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
+        yield from super().alternatives(first_text)
         if lines := self._quoting.unclear_lines:
             selection = replace(self._selection, quoted=not self.quoted)
             other = DelimitedReader(self.content, self.format, selection)
             what = "one row with a quoted cell" if other.quoted else "separate rows"
             choice = f"lines {lines[0]} to {lines[-1]}: {what}"
             yield other, choice
-            for reader, header_choice in other.other_readings(first_text):
+            for reader, header_choice in other.alternatives(first_text):
                 yield reader, f"{header_choice}; {choice}"
 
     def grid(self, progress: Progress | None = None) -> Iterator[GridRows]:

@@ -20,7 +20,6 @@ _MOST_SAMPLE_CHARS = 10 << 20
 _MOST_ROWS_SEARCHED_FOR_A_SAMPLE = 50 * SAMPLE_ROWS
 _LONGEST_COLUMN_NAME = 40
 _MOST_WORDS_IN_A_NAME = 5
-_IF_A_HEADER = "If it names the columns, use --header."
 _SENTENCE_ENDS = (".", "!", "?", "。")
 
 # These are the line that each row starts on, and the cells of each row.
@@ -39,6 +38,7 @@ class GridReader(TableReader):
     def __init__(self, content: Content, selection: Selection) -> None:
         super().__init__(content)
         self._selection = selection
+        self._header_warning = ""
         self._sampled = lines, rows = self._sample()
         titles = 0 if selection.header is False else _count_title_rows(rows)
         has_header = self._has_header(rows[titles], rows[titles + 1 :], selection, lines[0])
@@ -61,7 +61,7 @@ class GridReader(TableReader):
                 raise InputError(f"{self.content.at(line)}: the header is repeated. Remove it.")
             yield lines, rows
 
-    def other_readings(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
+    def alternatives(self, first_text: str) -> Iterator[tuple[TableReader, str]]:
         """Yield the table with its first row taken the other way, if that row could be either."""
         lines, (first, *below) = self._sampled
         if self._selection.header is not None or not below:
@@ -80,7 +80,7 @@ class GridReader(TableReader):
     def with_header(self, has_header: bool) -> Self:
         """Return a reader of the same table, whose first row is a header or is none."""
         other = copy(self)
-        other.warnings = [one for one in self.warnings if not one.endswith(_IF_A_HEADER)]
+        other.warnings = [one for one in self.warnings if one != self._header_warning]
         other._find_columns(0 if has_header else None)
         return other
 
@@ -125,7 +125,11 @@ class GridReader(TableReader):
         if holds_chosen_name or _is_header(first, below):
             return True
         if _may_be_header(first, below):
-            self.warnings.append(f"{self.content.at(line)} is read as a segment. {_IF_A_HEADER}")
+            self._header_warning = (
+                f"{self.content.at(line)} is read as a segment. If it names the columns, say so "
+                "(--header)."
+            )
+            self.warnings.append(self._header_warning)
         return False
 
     def _checked_width(self, row: list[str], line: int) -> list[str]:

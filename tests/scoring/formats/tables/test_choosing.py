@@ -12,6 +12,7 @@ from scoring.formats import (
     read_outputs,
     read_test_set,
 )
+from scoring.formats.checks.gravity import grave
 from tests.scoring.formats.samples import file, jsonl, refusal, table, tmx
 
 ENGLISH = [
@@ -68,15 +69,7 @@ def pairs(*columns):
 
 
 @pytest.mark.parametrize("write", [records, sheet])
-@pytest.mark.parametrize(
-    ("listed", "unlisted"),
-    [
-        ("summary", "pred_summary"),
-        ("translation", "ours"),
-        ("output", "response"),
-        ("output", "translation"),
-    ],
-)
+@pytest.mark.parametrize(("listed", "unlisted"), [("summary", "pred_summary"), ("output", "gen")])
 def test_a_copy_of_the_reference_is_not_taken_for_the_output(write, listed, unlisted):
     found = as_output(write(source=ENGLISH, **{listed: GERMAN, unlisted: SYSTEM}))
     assert (found.segments, found.warnings) == (SYSTEM, [])
@@ -85,7 +78,7 @@ def test_a_copy_of_the_reference_is_not_taken_for_the_output(write, listed, unli
 
 def test_a_copy_is_known_though_it_was_tokenized():
     tokenized = [text.lower().replace(".", " .") for text in GERMAN]
-    assert as_output(records(translation=tokenized, ours=SYSTEM)).segments == SYSTEM
+    assert as_output(records(translation=tokenized, our_mt=SYSTEM)).segments == SYSTEM
 
 
 @pytest.mark.parametrize(
@@ -94,6 +87,8 @@ def test_a_copy_is_known_though_it_was_tokenized():
         ({"translation": GERMAN, "ours": SYSTEM}, HANDED_OUT),
         ({"summary": OTHER, "pred_summary": SYSTEM}, WITH_REFERENCES),
         ({"hypothesis": OTHER, "prediction": SYSTEM}, WITH_REFERENCES),
+        ({"summary": GERMAN, "bart": SYSTEM}, WITH_REFERENCES),
+        ({"output": GERMAN, "translation": SYSTEM}, WITH_REFERENCES),
         ({"big": OTHER, "small": SYSTEM}, WITH_REFERENCES),
     ],
 )
@@ -101,7 +96,7 @@ def test_two_possible_outputs_are_named_with_the_option_that_chooses(columns, te
     first, second = columns
     with pytest.raises(UnclearColumnsError, match="--output-column") as caught:
         as_output(records(**columns), test_set)
-    assert caught.value.doubt == f"a.jsonl: the output could be in “{first}” and “{second}”."
+    assert caught.value.doubt == f"a.jsonl: the output could be in “{first}” or “{second}”."
     assert as_output(records(**columns), test_set, output=second).segments == SYSTEM
 
 
@@ -109,19 +104,20 @@ def test_two_possible_outputs_are_named_with_the_option_that_chooses(columns, te
 def test_a_listed_output_that_is_no_reference_is_read_with_a_warning_of_its_rival(name):
     found = as_output(records(draft=OTHER, **{name: SYSTEM}))
     assert found.segments == SYSTEM
-    assert "“draft” could be it too. To choose, use --output-column" in found.warnings[0]
+    assert "“draft” could be it too. If so, choose the column" in grave(found.warnings)[0]
 
 
 @pytest.mark.parametrize(
     ("columns", "test_set"),
     [
-        ({"given": ENGLISH, "translation": SYSTEM}, WITH_REFERENCES),
+        ({"en": ENGLISH, "translation": SYSTEM}, WITH_REFERENCES),
+        ({"given": ENGLISH, "translation": SYSTEM}, HANDED_OUT),
         ({"given": ENGLISH, "ours": SYSTEM}, HANDED_OUT),
-        ({"given": ENGLISH, "wanted": GERMAN, "ours": SYSTEM}, WITH_REFERENCES),
+        ({"source": ENGLISH, "wanted": GERMAN, "ours": SYSTEM}, WITH_REFERENCES),
         ({"human": GERMAN, "hypothesis": SYSTEM}, WITH_REFERENCES),
         ({"topic": TOPICS, "ours": SYSTEM}, HANDED_OUT),
         ({"raw": SYSTEM, "cleaned": SYSTEM}, HANDED_OUT),
-        ({"predictions": SYSTEM, "given": ENGLISH}, WITH_REFERENCES),
+        ({"predictions": SYSTEM, "text": ENGLISH}, WITH_REFERENCES),
     ],
 )
 def test_columns_that_cannot_be_the_output_raise_no_doubt(columns, test_set):
@@ -133,10 +129,8 @@ def test_a_poor_output_is_still_the_output():
     assert as_output(records(source=ENGLISH, ours=["Ja"] * 4)).segments == ["Ja"] * 4
 
 
-def test_a_file_of_references_is_scored_as_a_perfect_output_with_a_warning():
-    found = as_output(records(given=ENGLISH, translation=GERMAN))
-    assert found.segments == GERMAN
-    assert "“translation” is read as the output, but it equals the reference" in found.warnings[0]
+def test_a_file_of_references_can_be_scored_as_a_perfect_output():
+    assert as_output(records(source=ENGLISH, translation=GERMAN)).segments == GERMAN
 
 
 def test_a_choice_of_an_output_that_is_not_there_is_refused():
@@ -189,16 +183,18 @@ def test_an_unlisted_text_after_one_named_text_is_its_reference_with_a_warning()
 
 def test_a_listed_reference_does_not_win_silently_over_another_version_of_it():
     claimed = records(source=ENGLISH, translation=SYSTEM, human_de=GERMAN)
-    assert "could be in “translation” and “human_de”" in refusal(as_reference, claimed)
+    assert "could be in “translation” or “human_de”" in refusal(as_reference, claimed)
     test_set = as_reference(records(source=ENGLISH, reference=GERMAN, edited=SYSTEM))
     assert test_set.references == [GERMAN]
     assert "“edited” could be one too" in test_set.warnings[0]
 
 
-def test_a_corpus_whose_names_favour_one_reading_is_read_with_the_doubt_as_a_warning():
-    corpus = CorpusReader([records(source=ENGLISH, translation=SYSTEM, human_de=GERMAN)])
-    assert [batch.sides for batch in corpus.batches()] == [[ENGLISH, SYSTEM]]
-    assert "could be in “translation” and “human_de”" in corpus.warnings[0]
+def test_a_corpus_is_matched_by_a_key_as_a_test_set_is():
+    source = records(fname=NAMES, source=ENGLISH)
+    references = records(fname=shuffled(NAMES), reference=shuffled(GERMAN))
+    [batch] = CorpusReader([source, references]).batches()
+    assert batch.sides == [ENGLISH, GERMAN]
+    assert not CorpusReader([source, records(fname=NAMES, reference=GERMAN)]).whole
 
 
 def test_an_organizer_gets_a_preview_of_records_that_leave_a_choice():
@@ -315,13 +311,13 @@ def test_line_numbers_tell_equal_sources_apart():
 
 def test_a_key_that_only_suggests_another_order_is_warned_of():
     given = records(place=shuffled(range(4)), hypothesis=shuffled(SYSTEM))
-    assert "column “place” suggests another" in as_output(given).warnings[0]
+    assert "“place” suggests another" in as_output(given).warnings[0]
     assert as_output(given, id="place").segments == SYSTEM
     assert "no column, field or language “plaec”" in refusal(as_output, given, id="plaec")
 
     test_set = as_reference(records(fname=NAMES, reference=GERMAN))
     given = records(fname=shuffled(["test_9", *NAMES[1:]]), hypothesis=shuffled(SYSTEM))
-    assert "column “fname” suggests another" in as_output(given, test_set).warnings[0]
+    assert "“fname” suggests another" in as_output(given, test_set).warnings[0]
 
 
 def test_without_ids_not_even_documents_give_the_order():
@@ -337,4 +333,30 @@ def test_a_source_may_be_a_list_of_very_many_sentences():
 
 def test_a_version_in_a_name_is_no_position_in_a_list():
     given = records(**{"model-3.1": OTHER, "model-3.2": SYSTEM})
-    assert "could be in “model-3.1” and “model-3.2”" in refusal(as_output, given)
+    assert "could be in “model-3.1” or “model-3.2”" in refusal(as_output, given)
+
+
+def test_numbers_under_another_name_than_the_ids_do_not_give_the_order():
+    test_set = as_reference(records(id=[1, 2, 3, 4], reference=GERMAN))
+    found = as_output(records(length_rank=[3, 1, 4, 2], hypothesis=SYSTEM), test_set)
+    assert found.segments == SYSTEM
+    assert "“length_rank” suggests another" in found.warnings[0]
+
+
+@pytest.mark.parametrize("label", ["id", "document", "domain"])
+def test_a_reference_cannot_be_chosen_as_a_label(label):
+    given = sheet(en=ENGLISH, de=GERMAN)
+    message = refusal(as_reference, given, source="en", references=("de",), **{label: "de"})
+    assert "column “de” is a reference" in message
+
+
+def test_a_column_that_is_chosen_for_the_ids_is_no_text():
+    test_set = as_reference(records(id=ENGLISH, reference=GERMAN), id="id")
+    given = records(name=shuffled(ENGLISH), ours=shuffled(SYSTEM))
+    assert as_output(given, test_set, id="name").segments == SYSTEM
+
+
+def test_a_choice_of_ids_that_no_file_has_is_warned_of():
+    test_set = as_reference(records(id=NAMES, reference=GERMAN))
+    found = as_output(records(id=NAMES, hypothesis=SYSTEM), test_set, id="ky")
+    assert found.warnings == ["a.jsonl has no column “ky” to take ids from."]

@@ -34,7 +34,7 @@ LAYOUTS = {
     "segment number": (columns(NUMBERS, NAMES), NAMES, None),
     "segment id": (columns(OWN_IDS, IDS), IDS, None),
     "remark": (columns(DOMAINS, IDS, ["checked"] * 6), IDS, DOMAINS),
-    "four columns": (columns(NUMBERS, IDS, "121212", DOMAINS), IDS, DOMAINS),
+    "four columns": (columns(NUMBERS, IDS, "121212", DOMAINS), IDS, None),
     "header": (columns(NAMES, DOMAINS, header=["Document", "Genre"]), NAMES, DOMAINS),
     "unlisted name": (columns(NUMBERS, NAMES, header=["seg_id", "story"]), NAMES, None),
     "csv": (columns(DOMAINS, IDS, header=["domain", "docid"], delimiter=";"), IDS, DOMAINS),
@@ -77,7 +77,8 @@ def test_two_readings_are_refused_until_one_is_chosen(values):
 
 
 def test_a_settled_corpus_keeps_its_documents():
-    corpus = CorpusReader([SOURCE], file("docs", columns(IDS, NUMBERS)), is_settled=True)
+    settled = Selection(is_settled=True)
+    corpus = CorpusReader([SOURCE], file("docs", columns(IDS, NUMBERS)), selection=settled)
     assert next(corpus.batches()).documents == NUMBERS
 
 
@@ -113,3 +114,25 @@ def test_a_missing_id_is_refused_with_its_line():
     assert "line 2: there is no document id" in refusal(
         read, columns(DOMAINS, ["d0", "", *IDS[2:]])
     )
+
+
+SENTENCES = [f"Ein geheimer Satz mit der Nummer {number}." for number in NUMBERS]
+
+
+@pytest.mark.parametrize(
+    ("data", "documents"),
+    [
+        (columns(OWN_IDS, SENTENCES, header=["id", "de"]), OWN_IDS),
+        (columns(OWN_IDS, list("uvwxyz"), header=["id", "headline"]), OWN_IDS),
+        (columns(IDS, "121212", ["Anna Meier"] * 6), IDS),
+        (columns(SENTENCES, IDS, "121212"), IDS),
+    ],
+)
+def test_other_columns_do_not_become_labels_which_are_handed_out(data, documents):
+    test_set = read(data)
+    assert (test_set.documents, test_set.domains) == (documents, None)
+
+
+def test_the_references_cannot_be_the_documents():
+    references = file("de.txt", text(SENTENCES))
+    assert "are the references" in refusal(read_test_set, SOURCE, [references], references)
