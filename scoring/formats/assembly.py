@@ -50,6 +50,8 @@ def parse_test_set_files(
     given = given_files(contents, sides.selection, has_source=sides.has_source)
     first, *others = [file.read() for file in given]
     first.archive_readings = [what_was_read(*archive) for archive in sides.choices.items()]
+    first.warnings = [*sides.warnings, *first.warnings]
+    first.meta = sides.languages | first.meta
     return [first, *others]
 
 

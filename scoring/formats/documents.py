@@ -41,7 +41,7 @@ class DocumentsReader:
             for kind, column in self._columns.items()
             if len(columns) > 1 or column.name
         ]
-        doubts = [found.warning, _doubt_of_commas(table), _doubt_of_order(columns, table)]
+        doubts = [found.warning, _doubt_of_whole_lines(table), _doubt_of_order(columns, table)]
         self.warnings = [] if selection.is_settled else list(filter(None, doubts))
 
     @property
@@ -214,16 +214,18 @@ def _first_labels(table: TableReader) -> list[Labels]:
     return [Labels(column, list(values)) for column, values in by_column if any(values)]
 
 
-def _doubt_of_commas(table: TableReader) -> str:
-    """Return a warning if the lines are taken whole, though they split like those of CSV."""
+def _doubt_of_whole_lines(table: TableReader) -> str:
+    """Return a warning if the lines are taken whole, though they seem to have several fields."""
     content = table.content
     if table.format != "tsv" or len(table.columns) > 1:
         return ""
-    if not splits_evenly(content, csv_delimiter(content)):
+    lines = table.columns[0].sample
+    are_distinct_phrases = len(set(lines)) == len(lines) > 1 and all(" " in one for one in lines)
+    if not are_distinct_phrases and not splits_evenly(content, csv_delimiter(content)):
         return ""
     return (
         f"{content.label}: each whole line, such as “{shown(table.columns[0].sample[0], 40)}”, is "
-        "taken as a document id. If it has columns, add a header or give it the suffix .csv."
+        "taken as a document id. If it has columns, part them by tabs."
     )
 
 

@@ -87,8 +87,13 @@ def parse_output(
 
 
 def output_file(content: Content, selection: Selection) -> GivenFile:
-    """Return a file of outputs with its format."""
-    return GivenFile(content, selection.table or detect(content), GivenAs.OUTPUT, selection)
+    """Return a file of outputs with its format. Text that has the chosen column is a table."""
+    format = selection.table or detect(content)
+    if format == "text" and selection.output:
+        from scoring.formats.tables.grids.dialects import format_with_column
+
+        format = format_with_column(content, selection.output) or format
+    return GivenFile(content, format, GivenAs.OUTPUT, selection)
 
 
 def _system_output(

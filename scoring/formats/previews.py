@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _ROWS = 5
 _CELL_CHARS = 300
 _MOST_SIDES_SHOWN = 6
-_BY_THE_NAME = "The direction is that in the name. OPUS orders a pair by the alphabet, so check it."
 
 
 def preview(
@@ -81,7 +80,7 @@ def _preview_of_archive(
             references=tuple(side.path for side in taken.references),
         ),
         doubt=doubt,
-        cautions=[_BY_THE_NAME] if taken.reason else [],
+        cautions=[taken.warning] if taken.warning else [],
     )
 
 

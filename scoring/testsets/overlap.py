@@ -7,8 +7,11 @@ from itertools import chain
 from typing import Any, Self
 
 from scoring.formats import File, Limits, read_segments
+from scoring.formats.checks.structure import layout_warning
 from scoring.formats.common.limits import DEFAULT_LIMITS
 from scoring.formats.detection import detect
+from scoring.formats.parsed import GivenAs
+from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.testsets.archives import training_files
 from scoring.testsets.rows import Progress
@@ -38,7 +41,7 @@ class Overlap:
     """The result of a search, as sites store it. `seen` lists the segments that have a match.
 
     For an archive of several files, `files` has the name of each one that was read, with its number
-    of texts, and `passed_over` has a sentence on each of the others.
+    of texts. `passed_over` has a sentence on each file that was not searched in full.
     """
 
     segments: int
@@ -71,11 +74,12 @@ def search_file(
     if training.files == [file]:
         return _search_one(sides, file, limits, progress)
     best: dict[tuple[int, int], Match] = {}
-    files = []
+    files, passed_over = [], list(training.passed_over)
     for member in training.files:
         # The progress is the place in the whole archive, so it goes on from one file to the next.
         found = _search_one(sides, member, limits, progress)
         files.append((member.name, found.training_texts))
+        passed_over += found.passed_over
         for match in found.matches:
             place = match.segment, match.side
             best[place] = _joined(best.get(place), replace(match, file=member.name))
@@ -85,7 +89,7 @@ def search_file(
         seen=sorted({segment for segment, _ in best}),
         matches=[best[place] for place in sorted(best)],
         files=files,
-        passed_over=training.passed_over,
+        passed_over=passed_over,
     )
 
 
@@ -101,11 +105,24 @@ def _search_one(
     sides: Sequence[Sequence[str]], file: File, limits: Limits, progress: Progress | None
 ) -> Overlap:
     content = Content(file, limits, streamed=True)
-    if detect(content) == "text":
-        return find_overlap(sides, content.lines(progress))
-    # Other formats are read column by column, so a text's number leads nowhere.
-    found = find_overlap(sides, read_segments(file, limits=limits))
-    return replace(found, matches=[replace(match, position=None) for match in found.matches])
+    given = GivenFile(content, detect(content), GivenAs.SOURCE)
+    if given.format == "text":
+        found = find_overlap(sides, content.lines(progress))
+    else:
+        # Other formats are read column by column, so a text's number leads nowhere.
+        found = find_overlap(sides, read_segments(file, limits=limits))
+        found = replace(found, matches=[replace(match, position=None) for match in found.matches])
+    return replace(found, passed_over=_structure_remarks(given))
+
+
+def _structure_remarks(file: GivenFile) -> list[str]:
+    """Return a sentence on a file whose texts stand in a structure, where no search sees them."""
+    if table := file.table():
+        samples = [column.sample for column in table.columns]
+    else:
+        samples = [next(file.content.lines(), [])] if file.format == "text" else []
+    layout = next(filter(None, (layout_warning(one, is_output=True) for one in samples)), None)
+    return [f"{file.content.label}: matches may be missed. {layout}"] if layout else []
 
 
 def find_overlap(sides: Sequence[Sequence[str]], training: Iterable[list[str]]) -> Overlap:

@@ -88,6 +88,8 @@ def command(
     for file in training:
         with console.progress(f"Searching {file.name}") as progress:
             overlap = search_file(sides, file, limits=limits, progress=progress)
+        for remark in overlap.passed_over:
+            console.warn(remark)
         searched.append(_Searched(file.name, overlap, is_in_archive=file.entry is not None))
         seen.update(overlap.seen)
 

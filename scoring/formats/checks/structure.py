@@ -19,6 +19,7 @@ _LONGEST_START, _LONGEST_END = 8000, 2000  # Only so many characters of a line a
 _FEWEST_WITH_LAYOUT, _FEWEST_WITH_HABIT = 2, 3
 # With nothing to compare with, a habit is a fault only if this share of the lines has one form.
 _NEARLY_ALL = 0.9
+_SHORTEST_ECHO = 10  # A shorter source may be in its translation by chance.
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,7 @@ LEFTOVERS = {
         pattern=r"\S@@(?: |$)|▁|￭| ##\w|(?:^| )Ġ\w+ Ġ|<unk>| @[-,.]@ |&apos;| &quot; ",
         hints=("@@", "@ ", "▁", "￭", "##", "Ġ", "<unk>", "&"),
     ),
+    "HTML's escapes": Marks(pattern=r"&(?:[A-Za-z](?:uml|acute|grave|tilde)|szlig);", hints=("&",)),
     "a model's special tokens": Marks(
         pattern=(
             r"<[|｜][\w▁]{1,30}[|｜]>|</?s>|</?think>|\[(?:SEP|CLS|PAD|UNK|EOS|BOS|/?INST)\]"
@@ -148,6 +150,10 @@ _HABITS = (
         r"^.{0,80}[:：]|^[\[(【（]",
         "start with a label",
     ),
+    _Habit(r"^[-*•] ", r"^[-*•–—\"“„«]", "start with a dash or a bullet"),
+    _Habit(r"(?i)^(?:assistant|model)\b", r"(?i)^(?:assist|model)", "start with a chat's role"),
+    _Habit(r"^[\w./-]{1,100}\|", r"\|", "start with a field and a bar"),
+    _Habit(r" \([\w.-]{0,50}\d[\w.-]{0,50}\)\Z", r"[)）]\W?\Z", "end with an id in brackets"),
     _Habit(r"</?[A-Za-z][\w-]{0,30} ?/?>", r"<[^<>]{1,200}>", "hold a marker or a tag"),
     _Habit(
         rf"(?s)^[{_QUOTES}](?=.*[{_QUOTES}],?\Z)",
@@ -169,7 +175,7 @@ def layout_warning(
     sample = _sample(texts, sources)
     for layout in _LAYOUTS:
         count = len(_marks_in(sample, layout.pattern, layout.pattern))
-        if count >= _FEWEST_WITH_LAYOUT and count > layout.share * len(sample):
+        if count >= min(_FEWEST_WITH_LAYOUT, len(texts)) and count > layout.share * len(sample):
             advice = layout.advice if is_output else layout.advice_for_test_set or layout.advice
             return graded(f"{layout.finding} {advice}", is_grave=True)
     return None
@@ -196,6 +202,16 @@ def habit_warnings(texts: Sequence[str], guide: Sequence[str], guide_name: str) 
                 f"Most lines {habit.finding}, such as “{example}”{unlike}. "
                 "That counts as text, so remove it unless it is meant."
             )
+
+
+def echo_warnings(texts: Sequence[str], sources: Sequence[str]) -> Iterator[str]:
+    """Yield a warning if most lines hold their whole source, and more."""
+    sample = _sample(texts, sources)
+    echoes = sum(
+        _SHORTEST_ECHO <= len(source) < len(text) and source in text for text, source in sample
+    )
+    if echoes > len(sample) / 2:
+        yield "Most lines hold their whole source beside other text. Remove the source."
 
 
 def leftover_warnings(texts: Sequence[str], guide: Sequence[str], guide_name: str) -> Iterator[str]:

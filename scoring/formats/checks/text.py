@@ -124,6 +124,8 @@ class _TextCheck:
             return
         for warning in structure.habit_warnings(self.texts, self.guide, self.guide_name):
             yield graded(warning, is_grave=bool(self.sources))
+        for warning in structure.echo_warnings(self.texts, self.sources):
+            yield graded(warning, is_grave=True)
         for what, marks in structure.LEFTOVERS.items():
             yield from self._marked(marks, what, may_be_grave=True)
 
@@ -167,13 +169,15 @@ class _TextCheck:
         return len(found) > _NOTABLE_SHARE * len(self.texts)
 
     def _out_of_order(self) -> Iterator[str]:
-        if self.guide and is_out_of_order(self.guide, self.texts, is_source=bool(self.sources)):
-            warning = (
-                f"The order of the lines seems wrong as a whole: they fit other lines of the "
-                f"{self.guide_name} better than their own. Look for a step that sorts or shuffles "
-                "them, as batching by length does, or for a mix-up of test sets."
-            )
-            yield graded(warning, is_grave=bool(self.sources))
+        for name, guide in (("source", self.sources), ("reference", self.reference)):
+            if guide and is_out_of_order(guide, self.texts, is_source=name == "source"):
+                warning = (
+                    f"The order of the lines seems wrong as a whole: they fit other lines of the "
+                    f"{name} better than their own. Look for a step that sorts or shuffles them, "
+                    "as batching by length does, or for a mix-up of test sets."
+                )
+                yield graded(warning, is_grave=name == "source")
+                return
 
     def _shifted(self) -> Iterator[str]:
         if not self.guide:

@@ -39,15 +39,19 @@ class Limits:
                 values[field.name] = _parse(field.name, text)
         return cls(**values)
 
-    def refusal(self, limit: str, place: str) -> InputError:
+    def refusal(self, limit: str, place: str) -> "LimitError":
         """Return the error for a file that is past `limit`, which is the name of a field."""
         value: int = getattr(self, limit)
         amount = _readable_size(value) if limit.endswith("_bytes") else f"{value:,}"
         excess = _EXCESS[limit].format(amount)
-        return InputError(f"{place}: {excess}, which is the limit ({_variable(limit)}).")
+        return LimitError(f"{place}: {excess}, which is the limit ({_variable(limit)}).")
 
 
 DEFAULT_LIMITS = Limits()
+
+
+class LimitError(InputError):
+    """A file is past one of the limits."""
 
 
 def _variable(limit: str) -> str:

@@ -24,9 +24,9 @@ class Selection:
     scored, which picks among columns that are named by language. The other fields name columns.
     An empty `id`, `document` or `domain` says that there is no such column.
 
-    `is_settled` marks a corpus that a release stored before unclear columns were refused. Its draws
-    rest on its rows and documents, so a doubt is only a warning there, and its documents file has
-    an id, or a domain and an id, on each line.
+    With `is_settled` no doubt is a refusal, and a documents file has an id, or a domain and an id,
+    on each line. That is for a corpus from a release that read so, whose draws rest on that
+    reading, and for a search through all the text of a file.
     """
 
     table: str | None = None

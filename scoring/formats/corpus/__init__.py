@@ -12,7 +12,6 @@ from scoring.formats.common.model import (
     Batch,
     Selection,
     TestSetText,
-    UnclearColumnsError,
 )
 from scoring.formats.common.names import numbered_apart, stem
 from scoring.formats.corpus.gaps import Extent, row_of_segment, segment_of_row
@@ -53,6 +52,7 @@ class CorpusReader:
         sides = side_files(files, selection, limits, has_source=True, streamed=True)
         files, selection = sides.files, sides.selection
         self.selection = selection  # This lacks what chose among the files of an archive.
+        self._archive_warnings = sides.warnings
         contents = [Content(file, limits, streamed=True) for file in files]
         given = given_files(contents, selection, has_source=True)
         self.streams = [CorpusStream(file) for file in given]
@@ -83,8 +83,8 @@ class CorpusReader:
     def warnings(self) -> list[str]:
         """The warnings so far. Reading the batches may add to them."""
         if self.whole:
-            return self.whole.warnings
-        return [warning for reader in self._readers for warning in reader.warnings]
+            return [*self._archive_warnings, *self.whole.warnings]
+        return [*self._archive_warnings, *(one for each in self._readers for one in each.warnings)]
 
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
         if self.whole:
@@ -196,6 +196,6 @@ def read_segments(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Iterator[li
         for _lines, columns in table.cells(table.columns):
             yield list(filter(None, chain.from_iterable(columns)))
     else:
-        whole = read_test_set(file, limits=limits)
+        whole = read_test_set(file, selection=Selection(is_settled=True), limits=limits)
         yield whole.sources or []
         yield from whole.references

@@ -18,6 +18,7 @@ _SIGNATURES = [
     (rb"version https://git-lfs", "a Git LFS pointer. Fetch the real file with `git lfs pull`."),
     (rb"7z\xbc\xaf", f"a 7-Zip archive. {REPACK}"),
     (rb"Rar!\x1a", f"a RAR archive. {REPACK}"),
+    (rb"\x5d\x00\x00.\x00", f"packed with the old LZMA format. {REPACK}"),
     (rb"\x04\x22\x4d\x18", f"packed with LZ4. {REPACK}"),
 ]
 # An office file is a zip, which one of these entries gives away.

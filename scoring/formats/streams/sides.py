@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from scoring.formats.common.languages import is_language, same_language
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.messages import listed, shown
-from scoring.formats.common.model import Selection, UnclearColumnsError
+from scoring.formats.common.model import Selection, SourceMeta, UnclearColumnsError
 from scoring.formats.common.names import stem, without_packing
 from scoring.formats.streams import archives
 from scoring.formats.streams.files import File, base_name
@@ -35,16 +35,15 @@ class ArchivedSide:
 
 @dataclass(frozen=True)
 class Direction:
-    """The sides of an archive that are read. `reason` says why, unless the user chose them."""
+    """The sides of an archive that are read. A `warning` says that a name was all to go by."""
 
     source: ArchivedSide | None
     references: list[ArchivedSide]
-    reason: str = ""
+    warning: str = ""
 
     def described(self) -> list[str]:
         phrases = [f"source: “{shown(self.source.path)}”"] if self.source else []
-        phrases += [f"reference: “{shown(side.path)}”" for side in self.references]
-        return [*phrases, self.reason] if self.reason else phrases
+        return [*phrases, *(f"reference: “{shown(side.path)}”" for side in self.references)]
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,8 @@ class SideFiles:
     has_source: bool  # Whether the first file is the source.
     selection: Selection  # What is left of the selection for these files.
     choices: dict[str, list[str]]  # What was taken from each archive, by its name in messages.
+    warnings: list[str]
+    languages: SourceMeta  # Those that the sides are named after.
 
 
 def side_files(
@@ -67,6 +68,8 @@ def side_files(
     """
     found: list[File] = []
     choices: dict[str, list[str]] = {}
+    warnings: list[str] = []
+    languages = SourceMeta()
     left, starts_with_source = selection, has_source
     for at, file in enumerate(files):
         sides = sides_in(file, limits, streamed=streamed)
@@ -88,7 +91,12 @@ def side_files(
             found += [side.file for side in taken.references if side.file not in found]
             left = replace(left, references=())
         choices[label] = list(dict.fromkeys([*choices.get(label, []), *taken.described()]))
-    return SideFiles(found, starts_with_source, left, choices)
+        warnings += filter(None, [taken.warning])
+        if taken.source and is_language(taken.source.tag):
+            languages["source_lang"] = taken.source.tag
+        if taken.references and is_language(taken.references[0].tag):
+            languages["target_lang"] = taken.references[0].tag
+    return SideFiles(found, starts_with_source, left, choices, warnings, languages)
 
 
 def sides_in(file: File, limits: Limits, *, streamed: bool) -> list[ArchivedSide]:
@@ -181,11 +189,12 @@ def _by_names(sides: Sequence[ArchivedSide], label: str) -> Direction:
         by_pair = [(one, other) for one, other in orders if _has_pair(name, one.tag, other.tag)]
         if len(by_pair) == 1:
             source, reference = by_pair[0]
-            reason = (
-                f"that is the order in the name, and --source-column {shown(reference.tag)} "
-                "reads the other direction"
+            warning = (
+                f"{label}: {shown(source.tag)} is taken as the source, by the order in the name, "
+                "though OPUS orders a pair by the alphabet. For the other direction, choose the "
+                f"source (--source-column {shown(reference.tag)})."
             )
-            return Direction(source, [reference], reason)
+            return Direction(source, [reference], warning)
     raise UnclearColumnsError(
         f"{label} holds {_names(sides)}, and their names do not say which is the source.",
         "Choose it with --source-column, by name or by language.",

@@ -16,7 +16,7 @@ _MEANINGS = {
     "domain": r"domain|genre",
     "label": r"(.*_)?lang(uage)?(_.*)?|lp|(dataset|collection|system|sys|model|team|set)(_?id)?"
     r"|(.*_)?(speaker|spk|translator|annotator|author|rater|worker|client|user)_?id|speaker|author"
-    r"|prompt.*|video|screenshot|url|date|scores?(_.*)?|comments?|notes?|origlang|split",
+    r"|(.*_)?prompts?(_.*)?|video|screenshot|url|date|scores?(_.*)?|comments?|notes?|origlang|split",
     "id": r"(.*_)?id|(seg|segment|sent|sentence|line|tu|u|gu|uu)id|key|idx|index",
     "source": rf"(source|src|input|original|article|dialogue){_TEXT}",
     "reference": rf"(reference|ref|target|tgt|trg|gold){_TEXT}(_?[a-z]|_?\d+)?"

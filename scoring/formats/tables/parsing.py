@@ -90,8 +90,6 @@ def parse_table(
             column.title: [cell or "" for cell in picked.cells[column]] for column in layout.keys
         },
     )
-    if parsed.may_be_source:
-        parsed.warnings.append(f"{parsed.label}: {layout.sides[0].title} is read as the output.")
     labels = {name: picked.labels(column, required=False) for name, column in shared.items()}
     _apply_wmt25(parsed, layout, labels)
     parsed.meta = {"fields": _field_names(layout), "labels": _same_in_every_row(labels)}

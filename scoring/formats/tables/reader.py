@@ -41,6 +41,7 @@ class TableReader:
     def __init__(self, content: Content) -> None:
         self.content = content
         self.warnings: list[str] = []
+        self._of_this_header: list[str] = []  # These warnings lapse if the header changes.
 
     def rows(self, progress: Progress | None = None) -> Iterator[Rows]:
         """Yield all the rows below any header, in batches."""
@@ -72,8 +73,12 @@ class TableReader:
             raise InputError(f"{self.content.label} holds no source.")
         if not role.is_source and not layout.sides:
             raise InputError(f"{self.content.label} holds no references.")
-        self.warnings += layout.warnings
+        self._warn_under_this_header(*layout.warnings)
         return layout
+
+    def _warn_under_this_header(self, *warnings: str) -> None:
+        self.warnings += warnings
+        self._of_this_header += warnings
 
     def cells(
         self, columns: Sequence[Column], progress: Progress | None = None

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from scoring.errors import InputError
-from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
+from scoring.formats.common.limits import DEFAULT_LIMITS, LimitError, Limits
 from scoring.formats.streams.content import Content
 
 _VALUES_FOR_A_SEGMENT = 10
@@ -21,10 +20,8 @@ def read_whole(content: Content, kind: str) -> Iterator[Content]:
         return
     try:
         yield Content(content.file, content.limits)
-    except InputError as error:
-        if "(DEADHEAT_MAX_" not in str(error):
-            raise
-        raise InputError(
+    except LimitError as error:
+        raise LimitError(
             f"{error} {kind} is read whole, so it has the limits of a test set. A larger corpus "
             "can be plain text, TSV, CSV, JSON Lines or Parquet."
         ) from None

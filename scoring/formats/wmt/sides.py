@@ -27,7 +27,9 @@ def choose_sides(
     named = [block for name in dict.fromkeys(names) for block in _named(blocks, name, parsed)]
     # A block may have been named twice, by its translator and by its language.
     candidates = list(dict.fromkeys(named)) or blocks
-    chosen = _in_one_language(candidates, selection.lang, "references", parsed)
+    chosen = candidates
+    if not selection.is_settled:
+        chosen = _in_one_language(candidates, selection.lang, "references", parsed)
     if names and set(names) <= {block.name for block in chosen}:
         sides = {name: [block for block in chosen if block.name == name] for name in names}
     else:

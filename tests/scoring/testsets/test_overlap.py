@@ -1,6 +1,9 @@
 import json
 
-from scoring.testsets import Match, Overlap, find_overlap
+import pytest
+
+from scoring.formats import File
+from scoring.testsets import Match, Overlap, find_overlap, search_file
 
 SIDES = [
     ["The tide is high.", "Rain fell.", "", "Snow"],
@@ -33,3 +36,16 @@ def test_an_overlap_survives_json():
     overlap = find_overlap(SIDES, [["Snow", "Eis"]])
     assert overlap.seen == [4]
     assert Overlap.from_dict(json.loads(json.dumps(overlap.as_dict()))) == overlap
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "cause"),
+    [
+        ("t.txt", "Rain fell.\tEs regnete.", "hold a tab"),
+        ("t.txt", "Rain fell. ||| Es regnete.", "|||"),
+        ("t.csv", "1,\"{'en': 'Rain fell.', 'de': 'Es regnete.'}\"", "Python dict"),
+    ],
+)
+def test_a_structure_that_hides_matches_is_named(name, line, cause):
+    [remark] = search_file(SIDES, File.from_bytes(name, f"{line}\n".encode() * 3)).passed_over
+    assert remark.startswith(f"{name}: matches may be missed.") and cause in remark

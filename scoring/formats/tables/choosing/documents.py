@@ -15,7 +15,6 @@ from scoring.formats.common.model import Selection, UnclearColumnsError
 from scoring.formats.tables.choosing import values
 from scoring.formats.tables.columns import Column, find, meaning_of_name
 
-_MOST_WORDS = 3
 _ADD_A_HEADER = "To choose, add a header that names the columns doc_id and domain."
 _OPTIONS = "Beside a test set that is no table, --document-column and --domain-column choose too."
 
@@ -101,15 +100,15 @@ def choose_columns(columns: Sequence[Labels], selection: Selection, label: str) 
         # Beside doc_id, a column named "document" holds a title or the text.
         first = min(named, key=lambda one: one.column.name.lower() == "document")
         return DocumentColumns(first, domain)
-    # Documents and domains are handed out, so a column of sentences must not be taken for them.
-    if len(columns) > 2 or columns[0].column.name:
-        free = [one for one in free if values.mean_words(one.column) <= _MOST_WORDS] or free
-    unlisted = [one for one in _named(free, None) if not (one.column.name and one.is_unique)]
-    candidates = unlisted or _named(free, "id") or free
-    if len(candidates) == 1:
-        return DocumentColumns(candidates[0], domain)
-    found = _by_values(candidates, label)
-    return replace(found, domain=domain) if domain else found
+    has_header = bool(columns[0].column.name)
+    if has_header:
+        grouping = [one for one in free if not one.is_unique and one.distinct > 1]
+        free = grouping or _named(free, "id") or free
+    if has_header or len(columns) > 2:
+        # Documents and domains are handed out, so sentences must not be taken for them.
+        free = [one for one in free if not values.holds_prose(one.column)] or free
+    found = DocumentColumns(free[0]) if len(free) == 1 else _by_values(free, label)
+    return replace(found, domain=domain) if domain or has_header else found
 
 
 def _chosen(columns: Sequence[Labels], key: str | None, label: str) -> Labels | None:
@@ -175,7 +174,7 @@ def _with_domain(document: Labels, columns: Sequence[Labels]) -> DocumentColumns
     """Add the column before the documents' as their domains, where it is so as in WMT's files."""
     at = columns.index(document)
     before = columns[at - 1]
-    is_domain = at > 0 and not before.column.name and not before.has_digits
+    is_domain = at > 0 and not before.has_digits
     return DocumentColumns(document, before if is_domain and document.lies_within(before) else None)
 
 

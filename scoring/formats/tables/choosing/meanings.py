@@ -8,6 +8,8 @@ from scoring.formats.tables.choosing import values
 from scoring.formats.tables.columns import Column, find, matches, meaning_of_name
 
 _TEXTS = ("source", "reference", "output", "result", "text", "unknown")
+# Such a column mostly holds the name of a system, but may hold its output.
+_MAY_NAME_AN_OUTPUT = ("system", "sys", "model", "team")
 # Where more ids than this share repeat, they are those of something larger, such as a talk.
 _LEAST_DISTINCT_IDS = 0.6
 
@@ -68,12 +70,12 @@ class Meanings:
             if is_short(column) or is_repeated(column) or values.is_constant(column)
             if not column.meaning and not column.language
         ]
-        # A column named "source" may say where a text is from, and "target" may name a language.
+        # A column named "source" may say where a text is from, and "ref" may cite a verse.
         misnamed = [
             column
             for column in self.having("source", "reference")
-            if not column.meaning and is_short(column) and values.distinct_share(column) < 0.75
-            if values.filled_values(column)
+            if not column.meaning and values.filled_values(column) and is_short(column)
+            if values.distinct_share(column) < 0.75 or values.has_digits_throughout(column)
         ]
         return [*unlisted, *misnamed]
 
@@ -87,6 +89,12 @@ def _meaning(column: Column) -> str:
     by_name = column.meaning or meaning_of_name(column.field_name)
     if by_name == "id" and values.mean_words(column) > 3:
         return "unknown"  # "id" is also the code of Indonesian.
+    if (
+        by_name == "label"
+        and column.name.lower() in _MAY_NAME_AN_OUTPUT
+        and values.holds_prose(column)
+    ):
+        return "unknown"
     if by_name:
         return by_name
     is_list_of_tokens = column.items and all(values.mean_words(one) <= 1 for one in column.items)

@@ -1,8 +1,10 @@
 """Choosing the columns of a table that hold the source and the references."""
 
 import re
+from collections.abc import Iterator
 
 from scoring.errors import InputError
+from scoring.formats.common.messages import shown
 from scoring.formats.common.model import Selection, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.tables.choosing import values
@@ -23,6 +25,7 @@ def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> 
     """Return the layout that reads a test set's or a corpus's texts."""
     if len(meanings.texts) == 1 and not _chooses_any_text(meanings, selection):
         layout = _lone_text(meanings, role)
+        layout.warnings += _lone_text_warnings(layout, meanings, role, selection)
     else:
         layout = _chosen_texts(meanings, role, selection)
         _complete_by_name(layout, meanings, selection.lang)
@@ -34,6 +37,8 @@ def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> 
     elif not any(matches(meanings.columns, _list_name(key)) for key in selection.references):
         _weigh_rivals(layout, meanings)
         _open_lists(layout, meanings)
+    if selection.lang:
+        layout.warnings += _language_warnings(layout, selection.lang, meanings.label)
     return layout
 
 
@@ -74,6 +79,32 @@ def _lone_text(meanings: Meanings, role: GivenAs) -> Layout:
     return Layout(source=text, sides=headlines, doubt=doubt)
 
 
+def _lone_text_warnings(
+    layout: Layout, meanings: Meanings, role: GivenAs, selection: Selection
+) -> Iterator[str]:
+    """Warn where a table's only text is read as the reference, though something says it is none."""
+    if layout.source or not layout.sides:
+        return
+    taken = f"its only text, {named(layout.sides)}, is read as the reference"
+    if selection.references and role.takes_source:
+        yield f"{meanings.label} has no column “{shown(selection.references[0])}”, so {taken}."
+    elif layout.sides[0] in meanings.having("source"):
+        yield f"{meanings.label} seems to hold a source, but {taken}."
+
+
+def _language_warnings(layout: Layout, lang: str, label: str) -> Iterator[str]:
+    """Warn where the columns' names say that the reference is not in the scored language."""
+    if not layout.sides or in_language(layout.sides, lang):
+        return
+    # The source of a summary is in that language too.
+    is_translation = layout.sides[0].has_word("translations?")
+    if layout.sides[0].language or (is_translation and in_language(layout.texts, lang)):
+        yield (
+            f"{label}: {named(layout.sides)} is read as the reference, though it does not seem to "
+            f"be in {shown(lang)}. To read another, choose the columns (--reference-column)."
+        )
+
+
 def _chosen_texts(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
     layout = Layout()
     if selection.source and role.takes_source:
@@ -95,13 +126,14 @@ def _last_word(column: Column) -> str:
 def _complete_by_name(layout: Layout, meanings: Meanings, lang: str | None) -> None:
     """Fill in the source and the references that were not chosen, where names tell them."""
     if not layout.sides:
+        in_lang = in_language(_unused(meanings.texts, layout), lang) if lang else []
         listed = (
-            meanings.having("reference") or meanings.having("result") or meanings.having("output")
+            meanings.having("reference")
+            or meanings.having("result")
+            or (in_lang if len(in_lang) == 1 else [])
+            or meanings.having("output")
         )
-        layout.sides = [column for column in listed if column != layout.source]
-    if not layout.sides and lang:
-        in_lang = in_language(_unused(meanings.texts, layout), lang)
-        layout.sides = in_lang if len(in_lang) == 1 else []
+        layout.sides = _unused(listed, layout)
     if not layout.source:
         sources = _unused(meanings.having("source") or meanings.having("text"), layout)
         layout.source = sources[0] if sources else None
@@ -148,19 +180,31 @@ def _weigh_rivals(layout: Layout, meanings: Meanings) -> None:
     if not layout.sides or layout.doubt or layout.sides[0] in meanings.having("unknown", "minor"):
         return
     reference = layout.sides[0]
-    rivals = [one for one in meanings.having("unknown") if one.sample != reference.sample]
+    # An abstract is the reference of a paper, but the source of a shorter summary.
+    is_abstract = reference.name.lower() == "abstract"
+    is_sure_name = reference in meanings.having("reference") and not is_abstract
+    texts = meanings.having("unknown", "result") if is_abstract else meanings.having("unknown")
+    rivals = [one for one in texts if one.sample != reference.sample and one not in layout.sides]
     claimants = [one for one in rivals if one.has_word(_WORDS_OF_A_REFERENCE)]
-    if claimants and reference not in meanings.having("reference"):
+    # A text that was merely left over is taken for the source. That may be a rival too.
+    source = layout.source
+    if source and source in rivals and (is_sure_name or _is_clearly_source(source, reference)):
+        rivals.remove(source)
+    if claimants and not is_sure_name:
         layout.doubt = UnclearColumnsError(
             f"{meanings.label}: the reference could be in {named([reference, *claimants], 'or')}.",
             "Choose with --reference-column.",
         )
-    elif rivals := _unused(rivals, layout):
+    elif rivals:
         layout.warnings.append(
             f"{meanings.label}: {named(layout.sides)} is read as the reference, but "
             f"{named(rivals, 'or')} could be one too. If so, choose the columns "
             "(--reference-column)."
         )
+
+
+def _is_clearly_source(column: Column, reference: Column) -> bool:
+    return bool(column.language) or values.mean_words(column) > 2 * values.mean_words(reference)
 
 
 def _open_lists(layout: Layout, meanings: Meanings) -> None:

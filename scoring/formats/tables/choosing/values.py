@@ -25,6 +25,15 @@ def holds_codes(column: Column) -> bool:
     return all(_CODE.fullmatch(value) for value in filled_values(column))
 
 
+def holds_prose(column: Column) -> bool:
+    """Return whether a column has sentences, and mostly another in each row."""
+    return mean_words(column) > 3 and distinct_share(column) > 0.5
+
+
+def has_digits_throughout(column: Column) -> bool:
+    return all(re.search(r"\d", value) for value in filled_values(column))
+
+
 def holds_scores(column: Column) -> bool:
     return any(_FRACTION.fullmatch(value) for value in filled_values(column))
 

@@ -11,6 +11,7 @@ from typing import Any
 from python_calamine import CalamineWorkbook
 
 from scoring.errors import InputError, StorageError
+from scoring.formats.common.limits import LimitError
 from scoring.formats.common.messages import listed
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.entries import open_entry
@@ -151,7 +152,7 @@ def _limit_cells(cells: SheetSurvey, survey: WorkbookSurvey, content: Content) -
 
 
 def _too_many_cells(content: Content) -> InputError:
-    return InputError(
+    return LimitError(
         f"{content.label} has more cells than a workbook may (DEADHEAT_MAX_SEGMENTS). Delete the "
         "sheets and the columns that are not needed, or save the table as CSV."
     )

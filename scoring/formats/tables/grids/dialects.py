@@ -70,3 +70,14 @@ def _first_rows(content: Content, delimiter: str) -> list[list[str]]:
 def _most_common_width(rows: list[list[str]]) -> tuple[int, int]:
     """Return the most common number of cells, and how many rows have it."""
     return Counter(map(len, rows)).most_common(1)[0] if rows else (1, 0)
+
+
+def format_with_column(content: Content, key: str) -> str | None:
+    """Return "tsv" or "csv" if text is such a table and has this column. CSV must name it."""
+    first_line = content.start.splitlines()[0].lower()
+    for format, delimiter in (("tsv", "\t"), ("csv", csv_delimiter(content))):
+        names = [cell.strip(' "') for cell in first_line.split(delimiter)]
+        has_column = format == "tsv" if key.isdigit() else key.lower() in names
+        if has_column and splits_evenly(content, delimiter):
+            return format
+    return None

@@ -38,7 +38,6 @@ class GridReader(TableReader):
     def __init__(self, content: Content, selection: Selection) -> None:
         super().__init__(content)
         self._selection = selection
-        self._header_warning = ""
         self._sampled = lines, rows = self._sample()
         titles = 0 if selection.header is False else _count_title_rows(rows)
         has_header = self._has_header(rows[titles], rows[titles + 1 :], selection, lines[0])
@@ -80,7 +79,8 @@ class GridReader(TableReader):
     def with_header(self, has_header: bool) -> Self:
         """Return a reader of the same table, whose first row is a header or is none."""
         other = copy(self)
-        other.warnings = [one for one in self.warnings if one != self._header_warning]
+        other.warnings = [one for one in self.warnings if one not in self._of_this_header]
+        other._of_this_header = []
         other._find_columns(0 if has_header else None)
         return other
 
@@ -125,11 +125,10 @@ class GridReader(TableReader):
         if holds_chosen_name or _is_header(first, below):
             return True
         if _may_be_header(first, below):
-            self._header_warning = (
-                f"{self.content.at(line)} is read as a segment. If it names the columns, say so "
-                "(--header)."
+            self._warn_under_this_header(
+                f"{self.content.at(line)} is read as a segment. If it names the columns, remove it "
+                "or, in a test set, say so (--header)."
             )
-            self.warnings.append(self._header_warning)
         return False
 
     def _checked_width(self, row: list[str], line: int) -> list[str]:
@@ -225,7 +224,7 @@ def _could_be_a_heading(row: Sequence[str]) -> bool:
 
 def _may_be_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Return whether a row has only a few words in each cell, above rows that are much longer."""
-    if not below or any(len(cell.split()) > 3 or cell.endswith(_SENTENCE_ENDS) for cell in row):
+    if not below or not _could_be_names(row) or any(len(cell.split()) > 3 for cell in row):
         return False
     lengths = sorted(sum(map(len, cells)) for cells in below)
     median_length = lengths[len(lengths) // 2]

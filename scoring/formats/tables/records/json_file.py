@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from scoring.errors import InputError
+from scoring.formats.common.limits import LimitError
 from scoring.formats.common.messages import listed
 from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs
@@ -83,7 +84,7 @@ def _text(content: Content) -> str:
     for block in content.text():
         values += block.count(",") + block.count("[") + block.count("{")
         if values > most:
-            raise InputError(
+            raise LimitError(
                 f"{content.label} has more than {most:,} commas and brackets, which is the limit "
                 "for JSON (DEADHEAT_MAX_SEGMENTS). Leave out the fields that are not needed."
             )

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from scoring.errors import InputError, StorageError
+from scoring.formats.common.limits import LimitError
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import BLOCK_BYTES
 from scoring.formats.tables.reader import MOST_COLUMNS, Record, Rows, TableReader
@@ -175,7 +176,7 @@ class ParquetReader(TableReader):
     def _limit_values(self, count: int) -> None:
         most = most_values(self.content.limits)
         if count > most:
-            raise InputError(
+            raise LimitError(
                 f"{self.content.label} has more than {most:,} values "
                 "(DEADHEAT_MAX_SEGMENTS). Leave out the columns that are not needed."
             )

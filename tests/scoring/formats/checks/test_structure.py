@@ -164,3 +164,22 @@ def test_real_files_of_other_campaigns_have_no_structure(data):
     for path in folder.glob("wmt25.*.jsonl"):
         documents = [json.loads(line)["hypothesis"] for line in lines(path)]
         assert structure_of(documents, None) == [], path
+
+
+@pytest.mark.parametrize(
+    ("form", "warning"),
+    [
+        ("{source} => {text}", "hold their whole source"),
+        ("assistant {text}", "a chat's role"),
+        ("- {text}", "a dash or a bullet"),
+        ("a{n}.wav|{text}", "a field and a bar"),
+        ("{text} (spk1-{n})", "an id in brackets"),
+        ("{text} Gr&uuml;n", "HTML's escapes"),
+    ],
+)
+def test_what_a_script_left_on_every_line_is_grave(form, warning):
+    texts = [
+        form.format(n=n, source=source, text=text)
+        for n, (source, text) in enumerate(zip(SOURCES, SOUND, strict=True))
+    ]
+    assert warning in grave(check_output(texts, TestSetText(SOURCES, [])))[0]

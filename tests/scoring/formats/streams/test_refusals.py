@@ -59,7 +59,7 @@ CASES = {
     "ragged": ("a.csv", "id,hypothesis\n1,a\n2,b, c\n3,d\n", "line 3: 3 cells"),
     "open quote": ("a.csv", 'id,hypothesis\n1,a\n2,"b\n3,c\n', "line 3: a cell opens"),
     "header twice": ("a.csv", "id,text\n1,a\nid,text\n2,b\n", "line 3: the header is repeated"),
-    "which column": ("a.tsv", "A b.\tC d.\n" * 3, "could be in column 1 and column 2"),
+    "which column": ("a.tsv", "A b.\tC d.\n" * 3, "could be in column 1 or column 2"),
     "too few": ("a.txt", "a\nb\n", "has 2 lines, but the test set has 3"),
     "too many": ("a.txt", "a\nb\nc\nd\n\n", "has 4 lines, but the test set has 3"),
     "double spaced": ("a.txt", "a\n\nb\n\nc\n", "blank lines between its segments, from line 2"),

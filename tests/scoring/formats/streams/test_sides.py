@@ -30,12 +30,11 @@ def sides(source, references=(), /, **selection):
 @pytest.mark.parametrize("pack", [zipped, tarred, lambda files: lzma.compress(tarred(files))])
 def test_the_order_in_the_name_is_taken_and_said(pack):
     given = file("books", pack(OPUS))
-    said = [
-        "Read from books: source: “Books.de-en.de”; reference: “Books.de-en.en”; that is the "
-        "order in the name, and --source-column en reads the other direction."
-    ]
+    said = ["Read from books: source: “Books.de-en.de”; reference: “Books.de-en.en”."]
     assert sides(given) == sides(None, [given]) == (TARGETS, SOURCES)
-    assert read_test_set(given).readings == said
+    test_set = read_test_set(given)
+    assert (test_set.readings, test_set.meta["target_lang"]) == (said, "en")
+    assert "For the other direction, choose the source (--source-column en)" in test_set.warnings[0]
     corpus = CorpusReader([given])
     assert [batch.sides for batch in corpus.batches()] == [[TARGETS, SOURCES]]
     assert (corpus.names, corpus.readings) == (["Books.de-en.de", "Books.de-en.en"], said)

@@ -360,3 +360,51 @@ def test_a_choice_of_ids_that_no_file_has_is_warned_of():
     test_set = as_reference(records(id=NAMES, reference=GERMAN))
     found = as_output(records(id=NAMES, hypothesis=SYSTEM), test_set, id="ky")
     assert found.warnings == ["a.jsonl has no column “ky” to take ids from."]
+
+
+@pytest.mark.parametrize("name", ["system", "model"])
+def test_a_column_named_system_is_the_output_if_it_holds_sentences(name):
+    assert as_output(sheet(reference=GERMAN, **{name: SYSTEM})).segments == SYSTEM
+    assert as_output(sheet(ours=SYSTEM, **{name: ["big"] * 4})).segments == SYSTEM
+
+
+def test_a_column_named_text_may_be_the_output_beside_a_copy_of_the_reference():
+    message = refusal(as_output, records(translation=GERMAN, text=SYSTEM))
+    assert "could be in “translation” or “text”" in message
+
+
+def test_a_column_named_as_a_reference_is_an_output_only_with_a_warning():
+    found = as_output(sheet(source=ENGLISH, target=SYSTEM))
+    assert "“target” is read as the output, in spite of its name" in found.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("columns", "selection", "warning"),
+    [
+        ({"abstract": GERMAN, "tldr": SYSTEM}, {}, "“tldr” could be one too"),
+        ({"abstract": GERMAN, "summary": SYSTEM}, {}, "“summary” could be one too"),
+        ({"id": NAMES, "source": ENGLISH}, {}, "seems to hold a source"),
+        ({"id": NAMES, "text": ENGLISH}, {"references": ("de",)}, "has no column “de”"),
+        ({"de": GERMAN, "translation": ENGLISH}, {"lang": "de"}, "does not seem to be in de"),
+        ({"en": ENGLISH, "fr": GERMAN}, {"lang": "de"}, "does not seem to be in de"),
+    ],
+)
+def test_a_reference_that_something_speaks_against_is_warned_of(columns, selection, warning):
+    assert warning in as_reference(records(**columns), **selection).warnings[-1]
+
+
+def test_a_column_that_cites_verses_is_no_reference():
+    verses = [f"GEN 1:{number}" for number in range(4)]
+    assert as_reference(sheet(ref=verses, text=GERMAN)).references == [GERMAN]
+
+
+def test_the_language_that_is_scored_goes_before_the_code_of_maltese():
+    assert as_reference(sheet(mt=GERMAN, en=ENGLISH), lang="en").references == [ENGLISH]
+
+
+@pytest.mark.parametrize(("delimiter", "column"), [(",", "ours"), ("\t", "ours"), ("\t", "2")])
+def test_text_that_has_the_chosen_column_is_a_table(delimiter, column):
+    rows = [("id", "ours"), *enumerate(SYSTEM, 1)]
+    piped = file("standard input", table(rows, delimiter=delimiter))
+    assert as_output(piped, output=column).segments == SYSTEM
+    assert as_output(file("plain", "\n".join(SYSTEM)), output=column).segments == SYSTEM

@@ -37,6 +37,8 @@ LAYOUTS = {
     "four columns": (columns(NUMBERS, IDS, "121212", DOMAINS), IDS, None),
     "header": (columns(NAMES, DOMAINS, header=["Document", "Genre"]), NAMES, DOMAINS),
     "unlisted name": (columns(NUMBERS, NAMES, header=["seg_id", "story"]), NAMES, None),
+    "titles": (columns(NUMBERS, NAMES, header=["id", "article"]), NAMES, None),
+    "id and category": (columns(IDS, DOMAINS, header=["talk_id", "category"]), IDS, None),
     "csv": (columns(DOMAINS, IDS, header=["domain", "docid"], delimiter=";"), IDS, DOMAINS),
     "records": (jsonl({"id": at, "doc_id": id} for at, id in enumerate(IDS)), IDS, None),
     "blank rows": (columns(DOMAINS, IDS).replace("social", "\nsocial"), IDS, DOMAINS),
@@ -94,6 +96,7 @@ def test_columns_chosen_in_a_table_are_not_looked_for_in_its_documents_file():
         (columns(DOMAINS, NUMBERS), NUMBERS, "only counts the rows"),
         (columns(["news", "social"] * 3, IDS), IDS, "in several domains"),
         (text(["news,d0"] * 6), ["news,d0"] * 6, "each whole line"),
+        (text(f"d0 {at}" for at in NUMBERS), [f"d0 {at}" for at in NUMBERS], "each whole line"),
         (columns("213456", IDS, header=["id", "doc"]), IDS, "not in order"),
     ],
 )
