@@ -183,7 +183,7 @@ def _delimited(content: Content) -> DelimitedReader:
 
 def _are_column_names(row: list[str]) -> bool:
     kinds = {kind_of_name(name) for name in row}
-    has_id = any(re.fullmatch(r"(?i)((seg|segment|line)_?)?id", name) for name in row)
+    has_id = any(re.fullmatch(r"(?i)((seg|segment|line)_?|[a-z]+_)?id", name) for name in row)
     return has_id or "document" in kinds or "domain" in kinds
 
 

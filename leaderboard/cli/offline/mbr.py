@@ -1,6 +1,7 @@
 """`deadheat mbr`: of several candidates for each segment, the one most like the others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import click
@@ -8,12 +9,12 @@ import click
 from leaderboard.cli.offline.console import print_result, progress, say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import similarity_options
 from leaderboard.cli.offline.options import FILE, check_standard_input
+from leaderboard.cli.offline.selection_options import output_column_option
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
-from scoring.formats.assembly import assemble, parse_test_set_files
+from scoring.formats.assembly import assemble
 from scoring.formats.checks.structure import layout_warning
-from scoring.formats.common.model import NO_SELECTION
 from scoring.formats.matching.sizes import least_size
 from scoring.formats.outputs import parse_output, read_systems
 from scoring.formats.streams.content import Content
@@ -37,14 +38,17 @@ Examples:
     type=click.IntRange(min=1),
     help="The one file is plain text with N lines for each segment.",
 )
+@output_column_option
 @similarity_options
-def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> None:
+def command(
+    paths: Sequence[str], candidates: int | None, output_column: str | None, metric: Metric
+) -> None:
     """Minimum Bayes risk selection, with no model. Prints the chosen line for each segment.
 
     Give one file for each sample or system, or n-best lists. A repeated candidate counts
     each time, and of equally good ones the first is taken.
     """
-    pools = _read_pools(paths, candidates)
+    pools = _read_pools(paths, candidates, formats.Selection(output=output_column))
     with progress("Choosing") as report:
         chosen = mbr(pools, metric, progress=report)
     lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]
@@ -55,7 +59,9 @@ def command(paths: Sequence[str], candidates: int | None, metric: Metric) -> Non
         print_result("".join(f"{line}\n" for line in lines))
 
 
-def _read_pools(paths: Sequence[str], candidates: int | None) -> Sequence[Sequence[str]]:
+def _read_pools(
+    paths: Sequence[str], candidates: int | None, selection: formats.Selection
+) -> Sequence[Sequence[str]]:
     """Return the candidates for each segment."""
     if candidates and len(paths) > 1:
         raise InputError(f"--candidates describes one file, but there are {len(paths)}.")
@@ -68,7 +74,7 @@ def _read_pools(paths: Sequence[str], candidates: int | None) -> Sequence[Sequen
     contents = [Content(file, limits) for file in files]
     lists = [content for content in contents if nbest.is_list(content)]
     if not lists:
-        return list(zip(*_read_outputs(files, limits), strict=True))
+        return list(zip(*_read_outputs(files, selection, limits), strict=True))
     if others := [content for content in contents if content not in lists]:
         raise InputError(
             f"{lists[0].label} is an n-best list, but {others[0].label} is not. Give only n-best "
@@ -80,11 +86,13 @@ def _read_pools(paths: Sequence[str], candidates: int | None) -> Sequence[Sequen
     return pools
 
 
-def _read_outputs(files: Sequence[formats.File], limits: formats.Limits) -> list[list[str]]:
+def _read_outputs(
+    files: Sequence[formats.File], selection: formats.Selection, limits: formats.Limits
+) -> list[list[str]]:
     """Return each file's segments, matched to those of the first file by id or by line."""
-    test_set = _first_as_test_set(files, limits)
+    test_set = _first_as_test_set(files, selection, limits)
     try:
-        outputs = read_systems(files, test_set, limits=limits)
+        outputs = read_systems(files, test_set, selection=selection, limits=limits)
     except InputError as error:
         raise InputError(f"{error} (Here, {files[0].name} stands for the test set.)") from error
     say_what_was_read(output.reading for output in outputs)
@@ -96,12 +104,13 @@ def _read_outputs(files: Sequence[formats.File], limits: formats.Limits) -> list
 
 
 def _first_as_test_set(
-    files: Sequence[formats.File], limits: formats.Limits
+    files: Sequence[formats.File], selection: formats.Selection, limits: formats.Limits
 ) -> formats.TestSetText:
-    parsed = parse_test_set_files(None, files[:1], NO_SELECTION, limits)
-    size = least_size(parsed[0])
-    if size < parsed[0].size:
+    """Return the ids and the size of the first output, as those of a test set."""
+    first, *others = (Content(file, limits) for file in files)
+    parsed = parse_output(first, selection)
+    size = least_size(parsed)
+    if size < parsed.size:
         # Blank lines at the end are segments if every file has them, or the result would be short.
-        shortest = min(parse_output(Content(file, limits)).size for file in files)
-        size = max(size, shortest)
-    return assemble(parsed, None, size)
+        size = max(size, min(parsed.size, *(parse_output(one, selection).size for one in others)))
+    return assemble([replace(parsed, sides=parsed.sides[:1])], None, size)

@@ -29,7 +29,9 @@ _MEANINGS = {
     "text": r"(text|sentence|segment)s?|content|document",
 }
 # This matches what may stand around a language in a name, as in translation.de or de_text.
-_AROUND_A_LANGUAGE = re.compile(r"(?i)^.*\.|^(text|sentence|translation)_|_(text|sentence)$")
+_AROUND_A_LANGUAGE = re.compile(
+    r"(?i)^.*\.|^(text|sentence|translation|source|src|target|tgt|reference|ref)_|_(text|sentence)$"
+)
 _LIST_POSITIONS = re.compile(r"(?<!\d)(\.\d+)+$")  # In claude-3.5, the 5 is none.
 EACH_ITEM = ".*"  # After the name of a list, this chooses each of its items.
 
@@ -64,12 +66,11 @@ class Column:
 
     @property
     def language(self) -> str | None:
-        """The language that it is named after, as `de`, `text_de` and `translation.de` are."""
+        """The language that it is named after, unless its name means something else."""
         if self.meaning:  # This is TMX, where a second text in a language is named as "de (2)".
             return self.name.partition(" (")[0]
         has_listed_name = meaning_of_name(self.name) not in (None, "id")
-        name = _AROUND_A_LANGUAGE.sub("", self.name)
-        return name if not has_listed_name and is_language(name) else None
+        return None if has_listed_name else language_of_name(self.name)
 
     def has_word(self, pattern: str) -> bool:
         """Return whether any word of its name matches the pattern."""
@@ -85,6 +86,12 @@ def meaning_of_name(name: str) -> str | None:
     """Return what a column of this name holds, or None if the name is not known."""
     name = "_".join(words_of_name(name))
     return next((what for what, names in _MEANINGS.items() if re.fullmatch(names, name)), None)
+
+
+def language_of_name(name: str) -> str | None:
+    """Return the language in a name such as de, text_de or translation.de, if there is one."""
+    language = _AROUND_A_LANGUAGE.sub("", name)
+    return language if is_language(language) else None
 
 
 def in_language(columns: Sequence[Column], lang: str) -> list[Column]:

@@ -77,7 +77,8 @@ class Meanings:
             if not column.meaning and values.filled_values(column) and is_short(column)
             if values.distinct_share(column) < 0.75 or values.has_digits_throughout(column)
         ]
-        return [*unlisted, *misnamed]
+        has_stand_in = set(self.having("result", "text", "unknown")).difference(unlisted)
+        return [*unlisted, *misnamed] if has_stand_in else unlisted
 
 
 def _meaning(column: Column) -> str:

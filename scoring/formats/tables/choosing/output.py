@@ -80,9 +80,10 @@ def _named_or_its_rival(
     rivals = (
         others if is_reference else [one for one in others if one in meanings.having("unknown")]
     )
-    # A column that is named after another language holds the source.
+    # A column that is named after another language holds the source, most likely.
     in_lang = in_language(rivals, lang) if lang else []
-    rivals = [one for one in rivals if one in in_lang or not one.language]
+    in_other_languages = [one for one in rivals if one.language and one not in in_lang]
+    rivals = [one for one in rivals if one not in in_other_languages]
     claimants = [one for one in rivals if one.has_word(_WORDS_OF_AN_OUTPUT)]
     if is_reference and claimants:
         return _only_one_of(claimants, meanings)
@@ -92,6 +93,7 @@ def _named_or_its_rival(
     if rivals and (is_reference or is_unproven):
         return _only_one_of([column, *rivals], meanings)
     layout = _only_one_of([column], meanings)
+    rivals = rivals or (in_other_languages if is_reference else [])
     if rivals and column.field_name != _OUTPUT_OF_LM_EVAL:
         warning = (
             f"{meanings.label}: {named([column])} is read as the output, but "

@@ -63,6 +63,7 @@ def _lone_text(meanings: Meanings, role: GivenAs) -> Layout:
         column
         for column in meanings.having("minor")
         if values.distinct_share(column) > 0.9 and values.mean_words(column) > 1.5
+        if not values.has_digits_throughout(column)
     ]
     is_reference = text in meanings.having("reference", "result", "output")
     if len(headlines) != 1 or role is GivenAs.SOURCE or is_reference:
@@ -190,6 +191,9 @@ def _weigh_rivals(layout: Layout, meanings: Meanings) -> None:
     source = layout.source
     if source and source in rivals and (is_sure_name or _is_clearly_source(source, reference)):
         rivals.remove(source)
+    # Data sets for training call the reference "output". Other such names say that it is none.
+    if reference in meanings.having("output") and reference.name.lower() != "output":
+        claimants = claimants or _unused(rivals, layout)
     if claimants and not is_sure_name:
         layout.doubt = UnclearColumnsError(
             f"{meanings.label}: the reference could be in {named([reference, *claimants], 'or')}.",

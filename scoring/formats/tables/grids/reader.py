@@ -8,11 +8,10 @@ from itertools import chain, islice
 from typing import Self
 
 from scoring.errors import InputError
-from scoring.formats.common.languages import is_language
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import Selection
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.columns import Column, meaning_of_name
+from scoring.formats.tables.columns import Column, language_of_name, meaning_of_name
 from scoring.formats.tables.reader import MOST_COLUMNS, SAMPLE_ROWS, Rows, TableReader, too_wide
 
 _ROWS_SEARCHED_FOR_A_HEADER = 6
@@ -185,7 +184,7 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         return False
     if any(len(name) > _LONGEST_COLUMN_NAME or name.endswith(_SENTENCE_ENDS) for name in names):
         return False
-    known = sum(bool(meaning_of_name(name)) or is_language(name) for name in names)
+    known = sum(bool(meaning_of_name(name) or language_of_name(name)) for name in names)
     if known >= 2 or known == len(names):
         return True
     if known and all(re.fullmatch(r"[a-z][a-z0-9_]*", name) for name in names):

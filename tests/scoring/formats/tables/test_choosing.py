@@ -217,6 +217,7 @@ NESTED = [{"de": de, "en": en} for de, en in zip(GERMAN, ENGLISH, strict=True)]
         records(translation=NESTED),
         records(text_de=GERMAN, text_en=ENGLISH),
         sheet(de=GERMAN, en=ENGLISH),
+        sheet(target_de=GERMAN, source_en=ENGLISH),
         sheet(**{"de-AT": GERMAN, "en-GB": ENGLISH}),
         file("a.tmx", tmx(NESTED, source="*all*")),
     ],
@@ -408,3 +409,8 @@ def test_text_that_has_the_chosen_column_is_a_table(delimiter, column):
     piped = file("standard input", table(rows, delimiter=delimiter))
     assert as_output(piped, output=column).segments == SYSTEM
     assert as_output(file("plain", "\n".join(SYSTEM)), output=column).segments == SYSTEM
+
+
+def test_a_prediction_is_not_taken_for_the_reference_beside_another_text():
+    given = records(input=ENGLISH, prediction=SYSTEM, label=GERMAN)
+    assert "could be in “prediction” or “label”" in refusal(as_reference, given)
