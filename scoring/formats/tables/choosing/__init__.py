@@ -1,8 +1,9 @@
 """Choosing which columns of a table are read.
 
 What a user chose holds first. For the rest, `meanings` tells from each column's name and first
-values what it may hold. `parallel` picks a test set's texts from among them, `output` picks a
-system's text, and `labels` picks the ids. Where two readings fit, the layout records a doubt.
+values what it may hold. `parallel` picks a test set's texts from among them, and `doubts` asks
+whether another reading fits too. `output` does both for a system's text, and `labels` picks the
+ids. `documents` picks the columns of the file that names each segment's document.
 """
 
 from collections.abc import Sequence

@@ -39,9 +39,8 @@ def output_layout(meanings: Meanings, selection: Selection, test_set: TestSetTex
     copies = [*references, *values.copies_among(texts, test_set.sources or ())]
     if len(by_name) != 1:
         candidates = by_name or others
-        return _only_one_of(
-            [one for one in candidates if one not in copies] or candidates, meanings
-        )
+        own = [one for one in candidates if one not in copies]
+        return _only_one_of(own or candidates, meanings)
     [column] = by_name
     rivals = [one for one in others if one not in copies and one.sample != column.sample]
     is_reference = column in references if test_set.references else None
@@ -53,10 +52,8 @@ def _without_a_likely_column(meanings: Meanings) -> Layout:
     layout = _only_one_of(
         meanings.having("minor") or meanings.having("reference") or meanings.texts, meanings
     )
-    is_one_of_several = len(meanings.columns) > 1 and layout.sides[0] in meanings.having(
-        "reference"
-    )
-    if layout.may_be_source or is_one_of_several:
+    is_named_reference = layout.sides[0] in meanings.having("reference")
+    if layout.may_be_source or (is_named_reference and len(meanings.columns) > 1):
         layout.warnings.append(
             f"{meanings.label}: {named(layout.sides)} is read as the output, in spite of its name."
         )
@@ -77,9 +74,7 @@ def _named_or_its_rival(
     is_sure_name = column in meanings.having("output")
     if is_sure_name and column.name.lower() != _NAME_OF_A_TRAINING_TARGET:
         is_reference = False
-    rivals = (
-        others if is_reference else [one for one in others if one in meanings.having("unknown")]
-    )
+    rivals = [one for one in others if is_reference or one in meanings.having("unknown")]
     # A column that is named after another language holds the source, most likely.
     in_lang = in_language(rivals, lang) if lang else []
     in_other_languages = [one for one in rivals if one.language and one not in in_lang]

@@ -1,24 +1,17 @@
 """Choosing the columns of a table that hold the source and the references."""
 
-import re
 from collections.abc import Iterator
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.common.model import Selection, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
-from scoring.formats.tables.choosing import values
+from scoring.formats.tables.choosing import doubts, values
 from scoring.formats.tables.choosing.layout import Layout, named
 from scoring.formats.tables.choosing.meanings import Meanings
-from scoring.formats.tables.columns import EACH_ITEM, Column, in_language, matches, words_of_name
+from scoring.formats.tables.columns import EACH_ITEM, Column, in_language, matches
 
 _OPTIONS = "--source-column and --reference-column"
-# A list under one of these names holds several references, and not the sentences of one.
-_PLURALS = ("refs", "references", "targets", "translations", "summaries")
-# A list under one of these is read as several references too, with a warning.
-_SINGULAR = re.compile(r"(?i)(ref|reference|target|tgt|trg|gold)(_?(text|sentence|segment))?")
-# A name with one of these words, such as human_de, claims the reference from one like translation.
-_WORDS_OF_A_REFERENCE = r"ref(erence)?|gold|human|truth|expected|target"
 
 
 def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
@@ -35,10 +28,10 @@ def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> 
     if role is GivenAs.SOURCE:
         layout.sides = []
     elif not any(matches(meanings.columns, _list_name(key)) for key in selection.references):
-        _weigh_rivals(layout, meanings)
-        _open_lists(layout, meanings)
-    if selection.lang:
-        layout.warnings += _language_warnings(layout, selection.lang, meanings.label)
+        doubts.weigh_rivals(layout, meanings, is_source_chosen=bool(selection.source))
+        doubts.open_lists(layout, meanings.label)
+        if selection.lang:
+            doubts.warn_of_other_language(layout, selection.lang, meanings.label)
     return layout
 
 
@@ -93,19 +86,6 @@ def _lone_text_warnings(
         yield f"{meanings.label} seems to hold a source, but {taken}."
 
 
-def _language_warnings(layout: Layout, lang: str, label: str) -> Iterator[str]:
-    """Warn where the columns' names say that the reference is not in the scored language."""
-    if not layout.sides or in_language(layout.sides, lang):
-        return
-    # The source of a summary is in that language too.
-    is_translation = layout.sides[0].has_word("translations?")
-    if layout.sides[0].language or (is_translation and in_language(layout.texts, lang)):
-        yield (
-            f"{label}: {named(layout.sides)} is read as the reference, though it does not seem to "
-            f"be in {shown(lang)}. To read another, choose the columns (--reference-column)."
-        )
-
-
 def _chosen_texts(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
     layout = Layout()
     if selection.source and role.takes_source:
@@ -113,15 +93,11 @@ def _chosen_texts(meanings: Meanings, role: GivenAs, selection: Selection) -> La
     if role is not GivenAs.SOURCE:
         for key in selection.references:
             column = meanings.find(_list_name(key))
-            wants_items = key.endswith(EACH_ITEM) or _last_word(column) in _PLURALS
+            wants_items = key.endswith(EACH_ITEM) or doubts.has_plural_name(column)
             layout.sides += column.items if wants_items and column.items else [column]
     if layout.source in layout.sides:
         raise InputError(f"The source and a reference are both {layout.sides[0].title}.")
     return layout
-
-
-def _last_word(column: Column) -> str:
-    return "".join(words_of_name(column.name)[-1:])
 
 
 def _complete_by_name(layout: Layout, meanings: Meanings, lang: str | None) -> None:
@@ -174,56 +150,3 @@ def _taken_by_order(layout: Layout, meanings: Meanings) -> str:
 
 def _unused(columns: list[Column], layout: Layout) -> list[Column]:
     return [column for column in columns if column not in layout.texts]
-
-
-def _weigh_rivals(layout: Layout, meanings: Meanings) -> None:
-    """Doubt or warn where an unlisted text could be the reference as well as a listed one."""
-    if not layout.sides or layout.doubt or layout.sides[0] in meanings.having("unknown", "minor"):
-        return
-    reference = layout.sides[0]
-    # An abstract is the reference of a paper, but the source of a shorter summary.
-    is_abstract = reference.name.lower() == "abstract"
-    is_sure_name = reference in meanings.having("reference") and not is_abstract
-    texts = meanings.having("unknown", "result") if is_abstract else meanings.having("unknown")
-    rivals = [one for one in texts if one.sample != reference.sample and one not in layout.sides]
-    claimants = [one for one in rivals if one.has_word(_WORDS_OF_A_REFERENCE)]
-    # A text that was merely left over is taken for the source. That may be a rival too.
-    source = layout.source
-    if source and source in rivals and (is_sure_name or _is_clearly_source(source, reference)):
-        rivals.remove(source)
-    # Data sets for training call the reference "output". Other such names say that it is none.
-    if reference in meanings.having("output") and reference.name.lower() != "output":
-        claimants = claimants or _unused(rivals, layout)
-    if claimants and not is_sure_name:
-        layout.doubt = UnclearColumnsError(
-            f"{meanings.label}: the reference could be in {named([reference, *claimants], 'or')}.",
-            "Choose with --reference-column.",
-        )
-    elif rivals:
-        layout.warnings.append(
-            f"{meanings.label}: {named(layout.sides)} is read as the reference, but "
-            f"{named(rivals, 'or')} could be one too. If so, choose the columns "
-            "(--reference-column)."
-        )
-
-
-def _is_clearly_source(column: Column, reference: Column) -> bool:
-    return bool(column.language) or values.mean_words(column) > 2 * values.mean_words(reference)
-
-
-def _open_lists(layout: Layout, meanings: Meanings) -> None:
-    """Take the items of each list as references, with a doubt unless its name says so."""
-    for column in layout.sides:
-        if not column.items or _last_word(column) in _PLURALS:
-            continue
-        both_readings = UnclearColumnsError(
-            f"{meanings.label}: {named([column])} holds lists, each of which could be several "
-            "references or the sentences of one.",
-            f"Use --reference-column '{column.title}{EACH_ITEM}' for several references, or "
-            f"--reference-column {column.title} to join the sentences.",
-        )
-        if _SINGULAR.fullmatch(column.name):
-            layout.warnings.append(str(both_readings))
-        else:
-            layout.doubt = layout.doubt or both_readings
-    layout.sides = [item for column in layout.sides for item in column.items or [column]]
