@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 
 from django.conf import settings
@@ -20,9 +19,12 @@ from scoring.errors import InputError
 _GONE = "These files were made into a test set, or discarded, meanwhile."
 
 
-def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool) -> Draft:
+def save(
+    task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool, lang: str = ""
+) -> Draft:
     """Keep the files until the organizer confirms. Those that need no choice are read at once.
 
+    `lang` picks among references in several languages.
     If these very files are waiting already, their draft is returned instead.
     """
     draft = Draft(task=task)
@@ -30,11 +32,9 @@ def save(task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: b
         DraftFile(role=role, name=uploads.name_of(upload), content=upload.read())
         for role, upload in files
     ]
-    uploaded = _as_files(rows)
-    if not choose and formats.preview(uploaded.source, limits=settings.LIMITS) is None:
-        with suppress(formats.UnclearColumnsError):
-            read_files(uploaded, formats.Selection())
-            draft.selection = asdict(formats.Selection())
+    uploaded, inferred = _as_files(rows), formats.Selection(lang=lang or None)
+    if not choose and not uploaded.need_choice(lambda: read_files(uploaded, inferred)):
+        draft.selection = asdict(inferred)
     with transaction.atomic():
         locks.lock(task)
         if twin := _twin(draft, rows):
@@ -49,10 +49,15 @@ def preview(draft: Draft, selection: formats.Selection) -> formats.Preview | Non
     return _files(draft).preview(selection)
 
 
+def check(draft: Draft, selection: formats.Selection) -> None:
+    """Refuse a choice of columns with which the files cannot be read."""
+    read_files(_files(draft), selection)
+
+
 def select(draft: Draft, selection: formats.Selection) -> None:
     """Keep the choice of columns, if the files can be read with it."""
+    check(draft, selection)
     draft.selection = asdict(selection)
-    read(draft)
     if not Draft.objects.filter(pk=draft.pk).update(selection=draft.selection):
         raise InputError(_GONE)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, Any, BinaryIO, cast
@@ -16,8 +16,11 @@ from django.db.models import FileField, Model
 from django.db.models.fields.files import FieldFile
 
 from leaderboard.models import FileRole, Upload
-from scoring.errors import StorageError
-from scoring.formats import File, Preview, Selection, preview
+from leaderboard.rules import unclear_columns
+from scoring.errors import InputError, StorageError
+from scoring.formats import File, Preview, Selection, UnclearColumnsError, preview
+from scoring.formats.reading import given_files
+from scoring.formats.streams.content import Content
 
 
 @dataclass(frozen=True)
@@ -43,18 +46,46 @@ class ParallelFiles:
     def preview(self, selection: Selection) -> Preview | None:
         """Return the first rows of the source, or else of the first table of references.
 
-        For a table of references, no source is suggested.
+        A table of references that is in doubt goes before the source. It suggests no source.
         """
+        layout = Selection(header=selection.header, quoted=selection.quoted)
+        of_references = None
+        for file in [] if selection.table else self.references:
+            if found := preview(file, selection=replace(layout, id=""), limits=settings.LIMITS):
+                found = replace(found, suggested=layout, cautions=())
+                if found.format != "archive" and _has_unclear_references(file, layout):
+                    return found
+                of_references = of_references or found
         # With any choice made, even a table whose names leave no doubt is shown.
         no_ids = replace(selection, id="")
-        of_source = preview(self.source, selection=no_ids, limits=settings.LIMITS)
-        if of_source or selection.table:
-            return of_source
-        layout = Selection(header=selection.header, quoted=selection.quoted)
-        for file in self.references:
-            if found := preview(file, selection=replace(layout, id=""), limits=settings.LIMITS):
-                return replace(found, suggested=replace(layout, references=selection.references))
-        return None
+        return preview(self.source, selection=no_ids, limits=settings.LIMITS) or of_references
+
+    def need_choice(self, read: Callable[[], object]) -> bool:
+        """Return whether these new files go to the page for choosing columns.
+
+        `read` reads them with no choice. What that page could not mend is refused at once.
+        """
+        has_columns = preview(self.source, limits=settings.LIMITS) is not None
+        if has_columns and not self.documents:
+            return True
+        try:
+            read()
+        except UnclearColumnsError as error:
+            if unclear_columns.is_about_documents(error) or not self.preview(Selection()):
+                raise
+            return True
+        except InputError:
+            if not has_columns:
+                raise
+        return has_columns
+
+
+def _has_unclear_references(file: File, layout: Selection) -> bool:
+    """A preview cannot tell this, as it takes every file for a source."""
+    content = Content(file, settings.LIMITS, streamed=True)
+    [given] = given_files([content], layout, has_source=False)
+    table = given.table()
+    return bool(table and table.suggest(given.role, layout).doubt)
 
 
 def stored(name: str, field: FieldFile) -> File:

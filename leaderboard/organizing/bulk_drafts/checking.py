@@ -110,9 +110,13 @@ class RowToRead:
     def preview(self, selection: formats.Selection) -> formats.Preview | None:
         return _files_of(self.draft, self.row).preview(_or_by_language(selection, self.row))
 
+    def check(self, selection: formats.Selection) -> None:
+        """Refuse a choice of columns with which the files cannot be read."""
+        drafts.read_files(_files_of(self.draft, self.row), _or_by_language(selection, self.row))
+
     def select(self, selection: formats.Selection) -> None:
         """Keep the choice of columns, if the files can be read with it."""
-        drafts.read_files(_files_of(self.draft, self.row), selection)
+        self.check(selection)
         amendments = Amendments.from_json(self.draft.amendments)
         amendments.selections[self.row.key] = selection
         editing.save(self.draft, amendments)
@@ -136,14 +140,9 @@ def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
     files = _files_of(draft, checked.row)
     # A table that cannot be previewed, or an earlier choice, may be what needs another choice.
     checked.has_columns = True
-    is_plain = formats.preview(files.source, limits=settings.LIMITS) is None
-    checked.has_columns = not is_plain or checked.row.selection != formats.Selection()
-    try:
-        checked.text = drafts.read_files(files, _or_by_language(checked.row.selection, checked.row))
-    except formats.UnclearColumnsError:
-        checked.has_columns = True
-        raise
-    checked.has_columns |= bool(checked.text.readings)
+    was_chosen = checked.row.selection != formats.Selection()
+    checked.has_columns = was_chosen or files.preview(formats.Selection()) is not None
+    checked.text = drafts.read_files(files, _or_by_language(checked.row.selection, checked.row))
 
 
 def _or_by_language(selection: formats.Selection, row: SetupRow) -> formats.Selection:

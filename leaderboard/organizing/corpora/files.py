@@ -19,8 +19,12 @@ from leaderboard.rules import audit, locks, unclear_columns, uploads
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
+from scoring.formats.common.messages import shown
+from scoring.formats.common.model import SourceMeta
+from scoring.formats.streams import archives, compression
 
 _GONE = "This corpus was deleted meanwhile."
+_LANGUAGES = "languages"  # A stored survey has this key beside its counts.
 COLUMNS_MUST_STAY = (
     "A test set was drawn from this corpus, so its columns must stay. "
     "To use other columns, upload the corpus again."
@@ -28,22 +32,33 @@ COLUMNS_MUST_STAY = (
 
 
 def save(
-    user: User, task: Task, files: Iterable[tuple[str, UploadedFile[bytes]]], choose: bool
+    user: User,
+    task: Task,
+    files: Iterable[tuple[str, UploadedFile[bytes]]],
+    choose: bool,
+    lang: str = "",
 ) -> Corpus:
     """Store the files, which come with their roles and the source first.
 
     Unless there are columns to choose, or the organizer asks to `choose`, a worker reads them next.
     If the task has these very files, and has not used them yet, that corpus is returned instead.
+    `lang` picks among references in several languages.
     """
     files = list(files)
-    _, source = files[0]
     # The upload itself is read, so that a fault in reading the stored copy cannot cost the corpus.
-    has_columns = formats.preview(uploads.in_place(source), limits=settings.LIMITS) is not None
+    sent = [(role, uploads.in_place(upload)) for role, upload in files]
+    for _, file in sent:
+        _refuse_large_compressed_tar(file)
+    uploaded, inferred = (
+        uploads.ParallelFiles.from_roles(sent),
+        formats.Selection(lang=lang or None),
+    )
+    is_to_choose = choose or uploaded.need_choice(lambda: _open(uploaded, inferred))
     digest = digests.of_uploads(
-        (upload for _, upload in files), [role for role, _ in files], choose
+        (upload for _, upload in files), [role for role, _ in files], choose or lang or False
     )
     twins = task.corpora.filter(digest=digest, draws=None)
-    if has_columns or choose:
+    if is_to_choose:
         twins = twins.filter(selection__isnull=True)  # This upload may be for other columns.
     rows: list[CorpusFile] = []
     try:
@@ -61,12 +76,27 @@ def save(
             corpus = task.corpora.create(name=name, digest=digest)
             corpus.files.add(*rows, bulk=False)
             audit.record(user, task, f"Uploaded the corpus {corpus}.")
-            if not has_columns and not choose:
-                select(corpus, formats.Selection())
+            if not is_to_choose:
+                _keep_selection(corpus, inferred)
     except Exception:
         _delete_stored(rows)
         raise
     return corpus
+
+
+def _refuse_large_compressed_tar(file: formats.File) -> None:
+    """Such a tar is unpacked whole to find its files, which would keep a page waiting too long."""
+    with file.reading() as stream:
+        if not compression.is_compressed(compression.start_of(stream)):
+            return
+    too_large = str(settings.LIMITS.refusal("unpacked_bytes", shown(file.name, 300)))
+    try:
+        archives.files_in(file, settings.LIMITS, streamed=False)
+    except InputError as error:
+        if str(error) != too_large:
+            raise
+        advice = "That holds for a compressed tar. Pack it as a zip, or upload the sides as files."
+        raise InputError(f"{too_large} {advice}") from None
 
 
 def preview(corpus: Corpus, selection: formats.Selection) -> formats.Preview | None:
@@ -74,9 +104,24 @@ def preview(corpus: Corpus, selection: formats.Selection) -> formats.Preview | N
     return _files(corpus).preview(selection)
 
 
-@transaction.atomic
+def check(corpus: Corpus, selection: formats.Selection) -> None:
+    """Refuse a choice of columns with which the start of the files cannot be read."""
+    _open(_files(corpus), selection)
+
+
+def _open(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.CorpusReader:
+    sides = [files.source, *files.references]
+    return formats.CorpusReader(sides, files.documents, selection=selection, limits=settings.LIMITS)
+
+
 def select(corpus: Corpus, selection: formats.Selection) -> None:
     """Keep the choice of columns, discard what was made with another, and ask for a survey."""
+    check(corpus, selection)
+    _keep_selection(corpus, selection)
+
+
+@transaction.atomic
+def _keep_selection(corpus: Corpus, selection: formats.Selection) -> None:
     current = lock(corpus)
     if selection_of(current) == selection:
         if current.survey is None:
@@ -125,7 +170,25 @@ def reader(corpus: Corpus) -> formats.CorpusReader:
 
 def survey_of(corpus: Corpus) -> sampling.Survey | None:
     """Return what the corpus holds, once a worker has read it through."""
-    return sampling.Survey(**corpus.survey) if corpus.survey else None
+    counts = {key: value for key, value in (corpus.survey or {}).items() if key != _LANGUAGES}
+    return sampling.Survey(**counts) if counts else None
+
+
+def languages_of(corpus: Corpus) -> SourceMeta:
+    """Return the languages that the files state. A survey by an earlier release has none."""
+    stated: SourceMeta = (corpus.survey or {}).get(_LANGUAGES, {})
+    return stated
+
+
+def _stated_languages(opened: formats.CorpusReader) -> dict[str, object]:
+    if opened.whole:
+        return {key: opened.whole.meta.get(key, "") for key in ("source_lang", "target_lang")}
+    table, chosen = opened.streams[0].table, opened.selection
+    by_key = {column.key: column.language or "" for column in table.columns} if table else {}
+    return {
+        "source_lang": by_key.get(chosen.source or "", ""),
+        "target_lang": by_key.get(next(iter(chosen.references), ""), ""),
+    }
 
 
 def run_survey(corpus_id: int, progress: Progress) -> Store:
@@ -135,7 +198,8 @@ def run_survey(corpus_id: int, progress: Progress) -> Store:
         opened = reader(corpus)
         survey = sampling.survey(opened, progress=progress)
     unchanged = Corpus.objects.filter(pk=corpus_id, selection=corpus.selection)
-    return lambda: unchanged.update(survey=asdict(survey), readings=opened.readings)
+    found = asdict(survey) | {_LANGUAGES: _stated_languages(opened)}
+    return lambda: unchanged.update(survey=found, readings=opened.readings)
 
 
 @transaction.atomic

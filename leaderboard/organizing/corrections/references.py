@@ -11,6 +11,16 @@ from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 
+# A correction has no page for choosing columns, so the file itself must say how it is read.
+_NAME_THE_COLUMNS = (
+    "To choose, name the columns of the references “reference1”, “reference2” and so on. "
+    "Name a list of several references “references”, and join a list of sentences into one text."
+)
+_OTHER_REMEDIES = {
+    "--quoted": "To make that plain, save it as CSV or JSON Lines.",
+    "--id-column": "Correct the ids, or remove their column to keep the rows' order.",
+}
+
 
 @dataclass(frozen=True)
 class ReferenceUpload(Correction):
@@ -120,11 +130,17 @@ def _read_references(test_set: TestSet, file: formats.File) -> formats.TestSetTe
     data, suffix = formats.write_source(handed_out, test_set.source_formats[0])
     source = formats.File.from_bytes(f"the source{suffix}", data)
     selection = formats.Selection(lang=test_set.target_lang)
-    with unclear_columns.advising("Upload it with only the references and any segment ids."):
+    with unclear_columns.advising(_NAME_THE_COLUMNS, _OTHER_REMEDIES):
         text = formats.read_test_set(source, [file], selection=selection, limits=settings.LIMITS)
     if not text.references or text.size != handed_out.size:
         raise InputError(f"{file.name} holds no reference for this test set.")
-    return text
+    return replace(text, warnings=list(map(_with_own_advice, text.warnings)))
+
+
+def _with_own_advice(warning: str) -> str:
+    """Replace the last sentence of a warning, if that says to choose the references' columns."""
+    finding, _, advice = warning.rpartition(". ")
+    return f"{finding}. {_NAME_THE_COLUMNS}" if "--reference-column" in advice else warning
 
 
 def _require_reference(text: formats.TestSetText, number: int) -> None:

@@ -1,5 +1,7 @@
 """The columns that a participant chooses in a table of outputs."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -12,6 +14,7 @@ from leaderboard.models import HeldUpload, TestSet
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats import File, Preview, Selection
+from scoring.formats.common.messages import shown
 from scoring.wording import listed
 
 _MOST_COLUMNS_NAMED = 30
@@ -34,6 +37,11 @@ def chosen_for(held: HeldUpload) -> dict[int, Selection]:
     return {int(number): Selection(**stored) for number, stored in held.selections.items()}
 
 
+def mark_of_choices(held: HeldUpload) -> str:
+    """Return a value that changes with the choices, by which a page says which ones it showed."""
+    return hashlib.sha256(json.dumps(held.selections, sort_keys=True).encode()).hexdigest()
+
+
 def to_store(selections: Mapping[int, Selection]) -> dict[str, Any]:
     return {str(number): asdict(selection) for number, selection in selections.items()}
 
@@ -47,15 +55,15 @@ def choose(held: HeldUpload, selections: Mapping[int, Selection]) -> None:
 
 
 def carried_over(
-    selection: Selection, shown: Preview, others: Mapping[int, File]
+    selection: Selection, seen: Preview, others: Mapping[int, File]
 ) -> dict[int, Selection]:
     """Return the like choice for each other file that has the columns which were chosen in one."""
-    titles = dict(shown.columns)
+    titles = dict(seen.columns)
     found = {}
     for number, file in others.items():
         other = _preview_if_sound(file, selection) if selection.output else None
         # Columns without names can be told only by their place, in a table of the same width.
-        if other is None or (shown.suggested.header is False and other.columns != shown.columns):
+        if other is None or (seen.suggested.header is False and other.columns != seen.columns):
             continue
         keys = {title: key for key, title in other.columns}
         chosen = {"output": selection.output, "id": selection.id}
@@ -66,15 +74,22 @@ def carried_over(
     return found
 
 
-def advice_to_programs(files: Sequence[File]) -> str:
-    """Return the sentences that tell a caller of the API how to choose in these tables."""
-    previews = [_preview_if_sound(file, Selection()) for file in files]
-    titles = list(dict.fromkeys(title for one in previews if one for _, title in one.columns))
-    among = f" The columns are {listed(titles, most=_MOST_COLUMNS_NAMED)}." if titles else ""
-    return (
+def advice_to_programs(doubts: Sequence[tuple[File, str]]) -> str:
+    """Return the sentences that tell a caller of the API how to choose in these tables.
+
+    Each file comes with the doubt about it, which lists its columns if an unknown one was chosen.
+    """
+    sentences = [
         "Choose with output_column and id_column (--output-column, --id-column), "
-        f"where id_column may be “none”.{among}"
-    )
+        "where id_column may be “none”."
+    ]
+    for name, file in {
+        file.name: file for file, doubt in doubts if " It has " not in doubt
+    }.items():
+        if found := _preview_if_sound(file, Selection()):
+            titles = listed([title for _, title in found.columns], most=_MOST_COLUMNS_NAMED)
+            sentences.append(f"The columns of {shown(name, 300)} are {titles}.")
+    return " ".join(sentences)
 
 
 def _preview_if_sound(file: File, selection: Selection) -> Preview | None:

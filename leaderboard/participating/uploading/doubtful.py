@@ -42,11 +42,13 @@ def submit_or_hold(
     upload: Upload,
     at: datetime,
     selection: Selection,
+    *,
+    must_ask: bool = False,
 ) -> Submission | HeldUpload:
     """Accept a file received at `at`, or hold it if it has a grave warning or unclear columns.
 
     Either way it replaces the file that waited for this test set. `typed` has values of the
-    submission's fields.
+    submission's fields. With `must_ask`, a file is held although nothing seems wrong with it.
     """
     submission = Submission(test_set=test_set, **typed)
     submitting.admit(role, submission, at)
@@ -54,7 +56,7 @@ def submit_or_hold(
         entry = NewEntry(submission, upload, submitting.read(test_set, upload, selection))
     except UnclearColumnsError:
         return _keep(role, test_set, typed, upload, at, selection)
-    if gravity.grave(entry.output.warnings) and not _is_repeat(role, entry, at):
+    if (must_ask or gravity.grave(entry.output.warnings)) and not _is_repeat(role, entry, at):
         return _keep(role, test_set, typed, upload, at, selection)
     with transaction.atomic():
         receipt = submitting.accept_one(role, entry, at)

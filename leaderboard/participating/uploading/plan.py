@@ -102,7 +102,8 @@ class UploadPlan:
             faults.append(f"Name each file after its test set. These are open: {slugs}.")
         if self.placed and any(one.fault and not one.portion.candidates for one in self.placements):
             faults.append("To leave out what matches none, use skip_unmatched (--skip-unmatched).")
-        if faults and (unclear := [one.portion.file for one in self.placements if one.doubt]):
+        unclear = [(one.portion.file, one.doubt) for one in self.placements if one.doubt]
+        if faults and unclear:
             faults.append(columns.advice_to_programs(unclear))
         if faults:
             raise InputError("\n".join(faults))

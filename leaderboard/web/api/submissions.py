@@ -111,7 +111,7 @@ def _naming_the_parameters(upload: Upload) -> Iterator[None]:
     try:
         yield
     except UnclearColumnsError as error:
-        advice = columns.advice_to_programs([uploads.kept(upload)])
+        advice = columns.advice_to_programs([(uploads.kept(upload), error.doubt)])
         raise InputError(f"{error.doubt} {advice}") from None
 
 

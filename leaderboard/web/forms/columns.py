@@ -1,19 +1,28 @@
 """Choosing the columns of a table from its first rows."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from itertools import pairwise
 from typing import Any
 
 from django import forms
 from django.core.validators import ProhibitNullCharactersValidator
 
+from leaderboard.models import Upload
 from leaderboard.rules import unclear_columns
 from leaderboard.web.forms import fields
 from scoring.errors import InputError, StorageError
 from scoring.formats import Preview, Selection
+from scoring.formats.tables.columns import EACH_ITEM
 
 # A form sends this to say that there is no such column, as a blank leaves it to be worked out.
 NO_COLUMN = "(none)"
+# These point to the control that does what a command's option does.
+CONTROLS = {
+    "--quoted": "Under “TSV cells are quoted”, choose No for separate rows, or Yes for one.",
+    "--id-column": "Under “Segment ids”, choose another column, or None to keep the rows' order.",
+}
 
 
 def _yes_or_no(label: str) -> forms.Field:
@@ -22,7 +31,7 @@ def _yes_or_no(label: str) -> forms.Field:
 
 
 class LayoutForm(forms.Form):
-    """How to cut a table into cells. It is sent by GET, as it only changes the preview."""
+    """How to cut a table into cells."""
 
     table = forms.TypedChoiceField(
         label="Read as",
@@ -40,7 +49,7 @@ class LayoutForm(forms.Form):
 
 
 class SentColumnsForm(LayoutForm):
-    """The choice that comes beside a file, from the fields that a check of it has shown."""
+    """The choice that comes beside a file, from the fields that a check has shown."""
 
     output = forms.CharField(required=False, strip=False, empty_value=None)
     id = forms.CharField(required=False, strip=False, empty_value=None)
@@ -51,6 +60,21 @@ class SentColumnsForm(LayoutForm):
             raise InputError("That is no choice of columns. Check the file again.")
         chosen = Selection(**self.cleaned_data)
         return replace(chosen, id="") if chosen.id == NO_COLUMN else chosen
+
+    def was_for_another_file(self, upload: Upload) -> bool:
+        checked = self.data.get("checked_file")
+        return bool(checked) and checked != mark_of(upload) and self.selection != Selection()
+
+    @property
+    def to_send_again(self) -> dict[str, str]:
+        """Return the choice as it came, for a page that has no file to offer columns from."""
+        values = {name: self.data[name] for name in self.fields if self.data.get(name)}
+        return values | {"checked_file": self.data.get("checked_file", "")} if values else {}
+
+
+def mark_of(upload: Upload) -> str:
+    """Return the value that ties a choice to the file that it was made in."""
+    return hashlib.sha256(upload.content).hexdigest()
 
 
 def _optional_column(
@@ -69,72 +93,22 @@ def _optional_column(
     )
 
 
+def _reference_choices(preview: Preview) -> list[tuple[str, str]]:
+    """Return the columns, and for each list the choice of all its items, however many they are."""
+    choices = preview.columns[:1]
+    for (before, _), (key, title) in pairwise(preview.columns):
+        if key == f"{before}.1":
+            each = f"{title.removesuffix('.1')} (each item is a reference)"
+            choices.append((before + EACH_ITEM, each))
+        choices.append((key, title))
+    return choices
+
+
 class Chooser:
-    """The two forms and the preview from which an organizer picks columns or languages."""
+    """The two forms and the preview from which an organizer picks columns or languages.
 
-    def __init__(
-        self,
-        query: Any,
-        data: Any,
-        make_preview: Callable[[Selection], Preview | None],
-        chosen: Selection | None,
-    ) -> None:
-        """`query` binds the form for the layout, and `data` the form for the columns.
-
-        Both start from what was `chosen` before, until the query asks for another layout.
-        """
-        if chosen and not query:
-            layout = {name: getattr(chosen, name) for name in LayoutForm.base_fields}
-            self.layout = LayoutForm(layout)
-            self.base = chosen
-        else:
-            self.layout = LayoutForm(query)
-            is_valid = self.layout.is_valid()
-            self.base = Selection(**self.layout.cleaned_data) if is_valid else Selection()
-        self.preview: Preview | None = None
-        try:
-            self.preview = make_preview(self.base)
-        except (InputError, StorageError) as error:
-            self.layout.add_error(None, unclear_columns.without_options(error))
-        self.form = forms.Form(data)
-        if self.preview:
-            self._offer(self.preview)
-
-    def _offer(self, preview: Preview) -> None:
-        """Give the form its fields, and settle the layout that the preview was made with."""
-        chosen, suggested = self.base, preview.suggested
-        self.base = suggested
-        self.form.initial = {"source": suggested.source, "references": suggested.references}
-        offered = {
-            "source": forms.ChoiceField(choices=preview.columns),
-            "references": forms.MultipleChoiceField(
-                choices=preview.columns,
-                required=False,
-                widget=forms.CheckboxSelectMultiple,
-            ),
-            "id": _optional_column("Segment ids", preview, chosen.id),
-            "document": _optional_column(
-                "Document ids", preview, suggested.document or chosen.document
-            ),
-            "domain": _optional_column("Domains", preview, suggested.domain or chosen.domain),
-        }
-        if preview.format == "archive":
-            offered = {name: offered[name] for name in ("source", "references")}
-        elif suggested.source is None:  # The table is a file of references.
-            offered = {name: offered[name] for name in ("references", "id")}
-        self.form.fields = offered
-
-    @property
-    def selection(self) -> Selection | None:
-        """Return what was chosen, or None until a valid choice has been sent."""
-        if self.layout.errors or not self.form.is_valid():
-            return None
-        base = asdict(self.base)
-        return Selection(**{name: self.form.cleaned_data.get(name, base[name]) for name in base})
-
-
-class OutputChooser(Chooser):
-    """The same for a system's output. Where there is a doubt, no column is suggested."""
+    `chosen` is the choice so far. `fault` says why the files cannot be read with it.
+    """
 
     def __init__(
         self,
@@ -142,34 +116,136 @@ class OutputChooser(Chooser):
         data: Any,
         make_preview: Callable[[Selection], Preview | None],
         chosen: Selection,
-        *,
-        is_in_doubt: bool,
     ) -> None:
-        self._is_in_doubt = is_in_doubt
-        super().__init__(query, data, make_preview, chosen)
+        """`data` binds both forms. Without it, a `query` may ask for another layout."""
+        layout = {name: getattr(chosen, name) for name in LayoutForm.base_fields}
+        self.layout = LayoutForm(data if data and "table" in data else query or layout)
+        if self.layout.is_valid() and self.layout.cleaned_data != layout:
+            chosen = Selection(**self.layout.cleaned_data, lang=chosen.lang)
+        self.chosen, self.fault = chosen, ""
+        self.preview: Preview | None = None
+        try:
+            self.preview = make_preview(chosen)
+        except (InputError, StorageError) as error:
+            self.layout.add_error(None, unclear_columns.without_options(error))
+        self.form = self._form(data)
+        self.only_previews = bool(data) and data.get("action") == "preview"
+        self.unfolds_layout = self.only_previews or not self.preview
+        if self.only_previews:
+            # Those of the choices stay that the new preview still offers.
+            self.form.full_clean()
+            self.chosen = self._with_sent_values(chosen)
+            self.form = self._form(None)
 
-    def _offer(self, preview: Preview) -> None:
-        suggested = None if self._is_in_doubt else preview.suggested.output
-        self.form.fields = {
+    def _form(self, data: Any) -> forms.Form:
+        form = forms.Form(data)
+        form.fields = self._fields(self.preview) if self.preview else {}
+        return form
+
+    def _fields(self, preview: Preview) -> dict[str, forms.Field]:
+        chosen, suggested = self.chosen, preview.suggested
+        source = chosen.source or suggested.source
+        document = suggested.document if chosen.document is None else chosen.document
+        domain = suggested.domain if chosen.domain is None else chosen.domain
+        offered = {
+            "source": forms.ChoiceField(
+                choices=[("", "Choose a column"), *preview.columns],
+                initial=source,
+                required=preview.format != "archive",  # An archive may hold only references.
+            ),
+            "references": forms.MultipleChoiceField(
+                choices=_reference_choices(preview),
+                initial=chosen.references or suggested.references,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            ),
+            "id": _optional_column("Segment ids", preview, chosen.id),
+            "document": _optional_column("Document ids", preview, document),
+            "domain": _optional_column("Domains", preview, domain),
+        }
+        if preview.format == "archive":
+            return {name: offered[name] for name in ("source", "references")}
+        if suggested.source is None:  # The table is a file of references.
+            return {name: offered[name] for name in ("references", "id")}
+        return offered
+
+    @property
+    def _base(self) -> Selection:
+        """What holds where the form has no field, such as the layout that the preview found."""
+        return self.preview.suggested if self.preview else self.chosen
+
+    def _with_sent_values(self, base: Selection) -> Selection:
+        sent = self.form.cleaned_data
+        return replace(base, **{name: sent[name] for name in asdict(base) if name in sent})
+
+    @property
+    def selection(self) -> Selection | None:
+        """Return what was chosen, or None until a valid choice has been sent."""
+        if self.layout.errors or not self.form.is_valid():
+            return None
+        return self._with_sent_values(self._base)
+
+    def settle(
+        self, check: Callable[[Selection], object], select: Callable[[Selection], object]
+    ) -> bool:
+        """Pass a choice that was sent to `select`, and return whether it was taken.
+
+        Before one is sent, `check` tells what is in the way of reading the files.
+        """
+        try:
+            if selection := self.selection:
+                select(selection)
+                return True
+            if self.preview and self.preview.format == "archive":
+                self.fault = self.preview.doubt  # This spares unpacking it once more.
+            elif not self.form.is_bound and not self.layout.errors:
+                check(self.chosen)
+        except (InputError, StorageError) as error:
+            self.unfolds_layout |= unclear_columns.is_settled_by(error, "--quoted")
+            if self.form.is_bound:
+                self.form.add_error(None, unclear_columns.advised(error, CONTROLS))
+            else:
+                self.fault = unclear_columns.advised(error, CONTROLS)
+        return False
+
+    @property
+    def rows(self) -> list[list[tuple[str, str]]]:
+        """The first rows, with the title of its column beside each cell."""
+        if not self.preview:
+            return []
+        titles = [title for _, title in self.preview.columns]
+        return [list(zip(titles, row, strict=True)) for row in self.preview.rows]
+
+
+class OutputChooser(Chooser):
+    """The same for a system's output."""
+
+    def _fields(self, preview: Preview) -> dict[str, forms.Field]:
+        return {
             "output": forms.ChoiceField(
                 label="Your system's output",
                 choices=[("", "Choose a column"), *preview.columns],
-                initial=self.base.output or suggested,
+                initial=self.chosen.output or preview.suggested.output,
                 validators=[ProhibitNullCharactersValidator()],
             ),
             "id": _optional_column(
                 "Segment ids",
                 preview,
-                self.base.id,
+                self.chosen.id,
                 "With none, the rows must be in the source's order.",
             ),
         }
 
+    @property
+    def _base(self) -> Selection:
+        """The layout stays open, as the number of segments may decide it."""
+        return self.chosen
+
     def offer_for_other_files(self) -> None:
         if self.preview:
             self.form.fields["for_others"] = forms.BooleanField(
-                label="Use this choice for the other files that have these columns",
-                initial=True,
+                label="Use this choice for the other files that have these columns and no choice",
+                initial=not self.only_previews or "for_others" in self.layout.data,
                 required=False,
             )
 

@@ -39,7 +39,19 @@ class FilesForm(forms.Form):
                 label="The source is a table, although its name does not end in .tsv or .csv",
                 required=False,
             ),
+            "lang": fields.Line(
+                label="Language of the references",
+                required=False,
+                max_length=50,
+                help_text="Only for WMT XML that has references in several languages. "
+                "Give the code of the one to read, such as de.",
+            ),
         }
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Return what is said about how to read the files."""
+        return {name: self.cleaned_data[name] for name in ("choose", "lang")}
 
     @property
     def uploads(self) -> list[tuple[str, UploadedFile[bytes]]]:

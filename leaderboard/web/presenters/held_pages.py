@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from leaderboard.models import HeldUpload, Task, TestSet
-from leaderboard.participating.uploading import doubtful, holding
+from leaderboard.participating.uploading import columns, doubtful, holding
 from leaderboard.participating.uploading.doubtful import DoubtfulEntry
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.formats import Selection
 from scoring.formats.checks import gravity
+
+_SEGMENTS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class DoubtPage:
     received_at: datetime
     looks_wrong: bool
     reading: str
+    first_segments: list[str]
+    shown_choice: str
     columns_url: str  # unless the file is plain and no choice was made
     warnings: list[Notice]  # the grave ones first
     until: str  # the last minute in which it can be confirmed
@@ -31,15 +35,16 @@ class DoubtPage:
 class ColumnsPage:
     held: HeldUpload
     file_name: str
-    fault: str  # why the file gives no output as it is read now
     notices: list[Notice]  # on the time that is left
     can_go_back: bool  # to the review
 
 
-def columns_page(role: PhaseRole, held: HeldUpload, file_name: str, fault: str) -> ColumnsPage:
+def columns_page(
+    role: PhaseRole, held: HeldUpload, file_name: str, *, is_read: bool
+) -> ColumnsPage:
     until = last_whole_minute(doubtful.confirm_until(role, held), role.task)
     notice = Notice(f"You can submit this file until {until}.")
-    return ColumnsPage(held, file_name, fault, [notice], can_go_back=not fault)
+    return ColumnsPage(held, file_name, [notice], can_go_back=is_read)
 
 
 def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
@@ -59,6 +64,8 @@ def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
         received_at=asked.held.received_at,
         looks_wrong=bool(gravity.grave(entry.output.warnings)),
         reading=entry.output.reading,
+        first_segments=entry.output.segments[:_SEGMENTS_SHOWN],
+        shown_choice=columns.mark_of_choices(asked.held),
         columns_url=asked.held.columns_url() if has_columns else "",
         warnings=graded_notices(entry.output.warnings),
         until=last_whole_minute(doubtful.confirm_until(role, asked.held), role.task),

@@ -80,7 +80,7 @@ def summary(text: TestSetText) -> str:
     ]
     if text.documents:
         facts.append(counted(len(set(text.documents)), "document"))
-    facts.append(f"read as {wording.format_name(text.format)}")
+    facts.append(f"the source read as {wording.format_name(text.format)}")
     return ", ".join(facts)
 
 

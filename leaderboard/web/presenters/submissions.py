@@ -62,6 +62,7 @@ class CheckResult:
     offers_columns: bool = False
     unfolds_columns: bool = False
     chooser: object = None  # the preview and the forms, which only the template uses
+    checked_file: str = ""  # This ties a choice to the file.
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from leaderboard.models import HeldUpload, Phase, Submission, TestSet
 from leaderboard.models.names import fold_name
 from leaderboard.participating import submitting
 from leaderboard.participating.submitting import Receipt
-from leaderboard.participating.uploading import holding, sending
+from leaderboard.participating.uploading import columns, holding, sending
 from leaderboard.participating.uploading.plan import Placement, UploadPlan
 from leaderboard.rules import phase_names, quotas, schedule, slugs
 from leaderboard.rules.access import PhaseRole, Role
@@ -58,6 +58,7 @@ class ReviewPage:
     missing: list[MissingTestSet]
     kept_hours: int
     form_url: str
+    shown_choice: str
 
     @property
     def has_columns(self) -> bool:
@@ -144,6 +145,7 @@ def review_page(
         missing=[MissingTestSet(one, one.pk in entered) for one in plan.missing],
         kept_hours=holding.KEPT_HOURS,
         form_url=form_url(held),
+        shown_choice=columns.mark_of_choices(held),
     )
 
 
@@ -155,7 +157,6 @@ def columns_page(
     return held_pages.ColumnsPage(
         held=held,
         file_name=shown(placement.portion.file.name, 300),
-        fault=placement.doubt or placement.fault,
         notices=[notice for phase in phases for notice in _about_phase(role, held, phase, at)],
         can_go_back=True,
     )

@@ -14,7 +14,6 @@ from leaderboard.organizing.bulk_drafts.checking import RowToRead
 from leaderboard.organizing.corpora import files
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.columns import Chooser
-from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.presenters import corpus_page
 from leaderboard.web.views.base import for_organizers, posted, render_page
 from leaderboard.web.views.gone import unless_gone
@@ -26,8 +25,9 @@ from scoring.formats import Preview, Selection
 def of_draft(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
     draft = get_object_or_404(role.task.drafts, pk=pk)
     chooser = _chooser(request, partial(drafts.preview, draft), drafts.selection_of(draft))
-    select = partial(drafts.select, draft)
-    return _choose(request, role, "manage/draft_columns.html", draft, chooser, select)
+    if chooser.settle(partial(drafts.check, draft), partial(drafts.select, draft)):
+        return redirect(draft)
+    return render_page(request, role, "manage/draft_columns.html", subject=draft, chooser=chooser)
 
 
 @for_organizers
@@ -43,9 +43,10 @@ def of_bulk_draft(request: HttpRequest, role: Role, pk: int, row: str) -> HttpRe
         messages.success(request, f"“{subject.row.title}” is left out.")
         return redirect(subject)
     chooser = _chooser(request, subject.preview, subject.row.selection)
-    return _choose(
-        request, role, "manage/bulk_draft_columns.html", subject, chooser, subject.select
-    )
+    if chooser.settle(subject.check, subject.select):
+        return redirect(subject)
+    template = "manage/bulk_draft_columns.html"
+    return render_page(request, role, template, subject=subject, chooser=chooser)
 
 
 @for_organizers
@@ -56,28 +57,13 @@ def of_corpus(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         messages.error(request, files.COLUMNS_MUST_STAY)
         return redirect(corpus)
     chooser = _chooser(request, partial(files.preview, corpus), files.selection_of(corpus))
-    select = partial(files.select, corpus)
-    lost = corpus_page.made_from(corpus)
-    return _choose(request, role, "manage/corpus_columns.html", corpus, chooser, select, lost=lost)
+    if chooser.settle(partial(files.check, corpus), partial(files.select, corpus)):
+        return redirect(corpus)
+    template, lost = "manage/corpus_columns.html", corpus_page.made_from(corpus)
+    return render_page(request, role, template, subject=corpus, chooser=chooser, lost=lost)
 
 
 def _chooser(
     request: HttpRequest, preview: Callable[[Selection], Preview | None], chosen: Selection | None
 ) -> Chooser:
-    return Chooser(request.GET, posted(request), preview, chosen)
-
-
-def _choose(
-    request: HttpRequest,
-    role: Role,
-    template: str,
-    subject: Draft | Corpus | RowToRead,
-    chooser: Chooser,
-    select: Callable[[Selection], None],
-    **context: object,
-) -> HttpResponse:
-    if selection := chooser.selection:
-        with refusals(chooser.form):
-            select(selection)
-            return redirect(subject)
-    return render_page(request, role, template, subject=subject, chooser=chooser, **context)
+    return Chooser(request.GET, posted(request), preview, chosen or Selection())

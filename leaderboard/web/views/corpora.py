@@ -29,8 +29,7 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
     form = FilesForm(posted(request), request.FILES or None, corpus=True)
     if form.is_valid():
         with refusals(form):
-            corpus = files.save(role.user, role.task, form.uploads, form.cleaned_data["choose"])
-            return redirect(corpus)
+            return redirect(files.save(role.user, role.task, form.uploads, **form.options))
     return render_page(
         request, role, "manage/form.html", form=form, title="Upload a corpus", button="Upload"
     )
@@ -119,6 +118,7 @@ def draw(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         return redirect(draw)
 
     form = NewTestSetForm(posted(request), role.task)
+    form.propose_languages(files.languages_of(draw.corpus))
     if form.is_valid():
         with refusals(form):
             test_set = form.test_set()

@@ -23,7 +23,7 @@ def upload(request: HttpRequest, role: Role) -> HttpResponse:
     form = FilesForm(posted(request), request.FILES or None, corpus=False)
     if form.is_valid():
         with refusals(form):
-            return redirect(drafts.save(role.task, form.uploads, form.cleaned_data["choose"]))
+            return redirect(drafts.save(role.task, form.uploads, **form.options))
     return render_page(
         request,
         role,

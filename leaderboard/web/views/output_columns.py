@@ -8,15 +8,14 @@ from django.shortcuts import redirect
 from leaderboard.models import HeldUpload, TestSet
 from leaderboard.participating import submitting
 from leaderboard.participating.uploading import columns, doubtful, holding
-from leaderboard.rules import unclear_columns, uploads
+from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.columns import OutputChooser
-from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.middleware import received_at
 from leaderboard.web.presenters import held_pages, upload_pages
 from leaderboard.web.views.base import for_accounts, posted, render_page
 from scoring.errors import InputError
-from scoring.formats import UnclearColumnsError
+from scoring.formats import Selection
 
 _TEMPLATE = "submissions/columns.html"
 
@@ -42,20 +41,17 @@ def _of_only_file(
         upload = doubtful.reopen(role, held, received_at(request))
     except InputError:
         return redirect(held)
-    fault, is_in_doubt = "", False
-    try:
-        submitting.read(test_set, upload, chosen)
-    except InputError as error:
-        fault = unclear_columns.without_options(error)
-        is_in_doubt = isinstance(error, UnclearColumnsError)
+    read = partial(submitting.read, test_set, upload)
+
+    def select(selection: Selection) -> None:
+        read(selection)
+        columns.choose(held, {1: selection})
+
     preview = partial(columns.preview, uploads.kept(upload), test_set)
-    chooser = OutputChooser(request.GET, posted(request), preview, chosen, is_in_doubt=is_in_doubt)
-    if selection := chooser.selection:
-        with refusals(chooser.form):
-            submitting.read(test_set, upload, selection)
-            columns.choose(held, {1: selection})
-            return redirect(held)
-    page = held_pages.columns_page(role, held, upload.name, fault)
+    chooser = OutputChooser(request.GET, posted(request), preview, chosen)
+    if chooser.settle(read, select):
+        return redirect(held)
+    page = held_pages.columns_page(role, held, upload.name, is_read=not chooser.fault)
     return render_page(request, role, _TEMPLATE, test_set=test_set, page=page, chooser=chooser)
 
 
@@ -70,12 +66,17 @@ def _of_one_among_several(
     if number not in by_number:
         raise Http404
     placement = by_number.pop(number)
-    others = {other: one.portion.file for other, one in by_number.items() if one.has_columns}
+    chosen = columns.chosen_for(held)
+    others = {
+        other: one.portion.file
+        for other, one in by_number.items()
+        if one.has_columns and other not in chosen
+    }
     portion = placement.portion
     preview = partial(columns.preview, portion.file, placement.test_set)
-    chooser = OutputChooser(
-        request.GET, posted(request), preview, portion.selection, is_in_doubt=bool(placement.doubt)
-    )
+    chooser = OutputChooser(request.GET, posted(request), preview, portion.selection)
+    if request.method == "GET":
+        chooser.fault = placement.doubt or placement.fault
     if others:
         chooser.offer_for_other_files()
     if selection := chooser.selection:

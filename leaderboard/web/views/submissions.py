@@ -14,7 +14,7 @@ from leaderboard.participating.entry_changes import choosing, withdrawing
 from leaderboard.participating.uploading import columns, doubtful
 from leaderboard.rules import unclear_columns, uploads
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web.forms.columns import OutputChooser, SentColumnsForm
+from leaderboard.web.forms.columns import CONTROLS, OutputChooser, SentColumnsForm, mark_of
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.submissions import DisqualifyForm, SubmissionForm
 from leaderboard.web.middleware import received_at
@@ -23,7 +23,7 @@ from leaderboard.web.presenters.submissions import CheckResult
 from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, for_organizers, posted, render_page, reporting
 from scoring.errors import InputError
-from scoring.formats import Selection, UnclearColumnsError
+from scoring.formats import Selection
 
 
 @for_accounts
@@ -32,13 +32,14 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
     form.start_from(systems.asked_for(request, role))
-    check = CheckResult()
+    check, choice = CheckResult(), SentColumnsForm(request.POST)
     if form.is_valid():
         with refusals(form):
             upload = uploads.to_keep(form.cleaned_data["file"])
-            selection = SentColumnsForm(request.POST).selection
+            is_other_file = choice.was_for_another_file(upload)
+            selection = Selection() if is_other_file else choice.selection
             if not only_check:
-                return _send(request, role, test_set, form, upload, selection)
+                return _send(request, role, test_set, form, upload, selection, is_other_file)
             check = _check(role, test_set, form, upload, selection)
     if only_check and request.headers.get("HX-Request"):
         # htmx puts this into the page that is already there, which keeps the chosen file.
@@ -57,6 +58,7 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
         form=form,
         offered_systems=system_editing.offered_systems(role, request.GET),
         check=check,
+        kept_choice={} if check.chooser else choice.to_send_again,
     )
 
 
@@ -67,29 +69,35 @@ def _send(
     form: SubmissionForm,
     upload: Upload,
     selection: Selection,
+    has_lost_choice: bool,
 ) -> HttpResponse:
-    """Submit the file or hold it, and lead to the page that follows."""
+    """Submit the file or hold it, and lead to the page that follows.
+
+    A sender whose choice of columns was for another file is first shown what is read without it.
+    """
     at = received_at(request)
     if not request.POST.get("ask_first"):  # Only the page sends it, and no program.
         return redirect(submitting.submit(role, form.submission(test_set), upload, at, selection))
     if form.cleaned_data["choose"] and not selection.output:
         held = doubtful.hold_unread(role, test_set, form.typed, upload, at, selection)
         return redirect(held.columns_url())
-    return redirect(doubtful.submit_or_hold(role, test_set, form.typed, upload, at, selection))
+    entered = doubtful.submit_or_hold(
+        role, test_set, form.typed, upload, at, selection, must_ask=has_lost_choice
+    )
+    return redirect(entered)
 
 
 def _check(
     role: PhaseRole, test_set: TestSet, form: SubmissionForm, upload: Upload, selection: Selection
 ) -> CheckResult:
     """Check the file, and offer its columns. Nothing is held, as the file stays in the form."""
-    output, is_in_doubt = None, False
+    output = None
     try:
         output = submitting.check(role, test_set, upload, selection)
     except InputError as error:
-        form.add_error(None, unclear_columns.without_options(error))
-        is_in_doubt = isinstance(error, UnclearColumnsError)
+        form.add_error(None, unclear_columns.advised(error, CONTROLS))
     preview = partial(columns.preview, uploads.kept(upload), test_set)
-    chooser = OutputChooser(None, None, preview, selection, is_in_doubt=is_in_doubt)
+    chooser = OutputChooser(None, None, preview, selection)
     is_asked = form.cleaned_data["choose"] or selection != Selection()
     has_choice = chooser.preview is not None and len(chooser.preview.columns) > 1
     return CheckResult(
@@ -97,6 +105,7 @@ def _check(
         offers_columns=is_asked or has_choice,
         unfolds_columns=is_asked or output is None,
         chooser=chooser,
+        checked_file=mark_of(upload),
     )
 
 

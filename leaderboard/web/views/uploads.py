@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from leaderboard.models import HeldUpload, TestSet
-from leaderboard.participating.uploading import choices, doubtful, holding
+from leaderboard.participating.uploading import choices, columns, doubtful, holding
 from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.outputs import OutputsForm, ReviewForm, picks_in
@@ -15,6 +15,11 @@ from leaderboard.web.presenters import held_pages, phase_parts, system_editing, 
 from leaderboard.web.views import systems
 from leaderboard.web.views.base import for_accounts, in_asked_phase, number, posted, render_page
 from scoring.errors import InputError
+
+_CHOICE_CHANGED = (
+    "Nothing was submitted, as other columns were chosen after that page was shown. "
+    "Look over what is read now."
+)
 
 
 @for_accounts
@@ -53,6 +58,10 @@ def review(request: HttpRequest, role: Role, pk: int) -> HttpResponse:
         else:
             messages.info(request, holding.GONE)
         return redirect(upload_pages.form_url(held))
+    shown_choice = request.POST.get("shown_choice")
+    if posted(request, "submit") and shown_choice not in (None, columns.mark_of_choices(held)):
+        messages.warning(request, _CHOICE_CHANGED)
+        return redirect(held)
     if held.test_set:
         return _ask(request, role, role.test_set(held.test_set.slug), held)
     picks = picks_in(request.POST) if request.method == "POST" else held.picks

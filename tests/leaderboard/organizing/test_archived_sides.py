@@ -1,13 +1,15 @@
 """An archive with both sides, as a test set, a corpus and training data."""
 
 import lzma
+from dataclasses import replace
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from leaderboard.cli import main
+from leaderboard.models import Corpus
 from tests import texts
-from tests.leaderboard.campaign import upload, work
+from tests.leaderboard.campaign import errors, upload, work
 from tests.leaderboard.organizing.corpus_steps import here
 from tests.leaderboard.organizing.test_testsets import DETAILS
 from tests.scoring.formats.samples import text
@@ -24,7 +26,7 @@ ENGLISH_TO_GERMAN = {"source": "c.de-en.en", "references": ["c.de-en.de"]}
 
 def test_the_organizer_chooses_the_direction_and_participants_get_only_the_source(campaign):
     page = campaign.post("olga", "/manage/mt/uploads/new/", source=upload(ARCHIVE, "c.tar.xz"))
-    assert page.context["chooser"].form.initial["source"] == "c.de-en.de"
+    assert page.context["chooser"].form["source"].initial == "c.de-en.de"
     draft = campaign.post("olga", here(page), **ENGLISH_TO_GERMAN)
     campaign.post("olga", here(draft), **DETAILS)
     assert campaign.page("/tasks/mt/new/source").splitlines() == texts.sources()
@@ -35,6 +37,19 @@ def test_a_corpus_is_surveyed_from_its_archive(campaign):
     corpus = here(campaign.post("olga", here(page), **ENGLISH_TO_GERMAN))
     work("survey")
     assert "120 segments" in campaign.page(corpus, "olga")
+
+
+def test_a_corpus_is_refused_as_a_large_compressed_tar_and_taken_in_other_packing(
+    campaign, settings
+):
+    def send(data, name):
+        return campaign.post("olga", "/manage/mt/corpora/new/", source=upload(data, name))
+
+    settings.LIMITS = replace(settings.LIMITS, unpacked_bytes=1000)
+    assert "Pack it as a zip" in errors(send(ARCHIVE, "c.tar.xz")) and not Corpus.objects.exists()
+    send(tarred(FILES), "c.tar")
+    send(lzma.compress(FILES["c.de-en.en"]), "c.en.xz")
+    assert Corpus.objects.count() == 2
 
 
 def test_a_draw_has_the_sides_as_files_and_can_be_avoided_and_searched_for(tmp_path, monkeypatch):

@@ -73,7 +73,7 @@ def test_a_draft_s_columns_can_be_chosen_again_from_the_last_choice(campaign):
     english, german, czech = columns(page)
     campaign.post("olga", here(page), source=czech, references=german)
     again = campaign.client("olga").get(here(page))
-    assert again.context["chooser"].form.initial["source"] == czech
+    assert again.context["chooser"].form["source"].initial == czech
     page = campaign.post("olga", here(page), source=english, references=german)
     assert "one 1" in page.text and "jedna" not in page.text
 

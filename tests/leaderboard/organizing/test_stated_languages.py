@@ -5,7 +5,7 @@ from django.db import connection
 
 from leaderboard.models import Version
 from tests.leaderboard.campaign import upload, work
-from tests.leaderboard.organizing.corpus_steps import MANAGE, here
+from tests.leaderboard.organizing.corpus_steps import MANAGE, here, new_draw
 from tests.scoring.formats.samples import tmx
 
 
@@ -14,6 +14,15 @@ def test_a_draft_proposes_the_languages_that_its_file_states(campaign):
     page = campaign.post("olga", MANAGE + "uploads/new/", source=upload(data, "a.tmx"))
     form = campaign.post("olga", here(page), source="en-*", references="zh-cn").context["form"]
     assert (form["source_lang"].value(), form["target_lang"].value()) == ("en", "zh-cn")
+
+
+def test_a_draw_proposes_the_languages_that_its_columns_are_named_after(campaign):
+    table = upload(["de\ten", "eins zwei\tone two", "drei vier\tthree four"], "c.tsv")
+    page = campaign.post("olga", MANAGE + "corpora/new/", source=table)
+    corpus = here(campaign.post("olga", here(page), source="2", references="1"))
+    work("survey")
+    form = campaign.client("olga").get(new_draw(campaign, corpus, size=1)).context["form"]
+    assert (form["source_lang"].value(), form["target_lang"].value()) == ("en", "de")
 
 
 def test_a_test_set_that_was_stored_with_a_pair_keeps_its_tokenizer(campaign):

@@ -180,7 +180,7 @@ def test_a_new_corpus_is_kept_though_the_bucket_cannot_be_read_just_then(campaig
     job = queue.find("survey", corpus.pk)
     runner.perform(Lease.claim(job.pk))
     columns = campaign.page(f"{corpus.get_absolute_url()}columns/", "olga")
-    assert "c.en could not be read" in columns
+    assert "c.de could not be read" in columns
     bucket.is_dropping = False
     work()
     assert "140 segments" in campaign.page(corpus.get_absolute_url(), "olga")

@@ -10,6 +10,7 @@ from leaderboard.models import HeldUpload, Submission
 from leaderboard.web.middleware import RECEIVED_AT
 from tests import texts
 from tests.leaderboard.campaign import hours, said, upload
+from tests.leaderboard.organizing.bundles.test_export import export, files_of, rows_of
 from tests.leaderboard.participating.uploading import SIZE, archive, output, stored
 from tests.leaderboard.web.open_forms import OpenForm
 from tests.leaderboard.web.reading import main_text
@@ -102,6 +103,66 @@ def test_a_check_offers_the_columns_in_the_form_and_holds_nothing(pairs):
     assert stored() == {"en-de": SECOND}
 
 
+def checked_choice(campaign, file, **choice):
+    """Return the form as a browser without JavaScript holds it after a check and a choice."""
+    page = campaign.client("ada").post(SUBMIT, {"file": file, "action": "check"})
+    assert "Pick the same file again" in main_text(page.text)
+    form = form_on(campaign, page, "Submit")
+    form.values |= {"name": "Aurora", **choice}
+    return form
+
+
+def test_the_choice_of_a_check_is_not_used_for_another_file(pairs):
+    form = checked_choice(pairs, table(**BEAMS), output="beam")
+    assert "choose the columns" in form.send(file=table(greedy=SECOND, beam=FIRST)).text
+    # A file that needs no choice is shown first, as its sender had expected another column.
+    page = form.send(file=table(hypothesis=SECOND, source=FIRST))
+    assert "“hypothesis”" in page.text and not Submission.objects.exists()
+    form.send(file=table(**BEAMS))
+    assert stored() == {"en-de": SECOND}
+
+
+def test_the_choice_of_a_check_outlasts_a_form_without_its_file(pairs):
+    page = checked_choice(pairs, table(**BEAMS), output="beam").send()
+    assert "required" in page.text and "still holds" in main_text(page.text)
+    form = form_on(pairs, page, "Submit")
+    form.send(file=table(greedy=SECOND, beam=FIRST))
+    assert not stored()
+    form.send(file=table(**BEAMS))
+    assert stored() == {"en-de": SECOND}
+
+
+@pytest.mark.parametrize("is_for_several", [False, True])
+def test_a_page_does_not_submit_a_column_that_was_chosen_after_it_was_shown(pairs, is_for_several):
+    file = upload(rows(**BEAMS), "en-de.jsonl")
+    pairs.post("ada", "/submit/mt/" if is_for_several else SUBMIT, file=file, name="A", ask_first=1)
+    chooser = OpenForm(pairs.client("ada"), HeldUpload.objects.get().columns_url(), "Go on")
+    earlier = form_on(pairs, chooser.send(output="beam"), "Submit")
+    chooser.send(output="greedy")
+    page = earlier.send()
+    assert "other columns were chosen" in said(page) and "“greedy”" in page.text and not stored()
+    form_on(pairs, page, "Submit").send()
+    assert stored() == {"en-de": FIRST}
+
+
+def test_a_doubt_about_ids_leaves_the_output_chosen_and_its_text_is_shown_next(pairs):
+    page = send(pairs, table(id=["x"] * SIZE, hypothesis=FIRST))
+    assert "None to keep" in main_text(page.text)
+    page = form_on(pairs, page, "Go on").send(id="(none)")
+    assert (
+        html.fromstring(page.text).xpath("//ol[@class='first-segments']//bdi/text()") == FIRST[:3]
+    )
+
+
+def test_a_choice_for_other_files_leaves_those_alone_that_have_their_own(pairs):
+    files = {f"{slug}.jsonl": rows(**BEAMS) for slug in ("cs-pl", "en-de", "en-fr")}
+    pairs.post("ada", "/submit/mt/", file=archive(files), name="Aurora")
+    first, second = (HeldUpload.objects.get().columns_url(number) for number in (1, 2))
+    pairs.post("ada", first, output="greedy")
+    form_on(pairs, pairs.post("ada", second, output="beam", for_others="on"), "Submit").send()
+    assert stored() == {"cs-pl": FIRST, "en-de": SECOND, "en-fr": SECOND}
+
+
 @pytest.mark.parametrize("name", ["<script>", "a\ud800b", "a\0b"])
 def test_a_strange_name_of_a_column_breaks_no_page(pairs, name):
     page = send(pairs, table(**{name: FIRST, "beam": SECOND}))
@@ -152,6 +213,23 @@ def test_the_api_names_its_parameters_and_another_column_is_no_repeat(pairs, pat
     for _ in range(2):
         post("submissions", output_column="greedy", id_column="none")
     assert stored() == {"en-de": FIRST} and Submission.objects.count() == 2
+
+
+def test_the_api_lists_the_columns_of_each_file_once(pairs):
+    def refusal(path, file, **fields):
+        return pairs.api("ada", "post", f"{path}/check", file=file, **fields).json()["detail"]
+
+    assert refusal(API, table(**BEAMS), output_column="gone").count("greedy") == 1
+    files = {"en-de.jsonl": rows(**BEAMS), "en-fr.jsonl": rows(big=FIRST, small=SECOND)}
+    detail = refusal("/mt", archive(files))
+    assert "en-de.jsonl are greedy and beam." in detail
+    assert "en-fr.jsonl are big and small." in detail
+
+
+def test_an_export_says_what_was_read(campaign):
+    send(campaign, table(beam=texts.output(0.2), x=texts.output(0.3)), output="beam")
+    [row] = rows_of(files_of(export(campaign))["entries.csv"])
+    assert "“beam”" in row["reading"]
 
 
 def test_only_those_who_see_an_entrys_warnings_see_what_was_read(campaign):
