@@ -3,21 +3,16 @@
 The library's own message names a command's options, which a page or a bundle does not have.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from scoring.errors import InputError
 from scoring.formats import UnclearColumnsError
 
-_WITH_LANG = re.compile(r" with --lang( or --reference-column)?")
-
 
 def without_options(error: Exception) -> str:
     """Return the error's message for a page that offers the choice itself."""
-    if isinstance(error, UnclearColumnsError):
-        return error.doubt
-    return _WITH_LANG.sub("", str(error))
+    return error.doubt if isinstance(error, UnclearColumnsError) else str(error)
 
 
 def is_settled_by(error: Exception, option: str) -> bool:

@@ -19,7 +19,7 @@ from leaderboard.rules import audit, locks, unclear_columns, uploads
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
-from scoring.formats.common.messages import shown
+from scoring.formats.common.limits import LimitError
 from scoring.formats.common.model import SourceMeta
 from scoring.formats.streams import archives, compression
 
@@ -49,10 +49,8 @@ def save(
     sent = [(role, uploads.in_place(upload)) for role, upload in files]
     for _, file in sent:
         _refuse_large_compressed_tar(file)
-    uploaded, inferred = (
-        uploads.ParallelFiles.from_roles(sent),
-        formats.Selection(lang=lang or None),
-    )
+    uploaded = uploads.ParallelFiles.from_roles(sent)
+    inferred = formats.Selection(lang=lang or None)
     is_to_choose = choose or uploaded.need_choice(lambda: _open(uploaded, inferred))
     digest = digests.of_uploads(
         (upload for _, upload in files), [role for role, _ in files], choose or lang or False
@@ -89,14 +87,11 @@ def _refuse_large_compressed_tar(file: formats.File) -> None:
     with file.reading() as stream:
         if not compression.is_compressed(compression.start_of(stream)):
             return
-    too_large = str(settings.LIMITS.refusal("unpacked_bytes", shown(file.name, 300)))
     try:
         archives.files_in(file, settings.LIMITS, streamed=False)
-    except InputError as error:
-        if str(error) != too_large:
-            raise
+    except LimitError as error:
         advice = "That holds for a compressed tar. Pack it as a zip, or upload the sides as files."
-        raise InputError(f"{too_large} {advice}") from None
+        raise InputError(f"{error} {advice}") from None
 
 
 def preview(corpus: Corpus, selection: formats.Selection) -> formats.Preview | None:
@@ -154,13 +149,7 @@ def lock(corpus: Corpus) -> Corpus:
 
 
 def reader(corpus: Corpus) -> formats.CorpusReader:
-    files = _files(corpus)
-    opened = formats.CorpusReader(
-        [files.source, *files.references],
-        files.documents,
-        selection=formats.Selection(**(corpus.selection or {})),
-        limits=settings.LIMITS,
-    )
+    opened = _open(_files(corpus), selection_of(corpus) or formats.Selection())
     if len(opened.names) < 2:
         raise InputError(
             f"{corpus} has only one side. A parallel corpus needs a source and its translation."

@@ -17,7 +17,7 @@ from scoring.formats import File, Preview, Selection
 from scoring.formats.common.messages import shown
 from scoring.wording import listed
 
-_MOST_COLUMNS_NAMED = 30
+_MOST_COLUMNS_NAMED = 20
 
 
 def preview(file: File, test_set: TestSet | None, selection: Selection) -> Preview | None:
@@ -83,12 +83,11 @@ def advice_to_programs(doubts: Sequence[tuple[File, str]]) -> str:
         "Choose with output_column and id_column (--output-column, --id-column), "
         "where id_column may be “none”."
     ]
-    for name, file in {
-        file.name: file for file, doubt in doubts if " It has " not in doubt
-    }.items():
-        if found := _preview_if_sound(file, Selection()):
-            titles = listed([title for _, title in found.columns], most=_MOST_COLUMNS_NAMED)
-            sentences.append(f"The columns of {shown(name, 300)} are {titles}.")
+    for file, doubt in {file.name: (file, doubt) for file, doubt in doubts}.values():
+        found = _preview_if_sound(file, Selection())
+        titles = listed([title for _, title in found.columns], _MOST_COLUMNS_NAMED) if found else ""
+        if titles not in doubt:
+            sentences.append(f"The columns of {shown(file.name, 300)} are {titles}.")
     return " ".join(sentences)
 
 

@@ -47,6 +47,8 @@ class FilesForm(forms.Form):
                 "Give the code of the one to read, such as de.",
             ),
         }
+        if not self.is_bound:
+            del self.fields["lang"]  # It is rarely needed, so it comes only with a refusal.
 
     @property
     def options(self) -> dict[str, Any]:

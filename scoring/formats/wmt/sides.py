@@ -114,10 +114,10 @@ def _in_one_language(
         return chosen
     but_not = f", but not in {shown(lang)}" if lang else ""
     can_name_references = what == "references" and parsed.format == "xml"
-    options = "--lang or --reference-column" if can_name_references else "--lang"
+    options = "--lang, --reference-column" if can_name_references else "--lang"
     raise InputError(
         f"{parsed.label} has {what} in {listed(languages, 20)}{but_not}. Choose one language "
-        f"with {options}, or leave only one in the file."
+        f"({options}), or leave only one in the file."
     )
 
 
