@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("leaderboard", "0024_survey_again"),
+        ("leaderboard", "0024_settle_corpora"),
     ]
 
     operations = [

@@ -20,7 +20,7 @@ _LEAST_LIKENESS, _LEAST_LEAD = 0.1, 1.5
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class _ListedText:
     line: int
     segment: int
     text: str
@@ -94,7 +94,7 @@ def _plain_pools(content: Content, lines: list[str], per_segment: int) -> list[l
     return [lines[first : first + per_segment] for first in range(0, used, per_segment)]
 
 
-def _candidates(content: Content) -> list[_Candidate]:
+def _candidates(content: Content) -> list[_ListedText]:
     """Return the candidate on each line, without the fields that follow its text.
 
     Tools differ in those fields, and a text may itself hold the separator. So the number of
@@ -114,7 +114,7 @@ def _candidates(content: Content) -> list[_Candidate]:
             )
     fields = min((entry.count("|||") for _, _, entry in entries), default=0)
     return [
-        _Candidate(number, segment, entry.rsplit("|||", fields)[0].strip())
+        _ListedText(number, segment, entry.rsplit("|||", fields)[0].strip())
         for number, segment, entry in entries
     ]
 
@@ -129,7 +129,7 @@ def _check_numbering(content: Content, segments: Collection[int]) -> None:
             raise InputError(f"{content.label} has no candidate for segment {segment}.")
 
 
-def _refuse_shards(content: Content, candidates: list[_Candidate]) -> None:
+def _refuse_shards(content: Content, candidates: list[_ListedText]) -> None:
     """Refuse a list whose numbers start again for other segments.
 
     Lists of the same segments that were joined start again too. Their texts show that they are.
@@ -137,7 +137,7 @@ def _refuse_shards(content: Content, candidates: list[_Candidate]) -> None:
     lowest = min(candidate.segment for candidate in candidates)
     firsts: dict[int, str] = {}
     # Each round holds the candidates that return to a segment, until the numbers next start again.
-    rounds: list[list[_Candidate]] = []
+    rounds: list[list[_ListedText]] = []
     previous = None
     for candidate in candidates:
         if candidate.segment != previous and candidate.segment in firsts:

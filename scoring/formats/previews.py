@@ -20,7 +20,7 @@ from scoring.formats.outputs import output_file
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
-from scoring.formats.streams.sides import ArchivedSide, Direction, direction, sides_in
+from scoring.formats.streams.sides import ArchivedSide, ChosenSides, direction, sides_in
 
 if TYPE_CHECKING:
     from scoring.formats.tables.choosing import Layout
@@ -67,7 +67,7 @@ def _preview_of_archive(
     try:
         taken, doubt = direction(sides, selection, label), ""
     except UnclearColumnsError as error:
-        taken, doubt = Direction(None, []), error.doubt
+        taken, doubt = ChosenSides(None, []), error.doubt
     shown_sides = sides if len(sides) <= _MOST_SIDES_SHOWN else []
     columns = [_first_lines(side.file, limits) for side in shown_sides]
     return Preview(

@@ -85,7 +85,9 @@ def advice_to_programs(doubts: Sequence[tuple[File, str]]) -> str:
     ]
     for file, doubt in {file.name: (file, doubt) for file, doubt in doubts}.values():
         found = _preview_if_sound(file, Selection())
-        titles = listed([title for _, title in found.columns], _MOST_COLUMNS_NAMED) if found else ""
+        titles = (
+            listed([title for _, title in found.columns], most=_MOST_COLUMNS_NAMED) if found else ""
+        )
         if titles not in doubt:
             sentences.append(f"The columns of {shown(file.name, 300)} are {titles}.")
     return " ".join(sentences)

@@ -23,7 +23,7 @@ _SHORTEST_ECHO = 10  # A shorter source may be in its translation by chance.
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _KnownLayout:
     """A layout is found if over `share` of the lines that are not blank match `pattern`."""
 
     pattern: str
@@ -44,46 +44,46 @@ class _Habit:
 
 # The first that fits is taken, so the particular layouts come before the general ones.
 _LAYOUTS = (
-    _Layout(
+    _KnownLayout(
         r"^[STHDPA]-\d+\t|^[HD]-\d+ +-?\d+\.\d",
         "The lines look like fairseq's, with prefixes such as H-0 and D-0.",
         "Take the text out, in order: grep ^D- FILE | sort -V | cut -f3 (^H- if it has no D-).",
         share=0.1,
     ),
-    _Layout(
+    _KnownLayout(
         r'^msg(?:id|id_plural|ctxt|str|str\[\d\]) "',
         "The lines look like a gettext PO file, which is read as plain text.",
         "Write the text of each msgid or msgstr on a line of its own, or convert the file to TMX.",
         share=0.1,
     ),
-    _Layout(
+    _KnownLayout(
         r"^[\d:]{5,8}[,.]\d{3} --> \d",
         "The lines look like SRT or WebVTT subtitles, which are read as plain text.",
         "Write the text of each subtitle on a line of its own.",
         share=0.1,
     ),
-    _Layout(
+    _KnownLayout(
         r"^\s*+\d++\s*+\|\|\|",
         "The lines look like an n-best list, as in “0 ||| text ||| score”.",
         "Keep only the text of one candidate for each segment, as `deadheat mbr` does.",
     ),
-    _Layout(
+    _KnownLayout(
         r"""(?s)^\[?\{\s*+(?:'[^']*+'|"[^"]*+")\s*+:.*\}\]?\Z""",
         "Most segments look like a Python dict or a JSON object.",
         "Its keys and brackets count as text. Save only the text, or save records as JSON Lines.",
     ),
-    _Layout(
+    _KnownLayout(
         r"""(?s)^(?:array\()?[\[(]{1,2}\s*+b?['"].*(?:['"],?\s?[\])]{1,2}|dtype=\S{1,10}\))\Z""",
         "Most segments look like a Python or JSON list.",
         "Its brackets and quotation marks count as text. Save only the text, or save records as "
         "JSON Lines.",
     ),
-    _Layout(
+    _KnownLayout(
         r"""(?s)^b(['"]).*\1\Z""",
         "Most segments look like Python's bytes, as in b'text'.",
         "Decode the text before you save it.",
     ),
-    _Layout(
+    _KnownLayout(
         r"\t(?<=[^\t]\t)",
         "Most lines hold a tab, and all that is on such a line is read as one text.",
         "If the file is a table, give it the suffix .tsv.",
@@ -93,7 +93,7 @@ _LAYOUTS = (
             "--reference-column 2, and so on."
         ),
     ),
-    _Layout(
+    _KnownLayout(
         r"\|\|\|(?<!\|{4})(?!\|)",
         "Most lines hold the separator |||, and all that is on such a line is read as one text.",
         "Put each field in a file of its own.",

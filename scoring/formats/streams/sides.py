@@ -34,7 +34,7 @@ class ArchivedSide:
 
 
 @dataclass(frozen=True)
-class Direction:
+class ChosenSides:
     """The sides of an archive that are read. A `warning` says that a name was all to go by."""
 
     source: ArchivedSide | None
@@ -113,7 +113,7 @@ def sides_in(file: File, limits: Limits, *, streamed: bool) -> list[ArchivedSide
 
 def direction(
     sides: Sequence[ArchivedSide], selection: Selection, label: str, *, needs_source: bool = True
-) -> Direction:
+) -> ChosenSides:
     """Return the source and the references that the selection chooses, or else that names show."""
     source = _chosen(selection.source, sides, label) if selection.source else None
     references = [_chosen(wanted, sides, label) for wanted in selection.references]
@@ -139,12 +139,12 @@ def direction(
             f"{label} holds {len(sides)} files that could be sides: {_names(sides)}.",
             _HOW_TO_CHOOSE,
         )
-    return Direction(source, references)
+    return ChosenSides(source, references)
 
 
 def _only_references(
     sides: Sequence[ArchivedSide], selection: Selection, label: str, first_file: File
-) -> Direction:
+) -> ChosenSides:
     """Return the references of an archive that follows another file.
 
     The choice of a source may be meant for that file. Its language, too, tells the direction.
@@ -159,7 +159,7 @@ def _only_references(
 
 def _beside_references(
     sides: Sequence[ArchivedSide], selection: Selection, label: str, reference_file: File
-) -> Direction:
+) -> ChosenSides:
     """Return the source of an archive, with only those references that were chosen from it."""
     if selection.references and all(_called(wanted, sides) for wanted in selection.references):
         return direction(sides, selection, label)
@@ -173,7 +173,7 @@ def _could_be_source(side: ArchivedSide, reference: ArchivedSide) -> bool:
     return is_in_other_language or bool(_SOURCE_WORD.search(side.path))
 
 
-def _by_names(sides: Sequence[ArchivedSide], label: str) -> Direction:
+def _by_names(sides: Sequence[ArchivedSide], label: str) -> ChosenSides:
     """Return the direction of two sides whose names show only one."""
     orders = [(sides[0], sides[1]), (sides[1], sides[0])]
     by_role = [
@@ -183,7 +183,7 @@ def _by_names(sides: Sequence[ArchivedSide], label: str) -> Direction:
     ]
     if len(by_role) == 1:
         source, reference = by_role[0]
-        return Direction(source, [reference])
+        return ChosenSides(source, [reference])
     # The names of the sides go before the archive's, which anyone may have changed.
     for name in (f"{sides[0].path} {sides[1].path}", base_name(label)):
         by_pair = [(one, other) for one, other in orders if _has_pair(name, one.tag, other.tag)]
@@ -194,7 +194,7 @@ def _by_names(sides: Sequence[ArchivedSide], label: str) -> Direction:
                 "though OPUS orders a pair by the alphabet. For the other direction, choose the "
                 f"source (--source-column {shown(reference.tag)})."
             )
-            return Direction(source, [reference], warning)
+            return ChosenSides(source, [reference], warning)
     raise UnclearColumnsError(
         f"{label} holds {_names(sides)}, and their names do not say which is the source.",
         "Choose it with --source-column, by name or by language.",

@@ -111,7 +111,7 @@ def test_the_form_for_the_files_chooses_among_the_languages_of_wmt_xml(campaign,
         return campaign.post("olga", f"{MANAGE}{kind}/new/", source=file, **fields)
 
     refusal = errors(send())
-    assert "de and cs" in refusal and "--lang" not in refusal
+    assert "de and cs" in refusal and "Choose one language" in refusal
     paths = {lang: here(send(lang=lang)) for lang in ("de", "cs")}
     work("survey")
     assert all(f"in {lang}" in campaign.page(path, "olga") for lang, path in paths.items())

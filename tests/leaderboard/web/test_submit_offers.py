@@ -39,11 +39,11 @@ def test_the_reason_takes_the_place_of_forms_and_links(campaign, cause):
         assert SUBMIT not in page and UPLOAD not in page, path
     assert cause in main_text(campaign.page("/tasks/mt/en-de/", "ada"))
     assert SUBMIT in campaign.page("/tasks/mt/en-de/", "olga")
-    for path, left in ((SUBMIT, ["file", "Check only"]), (UPLOAD, [])):
+    for path, left in ((SUBMIT, ["file", "choose", "Check only"]), (UPLOAD, [])):
         page = campaign.page(path, "ada")
         assert cause in main_text(page) and controls(page) == left
     checked = campaign.send("ada", texts.output(0.3), action="check").text
-    assert "The file fits" in checked and controls(checked) == ["file", "Check only"]
+    assert "The file fits" in checked and controls(checked) == ["file", "choose", "Check only"]
     refused = campaign.send("ada", texts.output(0.3), "Typed").text
     assert "Typed" in refused and "Submit" not in controls(refused)
 

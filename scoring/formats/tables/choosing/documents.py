@@ -135,28 +135,22 @@ def _by_values(columns: Sequence[Labels], label: str) -> DocumentColumns:
 
 def _of_two(first: Labels, second: Labels, label: str) -> DocumentColumns:
     """Take a domain and then a document, as WMT writes them, unless the values speak against it."""
-    if first.counts_rows:
-        return DocumentColumns(second)
-    numbers_segments = second.counts_rows and not first.is_unique
-    if numbers_segments and first.has_digits and first.is_in_runs:
-        raise _unclear([first, second], label)
     is_first_finer = first.distinct > second.distinct and first.lies_within(second)
-    if is_first_finer and (first.has_digits or not second.has_digits):
-        if not first.is_unique:
-            return DocumentColumns(first, second)
-        if second.has_digits:
-            return DocumentColumns(second)  # The first column names the segments.
-        raise _unclear([first, second], label)
-    if numbers_segments:
+    is_first_an_id = is_first_finer and (first.has_digits or not second.has_digits)
+    if is_first_an_id and not first.is_unique:
+        return DocumentColumns(first, second)
+    if first.counts_rows or (is_first_an_id and second.has_digits):
+        return DocumentColumns(second)  # The first column names the segments.
+    if is_first_an_id:
+        doubt = f"each segment may be a document of its own, named in {first.column.title}"
+    elif second.counts_rows and not first.is_unique:
         doubt = "it only counts the rows"
     elif not second.lies_within(first):
-        if first.has_digits and not second.has_digits:
-            raise _unclear([first, second], label)
         doubt = "some of them are then in several domains"
     else:
         return DocumentColumns(second, first)
     warning = f"{label}: {second.column.title} is taken for the documents, though {doubt}."
-    return DocumentColumns(second, first, f"{warning} {_ADD_A_HEADER}")
+    return DocumentColumns(second, None if is_first_an_id else first, f"{warning} {_ADD_A_HEADER}")
 
 
 def _of_many(columns: Sequence[Labels], label: str) -> DocumentColumns:

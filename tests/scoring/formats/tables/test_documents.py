@@ -62,16 +62,8 @@ def test_what_was_read_is_said():
     assert read(text(IDS)).readings == []
 
 
-@pytest.mark.parametrize(
-    "values",
-    [
-        (OWN_IDS, DOMAINS),
-        (IDS, NUMBERS),
-        (IDS, ["News", *DOMAINS[1:]]),
-        (IDS, ["p1"] * 4 + ["p2"] * 2, DOMAINS),
-    ],
-)
-def test_two_readings_are_refused_until_one_is_chosen(values):
+def test_two_readings_are_refused_until_one_is_chosen():
+    values = (IDS, ["p1"] * 4 + ["p2"] * 2, DOMAINS)
     data = columns(*values)
     message = refusal(read, data)
     assert all(part in message for part in ("column 1", "column 2", "header", "--document-column"))
@@ -80,8 +72,8 @@ def test_two_readings_are_refused_until_one_is_chosen(values):
 
 def test_a_settled_corpus_keeps_its_documents():
     settled = Selection(is_settled=True)
-    corpus = CorpusReader([SOURCE], file("docs", columns(IDS, NUMBERS)), selection=settled)
-    assert next(corpus.batches()).documents == NUMBERS
+    corpus = CorpusReader([SOURCE], file("docs", columns(IDS, "121212")), selection=settled)
+    assert next(corpus.batches()).documents == list("121212")
 
 
 def test_columns_chosen_in_a_table_are_not_looked_for_in_its_documents_file():
@@ -93,6 +85,9 @@ def test_columns_chosen_in_a_table_are_not_looked_for_in_its_documents_file():
 @pytest.mark.parametrize(
     ("data", "documents", "warning"),
     [
+        (columns(OWN_IDS, DOMAINS), DOMAINS, "a document of its own"),
+        (columns(IDS, NUMBERS), NUMBERS, "only counts the rows"),
+        (columns(IDS, ["News", *DOMAINS[1:]]), ["News", *DOMAINS[1:]], "in several domains"),
         (columns(DOMAINS, NUMBERS), NUMBERS, "only counts the rows"),
         (columns(["news", "social"] * 3, IDS), IDS, "in several domains"),
         (text(["news,d0"] * 6), ["news,d0"] * 6, "each whole line"),

@@ -7,14 +7,13 @@ from django.apps import apps
 from django.core.files.base import ContentFile
 from django.db import connection
 
-from leaderboard.models import Corpus, Job
+from leaderboard.models import Corpus
 from leaderboard.organizing.corpora import files
 from scoring.errors import InputError
-from tests.leaderboard.campaign import work
 from tests.leaderboard.organizing.corpus_steps import new_corpus
 from tests.scoring.formats.samples import SOURCES, TARGETS, jsonl, text
 
-survey_again = import_module("leaderboard.migrations.0024_survey_again").survey_again
+settle_corpora = import_module("leaderboard.migrations.0024_settle_corpora").settle_corpora
 INFERRED = dict.fromkeys(["table", "header", "source", "document", "domain", "quoted"])
 
 
@@ -26,8 +25,7 @@ def upgraded(campaign, **by_role):
     for role, data in by_role.items():
         corpus.files.create(role=role, name=role, file=ContentFile(data.encode(), role))
     Corpus.objects.update(selection=INFERRED | {"references": []})
-    survey_again(apps, connection.schema_editor())
-    work("survey")
+    settle_corpora(apps, connection.schema_editor())
     return Corpus.objects.get()
 
 
@@ -42,11 +40,9 @@ def test_a_corpus_keeps_the_columns_and_documents_that_would_now_be_in_doubt(cam
     [batch] = opened.batches()
     assert (batch.sides, batch.documents) == ([SOURCES, TARGETS], ["1", "2", "3"])
     assert "could be in “translation” or “human_de”" in opened.warnings[0]
-    assert corpus.survey["segments"] == 3
 
 
 def test_a_corpus_whose_second_side_was_a_label_says_so(campaign):
     corpus = upgraded(campaign, source=jsonl({"text": one, "topic": "news"} for one in SOURCES))
-    assert "has only one side" in Job.objects.get(kind="survey").error
     with pytest.raises(InputError, match="has only one side"):
         files.reader(corpus)
