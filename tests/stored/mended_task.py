@@ -25,6 +25,10 @@ def play(remote):
         path, files = "/test-sets/typo/submissions", lines("file", texts.output(errors))
         entry = remote.call(by, "POST", TASK + path, data={"name": f"At {errors}"}, files=files)
         olga("POST", f"{path}/{entry['id']}/slot")
+    rows = map("\t".join, zip(texts.output(0.6), texts.output(0.4), strict=True))
+    table = {"file": ("beams.tsv", texts.encoded(["narrow\twide", *rows]))}
+    choice = {"name": "From a table", "output_column": "wide"}
+    assert "“wide”" in olga("POST", path, data=choice, files=table)["reading"]
     remote.site.idle()
     olga("POST", "/test-sets/typo/references", files=lines("file", texts.output(0.2)))
     remote.site.idle()
