@@ -43,7 +43,7 @@ class ExcelReader(GridReader):
         if self._sheet.is_one_of_several:
             self.warnings.append(
                 f"{content.label}: only “{shown(self._sheet.name)}” is read, as the other sheets "
-                "are hidden."
+                "are hidden or only describe it."
             )
 
     def grid(self, progress: Progress | None = None) -> Iterator[GridRows]:

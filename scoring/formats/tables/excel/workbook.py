@@ -23,6 +23,8 @@ from scoring.formats.tables.whole import most_values
 _NEEDED_PARTS = re.compile(
     r"_rels/\.rels|xl/_rels/workbook\.xml\.rels|xl/(worksheets/)?[^/]+(?<!calcchain)\.xml"
 )
+# A sheet of such a name describes the workbook, as a README does an archive.
+_ABOUT_THE_FILE = re.compile(r"(?i)read ?me|about|instructions|licen[cs]e")
 _TAGS_FOR_A_VALUE = 2
 # A sheet is held as a full rectangle. It may have this many empty cells, and some for each other.
 _SPARE_CELLS = 1_100_000
@@ -44,7 +46,7 @@ class Sheet:
 
 
 def load_sheet(content: Content) -> Sheet:
-    """Return the only sheet that holds anything, or else the only one of those that is visible."""
+    """Return the only sheet that holds anything, or else the only visible one that is no README."""
     with _refusing_damage(content):
         archive = zipfile.ZipFile(io.BytesIO(b"".join(content.blocks())))
         entries = {entry.filename.lower(): entry for entry in archive.infolist()}
@@ -123,6 +125,7 @@ def _limit_xml(archive: zipfile.ZipFile, parts: _Parts, content: Content) -> Non
 
 def _only_sheet(names: list[str], hidden: set[str], content: Content) -> str:
     candidates = [name for name in names if name not in hidden] or names
+    candidates = [name for name in candidates if not _ABOUT_THE_FILE.fullmatch(name)] or candidates
     if not candidates:
         raise InputError(f"{content.label} holds no text.")
     if len(candidates) > 1:

@@ -82,6 +82,8 @@ def test_of_several_sheets_only_one_may_be_visible_and_filled():
     assert "sheets dev and test" in refusal(read, "a.xlsx", zipped(workbook_parts(sheets)))
     found = read("a.xlsx", zipped(workbook_parts(sheets, hidden=["dev"])))
     assert found.size == 2 and "only “test” is read" in found.warnings[0]
+    found = read("a.xlsx", zipped(workbook_parts({"Read me": sheets["dev"], "test": sheet(ROWS)})))
+    assert found.size == 2 and "only “test” is read" in found.warnings[0]
 
 
 def with_cell(xml):
