@@ -7,6 +7,7 @@ from scoring.formats.common.model import UnclearColumnsError
 from scoring.formats.tables.choosing import values
 from scoring.formats.tables.choosing.layout import Layout, named
 from scoring.formats.tables.choosing.meanings import Meanings
+from scoring.formats.tables.choosing.output import WORDS_OF_AN_OUTPUT
 from scoring.formats.tables.columns import EACH_ITEM, Column, in_language, words_of_name
 
 # A list under one of these names holds several references, and not the sentences of one.
@@ -28,6 +29,7 @@ def weigh_rivals(layout: Layout, meanings: Meanings, *, is_source_chosen: bool) 
     texts = meanings.having("unknown", "result") if is_abstract else meanings.having("unknown")
     rivals = [one for one in texts if one.sample != reference.sample and one not in layout.sides]
     claimants = [one for one in rivals if one.has_word(_WORDS_OF_A_REFERENCE)]
+    rivals = [one for one in rivals if not one.has_word(WORDS_OF_AN_OUTPUT)]
     # A text that was taken for the source only because it was left over is a rival too.
     if source and (is_source_chosen or is_sure_name or _looks_like_source(source, reference)):
         rivals = [one for one in rivals if one is not source]

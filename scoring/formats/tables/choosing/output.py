@@ -11,7 +11,7 @@ from scoring.formats.tables.choosing.meanings import Meanings
 from scoring.formats.tables.columns import Column, in_language
 
 # A name with one of these words, such as pred_summary, claims the output from one like summary.
-_WORDS_OF_AN_OUTPUT = r"pred(ict(ed|ion)?)?s?|gen|generated|hyp(othesis)?|sys(tem)?|mt|decoded"
+WORDS_OF_AN_OUTPUT = r"pred(ict(ed|ion)?)?s?|gen|generated|hyp(othesis)?|sys(tem)?|mt|decoded"
 # Data sets for training give this name to the reference.
 _NAME_OF_A_TRAINING_TARGET = "output"
 # In the logs of lm-evaluation-harness, the other texts are prompts and copies of this one.
@@ -79,7 +79,7 @@ def _named_or_its_rival(
     in_lang = in_language(rivals, lang) if lang else []
     in_other_languages = [one for one in rivals if one.language and one not in in_lang]
     rivals = [one for one in rivals if one not in in_other_languages]
-    claimants = [one for one in rivals if one.has_word(_WORDS_OF_AN_OUTPUT)]
+    claimants = [one for one in rivals if one.has_word(WORDS_OF_AN_OUTPUT)]
     if is_reference and claimants:
         return _only_one_of(claimants, meanings)
     # A name such as summary is an output's only where the references show that it is not theirs.

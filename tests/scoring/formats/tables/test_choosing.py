@@ -414,3 +414,10 @@ def test_text_that_has_the_chosen_column_is_a_table(delimiter, column):
 def test_a_prediction_is_not_taken_for_the_reference_beside_another_text():
     given = records(input=ENGLISH, prediction=SYSTEM, label=GERMAN)
     assert "could be in “prediction” or “label”" in refusal(as_reference, given)
+
+
+def test_a_file_of_results_is_read_as_the_reference_and_as_the_output_without_a_warning():
+    results = records(article=ENGLISH, summary=GERMAN, pred_summary=SYSTEM)
+    test_set = as_reference(results)
+    assert (test_set.references, test_set.warnings) == ([GERMAN], [])
+    assert as_output(results, test_set).segments == SYSTEM
