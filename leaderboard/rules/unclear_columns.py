@@ -15,19 +15,19 @@ def without_options(error: Exception) -> str:
     return error.doubt if isinstance(error, UnclearColumnsError) else str(error)
 
 
-def is_settled_by(error: Exception, option: str) -> bool:
+def is_answered_by(error: Exception, option: str) -> bool:
     """Return whether this is a doubt that a command's user would answer with that option."""
-    return isinstance(error, UnclearColumnsError) and option in str(error).removeprefix(error.doubt)
+    return isinstance(error, UnclearColumnsError) and option in error.how_to_choose
 
 
 def is_about_documents(error: Exception) -> bool:
     """Return whether this is a doubt about a documents file, whose columns no page offers."""
-    return is_settled_by(error, "--document-column")
+    return is_answered_by(error, "--document-column")
 
 
 def advised(error: Exception, by_option: Mapping[str, str], otherwise: str = "") -> str:
     """Return the error's message, with the advice that stands for the option that it names."""
-    fitting = (advice for option, advice in by_option.items() if is_settled_by(error, option))
+    fitting = (advice for option, advice in by_option.items() if is_answered_by(error, option))
     return f"{without_options(error)} {next(fitting, otherwise)}".strip()
 
 

@@ -81,7 +81,7 @@ class ParallelFiles:
 
 
 def _has_unclear_references(file: File, layout: Selection) -> bool:
-    """A preview cannot tell this, as it takes every file for a source."""
+    """Return whether a file of references is in doubt. A preview takes every file for a source."""
     content = Content(file, settings.LIMITS, streamed=True)
     [given] = given_files([content], layout, has_source=False)
     table = given.table()
@@ -154,6 +154,7 @@ def to_keep(upload: UploadedFile[bytes]) -> Upload:
 
 
 def kept(upload: Upload) -> File:
+    """Return an upload that is held in the database as a file to read."""
     return File.from_bytes(upload.name, bytes(upload.content))
 
 

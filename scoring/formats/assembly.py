@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, TypeVar
 from scoring.errors import InputError
 from scoring.formats.common.languages import same_language
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.common.messages import counted, listed, shown
+from scoring.formats.common.messages import counted, listed, shown, what_was_read
 from scoring.formats.common.model import NO_SELECTION, Selection, SourceMeta, TestSetText
 from scoring.formats.matching import Arrangement, arrange
 from scoring.formats.matching.ids import own_ids
 from scoring.formats.matching.orders import Order, refuse_gaps, texts_in
 from scoring.formats.matching.sizes import fitted_first, fitted_to, least_size
-from scoring.formats.parsed import ParsedFile, what_was_read
+from scoring.formats.parsed import ParsedFile
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
-from scoring.formats.streams.sides import side_files
+from scoring.formats.streams.sides import SideFiles, side_files
 
 if TYPE_CHECKING:
     from scoring.formats.documents import DocumentLabels
@@ -35,24 +35,37 @@ def read_test_set(
     limits: Limits = DEFAULT_LIMITS,
 ) -> TestSetText:
     """Read a test set. A file with both source and references may be given alone, as either."""
-    files = parse_test_set_files(source, references, selection, limits)
-    return assemble(files, Content(documents, limits) if documents else None, selection=selection)
+    sides = sides_of_test_set(source, references, selection, limits)
+    files = parse_sides(sides, limits)
+    documents_content = Content(documents, limits) if documents else None
+    return with_archives(assemble(files, documents_content, selection=selection), sides)
 
 
-def parse_test_set_files(
+def sides_of_test_set(
     source: File | None, references: Sequence[File], selection: Selection, limits: Limits
-) -> list[ParsedFile]:
+) -> SideFiles:
+    """Return a test set's files, with the sides of each archive in its place."""
     files = [file for file in (source, *references) if file]
     if not files:
         raise InputError("A test set needs a source or a reference.")
-    sides = side_files(files, selection, limits, has_source=bool(source), streamed=False)
+    return side_files(files, selection, limits, has_source=bool(source), streamed=False)
+
+
+def parse_sides(sides: SideFiles, limits: Limits) -> list[ParsedFile]:
     contents = [Content(file, limits) for file in sides.files]
     given = given_files(contents, sides.selection, has_source=sides.has_source)
     first, *others = [file.read() for file in given]
-    first.archive_readings = [what_was_read(*archive) for archive in sides.choices.items()]
-    first.warnings = [*sides.warnings, *first.warnings]
     first.meta = sides.languages | first.meta
     return [first, *others]
+
+
+def with_archives(test_set: TestSetText, sides: SideFiles) -> TestSetText:
+    """Return the test set with what there is to say of any archives that its files came from."""
+    return replace(
+        test_set,
+        readings=[*sides.readings, *test_set.readings],
+        warnings=list(dict.fromkeys([*sides.warnings, *test_set.warnings])),
+    )
 
 
 def assemble(
@@ -67,7 +80,6 @@ def assemble(
     them, or as far as `at_least` asks.
     """
     first, *others = files
-    readings = list(first.archive_readings)
     first = fitted_first(first, others[0]) if others else first
     others = [fitted_to(parsed, first) for parsed in others]
     files = [first, *others]
@@ -94,7 +106,7 @@ def assemble(
         arrangements.append(arranged)
 
     warnings: list[str] = []
-    references = []
+    readings, references = [], []
     for parsed, arranged in zip(files, arrangements, strict=True):
         warnings += [*parsed.warnings, *arranged.warnings]
         readings.append(what_was_read(parsed.label, arranged.choices))

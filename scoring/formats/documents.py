@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import compress
 
 from scoring.errors import InputError
-from scoring.formats.common.messages import counted, shown
+from scoring.formats.common.messages import counted, shown, what_was_read
 from scoring.formats.common.model import NO_SELECTION, Selection
 from scoring.formats.detection import detect
-from scoring.formats.parsed import GivenAs, what_was_read
+from scoring.formats.parsed import GivenAs
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.side_by_side import Columns
@@ -109,23 +109,25 @@ def read_documents(
     Where the first row could be a header or not, they decide.
     """
     table = _table_of(content, selection)
-    if (
-        isinstance(table, GridReader)
-        and not selection.is_settled
-        and _first_row_stands_alone(table)
-    ):
-        rows = sum(any(map(str.strip, row)) for _lines, batch in table.rows() for row in batch)
-        if table.header:
-            # A header such as doc_id is never an id, whatever the number of rows.
-            is_plain_word = all(column.name.lower() in ("doc", "id") for column in table.columns)
-            fits_otherwise = is_plain_word and rows + 1 in sizes
-        else:
-            has_digits = any(re.search(r"\d", name) for name in _first_row(table))
-            is_data_frame = _first_row(table) == [str(at) for at in range(len(table.columns))]
-            fits_otherwise = (is_data_frame or not has_digits) and rows - 1 in sizes
-        if fits_otherwise and rows not in sizes:
-            table = table.with_header(not table.header)
+    if isinstance(table, GridReader) and not selection.is_settled:
+        table = _fitted(table, sizes)
     return _all_labels(DocumentsReader(table, selection))
+
+
+def _fitted(table: GridReader, sizes: range) -> GridReader:
+    """Return the table with its first row taken the other way, if only that gives a due size."""
+    if not _first_row_stands_alone(table):
+        return table
+    rows = sum(any(map(str.strip, row)) for _lines, batch in table.rows() for row in batch)
+    if table.header:
+        # A header such as doc_id is never an id, whatever the number of rows.
+        is_plain_word = all(column.name.lower() in ("doc", "id") for column in table.columns)
+        fits_otherwise = is_plain_word and rows + 1 in sizes
+    else:
+        has_digits = any(re.search(r"\d", name) for name in _first_row(table))
+        is_data_frame = _first_row(table) == [str(at) for at in range(len(table.columns))]
+        fits_otherwise = (is_data_frame or not has_digits) and rows - 1 in sizes
+    return table.with_header(not table.header) if fits_otherwise and rows not in sizes else table
 
 
 def read_document_ids(content: Content) -> list[str]:

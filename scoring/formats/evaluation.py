@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from scoring.formats.assembly import assemble, parse_test_set_files
+from scoring.formats.assembly import assemble, parse_sides, sides_of_test_set, with_archives
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.model import (
     NO_SELECTION,
@@ -36,7 +36,8 @@ def read_evaluation(
     file_at = cache(File.from_path)  # A pipe may be named twice, and can be read only once.
     source_file = file_at(source) if source else None
     reference_files = [file_at(path) for path in references]
-    files = parse_test_set_files(source_file, reference_files, selection, limits)
+    sides = sides_of_test_set(source_file, reference_files, selection, limits)
+    files = parse_sides(sides, limits)
     known = _unarranged(files)
     contents = [Content(file_at(path), limits) for path in paths]
     outputs = [parse_output(content, selection.for_outputs(), known) for content in contents]
@@ -47,7 +48,7 @@ def read_evaluation(
         at_least=_size_by_outputs(files, outputs),
         selection=selection,
     )
-    return test_set, named_outputs(contents, outputs, test_set)
+    return with_archives(test_set, sides), named_outputs(contents, outputs, test_set)
 
 
 def _unarranged(files: list[ParsedFile]) -> TestSetText:
@@ -65,13 +66,12 @@ def _unarranged(files: list[ParsedFile]) -> TestSetText:
 
 def _fitted_to_outputs(files: list[ParsedFile], outputs: list[ParsedFile]) -> list[ParsedFile]:
     """Return the test set's files, in other readings if every output has the size of those."""
-    readings = files
+    fitted = files
     for output in outputs:
-        readings = [fitted_first(parsed, output) for parsed in files]
-        if any(reading is parsed for reading, parsed in zip(readings, files, strict=True)):
+        fitted = [fitted_first(parsed, output) for parsed in files]
+        if any(other is parsed for other, parsed in zip(fitted, files, strict=True)):
             return files
-    readings[0].archive_readings = files[0].archive_readings
-    return readings
+    return fitted
 
 
 def _size_by_outputs(files: list[ParsedFile], outputs: list[ParsedFile]) -> int:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from scoring.errors import InputError
 from scoring.formats.assembly import label_warnings
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
-from scoring.formats.common.messages import counted, listed
+from scoring.formats.common.messages import counted, listed, what_was_read
 from scoring.formats.common.model import NO_SELECTION, Selection, SystemOutput, TestSetText
 from scoring.formats.common.names import system_names
 from scoring.formats.detection import detect
 from scoring.formats.matching import Arrangement, arrange
 from scoring.formats.matching.orders import refuse_gaps, texts_in
 from scoring.formats.matching.sizes import fitted
-from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts, what_was_read
+from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, limit_texts
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File

@@ -65,18 +65,11 @@ class ParsedFile:
     choices: list[str] = field(default_factory=list)
     # Given the test set's first text, this yields the file as it may also be read.
     alternatives: Callable[[str], Iterable["ParsedFile"]] | None = None
-    # The first file of a test set has a sentence for each archive that sides were taken from.
-    archive_readings: list[str] = field(default_factory=list)
 
     def place(self, row: int) -> str:
         """Return the place with which a message about this row, counted from 0, begins."""
         line = row + 1 if self.lines is None else self.lines[row]
         return f"{self.label}, {self.unit} {line}"
-
-
-def what_was_read(label: str, choices: Sequence[str]) -> str:
-    """Return the sentence that lists the choices made in reading a file, or "" if none was."""
-    return f"Read from {label}: {'; '.join(choices)}." if choices else ""
 
 
 def as_label(text: str, content: Content, line: int) -> str:

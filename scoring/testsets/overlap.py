@@ -107,22 +107,22 @@ def _search_one(
     content = Content(file, limits, streamed=True)
     given = GivenFile(content, detect(content), GivenAs.SOURCE)
     if given.format == "text":
-        found = find_overlap(sides, content.lines(progress))
-    else:
-        # Other formats are read column by column, so a text's number leads nowhere.
-        found = find_overlap(sides, read_segments(file, limits=limits))
-        found = replace(found, matches=[replace(match, position=None) for match in found.matches])
-    return replace(found, passed_over=_structure_remarks(given))
+        remarks = _structure_remarks(content.label, [next(content.lines(), [])])
+        return replace(find_overlap(sides, content.lines(progress)), passed_over=remarks)
+    table = given.table()
+    samples = [column.sample for column in table.columns] if table else []
+    found = find_overlap(sides, table.all_texts() if table else read_segments(file, limits=limits))
+    # These formats are read column by column, so a text's number leads nowhere.
+    matches = [replace(match, position=None) for match in found.matches]
+    return replace(found, matches=matches, passed_over=_structure_remarks(content.label, samples))
 
 
-def _structure_remarks(file: GivenFile) -> list[str]:
+def _structure_remarks(label: str, samples: Iterable[Sequence[str]]) -> list[str]:
     """Return a sentence on a file whose texts stand in a structure, where no search sees them."""
-    if table := file.table():
-        samples = [column.sample for column in table.columns]
-    else:
-        samples = [next(file.content.lines(), [])] if file.format == "text" else []
-    layout = next(filter(None, (layout_warning(one, is_output=True) for one in samples)), None)
-    return [f"{file.content.label}: matches may be missed. {layout}"] if layout else []
+    for sample in samples:
+        if layout := layout_warning(sample, is_output=True):
+            return [f"{label}: matches may be missed. {layout}"]
+    return []
 
 
 def find_overlap(sides: Sequence[Sequence[str]], training: Iterable[list[str]]) -> Overlap:

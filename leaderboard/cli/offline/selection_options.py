@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from leaderboard.cli.offline.options import Command, with_options
-from scoring.formats.common.model import TABLES, Selection
+from scoring.formats.common.model import TABLES, Selection, id_choice
 
 _OPTIONS = [
     click.option(
@@ -56,7 +56,6 @@ def selection_options(command: Command) -> Command:
 
     @wraps(command)
     def with_selection(*args: Any, **options: Any) -> Any:
-        id_column = options.pop("id_column")
         selection = Selection(
             table=options.pop("read_as"),
             header=options.pop("header"),
@@ -65,7 +64,7 @@ def selection_options(command: Command) -> Command:
             references=options.pop("reference_column"),
             document=options.pop("document_column"),
             domain=options.pop("domain_column"),
-            id="" if id_column and id_column.lower() == "none" else id_column or None,
+            id=id_choice(options.pop("id_column")),
             output=options.pop("output_column", None),
         )
         return command(*args, selection=selection, **options)

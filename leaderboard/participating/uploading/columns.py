@@ -83,13 +83,13 @@ def advice_to_programs(doubts: Sequence[tuple[File, str]]) -> str:
         "Choose with output_column and id_column (--output-column, --id-column), "
         "where id_column may be “none”."
     ]
-    for file, doubt in {file.name: (file, doubt) for file, doubt in doubts}.values():
-        found = _preview_if_sound(file, Selection())
-        titles = (
-            listed([title for _, title in found.columns], most=_MOST_COLUMNS_NAMED) if found else ""
-        )
-        if titles not in doubt:
-            sentences.append(f"The columns of {shown(file.name, 300)} are {titles}.")
+    # A file comes once for each test set that it holds records for.
+    one_for_each_file = {file.name: (file, doubt) for file, doubt in doubts}
+    for file, doubt in one_for_each_file.values():
+        if found := _preview_if_sound(file, Selection()):
+            titles = listed([title for _, title in found.columns], most=_MOST_COLUMNS_NAMED)
+            if titles not in doubt:
+                sentences.append(f"The columns of {shown(file.name, 300)} are {titles}.")
     return " ".join(sentences)
 
 

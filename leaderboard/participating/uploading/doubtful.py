@@ -35,59 +35,56 @@ class DoubtfulEntry:
     at: datetime
 
 
-def submit_or_hold(
-    role: PhaseRole,
-    test_set: TestSet,
-    typed: dict[str, Any],
-    upload: Upload,
-    at: datetime,
-    selection: Selection,
-    *,
-    must_ask: bool = False,
-) -> Submission | HeldUpload:
-    """Accept a file received at `at`, or hold it if it has a grave warning or unclear columns.
+@dataclass(frozen=True)
+class SentFile:
+    """A file for one test set, as it came. `typed` has values of the submission's fields."""
 
-    Either way it replaces the file that waited for this test set. `typed` has values of the
-    submission's fields. With `must_ask`, a file is held although nothing seems wrong with it.
+    test_set: TestSet
+    upload: Upload
+    typed: dict[str, Any]
+    selection: Selection
+    at: datetime
+
+
+def submit_or_hold(
+    role: PhaseRole, sent: SentFile, *, must_ask: bool = False
+) -> Submission | HeldUpload:
+    """Accept a file, or hold it if it has a grave warning or unclear columns.
+
+    Either way it replaces the file that waited for this test set. With `must_ask`, a file is held
+    although nothing seems wrong with it.
     """
-    submission = Submission(test_set=test_set, **typed)
-    submitting.admit(role, submission, at)
+    submission = _admitted(role, sent)
     try:
-        entry = NewEntry(submission, upload, submitting.read(test_set, upload, selection))
+        output = submitting.read(sent.test_set, sent.upload, sent.selection)
     except UnclearColumnsError:
-        return _keep(role, test_set, typed, upload, at, selection)
-    if (must_ask or gravity.grave(entry.output.warnings)) and not _is_repeat(role, entry, at):
-        return _keep(role, test_set, typed, upload, at, selection)
+        return _keep(role, sent)
+    entry = NewEntry(submission, sent.upload, output)
+    if (must_ask or gravity.grave(output.warnings)) and not _is_repeat(role, entry, sent.at):
+        return _keep(role, sent)
     with transaction.atomic():
-        receipt = submitting.accept_one(role, entry, at)
-        holding.own(role).filter(test_set=test_set).delete()
+        receipt = submitting.accept_one(role, entry, sent.at)
+        holding.own(role).filter(test_set=sent.test_set).delete()
     return receipt.submission
 
 
-def hold_unread(
-    role: PhaseRole,
-    test_set: TestSet,
-    typed: dict[str, Any],
-    upload: Upload,
-    at: datetime,
-    selection: Selection,
-) -> HeldUpload:
+def hold_unread(role: PhaseRole, sent: SentFile) -> HeldUpload:
     """Hold a file whose sender has asked to choose its columns."""
-    submitting.admit(role, Submission(test_set=test_set, **typed), at)
-    return _keep(role, test_set, typed, upload, at, selection)
+    _admitted(role, sent)
+    return _keep(role, sent)
 
 
-def _keep(
-    role: PhaseRole,
-    test_set: TestSet,
-    typed: dict[str, Any],
-    upload: Upload,
-    at: datetime,
-    selection: Selection,
-) -> HeldUpload:
-    _require_quota(role, test_set, at)
-    row = HeldFile(name=upload.name, content=upload.content)
-    return holding.keep(role, test_set, [row], typed, at, {1: selection})
+def _admitted(role: PhaseRole, sent: SentFile) -> Submission:
+    """Return the submission that the file would make, or refuse if the rules keep it out."""
+    submission = Submission(test_set=sent.test_set, **sent.typed)
+    submitting.admit(role, submission, sent.at)
+    return submission
+
+
+def _keep(role: PhaseRole, sent: SentFile) -> HeldUpload:
+    _require_quota(role, sent.test_set, sent.at)
+    row = HeldFile(name=sent.upload.name, content=sent.upload.content)
+    return holding.keep(role, sent.test_set, [row], sent.typed, sent.at, {1: sent.selection})
 
 
 def reopen(role: PhaseRole, held: HeldUpload, now: datetime) -> Upload:

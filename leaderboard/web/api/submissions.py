@@ -25,6 +25,7 @@ from leaderboard.web.api.submission_info import ABOUT_READING, SubmissionInfo
 from leaderboard.web.middleware import received_at
 from scoring.errors import InputError
 from scoring.formats import Selection, UnclearColumnsError
+from scoring.formats.common.model import id_choice
 
 router = Router(tags=["Submissions"])
 
@@ -46,8 +47,7 @@ class ColumnChoice(Schema):
     )
 
     def selection(self) -> Selection:
-        id_column = "" if self.id_column.lower() == "none" else self.id_column or None
-        return Selection(output=self.output_column or None, id=id_column)
+        return Selection(output=self.output_column or None, id=id_choice(self.id_column))
 
 
 class NewSubmission(ColumnChoice):

@@ -201,7 +201,7 @@ class Chooser:
             elif not self.form.is_bound and not self.layout.errors:
                 check(self.chosen)
         except (InputError, StorageError) as error:
-            self.unfolds_layout |= unclear_columns.is_settled_by(error, "--quoted")
+            self.unfolds_layout |= unclear_columns.is_answered_by(error, "--quoted")
             if self.form.is_bound:
                 self.form.add_error(None, unclear_columns.advised(error, CONTROLS))
             else:

@@ -78,13 +78,10 @@ def _send(
     at = received_at(request)
     if not request.POST.get("ask_first"):  # Only the page sends it, and no program.
         return redirect(submitting.submit(role, form.submission(test_set), upload, at, selection))
+    sent = doubtful.SentFile(test_set, upload, form.typed, selection, at)
     if form.cleaned_data["choose"] and not selection.output:
-        held = doubtful.hold_unread(role, test_set, form.typed, upload, at, selection)
-        return redirect(held.columns_url())
-    entered = doubtful.submit_or_hold(
-        role, test_set, form.typed, upload, at, selection, must_ask=has_lost_choice
-    )
-    return redirect(entered)
+        return redirect(doubtful.hold_unread(role, sent).columns_url())
+    return redirect(doubtful.submit_or_hold(role, sent, must_ask=has_lost_choice))
 
 
 def _check(

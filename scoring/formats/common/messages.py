@@ -37,3 +37,8 @@ def numbered(noun: str, numbers: Sequence[object], most: int = MOST_LISTED) -> s
     """Return a phrase such as "line 2" or "lines 2, 5 and 9"."""
     nouns = noun if len(numbers) == 1 else f"{noun}s"
     return f"{nouns} {listed(numbers, most)}"
+
+
+def what_was_read(label: str, choices: Sequence[str]) -> str:
+    """Return the sentence that lists the choices made in reading a file, or "" if none was."""
+    return f"Read from {label}: {'; '.join(choices)}." if choices else ""

@@ -55,6 +55,13 @@ class Selection:
 NO_SELECTION = Selection()
 
 
+def id_choice(typed: str | None) -> str | None:
+    """Return the `Selection.id` for what a user typed: a column, "none", or nothing."""
+    if not typed:
+        return None
+    return "" if typed.lower() == "none" else typed
+
+
 class UnclearColumnsError(InputError):
     """A table that its user must choose columns for. A page shows `doubt` above a preview.
 
@@ -64,6 +71,7 @@ class UnclearColumnsError(InputError):
     def __init__(self, doubt: str, how_to_choose: str = "") -> None:
         super().__init__(doubt, how_to_choose)
         self.doubt = doubt
+        self.how_to_choose = how_to_choose
 
     def __str__(self) -> str:
         return " ".join(filter(None, self.args))

@@ -1,7 +1,7 @@
 """Reading parallel text that is too large for memory, as batches of rows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, compress, product
+from itertools import combinations, compress, product
 
 from scoring.errors import InputError
 from scoring.formats.assembly import read_test_set
@@ -21,7 +21,6 @@ from scoring.formats.documents import (
     open_documents,
     selection_for_documents,
 )
-from scoring.formats.parsed import what_was_read
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.streams.files import File
@@ -75,7 +74,7 @@ class CorpusReader:
             readings = self.whole.readings
             if len(names) != 1 + len(self.whole.references):
                 names = _names_by_side(contents[0].name, len(self.whole.references))
-        self.readings = [*(what_was_read(*one) for one in sides.choices.items()), *readings]
+        self.readings = [*sides.readings, *readings]
         # A repeated name gets its number in front, so that it keeps its suffix.
         self.names = numbered_apart([shown(name, 200) for name in names], "{1}.{0}")
 
@@ -84,7 +83,8 @@ class CorpusReader:
         """The warnings so far. Reading the batches may add to them."""
         if self.whole:
             return [*self._archive_warnings, *self.whole.warnings]
-        return [*self._archive_warnings, *(one for each in self._readers for one in each.warnings)]
+        of_files = (warning for reader in self._readers for warning in reader.warnings)
+        return [*self._archive_warnings, *of_files]
 
     def batches(self, progress: Progress | None = None) -> Iterator[Batch]:
         if self.whole:
@@ -193,8 +193,7 @@ def read_segments(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Iterator[li
     if source.format == "text":
         yield from source.content.lines()
     elif table := source.table():
-        for _lines, columns in table.cells(table.columns):
-            yield list(filter(None, chain.from_iterable(columns)))
+        yield from table.all_texts()
     else:
         whole = read_test_set(file, selection=Selection(is_settled=True), limits=limits)
         yield whole.sources or []

@@ -6,19 +6,16 @@ from itertools import compress
 
 from scoring.errors import InputError
 from scoring.formats.checks.structure import layout_warning
-from scoring.formats.common.model import (
-    RECORD_FORMATS,
-)
+from scoring.formats.common.messages import what_was_read
+from scoring.formats.common.model import RECORD_FORMATS
 from scoring.formats.common.names import stem
 from scoring.formats.corpus.gaps import Extent
-from scoring.formats.parsed import what_was_read
 from scoring.formats.reading import GivenFile
 from scoring.formats.streams.content import Progress
 from scoring.formats.streams.side_by_side import Columns
 from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.columns import Column
-from scoring.formats.tables.grids.reader import GridReader
-from scoring.formats.tables.reader import Cells
+from scoring.formats.tables.segments import are_segments, may_have_gaps
 
 _SEGMENT = "x"  # This marks the row of a segment. Other rows have an empty mark.
 
@@ -56,15 +53,17 @@ class CorpusStream:
         has_marks = "mark" in self.kinds
         # A row that has an id and no text is a segment.
         ids = [self._layout.id] if has_marks and self._layout.id else []
-        for lines, cells in self.table.cells([*self._picked, *ids], progress):
+        wanted = [*self._picked, *ids]
+        for lines, cells in self.table.cells(wanted, progress):
             if self.format in RECORD_FORMATS and None in cells[0]:
                 place = self.content.at(lines[cells[0].index(None)])
                 raise InputError(f"{place}: this record has no {self._picked[0].title}.")
             columns = [[cell or "" for cell in column] for column in cells[: len(self._picked)]]
             if has_marks:
-                columns.append(marks := self._marks(cells))
+                keep = are_segments(self.table, self._layout, dict(zip(wanted, cells, strict=True)))
+                columns.append([_SEGMENT if is_kept else "" for is_kept in keep])
                 if skips_gaps:
-                    columns = [list(compress(column, marks)) for column in columns]
+                    columns = [list(compress(column, keep)) for column in columns]
             if columns[0]:
                 yield columns
 
@@ -73,19 +72,6 @@ class CorpusStream:
         if "mark" in self.kinds:
             return Extent.of((columns[-1] for columns in self.columns(progress)), has_gaps=True)
         return Extent.of(columns[0] for columns in self.columns(progress))
-
-    def _marks(self, cells: list[Cells]) -> list[str]:
-        """Mark each row but a blank one, and each TMX unit that has a source and a reference."""
-        if self.format != "tmx":
-            if all(cells[0]):
-                return [_SEGMENT] * len(cells[0])
-            return [_SEGMENT if any(row) else "" for row in zip(*cells, strict=True)]
-        sources, texts = int(bool(self._layout.source)), len(self._layout.texts)
-        marks = []
-        for row in zip(*cells, strict=True):
-            parts = filter(None, (row[:sources], row[sources:texts]))
-            marks.append(_SEGMENT if all(set(part) != {None} for part in parts) else "")
-        return marks
 
     def _pick_columns(self, layout: Layout) -> None:
         self._picked = layout.texts
@@ -97,9 +83,7 @@ class CorpusStream:
             if column:
                 self._picked.append(column)
                 self.kinds.append(kind)
-        # In a single column a blank row is an empty segment, as it is in plain text.
-        is_wide_grid = isinstance(self.table, GridReader) and len(self.table.columns) > 1
-        if is_wide_grid or self.format == "tmx":
+        if self.table and may_have_gaps(self.table):
             self.kinds.append("mark")
         # In JSON Lines a document id may serve as the id of its record.
         self.has_ids = bool(layout.id or (layout.document and self.format in RECORD_FORMATS))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from scoring.formats.common.languages import is_language, same_language
 from scoring.formats.common.limits import Limits
-from scoring.formats.common.messages import listed, shown
+from scoring.formats.common.messages import listed, shown, what_was_read
 from scoring.formats.common.model import Selection, SourceMeta, UnclearColumnsError
 from scoring.formats.common.names import stem, without_packing
 from scoring.formats.streams import archives
@@ -53,7 +53,7 @@ class SideFiles:
     files: list[File]
     has_source: bool  # Whether the first file is the source.
     selection: Selection  # What is left of the selection for these files.
-    choices: dict[str, list[str]]  # What was taken from each archive, by its name in messages.
+    readings: list[str]  # A sentence on what was taken from each archive.
     warnings: list[str]
     languages: SourceMeta  # Those that the sides are named after.
 
@@ -96,7 +96,8 @@ def side_files(
             languages["source_lang"] = taken.source.tag
         if taken.references and is_language(taken.references[0].tag):
             languages["target_lang"] = taken.references[0].tag
-    return SideFiles(found, starts_with_source, left, choices, warnings, languages)
+    readings = [what_was_read(label, phrases) for label, phrases in choices.items()]
+    return SideFiles(found, starts_with_source, left, readings, warnings, languages)
 
 
 def sides_in(file: File, limits: Limits, *, streamed: bool) -> list[ArchivedSide]:

@@ -8,12 +8,13 @@ from itertools import compress
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, numbered
-from scoring.formats.common.model import RECORD_FORMATS, Selection, TestSetText
+from scoring.formats.common.model import Selection, TestSetText
 from scoring.formats.parsed import GivenAs, ParsedFile, TargetSide, as_label, limit_texts
 from scoring.formats.streams.content import Content
 from scoring.formats.tables.choosing import Layout
 from scoring.formats.tables.columns import Column
 from scoring.formats.tables.reader import Cells, TableReader
+from scoring.formats.tables.segments import are_segments, may_have_gaps
 
 # These are WMT25's labels. They are handed out where they are the same in every record.
 _SHARED_LABELS = ("dataset_id", "collection_id", "src_lang", "tgt_lang")
@@ -59,12 +60,9 @@ def parse_table(
     """Return the columns that `role` asks for. `test_set` is the one that an output is for."""
     layout = table.layout(role, selection, test_set)
     shared = {column.name: column for column in table.columns if column.name in _SHARED_LABELS}
-    labelling = [column for column in (layout.id, layout.document, layout.domain) if column]
-    picked = _pick(table, [*layout.texts, *labelling, *layout.keys, *shared.values()])
-    if table.format == "tmx":
-        _drop_units_without_a_language(table, layout, picked)
-    elif table.format not in RECORD_FORMATS and len(table.columns) > 1:
-        _drop_blank_rows(table, [*layout.texts, *labelling], picked)
+    picked = _pick(table, [*layout.texts, *layout.labels, *layout.keys, *shared.values()])
+    if may_have_gaps(table):
+        _drop_gaps(table, layout, picked)
     if not picked.lines:
         raise InputError(f"{table.content.label} holds no segments.")
 
@@ -125,39 +123,21 @@ def _pick(table: TableReader, columns: list[Column]) -> _PickedColumns:
     return picked
 
 
-def _drop_units_without_a_language(
-    table: TableReader, layout: Layout, picked: _PickedColumns
-) -> None:
-    """Drop the TMX units that lack the source, or lack every reference.
-
-    An empty <seg> is a segment, so that a source with blanks reads back whole.
-    """
-    keep = [True] * len(picked.lines)
-    source_columns = [layout.source] if layout.source else []
-    for columns in (source_columns, layout.sides):
-        rows = zip(*(picked.cells[column] for column in columns), strict=True)
-        for at, row in enumerate(rows):
-            if all(cell is None for cell in row):
-                keep[at] = False
-    dropped = [line for line, is_kept in zip(picked.lines, keep, strict=True) if not is_kept]
-    _warn_of_dropped_rows(table, dropped, "without both languages")
-    picked.keep_rows(keep)
-
-
-def _drop_blank_rows(table: TableReader, columns: list[Column], picked: _PickedColumns) -> None:
-    """Drop the rows with nothing in these columns, and warn of those that are not at the end."""
-    keep = [any(row) for row in zip(*(picked.cells[one] for one in columns), strict=True)]
+def _drop_gaps(table: TableReader, layout: Layout, picked: _PickedColumns) -> None:
+    """Drop the rows that are no segments. Warn of all but the blank rows at the end."""
+    keep = are_segments(table, layout, picked.cells)
     dropped = [line for line, is_kept in zip(picked.lines, keep, strict=True) if not is_kept]
     picked.keep_rows(keep)
-    last_line = picked.lines[-1] if picked.lines else 0
-    _warn_of_dropped_rows(table, [line for line in dropped if line < last_line], "with no text")
-
-
-def _warn_of_dropped_rows(table: TableReader, lines: list[int], why: str) -> None:
-    if lines:
+    if table.format == "tmx":
+        why = "without both languages"
+    else:
+        why = "with no text"
+        last_line = picked.lines[-1] if picked.lines else 0
+        dropped = [line for line in dropped if line < last_line]
+    if dropped:
         table.warnings.append(
-            f"{table.content.label}: left out {counted(len(lines), 'row')} {why}, "
-            f"in {numbered(table.content.unit, lines)}."
+            f"{table.content.label}: left out {counted(len(dropped), 'row')} {why}, "
+            f"in {numbered(table.content.unit, dropped)}."
         )
 
 

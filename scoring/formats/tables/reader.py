@@ -1,4 +1,4 @@
-"""What TSV, CSV, JSON Lines and TMX share: rows, from which columns are picked."""
+"""What all tables share: rows, from which columns are picked."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -34,7 +34,7 @@ class TableReader:
 
     format: str
     columns: list[Column]
-    # These two are None but for TSV and CSV.
+    # These two are None where the format has no header, or no quoting.
     header: bool | None = None
     quoted: bool | None = None
 
@@ -90,6 +90,11 @@ class TableReader:
             self.content.limit_segments(count)
             if rows:
                 yield lines, [self._cells_of(column, rows, lines) for column in columns]
+
+    def all_texts(self) -> Iterator[list[str]]:
+        """Yield batches of the cells of every column, without the empty ones."""
+        for _lines, columns in self.cells(self.columns):
+            yield [cell for column in columns for cell in column if cell]
 
     def _cells_of(self, column: Column, rows: Sequence[Any], lines: Sequence[int]) -> Cells:
         at = column.at

@@ -38,7 +38,7 @@ def add_labels(
     if selection.id:
         layout.id = _chosen_id(selection.id, layout, meanings, role, test_set)
     for column in layout.sides:
-        if column in (layout.id, layout.document, layout.domain):
+        if column in layout.labels:
             text = "the output" if role is GivenAs.OUTPUT else "a reference"
             raise UnclearColumnsError(
                 f"{meanings.label}: {column.described} is {text}, so it cannot hold ids, "
@@ -88,7 +88,7 @@ def _names_each_row(column: Column, document: Column | None) -> bool:
 
 def _keys(layout: Layout, meanings: Meanings) -> list[Column]:
     """Return the columns with a value of its own for each row, and then any unused source."""
-    used = [*layout.texts, layout.id, layout.document, layout.domain]
+    used = [*layout.texts, *layout.labels]
     distinct = [
         column
         for column in meanings.having("id", "label", "minor")

@@ -32,6 +32,11 @@ class Layout:
         """The source, if there is one, and then the sides."""
         return [self.source, *self.sides] if self.source else list(self.sides)
 
+    @property
+    def labels(self) -> list[Column]:
+        """Those of the columns of the ids, the documents and the domains that the table has."""
+        return [column for column in (self.id, self.document, self.domain) if column]
+
     def describe(self, role: GivenAs) -> None:
         """Fill `choices` with what each column is read as."""
         sides = "references" if len(self.sides) > 1 else "reference"

@@ -90,11 +90,8 @@ def _meaning(column: Column) -> str:
     by_name = column.meaning or meaning_of_name(column.field_name)
     if by_name == "id" and values.mean_words(column) > 3:
         return "unknown"  # "id" is also the code of Indonesian.
-    if (
-        by_name == "label"
-        and column.name.lower() in _MAY_NAME_AN_OUTPUT
-        and values.holds_prose(column)
-    ):
+    may_be_output = by_name == "label" and column.name.lower() in _MAY_NAME_AN_OUTPUT
+    if may_be_output and values.holds_prose(column):
         return "unknown"
     if by_name:
         return by_name
