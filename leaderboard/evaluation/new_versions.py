@@ -16,7 +16,7 @@ from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
-from leaderboard.models import TestSet, TestSetBlock, Version
+from leaderboard.models import Measure, TestSet, TestSetBlock, Version
 from leaderboard.models.blocks import BLOCKS_A_STATEMENT
 from leaderboard.rules import locks
 from scoring import formats
@@ -80,6 +80,17 @@ def store(test_set: TestSet, prepared: PreparedVersion) -> Version:
     return version
 
 
+def add_measures(latest: Version, measures: Sequence[Measure]) -> None:
+    """Let measures with scores from outside join the latest version, after those that it has.
+
+    They change no other ranking, and so need no version of their own. Call this in the transaction
+    of `build_on_latest`, and ask for the test set's ranking job there.
+    """
+    latest.metrics = [asdict(measure) for measure in [*latest.measures, *measures]]
+    latest.save(update_fields=["metrics"])
+    latest.test_set.reload_history()
+
+
 def build_on_latest(test_set: TestSet, prepare_change: Callable[[Version], Store]) -> Version:
     """Prepare a change to the latest version, store it under the lock, and return the new latest.
 
@@ -129,9 +140,12 @@ def _latest(test_set: TestSet) -> Version:
     return test_set.version
 
 
-def _identity(version: Version) -> tuple[int, datetime]:
-    """Return what tells a version from any other, as a restore can bring one with the same id."""
-    return version.pk, version.created_at
+def _identity(version: Version) -> tuple[int, datetime, list[Measure]]:
+    """Return what tells a version from any other, and from itself before `add_measures`.
+
+    The id is not enough, as a restore can bring another version with the same one.
+    """
+    return version.pk, version.created_at, version.measures
 
 
 def _deleted_meanwhile() -> InputError:

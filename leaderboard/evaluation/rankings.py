@@ -135,12 +135,17 @@ def _changed_rows_of_measure(
 ) -> Iterator[TestSetRanking]:
     version = scored_part.version
     method = asdict(version.test_set.method)
+    kind = kinds.kind_of(measure)
+    # These are read before the statistics, so a change between the two reads shows in the next run.
+    revisions = kind.revisions(version)
+    eligible = {entry.pk for entry in rankable if kind.is_for(entry)}
     ranker = FilterRanker(scored_part, measure, rankable)
     # Filters that admit the same entries have the same fingerprint, and share one ranking.
     built: dict[str, TestSetRanking] = {}
     for filter_key, contestants in fields.items():
-        scored = [contestant for contestant in contestants if contestant.id in ranker.statistics]
-        digest = fingerprint(scored, method, scored_part.key)
+        scored = [one for one in contestants if one.id in eligible and one.id in ranker.statistics]
+        revised = [revisions.get(contestant.id) for contestant in scored]
+        digest = fingerprint(scored, revised, method, scored_part.key)
         if stored.get((measure.name, filter_key)) == digest:
             continue
         row = TestSetRanking(

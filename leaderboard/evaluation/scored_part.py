@@ -66,6 +66,12 @@ class ScoredPart:
         ids = versions.documents(self.version)
         return self.cut(ids) if ids else None
 
+    @cached_property
+    def domains(self) -> list[str] | None:
+        """Return the domain of each segment of this part, if the test set has domains."""
+        names = versions.domains(self.version)
+        return self.cut(names) if names else None
+
     def cut(self, of_scored_segments: Sequence[str]) -> list[str]:
         """Take a value for each scored segment, and return those that belong to this part."""
         return list(compress(of_scored_segments, self.mask))

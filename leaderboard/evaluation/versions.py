@@ -75,6 +75,12 @@ def documents(version: Version) -> list[str] | None:
     return ids if any(ids) else None
 
 
+def domains(version: Version) -> list[str] | None:
+    """Return the domain of each scored segment, or None if the test set has no domains."""
+    names = version.scored_columns("domain")["domain"]
+    return names if any(names) else None
+
+
 def sources(version: Version) -> list[str]:
     """Return the source of each scored segment."""
     return version.scored_columns("source")["source"]

@@ -15,6 +15,18 @@ class Measure:
     higher_is_better: bool
     slow: bool
     kind: str  # says where its statistics come from; see `evaluation.kinds`
+    # These say which texts the metric reads besides the output. Uploaded scores ignore them.
+    reads_reference: bool = True
+    reads_source: bool = False
+    # Its scores are human ratings, against which the other metrics are judged.
+    by_people: bool = False
+    # Scores that come from outside are stored under this key, or without one under the signature.
+    scores_key: str = ""
+    # These are the names of the measures that it combines.
+    parts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parts", tuple(self.parts))  # JSON gives a list.
 
     @property
     def job_kind(self) -> Job.Kind:

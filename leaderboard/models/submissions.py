@@ -63,6 +63,8 @@ class Submission(models.Model):
     after_results = models.BooleanField(default=False)
     # It was made from the other outputs.
     derived = models.BooleanField(default=False)
+    # No metric scores it, as with a human reference. It is ranked only by uploaded scores.
+    rated_only = models.BooleanField(default=False, db_default=False)
     withdrawn = models.BooleanField(default=False)
     disqualified_for = models.TextField(
         blank=True,

@@ -124,8 +124,9 @@ class TestSet(models.Model):
 
 
 class Version(models.Model):
-    """A test set's content and metrics at one time. Only `ready` and the reason ever change.
+    """A test set's content and metrics at one time. Its text never changes.
 
+    Nor do its metrics, except that those with scores from outside can join the latest version.
     All versions have the same sources, so an output fits each of them.
     """
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure, Version
+from leaderboard.models import Measure, Submission, Version
 from scoring.inference import Entry, Method, Power, Ranking
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
@@ -82,6 +82,17 @@ class MeasureKind(ABC):
 
         Those hold only the segments of this part, and only the submissions with these ids.
         """
+
+    def is_for(self, entry: Submission) -> bool:
+        """Return whether the entry is meant to have this measure's scores."""
+        return not entry.rated_only
+
+    def revisions(self, version: Version) -> Mapping[int, str]:
+        """Return, by a submission's id, a text that changes whenever its statistics do.
+
+        Statistics that are fixed once they are stored need none.
+        """
+        return {}
 
     def rank(
         self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method

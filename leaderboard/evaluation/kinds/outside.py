@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from leaderboard.evaluation import arrays
 from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure, OutsideScores, Version
+from leaderboard.models import Measure, OutsideScores, Submission, Version
 from scoring.inference import Power, Ranking
 from scoring.inference.rating_power import estimate_rating_power
 from scoring.inference.ratings import rank_ratings
@@ -54,6 +54,9 @@ class Outside(MeasureKind):
         return f"Replaced the scores of {self.measure.label}."
 
     def can_rank(self, version: Version) -> bool:
+        return True
+
+    def is_for(self, entry: Submission) -> bool:
         return True
 
     def statistics(
