@@ -8,7 +8,9 @@ from typing import Any
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, rank_statistics
 from scoring.metrics import Metric, MetricOptions, compute_statistics, get_metric
-from scoring.metrics.blocks import check_output, check_references
+from scoring.metrics.base import Statistics
+from scoring.metrics.blocks import check_output
+from scoring.metrics.inputs import aligned_texts, check_texts
 from scoring.metrics.plugins import guarded
 
 
@@ -25,38 +27,50 @@ class Score:
     segment_signature: str = field(repr=False)
 
 
+@dataclass(frozen=True)
+class _AlignedTexts:
+    """Lists of strings that all have one length."""
+
+    references: list[list[str]]
+    sources: list[str] | None
+    outputs: list[list[str]]
+
+
 def score(
     output: Iterable[str],
-    references: Iterable[Iterable[str]],
+    references: Iterable[Iterable[str]] = (),
     metric: str | Metric = "bleu",
     *,
+    sources: Iterable[str] | None = None,
     options: MetricOptions | None = None,
     jobs: int | None = None,
 ) -> Score:
     """Score one system's output, which has a string for each segment.
 
     `references` has one list for each reference, as long as the output; a blank string in it
-    means no reference. `jobs` is the most processes to use, by default one for each core.
+    means no reference. `sources` has a string for each segment, for a metric that reads them.
+    `jobs` is the most processes to use, by default one for each core.
     """
     chosen = _choose_metric(metric, options)
-    sides, [segments] = _read_aligned(references, {"The output": output})
-    [[statistics]] = compute_statistics([chosen], sides, [segments], jobs=jobs)
+    texts = _read_aligned(chosen, references, sources, {"The output": output})
+    [statistics] = _statistics(chosen, texts, jobs)
     totals = statistics.sum(axis=0)
     return Score(
         metric=chosen.name,
         score=float(chosen.score(totals)),
-        signature=chosen.signature(sides),
+        signature=chosen.signature(texts.references),
         details=chosen.details(totals),
         segment_scores=chosen.segment_scores(statistics).tolist(),
-        segment_signature=chosen.segment_signature(sides),
+        segment_signature=chosen.segment_signature(texts.references),
     )
 
 
 def rank(
     outputs: Mapping[str, Iterable[str]],
-    references: Iterable[Iterable[str]],
+    references: Iterable[Iterable[str]] = (),
     metric: str | Metric = "bleu",
     *,
+    sources: Iterable[str] | None = None,
     options: MetricOptions | None = None,
     documents: Iterable[str] | None = None,
     method: Method | None = None,
@@ -78,16 +92,16 @@ def rank(
         if not isinstance(name, str):
             raise InputError(f"A system's name must be a string, not {short(name)}.")
     labelled = {f"System {name!r}": output for name, output in outputs.items()}
-    sides, systems = _read_aligned(references, labelled)
+    texts = _read_aligned(chosen, references, sources, labelled)
     ids = None
     if documents is not None:
         ids = _as_strings(documents, "documents")
-        check_output(sides, ids, "documents")
-    [statistics] = compute_statistics([chosen], sides, systems, jobs=jobs)
+        check_output(texts.outputs, ids, "documents")
+    statistics = _statistics(chosen, texts, jobs)
     return rank_statistics(
         chosen,
         [Entry(name, name, rows) for name, rows in zip(outputs, statistics, strict=True)],
-        signature=chosen.signature(sides),
+        signature=chosen.signature(texts.references),
         documents=ids,
         method=method or Method(),
     )
@@ -107,10 +121,18 @@ def _choose_metric(metric: object, options: object) -> Metric:
     return guarded(metric)
 
 
+def _statistics(metric: Metric, texts: _AlignedTexts, jobs: int | None) -> list[Statistics]:
+    """Return the statistics of each output."""
+    [statistics] = compute_statistics(
+        [metric], texts.references, texts.outputs, sources=texts.sources, jobs=jobs
+    )
+    return statistics
+
+
 def _read_aligned(
-    references: object, outputs: Mapping[str, object]
-) -> tuple[list[list[str]], list[list[str]]]:
-    """Return the references and the outputs as lists of strings that all have one length.
+    metric: Metric, references: object, sources: object, outputs: Mapping[str, object]
+) -> _AlignedTexts:
+    """Return the caller's texts, once they are known to fit each other and the metric.
 
     The keys of `outputs` are what an error message calls them.
     """
@@ -128,10 +150,13 @@ def _read_aligned(
             f"references seems to hold a list for each segment. It must hold {layout}, "
             f"each with the output's {len(sides)} segments."
         )
-    check_references(sides)
+    source_side = None if sources is None else _as_strings(sources, "sources")
+    check_texts([metric], sides, source_side)
     for name, segments in zip(outputs, systems, strict=True):
-        check_output(sides, segments, name)
-    return sides, systems
+        check_output(aligned_texts(sides, source_side) or systems, segments, name)
+    if not length:
+        raise InputError("There are no segments to score.")
+    return _AlignedTexts(sides, source_side, systems)
 
 
 def _as_strings(value: object, what: str) -> list[str]:

@@ -11,6 +11,7 @@ from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Measure, Statistics, Submission, Version
 from scoring.errors import InputError
+from scoring.metrics import index_texts
 from scoring.metrics.base import References, Scorer
 
 _indexes: LruCache[Scorer] = LruCache(12)
@@ -148,7 +149,9 @@ def _new_index(version: Version, measure: Measure, references: References) -> Sc
             f"This worker's {measure.label} is {signature}, but the test set is scored by "
             f"{measure.signature}. Save the test set's settings to score everything by the new one."
         )
-    return metric.index(references)
+    return index_texts(
+        metric, references, versions.sources(version) if metric.reads_source else None
+    )
 
 
 def request_ranking_after_failure(submission_id: int) -> None:

@@ -2,6 +2,7 @@
 
 from scoring.metrics.base import Metric
 from scoring.metrics.compute import compute_statistics
+from scoring.metrics.inputs import index_texts
 from scoring.metrics.languages import default_tokenizer
 from scoring.metrics.options import ROUGE_TOKENIZERS, SMOOTHING, TOKENIZERS, MetricOptions
 from scoring.metrics.registry import BUILT_IN, get_metric, metric_names
@@ -16,5 +17,6 @@ __all__ = [
     "compute_statistics",
     "default_tokenizer",
     "get_metric",
+    "index_texts",
     "metric_names",
 ]

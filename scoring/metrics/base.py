@@ -32,6 +32,10 @@ class Metric:
     # What an empty output scores, if that is known. A missing test set may count as this.
     worst_score: float | None = None
     slow: bool = True
+    # A metric that reads the source gets the sources as a second argument of `index`.
+    reads_source: bool = False
+    # One that reads no reference is given none, and can rank a test set that has none.
+    reads_reference: bool = True
     options: MetricOptions = DEFAULT_OPTIONS
 
     def __init__(self, options: MetricOptions = DEFAULT_OPTIONS) -> None:
@@ -41,6 +45,7 @@ class Metric:
         """Return a reusable function from one system's segments to its `segments x k` statistics.
 
         `references` has one sequence for each reference. A blank string means no reference.
+        A metric that sets `reads_source` defines `index(references, sources)` instead.
         """
         raise NotImplementedError(f"{type(self).__name__} defines no index()")
 

@@ -15,11 +15,11 @@ from scoring.metrics.blocks import (
     BLOCK_CHARACTERS,
     BlockMetric,
     check_output,
-    check_references,
     cut,
     rows,
     sum_lengths,
 )
+from scoring.metrics.inputs import Sources, aligned_texts, check_texts, index_texts
 
 Outputs = Sequence[Sequence[str]]
 
@@ -45,6 +45,7 @@ def compute_statistics(
     references: References,
     outputs: Outputs,
     *,
+    sources: Sources | None = None,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> list[list[Statistics]]:
@@ -53,7 +54,10 @@ def compute_statistics(
     `jobs` is the most processes to use, this one included; None is one for each core. Small
     work, plug-ins and `progress(done, total)` always run in the calling thread.
     """
-    _check_arguments(references, outputs, jobs)
+    _check_jobs(jobs)
+    check_texts(metrics, references, sources)
+    for number, output in enumerate(outputs, 1):
+        check_output(aligned_texts(references, sources) or outputs, output, f"Output {number}")
     results: list[list[Statistics]] = [[] for _ in metrics]
     if not outputs:
         return results
@@ -70,7 +74,7 @@ def compute_statistics(
             progress(next(done), total)
 
     for place, plugin in plugins.items():
-        scorer = plugin.index(references)
+        scorer = index_texts(plugin, references, sources)
         for output in outputs:
             results[place].append(scorer(output))
             advance()
@@ -87,12 +91,9 @@ def compute_statistics(
     return results
 
 
-def _check_arguments(references: References, outputs: Outputs, jobs: int | None) -> None:
+def _check_jobs(jobs: int | None) -> None:
     if jobs is not None and (isinstance(jobs, bool) or not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
-    check_references(references)
-    for number, output in enumerate(outputs, 1):
-        check_output(references, output, f"Output {number}")
 
 
 def _plan(
@@ -102,6 +103,8 @@ def _plan(
 
     A step indexes its block of the references once, scores all outputs against it, and drops it.
     """
+    if not any(isinstance(metric, BlockMetric) for metric in metrics):
+        return []  # There may then be no references to cut.
     # A step holds one output at a time, but takes time for all of them.
     held_characters = sum_lengths(references)
     read_characters = held_characters.copy()

@@ -8,7 +8,8 @@ import numpy as np
 
 from scoring.errors import InputError
 from scoring.metrics.base import Metric, References, Scorer, Scores, Statistics, normalized
-from scoring.metrics.blocks import BlockMetric, check_output, check_references
+from scoring.metrics.blocks import BlockMetric, check_output
+from scoring.metrics.inputs import Sources, aligned_texts, check_texts, index_texts, references_for
 from scoring.metrics.options import MetricOptions
 
 if TYPE_CHECKING:
@@ -70,23 +71,30 @@ class Plugin(Metric):
         self.label = metric.label or self.name
         self.higher_is_better = bool(metric.higher_is_better)
         self.worst_score = metric.worst_score
+        self.reads_source = bool(metric.reads_source)
+        self.reads_reference = bool(metric.reads_reference)
         self._metric, self._source, self._package = metric, source, package
 
     def signature(self, references: References) -> str:
         with self._blame("gave no signature"):
-            return self._sign(self._metric.signature(references))
+            return self._sign(self._metric.signature(references_for(self, references)))
 
     def segment_signature(self, references: References) -> str:
         with self._blame("gave no signature"):
-            return self._sign(self._metric.segment_signature(references))
+            return self._sign(self._metric.segment_signature(references_for(self, references)))
 
-    def index(self, references: References) -> Scorer:
-        check_references(references)
-        with self._blame("failed on the references"):
-            scorer = self._metric.index([normalized(side, self.options) for side in references])
+    def index(self, references: References, sources: Sources | None = None) -> Scorer:
+        check_texts([self], references, sources)
+        references = [normalized(side, self.options) for side in references]
+        if sources is not None:
+            sources = normalized(sources, self.options)
+        texts = aligned_texts(references, sources)
+        with self._blame(f"failed on the {'references' if self.reads_reference else 'sources'}"):
+            scorer = index_texts(self._metric, references, sources)
 
         def statistics(output: Sequence[str]) -> Statistics:
-            check_output(references, output)
+            if texts:
+                check_output(texts, output)
             with self._blame("failed on an output"):
                 return _checked_statistics(scorer(normalized(output, self.options)), len(output))
 

@@ -1,4 +1,4 @@
-"""Measures that the workers compute from the references, such as BLEU or a plug-in."""
+"""Measures that the workers compute from the test set's text, such as BLEU or a plug-in."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -34,6 +34,8 @@ class Computed(MeasureKind):
             higher_is_better=metric.higher_is_better,
             slow=metric.slow,
             kind=cls.name,
+            reads_reference=metric.reads_reference,
+            reads_source=metric.reads_source,
         )
 
     def metric(self, options: MetricOptions) -> Metric:
@@ -46,7 +48,7 @@ class Computed(MeasureKind):
         return f"Changed how {self.measure.label} is computed."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0
+        return version.reference_count > 0 or not self.measure.reads_reference
 
     def statistics(
         self, scored_part: ScoredPart, only: Collection[int] | None = None
