@@ -41,3 +41,13 @@ def check_texts(metrics: Sequence[Metric], references: References, sources: Sour
 def aligned_texts(references: References, sources: Sources | None) -> References:
     """Return the texts that an output must be as long as. There may be none."""
     return list(references) if sources is None else [*references, sources]
+
+
+def check_as_similarity(metric: Metric) -> None:
+    """Refuse a metric that cannot score one candidate with nothing but another as its reference."""
+    if metric.reads_source or not metric.reads_reference:
+        fault = "reads the source" if metric.reads_source else "reads no reference"
+        raise InputError(
+            f"MBR compares the candidates only with each other, and {metric.label or metric.name} "
+            f"{fault}. Choose another metric, such as chrf."
+        )

@@ -18,6 +18,7 @@ from leaderboard.cli.offline.options import (
 )
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
+from scoring.errors import InputError
 from scoring.metrics import Metric, MetricOptions, compute_statistics
 from scoring.metrics.base import Statistics, normalized
 from scoring.tables import FORMATS
@@ -127,7 +128,7 @@ def file_options(command: Command) -> Command:
             "--source",
             metavar="FILE",
             type=FILE,
-            help="The source text, so that outputs are also checked against it.",
+            help="The source text, for metrics that read it and to check the outputs against.",
         ),
     ]
     return with_options(options, gathered("files", InputFiles)(command))
@@ -156,12 +157,14 @@ def evaluate(
     `about` starts each warning, for a command that reads several test sets.
     """
     if not files.references:
-        raise click.UsageError("Missing option '-r' / '--reference'.")
+        _check_without_references(files, metrics, about)
     systems = _systems_or_standard_input(files)
     selection = replace(selection, lang=options.lang or None)
     test_set, outputs = formats.read_evaluation(
         files.source, files.references, files.documents, systems, selection=selection
     )
+    if not test_set.sources:
+        _check_without_source(metrics, about)
     say_what_was_read([*test_set.readings, *(output.reading for output in outputs)])
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
@@ -175,6 +178,23 @@ def evaluate(
     return _score(test_set, outputs, metrics, jobs)
 
 
+def _check_without_references(files: InputFiles, metrics: Sequence[Metric], about: str) -> None:
+    """Refuse unless the source is enough for every metric. A listed test set has no options."""
+    if reader := next((metric for metric in metrics if metric.reads_reference), None):
+        need = f"{reader.label} needs a reference."
+        if about:
+            raise InputError(f"{need} Give “references”, or choose other metrics with -m.")
+        raise click.UsageError(f"Missing option '-r' / '--reference'. {need}")
+    if not files.source:
+        raise click.UsageError("Missing option '--source'.")
+
+
+def _check_without_source(metrics: Sequence[Metric], about: str) -> None:
+    if reader := next((metric for metric in metrics if metric.reads_source), None):
+        how = "as “source”" if about else "with --source"
+        raise InputError(f"{reader.label} reads the source. Give it {how}.")
+
+
 def _score(
     test_set: formats.TestSetText,
     outputs: Sequence[formats.SystemOutput],
@@ -183,11 +203,15 @@ def _score(
 ) -> Evaluation:
     references = [test_set.only_scored(side) for side in test_set.references]
     texts = [test_set.only_scored(output.segments) for output in outputs]
+    sources = test_set.only_scored(test_set.sources) if test_set.sources else None
+    if sources == []:
+        raise InputError("The source holds only test suites, which are not scored.")
     with progress("Scoring") as report:
         statistics = compute_statistics(
             metrics,
             references,
             texts,
+            sources=sources,
             jobs=jobs,
             progress=lambda done, total: report(done / total),
         )
@@ -199,7 +223,7 @@ def _score(
         numbers=test_set.only_scored(range(1, test_set.size + 1)),
         statistics=statistics,
         outputs=texts,
-        sources=test_set.only_scored(test_set.sources) if test_set.sources else None,
+        sources=sources,
         domains=test_set.only_scored(test_set.domains) if test_set.domains else None,
     )
 

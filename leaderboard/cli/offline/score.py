@@ -42,8 +42,9 @@ def command(
 ) -> None:
     """Score each SYSTEM's output against the references.
 
-    With - or no SYSTEM, the output is read from standard input. To learn whether two scores
-    really differ, use `deadheat rank`.
+    With - or no SYSTEM, the output is read from standard input. A plug-in metric that reads no
+    reference takes --source instead. To learn whether two scores really differ, use
+    `deadheat rank`.
     """
     evaluation = evaluate(files, selection, metrics, options, jobs)
     report = _report(evaluation, by_segment)

@@ -2,8 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import tomllib
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,32 +9,14 @@ import pytest
 import scoring
 from scoring import InputError, Metric, MetricOptions
 from scoring.metrics import BUILT_IN, get_metric, metric_names
+from tests.scoring.metrics.installing import EXAMPLE, install_example, install_package
 from tests.shared import ROOT
-
-EXAMPLE = Path(__file__).with_name("example_plugin")
 
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Writes the metadata that pip would, so that Python's own discovery finds it."""
-
-    def write(name, version, groups):
-        folder = tmp_path / f"{name.replace('-', '_')}-{version}.dist-info"
-        folder.mkdir()
-        (folder / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n")
-        (folder / "entry_points.txt").write_text(
-            "".join(
-                f"[{group}]\n{key} = {value}\n"
-                for group, entries in groups.items()
-                for key, value in entries.items()
-            )
-        )
-        monkeypatch.syspath_prepend(tmp_path)
-
-    monkeypatch.syspath_prepend(EXAMPLE)
-    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
-    write(project["name"], project["version"], project["entry-points"])
-    return lambda **entries: write("other", "2", {"deadheat.metrics": entries})
+    install_example(tmp_path, monkeypatch)
+    return lambda **entries: install_package(tmp_path, monkeypatch, "other", "2", entries)
 
 
 def test_a_plug_in_scores_and_signs_with_its_package(install):
@@ -73,7 +53,7 @@ def test_the_command_line_ranks_by_a_plug_in(install, tmp_path):
 
 def test_the_manual_shows_the_example_as_it_is():
     manual = (ROOT / "docs/library.md").read_text(encoding="utf-8")
-    for name in ("exact_match.py", "pyproject.toml"):
+    for name in ("exact_match.py", "kept_numbers.py", "pyproject.toml"):
         assert (EXAMPLE / name).read_text() in manual
 
 
