@@ -5,10 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import pairwise
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
-from leaderboard.jobs import queue
+from leaderboard.jobs import queue, scoring_jobs
 from leaderboard.jobs.lease import Progress, Store
+from leaderboard.jobs.scoring_jobs import ScoringJob
 from leaderboard.models import Job, Measure, Statistics, Submission, Version
 from scoring.errors import InputError
 from scoring.metrics import index_texts
@@ -17,16 +21,34 @@ from scoring.metrics.base import References, Scorer
 _indexes: LruCache[Scorer] = LruCache(12)
 
 
-def request(submission_id: int, version: Version) -> None:
-    """Ask for the jobs that score a submission by all of the version's computed metrics."""
-    request_many([submission_id], version)
-
-
 def request_many(submission_ids: Sequence[int], version: Version) -> None:
-    """Do what `request` does for each of the submissions, in a few statements."""
+    """Ask for the jobs that score the submissions by the version's computed metrics.
+
+    It takes a few statements, however many they are. One that no job scores is ranked at once.
+    """
+    submissions = Submission.objects.filter(pk__in=submission_ids).order_by("pk")
+    measures = kinds.scored_by_workers(version)
+    targets: dict[ScoringJob, list[int]] = defaultdict(list)
+    to_rank = set()
+    for submission in submissions.defer("description", "warnings"):
+        its_measures = [one for one in measures if kinds.kind_of(one).is_for(submission)]
+        for job in set(map(ScoringJob.of, its_measures)):
+            targets[job].append(submission.pk)
+        if not its_measures:
+            to_rank.add(submission.test_set_id)
     places = _test_sets_ahead(submission_ids)
-    for job_kind in _job_kinds(version):
-        queue.request_many(job_kind, submission_ids, places=places)
+    for job in sorted(targets):
+        queue.request_many(job.kind, targets[job], metric=job.metric, places=places)
+    if any(job.metric for job in targets):
+        _forget_shared_failures(submission_ids)
+    for test_set_id in sorted(to_rank):
+        queue.request(Job.Kind.RANK, test_set_id)
+
+
+def _forget_shared_failures(submission_ids: Sequence[int]) -> None:
+    """Delete failed jobs for all slow metrics, now that each metric has a job of its own."""
+    shared = Job.objects.filter(kind=Job.Kind.SCORE_SLOW, metric="", target__in=submission_ids)
+    shared.filter(state=Job.State.FAILED).delete()
 
 
 def request_missed(submission: Submission) -> None:
@@ -34,10 +56,14 @@ def request_missed(submission: Submission) -> None:
 
     A failed job is left to the organizers, as its entry may have used no quota.
     """
-    for job_kind in sorted({measure.job_kind for _, measure in _lacking(submission)}):
-        job = queue.find(job_kind, submission.pk)
-        if job is None or not job.failed:
-            queue.request(job_kind, submission.pk)
+    jobs = list(Job.objects.filter(kind__in=Job.SCORING_KINDS, target=submission.pk))
+    wanted = set()
+    for _, measure in _lacking(submission):
+        stored = scoring_jobs.find(jobs, measure)
+        if stored is None or not stored.failed:
+            wanted.add(ScoringJob.of(measure))
+    for job in sorted(wanted):
+        queue.request(job.kind, submission.pk, metric=job.metric)
 
 
 def _test_sets_ahead(submission_ids: Sequence[int]) -> dict[int, int]:
@@ -58,22 +84,31 @@ def _test_sets_ahead(submission_ids: Sequence[int]) -> dict[int, int]:
     return ahead
 
 
-def _job_kinds(version: Version) -> list[Job.Kind]:
-    return sorted({measure.job_kind for measure in kinds.scored_by_workers(version)})
-
-
 def compute_fast(submission_id: int, progress: Progress) -> Store:
-    return _compute(submission_id, Job.Kind.SCORE, progress)
+    return _compute(submission_id, ScoringJob(Job.Kind.SCORE), progress)
 
 
-def compute_slow(submission_id: int, progress: Progress) -> Store:
-    return _compute(submission_id, Job.Kind.SCORE_SLOW, progress)
+def compute_slow(metric: str, submission_id: int, progress: Progress) -> Store:
+    return _compute(submission_id, ScoringJob(Job.Kind.SCORE_SLOW, metric), progress)
 
 
-def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Store:
+def split_by_metric(submission_id: int, progress: Progress) -> Store:
+    """Do an earlier release's job for all slow metrics, by asking for a job for each."""
+    submission = Submission.objects.select_related("test_set").get(pk=submission_id)
+    names = sorted({measure.name for _, measure in _lacking(submission) if measure.slow})
+
+    def store() -> None:
+        for name in names:
+            queue.request(Job.Kind.SCORE_SLOW, submission_id, metric=name)
+        queue.request(Job.Kind.RANK, submission.test_set_id)
+
+    return store
+
+
+def _compute(submission_id: int, job: ScoringJob, progress: Progress) -> Store:
     """Score the submission by this job's metrics, wherever it lacks their statistics."""
     submission = Submission.objects.select_related("test_set").get(pk=submission_id)
-    due = [pair for pair in _lacking(submission) if pair[1].job_kind == job_kind]
+    due = [pair for pair in _lacking(submission) if ScoringJob.of(pair[1]) == job]
     output = cache(partial(versions.output, submission_id=submission_id))
     references = cache(versions.references)
     rows = []
@@ -94,8 +129,8 @@ def _compute(submission_id: int, job_kind: Job.Kind, progress: Progress) -> Stor
 
     def store() -> None:
         Statistics.objects.bulk_create(rows, ignore_conflicts=True)
-        job = queue.find(job_kind, submission_id)
-        delay = job.delay if job else queue.NO_DELAY
+        row = queue.find(job.kind, submission_id, metric=job.metric)
+        delay = row.delay if row else queue.NO_DELAY
         queue.request(Job.Kind.RANK, submission.test_set_id, delay=delay)
 
     return store
@@ -119,24 +154,39 @@ def _lacking(submission: Submission) -> list[tuple[Version, Measure]]:
         (version, measure)
         for version in [latest, *shown_since]
         for measure in kinds.scored_by_workers(version)
-        if (version.pk, measure.signature) not in done
+        if (version.pk, measure.signature) not in done and kinds.kind_of(measure).is_for(submission)
+    ]
+
+
+def versions_alike(
+    history: Sequence[Version], measure: Measure, digest: str, scored_positions: ArrayLike
+) -> list[Version]:
+    """Return the versions whose statistics hold for one with this digest and scored segments.
+
+    All versions have the same sources. So for a metric that reads no reference, it is enough that
+    the same segments are scored.
+    """
+    if measure.reads_reference:
+        return [one for one in history if one.digest == digest]
+    return [
+        one for one in history if np.array_equal(versions.scored_positions(one), scored_positions)
     ]
 
 
 def _from_earlier_version(
     submission: Submission, version: Version, measure: Measure
 ) -> bytes | memoryview | None:
-    """Return the submission's packed statistics from a version with the same references, if any."""
+    """Return the submission's packed statistics from a version that is alike, if it has any."""
     if version.number == 1:
         return None
-    earlier = submission.statistics.filter(
-        version__digest=version.digest, signature=measure.signature
-    )
+    history, scored = submission.test_set.history, versions.scored_positions(version)
+    alike = versions_alike(history, measure, version.digest, scored)
+    earlier = submission.statistics.filter(version__in=alike, signature=measure.signature)
     return earlier.values_list("npy", flat=True).first()
 
 
 def _index(version: Version, measure: Measure, references: Callable[[], References]) -> Scorer:
-    """Return the indexed references. A worker makes them once, however many submissions follow."""
+    """Return the metric's scorer. A worker makes it once, however many submissions follow."""
     key = (version.pk, version.created_at, measure.signature)
     return _indexes.get(key, lambda: _new_index(version, measure, references()))
 
@@ -149,9 +199,8 @@ def _new_index(version: Version, measure: Measure, references: References) -> Sc
             f"This worker's {measure.label} is {signature}, but the test set is scored by "
             f"{measure.signature}. Save the test set's settings to score everything by the new one."
         )
-    return index_texts(
-        metric, references, versions.sources(version) if metric.reads_source else None
-    )
+    sources = versions.sources(version) if metric.reads_source else None
+    return index_texts(metric, references, sources)
 
 
 def request_ranking_after_failure(submission_id: int) -> None:

@@ -43,7 +43,7 @@ def outstanding() -> QuerySet[Job]:
     for model in dict.fromkeys(TARGET_MODELS.values()):
         targets = model._base_manager.filter(pk=OuterRef("target"))
         if model is Submission:
-            targets = targets.filter(Submission.ACTIVE)
+            targets = targets.filter(Submission.ACTIVE, rated_only=False)
         kinds = [kind for kind, its_model in TARGET_MODELS.items() if its_model is model]
         is_wanted |= Q(Exists(targets), kind__in=kinds)
     return Job.objects.filter(is_wanted, state=Job.State.FAILED).order_by("-requested_at", "-pk")
@@ -67,7 +67,9 @@ def retry(jobs: QuerySet[Job]) -> list[Job]:
     for kind in Job.Kind:
         if kind in wanted.values():
             of_kind = list(still_failed.filter(kind=kind).select_for_update())
-            queue.request_many(kind, [job.target for job in of_kind])
+            for metric in sorted({job.metric for job in of_kind}):
+                targets = [job.target for job in of_kind if job.metric == metric]
+                queue.request_many(kind, targets, metric=metric)
             retried += of_kind
     return retried
 

@@ -30,14 +30,14 @@ _consumer_pid: int | None = None
 _paused_until = 0.0
 
 
-def request(kind: Job.Kind, target: int, *, delay: timedelta = NO_DELAY) -> None:
+def request(kind: Job.Kind, target: int, *, metric: str = "", delay: timedelta = NO_DELAY) -> None:
     """Have the job run after this transaction commits. Many requests at once cause one run.
 
     A `delay` lets later jobs go first, but leaves no worker idle: see `turns`.
     """
     with transaction.atomic():
         job, created = Job.objects.get_or_create(
-            kind=kind, target=target, defaults={"delay": delay}
+            kind=kind, target=target, metric=metric, defaults={"delay": delay}
         )
         if not created:
             _request_again(Job.objects.filter(pk=job.pk), Value(delay))
@@ -46,17 +46,21 @@ def request(kind: Job.Kind, target: int, *, delay: timedelta = NO_DELAY) -> None
 
 @transaction.atomic
 def request_many(
-    kind: Job.Kind, targets: Sequence[int], *, places: Mapping[int, int] | None = None
+    kind: Job.Kind,
+    targets: Sequence[int],
+    *,
+    metric: str = "",
+    places: Mapping[int, int] | None = None,
 ) -> None:
     """Request the job of each target, in a few statements however many there are.
 
     `places` says how many test sets of the same burst come before each target's.
     """
     delays = {target: place * DELAY_PER_PLACE for target, place in (places or {}).items()}
-    jobs = Job.objects.filter(kind=kind, target__in=targets)
+    jobs = Job.objects.filter(kind=kind, target__in=targets, metric=metric)
     known = set(jobs.values_list("target", flat=True))
     new = [
-        Job(kind=kind, target=target, delay=delays.get(target, NO_DELAY))
+        Job(kind=kind, target=target, metric=metric, delay=delays.get(target, NO_DELAY))
         for target in targets
         if target not in known
     ]
@@ -105,8 +109,8 @@ def _request_again(jobs: QuerySet[Job], delay: Expression) -> None:
     )
 
 
-def find(kind: Job.Kind, target: int) -> Job | None:
-    return Job.objects.filter(kind=kind, target=target).first()
+def find(kind: Job.Kind, target: int, *, metric: str = "") -> Job | None:
+    return Job.objects.filter(kind=kind, target=target, metric=metric).first()
 
 
 def notify_on_commit(job: Job) -> None:

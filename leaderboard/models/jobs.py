@@ -7,7 +7,10 @@ from django.utils import timezone
 
 
 class Job(models.Model):
-    """Work for a Celery worker. There is one row for each kind and target, used again and again."""
+    """Work for a Celery worker. There is one row for each kind and target, used again and again.
+
+    Slow scoring has a row for each metric too. See `jobs.scoring_jobs`.
+    """
 
     class Kind(models.TextChoices):
         SCORE = "score"
@@ -36,6 +39,8 @@ class Job(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     # This is the id of the row that the job is about.
     target = models.BigIntegerField()
+    # This is the name of the one slow metric that the job computes. Other jobs have none.
+    metric = models.TextField(blank=True, default="", db_default="")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     # The job was asked for once more while it ran.
     again = models.BooleanField(default=False)
@@ -56,10 +61,10 @@ class Job(models.Model):
     dismissed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["kind", "target"], name="job_key")]
+        constraints = [models.UniqueConstraint(fields=["kind", "target", "metric"], name="job_key")]
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.target}"
+        return f"{self.kind} {self.target} {self.metric}".rstrip()
 
     @property
     def queue(self) -> str:

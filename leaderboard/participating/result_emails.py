@@ -4,10 +4,11 @@ from collections import Counter
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 
+from leaderboard.evaluation import kinds
 from leaderboard.models import Phase, Submission, Task, Version
 from leaderboard.results import status
 from leaderboard.rules import access, emails, locks, outbox, phase_names
@@ -23,15 +24,21 @@ def send_due() -> None:
     """
     for phase in Phase.objects.filter(results_at__lte=Now(), results_announced=False):
         _announce_results(phase)
-    later = Version.objects.filter(test_set=OuterRef("test_set"), number__gt=OuterRef("number"))
-    latest = Version.objects.filter(~Exists(later))
-    with_references = latest.filter(reference_count__gt=0).values("test_set")
-    waiting = Submission.objects.filter(mail_result=True, test_set__in=with_references)
+    unreported = Submission.objects.filter(mail_result=True)
+    waiting = unreported.exclude(test_set__in=_awaiting_references(unreported))
     # The entries of one upload have the same sender and the same time of receipt.
     uploads = waiting.order_by("-received_at").values("team", "submitted_by", "received_at")
     for upload in uploads.distinct()[:_MOST_AT_ONCE]:
         _report_upload(list(waiting.filter(**upload).select_related("test_set", "team")))
     outbox.retry_postponed()
+
+
+def _awaiting_references(submissions: QuerySet[Submission]) -> list[int]:
+    """Return the ids of those of their test sets that nothing can rank until references come."""
+    later = Version.objects.filter(test_set=OuterRef("test_set"), number__gt=OuterRef("number"))
+    latest = Version.objects.filter(~Exists(later), test_set__in=submissions.values("test_set"))
+    without_references = latest.filter(reference_count=0)
+    return [version.test_set_id for version in without_references if not kinds.ranked(version)]
 
 
 @transaction.atomic

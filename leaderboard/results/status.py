@@ -9,7 +9,7 @@ from django.db.models import TextChoices
 
 from leaderboard.evaluation import screening
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.jobs import health
+from leaderboard.jobs import health, scoring_jobs
 from leaderboard.models import Job, Measure, Submission, TestSet, Version
 from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
@@ -19,6 +19,9 @@ from scoring.inference import RankedSystem
 from scoring.wording import decimals
 
 _OUR_FAULT = "The site could not score this submission. The organizers can see why and try again."
+_OUR_FAULT_IN_ONE_METRIC = (
+    "The site could not score this submission by {}. The organizers can see why and try again."
+)
 _DECLINED = "The organizers have declined the team's registration, so its entries are not ranked."
 
 
@@ -29,22 +32,18 @@ class EntryState(TextChoices):
     SCORED = "scored", "Scored"  # where the task shows no scores yet
     RECEIVED = "received", "Awaits references"
     UNRATED = "unrated", "Not rated"  # by a metric that no worker computes
+    EXEMPT = "exempt", "Only rated"  # by a metric that is not meant for it
     FAILED = "failed", "Failed"
     WITHDRAWN = "withdrawn", "Withdrawn"
     DISQUALIFIED = "disqualified", "Disqualified"
     DECLINED = "declined", "Team declined"
 
 
-# A submission as a whole is in the first of these states that any of its metrics is in.
-_FURTHEST_FIRST = (
-    EntryState.RANKED,
-    EntryState.SCORED,
-    EntryState.SCORING,
-    EntryState.QUEUED,
-    EntryState.FAILED,
-    EntryState.RECEIVED,
-    EntryState.UNRATED,
-)
+# A submission as a whole is in the first of these states that any of its metrics is in, or else in
+# that of the official metric.
+_FURTHEST_FIRST = (EntryState.RANKED, EntryState.SCORED, EntryState.SCORING, EntryState.QUEUED)
+# A measure that combines others is in the first of these states that any of them is in.
+_LEAST_FAR_FIRST = (EntryState.FAILED, EntryState.RECEIVED, EntryState.QUEUED, EntryState.SCORING)
 _WAITING = (EntryState.QUEUED, EntryState.SCORING)
 _OUT_OF_THE_RUNNING = (
     EntryState.FAILED,
@@ -85,10 +84,11 @@ class Standing:
     def state(self) -> EntryState:
         if state := why_out(self.submission):
             return state
-        if self.outcomes[0].state == EntryState.FAILED:
-            return EntryState.FAILED
+        official = self.outcomes[0].state
+        if official == EntryState.FAILED:
+            return official
         states = {outcome.state for outcome in self.outcomes}
-        return next(state for state in _FURTHEST_FIRST if state in states)
+        return next((state for state in _FURTHEST_FIRST if state in states), official)
 
     @property
     def label(self) -> str:
@@ -174,9 +174,9 @@ class BoardSnapshot:
             for metric, systems in self._systems_by_metric.items()
         }
         self._rank_job = activity.rank_job
-        self._scoring_jobs: dict[int, dict[str, Job]] = defaultdict(dict)
+        self._scoring_jobs: dict[int, list[Job]] = defaultdict(list)
         for job in activity.scoring_jobs:
-            self._scoring_jobs[job.target][job.kind] = job
+            self._scoring_jobs[job.target].append(job)
 
     @classmethod
     def of(cls, role: Role, test_set: TestSet) -> Self:
@@ -189,7 +189,7 @@ class BoardSnapshot:
 
     def jobs_of(self, submission: Submission) -> list[Job]:
         """Return the jobs that the submission waits for, or that have failed it."""
-        jobs = list(self._scoring_jobs[submission.pk].values())
+        jobs = list(self._scoring_jobs[submission.pk])
         if self._rank_job:
             jobs.append(self._rank_job)
         return jobs
@@ -201,24 +201,41 @@ class BoardSnapshot:
                 measure, EntryState.RANKED, place, len(systems), self._decimals[measure.name]
             )
         kind = kind_of(measure)
+        if not kind.is_for(submission):
+            return Outcome(measure, EntryState.EXEMPT)
         if not kind.can_rank(self._version):
             return Outcome(measure, EntryState.RECEIVED)
-        if not kind.has_scoring_job:
-            return Outcome(
-                measure, EntryState.UNRATED if self._version.ready else EntryState.SCORING
-            )
-        return self._outcome_by_jobs(submission, measure)
+        if kind.has_scoring_job:
+            return self._outcome_by_jobs(submission, measure)
+        if measure.parts:
+            return self._outcome_by_parts(submission, measure)
+        return Outcome(measure, EntryState.UNRATED if self._version.ready else EntryState.SCORING)
+
+    def _outcome_by_parts(self, submission: Submission, measure: Measure) -> Outcome:
+        """Return the outcome under a measure that has a score once all that it combines have."""
+        parts = [one for one in self._version.measures if one.name in measure.parts]
+        outcomes = [self.outcome(submission, part) for part in parts]
+        for state in _LEAST_FAR_FIRST:
+            if behind := next((one for one in outcomes if one.state == state), None):
+                return Outcome(measure, state, error=behind.error)
+        if all(one.state == EntryState.SCORED for one in outcomes):
+            return Outcome(measure, EntryState.SCORED)
+        return Outcome(measure, EntryState.UNRATED if self._version.ready else EntryState.SCORING)
 
     def _outcome_by_jobs(self, submission: Submission, measure: Measure) -> Outcome:
-        scoring_job = self._scoring_jobs[submission.pk].get(measure.job_kind)
+        scoring_job = scoring_jobs.find(self._scoring_jobs[submission.pk], measure)
         # Once it is scored, it waits for the ranking, but only where the visitor would see that.
         job = scoring_job or (self._rank_job if self._shows_scores else None)
         if job and job.failed:
-            # An error may quote a reference, so only the organizers see it.
-            error = job.error if self._role.organizes else _OUR_FAULT
-            return Outcome(measure, EntryState.FAILED, error=error)
+            return Outcome(measure, EntryState.FAILED, error=self._why_failed(job, measure))
         if scoring_job and scoring_job.state == Job.State.WAITING:
             return Outcome(measure, EntryState.QUEUED)
         if job or not self._version.ready:
             return Outcome(measure, EntryState.SCORING)
         return Outcome(measure, EntryState.SCORED)
+
+    def _why_failed(self, job: Job, measure: Measure) -> str:
+        """Return the job's error to organizers alone, as it may quote a reference."""
+        if self._role.organizes:
+            return f"{measure.label}: {job.error}" if job.metric else job.error
+        return _OUR_FAULT_IN_ONE_METRIC.format(measure.label) if job.metric else _OUR_FAULT

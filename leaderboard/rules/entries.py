@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
-from leaderboard.jobs import queue
+from leaderboard.jobs import queue, scoring_jobs
 from leaderboard.models import (
     Job,
+    Measure,
     OutsideScores,
     Phase,
     Statistics,
@@ -71,15 +72,31 @@ def active(test_set: TestSet) -> QuerySet[Submission]:
 
 def failed(test_set: TestSet) -> set[int]:
     """Return the ids of the entries that a worker gave up on before they had an official score."""
+    ids: set[int] = set()
+    for measure in scoring_jobs.behind_official(test_set.version):
+        ids |= _failed_by(test_set, measure)
+    return ids
+
+
+def _failed_by(test_set: TestSet, measure: Measure) -> set[int]:
+    """Return the entries whose job for this measure has failed, and that were never ranked."""
+    job = scoring_jobs.ScoringJob.of(measure)
     failed_jobs = Job.objects.filter(
-        kind=test_set.version.measures[0].job_kind,
+        kind=job.kind,
+        metric__in=[job.metric, ""],
         state=Job.State.FAILED,
-        target__in=test_set.submissions.values("pk"),
+        target__in=test_set.submissions.filter(rated_only=False).values("pk"),
     )
     ids = set(failed_jobs.values_list("target", flat=True))
     if not ids:
         return ids
-    signatures = {version.measures[0].signature for version in test_set.history}
+    # It keeps its place if it had the official score of some version, or this part of it.
+    signatures = {
+        one.signature
+        for version in test_set.history
+        for one in scoring_jobs.behind_official(version)
+        if one.name in (measure.name, version.measures[0].name)
+    }
     scored = Statistics.objects.filter(submission__in=ids, signature__in=signatures)
     return ids - set(scored.values_list("submission", flat=True))
 

@@ -18,7 +18,7 @@ from django.db import DatabaseError, connection
 from leaderboard.config.assets import PACKAGE
 from leaderboard.jobs import turns
 from leaderboard.jobs.lease import Lease, Progress
-from leaderboard.worker.work import AFTER_FAILURE, WORK
+from leaderboard.worker.work import AFTER_FAILURE, work_of
 from scoring.errors import InputError, StorageError
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ def run(job_id: int) -> None:
 def perform(lease: Lease) -> None:
     """Do the job in this process. Bad input fails it, and any other error has it tried again."""
     try:
-        work = WORK[lease.job.kind]
+        work = work_of(lease.job)
         store = work(lease.job.target, _throttled(lease.report))
         lease.finish(store)
     except ObjectDoesNotExist:

@@ -1,6 +1,7 @@
 """What each kind of job does."""
 
 from collections.abc import Callable
+from functools import partial
 
 from leaderboard.evaluation import overall, power, rankings, statistics
 from leaderboard.jobs.lease import Progress, Store
@@ -14,7 +15,7 @@ from leaderboard.rules import outbox
 # that stores its result.
 WORK: dict[str, Callable[[int, Progress], Store]] = {
     Job.Kind.SCORE: statistics.compute_fast,
-    Job.Kind.SCORE_SLOW: statistics.compute_slow,
+    Job.Kind.SCORE_SLOW: statistics.split_by_metric,
     Job.Kind.RANK: rankings.rebuild,
     Job.Kind.OVERALL: overall.rebuild,
     Job.Kind.POWER: power.estimate,
@@ -32,3 +33,10 @@ AFTER_FAILURE: dict[str, Callable[[int], None]] = {
     Job.Kind.SCORE: statistics.request_ranking_after_failure,
     Job.Kind.SCORE_SLOW: statistics.request_ranking_after_failure,
 }
+
+
+def work_of(job: Job) -> Callable[[int, Progress], Store]:
+    """Return the function that does this job. One that names a metric computes that alone."""
+    if job.metric:
+        return partial(statistics.compute_slow, job.metric)
+    return WORK[job.kind]

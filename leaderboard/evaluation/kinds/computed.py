@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
 from scoring.inference import Power, Ranking, estimate_power, rank_statistics
 from scoring.metrics import Metric, MetricOptions, get_metric
@@ -18,7 +19,7 @@ from scoring.metrics.base import References
 
 
 class Computed(MeasureKind):
-    name = "computed"
+    name = scoring_jobs.COMPUTED
     has_scoring_job = True
     remedy = "Add a reference"
     power_needs = "two scored systems with different outputs. Baselines will do."

@@ -30,7 +30,7 @@ _JOBS_A_PAGE = 20
 
 @dataclass(frozen=True)
 class _JobWording:
-    named: str  # with a place for the job's subject
+    named: str  # with a place for the job's subject, and perhaps one for its metric
     unnamed: str  # for a reader who may not know the subject
 
 
@@ -52,6 +52,9 @@ _WORDINGS: dict[str, _JobWording] = {
     Job.Kind.CONSENSUS: _JobWording("Making the consensus for {}", "Making a consensus"),
     Job.Kind.MAIL: _JobWording("Sending email", "Sending email"),
 }
+_FOR_ONE_METRIC = _JobWording(
+    "Computing the metric “{metric}” for {}", "Computing a slow metric for an entry"
+)
 # Each target is loaded with what names it, and without its large columns.
 _TARGETS: dict[type[Model], QuerySet[Any]] = {
     Submission: Submission.objects.select_related("team", "test_set__task").only(
@@ -96,14 +99,15 @@ def describe(jobs: Sequence[Job], reader: User) -> list[JobLine]:
         organized = set(reader.organized_tasks.values_list("pk", flat=True))
 
     def line(job: Job) -> JobLine:
-        wording, subject = _WORDINGS[job.kind], subjects.get(job.pk)
+        wording = _FOR_ONE_METRIC if job.metric else _WORDINGS[job.kind]
+        subject = subjects.get(job.pk)
         if job.kind == Job.Kind.MAIL:
             return JobLine(job, wording.unnamed, error=job.error if reader.is_superuser else "")
         if subject is None:
             return JobLine(job, f"{wording.unnamed}, for something that has been deleted")
         task = subject.task
         if task.pk in organized:
-            text = f"{wording.named.format(subject.name)} in “{task}”"
+            text = f"{wording.named.format(subject.name, metric=job.metric)} in “{task}”"
             return JobLine(job, text, subject.url, job.error)
         if task.pk in seen:
             return JobLine(job, f"{wording.unnamed} in “{task}”", task.get_absolute_url())
