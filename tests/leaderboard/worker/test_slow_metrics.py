@@ -1,5 +1,7 @@
 """Each slow metric has a job of its own, and fails alone."""
 
+from dataclasses import asdict, replace
+
 import pytest
 
 from leaderboard.evaluation import kinds, missing_scores, statistics
@@ -8,6 +10,7 @@ from leaderboard.jobs import failures, queue, scoring_jobs
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, Submission
 from leaderboard.organizing import outside_scores, testset_settings
+from leaderboard.results.status import standing
 from leaderboard.rules import entries, quotas
 from leaderboard.worker import runner
 from scoring.errors import InputError
@@ -108,6 +111,18 @@ def test_no_job_fails_an_entry_if_the_official_scores_are_uploaded(slow):
     )
     Job.objects.filter(kind__in=Job.SCORING_KINDS).update(state=Job.State.FAILED)
     assert not entries.failed(slow.slow)
+
+
+@pytest.mark.parametrize(("failing", "state"), [("exact", "failed"), ("numbers", "ranked")])
+def test_an_official_combination_waits_for_its_parts_and_fails_with_them(slow, failing, state):
+    version = slow.slow.version
+    both = replace(version.measures[2], name="both", kind="outside", parts=("exact", "bleu"))
+    version.metrics.insert(0, asdict(replace(both, signature="both")))
+    version.save()
+    assert standing(slow.role("ada"), slow.entry).outcomes[0].state == "queued"
+    fail(slow, failing)
+    assert status(slow)["state"] == state
+    assert (slow.entry.pk in entries.failed(slow.slow)) == (state == "failed")
 
 
 def test_a_metric_that_fails_again_holds_up_no_correction(slow):
