@@ -52,6 +52,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
 
     missing = missing_scores.find(test_set.version, active)
     missing_scores.request(missing)
+    missing_scores.forget_needless_failures(test_set.version)
     latest_is_complete = missing_scores.can_show(test_set.version, missing, failed)
 
     changed: list[TestSetRanking] = []

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from leaderboard.models.jobs import Job
-
 
 @dataclass(frozen=True)
 class Measure:
@@ -27,8 +25,3 @@ class Measure:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parts", tuple(self.parts))  # JSON gives a list.
-
-    @property
-    def job_kind(self) -> Job.Kind:
-        """Return the kind of scoring job that suits the metric's speed."""
-        return Job.Kind.SCORE_SLOW if self.slow else Job.Kind.SCORE

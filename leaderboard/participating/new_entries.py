@@ -9,7 +9,8 @@ from functools import cached_property
 
 from django.db import transaction
 
-from leaderboard.evaluation import kinds, rankings, statistics
+from leaderboard.evaluation import kinds, statistics
+from leaderboard.jobs.scoring_jobs import ScoringJob
 from leaderboard.models import Output, Submission, TestSet, Upload
 from leaderboard.models.validators import validate_fields
 from leaderboard.participating import systems
@@ -95,12 +96,9 @@ def store(new: Sequence[NewEntry]) -> None:
 
 
 def _request_scores(submissions: Sequence[Submission]) -> None:
-    by_kinds_of_job = defaultdict(list)
+    by_jobs = defaultdict(list)
     for submission in submissions:
         measures = kinds.scored_by_workers(submission.test_set.version)
-        if measures:
-            by_kinds_of_job[frozenset(measure.job_kind for measure in measures)].append(submission)
-        else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
-            rankings.request(submission.test_set)
-    for alike in by_kinds_of_job.values():
+        by_jobs[frozenset(map(ScoringJob.of, measures))].append(submission)
+    for alike in by_jobs.values():
         statistics.request_many([one.pk for one in alike], alike[0].test_set.version)

@@ -16,10 +16,6 @@ MANY_SLICES = (
     "Each interval holds for its own slice alone. Among many slices, about one in twenty excludes "
     "zero by chance, so take a single one as a hint to check and not as a finding."
 )
-KEY_TO_MARKS = (
-    'Words in which the outputs differ are <mark>marked</mark>, and <mark class="hit">underlined'
-    '</mark> if a reference has them. What a search finds is <mark class="found">framed</mark>.'
-)
 
 # Each page has its own way to lead from an n-gram to its segments.
 LinkAttributes = Callable[[Phrase], Mapping[str, str]]
@@ -71,6 +67,18 @@ class Markup:
         figure = plots.Figure(title, f"The lead of {self.a}, with its 95% interval.", svg)
         heads = [kind.title(), "Segments", self.a, self.b, "Lead"]
         return SliceMarkup(figure, _table("slices", title, heads, map(self._slice_row, shown)))
+
+    @property
+    def has_references(self) -> bool:
+        """Return whether there is a reference, without which no n-gram can match."""
+        return bool(self.comparison.texts.references)
+
+    @property
+    def key_to_marks(self) -> str:
+        key = "Words in which the outputs differ are <mark>marked</mark>"
+        if self.has_references:
+            key += ', and <mark class="hit">underlined</mark> if a reference has them'
+        return f'{key}. What a search finds is <mark class="found">framed</mark>.'
 
     def ngrams(self, link_attributes: LinkAttributes) -> str:
         """Return two tables side by side, of the n-grams that each system gets right more often.

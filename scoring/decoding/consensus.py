@@ -8,6 +8,7 @@ from scoring.decoding.similarity import matrices
 from scoring.errors import InputError
 from scoring.metrics import Metric, get_metric
 from scoring.metrics.base import Scores
+from scoring.metrics.inputs import check_as_similarity
 
 _ROUNDING = 1e-9  # Means that are this close differ only by rounding, and count as equal.
 
@@ -24,6 +25,7 @@ def mbr(
     candidate counts each time. Of equally good ones the first is taken.
     """
     metric = get_metric(metric) if isinstance(metric, str) else metric
+    check_as_similarity(metric)
     for number, pool in enumerate(pools, 1):
         if not _is_list_of_texts(pool):
             raise InputError(f"Segment {number} needs a list of one or more candidate strings.")

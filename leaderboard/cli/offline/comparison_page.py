@@ -8,7 +8,7 @@ from urllib.parse import quote
 from leaderboard.config.assets import ASSETS
 from scoring import plots
 from scoring.comparison import Comparison, verdict
-from scoring.comparison.markup import KEY_TO_MARKS, MANY_SLICES, Markup
+from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.comparison.spans import Span
 from scoring.comparison.tokens import Phrase
 from scoring.inference import RankedSystem, Ranking
@@ -29,7 +29,7 @@ def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
         *_verdicts(rankings),
         *_resamples(markup),
         *_slices(markup),
-        _ngrams(markup),
+        _ngrams(markup) if markup.has_references else "",
         *_segments(markup),
         f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0].description))}</p>",
         *(f"<p><code>{escape(ranking.signature)}</code></p>" for ranking in rankings),
@@ -85,7 +85,7 @@ def _ngrams(markup: Markup) -> str:
 def _segments(markup: Markup) -> Iterator[str]:
     """Yield every segment. The controls stay hidden until the page's script shows them."""
     yield (
-        f'<h2 id="segments">Segments</h2><p>{KEY_TO_MARKS}</p>'
+        f'<h2 id="segments">Segments</h2><p>{markup.key_to_marks}</p>'
         '<form id="controls" class="row" hidden><div class="field"><label for="q">Search</label>'
         '<input type="search" id="q" dir="auto"></div><div class="field"><label for="order">Order'
         f'</label><select id="order"><option value="a">Best for {escape(markup.a)}</option>'

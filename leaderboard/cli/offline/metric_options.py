@@ -16,6 +16,7 @@ from leaderboard.cli.offline.options import (
 )
 from scoring.errors import InputError
 from scoring.metrics import SMOOTHING, TOKENIZERS, Metric, MetricOptions, get_metric
+from scoring.metrics.inputs import check_as_similarity
 
 
 def _choice(flag: str, choices: Sequence[str], default: str | None, help: str) -> Decorator:
@@ -85,7 +86,9 @@ def similarity_options(command: Command) -> Command:
     @wraps(command)
     def with_metric(*, metric_name: str, **arguments: Any) -> Any:
         options = take_settings(arguments, MetricOptions)
-        return command(metric=get_metric(metric_name, options), **arguments)
+        metric = get_metric(metric_name, options)
+        check_as_similarity(metric)  # This comes before any model is loaded.
+        return command(metric=metric, **arguments)
 
     return with_options([_SIMILARITY_OPTION, *_SETTINGS_OPTIONS], with_metric)
 

@@ -50,7 +50,7 @@ class OverallItem(BaseModel):
             return f"there is no key “{unknown[0]}”. Choose from: {', '.join(known)}."
         if self.scores and (self.references or isinstance(self.systems, str)):
             return "“scores” takes the place of the references and of the systems' files."
-        if not self.scores and not (self.references and self.systems):
+        if not self.scores and not ((self.references or self.source) and self.systems):
             return "give “references” and “systems”, or else “scores”."
         return ""
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Self
 
-from django.db.models import Count
-
-from leaderboard.evaluation import kinds
+from leaderboard.evaluation import kinds, statistics, without_references
 from leaderboard.models import Statistics, TestSet, User, Version
 from leaderboard.organizing import public_parts
 from leaderboard.organizing.corrections.applying import NextVersion, apply, work_out
@@ -66,18 +64,17 @@ def apply_and_report(
 
 def _entries_to_score(made: NextVersion) -> int:
     """Count the active entries, less those that an earlier version has all the statistics of."""
-    signatures = {measure.signature for measure in kinds.scored_by_workers(made.version)}
-    if not signatures:
-        return 0
-    active = entries.active(made.follows.test_set)
-    reusable = Statistics.objects.filter(
-        submission__in=active.values("pk"),
-        version__digest=made.version.digest,
-        version__number__lte=made.follows.number,
-        signature__in=signatures,
-    )
-    by_entry = reusable.values("submission").annotate(metrics=Count("signature", distinct=True))
-    return active.count() - by_entry.filter(metrics=len(signatures)).count()
+    history = [one for one in made.follows.test_set.history if one.number <= made.follows.number]
+    active = list(entries.active(made.follows.test_set))
+    text = made.difference.after
+    scored = text.only_scored(range(text.size))
+    to_score = set()
+    for measure in kinds.scored_by_workers(made.version):
+        alike = statistics.versions_alike(history, measure, made.version.digest, scored)
+        reusable = Statistics.objects.filter(version__in=alike, signature=measure.signature)
+        wanted = {entry.pk for entry in active if kinds.kind_of(measure).is_for(entry)}
+        to_score |= wanted - set(reusable.values_list("submission", flat=True))
+    return len(to_score)
 
 
 def _about_metrics(made: NextVersion) -> Iterator[str]:
@@ -92,11 +89,16 @@ def _metrics_in_words(version: Version) -> str:
 
 
 def _about_entries(made: NextVersion, to_score: int) -> str:
-    if not made.version.reference_count:
+    if not kinds.ranked(made.version):
         return (
-            "The test set has no reference then. Entries are still accepted, and are ranked only "
-            "by outside scores until you add one."
+            "The test set has no reference then. Entries are still accepted, and are scored once "
+            "you add one."
         )
+    idle = without_references.what_is_idle(made.version)
+    return f"{idle} {_about_scoring(made, to_score)}".lstrip()
+
+
+def _about_scoring(made: NextVersion, to_score: int) -> str:
     scoring = "No entry needs to be scored again."
     if to_score:
         how_many = "1 entry is" if to_score == 1 else f"{to_score:,} entries are"

@@ -62,13 +62,17 @@ class OverallReproduction:
     def _runs(self) -> Iterator[_OverallRun]:
         """Yield the runs in the order of the published tables, so the official one comes first.
 
-        Computed metrics that follow each other share a run, as each has scored every entry.
+        Computed metrics that follow each other share a run, as each has scored every entry. One
+        that needs no reference may cover more test sets, and then has a file of its own.
         """
-        for is_computed, group in groupby(self.lineups, _is_computed):
+        stems: dict[tuple[str, ...], str] = {}
+        for slugs, group in groupby(self.lineups, _computed_on):
             lineups = list(group)
-            if is_computed:
+            if slugs:
+                own_stem = f"table-{file_name(lineups[0].measure.name)}"
+                stem = stems.setdefault(slugs, own_stem if stems else "table")
                 names = ",".join(lineup.measure.name for lineup in lineups)
-                yield _OverallRun("table", lineups[0], ["-m", names])
+                yield _OverallRun(stem, lineups[0], ["-m", names])
             else:
                 yield from map(_run_for_scores, lineups)
 
@@ -81,6 +85,8 @@ class OverallReproduction:
         folder = f"{test_sets_folder}/{files.planned.slug}"
         block: dict[str, Any] = {"slug": files.planned.slug}
         if kind_of(leg.measure).has_scoring_job:
+            if files.source_path:
+                block["source"] = f"{folder}/{files.source_path}"
             block["references"] = [f"{folder}/{name}" for name in files.reference_paths]
             systems = {id_: f"{folder}/{path}" for id_, path in files.output_paths.items()}
             block |= files.metric_options
@@ -93,8 +99,11 @@ class OverallReproduction:
         return block | {"systems": {one: systems[id_] for one, id_ in leg.entry_ids.items()}}
 
 
-def _is_computed(lineup: Lineup) -> bool:
-    return kind_of(lineup.measure).has_scoring_job
+def _computed_on(lineup: Lineup) -> tuple[str, ...]:
+    """Return the slugs of the lineup's test sets, or none if its scores come from outside."""
+    if not kind_of(lineup.measure).has_scoring_job:
+        return ()
+    return tuple(leg.test_set.slug for leg in lineup.legs)
 
 
 def _run_for_scores(lineup: Lineup) -> _OverallRun:

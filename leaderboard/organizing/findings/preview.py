@@ -53,7 +53,7 @@ class TestSetPreview:
             if system.id in failed:
                 return (
                     f"Primary entry no. {system.id} of {test_set} could not be scored. "
-                    "Try its job again, or disqualify it."
+                    "Try its job again, remove the metric that failed, or disqualify it."
                 )
         if version.ready and not lacking:
             return ""

@@ -32,8 +32,7 @@ class Reproduction:
     scored_part: ScoredPart
 
     def members(self) -> Iterator[Member]:
-        version, cut = self.scored_part.version, self.scored_part.cut
-        yield _segments_file("source", cut(versions.sources(version)))
+        yield self._source_file()
         yield from self._reference_files()
         if self.scored_part.documents:
             yield _DOCUMENTS, _documents_file(self.scored_part.documents)
@@ -64,6 +63,13 @@ class Reproduction:
         return _changed_options(self.scored_part.version.options)
 
     @cached_property
+    def source_path(self) -> str:
+        """Return the source's path if a computed metric needs that file, and else nothing."""
+        version = self.scored_part.version
+        is_read = any(measure.reads_source for measure in kinds.scored_by_workers(version))
+        return self._source_file()[0] if is_read or not version.reference_count else ""
+
+    @cached_property
     def reference_paths(self) -> list[str]:
         return [path for path, _ in self._reference_files()]
 
@@ -88,6 +94,8 @@ class Reproduction:
         words = ["-m", ",".join(measure.name for measure in measures)]
         words += flags(self.metric_options)
         words += self._method_flags()
+        if self.source_path:
+            words += ["--source", self.source_path]
         for name in self.reference_paths:
             words += ["-r", name]
         return f'deadheat rank {shlex.join(words)} "$@" systems/*'
@@ -102,6 +110,10 @@ class Reproduction:
     def _method_flags(self) -> list[str]:
         documents = ["--docs", _DOCUMENTS] if self.scored_part.documents else []
         return documents + flags(asdict(self.planned.method))
+
+    def _source_file(self) -> Member:
+        sources = versions.sources(self.scored_part.version)
+        return _segments_file("source", self.scored_part.cut(sources))
 
     def _reference_files(self) -> Iterator[Member]:
         for number, reference in enumerate(versions.references(self.scored_part.version), 1):

@@ -6,7 +6,7 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from leaderboard.web.presenters.elements import params_except, with_params
-from scoring.comparison.markup import KEY_TO_MARKS, Markup
+from scoring.comparison.markup import Markup
 from scoring.comparison.search import Query
 from scoring.comparison.tokens import Phrase
 
@@ -18,7 +18,7 @@ _PARAMS_OF_THE_SEARCH = ("q", "ngram", "order", "page")
 class ComparedText:
     """The n-grams and a page of the segments, both of which give the references away."""
 
-    ngrams: str  # markup
+    ngrams: str  # markup, or nothing if there is no reference
     search: str
     ngram: Phrase | None  # if the reader followed its link
     all_segments_url: str
@@ -26,8 +26,7 @@ class ComparedText:
     kept_params: list[tuple[str, str]]  # which the search form must send again
     segments: list[str]  # markup
     paging: "Page[int]"
-
-    key_to_marks = KEY_TO_MARKS  # markup
+    key_to_marks: str  # markup
 
 
 def present(markup: Markup, params: QueryDict) -> ComparedText:
@@ -39,7 +38,7 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
     search = markup.comparison.search(query)
     paging = Paginator(places, _SEGMENTS_A_PAGE).get_page(params.get("page"))
     return ComparedText(
-        ngrams=markup.ngrams(link_attributes),
+        ngrams=markup.ngrams(link_attributes) if markup.has_references else "",
         search=query.text if isinstance(query, Phrase) else query,
         ngram=query if isinstance(query, Phrase) else None,
         all_segments_url=_url_of_segments(params, None),
@@ -47,6 +46,7 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
         kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
         segments=[markup.segment(place, search) for place in paging],
         paging=paging,
+        key_to_marks=markup.key_to_marks,
     )
 
 

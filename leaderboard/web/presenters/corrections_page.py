@@ -8,7 +8,7 @@ from django.core.paginator import Page
 from django.forms import BaseForm
 from django.http import QueryDict
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import versions, without_references
 from leaderboard.models import Version
 from leaderboard.organizing.corrections.differences import ChangedSegment, TextDifference
 from leaderboard.web.presenters.long_lists import page_of
@@ -53,5 +53,5 @@ def _fold(form: BaseForm, version: Version, params: QueryDict) -> CorrectionFold
     is_asked_for = form.prefix == "back" and "back" in params
     if is_asked_for:
         form.initial["version"] = params["back"]
-    is_needed_next = form.prefix == "upload" and not version.reference_count
+    is_needed_next = form.prefix == "upload" and without_references.is_reference_awaited(version)
     return CorrectionFold(form, is_open=form.is_bound or is_asked_for or is_needed_next)

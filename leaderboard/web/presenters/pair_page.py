@@ -50,6 +50,7 @@ class PairPage:
     breakdowns: list[Breakdown]
     text: compared_text.ComparedText | None
     why_no_text: str
+    has_references: bool
 
     template = "analysis/pair.html"
     note_on_breakdowns = MANY_SLICES
@@ -121,6 +122,7 @@ def present(
         breakdowns=breakdowns,
         text=text,
         why_no_text=why_no_text,
+        has_references=query.version.reference_count > 0,
     )
 
 

@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from leaderboard.evaluation import kinds, without_references
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure
 from leaderboard.results import caveats
@@ -78,7 +79,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         files=task_parts.file_links(role, test_set),
         why_no_submitting=submit_offers.why_not(role, test_set, timezone.now()),
         controls=ranking_controls.controls(query, measure, params),
-        notices=_notices(query, activity, params),
+        notices=_notices(query, measure, activity, params),
         working=_working(activity),
         troubles=_troubles(activity),
         board=board,
@@ -122,7 +123,9 @@ def _unranked(query: RankingQuery, label: Label, activity: Activity) -> Unranked
     return UnrankedEntry(label.name, byline(label, state))
 
 
-def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list[Notice]:
+def _notices(
+    query: RankingQuery, measure: Measure, activity: Activity, params: QueryDict
+) -> list[Notice]:
     """Say in which ways this is not the current, official and complete ranking."""
     shown, latest = query.version, query.test_set.version
     notices = scope_notices.of_query(query, params)
@@ -132,11 +135,13 @@ def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list
             state = "is being scored"
         meanwhile = f"Until that is done, this page shows version {shown.number}."
         notices.append(Notice(f"Version {latest.number} {state}. {meanwhile}"))
-    if not shown.reference_count:
+    if not kinds.ranked(shown):
         text = (
             "The references are not in yet. Entries are accepted now and scored when they arrive."
         )
         notices.append(Notice(text))
+    elif not kind_of(measure).can_rank(shown):
+        notices.append(Notice(without_references.what_is_idle(shown)))
     return notices
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet, prefetch_related_objects
 from django.urls import reverse
 from django.utils import timezone
 
-from leaderboard.evaluation import screening
+from leaderboard.evaluation import screening, without_references
 from leaderboard.models import (
     BulkDraft,
     Corpus,
@@ -163,7 +163,7 @@ def overview(phase: Phase) -> TaskOverview:
         facts = [*size.in_words, f"version {test_set.version.number}"]
         if test_set.hidden:
             facts.insert(0, "Hidden")
-        if not test_set.version.reference_count:
+        if without_references.is_reference_awaited(test_set.version):
             facts.append("no references yet")
         if flagged[test_set.pk]:
             facts.append(f"{flagged[test_set.pk]:,} flagged")

@@ -150,7 +150,7 @@ def test_an_entry_that_comes_back_is_scored_against_the_versions_that_it_missed(
 def test_coming_back_locks_the_jobs_in_the_order_in_which_a_worker_does(two, monkeypatch):
     do(two, "ada", two.new, "withdraw")
     requested = []
-    monkeypatch.setattr(queue, "request", lambda kind, target: requested.append(kind))
+    monkeypatch.setattr(queue, "request", lambda kind, target, **_: requested.append(kind))
     do(two, "ada", two.new, "withdraw", action="undo")
     assert requested == [Job.Kind.SCORE, Job.Kind.RANK]
 
