@@ -1,0 +1,174 @@
+"""A file of any tabular format as a header and rows of cells."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, dropwhile, islice
+
+from scoring.errors import InputError
+from scoring.formats.common.model import RECORD_FORMATS, Selection
+from scoring.formats.detection import detect
+from scoring.formats.parsed import GivenAs
+from scoring.formats.reading import GivenFile
+from scoring.formats.scores.cells import is_number, is_unrated
+from scoring.formats.scores.headings import find_roles, role_of
+from scoring.formats.streams.content import Content
+from scoring.formats.tables.grids.reader import GridReader
+from scoring.formats.tables.reader import SAMPLE_ROWS, TableReader
+
+# These are the line that a row starts on, and its cells without white space around them.
+CellRow = tuple[int, list[str]]
+RowSource = Callable[[], Iterator[CellRow]]
+
+_LINES_SEARCHED = 20
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+
+@dataclass(frozen=True)
+class CellTable:
+    content: Content
+    header: list[str] | None
+    rows: RowSource  # Each call starts again below the header.
+    has_records: bool = False
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        return [cells for _line, cells in islice(self.rows(), SAMPLE_ROWS)]
+
+    def first_cells(self, at: int) -> list[str]:
+        """Return the first cells of a column that hold anything."""
+        return [row[at] for row in self.sample if at < len(row) and not is_unrated(row[at])]
+
+
+def open_table(content: Content) -> CellTable:
+    """Return the file as a table. Text goes by what it holds, whatever its suffix."""
+    format = detect(content)
+    if format in ("xml", "sgml", "tmx"):
+        raise InputError(f"{content.label} is {format.upper()}, which holds texts and no scores.")
+    if format not in (*RECORD_FORMATS, "excel"):
+        format = _text_format(content)
+    if format == "words":
+        return grid_of(content, lambda: words_of_lines(content))
+    reader = GivenFile(content, format, GivenAs.SOURCE, Selection(header=False)).table()
+    assert reader is not None
+    if isinstance(reader, GridReader):
+        grid = reader
+        return grid_of(content, lambda: _cells_of_grid(grid))
+    return _of_records(reader)
+
+
+def numbered_lines(content: Content) -> Iterator[tuple[int, str]]:
+    return enumerate(chain.from_iterable(content.raw_lines(any_end=True)), 1)
+
+
+def words_of_lines(content: Content) -> Iterator[CellRow]:
+    return ((line, text.split()) for line, text in numbered_lines(content))
+
+
+def grid_of(content: Content, source: RowSource) -> CellTable:
+    """Return the table in these rows, below any titles and a header."""
+    first = list(islice((row for row in source() if any(row[1])), _LINES_SEARCHED))
+    if not first:
+        raise InputError(f"{content.label} holds no score.")
+    top = _count_titles([cells for _line, cells in first])
+    top_line, top_cells = first[top]
+    header = top_cells if _is_header(top_cells) else None
+    is_one_column = all(_filled(cells) == 1 and cells[0] for _line, cells in first[top:])
+
+    def rows() -> Iterator[CellRow]:
+        body = dropwhile(lambda row: row[0] < top_line + bool(header), source())
+        if is_one_column:
+            return _with_inner_blanks(body)
+        return (row for row in body if any(row[1]) and row[1] != header)
+
+    return CellTable(content, header, rows)
+
+
+def _text_format(content: Content) -> str:
+    """Return "tsv", "csv", or "words" for cells that only white space parts."""
+    lines = re.findall(r"[^\r\n]*\S", content.start[:20_000])[:_LINES_SEARCHED]
+    tabbed = sum("\t" in line for line in lines)
+    if lines and ("\t" in lines[0] or tabbed > len(lines) / 2):
+        return "tsv"
+    if any("," in line for line in lines) and _is_column_with_commas(lines):
+        return "words"
+    parted = sum(bool(re.search("[,;|]", line)) for line in lines)
+    return "csv" if parted > len(lines) / 2 or any('"' in line for line in lines) else "words"
+
+
+def _is_column_with_commas(lines: Sequence[str]) -> bool:
+    """Return whether lines such as 0,85 are numbers, and not segments with their scores."""
+    if not all(is_number(line.strip()) or is_unrated(line) for line in lines[1:] or lines):
+        return False
+    if not is_number(lines[0].strip()) and "," in lines[0]:
+        return False
+    wholes = [line.partition(",")[0].strip() for line in lines]
+    counts = [list(map(str, range(first, first + len(lines)))) for first in (0, 1)]
+    return len(lines) < 3 or wholes not in counts
+
+
+def _cells_of_grid(reader: GridReader) -> Iterator[CellRow]:
+    has_bare_marks = reader.format == "tsv" and not reader.quoted
+    for lines, rows in reader.grid():
+        for line, row in zip(lines, rows, strict=True):
+            cells = [cell.strip() for cell in row]
+            yield line, list(map(_unquoted, cells)) if has_bare_marks else cells
+
+
+def _unquoted(cell: str) -> str:
+    """Return a cell without the marks that enclose it. No name or score has them as its own."""
+    match = _QUOTED.fullmatch(cell) if cell.startswith('"') else None
+    return match[1].replace('""', '"').strip() if match else cell
+
+
+def _of_records(reader: TableReader) -> CellTable:
+    columns = [column for column in reader.columns if not column.items]
+
+    def rows() -> Iterator[CellRow]:
+        for lines, cells in reader.cells(columns):
+            for line, *row in zip(lines, *cells, strict=True):
+                yield line, [(cell or "").strip() for cell in row]
+
+    return CellTable(reader.content, [column.name for column in columns], rows, has_records=True)
+
+
+def _with_inner_blanks(rows: Iterator[CellRow]) -> Iterator[CellRow]:
+    """Yield the rows of a single column, in which a blank one keeps the place of its segment."""
+    blanks = range(0)
+    for line, cells in rows:
+        if any(cells):
+            yield from ((blank, [""]) for blank in blanks)
+            blanks = range(0)
+            yield line, cells
+        else:
+            blanks = range(blanks.start or line, line + 1)
+
+
+def _count_titles(rows: Sequence[list[str]]) -> int:
+    """Return how many of the first rows stand above the table."""
+    width = _filled(rows[-1])
+    for at, row in enumerate(rows):
+        if {"system", "segment"} <= find_roles(row).keys():
+            return at
+        is_comment = row[0].startswith("#") and not is_number(row[-1])
+        is_narrow = _filled(row) < width and not any(map(is_number, row))
+        is_title = is_narrow and (_filled(row) == 1 or any(map(_is_header, rows[at + 1 :])))
+        if not is_comment and not is_title:
+            return at
+    return 0
+
+
+def _is_header(row: list[str]) -> bool:
+    roles = find_roles(row)
+    if len(roles) > 1 or role_of(row[0]) == "segment":
+        return True
+    last = row[2] if len(row) > 2 and not any(row[3:]) else row[-1]
+    ends_in_a_score = is_number(last) or (is_unrated(last) and (bool(last) or len(row) == 3))
+    if roles and len(row) > 3 and all(row):
+        return True  # Systems or segments may have numbers for names.
+    return not ends_in_a_score and (bool(roles) or not any(map(is_number, row)))
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
