@@ -1,7 +1,7 @@
 """Statistics become a ranking, with intervals, pairwise tests, rank ranges and ties."""
 
 from scoring.inference.entries import Entry, ScoredTestSet
-from scoring.inference.method import CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
+from scoring.inference.method import AVERAGES, CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
 from scoring.inference.power import Power, estimate_power
 from scoring.inference.ranking import (
     Pair,
@@ -14,6 +14,7 @@ from scoring.inference.ranking import (
 )
 
 __all__ = [
+    "AVERAGES",
     "CORRECTIONS",
     "MAX_RESAMPLES",
     "TESTS",

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.errors import InputError
+from scoring.inference.averaging import DomainMap, Domains
 from scoring.inference.entries import Entry, ScoredTestSet
+from scoring.inference.lanes import CommonSources, Lane, make_lanes
 from scoring.inference.method import Method
-from scoring.inference.units import Units, choose_units
+from scoring.inference.units import Units
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -22,30 +24,28 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Lane:
-    """One test set of a field, ready to be resampled."""
-
-    metric: Metric
-    entries: list[Entry]  # of the systems that entered it, in the field's order
-    units: Units
-    draw: int  # Lanes with the same number get the same random numbers.
-    entered: NDArray[np.bool_]  # for each system of the field
-    stand_in: float | None  # the score of the others, if there are any
-
-    @property
-    def columns(self) -> int:
-        """Return how many statistics each segment has."""
-        return self.entries[0].shape[1] if self.entries else 0
-
-
-@dataclass(frozen=True)
 class Field:
-    """The systems, best first by their mean score over the test sets, with a lane for each set."""
+    """The systems, best first by their mean score over the test sets, with the lanes of each."""
 
     method: Method
     lanes: list[Lane]
     entries: list[Entry]
     scores: Floats
+    sources: list[CommonSources]
+
+    @property
+    def test_sets(self) -> list[ScoredTestSet]:
+        return [test_set for common in self.sources for test_set in common.test_sets]
+
+    @property
+    def domain_maps(self) -> list[DomainMap]:
+        """Return the domains of each test set that is averaged by domain."""
+        return [test_set.domain_map for test_set in self.test_sets if test_set.domain_map]
+
+    @property
+    def segments(self) -> int:
+        """Return how many segments are resampled."""
+        return sum(units.segments for units in self.draws)
 
     @property
     def metric(self) -> Metric:
@@ -88,7 +88,6 @@ class _PlainScores(NamedTuple):
 
     test_set: ScoredTestSet
     by_id: dict[str, float]
-    stand_in: float | None  # It is the score in `by_id` of the systems that lack the test set.
 
 
 def line_up(
@@ -99,6 +98,7 @@ def line_up(
     Neither the order of the test sets nor that of their entries leaves a trace in the result.
     """
     _check_test_sets(test_sets, missing_counts_as_worst)
+    test_sets = [test_set.under(method) for test_set in test_sets]
     ids = {entry.id for test_set in test_sets for entry in test_set.entries}
     plain_scores = sorted((_score(one, ids) for one in test_sets), key=_order_of_addition)
     # A system has the name that its first test set gives it.
@@ -112,62 +112,27 @@ def line_up(
         systems.values(), key=lambda entry: (-sign * mean_of[entry.id], entry.name, entry.id)
     )
     means = np.array([mean_of[entry.id] for entry in best_first])
-    field = Field(method, _lanes(plain_scores, best_first, method), best_first, means)
+    in_order = [scores.test_set for scores in plain_scores]
+    sources = [
+        CommonSources.of([one for one in in_order if one.sources == key], method)
+        for key in sorted({one.sources for one in in_order})
+    ]
+    field = Field(method, make_lanes(in_order, best_first, sources), best_first, means, sources)
     field.require_finite(means)
     return field
 
 
 def _score(test_set: ScoredTestSet, ids: set[str]) -> _PlainScores:
-    by_id = {entry.id: entry.score(test_set.metric) for entry in test_set.entries}
+    by_id = {entry.id: test_set.score(entry) for entry in test_set.entries}
     if by_id.keys() == ids:
-        return _PlainScores(test_set, by_id, None)
-    stand_in = test_set.stand_in
-    return _PlainScores(test_set, dict.fromkeys(ids, stand_in) | by_id, stand_in)
+        return _PlainScores(test_set, by_id)
+    return _PlainScores(test_set, dict.fromkeys(ids, test_set.stand_in) | by_id)
 
 
 def _order_of_addition(scores: _PlainScores) -> tuple[Any, ...]:
     """Order test sets by their content, since the rounding of a sum depends on its order."""
     names = sorted((entry.id, entry.name) for entry in scores.test_set.entries)
     return scores.test_set.sources, sorted(scores.by_id.items()), names
-
-
-def _lanes(
-    plain_scores: Sequence[_PlainScores], best_first: Sequence[Entry], method: Method
-) -> list[Lane]:
-    """Return a lane for each test set. Those with the same sources get one draw and its units."""
-    test_sets = [scores.test_set for scores in plain_scores]
-    sources_of_draw = sorted({test_set.sources for test_set in test_sets})
-    units_of_draw = []
-    for sources in sources_of_draw:
-        sharing = [test_set for test_set in test_sets if test_set.sources == sources]
-        units_of_draw.append(_shared_units(sharing, method))
-
-    lanes = []
-    for test_set, _, stand_in in plain_scores:
-        entry_of = {entry.id: entry for entry in test_set.entries}
-        entries = [entry_of[system.id] for system in best_first if system.id in entry_of]
-        entered = np.array([system.id in entry_of for system in best_first], bool)
-        draw = sources_of_draw.index(test_set.sources)
-        lanes.append(Lane(test_set.metric, entries, units_of_draw[draw], draw, entered, stand_in))
-    return lanes
-
-
-def _shared_units(test_sets: Sequence[ScoredTestSet], method: Method) -> Units:
-    """Return the units of test sets on the same segments.
-
-    Where the test sets disagree on documents, those with the fewest, and so the largest, hold.
-    """
-    sizes = sorted({one.entries[0].shape[0] for one in test_sets if one.entries})
-    if len(sizes) > 1:
-        raise InputError(
-            f"Test sets with the same sources have {sizes[0]:,} and {sizes[-1]:,} segments."
-        )
-    groupings = [list(one.documents) for one in test_sets if one.documents is not None]
-    if any(ids != groupings[0] for ids in groupings[1:]):
-        groupings.sort(key=lambda ids: (len(set(ids)), ids))
-    documents = groupings[0] if groupings else None
-    segments = sizes[0] if sizes else len(documents or ())
-    return choose_units(method.unit, segments, documents)
 
 
 def _check_test_sets(test_sets: Sequence[ScoredTestSet], may_be_missing: bool) -> None:
@@ -179,11 +144,24 @@ def _check_test_sets(test_sets: Sequence[ScoredTestSet], may_be_missing: bool) -
     name_of = {entry.id: entry.name for test_set in test_sets for entry in test_set.entries}
     for test_set in test_sets:
         _check_entries(test_set.entries)
+        check_domains(test_set.domains, test_set.entries)
         absent = name_of.keys() - {entry.id for entry in test_set.entries}
         if absent and not may_be_missing:
             raise InputError(f"{name_of[min(absent)]} is missing from one of the test sets.")
         if absent and not test_set.entries:
             raise InputError("One of the test sets has no system, so it cannot count.")
+
+
+def check_domains(domains: Domains, entries: Sequence[Entry]) -> None:
+    """Refuse domains that are not one for each of the entries' segments."""
+    if domains is None or not entries:
+        return
+    given = len(domains.numbers if isinstance(domains, DomainMap) else domains)
+    if given != entries[0].shape[0]:
+        raise InputError(
+            f"There are {given:,} domains for {entries[0].shape[0]:,} segments. "
+            "Give the domain of each segment."
+        )
 
 
 def _check_entries(entries: Sequence[Entry]) -> None:

@@ -21,6 +21,10 @@ CORRECTIONS: Mapping[str, str] = {
     "none": "None: alpha holds for each pair alone",
     "max-t": "Max-T: alpha holds for all pairs at once",
 }
+AVERAGES: Mapping[str, str] = {
+    "segments": "Over all segments at once",
+    "domains": "In each domain, and then over the domains, as WMT does",
+}
 
 MAX_RESAMPLES = 100_000
 
@@ -35,9 +39,11 @@ class Method:
     alpha: float = 0.05
     resamples: int = 1000
     seed: int = 12345
+    average: str = "segments"
 
     def __post_init__(self) -> None:
-        for field, choices in (("test", TESTS), ("unit", UNITS), ("correction", CORRECTIONS)):
+        named = {"test": TESTS, "unit": UNITS, "correction": CORRECTIONS, "average": AVERAGES}
+        for field, choices in named.items():
             value = getattr(self, field)
             if not isinstance(value, str) or value not in choices:
                 raise InputError(f"Unknown {field} {value!r}. Choose from: {', '.join(choices)}.")

@@ -15,12 +15,12 @@ def plain_score(metric: Metric, statistics: NDArray[Any]) -> float:
     return float(metric.score(statistics.sum(axis=0)))
 
 
-def floor_of(metric: Metric, statistics: NDArray[Any]) -> float:
+def floor_of(metric: Metric, statistics: NDArray[Any], score: float) -> float:
     """Return the worse of a system's own score and the bad end of the metric's scale.
 
     Where the metric names no such end, the system's worst segment shows where it lies.
     """
-    candidates = [plain_score(metric, statistics)]
+    candidates = [score]
     if metric.worst_score is None:
         # A row of zeros stands for a segment that has no score.
         candidates += metric.segment_scores(statistics[statistics.any(axis=1)]).tolist()

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from scoring.inference.entries import ScoredTestSet
 from scoring.inference.method import Method
-from scoring.inference.ranking import Ranking, rank_means, rank_statistics
+from scoring.inference.ranking import Ranking, rank_means
 
 RankingT = TypeVar("RankingT", bound=Ranking)
 RankingT_co = TypeVar("RankingT_co", bound=Ranking, covariant=True)
@@ -148,7 +148,7 @@ def rank_overall(
     `unbeaten` has the ids of each test set's unbeaten systems, by its slug. Without it, each test
     set is ranked here by the same method.
     """
-    counted = {column: one for column, one in test_sets.items() if one.entries}
+    counted = {column: one.under(method) for column, one in test_sets.items() if one.entries}
     not_counted = [UncountedTestSet(one.slug, one.title) for one in test_sets if one not in counted]
     names = {entry.id: entry.name for one in counted.values() for entry in one.entries}
     entered = [{entry.id for entry in one.entries} for one in counted.values()]
@@ -161,12 +161,12 @@ def rank_overall(
     )
     cells = {}
     for column, test_set in counted.items():
-        metric, entries = test_set.metric, test_set.entries
+        entries = test_set.entries
         marked = _unbeaten(test_set, method) if unbeaten is None else unbeaten[column.slug]
         is_lacked = not ranked <= {entry.id for entry in entries}
         worst = test_set.stand_in if is_lacked else None
         cells[replace(column, worst_score=worst)] = {
-            one.id: OverallCell(one.score(metric), one.id in marked) for one in entries
+            one.id: OverallCell(test_set.score(one), one.id in marked) for one in entries
         }
     return tabulate(ranking, cells, names, not_counted)
 
@@ -176,7 +176,5 @@ def _only(test_set: ScoredTestSet, ids: Collection[str]) -> ScoredTestSet:
 
 
 def _unbeaten(test_set: ScoredTestSet, method: Method) -> set[str]:
-    own = rank_statistics(
-        test_set.metric, test_set.entries, signature="", documents=test_set.documents, method=method
-    )
+    own = rank_means([test_set], signature="", method=method)
     return {system.id for system in own.systems if system.unbeaten}

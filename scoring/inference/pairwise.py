@@ -156,12 +156,17 @@ class Pairs:
     def _swapped(self) -> Iterator[_DifferenceBlock]:
         """Yield d* for two systems that swap each unit with probability 1/2."""
         lanes, systems = self.field.lanes, len(self.field.entries)
+        test_sets = len(self.field.test_sets)
         for resamples, sums_by_lane in swaps(self.field):
             cells_per_pair = (resamples.stop - resamples.start) * lanes[0].columns
             swapped = [SwappedLane(*one) for one in zip(lanes, sums_by_lane, strict=True)]
             for pairs, system, below in _pair_blocks(systems, 4 * CACHE_CELLS // cells_per_pair):
-                by_lane = [lane.differences(system, below) for lane in swapped]
-                yield _DifferenceBlock(pairs, resamples, self.field.sign * np.mean(by_lane, axis=0))
+                by_lane = [
+                    lane.weight * one.differences(system, below)
+                    for lane, one in zip(lanes, swapped, strict=True)
+                ]
+                mean = np.sum(by_lane, axis=0) / test_sets
+                yield _DifferenceBlock(pairs, resamples, self.field.sign * mean)
 
 
 def _pair_blocks(systems: int, step: int) -> Iterator[tuple[slice, int, slice]]:

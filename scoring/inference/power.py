@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scoring.errors import InputError
+from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Floats, line_up
 from scoring.inference.method import Method
@@ -59,6 +60,7 @@ def estimate_power(
     entries: Sequence[Entry],
     *,
     documents: Sequence[str] | None = None,
+    domains: Domains = None,
     method: Method = Method(),  # noqa: B008 (frozen)
 ) -> Power | None:
     """Estimate the gap as (critical value + z(0.8)) * sd(d*), for a resampled difference d*.
@@ -67,7 +69,7 @@ def estimate_power(
     """
     # Swapped differences widen with the observed gap, so the bootstrap gives sd(d*) for all tests.
     by_bootstrap = replace(method, test="bootstrap")
-    field = line_up([ScoredTestSet(metric, entries, "", documents)], by_bootstrap)
+    field = line_up([ScoredTestSet(metric, entries, "", documents, domains)], by_bootstrap)
     pairs = Pairs(field, bootstrap(field))
     spread = pairs.spread()
     higher, lower = np.triu_indices(len(entries), 1)
@@ -75,7 +77,7 @@ def estimate_power(
     if not len(spread_of_neighbours):
         return None
     critical = critical_value(method, lambda: pairs.largest_noise(spread), field.freedom)
-    return from_spreads(spread_of_neighbours, critical, field.draws[0].segments)
+    return from_spreads(spread_of_neighbours, critical, field.segments)
 
 
 def from_spreads(spreads: Floats, critical: float, segments: int) -> Power | None:

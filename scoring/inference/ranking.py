@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, Floats, line_up
 from scoring.inference.method import Method
@@ -143,14 +144,16 @@ def rank_statistics(
     *,
     signature: str,
     documents: Sequence[str] | None = None,
+    domains: Domains = None,
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Ranking:
     """Rank systems from their per-segment statistics.
 
-    `documents` has an id for each segment. `progress` is told the share done, from 0 to 1.
+    `documents` has an id for each segment, and `domains` a name. `progress` is told the share
+    done, from 0 to 1.
     """
-    test_sets = [ScoredTestSet(metric, entries, "", documents)]
+    test_sets = [ScoredTestSet(metric, entries, "", documents, domains)]
     return rank_means(test_sets, signature=signature, method=method, progress=progress)
 
 
@@ -180,17 +183,20 @@ def assemble_ranking(
     """Return the ranking of these systems and pairs, with the method's description and warnings."""
     metric, method, draws = field.metric, field.method, field.draws
     kinds = {units.kind for units in draws}
+    unit = kinds.pop() if len(kinds) == 1 else "auto"
+    # With nobody to rank there is nothing to average, and the method stays as it was asked for.
+    average = "segments" if systems and not field.domain_maps else method.average
     return Ranking(
         metric=metric.name,
         label=metric.label,
         higher_is_better=metric.higher_is_better,
         signature=signature,
-        method=replace(method, unit=kinds.pop() if len(kinds) == 1 else "auto"),
+        method=replace(method, unit=unit, average=average),
         units=sum(units.count for units in draws),
         systems=systems,
         pairs=pairs,
-        description=describe(method, draws, len(field.lanes), field.stand_ins),
-        warnings=find_warnings(method, draws, len(field.lanes)) if systems else [],
+        description=describe(field),
+        warnings=find_warnings(field) if systems else [],
         tied=_tied(systems, pairs),
     )
 

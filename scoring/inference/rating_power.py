@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, Floats, line_up
+from scoring.inference.gaps import has_gaps, on_shared_segments, rated, without_unrated
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.power import Power, critical_value, estimate_power, from_spreads
-from scoring.inference.ratings import MaxTOverPairs, on_shared_segments, rated, without_unrated
+from scoring.inference.ratings import MaxTOverPairs
 from scoring.inference.resampling import bootstrap
 from scoring.inference.wording import TOO_FEW_TO_BOOTSTRAP
 
@@ -27,6 +29,7 @@ def estimate_rating_power(
     entries: Sequence[Entry],
     *,
     documents: Sequence[str] | None = None,
+    domains: Domains = None,
     method: Method = Method(),  # noqa: B008 (frozen)
 ) -> Power | None:
     """Estimate as `estimate_power` does, for the tests that `rank_ratings` makes.
@@ -35,43 +38,42 @@ def estimate_rating_power(
     those among neighbours, and each pair's spread is scaled to it. A pair that shares too few
     segments for a bootstrap is left out.
     """
-    entries, documents = without_unrated(entries, documents)
-    if len(entries) < 2:
+    kept = without_unrated(ScoredTestSet(metric, entries, "", documents, domains), method)
+    if len(kept.entries) < 2:
         return None
-    if all(rated(entry).all() for entry in entries):
-        return estimate_power(metric, entries, documents=documents, method=method)
+    if not has_gaps(kept):
+        return estimate_power(
+            metric, kept.entries, documents=kept.documents, domains=kept.domains, method=method
+        )
 
-    by_bootstrap = replace(method, test="bootstrap")
-    whole = line_up([ScoredTestSet(metric, entries, "", documents)], by_bootstrap)
-    varying = list(_varying_neighbours(whole, documents))
+    whole = line_up([kept], replace(method, test="bootstrap"))
+    varying = list(_varying_neighbours(whole))
     if not varying:
         return None
     spreads, sizes = np.array(varying).T
     segments = round(float(np.median(sizes)))
-    critical = critical_value(method, lambda: _largest_noise(whole, documents), whole.freedom)
+    critical = critical_value(method, lambda: _largest_noise(whole), whole.freedom)
     return from_spreads(spreads * np.sqrt(sizes / segments), critical, segments)
 
 
-def _varying_neighbours(
-    whole: Field, documents: Sequence[str] | None
-) -> Iterator[tuple[float, int]]:
+def _varying_neighbours(whole: Field) -> Iterator[tuple[float, int]]:
     """Yield sd(d*) and the number of shared segments, for the neighbours that tell something."""
     for a, b in pairwise(whole.entries):
         shared = int((rated(a) & rated(b)).sum())
-        if shared >= TOO_FEW_TO_BOOTSTRAP and (spread := _test(whole, a, b, documents).spread()[0]):
+        if shared >= TOO_FEW_TO_BOOTSTRAP and (spread := _test(whole, a, b).spread()[0]):
             yield float(spread), shared
 
 
-def _largest_noise(whole: Field, documents: Sequence[str] | None) -> Floats:
+def _largest_noise(whole: Field) -> Floats:
     matchups = list(combinations(whole.entries, 2))
     max_t = MaxTOverPairs(whole.method, len(matchups))
     for number, (a, b) in enumerate(matchups):
         shared = rated(a) & rated(b)
         if shared.any():
-            max_t.add(number, _test(whole, a, b, documents), shared)
+            max_t.add(number, _test(whole, a, b), shared)
     return max_t.largest_noise
 
 
-def _test(whole: Field, a: Entry, b: Entry, documents: Sequence[str] | None) -> Pairs:
-    field = on_shared_segments(whole, [a, b], documents)
+def _test(whole: Field, a: Entry, b: Entry) -> Pairs:
+    field = on_shared_segments(whole, [a, b])
     return Pairs(field, bootstrap(field))

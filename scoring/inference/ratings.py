@@ -6,14 +6,15 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, compress
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
+from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, Floats, line_up
+from scoring.inference.gaps import Mask, has_gaps, on_shared_segments, rated, without_unrated
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (
@@ -24,17 +25,15 @@ from scoring.inference.ranking import (
     RatedSystem,
     assemble_ranking,
     find_groups,
+    rank_means,
     rank_ranges,
-    rank_statistics,
 )
 from scoring.inference.resampling import Progress, bootstrap
-from scoring.inference.units import choose_units
 from scoring.inference.wording import FEW_UNITS, TOO_FEW_TO_BOOTSTRAP
+from scoring.wording import counted
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
-
-Mask = NDArray[np.bool_]
 
 _GAPS = (
     "The systems were rated on different segments. A score and its interval rest on the system's "
@@ -43,56 +42,33 @@ _GAPS = (
 )
 
 
-def rated(entry: Entry) -> Mask:
-    """Return, for each segment, whether the system has a rating for it."""
-    return np.asarray(entry.statistics[:, 1] > 0)
-
-
 def rank_ratings(
     metric: Metric,
     entries: Sequence[Entry],
     *,
     signature: str,
     documents: Sequence[str] | None = None,
+    domains: Domains = None,
     method: Method = Method(),  # noqa: B008 (frozen)
     progress: Progress | None = None,
 ) -> Ranking:
     """Rank as `rank_statistics` does, by a `Mean`. A system without any rating is left out."""
-    entries, documents = without_unrated(entries, documents)
-    if all(rated(entry).all() for entry in entries):
-        return rank_statistics(
-            metric,
-            entries,
-            signature=signature,
-            documents=documents,
-            method=method,
-            progress=progress,
-        )
+    test_set = without_unrated(ScoredTestSet(metric, entries, "", documents, domains), method)
+    if not has_gaps(test_set):
+        return rank_means([test_set], signature=signature, method=method, progress=progress)
 
-    whole = line_up([ScoredTestSet(metric, entries, "", documents)], method)
-    pairs = _test_pairs(whole, documents, progress)
-    systems = _rated_systems(whole, documents, pairs)
+    whole = line_up([test_set], method)
+    pairs = _test_pairs(whole, progress)
+    systems = _rated_systems(whole, pairs)
     ranking = assemble_ranking(whole, signature, systems, list(pairs))
     return replace(
         ranking,
         description=[_GAPS, *ranking.description],
-        warnings=[*_warnings(pairs), *ranking.warnings],
+        warnings=[*_warnings(pairs), *_lacking_domains(whole), *ranking.warnings],
     )
 
 
-def without_unrated(
-    entries: Sequence[Entry], documents: Sequence[str] | None
-) -> tuple[Sequence[Entry], Sequence[str] | None]:
-    """Return the entries and the document ids, less the systems and segments without any rating."""
-    entries = [entry for entry in entries if rated(entry).any()]
-    if not entries:
-        return entries, documents
-    return _keep_segments(entries, documents, np.any([rated(entry) for entry in entries], axis=0))
-
-
-def _rated_systems(
-    whole: Field, documents: Sequence[str] | None, pairs: Sequence[RatedPair]
-) -> list[RankedSystem]:
+def _rated_systems(whole: Field, pairs: Sequence[RatedPair]) -> list[RankedSystem]:
     """Place the systems by the pairs' tests, and resample each on its own segments."""
     count = len(whole.entries)
     beats = np.zeros((count, count), bool)
@@ -105,37 +81,15 @@ def _rated_systems(
     for entry, score, group, rank in zip(
         whole.entries, whole.scores.tolist(), find_groups(beats), rank_ranges(beats), strict=True
     ):
-        alone = on_shared_segments(whole, [entry], documents)
+        alone = on_shared_segments(whole, [entry])
         low, high = np.quantile(bootstrap(alone), INTERVAL_QUANTILES).tolist()
-        segments = alone.draws[0].segments
+        segments = alone.segments
         system = RankedSystem(entry.id, entry.name, score, (low, high), group, rank)
         systems.append(RatedSystem(**vars(system), segments=segments, untested=untested[entry.id]))
     return systems
 
 
-def _keep_segments(
-    entries: Sequence[Entry], documents: Sequence[str] | None, mask: Mask
-) -> tuple[list[Entry], list[str] | None]:
-    kept = [replace(entry, statistics=entry.statistics[mask]) for entry in entries]
-    return kept, list(compress(documents, mask)) if documents else None
-
-
-def on_shared_segments(
-    whole: Field, entries: Sequence[Entry], documents: Sequence[str] | None
-) -> Field:
-    """Line up these entries on the segments on which all of them were rated."""
-    shared = np.all([rated(entry) for entry in entries], axis=0)
-    entries, documents = _keep_segments(entries, documents, shared)
-    method = whole.method
-    units = choose_units(method.unit, len(entries[0].statistics), documents)
-    if units.count < TOO_FEW_TO_BOOTSTRAP:
-        method = replace(method, test="randomization")
-    return line_up([ScoredTestSet(whole.metric, entries, "", documents)], method)
-
-
-def _test_pairs(
-    whole: Field, documents: Sequence[str] | None, progress: Progress | None
-) -> list[RatedPair]:
+def _test_pairs(whole: Field, progress: Progress | None) -> list[RatedPair]:
     """Test each pair of systems on the segments that both have."""
     method = whole.method
     matchups = list(combinations(whole.entries, 2))
@@ -144,7 +98,7 @@ def _test_pairs(
     for number, (a, b) in enumerate(matchups):
         shared = rated(a) & rated(b)
         if shared.any():
-            field = on_shared_segments(whole, [a, b], documents)
+            field = on_shared_segments(whole, [a, b])
             test = Pairs(field, bootstrap(field))
             pairs.append(_tested_pair(a, b, test, int(shared.sum())))
             if max_t:
@@ -202,6 +156,30 @@ class MaxTOverPairs:
         resamples = len(self.largest_noise)
         reached = resamples - np.searchsorted(np.sort(self.largest_noise), self._leads)
         return [(count + 1) / (resamples + 1) for count in reached.tolist()]
+
+
+def _lacking_domains(whole: Field) -> list[str]:
+    """Return warnings of the systems and the pairs whose mean is over only some of the domains."""
+    if not whole.domain_maps:
+        return []
+    domains = whole.domain_maps[0].rows.values()
+    masks = [rated(entry) for entry in whole.entries]
+
+    def lacks_one(mask: Mask) -> bool:
+        return bool(mask.any()) and not all(mask[rows].any() for rows in domains)
+
+    warnings = []
+    if systems := sum(map(lacks_one, masks)):
+        warnings.append(
+            f"For {systems:,} of the {len(masks):,} systems, some domain has no rating. Such a "
+            "score is the mean over the other domains, which may be easier or harder."
+        )
+    if pairs := sum(lacks_one(a & b) for a, b in combinations(masks, 2)):
+        warnings.append(
+            f"In {counted(pairs, 'pair')}, the two systems share no segment of some domain, so "
+            "they are tested on the other domains."
+        )
+    return warnings
 
 
 def _warnings(pairs: Sequence[RatedPair]) -> list[str]:

@@ -49,12 +49,12 @@ def bootstrap(field: Field, progress: Progress | None = None) -> Floats:
 
     for lane in field.lanes:
         if lane.stand_in is not None:
-            replicates[~lane.entered] += lane.stand_in
+            replicates[~lane.entered] += lane.weight * lane.stand_in
             advance((len(replicates) - len(lane.entries)) * field.method.resamples)
         places = np.flatnonzero(lane.entered).tolist()
         for system, scores in _scores_of_lane(lane, field.method, advance):
-            replicates[places[system]] += scores
-    replicates /= len(field.lanes)
+            replicates[places[system]] += lane.weight * scores
+    replicates /= len(field.test_sets)
     field.require_finite(replicates)
     return replicates
 

@@ -1,4 +1,4 @@
-"""The differences on one test set between systems that swap units at random."""
+"""The differences on one lane between systems that swap units at random."""
 
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from scoring.inference.resampling import SwappedSums
 
 
 class SwappedLane:
-    """One test set under one block of coin tosses."""
+    """One lane under one block of coin tosses."""
 
     def __init__(self, lane: Lane, sums: SwappedSums) -> None:
         self._lane, self._sums = lane, sums

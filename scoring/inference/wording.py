@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import ceil, isfinite
 
+from scoring.inference.domain_wording import describe_domains, warn_of_domains
+from scoring.inference.field import Field
 from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
 from scoring.wording import counted, decimals
@@ -28,21 +30,22 @@ GLOSSARY = (
 )
 
 
-def describe(
-    method: Method, draws: Sequence[Units], test_sets: int, stand_ins: Sequence[float] = ()
-) -> list[str]:
+def describe(field: Field) -> list[str]:
     """Return the sentences that say how a ranking was made."""
-    sentences = [_describe_test(method, draws)]
+    method, draws, test_sets = field.method, field.draws, len(field.test_sets)
+    sentences = [_describe_test(method, draws), *describe_domains(field)]
     if test_sets > 1:
         sentences += [
             f"A score is the mean over {test_sets} test sets; those with the same sources are "
             "resampled together.",
             "Scales differ between languages, so a test set with wider gaps weighs more.",
         ]
-    if stand_ins:
-        sentences.append(_describe_missing(stand_ins))
+    if field.stand_ins:
+        sentences.append(_describe_missing(field.stand_ins))
     small = [units for units in draws if units.drawn < units.count]
-    if small:
+    if small and field.domain_maps:
+        sentences.append("From a small domain, a bootstrap resample draws fewer than it has.")
+    elif small:
         drawn = f"{small[0].drawn} of them" if test_sets == 1 else "slightly fewer"
         sentences.append(f"As the sample is small, a bootstrap resample draws {drawn}.")
     return [*sentences, *_describe_error_rate(method, draws), *GLOSSARY]
@@ -89,13 +92,14 @@ def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
     return sentences
 
 
-def find_warnings(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
+def find_warnings(field: Field) -> list[str]:
     """Return the reasons to doubt a ranking, each once: for the smallest test set it holds for."""
-    subject = "The test set" if test_sets == 1 else "A test set"
+    method, draws = field.method, [common.units for common in field.sources]
+    subject = "The test set" if len(field.test_sets) == 1 else "A test set"
     by_reason: dict[str, str] = {}
     for units in sorted(draws, key=lambda units: units.count, reverse=True):
         by_reason |= _about_units(method, units, subject)
-    return [*by_reason.values(), *_about_resamples(method)]
+    return [*by_reason.values(), *warn_of_domains(field), *_about_resamples(method)]
 
 
 def _about_units(method: Method, units: Units, subject: str) -> dict[str, str]:

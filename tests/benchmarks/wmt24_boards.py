@@ -17,6 +17,13 @@ class Board:
     names: list[str]
     statistics: np.ndarray  # systems x segments x k
     documents: np.ndarray  # each segment's document, numbered from 0
+    domains: np.ndarray  # each segment's domain, by its name
+
+
+def labels(folder):
+    """Return the number of each segment's document, and the name of its domain."""
+    rows = lines(folder / "documents.tsv")
+    return np.unique(rows, return_inverse=True)[1], np.array([row.split("\t")[0] for row in rows])
 
 
 @cache
@@ -25,5 +32,4 @@ def load(metric_name="bleu"):
     paths = sorted((FOLDER / "systems").glob("*.txt"))
     references, outputs = [lines(FOLDER / "refA.txt")], [lines(path) for path in paths]
     [statistics] = compute_statistics([metric], references, outputs, jobs=1)
-    _, documents = np.unique(lines(FOLDER / "documents.tsv"), return_inverse=True)
-    return Board(metric, [path.stem for path in paths], np.array(statistics), documents)
+    return Board(metric, [path.stem for path in paths], np.array(statistics), *labels(FOLDER))

@@ -93,9 +93,15 @@ def similarity_options(command: Command) -> Command:
 def method_options(command: Command) -> Command:
     """Pass the command `method: Method`."""
     # This is imported late, so that `score` starts without it.
-    from scoring.inference import CORRECTIONS, TESTS, UNITS, Method
+    from scoring.inference import AVERAGES, CORRECTIONS, TESTS, UNITS, Method
 
     options = [
+        _choice(
+            "--average",
+            list(AVERAGES),
+            Method.average,
+            "domains scores each domain and takes their mean, as WMT does.",
+        ),
         _choice(
             "--test",
             list(TESTS),

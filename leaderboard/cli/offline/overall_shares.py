@@ -17,7 +17,8 @@ from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_statistics
 from scoring.inference.draws import DrawLayout, key_of
-from scoring.inference.ratings import rank_ratings, rated
+from scoring.inference.gaps import rated
+from scoring.inference.ratings import rank_ratings
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.mean import Mean
 

@@ -104,6 +104,7 @@ def test_a_ranking_survives_json_unchanged():
         "alpha": 0.1,
         "resamples": 1000,
         "seed": 3,
+        "average": "segments",
     }
 
 
