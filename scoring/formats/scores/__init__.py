@@ -4,6 +4,7 @@
 segments as its files do, and `ScoreSet.place` finds those among a test set's.
 """
 
+from scoring.formats.scores.directions import doubt_about_direction
 from scoring.formats.scores.model import (
     DroppedRows,
     PlacedScores,
@@ -23,6 +24,7 @@ __all__ = [
     "SegmentLayout",
     "UnclearNumberingError",
     "describe_dropped",
+    "doubt_about_direction",
     "place_together",
     "read_scores",
     "write_scores",

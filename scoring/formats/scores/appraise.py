@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted
-from scoring.formats.scores.cells import is_number, segment_label
+from scoring.formats.scores.cells import is_number, rough_number, segment_label
 from scoring.formats.scores.collecting import FileScores, ScoreRow
 from scoring.formats.scores.model import Numbering
 from scoring.formats.scores.pairs import LanguagePair
@@ -46,7 +46,7 @@ def read(table: CellTable, file: FileScores) -> None:
             document=document,
             pair=LanguagePair(source, target),
             rater=rater,
-            time=float(cells[-1].replace("−", "-").replace(",", ".")),
+            time=rough_number(cells[-1]),
         )
         if reason := reason_to_drop(row, item_type.lower()):
             file.drop(row, reason)

@@ -24,6 +24,11 @@ def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text.replace("−", "-").replace(",", ".")))
 
 
+def rough_number(text: str) -> float:
+    """Return the value of a cell that `is_number`, with any comma taken for a decimal one."""
+    return float(text.replace("−", "-").replace(",", "."))
+
+
 def is_whole_number(label: str) -> bool:
     """Return whether a label could count segments."""
     return label.isascii() and label.isdigit() and len(label) <= _MOST_DIGITS

@@ -13,7 +13,7 @@ from scoring.formats.scores.pairs import LanguagePair
 from scoring.formats.scores.paths import clues_of
 from scoring.formats.streams.content import Content
 
-WITHOUT_A_SCORE = "without a score"
+_MOST_SETS = 1000
 
 
 class ScoreRow(NamedTuple):
@@ -102,7 +102,7 @@ class FileScores:
         system, found = row.system or self.clues.system, self._ratings_for(row)
         label = self._position(row, system, found) if self.numbering.by_position else row.segment
         if total is None:
-            self.drop(row, WITHOUT_A_SCORE)
+            self.drop(row, "without a score")
             return
         segment = SegmentName(row.document, label)
         self.has_zero = self.has_zero or label == "0"
@@ -145,6 +145,11 @@ class FileScores:
     def _ratings_for(self, row: ScoreRow) -> RatingsOfMetric:
         key = (row.metric, row.pair)
         if key not in self.found:
+            if len(self.found) == _MOST_SETS:
+                raise InputError(
+                    f"{self.content.at(row.line)}: the file has more than {_MOST_SETS:,} "
+                    "combinations of a metric and a language pair. Are its columns named rightly?"
+                )
             pair = row.pair if any(row.pair) else self.clues.pair
             self.found[key] = RatingsOfMetric(row.metric, pair)
         return self.found[key]

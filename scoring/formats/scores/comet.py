@@ -12,14 +12,18 @@ from scoring.formats.scores.model import Numbering
 from scoring.formats.scores.rows import numbered_lines
 from scoring.formats.streams.content import Content
 
-_SEGMENT_SCORE = re.compile(r"(?<!\S)Segment (?P<number>[0-9]{1,9})[ \t]+score: ?(?P<score>\S*)")
-_SYSTEM_SCORE = re.compile(r"\tscore: \S")
+_LINE_START = r"(?<![^\r\n])"
+_SEGMENT_SCORE = re.compile(
+    _LINE_START + r"(?:(?P<path>[^\t\r\n]*)[\t ])?Segment (?P<number>[0-9]{1,9})"
+    r"[\t ]++score: ?(?P<score>\S*)"
+)
+_SYSTEM_SCORE = re.compile(_LINE_START + r"[^\t\r\n]*+\tscore: \S++ *+(?![^\r\n])")
 _SAVED_START = re.compile(r'\s*\{\s*"(?:[^"\\]|\\.)*+"\s*:\s*\[\s*\{\s*"(src|mt|ref|COMET)"')
 
 
 def is_printed(content: Content) -> bool:
     """Return whether the file has comet-score's lines, which may stand among those of a log."""
-    return bool(_SEGMENT_SCORE.search(content.start) or _SYSTEM_SCORE.search(content.start))
+    return bool(_SEGMENT_SCORE.search(content.start) or _SYSTEM_SCORE.match(content.start))
 
 
 def read_printed(content: Content, file: FileScores) -> None:
@@ -28,7 +32,7 @@ def read_printed(content: Content, file: FileScores) -> None:
     for line, text in numbered_lines(content):
         if match := _SEGMENT_SCORE.search(text):
             position = str(int(match["number"]) + 1)  # It counts from 0.
-            rows.append(ScoreRow(line, match["score"], text[: match.start()].strip(), position))
+            rows.append(ScoreRow(line, match["score"], (match["path"] or "").strip(), position))
         elif _SYSTEM_SCORE.search(text):
             file.drop(ScoreRow(line, ""), "with a system's mean")
         elif text.strip():

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.scores import appraise
-from scoring.formats.scores.cells import is_number, parse_count, segment_label
+from scoring.formats.scores.cells import is_number, parse_count, rough_number, segment_label
 from scoring.formats.scores.collecting import FileScores, KeptSize, ScoreRow
 from scoring.formats.scores.headings import plain_heading
 from scoring.formats.scores.model import Numbering
@@ -121,8 +122,16 @@ def _pair(said: dict[str, str]) -> LanguagePair:
 
 
 def _time(said: dict[str, str]) -> float | None:
+    """Return when a rating was given, if that is in seconds or as ISO 8601 has it."""
     text = said.get("time", "")
-    return float(text.replace("−", "-").replace(",", ".")) if text and is_number(text) else None
+    if not text:
+        return None
+    if is_number(text):
+        return rough_number(text)
+    try:
+        return datetime.fromisoformat(text).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 def _refuse_system_scores(rows: Sequence[ScoreRow], table: CellTable) -> None:

@@ -8,7 +8,7 @@ _HEADINGS = {
     "system": "system systemid systemname sys sysname model sysid modelname mtsystem submission",
     "segment": "segment segmentid seg segid line id globalsegid lineid itemid sentenceid sentid "
     "segmentnumber linenumber segmentindex index idx docsegid",
-    "score": "score rating value",
+    "score": "score rating value scores",
     "document": "doc docid documentid docname documentname document",
     "domain": "domain genre",
     "metric": "metric metricname metricid measure criterion dimension aspect",
@@ -18,12 +18,12 @@ _HEADINGS = {
     "pair": "lp langpair languagepair langs languages pair",
     "source_lang": "srclang sourcelang sourcelanguage srclanguage",
     "target_lang": "tgtlang trglang targetlang targetlanguage tgtlanguage lang language",
-    "time": "endtime timeend end timestamp",
+    "time": "endtime timeend timestamp",
     "paragraphs": "paragraphs",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _NO_SCORE = re.compile(
-    r"(?i)|unnamed: \d+|.*[ _-](id|time|len|length|count)|time(_?start)?|start(time)?|date|year"
+    r"(?i)|unnamed: \d+|.*[ _-](id|time|len|length|count)|time(_?start)?|start(time)?|end|date|year"
     r"|duration|seconds|length|words|tokens|batch"
 )
 

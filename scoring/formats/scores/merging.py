@@ -32,17 +32,26 @@ def merge(files: Sequence[FileScores]) -> list[ScoreSet]:
     """Return a set for each metric and language pair, in the order in which they first occur."""
     groups: dict[tuple[str, LanguagePair], list[FileRatings]] = defaultdict(list)
     spellings: dict[str, str] = {}
+    usual_pair = _first_spellings([found.pair for file in files for found in file.found.values()])
     for file in files:
         for found in file.found.values():
             if found.ratings:
                 metric = _metric_of(file, found)
                 metric = spellings.setdefault(metric.casefold(), metric)
-                groups[metric, found.pair].append(FileRatings(file, found))
+                groups[metric, usual_pair[found.pair]].append(FileRatings(file, found))
     return [
         _as_set(name, pair, own)
         for (metric, pair), group in groups.items()
         for name, own in _told_apart(metric, group)
     ]
+
+
+def _first_spellings(pairs: Sequence[LanguagePair]) -> dict[LanguagePair, LanguagePair]:
+    """Return, for each spelling of a language pair, the first one that means the same."""
+    if len(set(pairs)) == 1:
+        return {pairs[0]: pairs[0]}  # The names of languages take a while to load.
+    first: dict[tuple[str, ...], LanguagePair] = {}
+    return {pair: first.setdefault(pair.in_usual_codes(), pair) for pair in dict.fromkeys(pairs)}
 
 
 def _metric_of(file: FileScores, found: RatingsOfMetric) -> str:
@@ -71,12 +80,21 @@ def _told_apart(metric: str, group: list[FileRatings]) -> Iterator[tuple[str, li
             f"“{shown(shared.system, 60)}” on the same segments"
             f"{f' by {shown(metric, 60)}' if metric else ''}. Leave one of them out."
         )
-    names = system_names([(origin, None) for origin in by_origin])
+    names = [_short_name(own[0].file) for own in by_origin.values()]
+    if len(set(names)) < len(names):
+        names = system_names([(origin, None) for origin in by_origin])
     yield from zip(names, by_origin.values(), strict=True)
 
 
 def _origin(file: FileScores) -> str:
-    return (file.clues.folder or "score") if file.is_named_for_system else file.content.file.name
+    """Return the path of the file, or that of its folder if the file is called after a system."""
+    path = file.content.file.name
+    return path.removesuffix(base_name(path)) if file.is_named_for_system else path
+
+
+def _short_name(file: FileScores) -> str:
+    clues = file.clues
+    return (clues.folder or "score") if file.is_named_for_system else clues.metric or clues.system
 
 
 def _shared_rating(group: Sequence[FileRatings]) -> _SharedRating | None:
@@ -121,7 +139,7 @@ def _as_set(metric: str, pair: LanguagePair, group: Sequence[FileRatings]) -> Sc
         is_general_table=not any(file.format for file in files),
         systems=systems,
         dropped=added_up([*dropped, *(rows for one in averaged for rows in one.dropped)]),
-        readings=[*_readings(files), *(one.reading for one in averaged if one.reading)],
+        readings=[*_readings(files, metric), *(one.reading for one in averaged if one.reading)],
         warnings=[*(text for file in files for text in file.warnings), *_similar_names(systems)],
         parts=[one.scores for one in averaged],
         limits=files[0].content.limits,
@@ -142,7 +160,7 @@ def _name_of_files(files: Sequence[FileScores]) -> str:
     return (folders.pop() if len(folders) == 1 else "") or "score"
 
 
-def _readings(files: Sequence[FileScores]) -> Iterator[str]:
+def _readings(files: Sequence[FileScores], metric: str) -> Iterator[str]:
     """Yield what was read, in one sentence for all the files that were read alike."""
     alike: dict[tuple[str, ...], list[FileScores]] = defaultdict(list)
     for file in files:
@@ -151,6 +169,8 @@ def _readings(files: Sequence[FileScores]) -> Iterator[str]:
             alike[choices].append(file)
     for choices, own in alike.items():
         yield what_was_read(label_of(own), choices)
+    if len(files) > 1 and not metric:
+        yield f"{label_of(files)} name no metric, and are taken to have the same one."
 
 
 def _similar_names(systems: dict[str, str]) -> Iterator[str]:

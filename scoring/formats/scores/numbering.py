@@ -149,8 +149,8 @@ class LabelMatcher:
             return InputError(
                 f"{place}: if segments go {best.how}, segment {label} is in the test set's "
                 f"document “{shown(actual)}”, not in “{shown(name.document)}”. "
-                + ("No other numbering fits either." if len(readings) > 2 else "")
-                + " Are the scores for this test set?"
+                + ("No other numbering fits. " if len(readings) > 1 else "")
+                + "Are the scores for this test set?"
             )
         if self._document_of:
             return InputError(

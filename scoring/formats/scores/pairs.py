@@ -15,6 +15,10 @@ class LanguagePair(NamedTuple):
     def __str__(self) -> str:
         return "-".join(filter(None, self))
 
+    def in_usual_codes(self) -> tuple[str, ...]:
+        """Return a value that is the same for every spelling of the pair."""
+        return tuple(map(_usual_code, self))
+
     def agrees_with(self, other: "LanguagePair") -> bool:
         """Return whether nothing that both state tells the two pairs apart."""
         return all(map(_agree, self, other))
@@ -34,6 +38,11 @@ def parse_target(text: str) -> LanguagePair:
     """Return the pair in a text that should be a target language, such as pt-BR, but may be one."""
     halves = split_pair(text) if text else None
     return LanguagePair(*halves) if halves else LanguagePair("", text)
+
+
+def _usual_code(name: str) -> str:
+    language = parse_language(name)
+    return f"{language.code}-{language.script}-{language.region}" if language.code else name.lower()
 
 
 def _agree(one: str, other: str) -> bool:

@@ -76,6 +76,9 @@ def _find_rows(
         return positions.in_order(part, layout.size)
     if index.rows:
         return positions.in_order_of_document(part, index)
+    by_id = DocumentIndex(SegmentLayout(layout.size, documents=layout.ids))
+    if any(by_id.find(name.document) for name in part.places):
+        return positions.by_document(part, by_id)
     return positions.in_order_of_file(part, layout)
 
 

@@ -1,33 +1,33 @@
 """Handing each file of scores to the reader of its layout."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed
+from scoring.formats.routing.paths import is_no_output
 from scoring.formats.scores import appraise, comet, general, metricx, mqm, mtme, wmt25
-from scoring.formats.scores.collecting import FileScores, KeptSize, ScoreRow
-from scoring.formats.scores.json_values import as_cell, whole_value
+from scoring.formats.scores.collecting import FileScores, KeptSize
+from scoring.formats.scores.json_lists import table_of_lists
 from scoring.formats.scores.merging import merge
-from scoring.formats.scores.model import Numbering, describe_dropped
+from scoring.formats.scores.model import describe_dropped
 from scoring.formats.scores.rows import open_table
 from scoring.formats.scores.sets import ScoreFiles
 from scoring.formats.scores.shapes import shape_of
 from scoring.formats.streams import archives
 from scoring.formats.streams.content import Content
-from scoring.formats.streams.files import File, base_name
+from scoring.formats.streams.files import File
 from scoring.formats.streams.members import unpack_all
-
-_LIST_OF_NUMBERS = re.compile(r"\s*\[\s*(-?[0-9][0-9.eE+-]*|null|NaN)\s*(,|\]\s*$)")
-_DOCUMENTATION = re.compile(r"(?i)(readme|licen[cs]e|citation)(\.(txt|md|rst|cff|bib))?|.*\.md")
 
 
 def read_scores(files: Sequence[File], *, limits: Limits = DEFAULT_LIMITS) -> ScoreFiles:
     """Read files of scores, and archives of them. A file's path may name its system or metric."""
     members = _members(files, limits)
     paths = [member.name for member in members]
-    passed_over = {*mtme.files_beside_scores(paths), *filter(_is_documentation, paths)}
+    passed_over = set(mtme.files_beside_scores(paths))
+    if len(paths) > 1:
+        passed_over.update(filter(_is_documentation, paths))
     if passed_over.issuperset(paths):
         raise InputError(f"{listed(paths)}: there is no file with a score for each segment.")
     kept = KeptSize(limits)
@@ -47,13 +47,17 @@ def read_scores(files: Sequence[File], *, limits: Limits = DEFAULT_LIMITS) -> Sc
 
 def _members(files: Sequence[File], limits: Limits) -> list[File]:
     """Return the files, with archives opened. A lone table is streamed, and so may be larger."""
-    if len(files) == 1 and not archives.files_in(files[0], limits, streamed=True):
-        return list(files)
-    return unpack_all(files, limits)
+    if len(files) != 1:
+        return unpack_all(files, limits)
+    [file] = files
+    if len(archives.without_documentation(archives.files_in(file, limits, streamed=True))) < 2:
+        return [file]
+    return [replace(one, name=f"{file.name}/{one.name}") for one in unpack_all(files, limits)]
 
 
 def _is_documentation(path: str) -> bool:
-    return bool(_DOCUMENTATION.fullmatch(base_name(path)))
+    """Return whether a file is a README, a script or the like. A log may hold what was printed."""
+    return is_no_output(path) and not path.endswith(".log")
 
 
 def _read_file(content: Content, kept: KeptSize) -> FileScores:
@@ -68,8 +72,6 @@ def _read_file(content: Content, kept: KeptSize) -> FileScores:
         mtme.read(content, file)
     elif mqm.has_averages(content):
         mqm.read_averages(content, file)
-    elif _LIST_OF_NUMBERS.match(content.start):
-        _read_list(content, file)
     else:
         _read_table(content, file)
     if not any(found.ratings for found in file.found.values()):
@@ -78,16 +80,8 @@ def _read_file(content: Content, kept: KeptSize) -> FileScores:
     return file
 
 
-def _read_list(content: Content, file: FileScores) -> None:
-    file.numbering = Numbering(by_position=True, restarts=False)
-    scores = whole_value(content)
-    content.unit = "item"
-    for number, score in enumerate(scores, 1):
-        file.add(ScoreRow(number, as_cell(score)))
-
-
 def _read_table(content: Content, file: FileScores) -> None:
-    table = open_table(content)
+    table = table_of_lists(content) or open_table(content)
     if not table.sample:
         return
     if appraise.recognizes(table):

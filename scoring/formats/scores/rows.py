@@ -87,9 +87,14 @@ def grid_of(content: Content, source: RowSource) -> CellTable:
 
 def _text_format(content: Content) -> str:
     """Return "tsv", "csv", or "words" for cells that only white space parts."""
-    lines = re.findall(r"[^\r\n]*\S", content.start[:20_000])[:_LINES_SEARCHED]
-    tabbed = sum("\t" in line for line in lines)
-    if lines and ("\t" in lines[0] or tabbed > len(lines) / 2):
+    lines = list(islice(filter(str.strip, re.split(r"[\r\n]", content.start)), _LINES_SEARCHED))
+    if not lines:
+        return "words"
+    if "\t" in lines[0]:
+        return "tsv"
+    if _names_both_keys(re.split("[,;]", lines[0].replace('"', ""))):
+        return "csv"
+    if sum("\t" in line for line in lines) > len(lines) / 2:
         return "tsv"
     if any("," in line for line in lines) and _is_column_with_commas(lines):
         return "words"
@@ -149,14 +154,19 @@ def _count_titles(rows: Sequence[list[str]]) -> int:
     """Return how many of the first rows stand above the table."""
     width = _filled(rows[-1])
     for at, row in enumerate(rows):
-        if {"system", "segment"} <= find_roles(row).keys():
+        if _names_both_keys(row) and all(_filled(above) < _filled(row) for above in rows[:at]):
             return at
+    for at, row in enumerate(rows):
         is_comment = row[0].startswith("#") and not is_number(row[-1])
         is_narrow = _filled(row) < width and not any(map(is_number, row))
         is_title = is_narrow and (_filled(row) == 1 or any(map(_is_header, rows[at + 1 :])))
-        if not is_comment and not is_title:
+        if _names_both_keys(row) or not (is_comment or is_title):
             return at
     return 0
+
+
+def _names_both_keys(row: Sequence[str]) -> bool:
+    return {"system", "segment"} <= find_roles(row).keys()
 
 
 def _is_header(row: list[str]) -> bool:

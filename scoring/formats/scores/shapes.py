@@ -41,6 +41,8 @@ def shape_of(table: CellTable) -> TableShape:
         return _without_header(table)
     header = table.header
     roles = find_roles(header)
+    if "pair" in roles and all(map(is_number, table.first_cells(roles["pair"]))):
+        del roles["pair"]  # It counts pairs of texts, and names no languages.
     keys = {role: roles[role] for role in ("system", "segment") if role in roles}
     others = [at for at, name in enumerate(header) if name and at not in keys.values()]
     if len(keys) == 2 and len(others) == 1:
@@ -93,7 +95,8 @@ def _score_columns(table: CellTable, roles: dict[str, int]) -> list[ScoreColumn]
         return [ScoreColumn(at, segment=segment_label(header[at])) for at in numeric]
     if "system" in roles or all(map(is_metric_name, names)):
         return [ScoreColumn(at, metric=header[at]) for at in numeric]
-    return [ScoreColumn(at, system=header[at]) for at in numeric if not is_total(header[at])]
+    of_systems = [at for at in numeric if not is_total(header[at])] or numeric
+    return [ScoreColumn(at, system=header[at]) for at in of_systems]
 
 
 def _numeric_columns(table: CellTable) -> list[int]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from scoring.formats.scores.cells import is_number, is_whole_number
+from scoring.formats.scores.cells import is_number, is_whole_number, rough_number
 from scoring.formats.scores.collecting import ScoreRow
 
 _TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|mean|average|avg|overall|median)[:.]?")
@@ -48,10 +48,6 @@ def _sums_up(row: ScoreRow, others: Sequence[ScoreRow], labels: set[str]) -> boo
     texts = [one.score for one in others if one.metric == row.metric and is_number(one.score)]
     if not texts or not is_number(row.score):
         return False
-    total = sum(map(_roughly, texts))
-    stated = _roughly(row.score)
+    total = sum(map(rough_number, texts))
+    stated = rough_number(row.score)
     return any(math.isclose(stated, value, rel_tol=0.006) for value in (total, total / len(texts)))
-
-
-def _roughly(text: str) -> float:
-    return float(text.replace("−", "-").replace(",", "."))
