@@ -13,6 +13,7 @@ from scoring.comparison import ngrams, slices
 from scoring.comparison.search import Query, Search, fold
 from scoring.comparison.tokens import Phrase, Tokenization, tokenization_of
 from scoring.inference import Entry, Method, ScoredTestSet
+from scoring.inference.averaging import DomainMap, map_domains
 from scoring.inference.field import Floats, line_up
 from scoring.inference.resampling import bootstrap
 from scoring.inference.units import choose_units
@@ -103,10 +104,14 @@ class Comparison:
 
     @cached_property
     def whole(self) -> Slice | None:
-        """Return the slice of all the shared segments, or None if there are none."""
+        """Return the slice of all the shared segments, or None if there are none.
+
+        It is averaged as the ranking is. Each other slice is scored over its segments at once.
+        """
         if not self.shared.any():
             return None
-        return self._slice("All", self.shared, self._unit)
+        domains = map_domains(self.texts.domains, self.method)
+        return self._slice("All", self.shared, self._unit, domains)
 
     @cached_property
     def by_domain(self) -> list[Slice]:
@@ -211,12 +216,15 @@ class Comparison:
             found.append(self._slice(label, shared, unit))
         return found
 
-    def _slice(self, label: str, mask: NDArray[np.bool_], unit: str) -> Slice:
+    def _slice(
+        self, label: str, mask: NDArray[np.bool_], unit: str, domains: DomainMap | None = None
+    ) -> Slice:
         entries = [
             Entry("a", "a", self.a.statistics[mask]),
             Entry("b", "b", self.b.statistics[mask]),
         ]
-        part = ScoredTestSet(self.metric, entries, sources="", documents=self._documents(mask))
+        own_domains = domains.only(mask) if domains else None
+        part = ScoredTestSet(self.metric, entries, "", self._documents(mask), own_domains)
         field = line_up([part], replace(self.method, unit=unit))
         # The field has the better system first.
         a_then_b = [0, 1] if field.entries[0].id == "a" else [1, 0]

@@ -26,6 +26,10 @@ _LARGE_TEST_SET = 100
 # WMT's test sets start with a line that marks them for those who filter training data.
 _CANARY = "canary"
 _NOWHERE = -1
+_GIVE_A_FILE = (
+    "Give --docs a file that has a line for each segment, with its domain, a tab and its "
+    "document id."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,7 @@ class DomainMap:
     @classmethod
     def of(cls, domains: Sequence[str]) -> DomainMap:
         sizes = Counter(domains)
-        names = sorted(name for name in sizes if not _is_stray(name, sizes[name], len(domains)))
+        names = [name for name, size in sizes.items() if not _is_stray(name, size, len(domains))]
         number_of = {name: number for number, name in enumerate(names)}
         numbers = np.array([number_of.get(name, _NOWHERE) for name in domains], np.intp)
         return cls(names, numbers, strays=len(sizes) - len(names))
@@ -113,13 +117,18 @@ def obstacle(domains: Domains) -> str:
     return "" if has_one else "no domains"
 
 
-def require_domains(domains: Domains, method: Method, advice: str) -> None:
+def require_domains(domains: Domains, method: Method, advice: str = _GIVE_A_FILE) -> None:
     """Refuse a method that averages by domain where it cannot. `advice` says how to give domains.
 
     A ranking itself only warns of that, as a site must go on ranking whatever was corrected.
     """
     if method.average == "domains" and (found := obstacle(domains)):
         raise InputError(f"The test set has {found}, so it cannot be averaged by domain. {advice}")
+
+
+def as_possible(method: Method, domains: Domains) -> Method:
+    """Return the method with the average that a ranking of such a test set really takes."""
+    return method if map_domains(domains, method) else replace(method, average="segments")
 
 
 def _is_stray(name: str, size: int, segments: int) -> bool:

@@ -4,7 +4,7 @@ It names none, as that would tell which segments lie in a test set's public part
 """
 
 from scoring.inference.averaging import MOST_DOMAINS
-from scoring.inference.field import Field
+from scoring.inference.field import FEWEST_UNITS_IN_A_DOMAIN, Field
 from scoring.wording import counted
 
 
@@ -37,6 +37,17 @@ def warn_of_domains(field: Field) -> list[str]:
             "not have. Scores are over all segments at once instead."
         ]
     warnings = []
+    if small := field.small_domain:
+        remedy = (
+            "Pairs are tested by randomization, which holds its error rate on so few."
+            if field.method.test == "randomization"
+            else "Only the randomization test holds its error rate on so few."
+        )
+        warnings.append(
+            f"A domain has only {counted(small.count, small.kind)}, yet it weighs as much as any "
+            f"other. With fewer than {FEWEST_UNITS_IN_A_DOMAIN}, the intervals are too narrow. "
+            f"{remedy}"
+        )
     if any("" in one.rows for one in field.domain_maps):
         warnings.append("Some segments have no domain. Together they count as one more domain.")
     if spanning := max(common.documents_in_several_domains for common in field.sources):

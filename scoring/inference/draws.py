@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.inference.averaging import DomainMap
+
 
 @dataclass(frozen=True)
 class DrawLayout:
@@ -24,10 +26,19 @@ class DrawLayout:
 
         A place without a segment gets zeros, which count for nothing.
         """
-        rows = {at: row_of[number] for at, number in enumerate(self.segments) if number is not None}
+        rows = self._row_at_place(row_of)
         laid_out = np.zeros((len(self.segments), statistics.shape[1]), statistics.dtype)
         laid_out[list(rows)] = statistics[list(rows.values())]
         return laid_out
+
+    def lay_out_domains(self, domains: DomainMap, row_of: Mapping[int, int]) -> DomainMap:
+        """Return the domain at each place, as `lay_out` does the statistics."""
+        rows = self._row_at_place(row_of)
+        own = domains.only(np.fromiter(rows.values(), np.intp))
+        return own.spread_out(np.fromiter(rows, np.intp), len(self.segments))
+
+    def _row_at_place(self, row_of: Mapping[int, int]) -> dict[int, int]:
+        return {at: row_of[number] for at, number in enumerate(self.segments) if number is not None}
 
 
 def key_of(sources: Sequence[str], positions: Sequence[int]) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -15,12 +16,15 @@ from scoring.inference.averaging import DomainMap, Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.lanes import CommonSources, Lane, make_lanes
 from scoring.inference.method import Method
-from scoring.inference.units import Units
+from scoring.inference.units import Units, joint_freedom
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
 
 Floats = NDArray[np.float64]
+
+# The calibration benchmark shows that the bootstrap errs too often on a domain with fewer units.
+FEWEST_UNITS_IN_A_DOMAIN = 5
 
 
 @dataclass(frozen=True)
@@ -68,8 +72,28 @@ class Field:
 
     @property
     def freedom(self) -> float:
-        """Return the degrees of freedom of the lane that has the fewest."""
-        return min(lane.units.freedom for lane in self.lanes)
+        """Return the degrees of freedom of the test set that has the fewest."""
+        lanes_by_test_set = groupby(self.lanes, lambda lane: lane.test_set)
+        return min(joint_freedom([lane.units for lane in own]) for _, own in lanes_by_test_set)
+
+    @property
+    def small_domain(self) -> Units | None:
+        """Return the units of the smallest domain, if they are too few for the bootstrap."""
+        domains = [lane.units for lane in self.lanes if lane.is_domain]
+        small = [units for units in domains if units.count < FEWEST_UNITS_IN_A_DOMAIN]
+        return min(small, key=lambda units: units.count, default=None)
+
+    def with_sound_test(self) -> Field:
+        """Return the field with randomization for the bootstrap, if a domain is too small for that.
+
+        The tests that are only there to compare with published results stay as they are.
+        """
+        if self.small_domain is None or self.method.one_sided or self.method.test == "wilcoxon":
+            return self
+        return self.by_randomization()
+
+    def by_randomization(self) -> Field:
+        return replace(self, method=replace(self.method, test="randomization"))
 
     def require_finite(self, scores: Floats) -> None:
         """Refuse a system whose score, or row of scores, is infinite or not a number."""

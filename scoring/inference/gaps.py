@@ -39,9 +39,9 @@ def on_shared_segments(whole: Field, entries: Sequence[Entry]) -> Field:
     """Line up these entries on the segments on which all of them were rated."""
     shared = np.all([rated(entry) for entry in entries], axis=0)
     field = line_up([_only(whole.test_sets[0], entries, shared)], whole.method)
-    if field.sources[0].units.count < TOO_FEW_TO_BOOTSTRAP:
-        return replace(field, method=replace(field.method, test="randomization"))
-    return field
+    if field.sources[0].units.count < TOO_FEW_TO_BOOTSTRAP and field.method.test != "wilcoxon":
+        return field.by_randomization()
+    return field.with_sound_test()
 
 
 def _only(test_set: ScoredTestSet, entries: Sequence[Entry], mask: Mask) -> ScoredTestSet:

@@ -34,8 +34,9 @@ class Lane:
     draw: int  # Lanes with the same number get the same random numbers.
     entered: NDArray[np.bool_]  # for each system of the field
     stand_in: float | None  # the score of the others, if there are any
-    weight: float = 1.0  # its share in the score on its test set
-    is_domain: bool = False
+    test_set: int  # the number of the test set that it is, or is a domain of
+    weight: float  # its share in the score on that test set
+    is_domain: bool
 
     @property
     def columns(self) -> int:
@@ -132,7 +133,7 @@ class _Stretch(NamedTuple):
     digest: bytes
 
 
-class _Plan(NamedTuple):
+class _LanePlan(NamedTuple):
     """A lane before its draw has a number. Lanes with the same key share the draw."""
 
     key: tuple[Hashable, ...]
@@ -152,7 +153,7 @@ def make_lanes(
     draw_of = {key: number for number, key in enumerate(keys)}
 
     lanes = []
-    for test_set, own in zip(test_sets, plans, strict=True):
+    for number, (test_set, own) in enumerate(zip(test_sets, plans, strict=True)):
         entry_of = {entry.id: entry for entry in test_set.entries}
         entries = [entry_of[system.id] for system in best_first if system.id in entry_of]
         entered = np.array([system.id in entry_of for system in best_first], bool)
@@ -165,6 +166,7 @@ def make_lanes(
                 draw_of[key],
                 entered,
                 stand_in,
+                test_set=number,
                 weight=1 / len(own),
                 is_domain=stretch is not None,
             )
@@ -173,9 +175,9 @@ def make_lanes(
     return lanes
 
 
-def _plans(test_set: ScoredTestSet, common: CommonSources) -> Iterator[_Plan]:
+def _plans(test_set: ScoredTestSet, common: CommonSources) -> Iterator[_LanePlan]:
     if test_set.domain_map is None:
-        yield _Plan((test_set.sources,), common.units)
+        yield _LanePlan((test_set.sources,), common.units)
         return
     for domain, own in test_set.domain_map.rows.items():
         rows = common.rows_to_draw(domain, own)
@@ -183,4 +185,5 @@ def _plans(test_set: ScoredTestSet, common: CommonSources) -> Iterator[_Plan]:
         stretch = _Stretch(
             rows, ~np.isin(rows, own), hashlib.sha256(drawn + own.tobytes()).digest()
         )
-        yield _Plan((test_set.sources, domain, drawn), common.units_of(rows), stretch)
+        # The key holds no name, so that renaming a domain changes no number.
+        yield _LanePlan((test_set.sources, int(rows[0]), drawn), common.units_of(rows), stretch)

@@ -11,6 +11,7 @@ TESTS: Mapping[str, str] = {
     "koehn": "Koehn's paired bootstrap, one-sided (errs at about twice alpha)",
     "shifted": "Shifted bootstrap, one-sided (errs at about twice alpha)",
     "randomization": "Approximate randomization, two-sided",
+    "wilcoxon": "WMT24's Wilcoxon test (33 to 57% false alarms on ratings, at alpha 0.05)",
 }
 UNITS: Mapping[str, str] = {
     "auto": "Documents if there are 30 or more, else segments",
@@ -47,6 +48,11 @@ class Method:
             value = getattr(self, field)
             if not isinstance(value, str) or value not in choices:
                 raise InputError(f"Unknown {field} {value!r}. Choose from: {', '.join(choices)}.")
+        if self.test == "wilcoxon" and self.correction != "none":
+            raise InputError(
+                "The Wilcoxon test has no resamples for max-T to correct. Choose another test, "
+                "or no correction."
+            )
         if not _is_number(self.alpha, Real) or not 0 < self.alpha < 1:
             raise InputError(f"Alpha must lie between 0 and 1, like 0.05, not {self.alpha!r}.")
         if not _is_number(self.resamples, Integral) or not 1 <= self.resamples <= MAX_RESAMPLES:

@@ -1,6 +1,6 @@
 """The overall table: systems against test sets, ranked by their mean."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
@@ -169,6 +169,15 @@ def rank_overall(
             one.id: OverallCell(test_set.score(one), one.id in marked) for one in entries
         }
     return tabulate(ranking, cells, names, not_counted)
+
+
+def method_for(test_sets: Iterable[ScoredTestSet], method: Method) -> Method:
+    """Return the method for test sets that were given domains only if they are averaged by those.
+
+    Each test set keeps its own average, so that a system's mean is that of its cells.
+    """
+    by_domain = any(test_set.domain_map for test_set in test_sets)
+    return replace(method, average="domains" if by_domain else "segments")
 
 
 def _only(test_set: ScoredTestSet, ids: Collection[str]) -> ScoredTestSet:

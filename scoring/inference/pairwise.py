@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.inference import wilcoxon
 from scoring.inference.field import Field, Floats
 from scoring.inference.resampling import CACHE_CELLS, Progress, slices, swaps
 from scoring.inference.student import to_normal
@@ -59,8 +60,15 @@ class Pairs:
         method = self.field.method
         wins, losses = self._count_wins_and_losses()
         ties = method.resamples - wins - losses
+        if method.test == "wilcoxon":
+            p = wilcoxon.p_values(self.field, self.tolerance, self._progress)
+        else:
+            p = self._p_by_counting(wins, losses, ties)
+        return PairOutcomes(self.delta, wins / method.resamples, ties / method.resamples, p)
 
-        # Each test counts the resamples that speak against a real difference.
+    def _p_by_counting(self, wins: Floats, losses: Floats, ties: Floats) -> Floats:
+        """Count the resamples that speak against a real difference, and return their share."""
+        method = self.field.method
         if method.correction == "max-t":
             against = self._count_max_t()
         elif method.test == "bootstrap":
@@ -69,8 +77,7 @@ class Pairs:
             against = losses + ties  # Koehn (2004) counts d* <= 0.
         else:
             against = self._count_noise_as_large_as_the_lead()
-        p = np.minimum(1.0, method.tails * (against + 1) / (method.resamples + 1))
-        return PairOutcomes(self.delta, wins / method.resamples, ties / method.resamples, p)
+        return np.minimum(1.0, method.tails * (against + 1) / (method.resamples + 1))
 
     def spread(self) -> Floats:
         """Return each pair's sd(d*), or 0 where that is rounding error."""

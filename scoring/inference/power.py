@@ -16,7 +16,7 @@ from scoring.inference.field import Floats, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
 from scoring.inference.resampling import bootstrap
-from scoring.inference.student import from_normal
+from scoring.inference.student import from_normal, normal_quantile
 
 if TYPE_CHECKING:
     from scoring.metrics import Metric
@@ -82,7 +82,7 @@ def estimate_power(
 
 def from_spreads(spreads: Floats, critical: float, segments: int) -> Power | None:
     """Return the gaps for pairs of neighbours that have these sd(d*) on so many segments."""
-    deviations = critical + _normal_quantile(POWER)
+    deviations = critical + normal_quantile(POWER)
     if deviations <= 0:  # Alpha is so large that equal systems pass four times in five.
         return None
     gap, low, high = (deviations * np.quantile(spreads, [0.5, 0.1, 0.9])).tolist()
@@ -93,14 +93,8 @@ def critical_value(method: Method, largest_noise: Callable[[], Floats], freedom:
     """Return how many standard deviations a lead needs. Only max-T asks for `largest_noise`."""
     if method.correction != "max-t":
         tail = method.alpha if method.one_sided else method.alpha / 2
-        return -_normal_quantile(tail)
+        return -normal_quantile(tail)
     critical = float(np.quantile(largest_noise(), 1 - method.alpha))
     if method.test == "randomization":
         return critical
     return from_normal(critical, freedom)
-
-
-def _normal_quantile(share: float) -> float:
-    from statistics import NormalDist  # At the top, this would slow every command's start by 5 ms.
-
-    return NormalDist().inv_cdf(share)

@@ -171,6 +171,7 @@ def rank_means(
     score of `ScoredTestSet.stand_in` there, in every resample.
     """
     field = line_up(test_sets, method, missing_counts_as_worst=missing_counts_as_worst)
+    field = field.with_sound_test()
     replicates, outcomes = _resample_and_compare(field, progress or (lambda share: None))
     significant = outcomes.p <= method.alpha
     systems = _ranked_systems(field, replicates, significant)

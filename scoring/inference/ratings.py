@@ -13,7 +13,7 @@ import numpy as np
 
 from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
-from scoring.inference.field import Field, Floats, line_up
+from scoring.inference.field import FEWEST_UNITS_IN_A_DOMAIN, Field, Floats, line_up
 from scoring.inference.gaps import Mask, has_gaps, on_shared_segments, rated, without_unrated
 from scoring.inference.method import Method
 from scoring.inference.pairwise import Pairs
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _GAPS = (
     "The systems were rated on different segments. A score and its interval rest on the system's "
     "own segments; each pair is tested on the segments that both have, and its direction is that "
-    f"of this paired difference. Below {TOO_FEW_TO_BOOTSTRAP} shared units, by randomization."
+    "of this paired difference."
 )
 
 
@@ -57,15 +57,22 @@ def rank_ratings(
     if not has_gaps(test_set):
         return rank_means([test_set], signature=signature, method=method, progress=progress)
 
-    whole = line_up([test_set], method)
+    whole = line_up([test_set], method).with_sound_test()
     pairs = _test_pairs(whole, progress)
     systems = _rated_systems(whole, pairs)
     ranking = assemble_ranking(whole, signature, systems, list(pairs))
     return replace(
         ranking,
-        description=[_GAPS, *ranking.description],
+        description=[_describe_gaps(whole), *ranking.description],
         warnings=[*_warnings(pairs), *_lacking_domains(whole), *ranking.warnings],
     )
+
+
+def _describe_gaps(whole: Field) -> str:
+    if whole.method.test == "wilcoxon":
+        return _GAPS
+    in_a_domain = f", or {FEWEST_UNITS_IN_A_DOMAIN} in a domain" if whole.domain_maps else ""
+    return f"{_GAPS} Below {TOO_FEW_TO_BOOTSTRAP} shared units{in_a_domain}, by randomization."
 
 
 def _rated_systems(whole: Field, pairs: Sequence[RatedPair]) -> list[RankedSystem]:

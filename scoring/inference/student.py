@@ -23,5 +23,11 @@ def from_normal(z: float, freedom: float) -> float:
     return sqrt(freedom * expm1((z / _factor(freedom)) ** 2 / freedom))
 
 
+def normal_quantile(share: float) -> float:
+    from statistics import NormalDist  # At the top, this would slow every command's start by 5 ms.
+
+    return NormalDist().inv_cdf(share)
+
+
 def _factor(freedom: float) -> float:
     return (8 * freedom + 1) / (8 * freedom + 3)

@@ -53,9 +53,13 @@ class Units:
 
     @property
     def freedom(self) -> float:
-        """Return the degrees of freedom by Kish's effective size, which long documents lower."""
-        effective = self.segments**2 / max(1, int(np.square(self.sizes).sum()))
-        return inf if effective >= _CORRECTED_BELOW else max(1.0, effective - 1)
+        """Return the degrees of freedom by Kish's `effective` size, which long documents lower."""
+        return inf if self.effective >= _CORRECTED_BELOW else max(1.0, self.effective - 1)
+
+    @property
+    def effective(self) -> float:
+        """Return how many units of equal size would give a mean that is as precise."""
+        return self.segments**2 / max(1, int(np.square(self.sizes).sum()))
 
     @property
     def segments(self) -> int:
@@ -73,6 +77,18 @@ class Units:
             return statistics
         starts = np.cumsum(self.sizes) - self.sizes
         return np.add.reduceat(statistics[self.order], starts, dtype=np.float64)
+
+
+def joint_freedom(domains: Sequence[Units]) -> float:
+    """Return the degrees of freedom of a mean over domains, by Welch and Satterthwaite.
+
+    It takes units to vary alike in all domains, so that a domain's variance goes as 1 / size.
+    """
+    if len(domains) == 1:
+        return domains[0].freedom
+    variance = sum(1 / units.effective for units in domains)
+    doubt = sum(1 / (units.effective**2 * units.freedom) for units in domains)
+    return variance**2 / doubt if doubt else inf
 
 
 def choose_units(unit: str, segments: int, documents: Sequence[str] | None) -> Units:

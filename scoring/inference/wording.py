@@ -33,7 +33,7 @@ GLOSSARY = (
 def describe(field: Field) -> list[str]:
     """Return the sentences that say how a ranking was made."""
     method, draws, test_sets = field.method, field.draws, len(field.test_sets)
-    sentences = [_describe_test(method, draws), *describe_domains(field)]
+    sentences = [_describe_test(field), *describe_domains(field)]
     if test_sets > 1:
         sentences += [
             f"A score is the mean over {test_sets} test sets; those with the same sources are "
@@ -58,17 +58,26 @@ def _describe_missing(stand_ins: Sequence[float]) -> str:
     return f"A test set that a system lacks counts as the worst score ({score}) in every resample."
 
 
-def _describe_test(method: Method, draws: Sequence[Units]) -> str:
-    # Under max-T, the one-sided tests become the two-sided bootstrap.
-    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+def _describe_test(field: Field) -> str:
+    method = field.method
     units_by_kind: Counter[str] = Counter()
-    for units in draws:
+    for units in field.draws:
         units_by_kind[units.kind] += units.count
     resampled = " and ".join(counted(count, kind) for kind, count in sorted(units_by_kind.items()))
-    return (
-        f"Each pair of systems is compared by {_TESTS[test]}, on "
-        f"{counted(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
-    )
+    resamples = f"{counted(method.resamples, 'resample')} of the {resampled} (seed {method.seed})"
+    if method.test == "wilcoxon":
+        return f"{_describe_wilcoxon(field)} Intervals and win shares come from {resamples}."
+    # Under max-T, the one-sided tests become the two-sided bootstrap.
+    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+    return f"Each pair of systems is compared by {_TESTS[test]}, on {resamples}."
+
+
+def _describe_wilcoxon(field: Field) -> str:
+    test = "Each pair of systems is compared by Wilcoxon's signed-rank test on its segments' scores"
+    if len(field.lanes) == 1:
+        return f"{test}."
+    lane = "domain" if field.domain_maps else "test set"
+    return f"{test} in each {lane}, and the p-values are joined by Stouffer's method, as at WMT24."
 
 
 def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
@@ -80,6 +89,11 @@ def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
         )
         if method.test != "randomization" and any(isfinite(units.freedom) for units in draws):
             sentences.append("They allow for the size of the sample by Student's t.")
+    elif method.test == "wilcoxon":
+        sentences.append(
+            "This test errs far more often than that. On WMT24's ratings, at 0.05, it called equal "
+            "systems different in 57% of trials by domain, and in 34% without domains."
+        )
     elif method.one_sided:
         sentences.append(
             "The scores choose the direction of this one-sided test, so it calls equal systems "
@@ -129,6 +143,8 @@ def _about_units(method: Method, units: Units, subject: str) -> dict[str, str]:
 
 
 def _about_resamples(method: Method) -> list[str]:
+    if method.test == "wilcoxon":  # Its p-values owe nothing to the resamples.
+        return []
     resamples = counted(method.resamples, "resample")
     needed = method.tails * _STEADY_TAIL / method.alpha
     advice = f"Use {ceil(needed):,} or more." if needed <= MAX_RESAMPLES else "Use a larger alpha."

@@ -1,6 +1,6 @@
 """Do the tests err as often as they say? python -m tests.benchmarks.calibration [TRIALS] [PART...]
 
-Every trial is made of real WMT24 en-de output and goes through `rank_statistics`. Systems are
+Every trial is made of real WMT24 output or ratings and goes through `rank_statistics`. Systems are
 made truly equal by dealing real systems' outputs out at random, so each alarm is a false one.
 The exit status is 1 if a figure leaves the band that it must hold.
 """
@@ -13,10 +13,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from scoring.inference import TESTS, Method, estimate_power, units
-from tests.benchmarks import best_variant, true_ranks
+from scoring.inference import TESTS, Method, estimate_power, field, units
+from tests.benchmarks import best_variant, by_domain, true_ranks
 from tests.benchmarks.trials import draw, entries, equal_systems, rank
 from tests.benchmarks.wmt24_boards import load
+from tests.benchmarks.wmt24_ratings import LANGUAGES, load_ratings
 
 FALSE_ALARMS, ANY_PAIR, COVERAGE, POWER = (3, 7), (0, 7.5), (93, 97), (75, 90)
 SEGMENTS, DOCUMENTS = Method(unit="segment"), Method(unit="document")
@@ -26,6 +27,8 @@ RANKS_UNDER_MAX_T = (92.5, 100)
 RANK_METHODS = (("no correction", DOCUMENTS, None), ("max-T", MAX_T, RANKS_UNDER_MAX_T))
 # Half of the false alarms favour the rival, so a single try leads at half the rate alpha.
 ONE_TRY = (1, 4)
+# Each domain is corrected for its own size, so their mean errs on the safe side.
+DOMAIN_COVERAGE = (92.5, 100)
 
 
 def false_alarms(board, trials, method, unit, *, count=2, size=None):
@@ -193,6 +196,44 @@ def trying_often(board, trials):
         yield row, "Max-T, all variants ranked", measure(MAX_T, keep_all=True), ANY_PAIR
 
 
+def domains(board, trials):
+    yield from _domain_cells("BLEU", board, trials)
+
+
+def rated_domains(_, trials):
+    yield from _domain_cells("ESA en-cs", load_ratings("ces"), trials)
+
+
+def _domain_cells(label, board, trials):
+    shapes = {"the real domains": {}}
+    shapes |= {f"one domain of {size}": {"one": size} for size in (1, 2, 3, 5, 8)}
+    shapes |= {f"each domain of {size}": {"each": size} for size in (2, 5)}
+    for name, shape in shapes.items():
+        row, sizes = f"{label}, {name}", by_domain.sizes(board, **shape)
+        is_small = min(sizes.values()) < field.FEWEST_UNITS_IN_A_DOMAIN
+        measure = partial(by_domain.false_alarms, board, trials, sizes=sizes if shape else None)
+        rate = measure()
+        yield row, "False alarms", rate, ANY_PAIR
+        with patch.object(field, "FEWEST_UNITS_IN_A_DOMAIN", 0):
+            yield row, "By the bootstrap alone", measure() if is_small else rate, None
+        covered = by_domain.coverage(board, trials, sizes)
+        yield row, "Coverage", covered, None if is_small else DOMAIN_COVERAGE
+
+
+def ten_systems_by_domain(board, trials):
+    method = replace(by_domain.BY_DOMAIN, correction="max-t")
+    for label, one in (("BLEU", board), ("ESA en-cs", load_ratings("ces"))):
+        yield label, "Max-T", by_domain.false_alarms(one, trials, method, count=10), ANY_PAIR
+
+
+def wilcoxon(board, trials):
+    boards = {f"ESA, {language}": load_ratings(language) for language in LANGUAGES}
+    for label, one in (boards | {"BLEU": board}).items():
+        for average in ("domains", "segments"):
+            method = Method(test="wilcoxon", average=average, resamples=1)  # p needs no resamples.
+            yield label, f"Over {average}", by_domain.false_alarms(one, trials, method), None
+
+
 PARTS = {
     part.__name__: part
     for part in (
@@ -206,6 +247,10 @@ PARTS = {
         real_ranks,
         equal_ranks,
         trying_often,
+        domains,
+        rated_domains,
+        ten_systems_by_domain,
+        wilcoxon,
     )
 }
 

@@ -106,7 +106,8 @@ def method_options(command: Command) -> Command:
             "--test",
             list(TESTS),
             Method.test,
-            "koehn and shifted are one-sided, and err at about twice alpha.",
+            "koehn and shifted are one-sided, and err at about twice alpha. wilcoxon is WMT24's "
+            "test, which called equal systems different in 33 to 57% of trials on ratings.",
         ),
         _choice(
             "--unit",

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from scoring.inference import Entry, Method, rank_statistics
+from scoring.inference import CORRECTIONS, TESTS, Entry, Method, rank_statistics
 from scoring.metrics import Metric
+
+RESAMPLING_TESTS = [test for test in TESTS if test != "wilcoxon"]
+EVERY_METHOD = [{"test": test, "correction": c} for test in RESAMPLING_TESTS for c in CORRECTIONS]
 
 
 class Mean(Metric):
@@ -25,12 +28,13 @@ def entries(systems):
     return [entry(name, values) for name, values in systems.items()]
 
 
-def rank(systems, *, metric=None, documents=None, **settings):
+def rank(systems, *, metric=None, documents=None, domains=None, **settings):
     return rank_statistics(
         metric or Mean(),
         entries(systems),
         signature="mean|v:1",
         documents=documents,
+        domains=domains,
         method=Method(**settings),
     )
 

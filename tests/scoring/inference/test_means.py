@@ -5,10 +5,8 @@ import numpy as np
 import pytest
 
 from scoring.errors import InputError
-from scoring.inference import CORRECTIONS, TESTS, Method, ScoredTestSet, rank_means
-from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank, width
-
-EVERY_METHOD = [{"test": test, "correction": c} for test in TESTS for c in CORRECTIONS]
+from scoring.inference import Method, ScoredTestSet, rank_means
+from tests.scoring.inference.boards import EVERY_METHOD, Loss, Mean, entries, noisy, rank, width
 
 
 def part(systems, sources="en", documents=None):

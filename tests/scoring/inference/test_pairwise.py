@@ -2,12 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from scoring.inference import CORRECTIONS, TESTS, Method, ScoredTestSet
+from scoring.inference import Method, ScoredTestSet
 from scoring.inference.field import line_up
 from scoring.inference.pairwise import Pairs
-from tests.scoring.inference.boards import Loss, Mean, entries, noisy, rank
-
-EVERY_METHOD = [{"test": test, "correction": c} for test in TESTS for c in CORRECTIONS]
+from tests.scoring.inference.boards import EVERY_METHOD, Loss, Mean, entries, noisy, rank
 
 
 def compare(scores, replicates, segments=1000, **settings):

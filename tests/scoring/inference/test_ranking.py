@@ -6,7 +6,7 @@ import pytest
 from scoring.errors import InputError
 from scoring.inference import TESTS, Entry, Method, rank_statistics
 from scoring.inference.ranking import find_groups, rank_ranges
-from tests.scoring.inference.boards import Loss, Mean, entry, noisy, rank, width
+from tests.scoring.inference.boards import RESAMPLING_TESTS, Loss, Mean, entry, noisy, rank, width
 
 
 def beats(count, *pairs):
@@ -108,7 +108,7 @@ def test_a_ranking_survives_json_unchanged():
     }
 
 
-@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize("test", RESAMPLING_TESTS)
 @pytest.mark.parametrize("correction", ["none", "max-t"])
 def test_progress_rises_to_one(test, correction):
     shares = []

@@ -6,7 +6,7 @@ import pytest
 from scoring.errors import InputError
 from scoring.inference import TESTS, Entry, rank_statistics, resampling
 from scoring.inference.units import choose_units
-from tests.scoring.inference.boards import Mean, noisy, rank, width
+from tests.scoring.inference.boards import RESAMPLING_TESTS, Mean, noisy, rank, width
 
 
 def ids(documents, size):
@@ -34,7 +34,7 @@ def test_a_document_id_is_due_for_each_segment():
         rank(noisy(5), documents=["a", "b"])
 
 
-@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize("test", RESAMPLING_TESTS)
 @pytest.mark.parametrize("spread", [np.repeat, np.tile])
 def test_copies_of_a_segment_in_its_document_add_no_confidence(test, spread):
     systems = noisy(5.1, 5)

@@ -7,9 +7,12 @@ import pytest
 from scipy import stats
 
 from scoring.inference import TESTS, Entry, Method, rank_statistics
+from scoring.inference.averaging import average_score
+from scoring.inference.ratings import rank_ratings
 from scoring.presentation.headline import headline
-from tests.benchmarks import best_variant, calibration, true_ranks
+from tests.benchmarks import best_variant, by_domain, calibration, true_ranks
 from tests.benchmarks.wmt24_boards import load
+from tests.benchmarks.wmt24_ratings import load_ratings
 
 QUICK = Method(resamples=199)
 QUICK_MAX_T = replace(QUICK, correction="max-t")
@@ -156,3 +159,37 @@ def test_trying_often_buys_a_lead_unless_max_t_sees_every_try(board):
     assert best_variant.false_leads(board, 100, QUICK, variants=1) <= 6
     assert 12 <= best_variant.false_leads(board, 100, QUICK, variants=20) <= 35
     assert best_variant.false_leads(board, 40, QUICK_MAX_T, variants=20, keep_all=True) <= 7.5
+
+
+def test_bleu_by_domain_is_the_mean_of_four_corpus_scores_without_the_canary(board):
+    rows = board.statistics[board.names.index("GPT-4")]
+    domains = ("literary", "news", "social", "speech")
+    scores = [board.metric.score(rows[board.domains == name].sum(axis=0)) for name in domains]
+    found = average_score(board.metric, rows, board.domains.tolist(), by_domain.BY_DOMAIN)
+    assert found == pytest.approx(np.mean(scores))
+
+
+@pytest.mark.parametrize(
+    ("language", "known"),
+    [
+        ("hin", {"Claude-3.5": 92.15, "TranssionMT": 92.10, "refA": 86.55, "IKUN-C": 71.93}),
+        ("ces", {"refA": 93.88, "ONLINE-W": 92.82, "IKUN-C": 72.59}),
+    ],
+)
+def test_esa_ratings_by_domain_have_their_known_values(data, language, known):
+    ratings = load_ratings(language)
+    ranking = rank_ratings(
+        ratings.metric,
+        list(map(Entry, ratings.names, ratings.names, ratings.statistics)),
+        signature="",
+        documents=ratings.documents.tolist(),
+        domains=ratings.domains.tolist(),
+        method=by_domain.BY_DOMAIN,
+    )
+    assert {one.name: round(one.score, 2) for one in ranking.systems if one.name in known} == known
+
+
+def test_on_ratings_with_a_domain_of_two_documents_only_wilcoxon_errs_often(data):
+    ratings, quick = load_ratings("ces"), replace(by_domain.BY_DOMAIN, resamples=199)
+    assert by_domain.false_alarms(ratings, 200, quick) <= 8
+    assert by_domain.false_alarms(ratings, 100, replace(quick, test="wilcoxon")) > 40
