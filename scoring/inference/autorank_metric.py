@@ -9,7 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
+from scoring.inference.averaging import DomainMap
 from scoring.inference.field import Floats
+from scoring.inference.missing import plain_score
 from scoring.metrics.base import Metric, Scores, Statistics, divide
 from scoring.metrics.mean import Mean
 
@@ -115,15 +117,33 @@ class _MeanWithFallback(Metric):
         return np.where(totals[..., 1] > 0, mean, divide(totals[..., 2], totals[..., 3]))
 
 
-def side_by_side(metrics: Sequence[Metric], tables: Sequence[Statistics]) -> Statistics:
+def side_by_side(
+    metrics: Sequence[Metric], tables: Sequence[Statistics], domain_map: DomainMap | None
+) -> Statistics:
     """Return one system's statistics for `AutoRank`, from those that it has for each part.
 
-    They depend on no other system.
+    They depend on no other system. `domain_map` is there if scores are averaged by domain.
     """
-    columns = []
-    for metric, table in zip(metrics, tables, strict=True):
-        columns.append(table)
-        if isinstance(metric, Mean):
-            fallback = np.full(len(table), metric.score(table.sum(axis=0)))
-            columns += [fallback, np.ones(len(table))]
-    return np.column_stack(columns).astype(np.float64, copy=False)
+    columns = [
+        _with_fallback(metric, table, domain_map) if isinstance(metric, Mean) else table
+        for metric, table in zip(metrics, tables, strict=True)
+    ]
+    return np.hstack(columns, dtype=np.float64)
+
+
+def _with_fallback(metric: Mean, table: Statistics, domain_map: DomainMap | None) -> Statistics:
+    """Return the statistics of a `Mean` as those of a `_MeanWithFallback`.
+
+    A domain without any score falls back on the mean of the others, and so leaves that mean as it
+    is. It then never varies, so the scores of the others are spread out to vary for it too.
+    """
+    sums, counts = table[:, 0].astype(np.float64), table[:, 1]
+    overall = domain_map.score(metric, table) if domain_map else plain_score(metric, table)
+    fallback = np.full(len(table), overall)
+    domains = list(domain_map.rows.values()) if domain_map else []
+    scored = [rows for rows in domains if counts[rows].any()]
+    for rows in scored:
+        fallback[rows] = plain_score(metric, table[rows])
+        deviations = sums[rows] - counts[rows] * fallback[rows]
+        sums[rows] += (len(domains) / len(scored) - 1) * deviations
+    return np.column_stack([sums, counts, fallback, np.ones(len(table))])

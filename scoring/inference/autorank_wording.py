@@ -12,6 +12,10 @@ DEPENDS_ON_THE_FIELD = (
     "AutoRank depends on who else is in the field: when a system joins or leaves, the others' "
     "values change, and so can their order."
 )
+MEAN_OF_AUTORANKS = (
+    "Each test set's AutoRank is that of its own ranking, where the best system gets 1 and the "
+    "worst gets the number of systems."
+)
 
 
 class LackingSystem(NamedTuple):
@@ -23,6 +27,7 @@ class PartWithGaps(NamedTuple):
     label: str
     fewest: int  # the number of units with a score, of the system that has the fewest
     units: Units
+    lacks_a_domain: bool  # Scores are averaged by domain, and some system has none in one.
 
 
 def describe(metrics: Sequence[Metric], gaps: Sequence[PartWithGaps]) -> list[str]:
@@ -36,9 +41,8 @@ def describe(metrics: Sequence[Metric], gaps: Sequence[PartWithGaps]) -> list[st
     ]
     if gaps:
         sentences.append(
-            f"Some segments lack a score by {_all_of([part.label for part in gaps])}. There a "
-            "system has the mean of its own scores, which also stands in for a resample that "
-            "holds none of them."
+            f"Some segments lack a score by {_all_of([part.label for part in gaps])}. A system's "
+            "mean is over the scores that it has, and stands in for a resample with none of them."
         )
     return sentences
 
@@ -77,6 +81,11 @@ def about_the_fit(parts: Sequence[ObservedPart], gaps: Sequence[PartWithGaps]) -
         f"{part.units.count:,}, so its interval and its tests can be too confident."
         for part in gaps
         if part.fewest < min(MIN_DOCUMENTS, part.units.count)
+    ]
+    warnings += [
+        f"A system has no score by {part.label} in some domain, so its mean is over the others."
+        for part in gaps
+        if part.lacks_a_domain
     ]
     return warnings
 

@@ -49,6 +49,12 @@ def parts_of(ranking: Ranking) -> Sequence[PartScores]:
     return ranking.parts if isinstance(ranking, RankingWithParts) else ()
 
 
+def signature_lines(signature: str) -> list[str]:
+    """Return once each of the signatures that a mean over test sets or a combination joins."""
+    of_test_sets = signature.split(" + ")
+    return list(dict.fromkeys(line for own in of_test_sets for line in own.split(PART_SEPARATOR)))
+
+
 def read_parts(stored: Mapping[str, Any]) -> list[PartScores]:
     """Return the parts from the JSON of any ranking."""
     return [
