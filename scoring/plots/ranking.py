@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scoring.plots import svg
+from scoring.presentation.autorank import about_the_field
 from scoring.presentation.bars import WHAT_A_BAR_MEANS, WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS, Bars
 from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
@@ -56,6 +57,7 @@ def _notes(ranking: Ranking, context: Context) -> list[str]:
         key += [WHAT_A_BAR_MEANS, WHAT_A_TIE_MEANS]
     if ranking.group_breaks():
         key.append(WHAT_A_LINE_MEANS)
+    key += about_the_field(ranking)
     return context.opening(" ".join(key), *context.notes, *ranking.warnings, ranking.signature)
 
 

@@ -15,11 +15,10 @@ _NARROWEST_WRAPPED = 12
 _PAGE_HEIGHT, _RULE_HEIGHT = 43, 0.42
 _CAPTION_LINE = 74  # characters
 _TIGHTER = r"\small\setlength{\tabcolsep}{4pt}"
-# A dense table has smaller print, narrower gaps, and these widths for names and for headings.
+# A dense table has smaller print, narrower gaps, and this width for names.
 _DENSE = r"\footnotesize\setlength{\tabcolsep}{3pt}"
 _DENSE_LINE, _DENSE_GAP = 80, 1.5
-_DENSE_NAME, _DENSE_HEADING = 20, 6
-_PIECE_OF_A_HEADING = re.compile(r"[^-_ ]{1,10}[-_ ]?|.")
+_DENSE_NAME = 20
 _BOLD_WIDENS = 1.1
 _MOST_FLOATS_HELD_BACK = 16
 _BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
@@ -76,17 +75,7 @@ def _floats(table: Table) -> Iterator[list[str]]:
 
 def _heading_lines(table: Table, column: int) -> list[str]:
     """Return a heading, which in a dense table is broken so as not to widen its column."""
-    heading = table.header[column]
-    if not table.dense:
-        return [heading]
-    longest = max([_DENSE_HEADING, *(len(row[column]) for row in table.rows)])
-    lines: list[str] = []
-    for piece in _PIECE_OF_A_HEADING.findall(heading):
-        if lines and len(lines[-1] + piece.rstrip()) <= longest:
-            lines[-1] += piece
-        else:
-            lines.append(piece)
-    return [line.rstrip() for line in lines]
+    return table.stacked_heading(column) if table.dense else [table.header[column]]
 
 
 def _heading(table: Table, column: int) -> str:

@@ -60,15 +60,18 @@ def _wrapped(paragraph: str, columns: int) -> list[str]:
 
 
 def _text_lines(table: Table, columns: int) -> list[str]:
-    cells = [list(map(printable, row)) for row in (table.header, *table.rows)]
-    header, *rows = ("  ".join(row) for row in padded(cells, table.align))
+    header_rows = table.header_rows()
+    cells = [list(map(printable, row)) for row in (*header_rows, *table.rows)]
+    joined = ["  ".join(row) for row in padded(cells, table.align)]
+    header, rows = joined[: len(header_rows)], joined[len(header_rows) :]
+    whole_width = width(header[0])
     lines = [printable(table.title), ""] if table.title else []
     for paragraph in table.opening:
         lines += [*_wrapped(paragraph, columns), ""]
-    lines += [header.rstrip(), "━" * width(header)]
+    lines += [*(line.rstrip() for line in header), "━" * whole_width]
     for number, row in enumerate(rows):
         if number in table.rules:
-            lines.append("─" * width(header))
+            lines.append("─" * whole_width)
         lines.append(row.rstrip())
     if table.signatures:
         lines += ["", *map(printable, table.signatures)]

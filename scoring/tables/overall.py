@@ -5,24 +5,22 @@ from dataclasses import replace
 
 from scoring.inference import Ranking
 from scoring.inference.overall import OverallTable
+from scoring.inference.part_scores import signature_lines
 from scoring.presentation import overall as wording
 from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import headline
-from scoring.tables import latex, panels
+from scoring.tables import panels
 from scoring.tables.drawings import UNBEATEN_MARK
 from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings import (
-    SCORE_COLUMN,
     pairs_table,
     ranking_notes,
     ranking_table,
     scope_as_json,
 )
 from scoring.tables.rankings_csv import overall_as_csv, pairs_as_csv
-from scoring.tables.table import Table, column_widths
+from scoring.tables.table import SCORE_COLUMN, Table
 from scoring.wording import listed
-
-_TEXT_GAP = 2  # between two columns, in characters
 
 
 def format_overall(
@@ -53,18 +51,11 @@ def _panels(
     overall: OverallTable[Ranking], format: str, columns: int, context: Context
 ) -> list[Table]:
     """Return the table, in several panels if it is wider than the terminal or the page."""
-
-    def fits(panel: Table) -> bool:
-        if format == "latex":
-            return latex.fits_densely(panel)
-        widths = column_widths([panel.header, *panel.rows])
-        return format == "markdown" or sum(widths) + _TEXT_GAP * (len(widths) - 1) <= columns
-
     means = _means(overall, format, context)
     table = _with_test_sets(means, overall, format)
     of_means = range(SCORE_COLUMN, len(means.header))
     of_test_sets = [[column] for column in range(len(means.header), len(table.header))]
-    return panels.split(table, range(SCORE_COLUMN), [*of_test_sets, of_means], fits)
+    return panels.split(table, range(SCORE_COLUMN), [*of_test_sets, of_means], format, columns)
 
 
 def _means(overall: OverallTable[Ranking], format: str, context: Context) -> Table:
@@ -85,7 +76,7 @@ def _means(overall: OverallTable[Ranking], format: str, context: Context) -> Tab
         opening=context.opening(lead or "No system has a score for every test set."),
         header=header,
         # Languages may differ in their settings, and a terminal is too narrow for all in one line.
-        signatures=ranking.signature.split(" + "),
+        signatures=signature_lines(ranking.signature),
         notes=[*notes, *ranking_notes(ranking, format)],
         dense=True,
     )

@@ -17,12 +17,11 @@ from scoring.presentation.bars import (
 from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
 from scoring.presentation.overall import NO_SCORE
-from scoring.tables import drawings
+from scoring.tables import drawings, parts
 from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
-from scoring.tables.table import Table
+from scoring.tables.table import NAME_COLUMN, SCORE_COLUMN, Table
 
-NAME_COLUMN, SCORE_COLUMN = 1, 2
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
 
@@ -68,9 +67,9 @@ def _tables(
     tables = []
     for number, ranking in enumerate(rankings):
         systems = ranking_table(ranking, format, context)
+        own = parts.with_parts(systems, ranking, format, columns)
         if format == "text":
-            systems = drawings.with_intervals(systems, ranking, columns)
-        own = [systems]
+            own[0] = drawings.with_intervals(own[0], ranking, columns)
         if pairs and ranking.pairs:
             own.append(pairs_table(ranking, context))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
 from scoring.inference.overall import LeftOutSystem, OverallTable
+from scoring.inference.part_scores import parts_of
 from scoring.presentation.bars import Bars
 from scoring.presentation.context import Context
 from scoring.tables.layout import write_csv
@@ -24,10 +25,19 @@ _Cells = list[str | float]
 
 
 def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
-    """Write a row for each system of each ranking."""
+    """Write a row for each system of each ranking. A combined one adds its parts' scores."""
     with_segments = any(map(_has_gaps, rankings))
-    rows = (row for one in rankings for row in _system_rows(one, context, with_segments))
-    return write_csv(_system_header(context, with_segments), rows)
+    part_names = list(dict.fromkeys(part.metric for one in rankings for part in parts_of(one)))
+    header = [*_system_header(context, with_segments), *(f"score_{name}" for name in part_names)]
+
+    def rows() -> Iterator[_Cells]:
+        for ranking in rankings:
+            by_part = {part.metric: part.scores for part in parts_of(ranking)}
+            starts = _system_rows(ranking, context, with_segments)
+            for system, start in zip(ranking.systems, starts, strict=True):
+                yield [*start, *(by_part.get(name, {}).get(system.id, "") for name in part_names)]
+
+    return write_csv(header, rows())
 
 
 def overall_as_csv(tables: Sequence[OverallTable[Ranking]], context: Context) -> str:

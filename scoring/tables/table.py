@@ -1,11 +1,17 @@
 """A table of plain text, before it is written in any format."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scoring.tables.text import width
 
 Cell = tuple[int, int]  # its row and its column
+
+NAME_COLUMN, SCORE_COLUMN = 1, 2  # in the table of a ranking
+# A heading is broken into lines of this many characters, or of as many as its cells have.
+_STACKED_HEADING = 6
+_PIECE_OF_A_HEADING = re.compile(r"[^-_ ]{1,10}[-_ ]?|.")
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,26 @@ class Table:
     bold: frozenset[Cell] = frozenset()  # A terminal does without.
     small_print: Mapping[Cell, str] = field(default_factory=dict)  # under a cell, only in LaTeX
     dense: bool = False  # It has so many columns that LaTeX sets it smaller, across the page.
+    stacks_headings: bool = False  # A terminal breaks them, as LaTeX does those of a dense table.
+
+    def stacked_heading(self, column: int) -> list[str]:
+        """Return the lines of a heading that is broken so as not to widen its column."""
+        longest = max([_STACKED_HEADING, *(len(row[column]) for row in self.rows)])
+        lines: list[str] = []
+        for piece in _PIECE_OF_A_HEADING.findall(self.header[column]):
+            if lines and len(lines[-1] + piece.rstrip()) <= longest:
+                lines[-1] += piece
+            else:
+                lines.append(piece)
+        return [line.rstrip() for line in lines]
+
+    def header_rows(self) -> list[Sequence[str]]:
+        """Return the lines of the header in a terminal. Each heading ends on the last."""
+        if not self.stacks_headings:
+            return [self.header]
+        stacks = [self.stacked_heading(column) for column in range(len(self.header))]
+        height = max(map(len, stacks))
+        return list(zip(*([""] * (height - len(stack)) + stack for stack in stacks), strict=True))
 
     def with_column(self, heading: str, align: str, cells: Sequence[str]) -> "Table":
         """Return this table with one more column on its right."""
