@@ -9,6 +9,7 @@ from typing import Any, Self
 from leaderboard.evaluation import arrays
 from leaderboard.models import BaseRanking
 from scoring.inference import Method, RankedSystem, Ranking, RatedSystem
+from scoring.inference.part_scores import RankingWithParts, read_parts
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class BoardRanking(Ranking):
+class BoardRanking(RankingWithParts):
     """The library's ranking, as the site shows and exports it.
 
     The mappings go by the systems' ids. An overall ranking has no `is_primary`, and a ranking
@@ -72,6 +73,7 @@ class BoardRanking(Ranking):
             description=summary["description"],
             warnings=summary["warnings"],
             tied=summary.get("tied", []),
+            parts=read_parts(summary),
             lacks_tied="tied" not in summary,
             segments=summary["segments"],
             is_primary={one["id"]: one["primary"] for one in systems if "primary" in one},

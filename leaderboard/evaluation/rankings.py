@@ -137,7 +137,7 @@ def _changed_rows_of_measure(
     method = asdict(version.test_set.method)
     kind = kinds.kind_of(measure)
     # These are read before the statistics, so a change between the two reads shows in the next run.
-    revisions = kind.revisions(version)
+    revisions, signature = kind.revisions(version), kind.signature_in(version)
     eligible = {entry.pk for entry in rankable if kind.is_for(entry)}
     ranker = FilterRanker(scored_part, measure, rankable)
     # Filters that admit the same entries have the same fingerprint, and share one ranking.
@@ -145,7 +145,7 @@ def _changed_rows_of_measure(
     for filter_key, contestants in fields.items():
         scored = [one for one in contestants if one.id in eligible and one.id in ranker.statistics]
         revised = [revisions.get(contestant.id) for contestant in scored]
-        digest = fingerprint(scored, revised, method, scored_part.key)
+        digest = fingerprint(scored, revised, signature, method, scored_part.key)
         if stored.get((measure.name, filter_key)) == digest:
             continue
         row = TestSetRanking(

@@ -15,7 +15,7 @@ from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Store
-from leaderboard.models import Job, Phase, TestSet, User, Version
+from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections, phases
 from leaderboard.organizing.corrections.metrics import describe_change
@@ -99,18 +99,26 @@ def _carried_over(metrics: MetricChoice, latest: Version) -> MetricChoice:
     lacking = {
         name
         for name, measure in metrics.known.items()
-        if not kind_of(measure).has_scoring_job and name not in own.known
+        if _is_from_outside(measure) and name not in own.known
     }
     names = [name for name in metrics.names if name not in lacking]
     options = replace(metrics.options, lang=own.options.lang)
-    return _keeping_outside_scores(replace(own, names=names, options=options), latest)
+    carried = replace(own, names=names, options=options)
+    if metrics.autorank_parts:
+        carried = carried.with_autorank(metrics.autorank_parts)
+    return _keeping_outside_scores(carried, latest)
+
+
+def _is_from_outside(measure: Measure) -> bool:
+    """Return whether the measure has scores of its own that no worker could compute again."""
+    return not kind_of(measure).has_scoring_job and not measure.parts
 
 
 def _keeping_outside_scores(metrics: MetricChoice, latest: Version) -> MetricChoice:
     """Add the version's outside scores that the choice does not name. An official one stays so."""
     names = list(metrics.names)
     for place, measure in enumerate(latest.measures):
-        if not kind_of(measure).has_scoring_job and measure.name not in names:
+        if _is_from_outside(measure) and measure.name not in names:
             names.insert(0 if place == 0 else len(names), measure.name)
     return replace(metrics, names=names)
 

@@ -30,6 +30,8 @@ class MeasureKind(ABC):
     remedy: ClassVar[str]
     # What an estimate of the detectable gap needs, as the end of a sentence.
     power_needs: ClassVar[str]
+    # The sentences that the description of a mean over test sets starts with.
+    about_a_mean: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, measure: Measure) -> None:
         self.measure = measure
@@ -83,6 +85,17 @@ class MeasureKind(ABC):
         Those hold only the segments of this part, and only the submissions with these ids.
         """
 
+    def metric_among(self, scored_part: ScoredPart, ids: Collection[int]) -> Metric:
+        """Return the metric as it scores in a ranking of the submissions with these ids.
+
+        Only a measure with parts depends on who is ranked.
+        """
+        return self.metric(scored_part.version.options)
+
+    def signature_in(self, version: Version) -> str:
+        """Return the signature of this version's rankings, with those of any parts."""
+        return self.measure.signature
+
     def is_for(self, entry: Submission) -> bool:
         """Return whether the entry is meant to have this measure's scores."""
         return not entry.rated_only
@@ -103,6 +116,7 @@ class MeasureKind(ABC):
             systems,
             signature=self.measure.signature,
             documents=scored_part.documents,
+            domains=scored_part.domains,
             method=method,
         )
         return BoardRanking.of(ranking, scored_part.size)

@@ -30,6 +30,10 @@ class Leg(EnteredTestSet):
 
     measure: Measure
 
+    @property
+    def signature(self) -> str:
+        return kinds.kind_of(self.measure).signature_in(self.scored_part.version)
+
 
 @dataclass(frozen=True)
 class Lineup:

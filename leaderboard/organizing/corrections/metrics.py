@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.kinds.autorank import parts_in_words
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Measure, Version
 from leaderboard.organizing.corrections.base import Corrected, Correction
@@ -48,7 +49,10 @@ class GoingBack(Correction):
 
 @dataclass(frozen=True)
 class ScoresRemoval(Correction):
-    """Removes the outside scores of this name. Earlier versions keep them."""
+    """Removes the outside scores of this name. Earlier versions keep them.
+
+    Scores that AutoRank combines are refused, as its ranking would change unasked.
+    """
 
     kind = "remove-scores"
 
@@ -57,7 +61,7 @@ class ScoresRemoval(Correction):
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:
         choice = MetricChoice.of(latest)
         measure = choice.known.get(self.metric)
-        if measure is None or kind_of(measure).has_scoring_job:
+        if measure is None or kind_of(measure).has_scoring_job or measure.parts:
             raise InputError(f"This test set has no outside scores named “{self.metric}” now.")
         others = [one for one in latest.measures if one != measure]
         if not others:
@@ -77,6 +81,8 @@ def describe_change(before: Sequence[Measure], after: Sequence[Measure]) -> str:
     for measure in after:
         if measure.name in old and measure != old[measure.name]:
             sentences.append(kind_of(measure).change_note())
+        if measure.parts and measure != old.get(measure.name):
+            sentences.append(f"{measure.label} combines {parts_in_words(after, measure)}.")
     if after[0].name != before[0].name:
         sentences.append(f"Made {after[0].label} the official metric.")
     return " ".join(sentences) or "Put the metrics in another order."

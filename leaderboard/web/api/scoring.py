@@ -19,6 +19,7 @@ class MetricInfo(Schema):
     label: str
     signature: str
     higher_is_better: bool
+    parts: list[str] = Field(description="The metrics that AutoRank combines; empty for any other.")
 
 
 class MetricSettings(Change):
@@ -41,6 +42,11 @@ class ScoringSettings(Change):
     """Only the fields that are given change."""
 
     metrics: list[Text] = Field([], description="The official one first.")
+    autorank: list[Text] = Field(
+        [],
+        description="The metrics that AutoRank combines. It joins `metrics` as “autorank” if it is "
+        "not there, and an empty list removes it.",
+    )
     metric_options: MetricSettings = Field(
         default_factory=lambda: MetricSettings.of(MetricOptions())
     )
@@ -50,6 +56,7 @@ class ScoringSettings(Change):
     alpha: float = Method.alpha
     resamples: int = Method.resamples
     seed: int = Field(Method.seed, ge=0, le=MAX_SEED)
+    average: Text = Method.average
 
     def method_changes(self) -> dict[str, Any]:
         given = self.given()
@@ -59,4 +66,5 @@ class ScoringSettings(Change):
         """Return the version's metrics with the changes that the request holds."""
         given, metrics = self.given(), MetricChoice.of(latest)
         options = replace(metrics.options, **given.get("metric_options", {}))
-        return replace(metrics, names=given.get("metrics", metrics.names), options=options)
+        chosen = replace(metrics, names=given.get("metrics", metrics.names), options=options)
+        return chosen.with_autorank(self.autorank) if "autorank" in given else chosen

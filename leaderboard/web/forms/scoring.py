@@ -2,20 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
+from leaderboard.evaluation.metric_choice import (
+    AUTORANK,
+    DEFAULT_METRICS,
+    FEWEST_PARTS,
+    MetricChoice,
+)
 from leaderboard.models import Measure, Task
 from leaderboard.models.validators import MAX_SEED
 from leaderboard.organizing import testset_settings
 from leaderboard.rules.offered_metrics import is_offered
+from leaderboard.web.forms import editing
 from leaderboard.web.forms.rendering import Section, section
 from scoring import inference, metrics
 from scoring.errors import InputError
-from scoring.wording import counted
+from scoring.inference.autorank_metric import LABEL
+from scoring.wording import counted, listed
 
 Settings = TypeVar("Settings", metrics.MetricOptions, inference.Method)
 
@@ -31,7 +38,7 @@ def metric_choices(in_use: Sequence[Measure] = ()) -> list[tuple[str, str]]:
         for name in metrics.metric_names()
         if is_offered(name)
     }
-    labels |= {measure.name: measure.label for measure in in_use}
+    labels |= {measure.name: measure.label for measure in in_use if not measure.parts}
     return list(labels.items())
 
 
@@ -65,6 +72,12 @@ class MetricOptionFields(forms.Form):
 class MethodFields(forms.Form):
     """The fields of `Method`."""
 
+    average = forms.ChoiceField(
+        label="Average the scores",
+        choices=list(inference.AVERAGES.items()),
+        required=False,
+        help_text="By domain, each domain has the same weight. The test set must have domains.",
+    )
     test = forms.ChoiceField(choices=list(inference.TESTS.items()))
     unit = forms.ChoiceField(label="Resample", choices=list(inference.UNITS.items()))
     correction = forms.ChoiceField(choices=list(inference.CORRECTIONS.items()))
@@ -90,8 +103,31 @@ class ScoringForm(MetricOptionFields, MethodFields):
 
     def start_from(self, metric_choice: MetricChoice, method: inference.Method) -> None:
         self.metric_choice, self.method = metric_choice, method
-        chosen = {"official": metric_choice.names[0], "metrics": metric_choice.names}
+        ticked = [name for name in metric_choice.names if not metric_choice.is_autorank(name)]
+        chosen = {"official": metric_choice.names[0], "metrics": ticked}
         self.initial = {**self.initial, **asdict(metric_choice.options), **asdict(method), **chosen}
+        self._offer_autorank()
+
+    def _offer_autorank(self) -> None:
+        """Ask which metrics AutoRank combines, where a stored test set has enough of them."""
+        choice = self.metric_choice
+        offered = [(one.name, one.label) for one in choice.known.values() if not one.parts]
+        if len(offered) < FEWEST_PARTS or not choice.is_autorank(AUTORANK):
+            return
+        official = cast(forms.ChoiceField, self.fields["official"])
+        official.choices = [*metric_choices(list(choice.known.values())), (AUTORANK, LABEL)]
+        # A program that posts the form may not know of this field, and then changes nothing by it.
+        if self.is_bound and not {"autorank", editing.FIELD} & self.data.keys():
+            return
+        self.fields["autorank"] = forms.MultipleChoiceField(
+            label="Metrics to combine",
+            choices=offered,
+            required=False,
+            widget=forms.CheckboxSelectMultiple({"class": "columns"}),
+            help_text="Tick two or more for one ranking by all of them, as at WMT25, or none to "
+            "have no AutoRank. A metric that you add above is offered here once it is saved.",
+        )
+        self.initial = {**self.initial, "autorank": list(choice.autorank_parts)}
 
     def start_from_last(self, task: Task) -> None:
         """Start from the settings of the task's last test set, or else from the defaults."""
@@ -118,8 +154,10 @@ class ScoringForm(MetricOptionFields, MethodFields):
 
     @property
     def sections(self) -> list[Section]:
+        autorank = section(self, LABEL, "autorank", folded=not self.initial.get("autorank"))
         return [
             section(self, "Scoring", "drop_blank official metrics"),
+            *([autorank] if autorank.fields else []),
             section(self, "Metric options", " ".join(MetricOptionFields.base_fields), folded=True),
             section(self, "Statistics", " ".join(MethodFields.base_fields), folded=True),
         ]
@@ -128,18 +166,37 @@ class ScoringForm(MetricOptionFields, MethodFields):
         if self.errors:
             return
         values = self.cleaned_data | {"lang": self.cleaned_data.get("target_lang", "")}
+        values["average"] = values["average"] or self.method.average  # Older pages send none.
         try:
             options = _build(metrics.MetricOptions, values)
             self.method = _build(inference.Method, values)
         except InputError as error:
             raise ValidationError(str(error)) from None
-        self.metric_choice = replace(
-            self.metric_choice, names=self._chosen_names(), options=options
-        )
+        parts = self._chosen_parts()
+        names = self._chosen_names(has_autorank=bool(parts))
+        if fault := self._fault_in_autorank(names, parts):
+            raise ValidationError({"autorank": fault} if "autorank" in self.fields else fault)
+        self.metric_choice = replace(self.metric_choice, names=names, options=options, parts=parts)
 
-    def _chosen_names(self) -> list[str]:
+    def _chosen_parts(self) -> tuple[str, ...]:
+        """Return the metrics for AutoRank. Those that stay keep their order."""
+        before = self.metric_choice.autorank_parts
+        ticked = self.cleaned_data.get("autorank", before)
+        return tuple(dict.fromkeys([*(name for name in before if name in ticked), *ticked]))
+
+    def _fault_in_autorank(self, names: Sequence[str], parts: Sequence[str]) -> str:
+        choice = self.metric_choice
+        if choice.is_autorank(names[0]) and not parts:
+            return f"Tick the metrics that {LABEL} combines, or choose another official metric."
+        if 0 < len(parts) < FEWEST_PARTS:
+            return f"Tick two or more metrics for {LABEL}, or none."
+        if gone := [choice.known[name].label for name in parts if name not in names]:
+            return f"To remove {listed(gone)} from the test set, untick that under {LABEL} too."
+        return ""
+
+    def _chosen_names(self, has_autorank: bool) -> list[str]:
         """Return the official metric, then those that stay in the order they had, then new ones."""
-        ticked = self.cleaned_data["metrics"]
+        ticked = [*self.cleaned_data["metrics"], *([AUTORANK] if has_autorank else [])]
         staying = [name for name in self.metric_choice.names if name in ticked]
         return list(dict.fromkeys([self.cleaned_data["official"], *staying, *ticked]))
 

@@ -7,6 +7,7 @@ from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, TestSet
 from leaderboard.results.visible import RankingQuery
 from scoring.comparison import Comparison, Side, Texts
+from scoring.errors import InputError
 from scoring.inference import RankedSystem
 
 _comparisons: LruCache[Comparison] = LruCache(4)
@@ -18,22 +19,37 @@ def compare(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSys
     segments_key = ScoredPart.of(query.version, str(query.part)).key
     systems_key = a.id, a.name, b.id, b.name
     settings_key = measure, test_set.method, test_set.source_lang, test_set.target_lang
-    key = segments_key, systems_key, settings_key
-    return _comparisons.get(key, lambda: _load(query, measure, a, b))
+    field = _field(query, measure, a, b)
+    revisions = kind_of(measure).revisions(query.version)
+    scores_key = tuple((id_, revisions.get(id_)) for id_ in field)
+    key = segments_key, systems_key, settings_key, scores_key
+    return _comparisons.get(key, lambda: _load(query, measure, a, b, field))
 
 
-def _load(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> Comparison:
+def _field(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem) -> list[int]:
+    """Return the ids of the entries on which the scores of these two depend."""
+    ids = {a.id, b.id}
+    if measure.parts:
+        ids |= query.results(measure, pairs=False)[0].labels.keys()
+    return sorted(map(int, ids))
+
+
+def _load(
+    query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem, field: list[int]
+) -> Comparison:
     version, test_set, kind = query.version, query.test_set, kind_of(measure)
     scored_part = ScoredPart.of(version, str(query.part))
     texts = _texts(test_set, scored_part)
-    ids = [int(a.id), int(b.id)]
-    statistics = kind.statistics(scored_part, ids)
+    statistics = kind.statistics(scored_part, field)
+    if int(a.id) not in statistics or int(b.id) not in statistics:
+        raise InputError("These scores were removed, and the ranking has yet to follow.")
 
     def side(system: RankedSystem) -> Side:
         output = versions.output(version, int(system.id))
         return Side(system.name, scored_part.cut(output), statistics[int(system.id)])
 
-    return Comparison(kind.metric(version.options), side(a), side(b), texts, test_set.method)
+    metric = kind.metric_among(scored_part, field)
+    return Comparison(metric, side(a), side(b), texts, test_set.method)
 
 
 def _texts(test_set: TestSet, scored_part: ScoredPart) -> Texts:

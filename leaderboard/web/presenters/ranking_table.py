@@ -17,8 +17,10 @@ from leaderboard.web.presenters.duels import MARKS
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.tie_bars import BarPiece, TieColumn
 from scoring.inference import RankedSystem, RatedSystem
+from scoring.inference.part_scores import PartScores
 from scoring.presentation.context import Context
 from scoring.presentation.headline import highlighted_rows
+from scoring.wording import decimals
 
 # No screen has room for more. "Side by side" has them all.
 _MOST_OTHER_METRICS = 7
@@ -67,6 +69,9 @@ class BoardRow:
     url: str  # empty where systems have no pages
     byline: Byline
     other_scores: list[str]  # empty where a metric has not scored it
+    parts: Sequence[
+        tuple[str, str]
+    ] = ()  # the scores that the ranking combines, after their labels
     answers: Sequence[tuple[str, str]] = ()  # each after its heading, and empty if there is none
     numbers: RowNumbers | None = None  # None if it is not scored
     unbeaten: bool = False
@@ -113,7 +118,11 @@ class _RowMaker:
         self._highlighted = highlighted_rows(self._ranking.systems)
         self._ties = tie_bars.present(self._ranking)
         self._context = Context(credits=content.result.credits)
-        self._others = [other.ranking for other in content.others[:_MOST_OTHER_METRICS]]
+        combined = {part.metric for part in self._ranking.parts}
+        others = [other.ranking for other in content.others]
+        room = max(0, _MOST_OTHER_METRICS - len(combined))
+        self._others = [other for other in others if other.metric not in combined][:room]
+        self._parts = [(part.label, _part_scores(part, others)) for part in self._ranking.parts]
         self._other_scores = [_written_scores(other) for other in self._others]
         self._answers = [(column.heading, dict(column.cells)) for column in content.answers]
 
@@ -146,6 +155,7 @@ class _RowMaker:
             url="" if link_query is None else f"systems/{system_id}/{link_query}",
             byline=byline(label, kind),
             other_scores=[scores.get(system_id, "") for scores in self._other_scores],
+            parts=[(heading, scores.get(system_id, "")) for heading, scores in self._parts],
             answers=[(heading, cells.get(system_id, "")) for heading, cells in self._answers],
         )
 
@@ -183,6 +193,15 @@ class _RowMaker:
         has_page = link_query is not None and standing != "picked"
         url = f"pairs/{system.id}/{picker.picked.id}/{link_query}" if has_page else ""
         return RowVerdict(standing, f"{MARKS.get(standing, '')} {standing}".strip(), url)
+
+
+def _part_scores(part: PartScores, others: Sequence[BoardRanking]) -> dict[str, str]:
+    """Return a part's scores. Those of entries that lack another part are from its own ranking."""
+    own = [other for other in others if other.metric == part.metric]
+    scores = {system.id: system.score for other in own for system in other.systems}
+    scores |= part.scores
+    places = decimals(scores.values())
+    return {system_id: wording.fixed(score, places) for system_id, score in scores.items()}
 
 
 def _written_scores(ranking: BoardRanking) -> dict[str, str]:

@@ -133,9 +133,13 @@ def _lines(
 
 def _details(scored_part: ScoredPart, measure: Measure, entry: Submission) -> dict[str, float]:
     kind = kind_of(measure)
-    totals = kind.statistics(scored_part, [entry.pk])[entry.pk].sum(axis=0)
+    if measure.parts:  # Each of those has a line of its own.
+        return {}
+    statistics = kind.statistics(scored_part, [entry.pk])
+    if entry.pk not in statistics:  # Its scores were removed, and the ranking has yet to follow.
+        return {}
     try:
-        return kind.metric(scored_part.version.options).details(totals)
+        return kind.metric(scored_part.version.options).details(statistics[entry.pk].sum(axis=0))
     except InputError:  # The metric is a plug-in that only the workers have.
         return {}
 
