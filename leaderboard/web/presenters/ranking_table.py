@@ -118,10 +118,9 @@ class _RowMaker:
         self._highlighted = highlighted_rows(self._ranking.systems)
         self._ties = tie_bars.present(self._ranking)
         self._context = Context(credits=content.result.credits)
-        combined = {part.metric for part in self._ranking.parts}
         others = [other.ranking for other in content.others]
-        room = max(0, _MOST_OTHER_METRICS - len(combined))
-        self._others = [other for other in others if other.metric not in combined][:room]
+        # Beside the metrics that a ranking combines, any other would seem to be one of them.
+        self._others = [] if self._ranking.parts else others[:_MOST_OTHER_METRICS]
         self._parts = [(part.label, _part_scores(part, others)) for part in self._ranking.parts]
         self._other_scores = [_written_scores(other) for other in self._others]
         self._answers = [(column.heading, dict(column.cells)) for column in content.answers]

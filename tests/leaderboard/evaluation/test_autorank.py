@@ -164,7 +164,7 @@ def test_it_follows_the_scores_of_its_parts_and_shows_what_an_entry_lacks(entere
     page = entered.page(BOARD)
     assert "depends on who else is in the field" in main_text(page)
     assert re.fullmatch(r"[\d.]+ \| not scored", column(page, "part")[-1])
-    assert "|" not in column(page, "other")[0]
+    assert not any(column(page, "other"))
     assert "Unrated" in entered.page(f"{BOARD}ranking.md")
     rows = list(csv.DictReader(io.StringIO(entered.page(f"{BOARD}ranking.csv"))))
     assert float(rows[2]["score_mqm"]) == pytest.approx(9, abs=0.3)
