@@ -8,12 +8,13 @@ import re
 from collections.abc import Sequence
 
 from scoring.errors import InputError
-from scoring.formats.common.messages import counted
+from scoring.formats.common.messages import counted, shown
 from scoring.formats.scores.cells import is_number, rough_number, segment_label
-from scoring.formats.scores.collecting import FileScores, ScoreRow
-from scoring.formats.scores.model import Numbering
+from scoring.formats.scores.collecting import FileScores, RawScore
+from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.formats.scores.rows import CellTable
+from scoring.formats.scores.totals import TOTALS, is_total
 
 CONTROL_ITEMS = "of quality control"
 _ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
@@ -28,17 +29,17 @@ def recognizes(table: CellTable) -> bool:
 
 def read(table: CellTable, file: FileScores) -> None:
     file.format, file.higher_is_better, file.by_people = "Appraise's export", True, True
-    file.numbering = Numbering(usual_first=None)
+    file.numbering = Labelling(usual_first=None)
     file.usual_metric = "ESA" if len(_trimmed(table.sample[0])) == max(_WIDTHS) else "DA"
     for line, all_cells in table.rows():
         cells = _trimmed(all_cells)
-        if not _is_row(cells):
-            raise InputError(
-                f"{table.content.at(line)}: this row of {counted(len(cells), 'cell')} is not like "
-                "the others of Appraise's export."
-            )
+        if is_total(cells[0]) and not _is_row(cells):
+            file.drop(RawScore(line, ""), TOTALS)
+            continue
+        if fault := _fault_of(cells):
+            raise InputError(f"{table.content.at(line)}: {fault}.")
         rater, system, segment, item_type, source, target, score, document, is_whole = cells[:9]
-        row = ScoreRow(
+        row = RawScore(
             line,
             score,
             system=system,
@@ -46,9 +47,10 @@ def read(table: CellTable, file: FileScores) -> None:
             document=document,
             pair=LanguagePair(source, target),
             rater=rater,
+            item_type=item_type.lower(),
             time=rough_number(cells[-1]),
         )
-        if reason := reason_to_drop(row, item_type.lower()):
+        if reason := reason_to_drop(row):
             file.drop(row, reason)
         elif is_whole.lower() == "true":
             file.drop(row, "with a score for a whole document")
@@ -56,10 +58,10 @@ def read(table: CellTable, file: FileScores) -> None:
             file.add(row)
 
 
-def reason_to_drop(row: ScoreRow, item_type: str) -> str | None:
+def reason_to_drop(row: RawScore) -> str | None:
     """Return why a row does not count, if it does not."""
     document, *marks = row.document.split("#")
-    if item_type != "tgt" or "bad" in marks:
+    if row.item_type != "tgt" or "bad" in marks:
         return CONTROL_ITEMS
     if _TUTORIAL.fullmatch(row.system) or _TUTORIAL.fullmatch(document):
         return "of tutorials"
@@ -74,11 +76,17 @@ def reason_to_drop(row: ScoreRow, item_type: str) -> str | None:
 def _is_row(cells: Sequence[str]) -> bool:
     return (
         len(cells) in _WIDTHS
-        and all(cells[:3])
         and cells[3].upper() in _ITEM_TYPES
         and cells[8].lower() in ("true", "false")
-        and is_number(cells[-1])
     )
+
+
+def _fault_of(cells: Sequence[str]) -> str:
+    if not _is_row(cells):
+        return f"this row of {counted(len(cells), 'cell')} is not like those of Appraise's export"
+    if not all(cells[:3]):
+        return "the rater, the system or the line is empty"
+    return "" if is_number(cells[-1]) else f"the end time “{shown(cells[-1], 60)}” is not a number"
 
 
 def _trimmed(cells: list[str]) -> list[str]:

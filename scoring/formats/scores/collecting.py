@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scoring.errors import InputError
-from scoring.formats.common.limits import Limits
+from scoring.formats.common.limits import DEFAULT_LIMITS, LimitError, Limits
 from scoring.formats.common.messages import shown
 from scoring.formats.scores.cells import parse_score
-from scoring.formats.scores.model import DroppedRows, Numbering, SegmentName
+from scoring.formats.scores.model import DroppedRows, Labelling, SegmentName
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.formats.scores.paths import clues_of
 from scoring.formats.streams.content import Content
 
 _MOST_SETS = 1000
+# A short row takes far more memory than it does in its file, so the size is no guide.
+_SCORES_FOR_A_SEGMENT = 5
 
 
-class ScoreRow(NamedTuple):
+class RawScore(NamedTuple):
     """One score as it is written, and what the file says of it. All but the line may be empty."""
 
     line: int
@@ -30,6 +32,7 @@ class ScoreRow(NamedTuple):
     rater: str = ""
     time: float | None = None  # when the rater gave it
     paragraphs: int = 1
+    item_type: str = ""  # in small letters
 
 
 class Rating(NamedTuple):
@@ -56,24 +59,32 @@ class RatingsOfMetric:
 
 
 class KeptSize:
-    """Holds all files to one limit. Other columns may be large, so only what is kept counts."""
+    """Holds all files to one set of limits. Only the cells that are kept count."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._left = limits.unpacked_bytes
+        self._count = 0
+        self._most = _SCORES_FOR_A_SEGMENT * max(limits.segments, DEFAULT_LIMITS.segments)
 
-    def add(self, row: ScoreRow, label: str) -> None:
-        texts = (row.system, row.segment, row.score, row.document, row.domain, row.rater)
-        self._left -= sum(map(len, texts)) + 3
+    def add(self, row: RawScore, label: str) -> None:
+        self._left -= len(f"{row.system},{row.segment},{row.score},{row.document}{row.rater}")
+        self._left -= len(row.domain) + len(row.metric) + len(row.item_type)
+        self._count += 1
         if self._left < 0:
             raise self._limits.refusal("unpacked_bytes", label)
+        if self._count > self._most:
+            raise LimitError(
+                f"{label}: there are more than {self._most:,} scores, which is the limit "
+                f"({_SCORES_FOR_A_SEGMENT} times DEADHEAT_MAX_SEGMENTS)."
+            )
 
 
 class FileScores:
     """A reader sets the attributes that its format settles, and then adds each row."""
 
     format = ""  # The name of a known layout. A general table has none.
-    numbering = Numbering()
+    numbering = Labelling()
     higher_is_better: bool | None = None
     by_people = False
     # This names the metric of rows that name none, unless that would mix it with another file's.
@@ -90,7 +101,7 @@ class FileScores:
         self.is_named_for_system = False
         self._kept = kept
 
-    def add(self, row: ScoreRow) -> None:
+    def add(self, row: RawScore) -> None:
         """Keep a row's score. Without a label, its segment is the next one of its system."""
         self._kept.add(row, self.content.label)
         try:
@@ -119,7 +130,7 @@ class FileScores:
                 "above. If the numbers start again, add a column that names the document."
             )
 
-    def drop(self, row: ScoreRow, reason: str) -> None:
+    def drop(self, row: RawScore, reason: str) -> None:
         """Count a row that is left out. The reason follows a number, as in `DroppedRows`."""
         found = self._ratings_for(row)
         found.dropped_counts[reason] += 1
@@ -142,7 +153,7 @@ class FileScores:
             for rating in ratings
         )
 
-    def _ratings_for(self, row: ScoreRow) -> RatingsOfMetric:
+    def _ratings_for(self, row: RawScore) -> RatingsOfMetric:
         key = (row.metric, row.pair)
         if key not in self.found:
             if len(self.found) == _MOST_SETS:
@@ -154,7 +165,7 @@ class FileScores:
             self.found[key] = RatingsOfMetric(row.metric, pair)
         return self.found[key]
 
-    def _position(self, row: ScoreRow, system: str, found: RatingsOfMetric) -> str:
+    def _position(self, row: RawScore, system: str, found: RatingsOfMetric) -> str:
         """Return the row's place among its system's. A row that states its place must be next."""
         position = found.lengths.get((system, row.document), 0) + 1
         if row.segment and row.segment != str(position):

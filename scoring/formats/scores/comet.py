@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.common.names import system_names
-from scoring.formats.scores.collecting import FileScores, ScoreRow
+from scoring.formats.scores.collecting import FileScores, RawScore
 from scoring.formats.scores.json_values import as_cell, whole_value
-from scoring.formats.scores.model import Numbering
+from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.rows import numbered_lines
 from scoring.formats.streams.content import Content
 
@@ -32,11 +32,11 @@ def read_printed(content: Content, file: FileScores) -> None:
     for line, text in numbered_lines(content):
         if match := _SEGMENT_SCORE.search(text):
             position = str(int(match["number"]) + 1)  # It counts from 0.
-            rows.append(ScoreRow(line, match["score"], (match["path"] or "").strip(), position))
+            rows.append(RawScore(line, match["score"], (match["path"] or "").strip(), position))
         elif _SYSTEM_SCORE.search(text):
-            file.drop(ScoreRow(line, ""), "with a system's mean")
+            file.drop(RawScore(line, ""), "with a system's mean")
         elif text.strip():
-            file.drop(ScoreRow(line, ""), "of other output")
+            file.drop(RawScore(line, ""), "of other output")
     if not rows:
         raise InputError(
             f"{content.label} has only each system's mean. Run comet-score without --only_system."
@@ -59,12 +59,12 @@ def read_saved(content: Content, file: FileScores) -> None:
         for number, record in enumerate(records if isinstance(records, list) else [None], 1):
             if not isinstance(record, dict) or "COMET" not in record:
                 raise InputError(f"{content.at(number)} of “{shown(path)}” has no field “COMET”.")
-            file.add(ScoreRow(number, as_cell(record["COMET"]), names.get(path, "")))
+            file.add(RawScore(number, as_cell(record["COMET"]), names.get(path, "")))
 
 
 def _describe(file: FileScores, format: str) -> None:
     file.format, file.usual_metric, file.higher_is_better = format, "COMET", True
-    file.numbering = Numbering(by_position=True, restarts=False)
+    file.numbering = Labelling(by_position=True, restarts=False)
 
 
 def _names_of(paths: Iterable[str]) -> dict[str, str]:

@@ -26,7 +26,7 @@ def domains_in(documents: Sequence[str]) -> list[str] | None:
     return [domain_of[document] for document in documents]
 
 
-class DocumentIndex:
+class DocumentFinder:
     """The rows of each document of a test set. It is empty if the test set has no documents."""
 
     def __init__(self, layout: SegmentLayout) -> None:

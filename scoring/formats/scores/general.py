@@ -8,13 +8,13 @@ from scoring.errors import InputError
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.scores import appraise
 from scoring.formats.scores.cells import is_number, parse_count, rough_number, segment_label
-from scoring.formats.scores.collecting import FileScores, KeptSize, ScoreRow
+from scoring.formats.scores.collecting import FileScores, KeptSize, RawScore
 from scoring.formats.scores.headings import plain_heading
-from scoring.formats.scores.model import Numbering
+from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.pairs import LanguagePair, parse_pair, parse_target
 from scoring.formats.scores.rows import CellTable
 from scoring.formats.scores.shapes import TableShape
-from scoring.formats.scores.totals import lines_of_totals
+from scoring.formats.scores.totals import TOTALS, lines_of_totals
 
 # In a column of item types these mark a check on the rater, whatever the other items are called.
 _CONTROL_TYPES = ("bad", "chk", "control", "qc", "attention", "tutorial", "practice", "calibration")
@@ -27,10 +27,9 @@ def read_table(table: CellTable, shape: TableShape, file: FileScores) -> None:
     file.choices += shape.choices
     file.numbering = numbering_of(table, shape)
     file.by_people = file.by_people or "rater" in shape.roles
-    typed_rows = list(rows_of(table, shape))
-    rows = [row for row, _type in typed_rows]
+    rows = list(rows_of(table, shape))
     totals = lines_of_totals(rows)
-    types = {item_type for _row, item_type in typed_rows}
+    types = {row.item_type for row in rows}
     is_from_appraise = "tgt" in types
     if is_from_appraise:
         file.by_people = True
@@ -39,12 +38,12 @@ def read_table(table: CellTable, shape: TableShape, file: FileScores) -> None:
             f"{table.content.label} has items of several types ({listed(sorted(kept_types))}), "
             "and all of these count. Remove any rows that should not."
         )
-    for row, item_type in typed_rows:
+    for row in rows:
         if row.line in totals:
-            file.drop(row, "with a total or a mean")
-        elif is_from_appraise and (reason := appraise.reason_to_drop(row, item_type)):
+            file.drop(row, TOTALS)
+        elif is_from_appraise and (reason := appraise.reason_to_drop(row)):
             file.drop(row, reason)
-        elif item_type in _CONTROL_TYPES:
+        elif row.item_type in _CONTROL_TYPES:
             file.drop(row, appraise.CONTROL_ITEMS)
         else:
             require_names(row, shape, file)
@@ -53,24 +52,24 @@ def read_table(table: CellTable, shape: TableShape, file: FileScores) -> None:
         _refuse_system_scores(rows, table)
 
 
-def numbering_of(table: CellTable, shape: TableShape) -> Numbering:
+def numbering_of(table: CellTable, shape: TableShape) -> Labelling:
     has_documents = "document" in shape.roles
     if "segment" in shape.roles:
         heading = plain_heading(table.header[shape.roles["segment"]]) if table.header else ""
         if heading == "docsegid" and not has_documents:
             raise InputError(f"{table.content.label} needs a column that names the documents.")
-        return Numbering(restarts=_RESTARTS.get(heading))
+        return Labelling(restarts=_RESTARTS.get(heading))
     if shape.scores[0].segment:
-        return Numbering()
+        return Labelling()
     if "rater" in shape.roles:
         raise InputError(
             f"{table.content.label} names raters but no segments. Add a column called segment."
         )
-    return Numbering(by_position=True, restarts=has_documents)
+    return Labelling(by_position=True, restarts=has_documents)
 
 
-def rows_of(table: CellTable, shape: TableShape) -> Iterator[tuple[ScoreRow, str]]:
-    """Yield each score of each row, with the row's item type in small letters."""
+def rows_of(table: CellTable, shape: TableShape) -> Iterator[RawScore]:
+    """Yield each score of each row."""
     content, roles = table.content, shape.roles
     width = len(table.header or table.sample[0])
     needed = [roles.get("system", 0), roles.get("segment", 0), shape.scores[0].at]
@@ -89,7 +88,7 @@ def rows_of(table: CellTable, shape: TableShape) -> Iterator[tuple[ScoreRow, str
             raise InputError(f"{content.at(line)}: {error}") from None
         segment, pair, time = segment_label(said.get("segment", "")), _pair(said), _time(said)
         for column in shape.scores:
-            row = ScoreRow(
+            row = RawScore(
                 line,
                 cells[column.at],
                 system=column.system or said.get("system", ""),
@@ -101,12 +100,13 @@ def rows_of(table: CellTable, shape: TableShape) -> Iterator[tuple[ScoreRow, str
                 rater=said.get("rater", ""),
                 time=time,
                 paragraphs=paragraphs,
+                item_type=said.get("item_type", "").lower(),
             )
             kept.add(row, content.label)
-            yield row, said.get("item_type", "").lower()
+            yield row
 
 
-def require_names(row: ScoreRow, shape: TableShape, file: FileScores) -> None:
+def require_names(row: RawScore, shape: TableShape, file: FileScores) -> None:
     """Refuse a row with an empty cell where its table says what a score is of."""
     for role, name in (("system", row.system), ("segment", row.segment), ("metric", row.metric)):
         if not name and role in shape.roles:
@@ -134,7 +134,7 @@ def _time(said: dict[str, str]) -> float | None:
         return None
 
 
-def _refuse_system_scores(rows: Sequence[ScoreRow], table: CellTable) -> None:
+def _refuse_system_scores(rows: Sequence[RawScore], table: CellTable) -> None:
     counts = Counter((row.system, row.metric, row.pair) for row in rows)
     if len({row.system for row in rows}) > 1 and max(counts.values()) == 1:
         raise InputError(

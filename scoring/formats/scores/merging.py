@@ -10,7 +10,7 @@ from scoring.errors import InputError
 from scoring.formats.common.messages import shown, what_was_read
 from scoring.formats.common.names import system_names
 from scoring.formats.scores.collecting import FileScores, RatingsOfMetric
-from scoring.formats.scores.model import DroppedRows, Numbering, added_up
+from scoring.formats.scores.model import DroppedRows, Labelling, added_up
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.formats.scores.repeats import FileRatings, average_repeats, label_of
 from scoring.formats.scores.sets import ScoreSet
@@ -120,13 +120,17 @@ def _as_set(metric: str, pair: LanguagePair, group: Sequence[FileRatings]) -> Sc
             f"{label_of(files)}: higher is better in some of these files and lower in others, so "
             "they are not of one metric. Give them one at a time."
         )
-    by_numbering: dict[Numbering, list[FileRatings]] = defaultdict(list)
+    by_numbering: dict[Labelling, list[FileRatings]] = defaultdict(list)
     systems: dict[str, str] = {}
     for one in group:
         by_numbering[one.file.numbering].append(one)
         for system, line in one.found.system_lines.items():
             systems.setdefault(system, one.file.content.at(line))
     averaged = list(map(average_repeats, by_numbering.values()))
+    domains: dict[str, str] = {}
+    for part in (one.scores for one in averaged):
+        for name, domain in part.domains.items():
+            domains.setdefault(domain, part.places[name])
     dropped = [rows for one in group for rows in one.file.dropped_from(one.found)]
     dropped += [rows for file in files for rows in _dropped_from_no_set(file)]
     return ScoreSet(
@@ -140,7 +144,11 @@ def _as_set(metric: str, pair: LanguagePair, group: Sequence[FileRatings]) -> Sc
         systems=systems,
         dropped=added_up([*dropped, *(rows for one in averaged for rows in one.dropped)]),
         readings=[*_readings(files, metric), *(one.reading for one in averaged if one.reading)],
-        warnings=[*(text for file in files for text in file.warnings), *_similar_names(systems)],
+        warnings=[
+            *(text for file in files for text in file.warnings),
+            *_similar_names(systems, "system"),
+            *_similar_names(domains, "domain"),
+        ],
         parts=[one.scores for one in averaged],
         limits=files[0].content.limits,
     )
@@ -173,16 +181,16 @@ def _readings(files: Sequence[FileScores], metric: str) -> Iterator[str]:
         yield f"{label_of(files)} name no metric, and are taken to have the same one."
 
 
-def _similar_names(systems: dict[str, str]) -> Iterator[str]:
-    """Warn of the first two names that look alike, as a slip would split a system in two."""
+def _similar_names(places: dict[str, str], kind: str) -> Iterator[str]:
+    """Warn of the first two names that look alike, as a slip would split one thing in two."""
     spellings: dict[str, str] = {}
-    for name, place in systems.items():
+    for name, place in places.items():
         # Only the start is normalized, as a long run of marks would take quadratic time.
         plain = unicodedata.normalize("NFKC", name[:200]).casefold().rstrip(".") + name[200:]
         first = spellings.setdefault(plain, name)
         if first != name:
             yield (
                 f"{place}: “{shown(name, 60)}” looks like “{shown(first, 60)}” of "
-                f"{systems[first]}, but is spelled otherwise and counts as another system."
+                f"{places[first]}, but is spelled otherwise and counts as another {kind}."
             )
             return

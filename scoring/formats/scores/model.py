@@ -28,7 +28,7 @@ class SegmentScore(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Numbering:
+class Labelling:
     """What a format says about the labels of its segments."""
 
     # The file has no labels, so the reader has counted from 1, and no segment is left out.
@@ -81,7 +81,7 @@ class NumberedScores:
     """Scores whose segments are all named in one way, with any repeated ratings averaged."""
 
     label: str  # The name of the files in messages.
-    numbering: Numbering
+    numbering: Labelling
     scores: dict[str, dict[SegmentName, SegmentScore]] = field(default_factory=dict)
     places: dict[SegmentName, str] = field(default_factory=dict)  # where each first occurs
     domains: dict[SegmentName, str] = field(default_factory=dict)

@@ -3,13 +3,15 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.scores import general
-from scoring.formats.scores.collecting import FileScores, ScoreRow
+from scoring.formats.scores.appraise import CONTROL_ITEMS
+from scoring.formats.scores.collecting import FileScores, RawScore
 from scoring.formats.scores.headings import find_roles, plain_heading
-from scoring.formats.scores.rows import CellTable, grid_of, words_of_lines
+from scoring.formats.scores.rows import CellRow, CellTable, numbered_lines
 from scoring.formats.scores.shapes import ScoreColumn, TableShape
 from scoring.formats.streams.content import Content
 
@@ -18,7 +20,8 @@ _MINOR_PUNCTUATION = 0.1
 _NON_TRANSLATION = 25.0
 # Under this severity a row says whether the rater found an error that was planted.
 _ATTENTION_TEST = "hotwtest"
-_AVERAGES_HEADER = re.compile(r"\s*system +mqm_avg_score +seg_id[ \t]*[\r\n]")
+_AVERAGES_COLUMNS = ["system", "mqm_avg_score", "seg_id"]
+_AVERAGES_HEADER = re.compile(r"(?i)(?<![^\r\n])system +mqm_avg_score +seg_id[ \t]*+[\r\n]")
 
 
 def has_errors(table: CellTable) -> bool:
@@ -40,32 +43,42 @@ def read_errors(table: CellTable, file: FileScores) -> None:
     shape = TableShape(roles, [ScoreColumn(names.index("severity"))])
     file.numbering = general.numbering_of(table, shape)
 
-    weights: dict[ScoreRow, list[float]] = defaultdict(list)
-    first_lines: dict[ScoreRow, int] = {}
-    for row, category in general.rows_of(table, shape):
+    weights: dict[RawScore, list[float]] = defaultdict(list)
+    first_lines: dict[RawScore, int] = {}
+    for row in general.rows_of(table, shape):
         general.require_names(row, shape, file)
         if plain_heading(row.score) == _ATTENTION_TEST:
-            file.drop(row, "of quality control")
+            file.drop(row, CONTROL_ITEMS)
             continue
-        rating = row._replace(line=0, score="")
-        weights[rating].append(_weight(row.score, category, table.content.at(row.line)))
+        rating = row._replace(line=0, score="", item_type="")
+        weights[rating].append(_weight(row.score, row.item_type, table.content.at(row.line)))
         first_lines.setdefault(rating, row.line)
     for rating, own in weights.items():
         file.add(rating._replace(line=first_lines[rating], score=repr(math.fsum(own))))
 
 
 def has_averages(content: Content) -> bool:
-    return bool(_AVERAGES_HEADER.match(content.start))
+    return bool(_AVERAGES_HEADER.search(content.start))
 
 
 def read_averages(content: Content, file: FileScores) -> None:
     """Read the averages as they are. Spaces part their cells, or a tab and a space."""
     file.format, file.usual_metric, file.by_people = "MQM averages", "mqm_avg_score", True
-    table = grid_of(content, lambda: words_of_lines(content))
+    table = CellTable(content, _AVERAGES_COLUMNS, lambda: _rows_of_averages(content))
     general.read_table(table, TableShape({"system": 0, "segment": 2}, [ScoreColumn(1)]), file)
     file.higher_is_better = file.sum_of_scores() <= 0
     if file.higher_is_better:
         file.choices.append("the penalties are negated, so higher is better")
+
+
+def _rows_of_averages(content: Content) -> Iterator[CellRow]:
+    """Yield the rows below the header. A system's name may have spaces."""
+    is_below_header = False
+    for line, text in numbered_lines(content):
+        if text.lower().split() == _AVERAGES_COLUMNS:
+            is_below_header = True
+        elif is_below_header and text.strip():
+            yield line, text.strip().rsplit(maxsplit=2)
 
 
 def _weight(severity: str, category: str, place: str) -> float:

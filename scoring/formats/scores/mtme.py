@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from scoring.errors import InputError
 from scoring.formats.common.names import without_packing
-from scoring.formats.scores.collecting import FileScores, ScoreRow
-from scoring.formats.scores.model import Numbering
+from scoring.formats.scores.collecting import FileScores, RawScore
+from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.rows import numbered_lines
 from scoring.formats.streams.content import Content
 
@@ -25,7 +25,7 @@ def recognizes(content: Content) -> bool:
 
 def read(content: Content, file: FileScores) -> None:
     file.format = "mt-metrics-eval's scores"
-    file.numbering = Numbering(by_position=True, restarts=False)
+    file.numbering = Labelling(by_position=True, restarts=False)
     name = content.name.removesuffix(_SUFFIX)
     metric = name.removeprefix(f"{file.clues.pair}.")
     # Only the human scores have the language pair in their own name.
@@ -33,7 +33,7 @@ def read(content: Content, file: FileScores) -> None:
     for line, text in numbered_lines(content):
         cells = text.strip().rsplit(maxsplit=1)
         if len(cells) == 2:
-            file.add(ScoreRow(line, cells[1], system=cells[0], metric=metric))
+            file.add(RawScore(line, cells[1], system=cells[0], metric=metric))
         elif cells:
             raise InputError(f"{content.at(line)}: a line needs a system and a score, or None.")
 

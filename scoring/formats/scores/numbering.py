@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.scores.cells import is_whole_number, segment_label
-from scoring.formats.scores.document_ids import DocumentIndex
+from scoring.formats.scores.document_ids import DocumentFinder
 from scoring.formats.scores.model import (
     NumberedScores,
     SegmentLayout,
@@ -36,7 +36,7 @@ def restarts_in_documents(part: NumberedScores) -> bool:
 class LabelMatcher:
     """Finds the rows of labelled segments: by id, or by number from 0 or 1, overall or anew."""
 
-    def __init__(self, part: NumberedScores, layout: SegmentLayout, index: DocumentIndex) -> None:
+    def __init__(self, part: NumberedScores, layout: SegmentLayout, index: DocumentFinder) -> None:
         self._part, self._layout, self._index = part, layout, index
         documents = {name.document for name in part.places if name.document}
         self._document_of = {one: found for one in documents if (found := index.find(one))}

@@ -8,7 +8,7 @@ from scoring.errors import InputError
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.messages import shown
 from scoring.formats.scores import positions
-from scoring.formats.scores.document_ids import DocumentIndex, domains_in
+from scoring.formats.scores.document_ids import DocumentFinder, domains_in
 from scoring.formats.scores.model import (
     DroppedRows,
     NumberedScores,
@@ -36,7 +36,7 @@ def place_parts(
     """Return the statistics of each set of scores, all with the same rows."""
     parts = [part for own in parts_of_sets for part in own]
     if layout:
-        index = DocumentIndex(layout)
+        index = DocumentFinder(layout)
         found = [_find_rows(part, layout, index, first_segment) for part in parts]
         row_of_number = {row + 1: row for row in range(layout.size)}
     else:
@@ -66,7 +66,7 @@ def place_parts(
 
 
 def _find_rows(
-    part: NumberedScores, layout: SegmentLayout, index: DocumentIndex, first_segment: int | None
+    part: NumberedScores, layout: SegmentLayout, index: DocumentFinder, first_segment: int | None
 ) -> FoundRows:
     if positions.are_paragraphs(part, index):
         return positions.by_document(part, index)
@@ -76,7 +76,7 @@ def _find_rows(
         return positions.in_order(part, layout.size)
     if index.rows:
         return positions.in_order_of_document(part, index)
-    by_id = DocumentIndex(SegmentLayout(layout.size, documents=layout.ids))
+    by_id = DocumentFinder(SegmentLayout(layout.size, documents=layout.ids))
     if any(by_id.find(name.document) for name in part.places):
         return positions.by_document(part, by_id)
     return positions.in_order_of_file(part, layout)

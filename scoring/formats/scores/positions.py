@@ -4,7 +4,7 @@ from collections import Counter
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, shown
-from scoring.formats.scores.document_ids import DocumentIndex
+from scoring.formats.scores.document_ids import DocumentFinder
 from scoring.formats.scores.model import NumberedScores, SegmentLayout
 from scoring.formats.scores.numbering import FoundRows
 
@@ -23,7 +23,7 @@ def in_order(part: NumberedScores, size: int) -> FoundRows:
     return FoundRows("by their order", {name: int(name.label) - 1 for name in part.places})
 
 
-def are_paragraphs(part: NumberedScores, index: DocumentIndex) -> bool:
+def are_paragraphs(part: NumberedScores, index: DocumentFinder) -> bool:
     """Return whether each segment of the test set is a document that the file scores in pieces."""
     if not index.rows or len(index.rows) < len(index.of_row):
         return False
@@ -31,14 +31,14 @@ def are_paragraphs(part: NumberedScores, index: DocumentIndex) -> bool:
     return "" not in pieces and any(count > 1 and index.find(one) for one, count in pieces.items())
 
 
-def by_document(part: NumberedScores, index: DocumentIndex) -> FoundRows:
+def by_document(part: NumberedScores, index: DocumentFinder) -> FoundRows:
     """Return the row of each paragraph's document."""
     known = _known_documents(part, index)
     rows = {name: known[name.document][0] for name in part.places if name.document in known}
     return FoundRows(_WHOLE_DOCUMENTS, rows)
 
 
-def in_order_of_document(part: NumberedScores, index: DocumentIndex) -> FoundRows:
+def in_order_of_document(part: NumberedScores, index: DocumentFinder) -> FoundRows:
     """Return the rows of scores that follow the order of each document."""
     known = _known_documents(part, index)
     for (system, document), length in part.lengths.items():
@@ -71,7 +71,7 @@ def in_order_of_file(part: NumberedScores, layout: SegmentLayout) -> FoundRows:
         )
     is_by_document = layout.size != paragraphs
     documents = [one for one, length in first for _ in range(1 if is_by_document else length)]
-    index = DocumentIndex(SegmentLayout(layout.size, documents=documents))
+    index = DocumentFinder(SegmentLayout(layout.size, documents=documents))
     found = by_document(part, index) if is_by_document else in_order_of_document(part, index)
     found.how = "by their order"
     found.warnings.append(
@@ -80,7 +80,7 @@ def in_order_of_file(part: NumberedScores, layout: SegmentLayout) -> FoundRows:
     return found
 
 
-def _known_documents(part: NumberedScores, index: DocumentIndex) -> dict[str, list[int]]:
+def _known_documents(part: NumberedScores, index: DocumentFinder) -> dict[str, list[int]]:
     """Return the test set's rows for each document of the file that it has."""
     documents = dict.fromkeys(name.document for name in part.places)
     known = {one: index.rows[found] for one in documents if (found := index.find(one))}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, dropwhile, islice
+from statistics import median_high
 
 from scoring.errors import InputError
 from scoring.formats.common.model import RECORD_FORMATS, Selection
@@ -12,7 +13,7 @@ from scoring.formats.detection import detect
 from scoring.formats.parsed import GivenAs
 from scoring.formats.reading import GivenFile
 from scoring.formats.scores.cells import is_number, is_unrated
-from scoring.formats.scores.headings import find_roles, role_of
+from scoring.formats.scores.headings import find_roles
 from scoring.formats.streams.content import Content
 from scoring.formats.tables.grids.reader import GridReader
 from scoring.formats.tables.reader import SAMPLE_ROWS, TableReader
@@ -49,12 +50,12 @@ def open_table(content: Content) -> CellTable:
     if format not in (*RECORD_FORMATS, "excel"):
         format = _text_format(content)
     if format == "words":
-        return grid_of(content, lambda: words_of_lines(content))
+        return _grid_of(content, lambda: _words_of_lines(content))
     reader = GivenFile(content, format, GivenAs.SOURCE, Selection(header=False)).table()
     assert reader is not None
     if isinstance(reader, GridReader):
         grid = reader
-        return grid_of(content, lambda: _cells_of_grid(grid))
+        return _grid_of(content, lambda: _cells_of_grid(grid))
     return _of_records(reader)
 
 
@@ -62,12 +63,16 @@ def numbered_lines(content: Content) -> Iterator[tuple[int, str]]:
     return enumerate(chain.from_iterable(content.raw_lines(any_end=True)), 1)
 
 
-def words_of_lines(content: Content) -> Iterator[CellRow]:
+def _words_of_lines(content: Content) -> Iterator[CellRow]:
     return ((line, text.split()) for line, text in numbered_lines(content))
 
 
-def grid_of(content: Content, source: RowSource) -> CellTable:
+def _grid_of(content: Content, all_rows: RowSource) -> CellTable:
     """Return the table in these rows, below any titles and a header."""
+
+    def source() -> Iterator[CellRow]:
+        return (row for row in all_rows() if not _is_code_fence(row[1]))
+
     first = list(islice((row for row in source() if any(row[1])), _LINES_SEARCHED))
     if not first:
         raise InputError(f"{content.label} holds no score.")
@@ -90,11 +95,10 @@ def _text_format(content: Content) -> str:
     lines = list(islice(filter(str.strip, re.split(r"[\r\n]", content.start)), _LINES_SEARCHED))
     if not lines:
         return "words"
-    if "\t" in lines[0]:
-        return "tsv"
-    if _names_both_keys(re.split("[,;]", lines[0].replace('"', ""))):
-        return "csv"
-    if sum("\t" in line for line in lines) > len(lines) / 2:
+    for format, delimiters in (("tsv", "\t"), ("csv", "[,;]")):
+        if _names_both_keys(re.split(delimiters, lines[0].replace('"', ""))):
+            return format
+    if sum("\t" in line for line in lines) >= len(lines) / 2:
         return "tsv"
     if any("," in line for line in lines) and _is_column_with_commas(lines):
         return "words"
@@ -152,7 +156,7 @@ def _with_inner_blanks(rows: Iterator[CellRow]) -> Iterator[CellRow]:
 
 def _count_titles(rows: Sequence[list[str]]) -> int:
     """Return how many of the first rows stand above the table."""
-    width = _filled(rows[-1])
+    width = median_high(map(_filled, rows))
     for at, row in enumerate(rows):
         if _names_both_keys(row) and all(_filled(above) < _filled(row) for above in rows[:at]):
             return at
@@ -171,13 +175,17 @@ def _names_both_keys(row: Sequence[str]) -> bool:
 
 def _is_header(row: list[str]) -> bool:
     roles = find_roles(row)
-    if len(roles) > 1 or role_of(row[0]) == "segment":
+    if len(roles) > 1 or (roles == {"segment": 0} and row[0].lower().startswith("seg")):
         return True
     last = row[2] if len(row) > 2 and not any(row[3:]) else row[-1]
     ends_in_a_score = is_number(last) or (is_unrated(last) and (bool(last) or len(row) == 3))
     if roles and len(row) > 3 and all(row):
         return True  # Systems or segments may have numbers for names.
     return not ends_in_a_score and (bool(roles) or not any(map(is_number, row)))
+
+
+def _is_code_fence(row: Sequence[str]) -> bool:
+    return len(row) == 1 and row[0].startswith("```")
 
 
 def _filled(row: Sequence[str]) -> int:

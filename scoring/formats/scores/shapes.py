@@ -43,7 +43,7 @@ def shape_of(table: CellTable) -> TableShape:
     roles = find_roles(header)
     if "pair" in roles and all(map(is_number, table.first_cells(roles["pair"]))):
         del roles["pair"]  # It counts pairs of texts, and names no languages.
-    keys = {role: roles[role] for role in ("system", "segment") if role in roles}
+    keys: dict[str, int] = {role: roles[role] for role in ("system", "segment") if role in roles}
     others = [at for at, name in enumerate(header) if name and at not in keys.values()]
     if len(keys) == 2 and len(others) == 1:
         metric = "" if role_of(header[others[0]]) else header[others[0]]

@@ -5,16 +5,19 @@ import re
 from collections.abc import Sequence
 
 from scoring.formats.scores.cells import is_number, is_whole_number, rough_number
-from scoring.formats.scores.collecting import ScoreRow
+from scoring.formats.scores.collecting import RawScore
 
+TOTALS = "with a total or a mean"
 _TOTAL = re.compile(r"(?i)((grand|sub) ?)?(totals?|sum|mean|average|avg|overall|median)[:.]?")
+# A mean such as 0.83 may be off by this share.
+_ROUNDING = 0.006
 
 
 def is_total(name: str) -> bool:
     return bool(_TOTAL.fullmatch(name))
 
 
-def lines_of_totals(rows: Sequence[ScoreRow]) -> set[int]:
+def lines_of_totals(rows: Sequence[RawScore]) -> set[int]:
     """Return the lines that sum up others. A real system or segment may be called Total too."""
     names = {row.system for row in rows} | {row.segment for row in rows}
     total_names = set(filter(is_total, names))
@@ -41,13 +44,19 @@ def lines_of_totals(rows: Sequence[ScoreRow]) -> set[int]:
     return found
 
 
-def _sums_up(row: ScoreRow, others: Sequence[ScoreRow], labels: set[str]) -> bool:
-    """Return whether a row has no segment's label, or the sum or the mean of the scores above."""
+def _sums_up(row: RawScore, others: Sequence[RawScore], labels: set[str]) -> bool:
+    """Return whether a row has no segment's label, or the sums or the means of the rows above."""
     if not row.segment or (row.segment not in labels and not is_whole_number(row.segment)):
         return True
-    texts = [one.score for one in others if one.metric == row.metric and is_number(one.score)]
-    if not texts or not is_number(row.score):
+    above = [one for one in others if one.metric == row.metric] or others
+    if row.segment in labels and not _is_sum_or_mean(row.segment, [one.segment for one in above]):
         return False
-    total = sum(map(rough_number, texts))
-    stated = rough_number(row.score)
-    return any(math.isclose(stated, value, rel_tol=0.006) for value in (total, total / len(texts)))
+    return _is_sum_or_mean(row.score, [one.score for one in above])
+
+
+def _is_sum_or_mean(cell: str, column: Sequence[str]) -> bool:
+    numbers = [rough_number(one) for one in column if is_number(one)]
+    if len(set(numbers)) < 2 or not is_number(cell):
+        return False
+    candidates = (sum(numbers), sum(numbers) / len(numbers))
+    return any(math.isclose(rough_number(cell), one, rel_tol=_ROUNDING) for one in candidates)

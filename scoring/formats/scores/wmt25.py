@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.errors import InputError
-from scoring.formats.scores.collecting import FileScores, ScoreRow
+from scoring.formats.scores.collecting import FileScores, RawScore
 from scoring.formats.scores.document_ids import wmt25_id
 from scoring.formats.scores.json_values import as_cell, values_of_lines, whole_value
-from scoring.formats.scores.model import Numbering
+from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.pairs import parse_pair
 from scoring.formats.streams.content import Content
 
@@ -24,7 +24,7 @@ def recognizes(content: Content) -> bool:
 
 def read(content: Content, file: FileScores) -> None:
     file.format, file.higher_is_better = "WMT25's scores", True
-    file.numbering = Numbering(by_position=True, restarts=True)
+    file.numbering = Labelling(by_position=True, restarts=True)
     for line, record in _records(content):
         if not _is_record(record):
             raise InputError(
@@ -38,7 +38,7 @@ def read(content: Content, file: FileScores) -> None:
             metric = as_cell(name)
             for number, score in enumerate(scores or [], 1):
                 file.add(
-                    ScoreRow(
+                    RawScore(
                         line, as_cell(score), system, str(number), document, domain, metric, pair
                     )
                 )

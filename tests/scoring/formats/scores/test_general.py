@@ -31,6 +31,7 @@ RECORDS = [
         "sep=;\nSystem;Segment;Score\nA;1;0,5\nA;2;−1\nBé;1;2\n;;\n",
         ',Score,rater,seg_id,"System name"\n0,5e-1,x,1.0,A\n1,-1,y,002,A\n2,+2.,x,1,"Bé"\n',
         TABLE.replace("score", "COMET"),
+        f"```tsv\n{TABLE}```\n",
         TABLE.replace("Bé", '"Bé"'),
         f"Spring ratings\nExported\t2024\n\n{TABLE}",
         TABLE.replace("Bé", "system\tsegment\tscore\nBé"),
@@ -190,3 +191,8 @@ def test_only_the_cells_that_are_kept_count_toward_the_limit_on_size():
     assert sets_of(text, limits=Limits(unpacked_bytes=200, segments=5))[0].systems.keys() == {"A"}
     with pytest.raises(InputError, match="more than 100 bytes"):
         sets_of(text, limits=Limits(unpacked_bytes=100))
+
+
+def test_domains_that_look_alike_get_a_warning():
+    [warning] = only_set("system,segment,domain,score\nA,1,news,1\nA,2,News,1\n").warnings
+    assert "line 3: “News” looks like “news”" in warning and "another domain" in warning
