@@ -1,6 +1,7 @@
 """`deadheat rank`: systems in order, and which of their differences are real."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -15,11 +16,12 @@ from leaderboard.cli.offline.evaluation import (
     run_options,
 )
 from leaderboard.cli.offline.metric_options import (
+    _METRICS_OPTION,
+    _SETTINGS_OPTIONS,
     choose_metrics,
     method_options,
-    metric_list_options,
 )
-from leaderboard.cli.offline.options import check_standard_input, was_given
+from leaderboard.cli.offline.options import check_standard_input, gathered, was_given, with_options
 from leaderboard.cli.offline.score_options import ScoreOptions, names_in, score_options
 from scoring.formats import Selection
 from scoring.inference import Entry, Method, Ranking
@@ -46,7 +48,8 @@ Examples:
 @click.command("rank", epilog=_EXAMPLES, short_help="Rank outputs, with intervals and ties.")
 @file_options
 @docs_option
-@metric_list_options
+@partial(with_options, [_METRICS_OPTION, *_SETTINGS_OPTIONS])
+@gathered("options", MetricOptions)
 @method_options
 @score_options
 @click.option("--autorank", is_flag=True, help="Rank first by WMT's AutoRank over the metrics.")
