@@ -32,6 +32,10 @@ class PlannedTestSet:
     method: Method
     systems: list[PlannedSystem]
     counts_overall: bool = True
+    # For each measure whose statistics can change, this has a digest of the systems' revisions.
+    revisions: dict[str, str] = field(default_factory=dict)
+    # These name the version's measures, as others may join it later. Early plans do not have them.
+    measures: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -44,6 +48,8 @@ class PlannedTestSet:
             method=Method(**stored["method"]),
             systems=[PlannedSystem(**system) for system in stored["systems"]],
             counts_overall=stored.get("counts_overall", True),
+            revisions=stored.get("revisions", {}),
+            measures=stored.get("measures", []),
         )
 
 

@@ -3,6 +3,7 @@
 from django.db import models
 
 from leaderboard.models.phases import Phase
+from leaderboard.models.score_uploads import ScoresUpload
 from leaderboard.models.submissions import Submission
 from leaderboard.models.testsets import Version
 
@@ -28,16 +29,28 @@ class Statistics(models.Model):
 
 
 class OutsideScores(models.Model):
-    """A submission's uploaded scores. They cover dropped segments too, and so fit any version."""
+    """One layer of a submission's uploaded scores. It lies over those with lower ids.
+
+    A layer never changes. It covers dropped segments too, and so fits any version.
+    """
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="outside_scores")
+    # This is the measure's `scores_key`, or the signature of a measure without one.
     signature = models.TextField()
     npy = models.BinaryField()
+    # The lowest layer has no upload if it came from a bundle or from an early release.
+    upload = models.ForeignKey(ScoresUpload, models.CASCADE, null=True, related_name="layers")
+    # The layers below it do not show through where it has no score.
+    is_opaque = models.BooleanField(default=False, db_default=False)
+    # This is a digest of `npy`. A layer without an upload has none.
+    digest = models.CharField(max_length=64, default="", db_default="")
 
     class Meta:
         verbose_name_plural = "outside scores"
         constraints = [
-            models.UniqueConstraint(fields=["signature", "submission"], name="outside_key")
+            models.UniqueConstraint(
+                fields=["signature", "submission", "upload"], name="outside_layer"
+            )
         ]
 
     def __str__(self) -> str:

@@ -1,12 +1,18 @@
 """Measures whose per-segment scores the organizers upload, such as COMET or human ratings."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays
+from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, OutsideScores, Submission, Version
@@ -17,9 +23,16 @@ from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
 from scoring.metrics.mean import Mean
 
+# A signature ends with this word and with a digest of that length.
+_DATA, _DIGEST_LENGTH = "|data:", 12
+
 
 class Outside(MeasureKind):
-    """A row of its statistics is a score and a 1, or two zeros for a segment without a score."""
+    """A row of its statistics is a sum of scores and their count, or two zeros without a score.
+
+    Each upload lays its scores over the earlier ones. All versions that have the measure share
+    those layers, so whatever changes the layers gives each of them the measure `signed_anew`.
+    """
 
     name = "outside"
     has_scoring_job = False
@@ -28,7 +41,7 @@ class Outside(MeasureKind):
 
     @classmethod
     def prepare(cls, metric: Mean, tables: StatisticsById) -> tuple[Measure, list[OutsideScores]]:
-        """Return a new measure, and the rows to save with it. A table covers every segment."""
+        """Return a measure for a new test set, with its lowest layer for each submission."""
         signature = _signature(metric, tables)
         rows = [
             OutsideScores(submission_id=submission_id, signature=signature, npy=arrays.pack(table))
@@ -44,6 +57,52 @@ class Outside(MeasureKind):
         )
         return measure, rows
 
+    @property
+    def key(self) -> str:
+        """Return what the measure's layers are stored under."""
+        return self.measure.scores_key or self.measure.signature
+
+    def layers(self, test_set_id: int) -> QuerySet[OutsideScores]:
+        """Return the layers of each submission together, the lowest first."""
+        rows = OutsideScores.objects.filter(submission__test_set=test_set_id, signature=self.key)
+        return rows.order_by("submission_id", "pk")
+
+    def whole_tables(
+        self, test_set_id: int, only: Collection[int] | None = None
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        """Yield the id of each submission with a layer, and its statistics for every segment."""
+        layers = self.layers(test_set_id)
+        if only is not None:
+            layers = layers.filter(submission__in=only)
+        rows = layers.values_list("submission", "is_opaque", "npy").iterator(20)
+        for submission_id, its_rows in groupby(rows, itemgetter(0)):
+            table = arrays.unpack(next(its_rows)[2])
+            for _, is_opaque, npy in its_rows:  # noqa: B031 - This goes on after the first.
+                layer = arrays.unpack(npy)
+                table = layer if is_opaque else laid_over(table, layer)
+            yield submission_id, table
+
+    def revisions(self, version: Version) -> Mapping[int, str]:
+        """Digest the layers that uploads gave. One that no upload gave stays for good."""
+        uploaded = self.layers(version.test_set_id).exclude(upload=None)
+        layers = defaultdict(list)
+        for submission_id, *layer in uploaded.values_list("submission", "is_opaque", "digest"):
+            layers[submission_id].append(layer)
+        return {submission_id: fingerprint(own) for submission_id, own in layers.items()}
+
+    def signed_anew(self, version: Version) -> Measure:
+        """Return the measure with a signature for the layers that it has now.
+
+        Where it has only those that no upload gave, their digest is the one in its key.
+        """
+        digest = self.key.partition(_DATA)[2]
+        if (revisions := self.revisions(version)) or not digest:
+            digest = fingerprint(digest, revisions)[:_DIGEST_LENGTH]
+        start = self.metric(version.options).signature_of([]).rpartition(_DATA)[0]
+        signature = f"{start}{_DATA}{digest}"
+        key = "" if self.key == signature else self.key
+        return replace(self.measure, signature=signature, scores_key=key)
+
     def metric(self, options: MetricOptions) -> Mean:
         return Mean(self.measure.name, self.measure.label, self.measure.higher_is_better)
 
@@ -51,7 +110,7 @@ class Outside(MeasureKind):
         return self.measure
 
     def change_note(self) -> str:
-        return f"Replaced the scores of {self.measure.label}."
+        return f"Changed the scores or the settings of {self.measure.label}."
 
     def can_rank(self, version: Version) -> bool:
         return True
@@ -63,16 +122,11 @@ class Outside(MeasureKind):
         self, scored_part: ScoredPart, only: Collection[int] | None = None
     ) -> StatisticsById:
         """Leave out the submissions that have no score in this part."""
-        rows = OutsideScores.objects.filter(
-            submission__test_set=scored_part.version.test_set_id, signature=self.measure.signature
-        )
-        if only is not None:
-            rows = rows.filter(submission__in=only)
         positions = scored_part.positions
         tables = {}
-        for submission_id, npy in rows.values_list("submission", "npy").iterator(20):
-            table = arrays.unpack(npy)[positions]
-            if _has_score(table).any():
+        for submission_id, whole in self.whole_tables(scored_part.version.test_set_id, only):
+            table = whole[positions]
+            if has_score(table).any():
                 tables[submission_id] = table
         return tables
 
@@ -86,14 +140,16 @@ class Outside(MeasureKind):
         return False
 
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
-        rows = _has_score(tables[0])
-        all_alike = all(np.array_equal(_has_score(table), rows) for table in tables)
+        rows = has_score(tables[0])
+        all_alike = all(np.array_equal(has_score(table), rows) for table in tables)
         return rows if all_alike else None
 
     def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores:
         return {
             submission_id: {
-                number: score for number, (score, given) in enumerate(table.tolist(), 1) if given
+                number: total / count
+                for number, (total, count) in enumerate(table.tolist(), 1)
+                if count
             }
             for submission_id, table in self.statistics(scored_part).items()
         }
@@ -107,12 +163,17 @@ class Outside(MeasureKind):
         if not tables:
             return self.measure.signature
         if not scored_part.documents:
-            rated_for_any = np.any([_has_score(table) for table in tables], axis=0)
+            rated_for_any = np.any([has_score(table) for table in tables], axis=0)
             tables = [table[rated_for_any] for table in tables]
         return self.metric(scored_part.version.options).signature_of(tables)
 
 
-def _has_score(table: NDArray[Any]) -> NDArray[np.bool_]:
+def laid_over(below: NDArray[Any], layer: NDArray[Any]) -> NDArray[Any]:
+    """Return the layer's statistics for the segments that it has a score for, and else `below`."""
+    return np.where(has_score(layer)[:, np.newaxis], layer, below)
+
+
+def has_score(table: NDArray[Any]) -> NDArray[np.bool_]:
     return table[:, 1] > 0
 
 

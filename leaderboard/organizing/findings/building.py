@@ -8,7 +8,7 @@ from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Archive, Publication, Version
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import archive, contents
+from leaderboard.organizing.findings import archive, contents, planning
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.overall_tables import OverallRanker
 from leaderboard.organizing.findings.reproduction import Reproduction
@@ -26,7 +26,7 @@ def build(publication_id: int, progress: Progress) -> Store:
     publication = Publication.objects.get(pk=publication_id, results__isnull=True)
     plan = publication.plan
     scored_parts = [
-        ScoredPart(Version.objects.get(pk=planned.version), plan.part, plan.percent, planned.split)
+        ScoredPart(_as_planned(planned), plan.part, plan.percent, planned.split)
         for planned in plan.test_sets
     ]
     test_sets, reproductions = [], []
@@ -45,6 +45,8 @@ def build(publication_id: int, progress: Progress) -> Store:
         progress(_TEST_SETS_SHARE + _OVERALL_SHARE * len(overall) / len(tracks))
     results = FindingsResults(test_sets, overall[0], overall[1:])
     download = archive.write(publication, results, reproductions, overall_reproductions)
+    for planned in plan.test_sets:
+        _as_planned(planned)  # This refuses if scores have changed while they were ranked.
 
     def store() -> None:
         Publication.objects.filter(pk=publication_id).update(results=results.to_json())
@@ -52,6 +54,23 @@ def build(publication_id: int, progress: Progress) -> Store:
         emails.findings_published(publication)
 
     return store
+
+
+def _as_planned(planned: PlannedTestSet) -> Version:
+    """Return the version without the measures that have joined it since, and never save that.
+
+    Refuse if the planned systems' scores are no longer those of the preview.
+    """
+    version = Version.objects.get(pk=planned.version)
+    if planned.measures:
+        version.metrics = [one for one in version.metrics if one["name"] in planned.measures]
+    has_lost_a_measure = len(version.metrics) < len(planned.measures)
+    if has_lost_a_measure or planning.revisions_of(version, planned.systems) != planned.revisions:
+        raise InputError(
+            f"The scores of {planned.title} have changed since the preview of these findings, so "
+            "they would hold something else. Publish them again."
+        )
+    return version
 
 
 def _rank_test_set(

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from leaderboard.evaluation import overall
-from leaderboard.models import Phase, Submission, TestSet
+from leaderboard.evaluation.board_ranking import fingerprint
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.models import Phase, Submission, TestSet, Version
 from leaderboard.models.plans import FindingsPlan, PlannedSystem, PlannedTestSet
 from leaderboard.organizing.findings.contents import with_track
 from leaderboard.rules import entries, splits
@@ -54,7 +56,22 @@ def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedT
         method=replace(test_set.method, resamples=resamples),
         systems=systems,
         counts_overall=test_set.counts_overall,
+        revisions=revisions_of(test_set.version, systems),
+        measures=[measure.name for measure in test_set.version.measures],
     )
+
+
+def revisions_of(version: Version, systems: Sequence[PlannedSystem]) -> dict[str, str]:
+    """Return, by a measure's name, a digest that changes whenever these systems' statistics do.
+
+    A measure is left out while none of them has statistics that can change, as in early plans.
+    """
+    digests = {}
+    for measure in version.measures:
+        revisions = kind_of(measure).revisions(version)
+        if own := {system.id: revisions[system.id] for system in systems if system.id in revisions}:
+            digests[measure.name] = fingerprint(own)
+    return digests
 
 
 def _unique_names(official: Sequence[Submission]) -> list[str]:

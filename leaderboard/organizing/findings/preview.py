@@ -34,6 +34,7 @@ class TestSetPreview:
         activity = Activity.of(test_set)
         scored_part = ScoredPart.of(test_set.version, splits.final_part(test_set.phase))
         official = entries.official(test_set)
+        # The plan's revisions are read before the statistics, so it is never the newer of the two.
         planned = planning.plan_test_set(test_set, official)
         coverage = contents.coverage(planned, scored_part)
         return cls(test_set, activity, official, planned, scored_part, coverage)
