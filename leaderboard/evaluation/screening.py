@@ -12,6 +12,7 @@ from leaderboard.evaluation import versions
 from leaderboard.models import Screening, Submission, Task, TestSet, Version
 
 _references: LruCache[list[tuple[str, ...]]] = LruCache(12)
+_FOR_A_BASELINE = " If it is there for people to rate, mark it as only rated on its page."
 
 
 def screen_new(version: Version) -> list[Screening]:
@@ -22,7 +23,8 @@ def screen_new(version: Version) -> list[Screening]:
     """
     is_copy = Q(screening__copied__gt=F("screening__version__scored_count") / 2)
     out_of_date = (Submission.ACTIVE | is_copy) & Q(screening__version__number__lt=version.number)
-    due = version.test_set.submissions.filter(Q(screening=None) | out_of_date)
+    with_output = version.test_set.submissions.exclude(upload=None)
+    due = with_output.filter(Q(screening=None) | out_of_date)
     return [_screen(version, submission_id) for submission_id in due.values_list("pk", flat=True)]
 
 
@@ -37,10 +39,14 @@ def save(screenings: Sequence[Screening]) -> None:
 
 
 def flags(subject: Task | TestSet) -> dict[Submission, str]:
-    """Return a sentence about each entry of which over half is empty, or copies a reference."""
+    """Return a remark on each entry of which over half is empty, or copies a reference.
+
+    An entry that is only rated gets none, as no metric holds it against the references.
+    """
     path = "submission__test_set" if isinstance(subject, TestSet) else "submission__test_set__task"
     half = F("version__scored_count") / 2
     flagged = Screening.objects.filter(Q(empty__gt=half) | Q(copied__gt=half), **{path: subject})
+    flagged = flagged.filter(submission__rated_only=False)
     return {
         screening.submission: _in_words(screening)
         for screening in flagged.select_related("submission__team", "version").order_by("pk")
@@ -50,7 +56,9 @@ def flags(subject: Task | TestSet) -> dict[Submission, str]:
 def _in_words(screening: Screening) -> str:
     scored = f"{screening.version.scored_count:,} scored segments"
     if screening.copied > screening.empty:
-        return f"It equals a reference in {screening.copied:,} of the {scored}."
+        entry = screening.submission
+        advice = _FOR_A_BASELINE if entry.team.of_organizers and not entry.derived else ""
+        return f"It equals a reference in {screening.copied:,} of the {scored}.{advice}"
     return f"It is empty in {screening.empty:,} of the {scored}."
 
 

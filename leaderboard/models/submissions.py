@@ -49,7 +49,8 @@ class Submission(models.Model):
         validators=[MaxLengthValidator(LONGEST_SYSTEM_DESCRIPTION)],
     )
     track = models.CharField(max_length=LONGEST_TRACK, blank=True)
-    upload = models.ForeignKey(Upload, models.RESTRICT, related_name="submissions")
+    # An entry that is only rated may have no text. It then has no upload, and no `Output` either.
+    upload = models.ForeignKey(Upload, models.RESTRICT, null=True, related_name="submissions")
     # A digest of all that was sent lets us spot a repeat.
     digest = models.CharField(max_length=64)
     warnings = models.JSONField(default=list)
@@ -93,6 +94,10 @@ class Submission(models.Model):
     @property
     def is_of_declined_team(self) -> bool:
         return self.team.state == Team.Approval.DECLINED
+
+    @property
+    def has_output(self) -> bool:
+        return self.upload_id is not None
 
     def differences_from(self, system: System) -> list[str]:
         """Return those of `System.DETAILS` in which it does not follow the system."""

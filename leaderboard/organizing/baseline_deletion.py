@@ -26,13 +26,14 @@ def why_kept(entry: Submission) -> str:
 
 def made_from(entry: Submission) -> QuerySet[Submission]:
     """Return each consensus that may hold lines of the baseline."""
-    if entry.derived or entry.after_results:
+    if entry.derived or entry.after_results or entry.rated_only:
         return Submission.objects.none()
     return entry.test_set.submissions.filter(derived=True, received_at__gte=entry.received_at)
 
 
 def shares_its_file(entry: Submission) -> bool:
-    return Submission.objects.filter(upload=entry.upload_id).exclude(pk=entry.pk).exists()
+    others = Submission.objects.exclude(pk=entry.pk)
+    return entry.has_output and others.filter(upload=entry.upload_id).exists()
 
 
 @transaction.atomic
@@ -45,12 +46,12 @@ def delete(user: User, entry: Submission) -> str:
     also = "The consensus, which may have held its lines, is deleted too." if consensus else ""
     event = f"Deleted the baseline “{entry}” (no. {entry.pk})."
     audit.record(user, entry.test_set, steps.joined(event, also))
-    _erase([entry, *consensus])
+    erase([entry, *consensus])
     rankings.request(entry.test_set)
     return steps.joined(f"The baseline “{entry}” is deleted.", also)
 
 
-def _erase(doomed: list[Submission]) -> None:
+def erase(doomed: list[Submission]) -> None:
     """Delete the entries with their jobs, and the files and systems that no other entry has."""
     ids = [entry.pk for entry in doomed]
     Job.objects.filter(kind__in=Job.SCORING_KINDS, target__in=ids).delete()

@@ -67,7 +67,8 @@ def make_consensus(test_set_id: int, progress: Progress) -> Store:
 def _votes(test_set: TestSet) -> list[Submission]:
     """Return the entries that the consensus is made from, and refuse if there are too few."""
     sources = versions.handed_out(test_set).sources
-    votes = [entry for entry in entries.official(test_set) if not _is_the_copy(entry, sources)]
+    scored = [entry for entry in entries.official(test_set) if not entry.rated_only]
+    votes = [entry for entry in scored if not _is_the_copy(entry, sources)]
     if len(votes) < FEWEST_VOTES:
         raise InputError(
             f"A consensus needs {FEWEST_VOTES} primary outputs, and there are {len(votes)}."

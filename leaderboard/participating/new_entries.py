@@ -97,7 +97,8 @@ def store(new: Sequence[NewEntry]) -> None:
 def _request_scores(submissions: Sequence[Submission]) -> None:
     by_kinds_of_job = defaultdict(list)
     for submission in submissions:
-        measures = kinds.scored_by_workers(submission.test_set.version)
+        computed = kinds.scored_by_workers(submission.test_set.version)
+        measures = [measure for measure in computed if kinds.kind_of(measure).is_for(submission)]
         if measures:
             by_kinds_of_job[frozenset(measure.job_kind for measure in measures)].append(submission)
         else:  # No scoring job will ask for the ranking, yet this may be its team's new primary.
