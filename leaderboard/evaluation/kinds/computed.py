@@ -1,4 +1,4 @@
-"""Measures that the workers compute from the references, such as BLEU or a plug-in."""
+"""Measures that the workers compute from the test set's text, such as BLEU or a plug-in."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
 from scoring.inference import Power, Ranking, estimate_power, rank_statistics
 from scoring.metrics import Metric, MetricOptions, get_metric
@@ -18,7 +19,7 @@ from scoring.metrics.base import References
 
 
 class Computed(MeasureKind):
-    name = "computed"
+    name = scoring_jobs.COMPUTED
     has_scoring_job = True
     remedy = "Add a reference"
     power_needs = "two scored systems with different outputs. Baselines will do."
@@ -34,6 +35,8 @@ class Computed(MeasureKind):
             higher_is_better=metric.higher_is_better,
             slow=metric.slow,
             kind=cls.name,
+            reads_reference=metric.reads_reference,
+            reads_source=metric.reads_source,
         )
 
     def metric(self, options: MetricOptions) -> Metric:
@@ -46,7 +49,7 @@ class Computed(MeasureKind):
         return f"Changed how {self.measure.label} is computed."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0
+        return version.reference_count > 0 or not self.measure.reads_reference
 
     def statistics(
         self, scored_part: ScoredPart, only: Collection[int] | None = None
