@@ -1,4 +1,4 @@
-"""Uploading per-segment scores that were made elsewhere."""
+"""Sending files of per-segment scores, and correcting what is said about their metric."""
 
 from typing import Any
 
@@ -7,31 +7,53 @@ from django import forms
 from leaderboard.models import Measure
 from leaderboard.organizing.outside_scores import LONGEST_LABEL
 from leaderboard.web.forms import fields
+from leaderboard.web.forms.editing import EditingForm
+
+DIRECTIONS = [("True", "Higher is better"), ("False", "Lower is better")]
+BY_PEOPLE = "These are human ratings"
 
 
-class OutsideScoresForm(forms.Form):
-    file = fields.TextFile(
-        label="Table",
-        help_text="TSV or CSV with the columns system, segment and score. A segment is its number "
-        "in the source, from 1, or its id. Repeated ratings are averaged.",
+class ScoreFilesForm(forms.Form):
+    button = "Upload and preview"
+
+    files = fields.TextFiles(
+        label="Score files",
+        help_text="One file, several, or an archive: a table of system, segment and score, WMT's "
+        "JSON Lines or .seg.score, Appraise's export, MQM errors, or the output of COMET or MetricX.",
     )
-    label = fields.Line(
-        label="Name of the metric",
-        max_length=LONGEST_LABEL,
-        help_text="Such as COMET-22 or Human. A name that is in use replaces those scores.",
-    )
-    higher_is_better = fields.true_or_false(
-        label="Direction",
-        choices=[("True", "Higher is better"), ("False", "Lower is better")],
-        widget=forms.RadioSelect,
-    )
+
+
+class DirectScoresForm(forms.Form):
+    """What a script posts to have one metric's scores added at once. No page starts with it."""
+
+    button = "Upload the scores"
+
+    file = fields.TextFile(label="Score file")
+    label = fields.Line(label="Name of the metric", max_length=LONGEST_LABEL)
+    higher_is_better = fields.true_or_false(DIRECTIONS, label="Direction", widget=forms.RadioSelect)
     official = forms.BooleanField(label="Make it the official metric", required=False)
     skip_unknown = forms.BooleanField(
         label="Leave out systems that are not on the board", required=False
     )
 
-    def __init__(self, data: Any, files: Any, replaced: Measure | None = None) -> None:
-        """Start with the name and the direction of the scores that are to be `replaced`."""
-        super().__init__(data, files)
-        if replaced:
-            self.initial = {"label": replaced.label, "higher_is_better": replaced.higher_is_better}
+
+class OutsideMetricForm(EditingForm, forms.Form):
+    label = fields.Line(label="Name", max_length=LONGEST_LABEL)
+    higher_is_better = fields.true_or_false(DIRECTIONS, label="Direction", widget=forms.RadioSelect)
+    by_people = forms.BooleanField(
+        label=BY_PEOPLE, required=False, help_text="The other metrics are judged against those."
+    )
+    official = forms.BooleanField(label="Make it the official metric", required=False)
+    everywhere = forms.BooleanField(
+        label="Do the same in the other test sets that have this metric", required=False
+    )
+
+    def __init__(self, data: Any, measure: Measure, *, is_official: bool, is_shared: bool) -> None:
+        initial = {
+            name: getattr(measure, name) for name in ("label", "higher_is_better", "by_people")
+        }
+        super().__init__(data, initial=initial)
+        if is_official:
+            del self.fields["official"]
+        if not is_shared:
+            del self.fields["everywhere"]

@@ -1,4 +1,4 @@
-"""The pages that make a new version of a test set: corrections, and outside scores."""
+"""The pages that correct a test set, and so make a new version of it."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from leaderboard.models import HeldCorrection, TestSet, Version
-from leaderboard.organizing import outside_scores
 from leaderboard.organizing.corrections import holding, preview, reasons
 from leaderboard.organizing.corrections.applying import OvertakenError
 from leaderboard.organizing.corrections.base import NoChangeError
-from leaderboard.organizing.corrections.metrics import ScoresRemoval
-from leaderboard.rules import uploads
 from leaderboard.rules.access import Role
 from leaderboard.web.forms import corrections as correction_forms
-from leaderboard.web.forms.outside import OutsideScoresForm
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.presenters import corrections_page
 from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
@@ -110,43 +106,6 @@ def change_reason(request: HttpRequest, role: Role, test_set: TestSet, number: i
         what=reasons.what_was_done(version),
         form=form,
     )
-
-
-@for_organizers
-def upload_outside_scores(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
-    if removal := posted(request, "remove"):
-        with reporting(request):
-            correction = ScoresRemoval(removal.get("metric", ""))
-            return redirect(holding.hold(role.user, test_set, correction))
-        return redirect("outside-scores", role.task.slug, test_set.slug)
-    measures = outside_scores.uploaded(test_set.version)
-    replaced = next((one for one in measures if one.name == request.GET.get("replace")), None)
-    form = OutsideScoresForm(posted(request), request.FILES or None, replaced)
-    if form.is_valid():
-        with refusals(form):
-            _upload_scores(request, role, test_set, form)
-            return redirect(test_set)
-    return render_page(
-        request,
-        role,
-        "manage/outside.html",
-        test_set=test_set,
-        form=form,
-        measures=measures,
-        replaced=replaced,
-    )
-
-
-def _upload_scores(
-    request: HttpRequest, role: Role, test_set: TestSet, form: OutsideScoresForm
-) -> None:
-    file = uploads.in_memory(form.cleaned_data.pop("file"))
-    try:
-        version, warnings = outside_scores.upload(role.user, test_set, file, **form.cleaned_data)
-    except NoChangeError as error:
-        messages.info(request, str(error))
-    else:
-        _report_new_version(request, version, warnings)
 
 
 def _report_new_version(request: HttpRequest, version: Version, warnings: Sequence[str]) -> None:

@@ -1,0 +1,35 @@
+"""Finding the segments of score files among a test set's."""
+
+from collections.abc import Mapping
+
+from leaderboard.evaluation import versions
+from leaderboard.models import Version
+from scoring.errors import InputError
+from scoring.formats.scores import PlacedScores, ScoreSet, SegmentLayout, UnclearNumberingError
+
+
+class Placer:
+    """It notes what stands in the way of each set, so that a preview can still show the others."""
+
+    def __init__(self, first_segments: Mapping[str, int]) -> None:
+        self._first_segments = first_segments
+        self.faults: list[str] = []
+        # These say, by language pair, why the number of the first segment cannot be told.
+        self.doubts: dict[str, str] = {}
+
+    def place(self, score_set: ScoreSet, layout: SegmentLayout) -> PlacedScores | None:
+        try:
+            return score_set.place(layout, self._first_segments.get(score_set.lang_pair))
+        except UnclearNumberingError as error:
+            self.doubts.setdefault(score_set.lang_pair, error.doubt)
+        except InputError as error:
+            self.faults.append(str(error))
+        return None
+
+
+def layout_of(version: Version) -> SegmentLayout:
+    """Return all of the version's segments, also those that it has dropped from scoring."""
+    test_set, columns = version.test_set, version.columns("document", "domain")
+    handed_out = versions.handed_out(test_set)
+    documents = columns.get("document") or handed_out.documents
+    return SegmentLayout(test_set.segment_count, handed_out.ids, documents, columns.get("domain"))

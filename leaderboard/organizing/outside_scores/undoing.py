@@ -1,0 +1,85 @@
+"""Taking an upload back, with the metrics and the entries that were there only for its scores."""
+
+from leaderboard.evaluation import new_versions, rankings
+from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.jobs.lease import Store
+from leaderboard.models import Job, Measure, OutsideScores, ScoresUpload, TestSet, User, Version
+from leaderboard.organizing import baseline_deletion
+from leaderboard.organizing.corrections.base import NoChangeError
+from leaderboard.organizing.outside_scores import measures, naming
+from leaderboard.rules import audit
+from scoring.errors import InputError
+from scoring.wording import listed
+
+UNDONE = "That upload is undone already."
+
+
+def undo(user: User, upload: ScoresUpload) -> None:
+    """Take the upload's scores out of every test set, so that those below them show again."""
+    scored = TestSet.all_in(upload.task).filter(submissions__outside_scores__upload=upload)
+    test_sets = list(scored.distinct())
+    if not test_sets:
+        raise NoChangeError(UNDONE)
+    new_versions.build_on_each(test_sets, lambda latest: _prepare(user, upload, latest))
+
+
+def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
+    test_set = latest.test_set
+    layers = OutsideScores.objects.filter(submission__test_set=test_set)
+    own = layers.filter(upload=upload)
+    keys = set(own.values_list("signature", flat=True))
+    emptied = keys - set(layers.exclude(upload=upload).values_list("signature", flat=True))
+    draft = measures.MeasuresDraft(latest)
+    gone = _without_scores(latest, emptied)
+    if latest.measures[0] in gone and len(gone) < len(latest.measures):
+        for measure in reversed(gone):
+            draft.remove(measure)
+    store_version = draft.prepare_version(user)
+    labels = [one.label for one in naming.uploaded(latest) if Outside(one).key in keys]
+
+    def store() -> None:
+        _require_no_findings_under_way(test_set)
+        if not own.exists():
+            raise NoChangeError(UNDONE)
+        own.only("pk").delete()
+        store_version()
+        _drop_from_versions(test_set, emptied)
+        measures.sign_anew(test_set)
+        line = f"Undid upload no. {upload.pk} of scores by {listed(labels) or 'a removed metric'}."
+        audit.record(user, test_set, line, public=audit.is_under_way(test_set.phase))
+        _delete_added_entries(user, upload, test_set)
+        rankings.request(test_set)
+        ScoresUpload.objects.filter(pk=upload.pk, layers=None).delete()
+
+    return store
+
+
+def _without_scores(version: Version, emptied: set[str]) -> list[Measure]:
+    """Return the measures with these keys, unless another measure is made of them."""
+    parts = {name for measure in version.measures for name in measure.parts}
+    uploaded = naming.uploaded(version)
+    return [one for one in uploaded if Outside(one).key in emptied and one.name not in parts]
+
+
+def _drop_from_versions(test_set: TestSet, emptied: set[str]) -> None:
+    """Let the measures leave the versions that they joined. A version keeps its official one."""
+    for version in test_set.history:
+        gone = [one for one in _without_scores(version, emptied) if one != version.measures[0]]
+        measures.rewrite(version, [one for one in version.measures if one not in gone])
+        version.rankings.filter(metric__in=[one.name for one in gone]).only("pk").delete()
+
+
+def _delete_added_entries(user: User, upload: ScoresUpload, test_set: TestSet) -> None:
+    """Delete those that have neither a text nor other scores since, unless findings hold them."""
+    added = test_set.submissions.filter(pk__in=upload.added_entries, rated_only=True)
+    for entry in added.filter(output=None, outside_scores=None):
+        if not baseline_deletion.why_kept(entry):
+            baseline_deletion.delete(user, entry)
+
+
+def _require_no_findings_under_way(test_set: TestSet) -> None:
+    """Refuse while a job runs, as it would not notice scores that came and went meanwhile."""
+    publications = test_set.phase.publications.values("pk")
+    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, target__in=publications)
+    if jobs.filter(state=Job.State.RUNNING).exists():
+        raise InputError("Findings are being computed from these scores. Try again in a moment.")

@@ -1,0 +1,114 @@
+"""Score files of WMT and of Google, as they are, give their known values through the pages."""
+
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+
+from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.models import TestSet
+from leaderboard.organizing import testsets
+from scoring import formats
+from tests.leaderboard.campaign import file, upload
+from tests.leaderboard.organizing.outside_scores.pages import Preview, means
+
+ADD_ALL = {"No entry has": "Add them"}
+
+
+def add_test_set(c, slug, source, documents=None, **method):
+    source_lang, target_lang = slug.split("-")[:2]
+    test_set = TestSet(task=c.task, phase=c.phase, slug=slug, title=slug)
+    test_set.source_lang, test_set.target_lang = source_lang, target_lang
+    test_set.method_options = {"resamples": 20, **method}
+    text = formats.read_test_set(source, [], documents)
+    testsets.create(c.users["olga"], test_set, text, MetricChoice(["bleu"]))
+
+
+def as_sent(path):
+    return upload(path.read_bytes(), path.name)
+
+
+def records(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+@pytest.mark.parametrize("segment", ["paragraph", "document"])
+def test_wmt25s_metrics_in_an_archive(campaign, data, segment):
+    folder = data / "ratings/wmt25-en-is"
+    lengths = [
+        (one["domain"], one["document_id"], len(one["metric_scores"]["CometKiwi-XL"]))
+        for one in records(folder / "Shy.jsonl")
+    ][::-1]
+    if segment == "paragraph":
+        documents = [f"{domain}\t{name}" for domain, name, size in lengths for _ in range(size)]
+        sources = [f"Paragraph {number}." for number in range(len(documents))]
+        add_test_set(campaign, "en-is", file(sources), file(documents))
+    else:
+        sources = [
+            {"doc_id": f"en-is_IS_#_{domain}_#_{name}", "src_text": "\n\n".join([name] * size)}
+            for domain, name, size in lengths
+        ]
+        add_test_set(campaign, "en-is", file(map(json.dumps, sources), "wmt25.jsonl"))
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w") as archive:
+        for path in folder.iterdir():
+            archive.write(path, f"{folder.name}/{path.name}")
+
+    preview = Preview(campaign, upload(zipped.getvalue(), "wmt25-en-is.zip"))
+    assert preview.asked == ["No entry has 33 names of the files"]
+    assert len(preview.update(ADD_ALL).rows) == 33
+    preview.confirm()
+
+    rankings = campaign.rankings("olga", test_set="en-is")[1:]
+    by_system = {path.stem: records(path) for path in folder.iterdir()}
+    assert [len(ranking["systems"]) for ranking in rankings] == [33] * 5
+    for ranking in rankings:
+        for system in ranking["systems"]:
+            documents = [
+                one["metric_scores"][ranking["label"]] for one in by_system[system["name"]]
+            ]
+            scores = [score for document in documents for score in document]
+            assert system["score"] == pytest.approx(sum(scores) / len(scores))
+
+
+@pytest.mark.parametrize(
+    ("name", "reference", "sign"),
+    [("mqm_ted_ende.tsv", "ref", 1), ("mqm_ted_ende.avg_seg_scores.tsv", "ref-A", -1)],
+)
+def test_mqm_on_ted_talks(campaign, data, name, reference, sign):
+    with (data / "ratings/mqm_ted_ende.tsv").open(newline="") as stream:
+        rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
+        talks = {int(row["seg_id"]): row["doc"] for row in rows}
+    documents = [talks.get(number, "not rated") for number in range(1, max(talks) + 1)]
+    sources = [f"Sentence {number}." for number in range(len(documents))]
+    add_test_set(campaign, "en-de-ted", file(sources), file(documents))
+
+    preview = Preview(campaign, as_sent(data / "ratings" / name))
+    preview.update({"Test set of": "en-de-ted"}).update(ADD_ALL).confirm()
+
+    found = means(campaign, "mqm", test_set="en-de-ted")
+    published = {reference: 0.91, "Facebook-AI": 1.06, "Online-W": 1.12, "Nemo": 2.14}
+    assert {one: round(sign * found[one], 2) for one in published} == published
+    assert next(iter(found)) == reference
+    assert TestSet.objects.get(slug="en-de-ted").version.measures[1].by_people
+
+
+def test_appraises_export_for_two_test_sets_averaged_by_domain(campaign, data):
+    source, documents = (data / "wmt24/en-hi" / name for name in ("source.txt", "documents.tsv"))
+    for slug in ("en-hi", "en-cs"):
+        given = formats.File.from_path(source), formats.File.from_path(documents)
+        add_test_set(campaign, slug, *given, average="domains")
+
+    preview = Preview(campaign, as_sent(data / "ratings/wmt24-esa.csv")).update(ADD_ALL)
+    assert "92.15" in preview.text and "dropped" in preview.text.lower()
+    preview.confirm()
+
+    known = {
+        "en-hi": {"Claude-3.5": 92.15, "TranssionMT": 92.10, "refA": 86.55, "IKUN-C": 71.93},
+        "en-cs": {"refA": 93.88, "ONLINE-W": 92.82, "IKUN-C": 72.59},
+    }
+    for slug, values in known.items():
+        found = means(campaign, "esa", test_set=slug)
+        assert {name: round(found[name], 2) for name in values} == values
