@@ -1,6 +1,6 @@
 """What an organizer should know about an upload, in sentences for a preview or a reply."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from leaderboard.organizing.outside_scores.effects import MetricEffect, TestSetEffect
 from leaderboard.organizing.outside_scores.matching import LONGEST_NAME
@@ -66,6 +66,10 @@ def changes(metric: MetricEffect) -> str:
     if metric.removed or metric.losing:
         return f"{sentence} All other earlier scores are removed."
     return sentence
+
+
+def saved(labels: Sequence[str]) -> str:
+    return f"The scores by {listed(labels)} are saved."
 
 
 def after_storing(plan: ScoresPlan) -> list[str]:

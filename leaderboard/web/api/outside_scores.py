@@ -55,8 +55,8 @@ class NewScores(Schema):
         "{}",
         description="JSON with any of these, by the names in the files: `metrics` (each with "
         "`label`, `higher_is_better`, `by_people` or `skip`), `test_sets` (a slug or null for a "
-        "language pair), `first_segments` (0 or 1 for a language pair), and `entries` (by a test set's slug "
-        'and a name: an id, "skip" or "add").',
+        "language pair), `first_segments` (0 or 1 for a language pair), and `entries` (by a test "
+        'set\'s slug and a name: an id, "skip" or "add").',
     )
 
     def answers(self, files: SentScores) -> ScoreAnswers:

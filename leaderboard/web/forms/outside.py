@@ -18,8 +18,8 @@ class ScoreFilesForm(forms.Form):
 
     files = fields.TextFiles(
         label="Score files",
-        help_text="One file, several, or an archive: a table of system, segment and score, WMT's "
-        "JSON Lines or .seg.score, Appraise's export, MQM errors, or the output of COMET or MetricX.",
+        help_text="One file, several, or an archive. Each may be a table of system, segment and "
+        "score, or a file as WMT, Appraise, MQM raters, COMET or MetricX give it.",
     )
 
 

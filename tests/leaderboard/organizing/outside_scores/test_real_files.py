@@ -7,13 +7,20 @@ import zipfile
 
 import pytest
 
+from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
-from leaderboard.organizing import testsets
+from leaderboard.organizing import outside_scores, testsets
 from scoring import formats
+from scoring.inference import Entry
+from scoring.inference.autorank import AutoRankPart, rank_by_autorank
 from tests.leaderboard.campaign import file, upload
 from tests.leaderboard.organizing.outside_scores.pages import Preview, means
 
+PUBLISHED_AUTORANK = {
+    **{"Shy": 1.0, "Gemini-2.5-Pro": 1.8, "GPT-4.1": 1.9, "Erlendur": 2.2},
+    **{"TowerPlus-9B": 3.9, "ONLINE-B": 4.4, "AMI": 7.4},
+}
 ADD_ALL = {"No entry has": "Add them"}
 
 
@@ -28,6 +35,17 @@ def add_test_set(c, slug, source, documents=None, **method):
 
 def as_sent(path):
     return upload(path.read_bytes(), path.name)
+
+
+def autorank_of(test_set):
+    """Each entry's AutoRank, from the statistics that the site has stored."""
+    names = dict(test_set.submissions.values_list("pk", "name"))
+    parts = []
+    for kind in map(Outside, outside_scores.uploaded(test_set.version)):
+        entries = [Entry(str(pk), names[pk], rows) for pk, rows in kind.whole_tables(test_set.pk)]
+        parts.append(AutoRankPart(kind.metric(test_set.version.options), "", entries))
+    ranking = rank_by_autorank(parts, method=test_set.method)
+    return {system.name: system.score for system in ranking.systems}
 
 
 def records(path):
@@ -69,8 +87,10 @@ def test_wmt25s_metrics_in_an_archive(campaign, data, segment):
             documents = [
                 one["metric_scores"][ranking["label"]] for one in by_system[system["name"]]
             ]
-            scores = [score for document in documents for score in document]
+            scores = [score for document in documents for score in document if score is not None]
             assert system["score"] == pytest.approx(sum(scores) / len(scores))
+    autorank = autorank_of(TestSet.objects.get(slug="en-is"))
+    assert {name: round(autorank[name], 1) for name in PUBLISHED_AUTORANK} == PUBLISHED_AUTORANK
 
 
 @pytest.mark.parametrize(
@@ -88,11 +108,12 @@ def test_mqm_on_ted_talks(campaign, data, name, reference, sign):
     preview = Preview(campaign, as_sent(data / "ratings" / name))
     preview.update({"Test set of": "en-de-ted"}).update(ADD_ALL).confirm()
 
-    found = means(campaign, "mqm", test_set="en-de-ted")
+    measure = TestSet.objects.get(slug="en-de-ted").version.measures[1]
+    found = means(campaign, measure.name, test_set="en-de-ted")
     published = {reference: 0.91, "Facebook-AI": 1.06, "Online-W": 1.12, "Nemo": 2.14}
     assert {one: round(sign * found[one], 2) for one in published} == published
     assert next(iter(found)) == reference
-    assert TestSet.objects.get(slug="en-de-ted").version.measures[1].by_people
+    assert measure.by_people
 
 
 def test_appraises_export_for_two_test_sets_averaged_by_domain(campaign, data):
