@@ -95,8 +95,11 @@ class Outside(MeasureKind):
 
         Where it has only those that no upload gave, their digest is the one in its key.
         """
+        revisions = self.revisions(version)
+        if not revisions and not self.measure.scores_key:
+            return self.measure
         digest = self.key.partition(_DATA)[2]
-        if (revisions := self.revisions(version)) or not digest:
+        if revisions or not digest:
             digest = fingerprint(digest, revisions)[:_DIGEST_LENGTH]
         start = self.metric(version.options).signature_of([]).rpartition(_DATA)[0]
         signature = f"{start}{_DATA}{digest}"

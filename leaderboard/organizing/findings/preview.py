@@ -125,6 +125,16 @@ class FindingsPreview:
             return last
         return None
 
+    def outdated_by_scores(self) -> Publication | None:
+        """Return the last findings, if scores have changed since in a version that they rank."""
+        last = self.phase.publications.defer("results").first()
+        latest = {one.scored_part.version.pk: one.scored_part.version for one in self.test_sets}
+        for planned in last.plan.test_sets if last else []:
+            version = latest.get(planned.version)
+            if version and planning.revisions_of(version, planned.systems) != planned.revisions:
+                return last
+        return None
+
     def _is_all_in(self, results: FindingsResults) -> bool:
         """Return whether findings of the same plan lack nothing. Those of early releases can."""
         means = [table.ranking for table in results.overall.tables if table.systems]

@@ -44,4 +44,5 @@ class ScoreAnswers:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         metrics = {name: MetricAnswer(**answer) for name, answer in stored["metrics"].items()}
-        return cls(**stored | {"metrics": metrics})
+        values: dict[str, Any] = {**stored, "metrics": metrics}
+        return cls(**values)

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
+from typing import Self
 
 from leaderboard.evaluation.kinds.outside import Outside, has_score, laid_over
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Part, Submission, TestSet, Version
-from leaderboard.organizing.outside_scores.matching import EntryNames, NamedSystem
+from leaderboard.organizing.outside_scores.matching import BoardNames, NamedSystem
 from leaderboard.organizing.outside_scores.measures import MeasuresDraft
 from scoring.formats.scores import PlacedScores, ScoreSet
 from scoring.inference.averaging import average_score
@@ -24,17 +23,18 @@ class SystemEffect:
     table: Statistics  # from the files
     after: Statistics  # with those of the earlier scores that stay
     new: int
-    replaced: int  # by another score
-    unchanged: int
-    removed: int
+    replaced: int = 0  # by another score
+    unchanged: int = 0
+    removed: int = 0
 
     @classmethod
     def of(
         cls, system: NamedSystem, table: Statistics, before: Statistics | None, replaces_all: bool
-    ) -> "SystemEffect":
+    ) -> Self:
+        given = has_score(table)
         if before is None:
-            before = np.zeros_like(table)
-        given, had = has_score(table), has_score(before)
+            return cls(system, table, after=table, new=int(given.sum()))
+        had = has_score(before)
         is_same = (table == before).all(axis=1)
         return cls(
             system,
@@ -96,9 +96,13 @@ class MetricEffect:
 @dataclass(frozen=True)
 class TestSetEffect:
     version: Version  # the latest, when the plan was made
-    board: EntryNames
+    board: BoardNames
     systems: Mapping[str, NamedSystem]
-    metrics: list[MetricEffect]
+    placed: list[MetricEffect]  # also those whose scores go to no entry
+
+    @property
+    def metrics(self) -> list[MetricEffect]:
+        return [metric for metric in self.placed if metric.systems]
 
     @property
     def test_set(self) -> TestSet:

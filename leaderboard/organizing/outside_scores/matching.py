@@ -21,9 +21,17 @@ class NamedSystem:
     name: str
     place: str  # where it first occurs
     candidates: list[Submission]  # the entries that the name could mean
-    entry: Submission | None = None
-    is_added: bool = False  # It becomes an entry that is only rated.
-    is_left_out: bool = False
+    answer: EntryAnswer  # It is blank while nobody has said.
+    entry: Submission | None
+
+    @property
+    def is_added(self) -> bool:
+        """Return whether it becomes an entry that is only rated."""
+        return self.answer == ADD and self.entry is None
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.answer == LEAVE_OUT
 
     @property
     def is_plain(self) -> bool:
@@ -36,7 +44,7 @@ class NamedSystem:
     @property
     def target(self) -> int | str:
         """Return a value that is equal for two names whose scores go to one entry."""
-        return self.entry.pk if self.entry else fold_name(self.name)
+        return self.entry.pk if self.entry else fold_name(self.name[:LONGEST_NAME])
 
     @property
     def refusal(self) -> str:
@@ -44,6 +52,8 @@ class NamedSystem:
         if self.gets_scores or self.is_left_out:
             return ""
         name = self.name[:LONGEST_NAME]
+        if self.answer != "":
+            return f"“{name}” cannot be entry no. {self.answer}, which is not on this board."
         if not self.candidates:
             return (
                 f"{self.place}: no entry or team is called “{name}”. Correct the name, or choose "
@@ -56,7 +66,7 @@ class NamedSystem:
         )
 
 
-class EntryNames:
+class BoardNames:
     """A test set's entries, by all that a file may call them."""
 
     def __init__(self, test_set: TestSet) -> None:
@@ -76,13 +86,11 @@ class EntryNames:
         for name, place in places.items():
             alike = self._by_folded_name.get(fold_name(name[:LONGEST_NAME]), [])
             found = self._by_name.get(name) or [entry for entry in alike if entry not in claimed]
-            usual = found[0].pk if len(found) == 1 else "" if found else unknown
-            answer = chosen.get(name, usual)
+            answer = chosen.get(name, _usual_answer(found, unknown))
             entry = by_id.get(answer) if isinstance(answer, int) else None
-            if answer == ADD and len(found) == 1:  # Someone has added it since the answer.
-                entry = found[0]
-            is_added = answer == ADD and entry is None
-            systems[name] = NamedSystem(name, place, found, entry, is_added, answer == LEAVE_OUT)
+            if answer == ADD:  # No two baselines that differ only in their case are added.
+                entry = next((one for one in alike if _is_baseline_named(one, name)), None)
+            systems[name] = NamedSystem(name, place, found, answer, entry)
         return systems
 
     @cached_property
@@ -109,3 +117,14 @@ class EntryNames:
             known = by_folded[fold_name(name)]
             known += [entry for entry in named if entry not in known]
         return by_folded
+
+
+def _usual_answer(candidates: list[Submission], unknown: str) -> EntryAnswer:
+    """Return what holds for a name without an answer of its own."""
+    if not candidates:
+        return unknown
+    return candidates[0].pk if len(candidates) == 1 else ""
+
+
+def _is_baseline_named(entry: Submission, name: str) -> bool:
+    return entry.team.of_organizers and fold_name(entry.name) == fold_name(name)

@@ -11,7 +11,7 @@ from leaderboard.organizing.outside_scores import routing
 from leaderboard.organizing.outside_scores.answers import MetricAnswer, ScoreAnswers
 from leaderboard.organizing.outside_scores.describing import MetricDescription
 from leaderboard.organizing.outside_scores.effects import MetricEffect, SystemEffect, TestSetEffect
-from leaderboard.organizing.outside_scores.matching import LONGEST_NAME, EntryNames, NamedSystem
+from leaderboard.organizing.outside_scores.matching import LONGEST_NAME, BoardNames, NamedSystem
 from leaderboard.organizing.outside_scores.placing import Placer, layout_of
 from leaderboard.organizing.outside_scores.reading import SentScores
 from scoring.formats.scores import PlacedScores, ScoreSet
@@ -102,7 +102,7 @@ class ScoresPlan:
 
     def _effect_on(self, test_set: TestSet, sets: Sequence[ScoreSet]) -> TestSetEffect:
         test_set.reload_history()  # The version is read before the scores, so it is never newer.
-        version, board = test_set.version, EntryNames(test_set)
+        version, board = test_set.version, BoardNames(test_set)
         places: dict[str, str] = {}
         for score_set in sets:
             places = dict(score_set.systems) | places
@@ -119,7 +119,7 @@ class ScoresPlan:
                 rated = self._rated(placed, systems)
                 metrics.append(self._metric_effect(score_set, placed, described, rated, version))
         self._note_namesakes(test_set, metrics)
-        return TestSetEffect(version, board, systems, [one for one in metrics if one.systems])
+        return TestSetEffect(version, board, systems, metrics)
 
     def _rated(self, placed: PlacedScores, systems: dict[str, NamedSystem]) -> list[NamedSystem]:
         """Return the systems that get these scores, one for each entry."""

@@ -57,6 +57,8 @@ def warnings(metric: MetricEffect) -> list[str]:
 
 def changes(metric: MetricEffect) -> str:
     """Return how many scores are new, and what becomes of the earlier ones."""
+    if not metric.systems:
+        return "No entry gets these scores."
     entries = f"{len(metric.systems):,} {'entry' if len(metric.systems) == 1 else 'entries'}"
     sentence = (
         f"{counted(metric.new, 'new score')} and {metric.replaced:,} replaced, for {entries}."

@@ -90,7 +90,9 @@ class NewScores(Schema):
             answer = usual.get(name, MetricAnswer())
             if name in undirected:
                 answer = replace(answer, higher_is_better=self.higher_is_better)
-            answers[name] = replace(answer, **choices.metrics.get(name, MetricChoices()).given())
+            if name in choices.metrics:
+                answer = replace(answer, **choices.metrics[name].given())
+            answers[name] = answer
         return answers
 
 

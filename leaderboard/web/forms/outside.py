@@ -16,7 +16,7 @@ BY_PEOPLE = "These are human ratings"
 class ScoreFilesForm(forms.Form):
     button = "Upload and preview"
 
-    files = fields.TextFiles(
+    scores = fields.TextFiles(
         label="Score files",
         help_text="One file, several, or an archive. Each may be a table of system, segment and "
         "score, or a file as WMT, Appraise, MQM raters, COMET or MetricX give it.",

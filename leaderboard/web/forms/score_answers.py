@@ -170,11 +170,12 @@ class ScoreAnswersForm(forms.Form):
     @property
     def _doubtful(self) -> list[tuple[TestSetEffect, NamedSystem]]:
         """Return the names that are not plainly one entry, first those that could be several."""
+        answered = self._plan.answers.entries  # Those stay, whatever has come to the board since.
         found = [
             (effect, system)
             for effect in self._plan.effects
             for system in effect.systems.values()
-            if not system.is_plain
+            if not system.is_plain or system.name in answered.get(effect.test_set.slug, {})
         ]
         return sorted(found, key=lambda one: not one[1].candidates)
 
@@ -184,7 +185,7 @@ class ScoreAnswersForm(forms.Form):
         has_choice_for_all = len(unknown) > 1 or bool(unknown and plan.answers.unknown)
         if has_choice_for_all:
             for_all = forms.ChoiceField(
-                label=f"No entry has {counted(len(unknown), 'name')} of the files",
+                label=f"The board lacks {counted(len(unknown), 'system')} of the files",
                 choices=[
                     (ADD, "Add them as entries that are only rated"),
                     (LEAVE_OUT, "Leave them out"),
@@ -213,6 +214,8 @@ class ScoreAnswersForm(forms.Form):
         name = system.name[:LONGEST_NAME]
         where = f" in {effect.test_set}" if len(self._plan.effects) > 1 else ""
         what = "could be several entries" if system.candidates else "is no entry"
+        if system.is_plain:
+            what = "is now an entry"
         return forms.ChoiceField(label=f"“{name}” {what}{where}", choices=choices)
 
     def _ask_about_all(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from leaderboard.models import TestSet
+from leaderboard.models import Measure, TestSet
 from leaderboard.organizing.outside_scores import remarks
 from leaderboard.organizing.outside_scores.effects import MetricEffect, SystemEffect, TestSetEffect
 from leaderboard.organizing.outside_scores.matching import LONGEST_NAME, NamedSystem
@@ -29,7 +29,7 @@ class MeansRow:
 @dataclass(frozen=True)
 class ScoresSection:
     test_set: TestSet
-    labels: list[str]
+    measures: list[Measure]
     changes: list[str]
     readings: list[str]
     warnings: list[str]
@@ -81,7 +81,7 @@ def _section(effect: TestSetEffect) -> ScoresSection:
         warnings.insert(0, f"This makes version {effect.version.number + 1}: {note}")
     return ScoresSection(
         effect.test_set,
-        labels=[metric.measure.label for metric in effect.metrics],
+        measures=[metric.measure for metric in effect.metrics],
         changes=_for_all_metrics(
             effect, lambda metric: [remarks.changes(metric)], always_named=True
         ),
@@ -97,12 +97,12 @@ def _for_all_metrics(
 ) -> list[str]:
     """Return each sentence once. One that does not hold for all metrics says for which."""
     labels_by_sentence: dict[str, list[str]] = {}
-    for metric in effect.metrics:
+    for metric in effect.placed:
         for sentence in about(metric):
             labels_by_sentence.setdefault(sentence, []).append(metric.measure.label)
     sentences = []
     for sentence, labels in labels_by_sentence.items():
-        is_named = always_named or len(labels) < len(effect.metrics)
+        is_named = always_named or len(labels) < len(effect.placed)
         sentences.append(f"{listed(labels)}: {sentence}" if is_named else sentence)
     return sentences
 

@@ -1,10 +1,11 @@
 """The pages on which organizers upload outside scores, undo an upload, and correct a metric."""
 
 from django.contrib import messages
+from django.core.paginator import Page
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from leaderboard.models import HeldScores, Measure, TestSet
+from leaderboard.models import HeldScores, Measure, ScoresUpload, TestSet
 from leaderboard.organizing import outside_scores
 from leaderboard.organizing.corrections import holding as held_corrections
 from leaderboard.organizing.corrections.base import NoChangeError
@@ -61,7 +62,7 @@ def _page(
 ) -> HttpResponse:
     """Show the form, with the metrics and the uploads of the task or of one test set."""
     shown = [test_set] if test_set else role.test_sets.prefetch_related("versions")
-    page = long_lists.named_page(
+    page: Page[ScoresUpload] = long_lists.named_page(
         history.uploads_of(role.task, test_set), "uploads", request.GET, _UPLOADS_A_PAGE
     )
     return render_page(
@@ -87,7 +88,7 @@ def _measure(test_set: TestSet, name: str) -> Measure | None:
 def _hold(
     role: Role, form: ScoreFilesForm, sent_from: str = "", replaced: Measure | None = None
 ) -> HeldScores:
-    files = [uploads.in_memory(upload) for upload in form.cleaned_data["files"]]
+    files = [uploads.in_memory(upload) for upload in form.cleaned_data["scores"]]
     sent = SentScores.read(files)
     answers = ScoreAnswers(
         sent_from=sent_from,

@@ -26,7 +26,7 @@ class Preview:
 
     def __init__(self, campaign, *files, path=OF_TASK):
         self.client = campaign.client("olga")
-        self.response = self.client.post(path, {"files": list(files)}, follow=True)
+        self.response = self.client.post(path, {"scores": list(files)}, follow=True)
         assert self.response.redirect_chain, self.text
         self.path = self.response.redirect_chain[-1][0]
 

@@ -181,6 +181,7 @@ def test_later_scores_outdate_findings_and_their_preview_until_they_are_undone(c
     digest = FindingsPreview(c.phase).digest
     added = rate(c, {"Aurora": 5}, [1])
     assert not is_current(c) and FindingsPreview(c.phase).digest != digest
+    assert "Findings no. 1 are out of date" in c.page("/manage/mt/publish", "olga")
     undo(c, added)
     assert is_current(c)
 

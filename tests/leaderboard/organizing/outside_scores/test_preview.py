@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from leaderboard.evaluation import arrays
 from leaderboard.models import HeldScores, HeldScoresFile, OutsideScores, ScoresUpload, TestSet
-from leaderboard.organizing.outside_scores import holding
+from leaderboard.organizing.outside_scores import holding, placing
 from leaderboard.organizing.removal import erasing
+from tests import texts
 from tests.leaderboard.campaign import errors, hours, said, upload
 from tests.leaderboard.organizing.outside_scores.pages import (
     OF_TASK,
@@ -67,10 +69,10 @@ def test_names_that_are_no_entry_or_several_are_chosen_left_out_or_added(c):
     preview = Preview(c, table(scores))
     assert "Add the scores" not in preview.text
     assert preview.asked[-2:] == [
-        "No entry has 4 names of the files",
+        "The board lacks 4 systems of the files",
         "“Weak” could be several entries",
     ]
-    answers = {"No entry has": "Add them", "“Weak”": "Weak (Beta", "“junk”": "Leave it out"}
+    answers = {"The board lacks": "Add them", "“Weak”": "Weak (Beta", "“junk”": "Leave it out"}
     assert "are the same entry" in preview.update(answers | HIGHER | {"“B”": "Aurora"}).text
     preview.update({"“B”": "Borealis"}).confirm()
     assert means(c) == {"Weak": 1, "Aurora": 2, "Borealis": 3, "refA": 4, "refB": 6}
@@ -105,6 +107,36 @@ def test_a_pair_that_two_phases_have_is_asked_for_and_one_that_fits_none_is_left
     assert set(OutsideScores.objects.values_list("submission__test_set__slug")) == {("final",)}
     assert Preview(c, with_pairs("en-de"), path=OF_TEST_SET).asked[0] == "Direction of Human"
     assert "fit no test set" in send(c, with_pairs("en-fr")).json()["detail"]
+
+
+def test_a_second_spelling_of_a_baseline_is_not_added_beside_it(c):
+    options = {"higher_is_better": True, "unknown": "add"}
+    send(c, table({"refA": 1}), **options)
+    for scores in ({"refA": 2, "REFA": 3}, {"refB": 2, "REFB": 3}):
+        assert "are the same entry" in send(c, table(scores), **options).json()["detail"]
+
+
+def test_a_numbering_that_the_documents_cannot_tell_is_asked_for(c):
+    rows = [f"Weak\t{texts.documents()[1].split()[-1]}\t1\t5"]
+    preview = Preview(c, upload(["system\tdoc\tsegment\tHuman", *rows], "one.tsv"))
+    assert "The document ids fit both" in preview.text and not preview.rows
+    preview.update({"Numbering of": "From 0"}).confirm(HIGHER)
+    assert arrays.unpack(OutsideScores.objects.get().npy)[:3, 0].tolist() == [0, 5, 0]
+
+
+def test_files_whose_direction_is_not_that_of_earlier_scores_are_not_mixed_with_them(c):
+    send(c, table({"Aurora": -1}, "MQM"), higher_is_better=True)
+    header = "system\tseg_id\trater\tcategory\tseverity"
+    preview = Preview(c, upload([header, "Weak\t120\tr\tAccuracy\tMajor"], "errors.tsv"))
+    assert "In these files lower is better" in preview.text
+    assert "Lower is now better in MQM" in preview.update({"Remove all earlier": True}).text
+    preview.confirm()
+    assert means(c, "mqm") == {"Weak": 5}
+
+
+def test_a_small_file_cannot_ask_for_more_rows_than_the_limit(c, monkeypatch):
+    monkeypatch.setattr(placing, "_MOST_FULL_SYSTEMS", 0)
+    assert "in one upload" in send(c, table({"Weak": 1}), higher_is_better=True).json()["detail"]
 
 
 def test_an_upload_for_two_test_sets_stores_both_or_neither(c):
@@ -149,10 +181,10 @@ def test_held_files_are_their_senders_alone_and_do_not_pile_up(c):
 
 
 def test_a_file_that_cannot_be_read_or_is_past_a_limit_is_not_held(c):
-    assert "line 2" in errors(c.post("olga", OF_TASK, files=table({"Weak": "good"}, "score")))
+    assert "line 2" in errors(c.post("olga", OF_TASK, scores=table({"Weak": "good"}, "score")))
     rows = [f"m{n}\tWeak\t1\t1" for n in range(51)]
     many = upload(["metric\tsystem\tsegment\tscore", *rows], "many.tsv")
-    assert "50 metrics" in errors(c.post("olga", OF_TASK, files=many))
+    assert "50 metrics" in errors(c.post("olga", OF_TASK, scores=many))
     assert not HeldScores.objects.exists()
 
 

@@ -12,6 +12,7 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
 from leaderboard.organizing import outside_scores, testsets
 from scoring import formats
+from scoring.formats.scores import read_scores
 from scoring.inference import Entry
 from scoring.inference.autorank import AutoRankPart, rank_by_autorank
 from tests.leaderboard.campaign import file, upload
@@ -21,7 +22,23 @@ PUBLISHED_AUTORANK = {
     **{"Shy": 1.0, "Gemini-2.5-Pro": 1.8, "GPT-4.1": 1.9, "Erlendur": 2.2},
     **{"TowerPlus-9B": 3.9, "ONLINE-B": 4.4, "AMI": 7.4},
 }
-ADD_ALL = {"No entry has": "Add them"}
+ADD_ALL = {"The board lacks": "Add them"}
+
+
+_read_by_name = {}
+
+
+@pytest.fixture(autouse=True)
+def each_file_is_parsed_once(monkeypatch):
+    """Every step of a preview reads its files again, which would take most of these tests' time."""
+
+    def read_once(files, limits):
+        [one] = files
+        if one.name not in _read_by_name:
+            _read_by_name[one.name] = read_scores(files, limits=limits)
+        return _read_by_name[one.name]
+
+    monkeypatch.setattr("leaderboard.organizing.outside_scores.reading.read_scores", read_once)
 
 
 def add_test_set(c, slug, source, documents=None, **method):
@@ -75,7 +92,7 @@ def test_wmt25s_metrics_in_an_archive(campaign, data, segment):
             archive.write(path, f"{folder.name}/{path.name}")
 
     preview = Preview(campaign, upload(zipped.getvalue(), "wmt25-en-is.zip"))
-    assert preview.asked == ["No entry has 33 names of the files"]
+    assert preview.asked == ["The board lacks 33 systems of the files"]
     assert len(preview.update(ADD_ALL).rows) == 33
     preview.confirm()
 
