@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from leaderboard.organizing.outside_scores.effects import MetricEffect, TestSetEffect
 from leaderboard.organizing.outside_scores.matching import LONGEST_NAME
 from leaderboard.organizing.outside_scores.plan import ScoresPlan
-from scoring.formats.scores import describe_dropped
+from scoring.formats.scores import describe_dropped, doubt_about_direction
 from scoring.wording import counted, listed
 
 _MOST_NAMES = 20
@@ -52,7 +52,14 @@ def dropped(metric: MetricEffect) -> list[str]:
 
 
 def warnings(metric: MetricEffect) -> list[str]:
-    return list(dict.fromkeys([*metric.score_set.warnings, *metric.placed.warnings]))
+    found = [*metric.score_set.warnings, *metric.placed.warnings, direction_doubt(metric)]
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def direction_doubt(metric: MetricEffect) -> str:
+    """Return a warning if the metric's name suggests the other direction."""
+    measure, tables = metric.measure, metric.placed.tables.values()
+    return doubt_about_direction(measure.label, tables, measure.higher_is_better)
 
 
 def changes(metric: MetricEffect) -> str:

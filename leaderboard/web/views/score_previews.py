@@ -77,6 +77,10 @@ def _confirm(
         messages.success(request, remarks.saved(plan.labels))
     except NoChangeError as error:
         messages.info(request, str(error))
+    # A metric's name and direction may have come with this very request, and so had no preview.
+    doubts = (remarks.direction_doubt(one) for effect in plan.effects for one in effect.metrics)
+    for doubt in dict.fromkeys(filter(None, doubts)):
+        messages.warning(request, f"{doubt} If that is wrong, edit it under Outside scores.")
     holding.discard(held)
     return redirect(_where_to_look(plan))
 

@@ -215,3 +215,16 @@ def test_findings_leave_out_a_metric_that_came_after_their_preview(c):
     rankings = publication.results["test_sets"][0]["rankings"]
     assert [ranking["metric"] for ranking in rankings] == ["bleu", "chrf"]
     assert names(c) == ["bleu", "chrf", "human"]
+
+
+def test_autorank_follows_the_scores_and_the_name_of_a_metric_that_it_combines(c):
+    first = rate(c, {"Aurora": 2, "Weak": 1}, label="COMET")
+    c.api("olga", "patch", SET, {"metrics": ["autorank", "bleu", "comet"]})
+    assert c.names() == ["Aurora", "Weak"]
+    described = {"label": "XCOMET", "higher_is_better": True, "by_people": False}
+    measures.correct(c.users["olga"], [c.test_set], "comet", **described)
+    second = rate(c, {"Borealis": 9}, label="XCOMET")
+    assert c.names() == ["Borealis", "Aurora", "Weak"]
+    undo(c, first)
+    undo(c, second)
+    assert c.names() == [] and names(c) == ["autorank", "bleu", "xcomet"]

@@ -54,6 +54,11 @@ def test_a_plain_table_asks_only_for_a_name_and_a_direction(c):
     assert again.asked == [] and "would change nothing" in again.text
 
 
+def test_a_direction_that_the_name_speaks_against_gets_a_warning(c):
+    preview = Preview(c, table({"Weak": 3}, "score")).confirm(HIGHER | {"Name of": "MetricX-24"})
+    assert "MetricX-24 usually counts errors" in said(preview.response)
+
+
 def test_a_name_that_turns_out_to_have_scores_is_previewed_again(c):
     send(c, table({"Weak": 1}), higher_is_better=True)
     preview = Preview(c, table({"Weak": 3}, "score")).confirm({"Name of": "human"})
