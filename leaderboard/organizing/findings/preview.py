@@ -34,6 +34,7 @@ class TestSetPreview:
         activity = Activity.of(test_set)
         scored_part = ScoredPart.of(test_set.version, splits.final_part(test_set.phase))
         official = entries.official(test_set)
+        # The plan's revisions are read before the statistics, so it is never the newer of the two.
         planned = planning.plan_test_set(test_set, official)
         coverage = contents.coverage(planned, scored_part)
         return cls(test_set, activity, official, planned, scored_part, coverage)
@@ -122,6 +123,16 @@ class FindingsPreview:
             return None
         if last.results is None or self._is_all_in(FindingsResults.from_json(last.results)):
             return last
+        return None
+
+    def outdated_by_scores(self) -> Publication | None:
+        """Return the last findings, if scores have changed since in a version that they rank."""
+        last = self.phase.publications.defer("results").first()
+        latest = {one.scored_part.version.pk: one.scored_part.version for one in self.test_sets}
+        for planned in last.plan.test_sets if last else []:
+            version = latest.get(planned.version)
+            if version and planning.revisions_of(version, planned.systems) != planned.revisions:
+                return last
         return None
 
     def _is_all_in(self, results: FindingsResults) -> bool:
