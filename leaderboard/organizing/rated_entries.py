@@ -7,6 +7,7 @@ usually come after the results, so such an entry is official whenever it is adde
 from django.db import transaction
 
 from leaderboard.evaluation import rankings, statistics, versions
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Job, Output, Screening, Submission, TestSet, Upload, User
 from leaderboard.models.names import fold_name
 from leaderboard.models.validators import validate_fields
@@ -65,7 +66,7 @@ def why_output_is_fixed(entry: Submission) -> str:
     """Return why the entry's text cannot be given, replaced or removed."""
     if not entry.rated_only:
         return "Only an entry that is only rated can get another text."
-    if entry.statistics.exists():
+    if _was_scored(entry):
         return "Metrics have scored this text before, so it stays. Add another entry instead."
     return ""
 
@@ -129,6 +130,18 @@ def _lock(entry: Submission) -> None:
     entry.refresh_from_db(fields=["rated_only", "after_results", "upload"])
 
 
+def _was_scored(entry: Submission) -> bool:
+    """Return whether a worker or a scorer scored its text, before it was marked as only rated."""
+    its_metrics = (
+        (version, kind_of(measure))
+        for version in entry.test_set.history
+        for measure in version.measures
+        if not measure.parts and not kind_of(measure).is_for(entry)
+    )
+    is_revised = any(entry.pk in kind.revisions(version) for version, kind in its_metrics)
+    return is_revised or entry.statistics.exists()
+
+
 def _namesake(entry: Submission) -> Submission | None:
     """Return the baseline in the running whose name a score file could not tell from this one's."""
     baselines = entries.active(entry.test_set).filter(team__of_organizers=True)
@@ -160,4 +173,5 @@ def _store_output(entry: Submission, output: formats.SystemOutput | None) -> Non
         Output.objects.create(submission_id=entry.pk, segments=output.segments)
         entry.upload, entry.warnings, entry.reading = upload, output.warnings, output.reading
     entry.save(update_fields=["upload", "warnings", "reading", "digest"])
-    Upload.objects.filter(pk=old_upload_id, submissions=None).delete()
+    if old_upload_id:
+        Upload.objects.filter(pk=old_upload_id, submissions=None).delete()

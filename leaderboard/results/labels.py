@@ -22,6 +22,7 @@ class Label:
     baseline: bool = False
     derived: bool = False
     after_results: bool = False
+    rated_only: bool = False
     anonymous: bool = False  # to the public; those who see the name are told so
     team_entries: int | None = None  # None for a baseline, and where it would link anonymous ones
     distinction: str = ""  # such as "submission 7", where name and team do not tell it from another
@@ -57,6 +58,7 @@ class Label:
             baseline=self.baseline,
             derived=self.derived,
             after_results=self.after_results,
+            rated_only=self.rated_only,
             team_entries=self.team_entries,
             system_names=self.system_names,
         )
@@ -93,6 +95,7 @@ def _of_entry(role: PhaseRole, entry: Submission, entry_counts: Mapping[int, int
         baseline=team.of_organizers,
         derived=entry.derived,
         after_results=entry.after_results,
+        rated_only=entry.rated_only,
         anonymous=disclosure.is_anonymous_now(role.phase, team),
         team_entries=entry_counts.get(team.pk),
     )

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
 from leaderboard.results import labels
 from leaderboard.results.labelled import Result
@@ -90,6 +91,13 @@ class RankingQuery:
         """Return all of the test set's submissions, latest first."""
         return list(self.test_set.submissions.select_related("team").defer("warnings"))
 
+    def submission(self, entry_id: str) -> Submission:
+        """Return the submission with this id in a ranking. One that is deleted is not found."""
+        for entry in self.submissions:
+            if str(entry.pk) == entry_id:
+                return entry
+        raise Http404("There is no such entry.")
+
     @cached_property
     def labels(self) -> dict[str, Label]:
         """Return the label of each of the test set's submissions, by its id in a ranking."""
@@ -113,11 +121,18 @@ class RankingQuery:
         return {entry_id: self.labels[entry_id] for entry_id in ids}
 
     def not_scored(self, result: Result) -> dict[str, Label]:
-        """Return the labels of the entries that would be in the result if they had its score."""
-        running = (entry for entry in self.submissions if entry.active and not entry.derived)
+        """Return the labels of the entries that should have the result's score, but do not."""
+        meant = self.meant_for(self.measure(result.ranking.metric))
+        running = (entry for entry in meant.values() if entry.active and not entry.derived)
         if not self.filter.derived and all(str(entry.pk) in result.labels for entry in running):
             return {}  # This is the usual case, and it needs no query for the failed entries.
-        return {one: label for one, label in self.entered.items() if one not in result.labels}
+        lacking = meant.keys() - result.labels.keys()
+        return {one: label for one, label in self.entered.items() if one in lacking}
+
+    def meant_for(self, measure: Measure) -> dict[str, Submission]:
+        """Return the submissions that the measure is meant for, by their ids in a ranking."""
+        kind = kind_of(measure)
+        return {str(entry.pk): entry for entry in self.submissions if kind.is_for(entry)}
 
     def measure(self, name: str) -> Measure:
         """Return the measure of this name in any letter case, or for no name the official one."""

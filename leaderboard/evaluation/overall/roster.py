@@ -52,6 +52,11 @@ class Roster:
     def received_at(self) -> dict[int, datetime]:
         return {entry.pk: entry.received_at for entry in self.earliest_first}
 
+    @cached_property
+    def rated_only(self) -> frozenset[int]:
+        """Return the ids of the entries that are only rated."""
+        return frozenset(entry.pk for entry in self.earliest_first if entry.rated_only)
+
     def contenders(self, among: entries.Filter) -> Contenders:
         admitted = self._admitted(among)
         rows = self._official(admitted)

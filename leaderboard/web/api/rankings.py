@@ -40,6 +40,7 @@ class EntrantInfo(Schema):
     baseline: bool
     derived: bool = Field(description="Whether it was made from the other outputs.")
     after_results: bool = Field(description="Whether it came to a standing board.")
+    rated_only: bool = Field(description="Whether only uploaded scores rank it, and no metric.")
     team_entries: int | None = Field(
         description="How many of its team's entries were scored, withdrawn ones too. "
         "It is null for a baseline and for an anonymous entry."

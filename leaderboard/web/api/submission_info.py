@@ -5,10 +5,12 @@ from typing import Self
 from ninja import Schema
 from pydantic import AwareDatetime, Field
 
+from leaderboard.models import Submission
 from leaderboard.models.questions import AnswerValue
 from leaderboard.participating import answers
 from leaderboard.participating.answers import Answers
 from leaderboard.results import status
+from leaderboard.rules.access import Role
 
 ABOUT_READING = "Which columns of the file were read. It is empty if there was nothing to choose."
 
@@ -55,6 +57,8 @@ class SubmissionInfo(Schema):
     )
     slot_given_back: bool = Field(description="The organizers let it count for no quota.")
     after_results: bool = Field(description="It came to a standing board, and is not official.")
+    rated_only: bool = Field(description="No metric scores it. Only uploaded scores rank it.")
+    has_text: bool = Field(description="Only an entry that is only rated can lack one.")
     answers: dict[str, AnswerValue] = Field(description="Its system's, private ones too.")
     warnings: list[str]
     reading: str = Field(description=ABOUT_READING)
@@ -88,6 +92,8 @@ class SubmissionInfo(Schema):
             team_primary=standing.team_primary,
             slot_given_back=submission.slot_given_back,
             after_results=submission.after_results,
+            rated_only=submission.rated_only,
+            has_text=submission.has_output,
             answers=answers.of(submission.system) if given is None else given,
             warnings=submission.warnings,
             reading=submission.reading,
@@ -96,3 +102,14 @@ class SubmissionInfo(Schema):
             results=[OutcomeInfo.of(outcome) for outcome in standing.outcomes],
             path=submission.get_absolute_url(),
         )
+
+    @classmethod
+    def seen_by(cls, role: Role, submission: Submission) -> Self:
+        return cls.of(status.standing(role, submission))
+
+    @classmethod
+    def after(cls, role: Role, submission: Submission, done: str) -> Self:
+        """Describe the submission after a change, with a note on what was `done`."""
+        info = cls.seen_by(role, submission)
+        info.notes.append(done)
+        return info

@@ -90,23 +90,12 @@ class Disqualification(Change):
     )
 
 
-def _info(role: Role, submission: Submission) -> SubmissionInfo:
-    return SubmissionInfo.of(status.standing(role, submission))
-
-
-def _after(role: Role, submission: Submission, done: str) -> SubmissionInfo:
-    """Describe the submission after a change, with a note on what was `done`."""
-    info = _info(role, submission)
-    info.notes.append(done)
-    return info
-
-
 def _find(role: Role, test_set: str, pk: int) -> Submission:
     return role.submission(role.test_set(test_set), pk)
 
 
 @contextmanager
-def _naming_the_parameters(upload: Upload) -> Iterator[None]:
+def naming_the_parameters(upload: Upload) -> Iterator[None]:
     """Tell the caller how to choose, if the block finds the file's columns unclear."""
     try:
         yield
@@ -126,7 +115,7 @@ def check_file(
     """Reads an output as a submission would. It uses no quota and stores nothing."""
     role = access.role(request.user, task)
     found, upload = role.test_set(test_set), uploads.to_keep(file)
-    with _naming_the_parameters(upload):
+    with naming_the_parameters(upload):
         output = submitting.check(role, found, upload, body.selection())
     return FileCheck(
         segments=len(output.segments), warnings=output.warnings, reading=output.reading
@@ -151,9 +140,9 @@ def submit(
         chosen=body.primary,
     )
     upload = uploads.to_keep(file)
-    with _naming_the_parameters(upload):
+    with naming_the_parameters(upload):
         entry = submitting.submit(role, entry, upload, received_at(request), body.selection())
-    return Status(201, _info(role, entry))
+    return Status(201, SubmissionInfo.seen_by(role, entry))
 
 
 @router.get(TEST_SET + "/submissions", **with_token(list[SubmissionInfo]))
@@ -178,7 +167,7 @@ def read_submission(
     request: HttpRequest, task: str, test_set: str, submission: int
 ) -> SubmissionInfo:
     role = access.role(request.user, task)
-    return _info(role, _find(role, test_set, submission))
+    return SubmissionInfo.seen_by(role, _find(role, test_set, submission))
 
 
 @router.patch(SUBMISSION, **with_token(SubmissionInfo))
@@ -192,7 +181,7 @@ def change_submission(
     role = access.role(request.user, task)
     edit = one_entry.EntryEdit(body.details(), body.answers, body.separate)
     entry = _find(role, test_set, submission)
-    return _info(role, one_entry.change(role, entry, edit, received_at(request)))
+    return SubmissionInfo.seen_by(role, one_entry.change(role, entry, edit, received_at(request)))
 
 
 @router.post(SUBMISSION + "/primary", **with_token(SubmissionInfo))
@@ -201,7 +190,7 @@ def choose_primary(
 ) -> SubmissionInfo:
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, choosing.choose(role, entry, received_at(request)))
+    return SubmissionInfo.after(role, entry, choosing.choose(role, entry, received_at(request)))
 
 
 @router.delete(SUBMISSION + "/primary", **with_token(SubmissionInfo))
@@ -209,7 +198,7 @@ def undo_primary(request: HttpRequest, task: str, test_set: str, submission: int
     """Undoes the team's choice of this entry. `team_primary` says which one is primary now."""
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, choosing.undo(role, entry, received_at(request)))
+    return SubmissionInfo.after(role, entry, choosing.undo(role, entry, received_at(request)))
 
 
 @router.post(SUBMISSION + "/withdraw", **with_token(SubmissionInfo))
@@ -220,7 +209,9 @@ def withdraw(request: HttpRequest, task: str, test_set: str, submission: int) ->
     """
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, withdrawing.withdraw(role, entry, received_at(request)))
+    return SubmissionInfo.after(
+        role, entry, withdrawing.withdraw(role, entry, received_at(request))
+    )
 
 
 @router.delete(SUBMISSION + "/withdraw", **with_token(SubmissionInfo))
@@ -230,7 +221,7 @@ def undo_withdrawal(
     """A team can do so for as long as it can change its entries, and organizers at any time."""
     role = access.role(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, withdrawing.undo(role, entry, received_at(request)))
+    return SubmissionInfo.after(role, entry, withdrawing.undo(role, entry, received_at(request)))
 
 
 @router.post(SUBMISSION + "/disqualify", **with_token(SubmissionInfo))
@@ -240,7 +231,9 @@ def disqualify(
     """For organizers. The team sees the reason; the public does not."""
     role = access.organizer(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, disqualifying.disqualify(role.user, entry, body.reason))
+    return SubmissionInfo.after(
+        role, entry, disqualifying.disqualify(role.user, entry, body.reason)
+    )
 
 
 @router.post(SUBMISSION + "/slot", **with_token(SubmissionInfo))
@@ -250,7 +243,7 @@ def give_slot_back(
     """For organizers. The entry counts for no quota, but stays in the ranking. The team is told."""
     role = access.organizer(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, slots.give_back(role.user, entry))
+    return SubmissionInfo.after(role, entry, slots.give_back(role.user, entry))
 
 
 @router.delete(SUBMISSION + "/slot", **with_token(SubmissionInfo))
@@ -260,7 +253,7 @@ def take_slot_back(
     """For organizers. The entry counts for the quotas again. The team is told."""
     role = access.organizer(request.user, task)
     entry = _find(role, test_set, submission)
-    return _after(role, entry, slots.take_back(role.user, entry))
+    return SubmissionInfo.after(role, entry, slots.take_back(role.user, entry))
 
 
 @router.delete(SUBMISSION, **with_token(None, 204))

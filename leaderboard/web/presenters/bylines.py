@@ -27,6 +27,8 @@ def byline(label: Label, kind: str = "") -> Byline:
         tags.append(Tag("anonymous to others"))
     if label.after_results:
         tags.append(Tag("after the results"))
+    elif label.rated_only:
+        tags.append(Tag("only rated"))
     elif kind and not label.derived:
         tags.append(Tag(kind))
     team_entries = wording.entries(label.team_entries) if label.team_entries else ""

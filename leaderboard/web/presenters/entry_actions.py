@@ -6,7 +6,7 @@ from datetime import datetime
 from django.urls import reverse
 
 from leaderboard.models import Submission
-from leaderboard.organizing import baseline_deletion, slots
+from leaderboard.organizing import baseline_deletion, rated_entries, slots
 from leaderboard.participating.entry_changes import choosing, returning, steps
 from leaderboard.participating.entry_changes.steps import joined
 from leaderboard.rules import quotas, schedule
@@ -48,7 +48,7 @@ def present(role: PhaseRole, entry: Submission, at: datetime) -> EntryActions:
         buttons += [maker.reinstating(), maker.slot()]
         caution, disqualifying = _caution(role, entry, at), maker.disqualifying()
     elif role.organizes:
-        buttons += [maker.reinstating(), maker.deleting()]
+        buttons += [maker.reinstating(), maker.rating(), maker.deleting()]
     offered = sorted(filter(None, buttons), key=lambda button: bool(button.fold))
     return EntryActions(offered, caution, disqualifying)
 
@@ -143,6 +143,21 @@ class _ActionMaker:
             "withdraw it, and the ranking still counts it among the team's entries."
         )
         return EntryAction(joined(text, _IN_THE_LOG), "Give the slot back", url, fold="Quota")
+
+    def rating(self) -> EntryAction | None:
+        entry, url, fold = self._entry, self._url("rated-only"), "Scored or only rated"
+        if rated_entries.why_always_scored(entry) or not entry.has_output:
+            return None
+        if entry.rated_only:
+            text = "It will be scored and ranked like any baseline. A reference would come first."
+            return EntryAction(text, "Let the metrics score it", url, "undo", fold=fold)
+        sentences = [
+            "A human translation should be only rated. No metric scores it then, and it is ranked "
+            "by the scores that you upload. You can undo it."
+        ]
+        if baseline_deletion.made_from(entry).exists():
+            sentences.append("The consensus may hold its lines, and is deleted.")
+        return EntryAction(joined(*sentences), "Mark as only rated", url, fold=fold)
 
     def deleting(self) -> EntryAction:
         entry = self._entry

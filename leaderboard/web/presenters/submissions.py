@@ -10,6 +10,7 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from leaderboard.models import Submission, TestSet
+from leaderboard.organizing import rated_entries
 from leaderboard.participating.editing import one_entry
 from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
@@ -93,6 +94,8 @@ def _tags(standing: Standing) -> list[Tag]:
         tags.append(Tag("primary", "open"))
     if standing.submission.derived:
         tags.append(Tag("derived"))
+    if standing.submission.rated_only:
+        tags.append(Tag("only rated"))
     if standing.submission.after_results:
         tags.append(Tag("after the results"))
     if standing.submission.track:
@@ -180,7 +183,7 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
     standing = status.standing(role, submission)
     is_own = role.owns(submission.team)
     submit_url = reverse("submit", args=[role.task.slug, submission.test_set.slug])
-    is_refused = not is_own or submit_offers.why_not(role, submission.test_set, at)
+    can_submit = is_own and not submit_offers.why_not(role, submission.test_set, at)
     is_asked = is_own and submission.active and not submission.derived
     return SubmissionPage(
         submission=submission,
@@ -189,9 +192,9 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
         questions=system_editing.unanswered(role, submission.system) if is_asked else [],
         edit_links=_edit_links(role, submission),
         troubles=_troubles(standing),
-        remarks=_remarks(role, standing.state),
+        remarks=_on_being_rated(role, standing) + _remarks(role, standing.state),
         is_ranked=standing.state == EntryState.RANKED,
-        submit_url="" if is_refused else submit_url,
+        submit_url=submit_url if can_submit and not submission.rated_only else "",
         actions=entry_actions.present(role, submission, at),
         live=not standing.settled,
     )
@@ -201,9 +204,12 @@ def _edit_links(role: PhaseRole, submission: Submission) -> list[Link]:
     if submission.derived:
         return []
     links = [Link("Edit the system", submission.system.get_absolute_url())]
+    arguments = [role.task.slug, submission.test_set.slug, submission.pk]
     if not one_entry.is_alone(submission):
-        arguments = [role.task.slug, submission.test_set.slug, submission.pk]
         links.append(Link("Edit only this entry", reverse("edit-submission", args=arguments)))
+    if not rated_entries.why_output_is_fixed(submission):
+        text = "Replace or remove its text" if submission.has_output else "Give it a text"
+        links.append(Link(text, reverse("rated-text", args=arguments)))
     return links
 
 
@@ -219,6 +225,15 @@ def _troubles(standing: Standing) -> list[Notice]:
         notices.append(Notice(f"{standing.flag} Only organizers see this.", "warning"))
     ending = " It uses no quota." if standing.state == EntryState.FAILED else ""
     return notices + [Notice(error + ending, "error") for error in standing.errors]
+
+
+def _on_being_rated(role: PhaseRole, standing: Standing) -> list[Notice]:
+    entry = standing.submission
+    if not entry.rated_only:
+        return []
+    text = "It is only rated: no metric scores it, and it is ranked by the scores that you upload."
+    url = reverse("outside-scores", args=[role.task.slug, entry.test_set.slug])
+    return [Notice(text, link=Link("Upload scores", url))]
 
 
 def _remarks(role: PhaseRole, state: EntryState) -> list[Notice]:

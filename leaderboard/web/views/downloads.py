@@ -12,6 +12,8 @@ from leaderboard.web.downloads import download, samples_archive, source_file, so
 from leaderboard.web.views.base import for_accounts, for_readers, in_asked_phase
 from scoring import formats
 
+_NO_TEXT = "This entry is only rated, and has no text."
+
 
 @require_safe
 @for_readers
@@ -57,6 +59,8 @@ def reference(
 @for_accounts
 def uploaded(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     upload = role.submission(test_set, pk).upload
+    if upload is None:
+        raise Http404(_NO_TEXT)
     return download(upload.name, upload.content)
 
 
@@ -68,5 +72,7 @@ def output(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) ->
     if submission is None:  # It is another team's, which is open only once the data is released.
         role.require_data()
         submission = get_object_or_404(entries.active(test_set), pk=pk)
+    if not submission.has_output:
+        raise Http404(_NO_TEXT)
     data, suffix = formats.write_segments(submission.output.segments)
     return download(f"{role.task.slug}-{test_set.slug}-output-{pk}{suffix}", data)
