@@ -58,13 +58,17 @@ class Agreement:
         """Return which metric agrees most often, and whether the intervals bear out its lead."""
         if not self.metrics:
             return f"No metric can be judged by {self.label} yet."
-        best, *others = self.metrics
-        low, high = best.ci
+        best = self.metrics[0]
+        level = [one for one in self.metrics if _counts(one) == _counts(best)]
+        others = [one for one in self.metrics if one not in level]
+        subject = listed([one.label for one in level])
+        low, high = min(one.ci[0] for one in level), max(one.ci[1] for one in level)
         result = (
-            f"{best.label} orders {best.agreeing:,} of {best.pairs:,} pairs of systems as "
-            f"{self.label} does. With other systems like these, expect {low:.0%} to {high:.0%}."
+            f"Among {best.systems:,} systems, {subject} {'each order' if level[1:] else 'orders'} "
+            f"{best.agreeing:,} of the {best.pairs:,} pairs as people do ({self.label}). "
+            f"With other systems like these, expect {low:.0%} to {high:.0%}."
         )
-        return " ".join([result, *_caveats(best, others)])
+        return " ".join([result, *_caveats(low, others)])
 
     def as_dict(self) -> dict[str, Any]:
         """Return it as plain lists, strings and numbers, ready for JSON."""
@@ -109,7 +113,7 @@ def _merits(ranking: Ranking) -> dict[str, float]:
 def _order(merits: dict[str, float], ids: Sequence[str]) -> NDArray[np.int8]:
     """Return an array whose [a, b] is 1 if a is ahead of b, -1 if it is behind, and else 0."""
     scores = np.array([merits[system_id] for system_id in ids])
-    is_ahead = np.greater.outer(scores, scores).astype(np.int8)
+    is_ahead: NDArray[np.int8] = np.greater.outer(scores, scores).astype(np.int8)
     return is_ahead - is_ahead.T
 
 
@@ -150,11 +154,16 @@ def _wilson_interval(share: float, trials: float, freedom: int) -> tuple[float, 
     return max(0.0, min(centre - margin, share)), min(1.0, max(centre + margin, share))
 
 
-def _caveats(best: PairwiseAccuracy, others: Sequence[PairwiseAccuracy]) -> list[str]:
-    if best.ci[0] <= 0.5:
-        return ["That does not show it to be better than guessing."]
+def _counts(one: PairwiseAccuracy) -> tuple[int, int]:
+    return one.agreeing, one.pairs
+
+
+def _caveats(low: float, others: Sequence[PairwiseAccuracy]) -> list[str]:
+    """Say what a lead is worth whose interval reaches down to `low`."""
+    if low <= 0.5:
+        return ["That may be no better than guessing."]
     if not others:
         return []
-    if close := [other.label for other in others if other.ci[1] >= best.ci[0]]:
+    if close := [other.label for other in others if other.ci[1] >= low]:
         return [f"No metric does better here, but {listed(close)} may be just as good."]
-    return ["Its interval lies above that of every other metric here."]
+    return ["That lies above the interval of every other metric here."]

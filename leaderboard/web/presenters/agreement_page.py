@@ -1,4 +1,4 @@
-"""Do the metrics agree? Ranks side by side, and the pairs that two metrics order oppositely."""
+"""Do the metrics agree, with people and with each other? It also has the ranks side by side."""
 
 from dataclasses import dataclass
 
@@ -8,27 +8,32 @@ from django.http import QueryDict
 from django.urls import reverse
 from numpy.typing import NDArray
 
+from leaderboard.results import agreement
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
 from leaderboard.web.presenters import ranking_controls, scope_notices, wording
 from leaderboard.web.presenters.elements import Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
 from scoring.inference import RankedSystem
+from scoring.inference.agreement import DESCRIPTION, Agreement
 
 _CONFLICTS_A_PAGE = 50
 
 
 @dataclass(frozen=True)
 class RankAndScore:
-    rank: str
-    score: str
+    rank: str  # empty where the system has no score
+    score: str  # or why it has none
+
+
+_NOT_SCORED, _ONLY_RATED = RankAndScore("", "not scored"), RankAndScore("", "only rated")
 
 
 @dataclass(frozen=True)
 class AgreementRow:
     system: RankedSystem
     url: str
-    places: list[RankAndScore | None]  # by each metric; None where it has no score
+    places: list[RankAndScore]  # by each metric
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,14 @@ class Conflict:
 class AgreementPage:
     controls: Controls
     notices: list[Notice]
+    trust: list[Agreement]  # for each kind of human rating
     metric_labels: list[str]
     rows: list[AgreementRow]
     summary: str  # of the conflicts on all pages
     conflicts: list[Conflict]
     paging: "Page[list[int]]"
+
+    how_to_read_trust = DESCRIPTION
 
 
 def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
@@ -71,6 +79,7 @@ def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
     return AgreementPage(
         controls=ranking_controls.controls(query, None, params),
         notices=scope_notices.of_query(query, params),
+        trust=agreement.with_people(query.version, results),
         metric_labels=[result.ranking.label for result in results],
         rows=rows,
         summary=f"{pairs_are} ordered in opposite ways",
@@ -87,21 +96,19 @@ def _rows(query: RankingQuery, results: list[Result]) -> list[AgreementRow]:
     """Return a row for each system that any metric ranks, in the order of the first that does."""
     columns = []
     systems: dict[str, RankedSystem] = {}
-    for result in results:
+    for measure, result in zip(query.version.measures, results, strict=True):
+        column = dict.fromkeys(query.meant_for(measure), _NOT_SCORED)
         places = result.ranking.decimals
-        columns.append(
-            {
-                system.id: RankAndScore(system.rank_label, wording.fixed(system.score, places))
-                for system in result.systems
-            }
-        )
+        for system in result.systems:
+            column[system.id] = RankAndScore(system.rank_label, wording.fixed(system.score, places))
+        columns.append(column)
         systems |= {system.id: system for system in result.systems}
     link_query = query.query_string()
     return [
         AgreementRow(
             system,
             url=reverse("system", args=[*_slugs(query), system.id]) + link_query,
-            places=[column.get(system.id) for column in columns],
+            places=[column.get(system.id, _ONLY_RATED) for column in columns],
         )
         for system in systems.values()
     ]
