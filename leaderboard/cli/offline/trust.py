@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 
 import click
 
-from leaderboard.cli.offline.console import printable, warn
+from leaderboard.cli.offline.console import warn
 from scoring.inference import Ranking
 from scoring.inference.agreement import PairwiseAccuracy, judge_metrics
+from scoring.tables.text import printable
 
 
 def say_which_to_trust(rankings: Sequence[Ranking], by_people: Collection[str]) -> None:
