@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import ceil, isfinite
 
+from scoring.inference.domain_wording import describe_domains, warn_of_domains
+from scoring.inference.field import Field
 from scoring.inference.method import MAX_RESAMPLES, Method
 from scoring.inference.units import MIN_DOCUMENTS, Units
 from scoring.wording import counted, decimals
@@ -28,21 +30,22 @@ GLOSSARY = (
 )
 
 
-def describe(
-    method: Method, draws: Sequence[Units], test_sets: int, stand_ins: Sequence[float] = ()
-) -> list[str]:
+def describe(field: Field) -> list[str]:
     """Return the sentences that say how a ranking was made."""
-    sentences = [_describe_test(method, draws)]
+    method, draws, test_sets = field.method, field.draws, len(field.test_sets)
+    sentences = [_describe_test(field), *describe_domains(field)]
     if test_sets > 1:
         sentences += [
             f"A score is the mean over {test_sets} test sets; those with the same sources are "
             "resampled together.",
             "Scales differ between languages, so a test set with wider gaps weighs more.",
         ]
-    if stand_ins:
-        sentences.append(_describe_missing(stand_ins))
+    if field.stand_ins:
+        sentences.append(_describe_missing(field.stand_ins))
     small = [units for units in draws if units.drawn < units.count]
-    if small:
+    if small and field.domain_maps:
+        sentences.append("From a small domain, a bootstrap resample draws fewer than it has.")
+    elif small:
         drawn = f"{small[0].drawn} of them" if test_sets == 1 else "slightly fewer"
         sentences.append(f"As the sample is small, a bootstrap resample draws {drawn}.")
     return [*sentences, *_describe_error_rate(method, draws), *GLOSSARY]
@@ -55,17 +58,26 @@ def _describe_missing(stand_ins: Sequence[float]) -> str:
     return f"A test set that a system lacks counts as the worst score ({score}) in every resample."
 
 
-def _describe_test(method: Method, draws: Sequence[Units]) -> str:
-    # Under max-T, the one-sided tests become the two-sided bootstrap.
-    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+def _describe_test(field: Field) -> str:
+    method = field.method
     units_by_kind: Counter[str] = Counter()
-    for units in draws:
+    for units in field.draws:
         units_by_kind[units.kind] += units.count
     resampled = " and ".join(counted(count, kind) for kind, count in sorted(units_by_kind.items()))
-    return (
-        f"Each pair of systems is compared by {_TESTS[test]}, on "
-        f"{counted(method.resamples, 'resample')} of the {resampled} (seed {method.seed})."
-    )
+    resamples = f"{counted(method.resamples, 'resample')} of the {resampled} (seed {method.seed})"
+    if method.test == "wilcoxon":
+        return f"{_describe_wilcoxon(field)} Intervals and win shares come from {resamples}."
+    # Under max-T, the one-sided tests become the two-sided bootstrap.
+    test = method.test if method.one_sided or method.test == "randomization" else "bootstrap"
+    return f"Each pair of systems is compared by {_TESTS[test]}, on {resamples}."
+
+
+def _describe_wilcoxon(field: Field) -> str:
+    test = "Each pair of systems is compared by Wilcoxon's signed-rank test on its segments' scores"
+    if len(field.lanes) == 1:
+        return f"{test}."
+    lane = "domain" if field.domain_maps else "test set"
+    return f"{test} in each {lane}, and the p-values are joined by Stouffer's method, as at WMT24."
 
 
 def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
@@ -77,6 +89,11 @@ def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
         )
         if method.test != "randomization" and any(isfinite(units.freedom) for units in draws):
             sentences.append("They allow for the size of the sample by Student's t.")
+    elif method.test == "wilcoxon":
+        sentences.append(
+            "This test errs far more often than that. On WMT24's ratings, at 0.05, it called equal "
+            "systems different in 57% of trials by domain, and in 34% without domains."
+        )
     elif method.one_sided:
         sentences.append(
             "The scores choose the direction of this one-sided test, so it calls equal systems "
@@ -89,13 +106,14 @@ def _describe_error_rate(method: Method, draws: Sequence[Units]) -> list[str]:
     return sentences
 
 
-def find_warnings(method: Method, draws: Sequence[Units], test_sets: int) -> list[str]:
+def find_warnings(field: Field) -> list[str]:
     """Return the reasons to doubt a ranking, each once: for the smallest test set it holds for."""
-    subject = "The test set" if test_sets == 1 else "A test set"
+    method, draws = field.method, [common.units for common in field.sources]
+    subject = "The test set" if len(field.test_sets) == 1 else "A test set"
     by_reason: dict[str, str] = {}
     for units in sorted(draws, key=lambda units: units.count, reverse=True):
         by_reason |= _about_units(method, units, subject)
-    return [*by_reason.values(), *_about_resamples(method)]
+    return [*by_reason.values(), *warn_of_domains(field), *_about_resamples(method)]
 
 
 def _about_units(method: Method, units: Units, subject: str) -> dict[str, str]:
@@ -125,6 +143,8 @@ def _about_units(method: Method, units: Units, subject: str) -> dict[str, str]:
 
 
 def _about_resamples(method: Method) -> list[str]:
+    if method.test == "wilcoxon":  # Its p-values owe nothing to the resamples.
+        return []
     resamples = counted(method.resamples, "resample")
     needed = method.tails * _STEADY_TAIL / method.alpha
     advice = f"Use {ceil(needed):,} or more." if needed <= MAX_RESAMPLES else "Use a larger alpha."
