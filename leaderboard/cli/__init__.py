@@ -12,6 +12,7 @@ _MODULES = {
     "serve": "serve",
     "import": "import_",
     "submit": "submit",
+    "scorer": "scorer",
     "organizer": "organizer",
     "backup": "backup",
     "restore": "restore",

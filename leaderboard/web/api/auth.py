@@ -8,7 +8,7 @@ from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 
 from leaderboard.accounts import ratelimit, tokens
-from leaderboard.models import User
+from leaderboard.models import ScorerToken, User
 
 _REFUSAL_STATUSES = (400, 401, 403, 404, 413, 422, 429)
 
@@ -22,6 +22,19 @@ class Token(HttpBearer):
             ratelimit.spend("api", user.pk)
         request.user = user
         return user
+
+
+class TokenOfScorer(HttpBearer):
+    """Takes a scorer token, or an account's own. It signs nobody in, so a route must ask `auth`.
+
+    A scorer asks all day long, and so spends nothing of an account's limit on changes.
+    """
+
+    def authenticate(self, request: HttpRequest, token: str) -> ScorerToken | User:
+        sender = tokens.of_scorer(token) or tokens.owner(token)
+        if sender is None:
+            raise AuthenticationError
+        return sender
 
 
 class Refusal(Schema):
@@ -43,6 +56,11 @@ def with_token(reply: object, status: int = 200) -> dict[str, Any]:
     A session will not do, as nothing in the API checks where a request came from.
     """
     return {"auth": [Token()], "response": _responses(status, reply)}
+
+
+def for_scorers(reply: object) -> dict[str, Any]:
+    """Return the options of a route that `deadheat scorer` uses."""
+    return {"auth": [TokenOfScorer()], "response": _responses(200, reply)}
 
 
 def _sends_no_token(request: HttpRequest) -> bool:

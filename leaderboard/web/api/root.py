@@ -13,6 +13,7 @@ from leaderboard.web.api import (
     phases,
     questions,
     rankings,
+    scorers,
     submissions,
     systems,
     tasks,
@@ -25,7 +26,8 @@ from scoring.errors import InputError
 
 _DESCRIPTION = """\
 Reading what is public needs no account. For the rest, make a token on your account's page and \
-send it as `Authorization: Bearer TOKEN`.
+send it as `Authorization: Bearer TOKEN`. A scorer token, from a task's Manage pages, works \
+only for the routes under Scorers.
 
 Lists come in pages: give `limit` (100 at most) and `offset`, and get `items` and `count`. \
 A refusal is `{"detail": "the cause"}`, with the status 401 for a missing or revoked token, \
@@ -50,6 +52,7 @@ for module in (
     systems,
     questions,
     rankings,
+    scorers,
     bundles,
 ):
     api.add_router("", module.router)

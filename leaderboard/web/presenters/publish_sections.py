@@ -105,12 +105,15 @@ def _entries_left_out(preview: TestSetPreview) -> list[PreviewLine]:
 def _gaps_in_the_scores(preview: TestSetPreview) -> list[str]:
     """Name the systems that a ranking would lack, where no worker is going to score them."""
     gaps = []
+    awaited = {gap.measure: gap.in_words for gap in preview.awaited}
     for coverage in preview.coverage:
         kind, label = kind_of(coverage.measure), coverage.measure.label
         if not coverage.unscored:
             continue
         if not kind.can_rank(preview.scored_part.version):
             gaps.append(f"No system is ranked by {label}, because there is no reference.")
+        elif reason := awaited.get(coverage.measure):
+            gaps.append(f"The ranking by {label} would leave entries out. {reason}")
         elif not kind.has_scoring_job:
             names = ", ".join(system.name for system in coverage.unscored)
             gaps.append(f"The ranking by {label} leaves out those without its scores: {names}.")

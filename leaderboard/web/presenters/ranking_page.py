@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from leaderboard.evaluation import awaited_scores
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure
 from leaderboard.results import caveats
@@ -21,6 +22,7 @@ from leaderboard.web.presenters import (
     picking,
     ranking_controls,
     scope_notices,
+    scorer_notices,
     submit_offers,
     task_parts,
 )
@@ -32,6 +34,8 @@ from leaderboard.web.presenters.ranking_controls import Controls
 from leaderboard.web.presenters.ranking_table import TableContent
 
 _CHANGES_A_PAGE = 20
+# A scorer may be at work for hours, so the page asks less often then.
+_SECONDS_WITH_WORKERS, _SECONDS_WITH_SCORERS = 1, 5
 
 
 @dataclass(frozen=True)
@@ -63,22 +67,27 @@ class RankingPage:
     is_filtered_by_track: bool
     changelog: Changelog | None
     live: bool
+    refresh_seconds: int
 
 
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> RankingPage:
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
     chooser = answer_columns.present(query, params)
-    board = _board(query, measure, activity, params, chooser.columns)
+    scorers = scorer_notices.present(query, measure)
+    has_workers = activity.busy and kind_of(measure).has_scoring_job
+    is_scoring = has_workers or measure.name in scorers.under_way
+    board = _board(query, measure, is_scoring, params, chooser.columns)
     entered = []
     if board is None:
-        entered = [_unranked(query, label, activity) for label in query.entered.values()]
+        is_due = activity.busy or is_scoring
+        entered = [_unranked(query, label, is_due) for label in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
         why_no_submitting=submit_offers.why_not(role, test_set, timezone.now()),
         controls=ranking_controls.controls(query, measure, params),
-        notices=_notices(query, activity, params),
+        notices=_notices(query, activity, params) + scorers.notices,
         working=_working(activity),
         troubles=_troubles(activity),
         board=board,
@@ -87,14 +96,15 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         entered=entered,
         is_filtered_by_track=bool(query.filter.track),
         changelog=_changelog(query, params),
-        live=activity.busy,
+        live=activity.busy or bool(scorers.under_way),
+        refresh_seconds=_SECONDS_WITH_WORKERS if activity.busy else _SECONDS_WITH_SCORERS,
     )
 
 
 def _board(
     query: RankingQuery,
     measure: Measure,
-    activity: Activity,
+    is_scoring: bool,
     params: QueryDict,
     answers: tuple[AnswerColumn, ...],
 ) -> ShownBoard | None:
@@ -108,17 +118,17 @@ def _board(
         others=query.results(*other_measures, pairs=False) if other_measures else [],
         not_scored=query.not_scored(result),
         link_query=query.query_string(measure),
-        is_scoring=activity.busy and kind_of(measure).has_scoring_job,
+        is_scoring=is_scoring,
         answers=answers,
     )
     warnings = caveats.trying_often(query.role.phase.board, result)
     return boards.present(content, picking.present(result, params), warnings)
 
 
-def _unranked(query: RankingQuery, label: Label, activity: Activity) -> UnrankedEntry:
+def _unranked(query: RankingQuery, label: Label, is_due: bool) -> UnrankedEntry:
     if query.part is None:  # The task hides its scores, so the entry may well have one.
         return UnrankedEntry(label.name, byline(label))
-    state = "not ranked yet" if activity.busy else "not scored"
+    state = "not ranked yet" if is_due else "not scored"
     return UnrankedEntry(label.name, byline(label, state))
 
 
@@ -128,7 +138,7 @@ def _notices(query: RankingQuery, activity: Activity, params: QueryDict) -> list
     notices = scope_notices.of_query(query, params)
     if not latest.ready:
         state = "waits for the organizers, as some entries could not be scored against it"
-        if activity.busy:
+        if activity.busy or awaited_scores.hold_up(latest, query.submissions):
             state = "is being scored"
         meanwhile = f"Until that is done, this page shows version {shown.number}."
         notices.append(Notice(f"Version {latest.number} {state}. {meanwhile}"))
