@@ -21,7 +21,9 @@ class Backlog:
 
     @classmethod
     def of(cls, version: Version, measure: Measure) -> Self:
-        lacking = set(to_be_scored().filter(test_set=version.test_set_id).values_list("pk", flat=True))
+        lacking = set(
+            to_be_scored().filter(test_set=version.test_set_id).values_list("pk", flat=True)
+        )
         rows = LiveScores.objects.filter(key=measure.scores_key).defer("npy")
         alike, now = live_texts.alike(version), timezone.now()
         leased, errors = set(), {}
@@ -35,7 +37,7 @@ class Backlog:
         failed = {pk: error for pk, error in errors.items() if pk in lacking}
         waiting = lacking - failed.keys()
         seen = SeenScorer.objects.filter(metric=LiveMetric.id_in(measure.scores_key))
-        scorers = [scorer for scorer in seen if scorer.covers(version.test_set_id)]
+        scorers = [scorer for scorer in seen if scorer.covers(version.test_set)]
         return cls(waiting, waiting & leased, failed, scorers)
 
     @property

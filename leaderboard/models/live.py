@@ -100,8 +100,8 @@ class SeenScorer(models.Model):
     def is_present(self) -> bool:
         return not self.has_left and timezone.now() - self.seen_at < self.ABSENT_AFTER
 
-    def covers(self, test_set_id: int) -> bool:
-        return self.only is None or test_set_id in self.only
+    def covers(self, test_set: TestSet) -> bool:
+        return not test_set.hidden and (self.only is None or test_set.pk in self.only)
 
 
 class LiveScores(models.Model):

@@ -23,7 +23,9 @@ class LiveGap:
     def in_words(self) -> str:
         sentences = []
         if self.waiting:
-            sentences.append(f"Waiting for a score by {self.measure.label}: {_named(self.waiting)}.")
+            sentences.append(
+                f"Waiting for a score by {self.measure.label}: {_named(self.waiting)}."
+            )
             sentences.append(scorer_news.last_seen(self.backlog))
         if self.failed:
             sentences.append(f"{self.measure.label} could not score {_named(self.failed)}.")

@@ -136,7 +136,9 @@ def _change_everywhere(
         stored = _settings(LiveMetric.objects.get(pk=metric.pk))
         if stored == _settings(changed):
             return
-        joined_meanwhile = metric.joined(manager="objects").exclude(pk__in=[one.pk for one in test_sets])
+        joined_meanwhile = metric.joined(manager="objects").exclude(
+            pk__in=[one.pk for one in test_sets]
+        )
         if stored != _settings(metric) or joined_meanwhile.exists():
             raise InputError(f"Nothing was changed, as {metric} has just changed. Try again.")
         changed.save()

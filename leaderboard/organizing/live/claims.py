@@ -63,7 +63,11 @@ class Workload:
         for test_set in test_sets:
             version = test_set.version
             measure = Live.measure_in(version, metric)
-            if measure and measure.scores_key == metric.scores_key and Live(measure).can_rank(version):
+            if (
+                measure
+                and measure.scores_key == metric.scores_key
+                and Live(measure).can_rank(version)
+            ):
                 measures[test_set] = measure
                 serving += live_texts.serving(version, measure)
                 alike += live_texts.alike(version)
@@ -111,7 +115,7 @@ def claim(user: User, task: Task, declared: Declaration, *, retry: bool = False)
             metric.refresh_from_db()
             workload = Workload.of(metric, enrolling.covered(task, declared))
             row = _lease_next(workload, declared.process)
-        leased = row and _with_text(row, workload.measures[row.version.test_set])
+        leased = _with_text(row, workload.measures[row.version.test_set]) if row else None
     failed = workload.unscored.filter(_has(workload.failures)).count() if unscored else 0
     return ClaimOutcome(metric.label, leased, max(0, unscored - failed), failed, enrolment.notes)
 

@@ -114,10 +114,11 @@ def _agreeing_metric(task: Task, declared: Declaration) -> LiveMetric | None:
 
 
 def _disagreement(metric: LiveMetric, declared: Declaration) -> str:
-    if what_it_reads(metric) != what_it_reads(declared):
+    reads, would_read = what_it_reads(metric), what_it_reads(declared)
+    if reads != would_read:
         return (
-            f"{metric} reads {what_it_reads(metric)}, but this scorer reads {what_it_reads(declared)}. Give it "
-            f"another --name, or remove {metric} {_PAGE} and start anew."
+            f"{metric} reads {reads}, but this scorer reads {would_read}. Give it another --name. "
+            f"To use this name for it, remove {metric} {_PAGE}, and then allow it again."
         )
     # The direction changes no score, so a scorer that runs may go on after its correction.
     if declared.is_starting and metric.higher_is_better != declared.higher_is_better:
@@ -161,7 +162,8 @@ def _to_join(metric: LiveMetric, test_sets: list[TestSet]) -> list[TestSet]:
     return [
         test_set
         for test_set in test_sets
-        if test_set.pk not in joined and not has_namesake(test_set.version, metric.name, metric.label)
+        if test_set.pk not in joined
+        and not has_namesake(test_set.version, metric.name, metric.label)
     ]
 
 

@@ -60,7 +60,9 @@ def _held(task: Task, process: str) -> QuerySet[LiveScores]:
 
 def _fault_of(scores: list[float], segments: int) -> str:
     if len(scores) != segments:
-        return f"The scorer sent {counted(len(scores), 'score')} for {counted(segments, 'segment')}."
+        return (
+            f"The scorer sent {counted(len(scores), 'score')} for {counted(segments, 'segment')}."
+        )
     for number, score in enumerate(scores, 1):
         if not abs(score) <= _LARGEST_SCORE:
             return f"The scorer sent {score} as score no. {number}, which cannot be ranked."

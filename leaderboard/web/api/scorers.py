@@ -18,9 +18,9 @@ from scoring.errors import InputError
 router = Router(tags=["Scorers"])
 
 SCORER = TASK + "/scorers/{slug:process}"
-CLAIM = SCORER + "/claims/{id:claim}"
+CLAIM = SCORER + "/claims/{int:claim}"
 
-Process = Annotated[str, Path(max_length=64, description="A name that the scorer has made up.")]  # type: ignore[call-arg,type-arg]
+Process = Annotated[str, Path(max_length=64, description="A name that the scorer has made up.")]
 _SCORES = TypeAdapter(list[float])
 _BYTES_A_SCORE = 32
 

@@ -14,6 +14,9 @@ from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import Link, Notice
 from scoring.wording import listed
 
+# Besides the metric that is shown, this many get a notice of their own.
+_MOST_OTHERS = 2
+
 
 @dataclass(frozen=True)
 class ScorerNotices:
@@ -29,17 +32,21 @@ def present(query: RankingQuery, shown: Measure) -> ScorerNotices:
     link = None
     if query.role.organizes:
         link = Link("Scorers", reverse("scorers", args=[query.role.task.slug]))
-    notices, under_way = [], set()
-    for measure, backlog in awaited_scores.backlogs(latest).items():
-        if backlog.waiting and backlog.has_scorer:
-            under_way.add(measure.name)
-        sentences = _who_lacks_it(query, measure, backlog)
-        if sentences or measure.name == shown.name:
-            sentences = sentences or [f"{measure.label} is computed by the organizers' scorer."]
-            is_stuck = backlog.waiting and not backlog.has_scorer
-            text = " ".join([*sentences, scorer_news.last_seen(backlog)])
-            notices.append(Notice(text, "warning" if is_stuck else "", link))
-    return ScorerNotices(notices, under_way)
+    backlogs = awaited_scores.backlogs(latest)
+    lacking = {one: _who_lacks_it(query, one, backlog) for one, backlog in backlogs.items()}
+    told = [one for one in backlogs if one.name == shown.name]
+    others = [one for one in backlogs if lacking[one] and one.name != shown.name]
+    notices = []
+    for measure in told + others[:_MOST_OTHERS]:
+        backlog = backlogs[measure]
+        sentences = lacking[measure] or [f"{measure.label} is computed by the organizers' scorer."]
+        is_stuck = backlog.waiting and not backlog.has_scorer
+        text = " ".join([*sentences, scorer_news.last_seen(backlog)])
+        notices.append(Notice(text, "warning" if is_stuck else "", link))
+    if labels := [measure.label for measure in others[_MOST_OTHERS:]]:
+        notices.append(Notice(f"Some entries also lack a score by {listed(labels, 'or')}."))
+    at_work = (one for one, backlog in backlogs.items() if backlog.waiting and backlog.has_scorer)
+    return ScorerNotices(notices, {measure.name for measure in at_work})
 
 
 def _who_lacks_it(query: RankingQuery, measure: Measure, backlog: Backlog) -> list[str]:

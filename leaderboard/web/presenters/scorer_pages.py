@@ -67,7 +67,9 @@ def _state(metric: LiveMetric, test_sets: list[TestSet]) -> LiveMetricState:
     unscored = workload.unscored.select_related("team", "test_set__task").reverse()
     lines = [
         UnscoredLine(entry, entry.pk in leased, errors.get(entry.pk, ""))
-        for entry in unscored.defer("warnings", "test_set__meta", "test_set__origin", "test_set__example")
+        for entry in unscored.defer(
+            "warnings", "test_set__meta", "test_set__origin", "test_set__example"
+        )
     ]
     return LiveMetricState(
         metric=metric,
