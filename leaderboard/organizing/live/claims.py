@@ -109,12 +109,12 @@ def claim(user: User, task: Task, declared: Declaration, *, retry: bool = False)
         workload.failures.delete()
     unscored = workload.unscored.count()
     # On SQLite a transaction takes the write lock, so a scorer with nothing to do starts none.
-    if unscored and workload.free_for(declared.process).exists():
+    if unscored and (entry_ids := _most_urgent_first(workload, declared.process)):
         with transaction.atomic():
             locks.lock(task)
             metric.refresh_from_db()
             workload = Workload.of(metric, enrolling.covered(task, declared))
-            row = _lease_next(workload, declared.process)
+            row = _lease_next(workload, declared.process, entry_ids)
         leased = _with_text(row, workload.measures[row.version.test_set]) if row else None
     failed = workload.unscored.filter(_has(workload.failures)).count() if unscored else 0
     return ClaimOutcome(metric.label, leased, max(0, unscored - failed), failed, enrolment.notes)
@@ -128,14 +128,16 @@ def _has(rows: QuerySet[LiveScores]) -> Exists:
     return Exists(rows.filter(submission=OuterRef("pk")))
 
 
-def _lease_next(workload: Workload, process: str) -> LiveScores | None:
-    """Lease an entry, and on the way fail those that have outlasted too many scorers."""
-    for entry in _most_urgent_first(workload, process):
-        test_set, now = entry.test_set, timezone.now()
-        claimed = workload.rows.filter(step=LiveScores.Step.CLAIMED, submission=entry)
+def _lease_next(workload: Workload, process: str, entry_ids: list[int]) -> LiveScores | None:
+    """Lease the first entry that is still free. Fail those that have outlasted too many scorers."""
+    test_sets = {test_set.pk: test_set for test_set in workload.measures}
+    test_set_of_free = dict(workload.free_for(process).values_list("pk", "test_set"))
+    for entry_id in filter(test_set_of_free.__contains__, entry_ids):
+        test_set, now = test_sets[test_set_of_free[entry_id]], timezone.now()
+        claimed = workload.rows.filter(step=LiveScores.Step.CLAIMED, submission=entry_id)
         row = claimed.filter(version__in=workload.alike).first()
         if row is None:
-            row = LiveScores(submission=entry, key=workload.metric.scores_key)
+            row = LiveScores(submission_id=entry_id, key=workload.metric.scores_key)
         is_repeated = row.holder == process
         if row.attempts >= MOST_ATTEMPTS and not is_repeated:
             row.step, row.error, row.finished_at = LiveScores.Step.FAILED, _STOPS_EVERY_SCORER, now
@@ -151,9 +153,11 @@ def _lease_next(workload: Workload, process: str) -> LiveScores | None:
     return None
 
 
-def _most_urgent_first(workload: Workload, process: str) -> list[Submission]:
-    """Put primary entries and baselines first, and among equals let the teams take turns."""
+def _most_urgent_first(workload: Workload, process: str) -> list[int]:
+    """Return the free entries' ids, with primaries and baselines first, and the teams in turns."""
     free = list(workload.free_for(process).only("test_set", "team", "received_at"))
+    if not free:
+        return []
     test_sets = {test_set.pk: test_set for test_set in workload.measures}
     official = {
         entry.pk
@@ -168,9 +172,7 @@ def _most_urgent_first(workload: Workload, process: str) -> list[Submission]:
         turn = last_turn.get(entry.team_id, 0)
         return entry.pk not in held, entry.pk not in official, turn, entry.received_at
 
-    for entry in free:
-        entry.test_set = test_sets[entry.test_set_id]
-    return sorted(free, key=urgency)
+    return [entry.pk for entry in sorted(free, key=urgency)]
 
 
 def _with_text(row: LiveScores, measure: Measure) -> LeasedEntry:

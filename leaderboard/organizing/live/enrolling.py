@@ -12,9 +12,12 @@ from leaderboard.models import LiveMetric, Task, TestSet, User, Version
 from leaderboard.rules import audit, locks, slugs
 from scoring import metrics
 from scoring.errors import InputError
+from scoring.inference import autorank_metric
 from scoring.wording import listed
 
 MOST_METRICS = 20
+# A slug can be longer than its label, as some characters stand for several letters.
+_LONGEST_SLUG = 90
 _PAGE = "under Manage, Scorers"
 
 
@@ -70,8 +73,8 @@ def covered(task: Task, declared: Declaration) -> list[TestSet]:
 
 def name_for(label: str) -> str:
     """Return the name that a metric with this label has in addresses."""
-    name = slugify(label, allow_unicode=True)[:90]
-    if not name or name in map(str.lower, metrics.BUILT_IN):
+    name = _slug(label)
+    if not name or name in map(str.lower, [*metrics.BUILT_IN, autorank_metric.NAME]):
         raise InputError(f"“{label}” cannot name a live metric. Try one like “COMET-22”.")
     # The site's own workers may compute a plug-in of that name too.
     return f"{name}-live" if name in map(str.lower, metrics.metric_names()) else name
@@ -79,8 +82,8 @@ def name_for(label: str) -> str:
 
 def is_called(metric: LiveMetric, label: str) -> bool:
     """Return whether the label means this metric, by its first label or by the one it has now."""
-    slug = slugify(label, allow_unicode=True)[:90]
-    return metric.name in (slug, f"{slug}-live") or slug == slugify(metric.label, True)[:90]
+    slug = _slug(label)
+    return metric.name in (slug, f"{slug}-live") or slug == _slug(metric.label)
 
 
 def has_namesake(version: Version, name: str, label: str) -> bool:
@@ -90,6 +93,10 @@ def has_namesake(version: Version, name: str, label: str) -> bool:
         for measure in version.measures
         if (measure.kind, measure.name) != (Live.name, name)
     )
+
+
+def _slug(label: str) -> str:
+    return slugify(label, allow_unicode=True)[:_LONGEST_SLUG]
 
 
 def _find(task: Task, label: str) -> LiveMetric | None:

@@ -12,11 +12,12 @@ from django.test import Client
 
 import scoring
 from leaderboard.cli import main, site_client
-from leaderboard.cli.scorer import placeholders, site
+from leaderboard.cli.scorer import commands, placeholders, site
 from leaderboard.cli.scorer.engines import ClaimedEntry, ScoringFailedError
 from leaderboard.cli.scorer.reading import read_segment_scores
 from leaderboard.models import LiveMetric, LiveScores
 from leaderboard.organizing.live import scorer_tokens
+from scoring.formats.common.limits import Limits
 from tests import texts
 from tests.leaderboard.scorers import is_running, scores_by_name
 from tests.processes import until
@@ -238,6 +239,12 @@ def test_lost_replies_and_a_restarting_site_cost_no_second_run(campaign, run, wi
     assert len(scores_by_name(campaign)) == 2 and (tmp_path / "runs").read_text() == "\n\n"
     wire.faults = [lost]
     assert "No answer from http://testserver" in run("--", *COUNT_WORDS).stderr
+
+
+def test_a_command_that_prints_without_end_is_stopped(campaign, run, monkeypatch):
+    monkeypatch.setattr(commands, "DEFAULT_LIMITS", Limits(upload_bytes=10**6))
+    campaign.submit("ada", "Only")
+    assert "printed more than 1 MB" in run("--", "yes", "{output}").stderr
 
 
 def test_a_built_in_mean_gives_the_librarys_score(campaign, run):

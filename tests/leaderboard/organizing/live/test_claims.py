@@ -181,7 +181,7 @@ def test_scorers_that_disagree_and_names_that_are_taken_are_refused(campaign):
     )
     assert "but this scorer reads the source and no reference" in scorer.refusal(references="none")
     assert "reads no source" in scorer.refusal(label="JUDGE", reads_source=False)
-    for label in ("BLEU", "ter", "???"):
+    for label in ("BLEU", "ter", "AutoRank", "???"):
         assert "cannot name a live metric" in scorer.refusal(label=label)
     scorer.claim(label="BERTScore")
     assert [one.name for one in campaign.test_set.version.measures[2:]] == [
