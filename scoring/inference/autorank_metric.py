@@ -41,7 +41,7 @@ class Scale:
         return cls(sign, median, 0.0, is_whole_range=False)
 
     def applied_to(self, scores: Scores) -> Scores:
-        return divide(self.sign * scores - self.median, np.float64(self.spread))
+        return divide(self.sign * scores - self.median, np.array(self.spread))
 
 
 @dataclass(frozen=True)

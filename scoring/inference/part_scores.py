@@ -28,7 +28,9 @@ class PartScores:
 
 @dataclass(frozen=True)
 class RankingWithParts(Ranking):
-    parts: Sequence[PartScores] = field(default=(), kw_only=True)
+    """A ranking that may combine metrics. A site stores all its rankings as these."""
+
+    parts: list[PartScores] = field(default_factory=list, kw_only=True)
 
     def as_dict(self) -> dict[str, Any]:
         """Return the ranking's JSON, in which the parts are listed and each system has `parts`."""

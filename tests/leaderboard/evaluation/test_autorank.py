@@ -10,7 +10,7 @@ import pytest
 from leaderboard.evaluation import arrays, new_versions, rankings
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.outside import Outside
-from leaderboard.models import OutsideScores, Publication, Submission, TestSet
+from leaderboard.models import Job, OutsideScores, Publication, Submission, TestSet
 from leaderboard.organizing import overall_rules
 from leaderboard.organizing.corrections import applying
 from leaderboard.organizing.corrections.metrics import GoingBack, ScoresRemoval
@@ -251,3 +251,17 @@ def test_the_overall_table_and_the_findings_take_the_mean_of_the_own_rankings(en
 
     overall_rules.change(entered.users["olga"], entered.phase, {}, missing_counts_as_worst=True)
     assert overall()["test_sets"][0]["worst_score"] == len(own["en-de"]["systems"]) + 1
+
+
+def test_it_waits_for_references_and_for_entries(campaign):
+    campaign.add_test_set("later", OFFICIAL["metrics"], references=[])
+    campaign.send("ada", texts.output(0.2), "Early", test_set="later")
+    change(campaign, **OFFICIAL)
+    for slug in ("en-de", "later"):
+        assert campaign.rankings(test_set=slug)[0]["systems"] == []
+        assert "AutoRank" in campaign.page(f"/tasks/mt/{slug}/ranking.md")
+        campaign.page(f"/manage/mt/test-sets/{slug}/design/", "olga")
+    campaign.submit("ada", "Alone")
+    [alone] = campaign.rankings()[0]["systems"]
+    assert (alone["score"], alone["ci"]) == (1, [1, 1])
+    assert not Job.objects.filter(state=Job.State.FAILED).exists()
