@@ -85,6 +85,7 @@ def _report(test_set: TestSet) -> PowerReport:
         kind.metric(version.options),
         systems,
         documents=scored_part.documents,
+        domains=scored_part.domains,
         method=test_set.method,
     )
     return replace(

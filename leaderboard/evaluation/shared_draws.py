@@ -14,6 +14,7 @@ from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
 from leaderboard.models import TestSet, Version
 from scoring.inference import draws
+from scoring.inference.averaging import DomainMap
 
 Positions = NDArray[np.intp]  # of segments in the source, from 0 and in order
 
@@ -45,6 +46,10 @@ class SharedDraw:
         padded = np.zeros((len(self.positions), table.shape[1]), table.dtype)
         padded[np.searchsorted(self.positions, own)] = table
         return padded
+
+    def padded_domains(self, domains: DomainMap, own: Positions) -> DomainMap:
+        """Put each drawn segment that is not in `own` into no domain."""
+        return domains.spread_out(np.searchsorted(self.positions, own), len(self.positions))
 
 
 # With these, no table but a worker's first reads the text of its test sets.

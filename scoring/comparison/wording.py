@@ -1,6 +1,7 @@
 """The result of a significance test, as a sentence."""
 
 from scoring.inference import Pair, RatedPair
+from scoring.wording import p_value
 
 
 def verdict(pair: Pair, label: str, decimals: int) -> str:
@@ -11,7 +12,8 @@ def verdict(pair: Pair, label: str, decimals: int) -> str:
     gap = f"{abs(pair.delta):.{decimals}f} {label}"
     if isinstance(pair, RatedPair):
         gap += f" on the {pair.segments:,} segments that both have"
-    p = f"p = {pair.p:.3f}" if pair.p >= 0.001 else f"p = {pair.p:.5f}"
+    written = p_value(pair.p)
+    p = f"p {written}" if written.startswith("<") else f"p = {written}"
     if pair.significant:
         return f"{ahead} is significantly better than {behind}, by {gap} ({p})."
     if pair.delta == 0:

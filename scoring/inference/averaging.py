@@ -55,7 +55,7 @@ class DomainMap:
     @property
     def counted(self) -> NDArray[np.bool_]:
         """Return whether each segment counts."""
-        return self.numbers != _NOWHERE
+        return self.numbers >= 0
 
     @cached_property
     def rows(self) -> dict[str, Rows]:

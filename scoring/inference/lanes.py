@@ -109,7 +109,7 @@ class _DomainEntry(Entry):
         vars(self).update(id=whole.id, name=whole.name, _whole=whole, _stretch=stretch)
 
     @property
-    def statistics(self) -> NDArray[Any]:  # type: ignore[override]
+    def statistics(self) -> NDArray[Any]:
         statistics = self._whole.statistics[self._stretch.rows]
         statistics[self._stretch.foreign] = 0
         return statistics

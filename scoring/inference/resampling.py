@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.inference.field import Field, Floats, Lane
+from scoring.inference.field import Field, Floats
+from scoring.inference.lanes import Lane
 from scoring.inference.method import Method
 
 Progress = Callable[[float], None]  # It takes the share done, from 0 to 1.

@@ -4,7 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from scoring.inference.field import Floats, Lane
+from scoring.inference.field import Floats
+from scoring.inference.lanes import Lane
 from scoring.inference.resampling import SwappedSums
 
 

@@ -15,7 +15,7 @@ from leaderboard.cli.offline.options import FILE, was_given
 from leaderboard.cli.offline.overall_shares import FileShare, ShareReader
 from scoring.errors import InputError
 from scoring.inference import Method, Ranking
-from scoring.inference.overall import OverallColumn, OverallTable, rank_overall
+from scoring.inference.overall import OverallColumn, OverallTable, method_for, rank_overall
 from scoring.metrics import Metric, MetricOptions
 from scoring.presentation.context import Context, Credit
 from scoring.tables.overall import format_overall
@@ -29,6 +29,7 @@ FILE has a block like this one for each test set. Paths start at its folder.
   documents = "en-de/documents.tsv"   # optional
   systems = "en-de/systems"           # a folder with a file for each system
   lang = "de"                         # optional, as is any option of a metric
+  average = "domains"                 # optional; it needs domains in the documents file
 """
 
 
@@ -105,7 +106,7 @@ def _table(
     return rank_overall(
         test_sets,
         signature=" + ".join(dict.fromkeys(share.signature for share in shares)),
-        method=method,
+        method=method_for(test_sets.values(), method),
         missing_counts_as_worst=missing_counts_as_worst,
         unbeaten=unbeaten,
     )

@@ -16,11 +16,17 @@ from leaderboard.cli.offline.segment_scores import read_scores
 from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_statistics
+from scoring.inference.averaging import DomainMap, map_domains, require_domains
 from scoring.inference.draws import DrawLayout, key_of
 from scoring.inference.gaps import rated
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.mean import Mean
+
+_HOW_TO_GIVE_DOMAINS = (
+    "Name as its “documents” a file with each segment's domain, a tab and its document id. "
+    'Or give this test set average = "segments".'
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class FileShare:
     signature: str
     entries: list[Entry]
     documents: list[str] | None
+    domains: DomainMap | None  # only if its method averages over them
     row_of: Mapping[int, int]  # of the statistics, by a segment's number
     sources: Sequence[str] | None
     method: Method
@@ -41,7 +48,12 @@ class FileShare:
         """Return the ids of those that are unbeaten in the test set's own ranking."""
         rank: Callable[..., Ranking] = rank_ratings if self._is_rated else rank_statistics
         own = rank(
-            self.metric, self.entries, signature="", documents=self.documents, method=self.method
+            self.metric,
+            self.entries,
+            signature="",
+            documents=self.documents,
+            domains=self.domains,
+            method=self.method,
         )
         return {system.id for system in own.systems if system.unbeaten}
 
@@ -54,14 +66,18 @@ class FileShare:
         if unknown and ranked:
             raise InputError(f"Its draw names segment {min(unknown)}, which it does not score.")
         entries = self._changed(ranked, lambda table: draw.lay_out(table, self.row_of))
-        return ScoredTestSet(self.metric, entries, draw.key, draw.documents)
+        domains = self.domains
+        if domains and ranked:
+            domains = draw.lay_out_domains(domains, self.row_of)
+        return ScoredTestSet(self.metric, entries, draw.key, draw.documents, domains)
 
     def _drawn_by_its_sources(self, ranked: Collection[str]) -> ScoredTestSet:
         rows = self._rows_with_scores(ranked)
         key = key_of(self.sources or [self.slug], rows.tolist())
         documents = [self.documents[row] for row in rows] if self.documents else None
         entries = self._changed(ranked, lambda table: table[rows])
-        return ScoredTestSet(self.metric, entries, key, documents)
+        domains = self.domains.only(rows) if self.domains else None
+        return ScoredTestSet(self.metric, entries, key, documents, domains)
 
     def _rows_with_scores(self, ranked: Collection[str]) -> NDArray[np.intp]:
         entries = [entry for entry in self.entries if entry.id in ranked]
@@ -133,6 +149,7 @@ class ShareReader:
                 signature=metric.signature(found.references),
                 entries=list(map(self._entry, ids, statistics)),
                 documents=found.documents,
+                domains=self._domains(item, found.domains),
                 row_of={number: row for row, number in enumerate(found.numbers)},
                 sources=found.sources,
                 method=item.applied_to(self.method),
@@ -159,11 +176,17 @@ class ShareReader:
             signature=table.signature,
             entries=[self._entry(key, by_name[name]) for key, name in wanted.items()],
             documents=table.documents,
+            domains=self._domains(item, table.domains),
             row_of={int(key): row for key, row in table.places.items() if key.isdecimal()},
             sources=sources,
             method=item.applied_to(self.method),
             draw=draw,
         )
+
+    def _domains(self, item: OverallItem, domains: Sequence[str] | None) -> DomainMap | None:
+        method = item.applied_to(self.method)
+        require_domains(domains, method, _HOW_TO_GIVE_DOMAINS)
+        return map_domains(domains, method)
 
     def _entry(self, key: str, statistics: NDArray[Any]) -> Entry:
         return Entry(key, self.names.get(key, key), statistics)

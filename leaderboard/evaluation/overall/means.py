@@ -13,8 +13,9 @@ from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
 from leaderboard.evaluation.remembered import RememberedEntries
 from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_means
+from scoring.inference.averaging import DomainMap, map_domains
 from scoring.inference.draws import DrawLayout
-from scoring.inference.overall import OverallCell, OverallColumn, OverallTable, tabulate
+from scoring.inference.overall import OverallCell, OverallColumn, OverallTable, method_for, tabulate
 
 # What a test set's own ranking says about each of its entries, by the entry's id.
 Cells = Mapping[int, OverallCell]
@@ -41,12 +42,13 @@ def is_fair(lineup: Lineup) -> bool:
 
 def rank(
     lineup: Lineup,
-    method: Method,
+    methods: Mapping[str, Method],
     cells: Mapping[str, Cells],
     received_at: Mapping[int, datetime] | None = None,
 ) -> OverallTable[BoardRanking] | None:
-    """Return the table. `cells` has `cells_of` each leg's own ranking, by the test set's slug.
+    """Return the table, from each leg's method and the `cells_of` its own ranking, by its slug.
 
+    The first leg's method tests the means, but each leg is averaged as its own method says.
     Return None if the ranked contenders have scores on different segments of a test set, as no
     mean is fair then. With `received_at`, by id, the entries are those of `remembered`.
     """
@@ -55,20 +57,21 @@ def rank(
         return None
     draws = _shared_draws(shares)
     test_sets = [
-        _scored_test_set(share, draw, lineup, received_at)
+        _scored_test_set(share, draw, lineup, methods[share.leg.test_set.slug], received_at)
         for share, draw in zip(shares, draws, strict=True)
     ]
     ranking = rank_means(
         test_sets,
         signature=" + ".join(dict.fromkeys(leg.measure.signature for leg in lineup.legs)),
-        method=method,
+        method=method_for(test_sets, methods[lineup.legs[0].test_set.slug]),
         missing_counts_as_worst=lineup.missing_counts_as_worst,
     )
     columns = {}
     for leg, scored in zip(lineup.legs, test_sets, strict=True):
         worst = scored.stand_in if len(scored.entries) < len(lineup.ranked) else None
         column = OverallColumn(leg.test_set.slug, leg.test_set.title, worst)
-        columns[column] = {one: cells[column.slug][id_] for one, id_ in leg.entry_ids.items()}
+        own = cells[column.slug]  # It lacks an entry that was rated only in no domain that counts.
+        columns[column] = {one: own[id_] for one, id_ in leg.entry_ids.items() if id_ in own}
     board = BoardRanking.of(ranking, segments=sum(len(share.positions) for share in shares))
     return tabulate(board, columns, lineup.names, lineup.not_counted)
 
@@ -122,6 +125,7 @@ def _scored_test_set(
     share: _Share,
     draw: shared_draws.SharedDraw,
     lineup: Lineup,
+    method: Method,
     received_at: Mapping[int, datetime] | None,
 ) -> ScoredTestSet:
     """Return the leg as the library takes it."""
@@ -146,4 +150,12 @@ def _scored_test_set(
         remembered = RememberedEntries(subject, times, load)
         entries = [remembered.entry(id_, one, names[one]) for one, id_ in entry_ids.items()]
     metric = kind.metric(leg.scored_part.version.options)
-    return ScoredTestSet(metric, entries, draw.key, draw.documents)
+    return ScoredTestSet(metric, entries, draw.key, draw.documents, _domains(share, draw, method))
+
+
+def _domains(share: _Share, draw: shared_draws.SharedDraw, method: Method) -> DomainMap | None:
+    """Return the domain at each place of the draw, if the leg is averaged by domain."""
+    if method.average != "domains":  # Most tables are spared reading the domains.
+        return None
+    domains = map_domains(share.leg.scored_part.domains, method)
+    return draw.padded_domains(domains.only(share.rows), share.positions) if domains else None
