@@ -7,6 +7,7 @@ from typing import Any
 
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, rank_statistics
+from scoring.inference.averaging import require_domains
 from scoring.metrics import Metric, MetricOptions, compute_statistics, get_metric
 from scoring.metrics.base import Statistics
 from scoring.metrics.blocks import check_output
@@ -73,12 +74,14 @@ def rank(
     sources: Iterable[str] | None = None,
     options: MetricOptions | None = None,
     documents: Iterable[str] | None = None,
+    domains: Iterable[str] | None = None,
     method: Method | None = None,
     jobs: int | None = None,
 ) -> Ranking:
     """Rank systems, given by name, with intervals, ties and a test of every pair.
 
-    `documents` has a document id for each segment. The other arguments are as for `score`.
+    `documents` has a document id for each segment, and `domains` a domain, for
+    `Method(average="domains")`. The other arguments are as for `score`.
     """
     chosen = _choose_metric(metric, options)
     if not isinstance(method, Method | None):
@@ -93,6 +96,8 @@ def rank(
             raise InputError(f"A system's name must be a string, not {short(name)}.")
     labelled = {f"System {name!r}": output for name, output in outputs.items()}
     texts = _read_aligned(chosen, references, sources, labelled)
+    names = None if domains is None else _as_strings(domains, "domains")
+    require_domains(names, method or Method(), "Give domains, with a name for each segment.")
     ids = None
     if documents is not None:
         ids = _as_strings(documents, "documents")
@@ -103,6 +108,7 @@ def rank(
         [Entry(name, name, rows) for name, rows in zip(outputs, statistics, strict=True)],
         signature=chosen.signature(texts.references),
         documents=ids,
+        domains=names,
         method=method or Method(),
     )
 

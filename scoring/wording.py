@@ -9,6 +9,14 @@ def decimals(scores: Iterable[float]) -> int:
     return 4 if 0 < largest <= 1 else 2
 
 
+def p_value(p: float, places: int = 3) -> str:
+    """Return a p-value with so many decimals, or with more, as it must never be rounded to zero."""
+    if p >= 10**-places:
+        return f"{p:.{places}f}"
+    written = f"{p:.5f}"
+    return written if float(written) else "< 0.00001"
+
+
 def plural(noun: str, count: int) -> str:
     """Return the noun in the form that goes with the count."""
     return noun if count == 1 else f"{noun}s"

@@ -22,6 +22,7 @@ class Entrant:
     team_entries: int | None = None  # how many of the team's entries were scored, if that is told
     derived: bool = False
     after_results: bool = False
+    rated_only: bool = False
 
 
 @dataclass(frozen=True)

@@ -79,10 +79,10 @@ def _report(test_set: TestSet) -> PowerReport:
     systems = [
         Entry(str(entry.pk), entry.name, statistics[entry.pk])
         for entry in entries.active(test_set).filter(derived=False)
-        if entry.pk in statistics
+        if kind.is_for(entry) and entry.pk in statistics
     ]
     power = kind.power_function()(
-        kind.metric(version.options),
+        kind.metric_among(scored_part, [int(system.id) for system in systems]),
         systems,
         documents=scored_part.documents,
         domains=scored_part.domains,

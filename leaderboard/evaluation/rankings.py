@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from leaderboard.evaluation import kinds, missing_scores, screening, script_warnings
+from leaderboard.evaluation import awaited_scores, kinds, missing_scores, screening, script_warnings
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.filter_ranker import Contestant, FilterRanker
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -54,6 +54,8 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     missing_scores.request(missing)
     missing_scores.forget_needless_failures(test_set.version)
     latest_is_complete = missing_scores.can_show(test_set.version, missing, failed)
+    # This is read before the statistics, so the rankings below hold all that it counts on.
+    latest_is_complete &= not awaited_scores.hold_up(test_set.version, active)
 
     changed: list[TestSetRanking] = []
     rankable = [entry for entry in active if entry.pk not in failed]

@@ -13,6 +13,7 @@ from leaderboard.models.corpora import (
 from leaderboard.models.held_corrections import HeldCorrection
 from leaderboard.models.held_uploads import HeldFile, HeldUpload
 from leaderboard.models.jobs import Job, Worker
+from leaderboard.models.live import LiveMetric, LiveScores, ScorerToken, SeenScorer
 from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
 from leaderboard.models.phases import Extension, Phase
@@ -27,6 +28,7 @@ from leaderboard.models.rankings import (
     TestSetRanking,
 )
 from leaderboard.models.records import Archive, Event, Publication
+from leaderboard.models.score_uploads import HeldScores, HeldScoresFile, ScoresUpload
 from leaderboard.models.splits import Split
 from leaderboard.models.submissions import Output, Submission, Upload
 from leaderboard.models.systems import System
@@ -59,8 +61,12 @@ __all__ = [
     "FileRole",
     "HeldCorrection",
     "HeldFile",
+    "HeldScores",
+    "HeldScoresFile",
     "HeldUpload",
     "Job",
+    "LiveMetric",
+    "LiveScores",
     "Mail",
     "Measure",
     "Membership",
@@ -73,7 +79,10 @@ __all__ = [
     "Publication",
     "Question",
     "RateWindow",
+    "ScorerToken",
+    "ScoresUpload",
     "Screening",
+    "SeenScorer",
     "SentForm",
     "Split",
     "Statistics",

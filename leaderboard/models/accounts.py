@@ -67,6 +67,7 @@ class User(AbstractUser):
             super().save(**options)
             if has_new_password:
                 self.api_tokens.all().delete()
+                self.scorer_tokens.all().delete()
 
 
 class ApiToken(models.Model):

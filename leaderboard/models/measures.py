@@ -16,12 +16,16 @@ class Measure:
     # These say which texts the metric reads besides the output. Uploaded scores ignore them.
     reads_reference: bool = True
     reads_source: bool = False
+    # It reads one reference for each segment, however many the test set has.
+    reads_one_reference: bool = False
     # Its scores are human ratings, against which the other metrics are judged.
     by_people: bool = False
     # Scores that come from outside are stored under this key, or without one under the signature.
     scores_key: str = ""
     # These are the names of the measures that it combines.
     parts: tuple[str, ...] = ()
+    # All of those parts are meant for the entries that are only rated.
+    parts_rank_rated: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parts", tuple(self.parts))  # JSON gives a list.

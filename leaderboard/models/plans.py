@@ -20,6 +20,7 @@ class PlannedSystem:
     team_entries: int | None = field(default=None, compare=False)
     # This is the name that its team gave it, which need not be unique. Early plans do not have it.
     entered_as: str = field(default="", compare=False)
+    rated_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class PlannedTestSet:
     revisions: dict[str, str] = field(default_factory=dict)
     # These name the version's measures, as others may join it later. Early plans do not have them.
     measures: list[str] = field(default_factory=list, compare=False)
+
+    @property
+    def scored_systems(self) -> list[PlannedSystem]:
+        """Return the systems that metrics score. The others are only rated, and give no text."""
+        return [system for system in self.systems if not system.rated_only]
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

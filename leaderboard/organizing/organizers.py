@@ -31,6 +31,7 @@ def remove(user: User, task: Task, leaving: User) -> None:
     if not task.organizers.exclude(pk=leaving.pk).exists():
         raise InputError("A task needs an organizer. Add another one first.")
     task.organizers.remove(leaving)
+    task.scorer_tokens.filter(user=leaving).delete()
     audit.record(user, task, f"Removed {leaving} as an organizer.")
     if leaving != user:
         text = f"{user} has removed you as an organizer of “{task}”."

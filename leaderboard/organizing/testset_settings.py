@@ -21,8 +21,12 @@ from leaderboard.organizing import corrections, phases
 from leaderboard.organizing.corrections.metrics import describe_change
 from leaderboard.rules import audit, offered_metrics, slugs
 from scoring.errors import InputError
+from scoring.inference import Method
+from scoring.inference.averaging import require_domains
 
 ChooseMetrics = Callable[[Version], MetricChoice]
+
+_NO_DOMAINS = "Add them first, under Corrections, as “Document ids and domains”."
 
 
 def change(
@@ -135,6 +139,8 @@ def _prepare_one_of_many(
 def _prepare_scoring(
     user: User, latest: Version, metrics: MetricChoice, method_changes: Mapping[str, Any]
 ) -> Store:
+    if latest.test_set.method.average != "domains" and method_changes.get("average") == "domains":
+        require_domains(versions.domains(latest), Method(average="domains"), _NO_DOMAINS)
     store_metrics = prepare_metrics(user, latest, metrics)
 
     def store() -> None:

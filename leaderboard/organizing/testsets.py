@@ -13,6 +13,12 @@ from leaderboard.organizing import public_parts
 from leaderboard.rules import audit, offered_metrics, phase_names, slugs, splits
 from scoring import formats
 from scoring.errors import InputError
+from scoring.inference.averaging import require_domains
+
+_NO_DOMAINS = (
+    "Give a documents file with each segment's domain, a tab and its document id, or set the "
+    "average to segments."
+)
 
 
 def create(
@@ -35,6 +41,9 @@ def prepare(
     offered_metrics.require_offered(metrics.names)
     if text.sources is None:
         raise InputError("These files hold no source text. Give the source as well.")
+    require_domains(
+        text.only_scored(text.domains) if text.domains else None, test_set.method, _NO_DOMAINS
+    )
     test_set.format = text.format
     test_set.meta = text.meta
     test_set.segment_count = text.size

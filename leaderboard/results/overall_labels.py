@@ -27,6 +27,7 @@ class _RowEntry(NamedTuple):
     name: str
     track: str
     system_name: str
+    rated_only: bool
 
 
 def of_rows(role: PhaseRole, tables: Sequence[StoredTable]) -> dict[str, ShownRow]:
@@ -72,7 +73,7 @@ def _entries_by_row(tables: Sequence[StoredTable]) -> dict[str, list[_RowEntry]]
                 stored.entry_ids.get(contender_id, {}).values()
             )
     submissions = Submission.objects.filter(pk__in=set().union(*ids.values()))
-    values = submissions.values_list("pk", "team", "name", "track", "system__name")
+    values = submissions.values_list("pk", "team", "name", "track", "system__name", "rated_only")
     found = {row[0]: _RowEntry(*row) for row in values}
     return {one: [found[pk] for pk in sorted(own) if pk in found] for one, own in ids.items()}
 
@@ -88,7 +89,9 @@ class _Labeller:
     def row(self, contender: Contender, own: Sequence[_RowEntry], place: int) -> ShownRow:
         role, track = self._role, tracks_in_words([entry.track for entry in own])
         if contender.baseline is not None:
-            return ShownRow(contender.id, Label(contender.baseline, track=track, baseline=True))
+            is_rated = bool(own) and all(entry.rated_only for entry in own)
+            label = Label(contender.baseline, track=track, baseline=True, rated_only=is_rated)
+            return ShownRow(contender.id, label)
         team = self._teams.get(own[0].team_id if own else contender.team_id)
         if team is None:
             return ShownRow(f"removed-{place}", Label("Removed"))

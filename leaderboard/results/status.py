@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from django.db.models import TextChoices
 
-from leaderboard.evaluation import screening
+from leaderboard.evaluation import awaited_scores, screening
+from leaderboard.evaluation.backlogs import Backlog
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.jobs import health, scoring_jobs
+from leaderboard.jobs import health, queue, scoring_jobs
 from leaderboard.models import Job, Measure, Submission, TestSet, Version
+from leaderboard.results import scorer_news
 from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
@@ -31,6 +34,7 @@ class EntryState(TextChoices):
     RANKED = "ranked", "Ranked"
     SCORED = "scored", "Scored"  # where the task shows no scores yet
     RECEIVED = "received", "Awaits references"
+    AWAITING = "awaiting", "Awaits a scorer"  # which may take hours, so nobody waits for it
     UNRATED = "unrated", "Not rated"  # by a metric that no worker computes
     EXEMPT = "exempt", "Only rated"  # by a metric that is not meant for it
     FAILED = "failed", "Failed"
@@ -43,7 +47,13 @@ class EntryState(TextChoices):
 # that of the official metric.
 _FURTHEST_FIRST = (EntryState.RANKED, EntryState.SCORED, EntryState.SCORING, EntryState.QUEUED)
 # A measure that combines others is in the first of these states that any of them is in.
-_LEAST_FAR_FIRST = (EntryState.FAILED, EntryState.RECEIVED, EntryState.QUEUED, EntryState.SCORING)
+_LEAST_FAR_FIRST = (
+    EntryState.FAILED,
+    EntryState.RECEIVED,
+    EntryState.AWAITING,
+    EntryState.QUEUED,
+    EntryState.SCORING,
+)
 _WAITING = (EntryState.QUEUED, EntryState.SCORING)
 _OUT_OF_THE_RUNNING = (
     EntryState.FAILED,
@@ -63,6 +73,8 @@ class Outcome:
     systems: int = 0  # how many that ranking has
     decimals: int = 2  # with which that ranking is written
     error: str = ""
+    note: str = ""  # on the scorer that it waits for
+    has_scorer: bool = False  # That scorer is running.
 
     @property
     def label(self) -> str:
@@ -103,6 +115,10 @@ class Standing:
     @property
     def errors(self) -> list[str]:
         return list(dict.fromkeys(outcome.error for outcome in self.outcomes if outcome.error))
+
+    @property
+    def scorer_notes(self) -> list[str]:
+        return [outcome.note for outcome in self.outcomes if outcome.note]
 
     @property
     def why_stalled(self) -> str:
@@ -207,9 +223,36 @@ class BoardSnapshot:
             return Outcome(measure, EntryState.RECEIVED)
         if kind.has_scoring_job:
             return self._outcome_by_jobs(submission, measure)
+        if submission.active and (backlog := self._backlogs.get(measure)):
+            return self._outcome_by_scorers(submission, measure, backlog)
         if measure.parts:
             return self._outcome_by_parts(submission, measure)
         return Outcome(measure, EntryState.UNRATED if self._version.ready else EntryState.SCORING)
+
+    @cached_property
+    def _backlogs(self) -> dict[Measure, Backlog]:
+        return awaited_scores.backlogs(self._version)
+
+    def _outcome_by_scorers(self, entry: Submission, measure: Measure, backlog: Backlog) -> Outcome:
+        """Only the official score is waited for, and only while a scorer is running."""
+        if entry.pk in backlog.failed:
+            error, organizes = backlog.failed[entry.pk], self._role.organizes
+            told = scorer_news.why_it_failed(measure, error, for_organizer=organizes)
+            return Outcome(measure, EntryState.FAILED, error=told)
+        if entry.pk in backlog.waiting:
+            state = EntryState.AWAITING
+            if backlog.has_scorer and awaited_scores.decides(self._version, measure):
+                state = (
+                    EntryState.SCORING if entry.pk in backlog.being_scored else EntryState.QUEUED
+                )
+            note = scorer_news.why_it_waits(measure, backlog)
+            return Outcome(measure, state, note=note, has_scorer=backlog.has_scorer)
+        if not self._shows_scores:
+            return Outcome(measure, EntryState.SCORED)
+        # Its scores may have come since the jobs were read.
+        jobs = self._rank_job, queue.find(Job.Kind.RANK, entry.test_set_id)
+        is_due = any(job and job.unfinished for job in jobs) or not self._version.ready
+        return Outcome(measure, EntryState.SCORING if is_due else EntryState.SCORED)
 
     def _outcome_by_parts(self, submission: Submission, measure: Measure) -> Outcome:
         """Return the outcome under a measure that has a score once all that it combines have."""

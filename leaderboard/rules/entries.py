@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from leaderboard.jobs import queue, scoring_jobs
 from leaderboard.models import (
     Job,
+    LiveScores,
     Measure,
     OutsideScores,
     Phase,
@@ -91,13 +92,12 @@ def _failed_by(test_set: TestSet, measure: Measure) -> set[int]:
     if not ids:
         return ids
     # It keeps its place if it had the official score of some version, or this part of it.
-    signatures = {
-        one.signature
-        for version in test_set.history
-        for one in scoring_jobs.behind_official(version)
-        if one.name in (measure.name, version.measures[0].name)
-    }
-    scored = Statistics.objects.filter(submission__in=ids, signature__in=signatures)
+    was_official = Q(signature=measure.signature)
+    for version in test_set.history:
+        for one in scoring_jobs.behind_official(version):
+            if one.name in (measure.name, version.measures[0].name):
+                was_official |= Q(version=version, signature=one.signature)
+    scored = Statistics.objects.filter(was_official, submission__in=ids)
     return ids - set(scored.values_list("submission", flat=True))
 
 
@@ -170,7 +170,8 @@ def scored_by_team(submissions: QuerySet[Submission]) -> dict[int, int]:
     """
     computed = Exists(Statistics.objects.filter(submission=OuterRef("pk")))
     uploaded = Exists(OutsideScores.objects.filter(submission=OuterRef("pk")))
-    scored = submissions.filter(computed | uploaded, team__of_organizers=False)
+    live = Exists(LiveScores.objects.filter(submission=OuterRef("pk"), step=LiveScores.Step.DONE))
+    scored = submissions.filter(computed | uploaded | live, team__of_organizers=False)
     return dict(scored.order_by().values_list("team").annotate(Count("pk")))
 
 

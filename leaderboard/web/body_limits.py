@@ -58,6 +58,7 @@ _ORGANIZERS_FILE = FileAllowance("upload_bytes", 1, access.organizer)
 _TEST_SET = FileAllowance("upload_bytes", 10, access.organizer)
 _NEW_TASK = FileAllowance("upload_bytes", 1, _creator)
 _TRAINING_FILE = FileAllowance("corpus_bytes", 1, access.organizer)
+_SCORES = FileAllowance("upload_bytes", 1, access.organizer)
 _CORPUS = FileAllowance("corpus_bytes", 4, access.organizer)
 
 _MANAGED_TEST_SET = "manage/<slug:task>/test-sets/<slug:test_set>"
@@ -67,6 +68,10 @@ _API_TEST_SET = "api/v1/tasks/<slug:task>/test-sets/<slug:test_set>"
 # resolves to the name of its first operation, whatever the method.
 FILE_ROUTES = {
     "tasks/<slug:task>/<slug:test_set>/submit/": _OUTPUT,
+    "tasks/<slug:task>/<slug:test_set>/submissions/<id:pk>/text/": _ORGANIZERS_FILE,
+    f"{_MANAGED_TEST_SET}/rated-entries/new/": _ORGANIZERS_FILE,
+    f"{_API_TEST_SET}/rated-entries": _ORGANIZERS_FILE,
+    f"{_API_TEST_SET}/submissions/<id:submission>/text": _ORGANIZERS_FILE,
     "manage/<slug:task>/uploads/new/": _TEST_SET,
     "submit/<slug:task>/": _OUTPUT,
     "api/v1/tasks/<slug:task>/check": _OUTPUT,
@@ -75,6 +80,8 @@ FILE_ROUTES = {
     "manage/<slug:task>/bulk-uploads/<id:pk>/": _ORGANIZERS_FILE,
     "manage/<slug:task>/corpora/new/": _CORPUS,
     "manage/<slug:task>/bundle/": _ORGANIZERS_FILE,
+    "manage/<slug:task>/outside-scores/": _ORGANIZERS_FILE,
+    "api/v1/tasks/<slug:task>/outside-scores": _ORGANIZERS_FILE,
     "new-task/bundle/": _NEW_TASK,
     "api/v1/import": _NEW_TASK,
     "api/v1/tasks/<slug:task>/import": _ORGANIZERS_FILE,
@@ -82,6 +89,7 @@ FILE_ROUTES = {
     f"{_MANAGED_TEST_SET}/outside-scores/": _ORGANIZERS_FILE,
     f"{_MANAGED_TEST_SET}/design/": _TRAINING_FILE,
     "api/v1/tasks/<slug:task>/test-sets": _TEST_SET,
+    "api/v1/tasks/<slug:task>/scorers/<slug:process>/claims/<int:claim>/scores": _SCORES,
     f"{_API_TEST_SET}/check": _OUTPUT,
     f"{_API_TEST_SET}/submissions": _OUTPUT,
     f"{_API_TEST_SET}/references": _ORGANIZERS_FILE,
@@ -103,7 +111,10 @@ def admit(request: HttpRequest, size: int) -> int:
         return _admit_long_form(request, size)
     if size > allowance.most_bytes:
         raise allowance.refusal()
-    allowance.require_role(_sender(request), match.kwargs.get("task", ""))
+    scorer = tokens.of_scorer(_token(request), note_use=False) if allowance is _SCORES else None
+    allowance.require_role(
+        scorer.user if scorer else _sender(request), match.kwargs.get("task", "")
+    )
     return allowance.most_bytes
 
 
@@ -126,9 +137,13 @@ def _sender(request: HttpRequest) -> User:
 
 
 def _token_owner(request: HttpRequest) -> User | None:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     # To note the token's use would hold the body back while another process writes.
-    return tokens.owner(token, note_use=False) if scheme.lower() == "bearer" else None
+    return tokens.owner(_token(request), note_use=False)
+
+
+def _token(request: HttpRequest) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
 
 
 def _session_owner(request: HttpRequest) -> access.Visitor:

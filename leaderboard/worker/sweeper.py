@@ -16,6 +16,8 @@ from leaderboard.jobs import health, queue
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job
 from leaderboard.organizing.corrections import holding as held_corrections
+from leaderboard.organizing.live import presence
+from leaderboard.organizing.outside_scores import holding as held_scores
 from leaderboard.participating import result_emails
 from leaderboard.participating.uploading import holding
 from leaderboard.worker import runner
@@ -78,6 +80,8 @@ def _loop(queues: Sequence[str]) -> None:
                 result_emails.send_due()
                 holding.discard_abandoned()
                 held_corrections.discard_abandoned()
+                held_scores.discard_abandoned()
+                presence.notice_absences()
             last_error = ""
         except Exception as error:  # The database may be away for a while, or not yet migrated.
             if str(error) != last_error:

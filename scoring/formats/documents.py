@@ -130,14 +130,6 @@ def _fitted(table: GridReader, sizes: range) -> GridReader:
     return table.with_header(not table.header) if fits_otherwise and rows not in sizes else table
 
 
-def read_document_ids(content: Content) -> list[str]:
-    """Return the document ids of a file, where nothing else tells the number of segments."""
-    labels = _all_labels(open_documents(content))
-    if line := labels.reader.first_blank_line:
-        raise InputError(f"{content.at(line)}: there is no document id.")
-    return labels.documents
-
-
 def _all_labels(reader: DocumentsReader) -> DocumentLabels:
     by_kind: dict[str, list[str]] = {kind: [] for kind in reader.kinds}
     for columns in reader.columns():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -74,6 +75,10 @@ class Plugin(Metric):
         self.reads_source = bool(metric.reads_source)
         self.reads_reference = bool(metric.reads_reference)
         self._metric, self._source, self._package = metric, source, package
+
+    def set_language(self, lang: str) -> None:
+        """Have it serve another language from now on, with the model that it has loaded."""
+        self.options = self._metric.options = replace(self.options, lang=lang)
 
     def signature(self, references: References) -> str:
         with self._blame("gave no signature"):

@@ -27,6 +27,7 @@ class Credit:
     team_entries: int | None = None  # how many of its team's entries were scored, if that is told
     after_results: bool = False  # it came to a board that stayed open, and is not official
     system_names: Sequence[str] = ()  # In an overall table a row has its team's name, and these.
+    rated_only: bool = False  # No metric scores it, as with a human reference.
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ class Context:
             return "derived"
         if credit.after_results:
             return "after the results"
+        if credit.rated_only:
+            return "only rated"
         if credit.baseline:
             return "baseline" if self._has_teams else ""
         return "contrastive" if credit.contrastive else ""

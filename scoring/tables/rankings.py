@@ -21,6 +21,7 @@ from scoring.tables import drawings, parts
 from scoring.tables.layout import write_json, write_tables
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
 from scoring.tables.table import NAME_COLUMN, SCORE_COLUMN, Table
+from scoring.wording import p_value
 
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
@@ -211,12 +212,11 @@ def pairs_table(ranking: Ranking, context: Context) -> Table:
 
 
 def _outcome_cells(pair: Pair, places: int) -> list[str]:
-    p_places = 4 if pair.p >= 1e-4 else 5  # A p-value must never be rounded to zero.
     return [
         f"{pair.delta:.{places}f}",
         f"{pair.wins:.1%}",
         f"{pair.ties:.1%}",
-        f"{pair.p:.{p_places}f}",
+        p_value(pair.p, 4),
         "yes" if pair.significant else "no",
     ]
 

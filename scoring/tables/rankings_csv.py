@@ -3,7 +3,7 @@
 Programs read these files, so a new column goes at the end.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
 from scoring.inference.overall import LeftOutSystem, OverallTable
@@ -37,7 +37,7 @@ def systems_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
             for system, start in zip(ranking.systems, starts, strict=True):
                 yield [*start, *(by_part.get(name, {}).get(system.id, "") for name in part_names)]
 
-    return write_csv(header, rows())
+    return _write(rankings, header, rows())
 
 
 def overall_as_csv(tables: Sequence[OverallTable[Ranking]], context: Context) -> str:
@@ -58,7 +58,15 @@ def overall_as_csv(tables: Sequence[OverallTable[Ranking]], context: Context) ->
                 start = _left_out_row(ranking, unranked, context)
                 yield [*start, *_overall_cells(table, unranked, slugs, context)]
 
-    return write_csv(header, rows())
+    return _write([table.ranking for table in tables], header, rows())
+
+
+def _write(rankings: Sequence[Ranking], header: list[str], rows: Iterable[_Cells]) -> str:
+    """Write rows that start with their metric. If any is by domain, a last column says so."""
+    average_of: dict[object, str] = {one.metric: one.method.average for one in rankings}
+    if "domains" not in average_of.values():
+        return write_csv(header, rows)
+    return write_csv([*header, "average"], ([*row, average_of[row[0]]] for row in rows))
 
 
 def _overall_cells(
@@ -134,7 +142,7 @@ def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
                     row += ["", ""]
                 yield [*row, *credits[pair.a_id], *credits[pair.b_id], *_scope(context)]
 
-    return write_csv(header, rows())
+    return _write(rankings, header, rows())
 
 
 def _has_gaps(ranking: Ranking) -> bool:

@@ -11,6 +11,7 @@ from leaderboard.organizing import baselines, drafts, outside_scores, questions
 from leaderboard.organizing.bulk_drafts import editing
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.organizing.corpora import drawing, files, overlap, samples
+from leaderboard.organizing.outside_scores import measures
 from leaderboard.participating import answers
 from leaderboard.web.api.root import api
 from scoring.testsets import Plan
@@ -50,7 +51,11 @@ def furnish(campaign):
         c.submit(name, f"{name} elsewhere", 0.3, len(name), test_set="other")
     ratings = [f"{s}\t{n}\t{n * len(s) % 7}" for s in ("Aurora", "Borealis") for n in range(1, 121)]
     outside_scores.upload(olga, c.test_set, file(ratings), label="Human", higher_is_better=True)
+    people = {"label": "Human", "higher_is_better": True, "by_people": True}
+    measures.correct(olga, [c.test_set], "human", **people)  # This makes version 2.
     baselines.request_consensus(olga, c.test_set)
+    reads = {"reads_source": True, "references": "one", "higher_is_better": True}
+    c.live_metric = c.task.live_metrics.create(name="judge", label="Judge", **reads)
 
     def pair():
         return [("source", upload(texts.sources())), ("reference", upload(texts.reference()))]
@@ -82,6 +87,7 @@ def arguments(c, route):
         "question": c.question,
         "edit-system": c.entry.system,
         "overlap": c.overlap,
+        "live-metric": c.live_metric,
     }
     tokens = {"join": c.beta.invitation, "invitation": c.task.invitation}
     tokens["join_team"] = c.beta.invitation
@@ -90,8 +96,10 @@ def arguments(c, route):
         **({"suffix": "csv"} if route == "findings-overall" else {}),
         **({"number": 2} if route in ("version-reason", "change_reason") else {}),
         **{"system": c.entry.system_id, "question": c.question.key, "metric": "human"},
+        **{"process": "one", "claim": 1},
         "username": "abe",
         "address": "mt",
+        "upload": c.task.scores_uploads.values_list("pk", flat=True).first() or 1,
         **({"username": "olga"} if route == "remove_organizer" else {}),
         **{"pk": pks.get(route, c.entry).pk, "submission": c.entry.pk, "phase": "main"},
         **{

@@ -74,6 +74,8 @@ class InputFiles:
 class Evaluation:
     """The systems' statistics and texts on the scored segments, which may be only some of all."""
 
+    test_set: formats.TestSetText
+    """This is the whole test set, with any segments that are not scored."""
     metrics: list[Metric]
     """They are set up for the language that the files state, if none was given."""
     names: list[str]
@@ -91,7 +93,9 @@ class Evaluation:
         """Return the systems' ranking by each metric."""
         # This is imported late, so that `score` starts without it.
         from scoring.inference import Entry, rank_statistics
+        from scoring.inference.averaging import require_domains
 
+        require_domains(self.domains, method)
         rankings = []
         for metric, statistics in zip(self.metrics, self.statistics, strict=True):
             # Names are unique here, and as ids they owe nothing to the order of the arguments.
@@ -104,6 +108,7 @@ class Evaluation:
                     entries,
                     signature=metric.signature(self.references),
                     documents=self.documents,
+                    domains=self.domains,
                     method=method,
                     progress=report,
                 )
@@ -216,6 +221,7 @@ def _score(
             progress=lambda done, total: report(done / total),
         )
     return Evaluation(
+        test_set=test_set,
         metrics=metrics,
         names=[str(output.name) for output in outputs],
         references=references,

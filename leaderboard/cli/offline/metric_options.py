@@ -72,12 +72,17 @@ def metric_options(command: Command) -> Command:
     """Pass the command `metrics: list[Metric]` and `options: MetricOptions`."""
 
     @wraps(command)
-    def with_metrics(*, metric_lists: Sequence[str], **arguments: Any) -> Any:
-        options = take_settings(arguments, MetricOptions)
+    def with_metrics(*, metric_lists: Sequence[str], options: MetricOptions, **others: Any) -> Any:
         names = ",".join(metric_lists).replace(",", " ").split()
-        return command(metrics=choose_metrics(names, options), options=options, **arguments)
+        return command(metrics=choose_metrics(names, options), options=options, **others)
 
-    return with_options([_METRICS_OPTION, *_SETTINGS_OPTIONS], with_metrics)
+    return metric_list_options(with_metrics)
+
+
+def metric_list_options(command: Command) -> Command:
+    """Pass the command `options: MetricOptions`, and `metric_lists` as they were typed."""
+    with_settings = gathered("options", MetricOptions)(command)
+    return with_options([_METRICS_OPTION, *_SETTINGS_OPTIONS], with_settings)
 
 
 def similarity_options(command: Command) -> Command:

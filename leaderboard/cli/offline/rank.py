@@ -1,7 +1,6 @@
 """`deadheat rank`: systems in order, and which of their differences are real."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -16,12 +15,11 @@ from leaderboard.cli.offline.evaluation import (
     run_options,
 )
 from leaderboard.cli.offline.metric_options import (
-    _METRICS_OPTION,
-    _SETTINGS_OPTIONS,
     choose_metrics,
     method_options,
+    metric_list_options,
 )
-from leaderboard.cli.offline.options import check_standard_input, gathered, was_given, with_options
+from leaderboard.cli.offline.options import check_standard_input, was_given
 from leaderboard.cli.offline.score_options import ScoreOptions, names_in, score_options
 from scoring.formats import Selection
 from scoring.inference import Entry, Method, Ranking
@@ -48,8 +46,7 @@ Examples:
 @click.command("rank", epilog=_EXAMPLES, short_help="Rank outputs, with intervals and ties.")
 @file_options
 @docs_option
-@partial(with_options, [_METRICS_OPTION, *_SETTINGS_OPTIONS])
-@gathered("options", MetricOptions)
+@metric_list_options
 @method_options
 @score_options
 @click.option("--autorank", is_flag=True, help="Rank first by WMT's AutoRank over the metrics.")
@@ -104,6 +101,7 @@ def _with_score_files(
     """Return the rankings by the files' metrics and by any computed ones, in the order of -m."""
     # This is imported late, so that ranking by a computed metric starts without it.
     from leaderboard.cli.offline.outside_rankings import OutsideRanker, choose
+    from leaderboard.cli.offline.trust import say_which_to_trust
 
     check_standard_input([*scores.paths, *files.systems, *files.of_test_set()])
     is_typed = was_given("metric_lists")
@@ -112,6 +110,8 @@ def _with_score_files(
     ranker = OutsideRanker.of(chosen, evaluation, files, scores)
     rankings = [*ranker.rankings(method), *(evaluation.rankings(method) if evaluation else ())]
     rankings.sort(key=lambda ranking: chosen.place_of(ranking.metric))
+    by_people = [metric.name for metric, given in chosen.outside.items() if given.by_people]
+    say_which_to_trust(rankings, by_people)
     if autorank:
         rankings.insert(0, _by_autorank(evaluation, ranker.on_the_same_rows(), rankings, method))
     return rankings

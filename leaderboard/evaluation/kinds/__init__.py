@@ -5,15 +5,19 @@ To add a kind, subclass `MeasureKind` and list it here. Its `name` is stored wit
 it must stay.
 """
 
+from leaderboard.evaluation.kinds.autorank import Combined
 from leaderboard.evaluation.kinds.base import MeasureKind
 from leaderboard.evaluation.kinds.computed import Computed
+from leaderboard.evaluation.kinds.live import Live
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import Measure, Version
 
-_BY_NAME: dict[str, type[MeasureKind]] = {kind.name: kind for kind in (Computed, Outside)}
+_BY_NAME: dict[str, type[MeasureKind]] = {kind.name: kind for kind in (Computed, Outside, Live)}
 
 
 def kind_of(measure: Measure) -> MeasureKind:
+    if measure.kind == Combined.name:
+        return Combined(measure, kind_of)  # It asks the kinds of its parts.
     return _BY_NAME[measure.kind](measure)
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from leaderboard.evaluation.backlogs import Backlog
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
@@ -106,6 +107,10 @@ class MeasureKind(ABC):
         Statistics that are fixed once they are stored need none.
         """
         return {}
+
+    def backlog(self, version: Version) -> Backlog | None:
+        """Return what scorers still owe this version, or None if they owe it nothing ever."""
+        return None
 
     def rank(
         self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method

@@ -160,12 +160,12 @@ class Outside(MeasureKind):
     def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
         """Digest the published scores alone, so that anyone can check them against it.
 
-        Without document ids, a file of scores does not tell of segments that nobody has one for.
+        Without a documents file, one of scores does not tell of segments that nobody has one for.
         """
         tables = list(self.statistics(scored_part, only=ids).values())
         if not tables:
             return self.measure.signature
-        if not scored_part.documents:
+        if not scored_part.documents and not scored_part.domains:
             rated_for_any = np.any([has_score(table) for table in tables], axis=0)
             tables = [table[rated_for_any] for table in tables]
         return self.metric(scored_part.version.options).signature_of(tables)

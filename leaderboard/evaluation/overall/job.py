@@ -130,7 +130,11 @@ def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
         )
         for filter_key, rows in contenders.items():
             test_sets = [
-                EnteredTestSet(scored_part, rows.entry_ids[scored_part.version.test_set_id])
+                EnteredTestSet(
+                    scored_part,
+                    rows.entry_ids[scored_part.version.test_set_id],
+                    rated_only=roster.rated_only,
+                )
                 for scored_part in scored_parts
             ]
             inputs = fingerprint(settings, vars(rows))
@@ -153,7 +157,8 @@ def _build(wanted: _WantedTable) -> OverallRanking | None:
     )
     if lineup is None:
         return None
-    table = means.rank(lineup, lineup.legs[0].test_set.method, cells, wanted.roster.received_at)
+    methods = {leg.test_set.slug: leg.test_set.method for leg in lineup.legs}
+    table = means.rank(lineup, methods, cells, wanted.roster.received_at)
     if table is None:
         return None
     # A ranking may have changed since, and could change back before the next run.

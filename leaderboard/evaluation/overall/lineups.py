@@ -1,10 +1,11 @@
 """Which test sets count in a table, and who is ranked in it. Nothing here resamples."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from leaderboard.evaluation import kinds
+from leaderboard.evaluation.rated_only import ranks_rated_entries
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, TestSet, Version
 from scoring.inference.overall import NO_ENTRIES, NO_REFERENCES, NO_SEGMENTS, UncountedTestSet
@@ -18,6 +19,17 @@ class EnteredTestSet:
 
     scored_part: ScoredPart
     entry_ids: Mapping[str, int]  # by contender
+    # These entries are only rated. It may name those of other test sets too.
+    rated_only: frozenset[int] = field(default=frozenset(), kw_only=True)
+
+    @property
+    def has_none_to_score(self) -> bool:
+        return self.rated_only.issuperset(self.entry_ids.values())
+
+    def meant_for(self, measure: Measure) -> list[int]:
+        """Return the ids of the entries that are meant to have the measure's scores."""
+        left_out = frozenset() if ranks_rated_entries(measure) else self.rated_only
+        return [id_ for id_ in self.entry_ids.values() if id_ not in left_out]
 
     @property
     def test_set(self) -> TestSet:
@@ -79,8 +91,14 @@ def metrics_of(test_sets: Sequence[EnteredTestSet]) -> list[str]:
     """Return the metrics that get a table. A test set that cannot count has no say in them."""
     if len(test_sets) < 2:
         return []
-    versions = [one.scored_part.version for one in test_sets if one.entry_ids]
-    return common_measures([version for version in versions if kinds.ranked(version)])
+    able = [one for one in test_sets if one.entry_ids and kinds.ranked(one.scored_part.version)]
+    of_all = common_measures([one.scored_part.version for one in able])
+    scored = [one.scored_part.version for one in able if not one.has_none_to_score]
+    if not scored:
+        return of_all
+    # A test set whose entries are all only rated has a say only in the metrics that rank those.
+    for_rated = {one.name for one in scored[0].measures if ranks_rated_entries(one)}
+    return [name for name in common_measures(scored) if name in of_all or name not in for_rated]
 
 
 def line_ups(
@@ -125,7 +143,9 @@ def _leg_or_reason(entered: EnteredTestSet, metric: str, find_scored: FindScored
     scored_part = entered.scored_part
     measure = next((one for one in kinds.ranked(scored_part.version) if one.name == metric), None)
     if measure is None:
-        return NO_REFERENCES
+        return NO_ENTRIES if entered.has_none_to_score else NO_REFERENCES
+    if not entered.meant_for(measure):
+        return NO_ENTRIES
     if scored_part.size == 0:
         return NO_SEGMENTS
     scored = find_scored(entered, measure)
@@ -134,5 +154,5 @@ def _leg_or_reason(entered: EnteredTestSet, metric: str, find_scored: FindScored
 
 
 def _with_statistics(entered: EnteredTestSet, measure: Measure) -> Container[int]:
-    only = list(entered.entry_ids.values())
+    only = entered.meant_for(measure)
     return kinds.kind_of(measure).statistics(entered.scored_part, only=only)

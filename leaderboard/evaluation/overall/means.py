@@ -1,7 +1,7 @@
 """Computing one table from its lineup."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -28,6 +28,10 @@ class _Share:
     leg: Leg
     rows: NDArray[np.bool_]  # of the statistics of its part
     positions: shared_draws.Positions
+
+    @property
+    def slug(self) -> str:
+        return self.leg.test_set.slug
 
 
 def cells_of(ranking: Ranking) -> Cells:
@@ -57,15 +61,17 @@ def rank(
         return None
     draws = _shared_draws(shares)
     test_sets = [
-        _scored_test_set(share, draw, lineup, methods[share.leg.test_set.slug], received_at)
+        _scored_test_set(share, draw, lineup, methods[share.slug], cells[share.slug], received_at)
         for share, draw in zip(shares, draws, strict=True)
     ]
     ranking = rank_means(
         test_sets,
-        signature=" + ".join(dict.fromkeys(leg.measure.signature for leg in lineup.legs)),
+        signature=" + ".join(dict.fromkeys(leg.signature for leg in lineup.legs)),
         method=method_for(test_sets, methods[lineup.legs[0].test_set.slug]),
         missing_counts_as_worst=lineup.missing_counts_as_worst,
     )
+    about = kinds.kind_of(lineup.measure).about_a_mean
+    ranking = replace(ranking, description=[*about, *ranking.description])
     columns = {}
     for leg, scored in zip(lineup.legs, test_sets, strict=True):
         worst = scored.stand_in if len(scored.entries) < len(lineup.ranked) else None
@@ -126,6 +132,7 @@ def _scored_test_set(
     draw: shared_draws.SharedDraw,
     lineup: Lineup,
     method: Method,
+    cells: Cells,
     received_at: Mapping[int, datetime] | None,
 ) -> ScoredTestSet:
     """Return the leg as the library takes it."""
@@ -136,7 +143,7 @@ def _scored_test_set(
         found = kind.statistics(leg.scored_part, only=ids)
         return {id_: draw.padded(found[id_][share.rows], share.positions) for id_ in ids}
 
-    if received_at is None:
+    if received_at is None or not kind.has_scoring_job:  # Other statistics can change.
         tables = load(entry_ids.values())
         entries = [Entry(one, names[one], tables[id_]) for one, id_ in entry_ids.items()]
     else:
@@ -149,7 +156,7 @@ def _scored_test_set(
         times = {id_: received_at[id_] for id_ in entry_ids.values()}
         remembered = RememberedEntries(subject, times, load)
         entries = [remembered.entry(id_, one, names[one]) for one, id_ in entry_ids.items()]
-    metric = kind.metric(leg.scored_part.version.options)
+    metric = kind.metric_among(leg.scored_part, cells.keys())
     return ScoredTestSet(metric, entries, draw.key, draw.documents, _domains(share, draw, method))
 
 

@@ -11,9 +11,9 @@ from leaderboard.organizing.bundles.listed_test_sets import ListedScores, Listed
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed as some_of
-from scoring.formats.scores.ratings import read_ratings
+from scoring.formats.scores import SegmentLayout, read_scores
 from scoring.metrics.base import Statistics
-from scoring.metrics.mean import Mean, to_statistics
+from scoring.metrics.mean import Mean
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ def _read(
     text: formats.TestSetText,
     baseline_of: Mapping[str, str],
 ) -> BaselineScores:
-    ratings = read_ratings(file, limits=settings.LIMITS)
-    if unknown := [system for system in ratings.scores if system not in baseline_of]:
+    ratings, *others = read_scores([file], limits=settings.LIMITS).sets
+    if others:
+        raise InputError(f"{ratings.label} holds several metrics or language pairs, not one.")
+    if unknown := [system for system in ratings.systems if system not in baseline_of]:
         raise InputError(f"{ratings.label}: no baseline is called {some_of(unknown)}.")
-    places = ratings.places(text.size, None if scores.by_number else text.ids)
-    tables = {
-        baseline_of[system]: to_statistics(by_segment, places, text.size)
-        for system, by_segment in ratings.scores.items()
-    }
-    if len(tables) < len(ratings.scores):
+    ids = None if scores.by_number else text.ids
+    placed = ratings.place(SegmentLayout(text.size, ids, text.documents, text.domains))
+    tables = {baseline_of[system]: table for system, table in placed.tables.items()}
+    if len(tables) < len(placed.tables):
         raise InputError(f"{ratings.label} names a baseline both by its name and by its file.")
     return BaselineScores(metric_of(scores), tables)

@@ -72,7 +72,8 @@ def _like_entries(candidates: Sequence[_Candidate], test_set: TestSet) -> Iterat
     if not candidates:
         return
     found = []
-    entered = test_set.submissions.order_by("pk").values_list("pk", "name", "team__name")
+    scored = test_set.submissions.filter(rated_only=False)
+    entered = scored.order_by("pk").values_list("pk", "name", "team__name")
     for pk, name, team in entered:
         for output in Output.objects.filter(submission=pk).values_list("segments", flat=True):
             for candidate in candidates:

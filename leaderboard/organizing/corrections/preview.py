@@ -103,7 +103,7 @@ def _about_scoring(made: NextVersion, to_score: int) -> str:
     if to_score:
         how_many = "1 entry is" if to_score == 1 else f"{to_score:,} entries are"
         scoring = f"{how_many} scored again."
-    active = entries.active(made.follows.test_set).count()
+    active = entries.active(made.follows.test_set).filter(rated_only=False).count()
     if not active:
         return scoring
     if 0 < to_score < active:

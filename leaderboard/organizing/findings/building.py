@@ -98,7 +98,10 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
     ranking = kind.rank(scored_part, field, planned.method)
     warnings = [*ranking.warnings, *caveats.not_scored(measure.label, unscored)]
     entrants = {
-        str(one.id): Entrant(one.team, one.track, one.baseline, one.team_entries) for one in scored
+        str(one.id): Entrant(
+            one.team, one.track, one.baseline, one.team_entries, rated_only=one.rated_only
+        )
+        for one in scored
     }
     signature = kind.signature_to_publish(scored_part, ids)
     return replace(ranking, signature=signature, warnings=warnings, entrants=entrants)

@@ -1,6 +1,6 @@
 """Whom the rankings of a plan hold. The preview and the job both ask here, so that they agree.
 
-Statistics are never changed or deleted, so a system that has them now still has them in the job.
+The job refuses a plan whose revisions no longer hold, so it finds the statistics that are here now.
 """
 
 from collections import Counter
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation import kinds, overall
+from leaderboard.evaluation.rated_only import ranks_rated_entries
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure
 from leaderboard.models.plans import FindingsPlan, PlannedSystem, PlannedTestSet
@@ -30,8 +31,9 @@ def coverage(planned: PlannedTestSet, scored_part: ScoredPart) -> list[Coverage]
     found = []
     for measure in scored_part.version.measures:
         statistics = kinds.kind_of(measure).statistics(scored_part, only=ids)
-        scored = [system for system in planned.systems if system.id in statistics]
-        unscored = [system for system in planned.systems if system.id not in statistics]
+        meant = planned.systems if ranks_rated_entries(measure) else planned.scored_systems
+        scored = [system for system in meant if system.id in statistics]
+        unscored = [system for system in meant if system.id not in statistics]
         found.append(Coverage(measure, scored, unscored))
     return found
 
@@ -73,7 +75,8 @@ def overall_labels(plan: FindingsPlan, track: str) -> dict[str, Label]:
         own = list(by_slug.values())
         tracks = tracks_in_words([system.track for system in own])
         if baseline := overall.baseline_name(contender):
-            labels[contender] = Label(baseline, track=tracks, baseline=True)
+            is_rated = all(system.rated_only for system in own)
+            labels[contender] = Label(baseline, track=tracks, baseline=True, rated_only=is_rated)
         else:
             labels[contender] = Label(
                 name=own[0].team,
@@ -94,6 +97,7 @@ def overall_lineups(
         overall.EnteredTestSet(
             scored_part,
             {one: own[planned.slug].id for one, own in rows.items() if planned.slug in own},
+            rated_only=frozenset(system.id for system in planned.systems if system.rated_only),
         )
         for planned, scored_part in zip(plan.test_sets, scored_parts, strict=True)
         if plan.overall and planned.counts_overall

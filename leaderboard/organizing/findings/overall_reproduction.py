@@ -66,7 +66,8 @@ class OverallReproduction:
         that needs no reference may cover more test sets, and then has a file of its own.
         """
         stems: dict[tuple[str, ...], str] = {}
-        for slugs, group in groupby(self.lineups, _computed_on):
+        without_parts = [lineup for lineup in self.lineups if not lineup.measure.parts]
+        for slugs, group in groupby(without_parts, _computed_on):
             lineups = list(group)
             if slugs:
                 own_stem = f"table-{file_name(lineups[0].measure.name)}"
@@ -95,7 +96,7 @@ class OverallReproduction:
             systems = files.system_names
         if files.documents_path:
             block["documents"] = f"{folder}/{files.documents_path}"
-        block |= dict(sorted(asdict(files.planned.method).items() - asdict(method).items()))
+        block |= dict(sorted(asdict(files.method).items() - asdict(method).items()))
         return block | {"systems": {one: systems[id_] for one, id_ in leg.entry_ids.items()}}
 
 

@@ -43,6 +43,7 @@ def plan_test_set(test_set: TestSet, official: Sequence[Submission]) -> PlannedT
             contender=overall.contender_of(entry),
             team_entries=entry_counts.get(entry.team_id),
             entered_as=entry.name,
+            rated_only=entry.rated_only,
         )
         for entry, name in zip(official, _unique_names(official), strict=True)
     ]

@@ -10,7 +10,7 @@ from leaderboard.evaluation.overall import Lineup
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Phase, Publication, Submission, Task, TestSet
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import contents, planning
+from leaderboard.organizing.findings import contents, live_gaps, planning
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.activity import Activity
@@ -37,12 +37,21 @@ class TestSetPreview:
         # The plan's revisions are read before the statistics, so it is never the newer of the two.
         planned = planning.plan_test_set(test_set, official)
         coverage = contents.coverage(planned, scored_part)
+        if not planned.scored_systems and not any(one.scored for one in coverage):
+            # Entries that are only rated, and have no ratings yet, make no ranking.
+            official, planned = [], planning.plan_test_set(test_set, [])
+            coverage = contents.coverage(planned, scored_part)
         return cls(test_set, activity, official, planned, scored_part, coverage)
 
     @property
     def obstacle(self) -> str:
         """Return what the official ranking still lacks, or nothing if it is whole."""
-        return self._why_unscored() or self._why_empty()
+        awaited = live_gaps.obstacle(self.scored_part.version, self.awaited)
+        return awaited or self._why_unscored() or self._why_empty()
+
+    @cached_property
+    def awaited(self) -> list[live_gaps.LiveGap]:
+        return live_gaps.find(self.scored_part.version, self.official)
 
     def _why_unscored(self) -> str:
         test_set, version = self.test_set, self.scored_part.version
@@ -72,7 +81,7 @@ class TestSetPreview:
                 f"The {self.scored_part.part} part of {test_set} has no scored segment. "
                 "Take segments back into scoring, or rank on the whole test set."
             )
-        if not official.scored:
+        if official.unscored and not official.scored:
             label, remedy = official.measure.label, kind_of(official.measure).remedy
             return f"No primary entry of {test_set} has {label} scores. {remedy} first."
         return ""

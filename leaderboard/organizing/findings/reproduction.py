@@ -14,8 +14,10 @@ from leaderboard.evaluation.kinds.base import SegmentScores
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure
 from leaderboard.models.plans import PlannedTestSet
+from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
 from scoring import formats
 from scoring.formats.common.names import numbered_apart
+from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
 # A file of the download: its path and its content.
@@ -34,9 +36,9 @@ class Reproduction:
     def members(self) -> Iterator[Member]:
         yield self._source_file()
         yield from self._reference_files()
-        if self.scored_part.documents:
-            yield _DOCUMENTS, _documents_file(self.scored_part.documents)
-        yield from map(self._output_file, self.system_names)
+        if self.documents_path:
+            yield _DOCUMENTS, documents_file(self.scored_part, self.method)
+        yield from (self._output_file(system.id) for system in self.planned.scored_systems)
         for measure, scores in self._published_scores():
             yield self.scores_path(measure), self._scores_file(scores)
         yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
@@ -48,7 +50,7 @@ class Reproduction:
         Computed metrics that follow each other share a line, and each score file has its own.
         """
         version = self.scored_part.version
-        computed = kinds.scored_by_workers(version)
+        computed = kinds.scored_by_workers(version) if self.planned.scored_systems else []
         with_scores = [measure for measure, scores in self._published_scores() if scores]
         lines = []
         for is_computed, measures in groupby(version.measures, computed.__contains__):
@@ -76,11 +78,15 @@ class Reproduction:
     @cached_property
     def output_paths(self) -> dict[int, str]:
         """Return the path of each system's output, by its id. The suffix depends on the text."""
-        return {id_: self._output_file(id_)[0] for id_ in self.system_names}
+        return {one.id: self._output_file(one.id)[0] for one in self.planned.scored_systems}
 
     @property
     def documents_path(self) -> str:
-        return _DOCUMENTS if self.scored_part.documents else ""
+        return _DOCUMENTS if self.scored_part.documents or self.scored_part.domains else ""
+
+    @cached_property
+    def method(self) -> Method:
+        return method_for_files(self.scored_part, self.planned.method)
 
     @staticmethod
     def scores_path(measure: Measure) -> str:
@@ -108,8 +114,8 @@ class Reproduction:
         return f'deadheat rank {shlex.join(words)} "$@"'
 
     def _method_flags(self) -> list[str]:
-        documents = ["--docs", _DOCUMENTS] if self.scored_part.documents else []
-        return documents + flags(asdict(self.planned.method))
+        documents = ["--docs", _DOCUMENTS] if self.documents_path else []
+        return documents + flags(asdict(self.method))
 
     def _source_file(self) -> Member:
         sources = versions.sources(self.scored_part.version)
@@ -152,12 +158,6 @@ def file_name(name: str) -> str:
 def _segments_file(stem: str, segments: list[str]) -> Member:
     data, suffix = formats.write_segments(segments)
     return stem + suffix, data
-
-
-def _documents_file(ids: list[str]) -> str:
-    """Put a number before each id, which keeps them apart once tabs and line breaks are gone."""
-    numbers = {document: number for number, document in enumerate(dict.fromkeys(ids), 1)}
-    return "".join(f"{numbers[document]} {' '.join(document.split())}\n" for document in ids)
 
 
 def _changed_options(options: MetricOptions) -> dict[str, object]:

@@ -109,7 +109,7 @@ def upload_outside_scores(
     file: File[UploadedFile],
     body: Form[schemas.OutsideMetric],
 ) -> TestSetInfo:
-    """For organizers. A table of system, segment and score becomes a metric, in a new version."""
+    """For organizers. Adds one metric's scores to those that the test set has."""
     role, found = as_organizer(request, task, test_set)
     _, warnings = outside_scores.upload(
         role.user, found, uploads.in_memory(file), **body.model_dump()

@@ -3,7 +3,7 @@
 from ninja import Schema
 from pydantic import Field
 
-from scoring.inference import CORRECTIONS, TESTS, UNITS
+from scoring.inference import AVERAGES, CORRECTIONS, TESTS, UNITS
 
 
 class MethodInfo(Schema):
@@ -13,3 +13,4 @@ class MethodInfo(Schema):
     alpha: float = Field(description="A difference is significant when p is at most this.")
     resamples: int
     seed: int
+    average: str = Field("segments", json_schema_extra={"enum": list(AVERAGES)})

@@ -34,7 +34,7 @@ _SCHEMA_NAMES = {
 }
 
 # The operations of these modules are published under the name of another.
-_ROUTER_NAMES = {"corrections": "testsets"}
+_ROUTER_NAMES = {"corrections": "testsets", "outside_scores": "testsets"}
 
 
 class ApiWithPublishedNames(NinjaAPI):

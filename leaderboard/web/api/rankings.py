@@ -57,6 +57,7 @@ class RankedSystemInfo(EntrantInfo):
         "By the key of each public question, if the task has any. An anonymous entry has none, "
         "and the overall ranking lacks this."
     )
+    parts: dict[str, float] = _sometimes("Its score by each metric that AutoRank combines.")
     segments: int = _sometimes(f"How many it was rated on. {_IF_RATED_APART}")
     untested: int = _sometimes(f"How many systems share no segment with it. {_IF_RATED_APART}")
 
@@ -79,6 +80,12 @@ class UsedMethod(MethodInfo):
     units: int = Field(description="How many documents or segments were resampled.")
 
 
+class PartInfo(Schema):
+    metric: str
+    label: str
+    higher_is_better: bool
+
+
 class RankingInfo(Schema):
     metric: str
     label: str
@@ -93,6 +100,7 @@ class RankingInfo(Schema):
         description="The ids in each longest run of neighbours of which no two differ, best first."
     )
     pairs: list[PairInfo]
+    parts: list[PartInfo] = _sometimes("What AutoRank combines. The overall ranking lacks this.")
 
 
 class Rankings(Schema):

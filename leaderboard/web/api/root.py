@@ -7,12 +7,15 @@ from ninja import errors
 from leaderboard.accounts import tokens
 from leaderboard.accounts.ratelimit import TooOftenError
 from leaderboard.web.api import (
+    agreement,
     bundles,
     corrections,
     members,
+    outside_scores,
     phases,
     questions,
     rankings,
+    rated,
     scorers,
     submissions,
     systems,
@@ -47,12 +50,15 @@ for module in (
     members,
     testsets,
     corrections,
+    outside_scores,
     submissions,
+    rated,
     uploads,
     systems,
     questions,
     rankings,
     scorers,
+    agreement,
     bundles,
 ):
     api.add_router("", module.router)

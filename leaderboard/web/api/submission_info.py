@@ -78,6 +78,7 @@ class SubmissionInfo(Schema):
         submission = standing.submission
         why_it_waits = "" if standing.settled else standing.why_stalled
         notes = [why_it_waits, *standing.errors, submission.disqualified_for, standing.why_declined]
+        notes += standing.scorer_notes
         return cls(
             id=submission.pk,
             system=submission.system_id,

@@ -7,6 +7,7 @@ from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.web.presenters import head_to_head, headlines, ranking_table, wording
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.ranking_table import TableContent
+from scoring.presentation.autorank import about_the_field
 from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS
 
 
@@ -47,7 +48,7 @@ def present(
     return ShownBoard(
         ranking=result.ranking,
         headline=headlines.html(result, has_unranked=has_unranked or _has_unranked(content)),
-        caveats=[*_not_scored(content), *warnings],
+        caveats=[*about_the_field(result.ranking), *_not_scored(content), *warnings],
         picker=picker,
         table=table or ranking_table.html(content, picker),
         remarks=_remarks(content),
@@ -57,8 +58,9 @@ def present(
 
 def _has_unranked(content: TableContent) -> bool:
     """Say whether some entry lacks this score. In findings, only the other metrics can tell."""
-    ranked = len(content.result.labels)
-    return bool(content.not_scored) or any(len(other.labels) > ranked for other in content.others)
+    labels = (item for other in content.others for item in other.labels.items())
+    scored = {one for one, label in labels if not label.rated_only}
+    return bool(content.not_scored or scored - content.result.labels.keys())
 
 
 def _not_scored(content: TableContent) -> list[str]:

@@ -17,7 +17,9 @@ def compare(query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSys
     """Return the comparison. The last few are kept, as readers page through their segments."""
     test_set = query.test_set
     segments_key = ScoredPart.of(query.version, str(query.part)).key
-    systems_key = a.id, a.name, b.id, b.name
+    # An entry that is only rated can get another text, and with it another upload.
+    uploads = (query.submission(one.id).upload_id for one in (a, b))
+    systems_key = a.id, a.name, b.id, b.name, *uploads
     settings_key = measure, test_set.method, test_set.source_lang, test_set.target_lang
     field = _field(query, measure, a, b)
     revisions = kind_of(measure).revisions(query.version)
@@ -45,7 +47,9 @@ def _load(
         raise InputError("These scores were removed, and the ranking has yet to follow.")
 
     def side(system: RankedSystem) -> Side:
-        output = versions.output(version, int(system.id))
+        output = [""] * version.scored_count  # The page shows no text if either has none.
+        if query.submission(system.id).has_output:
+            output = versions.output(version, int(system.id))
         return Side(system.name, scored_part.cut(output), statistics[int(system.id)])
 
     metric = kind.metric_among(scored_part, field)

@@ -51,6 +51,7 @@ class PairPage:
     text: compared_text.ComparedText | None
     why_no_text: str
     has_references: bool
+    without_text: list[str]  # the names of those that are only rated, and have none
 
     template = "analysis/pair.html"
     note_on_breakdowns = MANY_SLICES
@@ -94,6 +95,7 @@ def present(
     duel = duels_of(result, a)[b.id]
     decimals = result.ranking.decimals
     why_no_text, smallest_slice = role.why_no_data, role.smallest_slice
+    without_text = [one.name for one in (a, b) if not query.submission(one.id).has_output]
     histogram, breakdowns, text = None, [], None
     try:
         comparison = comparisons.compare(query, measure, a, b)
@@ -104,7 +106,7 @@ def present(
         histogram = markup.histogram()
         if smallest_slice is not None:
             breakdowns = _breakdowns(markup)
-        if not why_no_text:
+        if not why_no_text and not without_text:
             text = compared_text.present(markup, params)
     link_query = query.query_string(measure)
     return PairPage(
@@ -123,6 +125,7 @@ def present(
         text=text,
         why_no_text=why_no_text,
         has_references=query.version.reference_count > 0,
+        without_text=without_text,
     )
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from leaderboard.evaluation.rated_only import ranks_rated_entries
 from leaderboard.models import Part
 from leaderboard.models.plans import FindingsPlan
 from leaderboard.organizing.findings import contents
@@ -82,8 +83,11 @@ def _summary(preview: FindingsPreview) -> str:
 def _gaps_in_the_scores(preview: FindingsPreview, complete: Mapping[str, str]) -> list[str]:
     """Name the metrics without an overall ranking, and those who lack the scores for one."""
     gaps = []
+    labels_of_rows = contents.overall_labels(preview.plan, track="")
     for lineup in preview.overall:
-        if lacking := [name for one, name in complete.items() if one not in lineup.ranked]:
+        takes_all = ranks_rated_entries(lineup.measure)
+        meant = [one for one in complete if takes_all or not labels_of_rows[one].rated_only]
+        if lacking := [complete[one] for one in meant if one not in lineup.ranked]:
             gaps.append(
                 f"The ranking by {lineup.measure.label} leaves out those without its scores in "
                 f"every test set: {', '.join(lacking)}."

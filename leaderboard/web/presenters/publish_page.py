@@ -34,6 +34,7 @@ def present(role: PhaseRole, preview: FindingsPreview) -> PublishPage:
     return PublishPage(
         notices=[
             _whether_open(preview.phase),
+            *_about_later_scores(preview),
             *(Notice(obstacle, "error") for obstacle in obstacles),
             *(Notice(stall, "warning") for stall in stalls),
         ],
@@ -44,6 +45,13 @@ def present(role: PhaseRole, preview: FindingsPreview) -> PublishPage:
         digest=preview.digest,
         live=bool(waiting),
     )
+
+
+def _about_later_scores(preview: FindingsPreview) -> list[Notice]:
+    last = preview.outdated_by_scores()
+    if last is None:
+        return []
+    return [Notice(f"Findings no. {last.number} are out of date: scores have changed.", "warning")]
 
 
 def _whether_open(phase: Phase) -> Notice:

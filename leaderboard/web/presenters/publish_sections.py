@@ -74,7 +74,8 @@ def _test_set_summary(preview: TestSetPreview) -> str:
 
 
 def _entry_line(entry: Submission, remark: str = "") -> PreviewLine:
-    team = "baseline" if entry.team.of_organizers else entry.team.name
+    kind = "only rated" if entry.rated_only else "baseline"
+    team = kind if entry.team.of_organizers else entry.team.name
     return PreviewLine(entry.name, team, entry.get_absolute_url(), remark)
 
 
@@ -97,6 +98,8 @@ def _entries_left_out(preview: TestSetPreview) -> list[PreviewLine]:
             lines.append(_entry_line(entry, "Its team is declined."))
         elif entry.derived:
             lines.append(_entry_line(entry, "It was made from the other entries."))
+        elif entry.rated_only and not preview.official:
+            lines.append(_entry_line(entry, "It has no ratings."))
         elif entry.pk in failed:
             lines.append(_entry_line(entry, "It could not be scored."))
     return lines

@@ -6,6 +6,7 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from leaderboard.models import Measure, Part, Task
+from leaderboard.results import agreement
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import picking
@@ -27,7 +28,8 @@ def controls(query: RankingQuery, measure: Measure | None, params: QueryDict) ->
     if len(query.version.measures) > 1:
         path = reverse("agreement", args=[role.task.slug, test_set.slug])
         url = path + with_params(params, metric=None)
-        tabs.append(Link("Side by side", url, current=measure is None))
+        text = "Which metric to trust" if agreement.is_offered(query.version) else "Side by side"
+        tabs.append(Link(text, url, current=measure is None))
     switches = [_systems_switch(query, params)]
     if role.task.tracks:
         switches.append(track_switch(role.task, query.filter.track, params))

@@ -146,6 +146,7 @@ class _RowMaker:
     def _row(self, system_id: str, label: Label, kind: str) -> BoardRow:
         """Return the row of a system without the numbers of this ranking."""
         link_query = self._content.link_query
+        no_score = "–" if label.rated_only else ""
         is_live = self._content.result.row is not None
         return BoardRow(
             id=system_id,
@@ -153,7 +154,7 @@ class _RowMaker:
             name=label.name,
             url="" if link_query is None else f"systems/{system_id}/{link_query}",
             byline=byline(label, kind),
-            other_scores=[scores.get(system_id, "") for scores in self._other_scores],
+            other_scores=[scores.get(system_id, no_score) for scores in self._other_scores],
             parts=[(heading, scores.get(system_id, "")) for heading, scores in self._parts],
             answers=[(heading, cells.get(system_id, "")) for heading, cells in self._answers],
         )

@@ -196,7 +196,7 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
         is_ranked=standing.state == EntryState.RANKED,
         submit_url=submit_url if can_submit and not submission.rated_only else "",
         actions=entry_actions.present(role, submission, at),
-        live=not standing.settled,
+        live=not standing.settled or any(outcome.has_scorer for outcome in standing.outcomes),
     )
 
 
@@ -223,7 +223,10 @@ def _troubles(standing: Standing) -> list[Notice]:
         notices.append(Notice("The organizers have given its slot back, so it uses no quota."))
     if standing.flag:
         notices.append(Notice(f"{standing.flag} Only organizers see this.", "warning"))
-    ending = " It uses no quota." if standing.state == EntryState.FAILED else ""
+    notices += map(Notice, standing.scorer_notes)
+    # An entry that a scorer has failed keeps its slot, as the team has seen its other scores.
+    is_free = standing.state == EntryState.FAILED and any(job.failed for job in standing.jobs)
+    ending = " It uses no quota." if is_free else ""
     return notices + [Notice(error + ending, "error") for error in standing.errors]
 
 

@@ -69,9 +69,10 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
     sees_data = role.sees_data
     if entry.derived and sees_data:
         query = replace(query, filter=entries.WITH_DERIVED)
-    measure = query.measure(params.get("metric", ""))
+    meant = [one for one in query.version.measures if kind_of(one).is_for(entry)]
+    measure = query.measure(params.get("metric") or (meant[0].name if meant else ""))
     results = dict(zip(query.version.measures, query.results(), strict=True))
-    lines = _lines(query, results, entry, sees_data)
+    lines = _lines(query, {one: results[one] for one in meant}, entry, sees_data)
     if not any(line.place for line in lines) and str(entry.pk) not in query.entered:
         raise Http404
     label = query.labels[str(entry.pk)]
@@ -107,7 +108,7 @@ def _kind(label: Label, results: Iterable[Result], entry: Submission) -> str:
 def _links(role: PhaseRole, entry: Submission, sees_data: bool) -> list[Link]:
     arguments = [role.task.slug, entry.test_set.slug, entry.pk]
     links = []
-    if sees_data:
+    if sees_data and entry.has_output:
         links.append(Link("Output", reverse("submission-output", args=arguments)))
     if role.organizes or role.owns(entry.team):
         links.append(Link("The submission", reverse("submission", args=arguments)))

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from leaderboard.models import Task
 from leaderboard.rules import schedule
 from scoring.wording import counted
+from scoring.wording import p_value as p_value
 
 _FORMAT_NAMES = {
     "text": "plain text",
@@ -43,10 +44,6 @@ def percent(share: float) -> str:
     if rounded == 100 and share < 1 - _ROUNDING_ERROR:
         return ">99%"
     return f"{rounded}%"
-
-
-def p_value(p: float) -> str:
-    return f"{p:.3f}" if p >= 0.001 else f"{p:.5f}"
 
 
 def moment(value: datetime, task: Task) -> SafeString:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from leaderboard.models import OutsideScores, TestSet
+from leaderboard.models import TestSet
 from leaderboard.organizing import outside_scores
 from leaderboard.organizing.findings import planning
 from leaderboard.rules import splits
@@ -41,7 +41,7 @@ def rated(campaign, monkeypatch):
 
 
 def test_each_script_prints_the_published_signatures_in_their_order(rated, tmp_path):
-    stored = set(OutsideScores.objects.values_list("signature", flat=True))
+    stored = {test_set.version.measures[0].signature for test_set in TestSet.objects.all()}
     publish(rated, tmp_path)
     for name in ("test-sets/two", "test-sets/plain", "overall"):
         folder = tmp_path / name

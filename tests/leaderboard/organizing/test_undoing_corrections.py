@@ -111,7 +111,7 @@ def test_outside_scores_are_replaced_removed_and_brought_back(entered):
     rate(entered, official="on")
     assert "Human already has these scores" in said(rate(entered, official="on"))
     form = entered.page(OUTSIDE, "olga", replace="human")
-    assert 'value="Human"' in form and "Replace the scores" in form
+    assert "Preview the replacement" in form
     rate(entered, shift=10)
     page = entered.post("olga", OUTSIDE, action="remove", metric="human")
     assert "Removed Human. Made BLEU the official metric." in page.text
@@ -119,12 +119,12 @@ def test_outside_scores_are_replaced_removed_and_brought_back(entered):
     click(entered, page, "apply")
     assert "has no outside" in said(entered.post("olga", OUTSIDE, action="remove", metric="human"))
     entered.api("olga", "post", f"{SET}/versions/2/restore", {})
-    assert scores(entered) == {"Aurora": 2, "Weak": 2}
+    assert scores(entered) == {"Aurora": 12, "Weak": 12}
     statuses = [
         entered.api("olga", "post", f"{SET}/outside-scores/{name}/remove", {}).status_code
         for name in ("bleu", "human", "human")
     ]
-    assert statuses == [422, 200, 422] and entered.test_set.version.number == 6
+    assert statuses == [422, 200, 422] and entered.test_set.version.number == 5
 
 
 def test_document_ids_change_the_units_but_no_score_and_no_part(entered, monkeypatch):

@@ -101,6 +101,7 @@ PAGES = {
     "disqualify": ORGANIZER,
     "slot": ORGANIZER,
     "delete-baseline": ORGANIZER,
+    **dict.fromkeys(["new-rated-entry", "rated-only", "rated-text"], ORGANIZER),
     **dict.fromkeys(
         [
             *("manage", "task-settings", "people", "log", "reveal", "publish", "manage-teams"),
@@ -108,10 +109,12 @@ PAGES = {
             *("corpus-columns", "training-data", "draw", "manage-test-set", "test-set-settings"),
             *("corrections", "outside-scores", "design", "drawn-lines", "overlap"),
             *("correction", "version-reason"),
+            *("task-scores", "scores-preview", "outside-metric"),
             *("new-bulk-draft", "bulk-draft", "bulk-draft-columns"),
             *("new-phase", "overall-rules", "phase-settings"),
             *("questions", "new-question", "question"),
             *("remove-task", "remove-test-set"),
+            *("scorers", "live-metric"),
         ],
         ORGANIZER,
     ),
@@ -129,6 +132,9 @@ API = {
     **dict.fromkeys(["change_own_team", "leave_team"], SIGNED_IN),
     **dict.fromkeys(["register_latecomer", "merge_team", "delete_team", "add_member"], ORGANIZER),
     **dict.fromkeys(["remove_member", "list_invited", "take_back_invitation"], ORGANIZER),
+    "read_agreement": ANYONE,
+    **dict.fromkeys(["add_rated_entry", "mark_as_only_rated", "let_metrics_score"], ORGANIZER),
+    **dict.fromkeys(["set_rated_text", "remove_rated_text"], ORGANIZER),
     "list_questions": ANYONE,
     "list_versions": ANYONE,
     "list_systems": SIGNED_IN,
@@ -150,9 +156,11 @@ API = {
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
             *("correct_segment", "remove_reference", "upload_documents", "remove_documents"),
             *("remove_outside_scores", "change_reason", "restore_version"),
+            *("upload_scores", "undo_scores"),
             *("add_phase", "change_phase", "delete_phase"),
             *("delete_task", "delete_test_set", "remove_organizer"),
             *("give_up_address", "rename_track"),
+            *("claim_entry", "renew_claim", "post_scores", "post_failure", "stop_scorer"),
         ],
         ORGANIZER,
     ),
@@ -172,6 +180,8 @@ BODIES = {
     "remove_reference": {"based_on": 2},
     "change_reason": {"reason": "Typo"},
     "disqualify": {"reason": "Late"},
+    "claim_entry": {"label": "Judge"},
+    "post_failure": {"error": "Why"},
 }
 FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_better": "true"}
 QUERIES = [
@@ -186,7 +196,7 @@ QUERIES = [
 LATER = "phase=later"
 WITH_QUERIES = (
     *("ranking", "ranking-export", "overall", "overall-export", "versions", "system", "pair"),
-    *("agreement", "read_ranking", "read_overall_ranking"),
+    *("agreement", "read_ranking", "read_overall_ranking", "read_agreement"),
 )
 
 

@@ -6,12 +6,13 @@ import zipfile
 from dataclasses import dataclass, field
 
 from leaderboard.models import Job, Mail, Task, TrainingData, User
-from leaderboard.organizing import phases
+from leaderboard.organizing import phases, rated_entries
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.participating import teams
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import hours, upload
+from tests.leaderboard.scorers import PlayedScorer, press
 
 SET = "/mt/test-sets/en-de"
 
@@ -30,6 +31,7 @@ TABLE = upload([f"{a}\t{b}" for a, b in zip(texts.sources(9), texts.reference(9)
 BEAMS = upload([json.dumps({"a": one, "b": f"{one}!"}) for one in texts.output(0.3)], "de.jsonl")
 DOCUMENTS = upload([f"document {number // 7}" for number in range(120)])
 RATINGS = upload([f"Aurora\t{number}\t{number % 3}" for number in range(1, 121)])
+MORE_RATINGS = upload(["system\tsegment\tHuman", "Weak\t1\t3"], "more.tsv")
 PAIR = {"source.txt": texts.sources(), "ref.txt": texts.reference()}
 TEST_SET = ['slug = "new"', 'target_lang = "de"', 'source = "source.txt"']
 BUNDLE = archive(PAIR | {"task.toml": ["[[test_sets]]", *TEST_SET]})
@@ -116,6 +118,12 @@ def at_the_baseline(c):
     return {"pk": pk, "submission": pk}
 
 
+def at_a_rated_entry(c):
+    text = rated_entries.reference_text(c.test_set, 1)
+    pk = rated_entries.add(c.users["olga"], c.test_set, "refA", text).pk
+    return {"pk": pk, "submission": pk}
+
+
 def at_a_preview(c):
     sent = {"action": "drop", "drop-numbers": "3", "drop-preview": "True"}
     return led_to("olga", f"/manage{SET}/corrections/", **sent)(c)
@@ -142,6 +150,7 @@ at_a_review_of_a_table = led_to("ada", "/submit/mt/", file=BEAMS, name="New")
 at_a_choice = led_to("ada", SUBMIT, file=BEAMS, name="New", ask_first="1", choose="on")
 at_a_table = led_to("olga", UPLOADS, source=TABLE, choose="on")
 at_a_corpus_table = led_to("olga", "/manage/mt/corpora/new/", source=TABLE, choose="on")
+at_scores = led_to("olga", f"/manage{SET}/outside-scores/", scores=MORE_RATINGS)
 withdrawn = by_api("ada", "post", "{entry}/withdraw")
 chosen = by_api("ada", "post", "{entry}/primary")
 slot_given_back = by_api("olga", "post", "{entry}/slot")
@@ -160,6 +169,18 @@ def extended(c):
 
 def system_is_primary(c):
     by_api("ada", "patch", f"/mt/systems/{c.entry.system_id}", {"primary": True})(c)
+
+
+def with_a_claim(c):
+    return {"claim": PlayedScorer(c).claim()["claim"]}
+
+
+def with_a_failed_claim(c):
+    PlayedScorer(c).fail(with_a_claim(c))
+
+
+def without_the_live_metric(c):
+    press(c, "remove")
 
 
 def columns_of(prepare):
@@ -196,6 +217,10 @@ BUTTONS = [
     Action("submission", "olga", "Save the reason", {"reason": "Later"}, disqualified),
     Action("submission", "olga", "Reinstate", first=disqualified),
     Action("submission", "olga", "Delete this baseline for good", first=at_the_baseline),
+    Action("submission", "olga", "Mark as only rated", first=at_the_baseline),
+    Action("submission", "olga", "Let the metrics score it", first=at_a_rated_entry),
+    Action("new-rated-entry", "olga", "Add the entry", {"name": "refA", "text": "1"}),
+    Action("rated-text", "olga", "Save the text", {"text": "none"}, at_a_rated_entry),
     Action("edit-submission", "ada", "Save", {"name": "Renamed"}),
     Action("edit-system", "ada", "Save", {"name": "Renamed"}),
     Action("edit-system", "ada", "Make it primary"),
@@ -229,6 +254,14 @@ BUTTONS = [
     Action("phase-settings", "olga", "Save", {"slug": "moved"}),
     Action("phase-settings", "olga", "Delete the phase", first=with_spare_phase),
     Action("overall-rules", "olga", "Save", {"counted": "other"}),
+    Action("scorers", "olga", "Make a token", {"name": "gpu"}),
+    Action("scorers", "olga", "Revoke", first=with_a_claim),
+    Action("live-metric", "olga", "Save", {"label": "Renamed"}, with_a_claim),
+    Action("live-metric", "olga", "Try the failed entries again", first=with_a_failed_claim),
+    Action("live-metric", "olga", "Make it official", first=with_a_claim),
+    Action("live-metric", "olga", "Score all again", first=with_a_claim),
+    Action("live-metric", "olga", "Remove", first=with_a_claim),
+    Action("live-metric", "olga", "Allow it again", first=without_the_live_metric),
     Action("questions", "olga", "Move up"),
     Action("new-question", "olga", "Add the question", {"text": "Size"}),
     Action("question", "olga", "Save", {"text": "Base model"}),
@@ -278,7 +311,13 @@ BUTTONS = [
     Action("correction", "olga", "Discard", first=at_a_preview),
     Action("correction", "olga", "Preview it again", first=at_an_overtaken_preview),
     Action("version-reason", "olga", "Save the reason", {"reason": "Typo"}),
-    Action("outside-scores", "olga", "Upload the scores", SCORES),
+    Action("outside-scores", "olga", "Upload and preview", {"scores": RATINGS}),
+    Action("outside-scores", "olga", "Undo"),
+    Action("task-scores", "olga", "Upload and preview", {"scores": RATINGS}),
+    Action("scores-preview", "olga", "Add the scores", first=at_scores),
+    Action("scores-preview", "olga", "Update the preview", {"replace": "on"}, at_scores),
+    Action("scores-preview", "olga", "Discard the files", first=at_scores),
+    Action("outside-metric", "olga", "Save", {"label": "People"}),
     Action("outside-scores", "olga", "Remove Human"),
     Action("remove-test-set", "olga", "Hide the test set"),
     Action("remove-test-set", "olga", "Show the test set", first=hidden),
@@ -326,12 +365,19 @@ CALLS = [
     Action("remove_documents", "olga"),
     Action("upload_outside_scores", "olga", sent=SCORES),
     Action("remove_outside_scores", "olga"),
+    Action("upload_scores", "olga", sent=SCORES | {"test_set": "en-de"}),
+    Action("undo_scores", "olga"),
     Action("change_reason", "olga", sent={"reason": "Typo"}),
     Action("restore_version", "olga"),
     Action("submit", "ada", sent={"file": OUTPUT, "name": "New", "primary": True}),
     Action("submit_upload", "ada", sent={"file": OUTPUT, "name": "New", "primary": True}),
     Action("change_submission", "ada", sent={"name": "Renamed", "separate": True}),
     Action("delete_baseline", "olga", first=at_the_baseline),
+    Action("add_rated_entry", "olga", sent={"name": "refA", "reference": 1}),
+    Action("mark_as_only_rated", "olga", first=at_the_baseline),
+    Action("let_metrics_score", "olga", first=at_a_rated_entry),
+    Action("set_rated_text", "olga", sent={"file": OUTPUT}, first=at_a_rated_entry),
+    Action("remove_rated_text", "olga", first=at_a_rated_entry),
     Action("choose_primary", "ada"),
     Action("undo_primary", "ada", first=chosen),
     Action("withdraw", "ada"),
@@ -340,6 +386,10 @@ CALLS = [
     Action("give_slot_back", "olga"),
     Action("take_slot_back", "olga", first=slot_given_back),
     Action("change_system", "ada", sent={"name": "Renamed", "primary": True}),
+    Action("claim_entry", "olga", sent={"label": "Judge"}),
+    Action("post_scores", "olga", sent={"file": upload([[1] * 120])}, first=with_a_claim),
+    Action("post_failure", "olga", sent={"error": "Why"}, first=with_a_claim),
+    Action("stop_scorer", "olga", first=with_a_claim),
     Action("add_question", "olga", sent={"text": "Size"}),
     Action("change_question", "olga", sent={"text": "Base model", "position": 2}),
     Action("delete_question", "olga", sent={"discard_answers": True}),

@@ -120,14 +120,14 @@ def test_outside_scores_are_replaced_by_name_and_kept_through_other_settings(ent
         assert entered.names(metric="human") == [good, bad]
     entered.api("olga", "patch", "/mt/test-sets/en-de", {"metrics": ["human", "rouge1"]})
     assert entered.names() == ["Weak", "Aurora"]
-    assert entered.names(metric="human", version=2) == ["Aurora", "Weak"]
+    assert entered.test_set.version.number == 2
 
 
 @pytest.mark.parametrize(
     ("row", "label", "cause"),
     [
         (("Nobody", 1, 1), "Human", "h.tsv, line 2: no entry or team is called “Nobody”"),
-        (("Aurora", 0, 1), "Human", "from 1 to 120"),
+        (("Aurora", 121, 1), "Human", "from 1 to 120"),
         (("Aurora", 1, "good"), "Human", "line 2: “good” is not a score"),
         (("Aurora", 1, 1), "BLEU", "cannot name outside scores"),
         (("Weak", 1, 1), "Human", "several entries are called “Weak”"),

@@ -16,7 +16,7 @@ from tests.leaderboard.world import arguments, furnish, operations, routes
 
 # These tables only count requests, or remember them.
 BOOKKEEPING = ("leaderboard_ratewindow", "leaderboard_sentform", "leaderboard_cache")
-ONLY_CHECKS = {"check_file", "check_upload"}
+ONLY_CHECKS = {"check_file", "check_upload", "renew_claim"}  # A renewal changes only times.
 # test_first_operator.py follows this link twice, on a site that has no operator yet.
 TESTED_ELSEWHERE = {"setup"}
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zipfile import ZipFile
 
-from leaderboard.evaluation import arrays
-from leaderboard.models import Measure, Output, OutsideScores, TestSet
+from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.models import Output, TestSet
 from leaderboard.organizing import outside_scores
 from leaderboard.organizing.bundles.export.names import NamedEntry, path_step
 from leaderboard.organizing.bundles.export.texts import write_aligned
+from scoring.metrics.base import Statistics
 
 
 def write_outputs(archive: ZipFile, entries: Sequence[NamedEntry], stem: str) -> dict[int, str]:
@@ -17,7 +18,7 @@ def write_outputs(archive: ZipFile, entries: Sequence[NamedEntry], stem: str) ->
     Those that no ranking of entries holds lie apart, so that a script can take a whole folder.
     """
     paths = {}
-    for named in entries:
+    for named in (one for one in entries if one.entry.has_output):
         folder = "system-outputs" if named.baseline_name else "unranked-outputs"
         segments = Output.objects.get(submission=named.entry).segments
         paths[named.entry.pk] = write_aligned(archive, f"{folder}/{stem}/{named.stem}", segments)
@@ -33,17 +34,15 @@ def write_outside_scores(
     """
     tables = []
     for number, measure in enumerate(outside_scores.uploaded(test_set.version), 1):
-        rows = OutsideScores.objects.filter(
-            signature=measure.signature, submission__test_set=test_set
-        )
-        rated = [pk for pk in rows.values_list("submission", flat=True) if pk in paths]
-        if not rated:
+        kind = Outside(measure)
+        layered = kind.whole_tables(test_set.pk, only=list(paths))
+        if not any(statistics.any() for _, statistics in layered):
             continue
         path = f"outside-scores/{stem}/{number}-{path_step(measure.name)}.tsv"
         with archive.open(path, "w") as table:
             table.write(b"system\tsegment\tscore\n")
-            for pk in sorted(rated):
-                table.write("".join(_score_lines(measure, pk, paths[pk])).encode())
+            for pk, statistics in kind.whole_tables(test_set.pk, only=list(paths)):
+                table.write("".join(_score_lines(statistics, paths[pk])).encode())
         tables.append(
             {
                 "label": measure.label,
@@ -55,9 +54,8 @@ def write_outside_scores(
     return tables
 
 
-def _score_lines(measure: Measure, submission_id: int, path: str) -> Iterator[str]:
+def _score_lines(statistics: Statistics, path: str) -> Iterator[str]:
     """Yield a line for each rated segment. The path has no tab, and cannot start a formula."""
-    row = OutsideScores.objects.get(signature=measure.signature, submission=submission_id)
-    for number, (score, is_rated) in enumerate(arrays.unpack(row.npy).tolist(), 1):
-        if is_rated:
-            yield f"{path}\t{number}\t{score}\n"
+    for number, (total, count) in enumerate(statistics.tolist(), 1):
+        if count:
+            yield f"{path}\t{number}\t{total / count}\n"

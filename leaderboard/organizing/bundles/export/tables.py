@@ -37,7 +37,7 @@ def entries(
             entry.received_at.isoformat(),
             _flag(entry.after_results),
             _flag(disclosure.is_anonymous_now(test_set.phase, entry.team)),
-            paths[entry.pk],
+            paths.get(entry.pk, ""),
             _one_line(entry.description),
             _one_line(entry.disqualified_for),
             _one_line(entry.reading),

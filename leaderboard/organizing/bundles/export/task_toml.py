@@ -8,12 +8,14 @@ from typing import Any
 import tomli_w
 from django.db.models import Model
 
+from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
 from leaderboard.models import Phase, Question, Task, TestSet
 from leaderboard.organizing.bundles.export.names import NamedEntry
 from leaderboard.organizing.bundles.listed_test_sets import TEST_SET_KEYS
 from leaderboard.rules import disclosure, schedule
+from scoring.inference.averaging import as_possible
 from scoring.metrics import MetricOptions
 
 _ABOUT = """\
@@ -65,7 +67,7 @@ def of_test_set(
         "phase": test_set.phase.slug,
         **files,
         "metrics": metrics or list(DEFAULT_METRICS),
-        "method": asdict(test_set.method),
+        "method": asdict(as_possible(test_set.method, versions.domains(version))),
         **{key: value for key, value in optional.items() if value},
     }
     if not test_set.hidden:

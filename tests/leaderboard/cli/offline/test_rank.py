@@ -65,6 +65,7 @@ def test_every_setting_reaches_the_test():
         "alpha": 0.1,
         "resamples": 99,
         "seed": 0,
+        "average": "domains",
     }
     flags = [f"--{name}={value}" for name, value in settings.items()]
     ranking = run_json(*RANK, "--docs", "docs.tsv", *flags, *SYSTEMS)["rankings"][0]
