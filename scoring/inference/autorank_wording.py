@@ -12,9 +12,11 @@ DEPENDS_ON_THE_FIELD = (
     "AutoRank depends on who else is in the field: when a system joins or leaves, the others' "
     "values change, and so can their order."
 )
-MEAN_OF_AUTORANKS = (
+# The description of a mean over test sets starts with these sentences.
+ABOUT_A_MEAN = (
     "Each test set's AutoRank is that of its own ranking, where the best system gets 1 and the "
-    "worst gets the number of systems."
+    "worst gets the number of systems.",
+    DEPENDS_ON_THE_FIELD,
 )
 
 

@@ -141,12 +141,12 @@ def rank_overall(
     signature: str,
     method: Method = Method(),  # noqa: B008 (frozen)
     missing_counts_as_worst: bool = False,
-    unbeaten: Mapping[str, Collection[str]] | None = None,
+    own_rankings: Mapping[str, Ranking] | None = None,
 ) -> OverallTable[Ranking]:
     """Return the whole table, from each test set's entries. One without entries does not count.
 
-    `unbeaten` has the ids of each test set's unbeaten systems, by its slug. Without it, each test
-    set is ranked here by the same method.
+    The cells are those of `own_rankings`, which go by the test sets' slugs. Without these, each
+    test set is ranked here by the same method.
     """
     counted = {column: one.under(method) for column, one in test_sets.items() if one.entries}
     not_counted = [UncountedTestSet(one.slug, one.title) for one in test_sets if one not in counted]
@@ -161,12 +161,14 @@ def rank_overall(
     )
     cells = {}
     for column, test_set in counted.items():
-        entries = test_set.entries
-        marked = _unbeaten(test_set, method) if unbeaten is None else unbeaten[column.slug]
-        is_lacked = not ranked <= {entry.id for entry in entries}
+        if own_rankings is None:
+            own = rank_means([test_set], signature="", method=method)
+        else:
+            own = own_rankings[column.slug]
+        is_lacked = not ranked <= {entry.id for entry in test_set.entries}
         worst = test_set.stand_in if is_lacked else None
         cells[replace(column, worst_score=worst)] = {
-            one.id: OverallCell(test_set.score(one), one.id in marked) for one in entries
+            one.id: OverallCell(one.score, one.unbeaten) for one in own.systems
         }
     return tabulate(ranking, cells, names, not_counted)
 
@@ -182,8 +184,3 @@ def method_for(test_sets: Iterable[ScoredTestSet], method: Method) -> Method:
 
 def _only(test_set: ScoredTestSet, ids: Collection[str]) -> ScoredTestSet:
     return replace(test_set, entries=[entry for entry in test_set.entries if entry.id in ids])
-
-
-def _unbeaten(test_set: ScoredTestSet, method: Method) -> set[str]:
-    own = rank_means([test_set], signature="", method=method)
-    return {system.id for system in own.systems if system.unbeaten}

@@ -5,7 +5,7 @@ A segment's statistics are its score and a 1, or two zeros if it has no score.
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -31,6 +31,15 @@ class Mean(Metric):
         digest = hashlib.sha256(json.dumps(in_order).encode())
         better = "higher" if self.higher_is_better else "lower"
         return f"{self.name}|outside|better:{better}|data:{digest.hexdigest()[:12]}"
+
+
+def on_scored_segments(tables: Sequence[Statistics]) -> list[Statistics]:
+    """Return the tables without the segments that none of them has a score for.
+
+    A file of scores does not tell of those segments, so only a test set's own files can.
+    """
+    is_scored = np.any([table[:, 1] > 0 for table in tables], axis=0)
+    return [table[is_scored] for table in tables]
 
 
 def to_statistics(scores: Mapping[str, float], places: Mapping[str, int], size: int) -> Statistics:

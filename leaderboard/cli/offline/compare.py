@@ -4,15 +4,10 @@ from pathlib import Path
 
 import click
 
-from leaderboard.cli.offline import comparison_page
+from leaderboard.cli.offline import comparison_page, standings
 from leaderboard.cli.offline.console import print_result, warn
-from leaderboard.cli.offline.evaluation import (
-    Evaluation,
-    InputFiles,
-    docs_option,
-    evaluate,
-    file_options,
-)
+from leaderboard.cli.offline.evaluation import Evaluation, evaluate
+from leaderboard.cli.offline.file_options import InputFiles, docs_option, file_options
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring.comparison import Comparison, Side, Texts, verdict
@@ -66,7 +61,7 @@ def command(
     if len(evaluation.names) != 2:
         names = ", ".join(evaluation.names)
         raise InputError(f"compare takes two systems, not {len(evaluation.names)} ({names}).")
-    rankings = evaluation.rankings(method)
+    rankings = standings.rank_computed(evaluation, method)
     for warning in rankings[0].warnings:
         warn(warning)
     page = comparison_page.write(_comparison(evaluation, method, source_lang), rankings)

@@ -3,20 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from leaderboard.cli.offline import overall_file
 from leaderboard.cli.offline.console import print_result, terminal_columns, warn
-from leaderboard.cli.offline.evaluation import output_options
-from leaderboard.cli.offline.metric_options import method_options, metric_options
+from leaderboard.cli.offline.file_options import output_options
+from leaderboard.cli.offline.metric_options import method_options, metric_list_options
 from leaderboard.cli.offline.options import FILE, was_given
-from leaderboard.cli.offline.overall_shares import FileShare, ShareReader
+from leaderboard.cli.offline.overall_reading import ShareReader
+from leaderboard.cli.offline.overall_shares import FileShare, UnfairMeanError
+from leaderboard.cli.offline.score_options import (
+    ScoreOptions,
+    WantedRankings,
+    autorank_options,
+    score_reading_options,
+)
 from scoring.errors import InputError
 from scoring.inference import Method, Ranking
+from scoring.inference.autorank_wording import ABOUT_A_MEAN
 from scoring.inference.overall import OverallColumn, OverallTable, method_for, rank_overall
-from scoring.metrics import Metric, MetricOptions
+from scoring.metrics import MetricOptions
 from scoring.presentation.context import Context, Credit
 from scoring.tables.overall import format_overall
 
@@ -30,30 +39,36 @@ FILE has a block like this one for each test set. Paths start at its folder.
   systems = "en-de/systems"           # a folder with a file for each system
   lang = "de"                         # optional, as is any option of a metric
   average = "domains"                 # optional; it needs domains in the documents file
+
+\b
+Scores that were made elsewhere stand beside the texts, or in their place.
+  scores = "wmt25-scores"             # a file or a folder, or a list of them
+  lang_pair = "en-de"                 # if they have several
+  metrics = ["chrf", "MetricX"]       # optional; in the place of -m
 """
 
 
 @click.command("overall", epilog=_EXAMPLE, short_help="Rank outputs across several test sets.")
 @click.argument("path", metavar="FILE", type=FILE)
-@metric_options
+@metric_list_options
 @method_options
 @click.option(
     "--missing-counts-as-worst",
     is_flag=True,
     help="Give a system the worst score for a test set that it lacks.  [default: leave it out]",
 )
-@click.option("--lower-is-better", is_flag=True, help="For test sets that have scores.")
-@click.option("--name", default="score", show_default=True, help="What to call those scores.")
+@score_reading_options
+@autorank_options
 @click.option("--pairs", is_flag=True, help="Show every pair's lead, win share and p-value.")
 @output_options
 def command(
     path: str,
-    metrics: list[Metric],
+    metric_lists: Sequence[str],
     options: MetricOptions,
     method: Method,
     missing_counts_as_worst: bool,
-    lower_is_better: bool,
-    name: str,
+    scores: ScoreOptions,
+    wanted: WantedRankings,
     pairs: bool,
     format: str,
     jobs: int | None,
@@ -61,30 +76,30 @@ def command(
     """Print the systems' scores on the test sets that the TOML FILE lists, and rank their means.
 
     A star marks a score that is unbeaten on its test set. Test sets with the same source are
-    resampled together.
+    resampled together. Each test set has its own AutoRank, among its own systems.
     """
     listing = overall_file.read(path)
-    has_scores = bool(listing.test_sets[0].scores)
-    if has_scores and was_given("metric_lists"):
-        raise click.UsageError(f"{path} names tables of scores, so -m has nothing to compute.")
-    if not has_scores and (lower_is_better or was_given("name")):
-        raise click.UsageError("--lower-is-better and --name go with test sets that have scores.")
+    if scores != ScoreOptions() and not any(item.scores for item in listing.test_sets):
+        raise click.UsageError(
+            "--lower-is-better, --lower-is-better-for, --first-segment and --name go with test "
+            "sets that have scores."
+        )
     reader = ShareReader(
         folder=Path(path).parent,
         names=listing.names,
-        metric_names=[metric.name for metric in metrics],
+        metric_lists=metric_lists,
+        has_typed_metrics=was_given("metric_lists"),
         options=options,
         method=method,
+        scores=scores,
+        wanted=wanted,
         jobs=jobs,
-        name_of_scores=name,
-        higher_is_better=not lower_is_better,
     )
-    by_test_set = []
+    by_test_set = {}
     for item in listing.test_sets:
         with _about(item.slug):
-            by_test_set.append(reader.read(item))
-    by_metric = zip(*by_test_set, strict=True)
-    tables = [_table(shares, method, missing_counts_as_worst) for shares in by_metric]
+            by_test_set[item.slug] = reader.read(item)
+    tables = _tables(by_test_set, wanted, method, missing_counts_as_worst)
     for warning in dict.fromkeys(one for table in tables for one in table.ranking.warnings):
         warn(warning)
     context = _telling_apart(listing.names)
@@ -93,22 +108,66 @@ def command(
     )
 
 
+def _tables(
+    by_test_set: Mapping[str, list[FileShare]],
+    wanted: WantedRankings,
+    method: Method,
+    missing_counts_as_worst: bool,
+) -> list[OverallTable[Ranking]]:
+    """Return a table for each metric. Beside AutoRank's, one that cannot be made is passed over."""
+    names = (share.standings.metric.name for own in by_test_set.values() for share in own)
+    tables = []
+    for name in dict.fromkeys(names):
+        try:
+            tables.append(_table(_shares_by(name, by_test_set), method, missing_counts_as_worst))
+        except UnfairMeanError as error:
+            if not wanted.by_autorank:
+                raise
+            warn(str(error))
+    if wanted.by_autorank and (ranking := tables[0].ranking).systems:
+        explained = replace(ranking, description=[*ABOUT_A_MEAN, *ranking.description])
+        tables[0] = replace(tables[0], ranking=explained)
+    return tables
+
+
+def _shares_by(metric: str, by_test_set: Mapping[str, list[FileShare]]) -> list[FileShare]:
+    """Return each test set's share by this metric, which all must have in the same direction."""
+    shares = {
+        slug: share
+        for slug, own in by_test_set.items()
+        for share in own
+        if share.standings.metric.name == metric
+    }
+    if lacking := [slug for slug in by_test_set if slug not in shares]:
+        raise UnfairMeanError(
+            f"There is no mean by {metric}, as the test set {lacking[0]} lacks it."
+        )
+    slug_by_direction = {
+        one.standings.metric.higher_is_better: slug for slug, one in shares.items()
+    }
+    if len(slug_by_direction) > 1:
+        raise UnfairMeanError(
+            f"There is no mean by {metric}, as higher is better in the test set "
+            f"{slug_by_direction[True]} and lower in {slug_by_direction[False]}."
+        )
+    return list(shares.values())
+
+
 def _table(
     shares: Sequence[FileShare], method: Method, missing_counts_as_worst: bool
 ) -> OverallTable[Ranking]:
-    entered = [{entry.id for entry in share.entries} for share in shares]
+    entered = [{entry.id for entry in share.standings.entries} for share in shares]
     ranked = set.union(*entered) if missing_counts_as_worst else set.intersection(*entered)
-    test_sets, unbeaten = {}, {}
+    test_sets = {}
     for share in shares:
         with _about(share.slug):
             test_sets[OverallColumn(share.slug, share.slug)] = share.lined_up(ranked)
-            unbeaten[share.slug] = share.unbeaten()
     return rank_overall(
         test_sets,
-        signature=" + ".join(dict.fromkeys(share.signature for share in shares)),
+        signature=" + ".join(dict.fromkeys(share.standings.signature for share in shares)),
         method=method_for(test_sets.values(), method),
         missing_counts_as_worst=missing_counts_as_worst,
-        unbeaten=unbeaten,
+        own_rankings={share.slug: share.own_ranking for share in shares},
     )
 
 
@@ -125,4 +184,5 @@ def _about(slug: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"Test set {slug}: {error}") from error
+        kind = UnfairMeanError if isinstance(error, UnfairMeanError) else InputError
+        raise kind(f"Test set {slug}: {error}") from error

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from leaderboard.cli.offline.options import Settings
+from leaderboard.cli.offline.score_options import ScoreOptions
 from scoring.errors import InputError
 from scoring.formats import File, Limits
 from scoring.formats.streams.content import Content
@@ -21,6 +22,7 @@ from scoring.metrics import MetricOptions
 Shape = TypeVar("Shape")
 
 _SETTINGS = [field.name for kind in (MetricOptions, Method) for field in fields(kind)]
+_ABOUT_SCORES = {"lang_pair", "first_segment", "lower_is_better_for"}
 
 
 class OverallItem(BaseModel):
@@ -32,7 +34,11 @@ class OverallItem(BaseModel):
     source: str | None = None
     references: list[str] = []
     documents: str | None = None
-    scores: str | None = None
+    scores: str | list[str] = []
+    lang_pair: str | None = None
+    first_segment: Literal[0, 1] | None = None
+    lower_is_better_for: list[str] | None = None
+    metrics: list[str] = []  # in the place of -m
     systems: str | dict[str, str] = {}
     draw: str | None = None
 
@@ -43,15 +49,28 @@ class OverallItem(BaseModel):
         return replace(settings, **own)
 
     @property
+    def score_paths(self) -> list[str]:
+        return [self.scores] if isinstance(self.scores, str) else self.scores
+
+    def score_options(self, given: ScoreOptions) -> ScoreOptions:
+        """Do what `applied_to` does, for the options that say how to read score files."""
+        return replace(given, **self.model_dump(include=_ABOUT_SCORES, exclude_none=True))
+
+    @property
+    def has_outputs(self) -> bool:
+        """Return whether `systems` must be files. Beside scores, it may hold their names there."""
+        return not self.scores or bool(self.references) or isinstance(self.systems, str)
+
+    @property
     def problem(self) -> str:
         """Return what is wrong with the keys taken together, or nothing."""
         known = [*type(self).model_fields, *_SETTINGS]
         if unknown := [name for name in self.model_extra or {} if name not in known]:
             return f"there is no key “{unknown[0]}”. Choose from: {', '.join(known)}."
-        if self.scores and (self.references or isinstance(self.systems, str)):
-            return "“scores” takes the place of the references and of the systems' files."
-        if not self.scores and not ((self.references or self.source) and self.systems):
-            return "give “references” and “systems”, or else “scores”."
+        if self.has_outputs and not ((self.references or self.source) and self.systems):
+            return "give “references” and “systems”, or “scores”, or all three."
+        if not self.scores and (idle := sorted(_ABOUT_SCORES & self.model_fields_set)):
+            return f"“{idle[0]}” goes with “scores”."
         return ""
 
 
@@ -71,8 +90,6 @@ def read(path: str) -> OverallFile:
     [(slug, uses)] = Counter(item.slug for item in listing.test_sets).most_common(1)
     if uses > 1:
         raise InputError(f"{path}: {uses} test sets have the slug “{slug}”.")
-    if len({bool(item.scores) for item in listing.test_sets}) > 1:
-        raise InputError(f"{path}: a mean needs “scores” for every test set, or for none.")
     return listing
 
 

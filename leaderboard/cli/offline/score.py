@@ -3,13 +3,8 @@
 import click
 
 from leaderboard.cli.offline.console import print_result, terminal_columns
-from leaderboard.cli.offline.evaluation import (
-    Evaluation,
-    InputFiles,
-    evaluate,
-    file_options,
-    run_options,
-)
+from leaderboard.cli.offline.evaluation import Evaluation, evaluate
+from leaderboard.cli.offline.file_options import InputFiles, file_options, run_options
 from leaderboard.cli.offline.metric_options import metric_options
 from scoring.formats import Selection
 from scoring.metrics import Metric, MetricOptions

@@ -1,4 +1,4 @@
-"""The options of `deadheat rank` that name score files, and say how to read them."""
+"""The options that name score files, say how to read them, and combine metrics."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import click
 
 from leaderboard.cli.offline.options import FILE, Command, gathered, with_options
 
-_OPTIONS = [
+_FILE_OPTIONS = [
     click.option(
         "--segment-scores",
         "paths",
@@ -20,6 +20,8 @@ _OPTIONS = [
     click.option(
         "--lang-pair", metavar="PAIR", help="Which of the score files' language pairs to rank."
     ),
+]
+_READING_OPTIONS = [
     click.option(
         "--lower-is-better", is_flag=True, help="For score files whose format does not say."
     ),
@@ -37,6 +39,12 @@ _OPTIONS = [
     ),
     click.option("--name", help="What to call those scores.  [default: as the file does]"),
 ]
+_AUTORANK_OPTIONS = [
+    click.option("--autorank", is_flag=True, help="Rank first by WMT's AutoRank over the metrics."),
+    click.option(
+        "--autorank-only", is_flag=True, help="The same, without the metrics' own rankings."
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,8 @@ class ScoreOptions:
     first_segment: int | None = None
     name: str | None = None
 
-    def __post_init__(self) -> None:
+    def require_paths(self) -> None:
+        """Refuse choices about score files if there are no such files."""
         choices = [self.lang_pair, self.lower_is_better, self.lower_is_better_for, self.name]
         if not self.paths and (any(choices) or self.first_segment is not None):
             raise click.UsageError(
@@ -57,9 +66,33 @@ class ScoreOptions:
             )
 
 
+@dataclass(frozen=True)
+class WantedRankings:
+    autorank: bool = False
+    autorank_only: bool = False
+
+    @property
+    def by_autorank(self) -> bool:
+        return self.autorank or self.autorank_only
+
+    @property
+    def by_each_metric(self) -> bool:
+        return not self.autorank_only
+
+
 def score_options(command: Command) -> Command:
     """Pass the command `scores: ScoreOptions`."""
-    return with_options(_OPTIONS, gathered("scores", ScoreOptions)(command))
+    return with_options(_FILE_OPTIONS, score_reading_options(command))
+
+
+def score_reading_options(command: Command) -> Command:
+    """Do the same for a command that learns the paths and the language pair otherwise."""
+    return with_options(_READING_OPTIONS, gathered("scores", ScoreOptions)(command))
+
+
+def autorank_options(command: Command) -> Command:
+    """Pass the command `wanted: WantedRankings`."""
+    return with_options(_AUTORANK_OPTIONS, gathered("wanted", WantedRankings)(command))
 
 
 def names_in(lists: Sequence[str], known: Sequence[str] = ()) -> list[str]:

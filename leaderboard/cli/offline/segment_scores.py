@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
+from typing import Self
 
 from leaderboard.cli.offline.console import say_what_was_read, warn
 from leaderboard.cli.offline.score_options import ScoreOptions, names_in
@@ -15,49 +16,46 @@ from scoring.formats.documents import read_documents
 from scoring.formats.scores import PlacedScores, ScoreSet, SegmentLayout
 from scoring.formats.scores.pairs import parse_pair
 from scoring.formats.streams.content import Content
-from scoring.inference import Entry
 from scoring.metrics.mean import Mean
 
 _MOST_NAMES = 40
 
 
-@dataclass(frozen=True)
-class MetricFromFiles:
-    """One metric of the score files, with each system's statistics."""
+class SeveralPairsError(InputError):
+    """The files have several language pairs, and none was chosen."""
 
-    metric: Mean
-    entries: list[Entry]
-    documents: list[str] | None
-    domains: list[str] | None
-    places: dict[str, int]  # the row of each segment that has a number, by that number
+    def __init__(self, pairs: str) -> None:
+        self.finding = f"The score files have several language pairs: {pairs}."
+        super().__init__(f"{self.finding} Choose one with --lang-pair.")
+
+
+@dataclass(frozen=True)
+class ReadScores:
+    """All that some score files hold, for any number of language pairs."""
+
+    sets: Sequence[ScoreSet]
+    file_count: int
 
     @classmethod
-    def of(cls, metric: Mean, placed: PlacedScores) -> "MetricFromFiles":
-        entries = [Entry(system, system, table) for system, table in placed.tables.items()]
-        places = {str(number): row for number, row in placed.row_of_number.items()}
-        return cls(metric, entries, placed.documents, placed.domains, places)
+    def at(cls, paths: Sequence[str]) -> Self:
+        files = [file for path in paths for file in _files_at(path)]
+        found = scores.read_scores(files, limits=Limits.from_environment())
+        say_what_was_read(found.readings)
+        return cls(found.sets, len(files))
 
-    @property
-    def signature(self) -> str:
-        return self.metric.signature_of(entry.statistics for entry in self.entries)
+    def by_metric(self, options: ScoreOptions, *, is_alone: bool) -> dict[str, ScoreSet]:
+        """Return the scores of the one language pair, by the name of their metric.
 
-
-def read_sets(options: ScoreOptions, *, is_alone: bool) -> dict[str, ScoreSet]:
-    """Return the scores of the one language pair, by the name of their metric.
-
-    `is_alone` says that no metric is picked or combined. A table of one metric is then called
-    after its file, whatever the heading of its scores.
-    """
-    files = [file for path in options.paths for file in _files_at(path)]
-    found = scores.read_scores(files, limits=Limits.from_environment())
-    say_what_was_read(found.readings)
-    sets = _of_one_pair(found.sets, options.lang_pair)
-    if len(sets) == 1 and options.name:
-        return {options.name: sets[0]}
-    if is_alone and len(files) == len(found.sets) == 1 and sets[0].is_general_table:
-        return {sets[0].name_of_files: sets[0]}
-    names = numbered_apart([one.metric or one.name_of_files for one in sets], "{}-{}")
-    return dict(zip(names, sets, strict=True))
+        `is_alone` says that no metric is picked or combined. A table of one metric is then called
+        after its file, whatever the heading of its scores.
+        """
+        sets = _of_one_pair(self.sets, options.lang_pair)
+        if len(sets) == 1 and options.name:
+            return {options.name: sets[0]}
+        if is_alone and self.file_count == len(self.sets) == 1 and sets[0].is_general_table:
+            return {sets[0].name_of_files: sets[0]}
+        names = numbered_apart([one.metric or one.name_of_files for one in sets], "{}-{}")
+        return dict(zip(names, sets, strict=True))
 
 
 def find_name(typed: str, sets: Mapping[str, ScoreSet]) -> str | None:
@@ -114,12 +112,12 @@ def layout_of_documents(path: str | None) -> SegmentLayout | None:
 
 def place(
     metrics: Mapping[Mean, ScoreSet], layout: SegmentLayout | None, first_segment: int | None
-) -> list[MetricFromFiles]:
+) -> list[PlacedScores]:
     """Return each metric's statistics, and say what was read, dropped and doubted."""
     found, readings, warnings = [], [], []
     for metric, one in metrics.items():
         placed = one.place(layout, first_segment)
-        found.append(MetricFromFiles.of(metric, placed))
+        found.append(placed)
         readings += [*one.readings, placed.numbering if layout else ""]
         if dropped := scores.describe_dropped([*one.dropped, *placed.dropped]):
             readings.append(f"{metric.label}: {dropped}" if len(metrics) > 1 else dropped)
@@ -128,21 +126,6 @@ def place(
     for warning in dict.fromkeys(filter(None, warnings)):
         warn(warning)
     return found
-
-
-def read_scores(
-    path: str, name: str | None, higher_is_better: bool, docs: str | None
-) -> MetricFromFiles:
-    """Read the scores of one test set by one metric. `name` picks it, or else renames it."""
-    options = ScoreOptions([path], lower_is_better=not higher_is_better)
-    sets = read_sets(options, is_alone=True)
-    chosen = next(iter(sets)) if len(sets) == 1 else find_name(name or "", sets)
-    if not chosen:
-        names = listed(list(sets), _MOST_NAMES)
-        raise InputError(f"{path} has scores by {names}. Choose one with --name.")
-    label = name or chosen
-    metric = Mean(label, label, chosen not in lower_ones(sets, options))
-    return place({metric: sets[chosen]}, layout_of_documents(docs), None)[0]
 
 
 def _files_at(path: str) -> list[File]:
@@ -165,9 +148,7 @@ def _of_one_pair(sets: Sequence[ScoreSet], typed: str | None) -> list[ScoreSet]:
         if _have_several_pairs(sets) and any(one.languages == wanted for one in sets):
             sets = [one for one in sets if one.languages == wanted or not one.lang_pair]
     if _have_several_pairs(sets):
-        raise InputError(
-            f"The score files have several language pairs: {pairs}. Choose one with --lang-pair."
-        )
+        raise SeveralPairsError(pairs)
     return list(sets)
 
 

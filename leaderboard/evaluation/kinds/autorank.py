@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
-from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
+from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
 from scoring.inference import Entry, Method, Power, Ranking, estimate_power, rank_statistics
 from scoring.inference.autorank import AutoRankPart, fit_autorank, rank_by_autorank, signature_of
 from scoring.inference.autorank_metric import LABEL, NAME, AutoRank, side_by_side
-from scoring.inference.autorank_wording import DEPENDS_ON_THE_FIELD, MEAN_OF_AUTORANKS
+from scoring.inference.autorank_wording import ABOUT_A_MEAN
 from scoring.inference.averaging import DomainMap, map_domains
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
@@ -32,7 +32,7 @@ class Combined(MeasureKind):
     has_scoring_job = False
     remedy = "Have them scored by every metric that it combines"
     power_needs = "two different systems that have a score by every metric that it combines."
-    about_a_mean = (MEAN_OF_AUTORANKS, DEPENDS_ON_THE_FIELD)
+    about_a_mean = ABOUT_A_MEAN
 
     def __init__(self, measure: Measure, kind_of: Callable[[Measure], MeasureKind]) -> None:
         super().__init__(measure)
@@ -116,12 +116,9 @@ class Combined(MeasureKind):
         """Return all rows, as its statistics make up for the gaps in those of a part."""
         return np.ones(len(tables[0]), bool)
 
-    def scores_to_publish(self, scored_part: ScoredPart) -> None:
-        return None
-
-    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+    def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         parts = self._parts(scored_part.version)
-        signatures = [part.signature_to_publish(scored_part, ids) for part in parts]
+        signatures = [part.signature_to_publish(scored_part, ranked) for part in parts]
         return signature_of(self.measure.parts, signatures)
 
     def _parts(self, version: Version) -> list[MeasureKind]:

@@ -17,8 +17,8 @@ from scoring.metrics.base import References
 
 # For each submission's id, a table with a row for each segment of a part.
 StatisticsById = Mapping[int, NDArray[Any]]
-# For each submission's id, its scores by the segment's number within a part, counted from 1.
-SegmentScores = dict[int, dict[int, float]]
+# For each measure's name, the ids of the submissions that it ranks.
+IdsByMeasure = Mapping[str, Collection[int]]
 
 
 class MeasureKind(ABC):
@@ -76,15 +76,18 @@ class MeasureKind(ABC):
         """Return which rows hold a score, or None if that differs between the tables."""
 
     @abstractmethod
-    def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores | None:
-        """Return the scores that the findings must include, or None if anyone can compute them."""
-
-    @abstractmethod
-    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+    def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         """Return the signature that a command prints from the files of findings.
 
-        Those hold only the segments of this part, and only the submissions with these ids.
+        Those hold only the segments of this part, and only the submissions that are `ranked`.
         """
+
+    def scores_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> StatisticsById:
+        """Return the statistics of these submissions that the findings must include.
+
+        There are none if anyone can compute them from the findings' other files.
+        """
+        return {}
 
     def metric_among(self, scored_part: ScoredPart, ids: Collection[int]) -> Metric:
         """Return the metric as it scores in a ranking of the submissions with these ids.

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays, versions
-from leaderboard.evaluation.kinds.base import MeasureKind, StatisticsById
+from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
@@ -72,10 +72,7 @@ class Computed(MeasureKind):
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_]:
         return np.ones(len(tables[0]), bool)
 
-    def scores_to_publish(self, scored_part: ScoredPart) -> None:
-        return None
-
-    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
+    def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         """Count the references anew, as their number may vary in the test set but not in a part."""
         version = scored_part.version
         if scored_part.mask.all() or version.reference_count < 2:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays
 from leaderboard.evaluation.board_ranking import fingerprint
-from leaderboard.evaluation.kinds.base import MeasureKind, SegmentScores, StatisticsById
+from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, OutsideScores, Submission, Version
 from scoring.inference import Power, Ranking
@@ -21,7 +21,7 @@ from scoring.inference.rating_power import estimate_rating_power
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
-from scoring.metrics.mean import Mean
+from scoring.metrics.mean import Mean, on_scored_segments
 
 # A signature ends with this word and with a digest of that length.
 _DATA, _DIGEST_LENGTH = "|data:", 12
@@ -147,27 +147,16 @@ class Outside(MeasureKind):
         all_alike = all(np.array_equal(has_score(table), rows) for table in tables)
         return rows if all_alike else None
 
-    def scores_to_publish(self, scored_part: ScoredPart) -> SegmentScores:
-        return {
-            submission_id: {
-                number: total / count
-                for number, (total, count) in enumerate(table.tolist(), 1)
-                if count
-            }
-            for submission_id, table in self.statistics(scored_part).items()
-        }
+    def scores_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> StatisticsById:
+        return self.statistics(scored_part, only=ids)
 
-    def signature_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> str:
-        """Digest the published scores alone, so that anyone can check them against it.
-
-        Without a documents file, one of scores does not tell of segments that nobody has one for.
-        """
-        tables = list(self.statistics(scored_part, only=ids).values())
+    def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
+        """Digest the published scores alone, so that anyone can check them against it."""
+        tables = list(self.scores_to_publish(scored_part, ranked[self.measure.name]).values())
         if not tables:
             return self.measure.signature
         if not scored_part.documents and not scored_part.domains:
-            rated_for_any = np.any([has_score(table) for table in tables], axis=0)
-            tables = [table[rated_for_any] for table in tables]
+            tables = on_scored_segments(tables)
         return self.metric(scored_part.version.options).signature_of(tables)
 
 

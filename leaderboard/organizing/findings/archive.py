@@ -11,6 +11,7 @@ from leaderboard.organizing.findings.overall_exports import OverallExport
 from leaderboard.organizing.findings.overall_reproduction import OverallReproduction
 from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
+from leaderboard.organizing.findings.scripts import script
 from leaderboard.results import caveats, exports, scopes
 from leaderboard.results.labelled import Result
 from leaderboard.results.labelled_table import OverallResult
@@ -29,20 +30,26 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   pairs.csv                  every pair's difference, win share and p
   figure-METRIC.svg          scores, intervals and ties
   signatures.txt             the settings behind each number
-  source, reference-N        the segments that were ranked, and their document ids if any
+  source, reference-N        the segments that were ranked, numbered anew from 1
+  documents.txt              their document ids if any, and their domains if those are averaged
   systems/                   the primary outputs and the baselines, on the same segments
-  scores-METRIC.csv          the per-segment scores of an outside metric, if there is one
+  scores-METRIC.csv          the per-segment scores of each metric that was uploaded or came from
+                             a scorer; with a column of paragraphs, each is a mean of that many
   reproduce.sh               gives the same rankings and signatures, the official one first;
                              run it in that folder
 
+The script needs deadheat, and any plug-in whose metric it computes. It prints no ranking that has
+no system. It calls systems and outside metrics as the files do, which may have _ for a character
+that a file's name cannot hold. An entry that is only rated has scores, and no output.
+
 A signature here describes these files. For an outside metric it has a digest of the published
-scores, so it differs from that of the live ranking, which covers all that were uploaded.
+scores, so it differs from that of the live ranking, which covers all the scores on the site.
 """
 _ABOUT_OVERALL = """
 The folder overall has the table of the systems against the test sets, ranked by their mean, in
 files of the same names. table.csv adds the systems that are left out to those of ranking.csv.
-Its reproduce.sh reads table.toml, which lists the test sets' files, and table-draws, which says
-which segments are resampled together.
+Its reproduce.sh reads the .toml files, which list the test sets' files, and table-draws, which
+says which segments are resampled together.
 """
 _ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 
@@ -58,9 +65,8 @@ def write(
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", _readme(publication, results))
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
-            for name, data in chain(
-                _test_set_tables(publication, test_set), reproduction.members()
-            ):
+            tables = _test_set_tables(publication, test_set)
+            for name, data in chain(tables, reproduction.members(), [script(test_set.command)]):
                 archive.writestr(f"test-sets/{test_set.slug}/{name}", data)
         folders = _overall_folders(publication.plan.tracks)
         for overall in results.all_overall:

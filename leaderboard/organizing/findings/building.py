@@ -1,6 +1,7 @@
 """The job that computes published findings from their plan."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.evaluation.kinds import kind_of
@@ -8,7 +9,7 @@ from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Archive, Publication, Version
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import archive, contents, planning
+from leaderboard.organizing.findings import archive, contents, planning, scripts
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.overall_tables import OverallRanker
 from leaderboard.organizing.findings.reproduction import Reproduction
@@ -33,9 +34,9 @@ def build(publication_id: int, progress: Progress) -> Store:
     for planned, scored_part in zip(plan.test_sets, scored_parts, strict=True):
         if scored_part.size == 0:
             raise InputError(f"The {plan.part} part of {planned.title} has no segment.")
-        reproduction = Reproduction(planned, scored_part)
+        reproduction = Reproduction(planned, scored_part, contents.coverage(planned, scored_part))
         reproductions.append(reproduction)
-        test_sets.append(_rank_test_set(planned, scored_part, reproduction.command))
+        test_sets.append(_rank_test_set(reproduction))
         progress(_TEST_SETS_SHARE * len(test_sets) / len(plan.test_sets))
     ranker = OverallRanker(plan, reproductions, test_sets)
     tracks, overall, overall_reproductions = ["", *plan.tracks], [], {}
@@ -57,11 +58,12 @@ def build(publication_id: int, progress: Progress) -> Store:
 
 
 def _as_planned(planned: PlannedTestSet) -> Version:
-    """Return the version without the measures that have joined it since, and never save that.
+    """Return the version with the measures and the method of the plan, and never save that.
 
     Refuse if the planned systems' scores are no longer those of the preview.
     """
     version = Version.objects.get(pk=planned.version)
+    version.test_set.method_options = asdict(planned.method)
     if planned.measures:
         version.metrics = [one for one in version.metrics if one["name"] in planned.measures]
     has_lost_a_measure = len(version.metrics) < len(planned.measures)
@@ -73,29 +75,29 @@ def _as_planned(planned: PlannedTestSet) -> Version:
     return version
 
 
-def _rank_test_set(
-    planned: PlannedTestSet, scored_part: ScoredPart, command: str
-) -> PublishedTestSet:
-    coverages = contents.coverage(planned, scored_part)
-    if lacking := contents.lacking(coverages, scored_part):
+def _rank_test_set(files: Reproduction) -> PublishedTestSet:
+    planned = files.planned
+    if lacking := contents.lacking(files.coverages, files.scored_part):
         # Publishing waits for every score, but a plan from an early release can lack some.
         raise InputError(
             f"“{lacking[0].name}” has no scores for version {planned.version_number} of "
             f"{planned.title}, so these findings would lack it. Publish them again."
         )
-    rankings = [_rank(planned, scored_part, coverage) for coverage in coverages]
+    rankings = [_rank(files, coverage) for coverage in files.coverages]
+    command = scripts.command_for(files)
     return PublishedTestSet(planned.slug, planned.title, planned.version_number, rankings, command)
 
 
-def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) -> BoardRanking:
+def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
     """Rank the planned systems by one measure, and warn of those that it has no scores for."""
-    measure, scored = coverage.measure, coverage.scored
+    measure, scored, scored_part = coverage.measure, coverage.scored, files.scored_part
     kind = kind_of(measure)
-    ids = [system.id for system in scored]
-    statistics = kind.statistics(scored_part, only=ids)
+    statistics = kind.statistics(scored_part, only=coverage.scored_ids)
+    # Names order equal scores, so the systems are ranked under those that a command will see.
+    field = [Entry(str(one.id), files.system_names[one.id], statistics[one.id]) for one in scored]
+    ranking = kind.rank(scored_part, field, files.planned.method)
+    ranking = _renamed(ranking, {str(system.id): system.name for system in scored})
     unscored = [system.name for system in coverage.unscored]
-    field = [Entry(str(system.id), system.name, statistics[system.id]) for system in scored]
-    ranking = kind.rank(scored_part, field, planned.method)
     warnings = [*ranking.warnings, *caveats.not_scored(measure.label, unscored)]
     entrants = {
         str(one.id): Entrant(
@@ -103,5 +105,14 @@ def _rank(planned: PlannedTestSet, scored_part: ScoredPart, coverage: Coverage) 
         )
         for one in scored
     }
-    signature = kind.signature_to_publish(scored_part, ids)
+    ranked = {one.measure.name: one.scored_ids for one in files.coverages}
+    signature = kind.signature_to_publish(scored_part, ranked)
     return replace(ranking, signature=signature, warnings=warnings, entrants=entrants)
+
+
+def _renamed(ranking: BoardRanking, names: Mapping[str, str]) -> BoardRanking:
+    return replace(
+        ranking,
+        systems=[replace(system, name=names[system.id]) for system in ranking.systems],
+        pairs=[replace(pair, a=names[pair.a_id], b=names[pair.b_id]) for pair in ranking.pairs],
+    )

@@ -24,6 +24,10 @@ class Coverage:
     scored: list[PlannedSystem]
     unscored: list[PlannedSystem]
 
+    @property
+    def scored_ids(self) -> list[int]:
+        return [system.id for system in self.scored]
+
 
 def coverage(planned: PlannedTestSet, scored_part: ScoredPart) -> list[Coverage]:
     """Return the coverage of each of the version's measures, the official one first."""

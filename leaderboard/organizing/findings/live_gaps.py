@@ -20,6 +20,11 @@ class LiveGap:
     failed: list[Submission]
 
     @property
+    def is_closing(self) -> bool:
+        """Return whether a running scorer is about to give some of the scores."""
+        return bool(self.waiting) and self.backlog.has_scorer
+
+    @property
     def in_words(self) -> str:
         sentences = []
         if self.waiting:
@@ -50,7 +55,7 @@ def obstacle(version: Version, gaps: Sequence[LiveGap]) -> str:
     """
     test_set = version.test_set
     for gap in gaps:
-        if gap.waiting and gap.backlog.has_scorer:
+        if gap.is_closing:
             return f"{test_set} is still being scored. {gap.in_words}"
         if awaited_scores.decides(version, gap.measure):
             remedy = "Try again under Scorers, or disqualify" if gap.failed else "Run a scorer for"

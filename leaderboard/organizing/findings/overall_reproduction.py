@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
@@ -10,19 +11,37 @@ from typing import Any
 import tomli_w
 
 from leaderboard.evaluation import overall
-from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
-from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name, flags
+from leaderboard.organizing.findings import scripts
+from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
 from scoring.inference import Method
+from scoring.inference.draws import DrawLayout
 
 
 @dataclass(frozen=True)
 class _OverallRun:
-    """One call of `deadheat overall`: for metrics that it computes, or for an outside one."""
+    """One call of `deadheat overall`: for metrics that it computes, or for any other one."""
 
     stem: str  # of its TOML file
     lineup: Lineup
     metric_flags: list[str]
+
+
+class _DrawFiles:
+    """The draws of one folder. Tables that draw a test set alike share its file."""
+
+    def __init__(self) -> None:
+        self._paths_by_slug: dict[str, dict[str, str]] = defaultdict(dict)  # by their content
+
+    def add(self, slug: str, draw: DrawLayout) -> str:
+        """Return the path of the draw's file."""
+        paths = self._paths_by_slug[slug]
+        number = f".{len(paths) + 1}" if paths else ""
+        return paths.setdefault(json.dumps(vars(draw)), f"table-draws/{slug}{number}.json")
+
+    def members(self) -> Iterator[Member]:
+        for paths in self._paths_by_slug.values():
+            yield from ((path, content) for content, path in paths.items())
 
 
 @dataclass(frozen=True)
@@ -37,7 +56,7 @@ class OverallReproduction:
         lines = []
         for run in self._runs():
             words = [f"{run.stem}.toml", *run.metric_flags]
-            words += flags(asdict(self._method(run.lineup)))
+            words += scripts.flags(asdict(self._method(run.lineup)))
             if run.lineup.missing_counts_as_worst:
                 words.append("--missing-counts-as-worst")
             lines.append(f'deadheat overall {shlex.join(words)} "$@"')
@@ -45,19 +64,16 @@ class OverallReproduction:
 
     def members(self, test_sets_folder: str) -> Iterator[Member]:
         """Yield the files of one folder, from which that of the test sets has the given path."""
-        runs_by_stem = {run.stem: run for run in self._runs()}
-        for run in runs_by_stem.values():
+        draws = _DrawFiles()
+        for run in {run.stem: run for run in self._runs()}.values():
             blocks = []
             for leg, draw in zip(run.lineup.legs, overall.draws_of(run.lineup), strict=True):
-                draw_path = f"{run.stem}-draws/{leg.test_set.slug}.json"
-                yield draw_path, json.dumps(vars(draw))
                 block = self._block(leg, test_sets_folder, self._method(run.lineup))
-                blocks.append(block | {"draw": draw_path})
-            yield (
-                f"{run.stem}.toml",
-                tomli_w.dumps({"test_sets": blocks, "names": run.lineup.names}),
-            )
-        yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
+                blocks.append(block | {"draw": draws.add(leg.test_set.slug, draw)})
+            listing = {"test_sets": blocks, "names": run.lineup.names}
+            yield f"{run.stem}.toml", tomli_w.dumps(listing)
+        yield from draws.members()
+        yield scripts.script(self.command)
 
     def _runs(self) -> Iterator[_OverallRun]:
         """Yield the runs in the order of the published tables, so the official one comes first.
@@ -66,8 +82,7 @@ class OverallReproduction:
         that needs no reference may cover more test sets, and then has a file of its own.
         """
         stems: dict[tuple[str, ...], str] = {}
-        without_parts = [lineup for lineup in self.lineups if not lineup.measure.parts]
-        for slugs, group in groupby(without_parts, _computed_on):
+        for slugs, group in groupby(self.lineups, _computed_on):
             lineups = list(group)
             if slugs:
                 own_stem = f"table-{file_name(lineups[0].measure.name)}"
@@ -75,7 +90,7 @@ class OverallReproduction:
                 names = ",".join(lineup.measure.name for lineup in lineups)
                 yield _OverallRun(stem, lineups[0], ["-m", names])
             else:
-                yield from map(_run_for_scores, lineups)
+                yield from map(_run_of_its_own, lineups)
 
     def _method(self, lineup: Lineup) -> Method:
         return self.files[lineup.legs[0].test_set.slug].planned.method
@@ -85,15 +100,21 @@ class OverallReproduction:
         files = self.files[leg.test_set.slug]
         folder = f"{test_sets_folder}/{files.planned.slug}"
         block: dict[str, Any] = {"slug": files.planned.slug}
-        if kind_of(leg.measure).has_scoring_job:
+        measures = files.measured_by(leg.measure)
+        if leg.measure.parts:
+            # Test sets may differ in what their AutoRank combines.
+            block["metrics"] = [measure.name for measure in measures]
+            if lower := scripts.lower_is_better(measures):
+                block["lower_is_better_for"] = [measure.name for measure in lower]
+        if outside := [measure for measure in measures if not scripts.is_computed(measure)]:
+            block["scores"] = [f"{folder}/{files.scores_path(measure)}" for measure in outside]
+        systems = files.system_names
+        if len(outside) < len(measures):
             if files.source_path:
                 block["source"] = f"{folder}/{files.source_path}"
             block["references"] = [f"{folder}/{name}" for name in files.reference_paths]
             systems = {id_: f"{folder}/{path}" for id_, path in files.output_paths.items()}
             block |= files.metric_options
-        else:
-            block["scores"] = f"{folder}/{files.scores_path(leg.measure)}"
-            systems = files.system_names
         if files.documents_path:
             block["documents"] = f"{folder}/{files.documents_path}"
         block |= dict(sorted(asdict(files.method).items() - asdict(method).items()))
@@ -101,15 +122,13 @@ class OverallReproduction:
 
 
 def _computed_on(lineup: Lineup) -> tuple[str, ...]:
-    """Return the slugs of the lineup's test sets, or none if its scores come from outside."""
-    if not kind_of(lineup.measure).has_scoring_job:
+    """Return the slugs of the lineup's test sets, or none unless its metric is computed."""
+    if not scripts.is_computed(lineup.measure):
         return ()
     return tuple(leg.test_set.slug for leg in lineup.legs)
 
 
-def _run_for_scores(lineup: Lineup) -> _OverallRun:
+def _run_of_its_own(lineup: Lineup) -> _OverallRun:
     measure = lineup.measure
-    words = ["--name", measure.name]
-    if not measure.higher_is_better:
-        words.append("--lower-is-better")
+    words = ["--autorank-only"] if measure.parts else scripts.naming_flags(measure)
     return _OverallRun(f"table-{file_name(measure.name)}", lineup, words)

@@ -1,29 +1,28 @@
-"""The files and the command with which anyone can compute a test set's findings again."""
+"""The files from which anyone can compute a test set's findings again."""
 
-import csv
-import io
 import re
-import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
-from itertools import groupby
 
 from leaderboard.evaluation import kinds, versions
-from leaderboard.evaluation.kinds.base import SegmentScores
+from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure
 from leaderboard.models.plans import PlannedTestSet
+from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
 from scoring import formats
-from scoring.formats.common.names import numbered_apart
+from scoring.formats.common.names import numbered_apart, stem
+from scoring.formats.scores import write_scores
 from scoring.inference import Method
-from scoring.metrics import MetricOptions
 
 # A file of the download: its path and its content.
 Member = tuple[str, str | bytes]
 
 _DOCUMENTS = "documents.txt"
+# The commands cut an output's name short at 200 characters, and a number may yet be added.
+_LONGEST_SYSTEM_NAME = 190
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class Reproduction:
 
     planned: PlannedTestSet
     scored_part: ScoredPart
+    coverages: Sequence[Coverage]
 
     def members(self) -> Iterator[Member]:
         yield self._source_file()
@@ -39,30 +39,25 @@ class Reproduction:
         if self.documents_path:
             yield _DOCUMENTS, documents_file(self.scored_part, self.method)
         yield from (self._output_file(system.id) for system in self.planned.scored_systems)
-        for measure, scores in self._published_scores():
-            yield self.scores_path(measure), self._scores_file(scores)
-        yield "reproduce.sh", f"#!/bin/sh -e\n{self.command}\n"
+        yield from self._score_files()
+
+    def measured_by(self, measure: Measure) -> list[Measure]:
+        """Return the measures that this one combines, or else just itself."""
+        return parts_in(self.scored_part.version.measures, measure) or [measure]
 
     @cached_property
-    def command(self) -> str:
-        """Return the lines that give the rankings in their published order, the official first.
-
-        Computed metrics that follow each other share a line, and each score file has its own.
-        """
-        version = self.scored_part.version
-        computed = kinds.scored_by_workers(version) if self.planned.scored_systems else []
-        with_scores = [measure for measure, scores in self._published_scores() if scores]
-        lines = []
-        for is_computed, measures in groupby(version.measures, computed.__contains__):
-            if is_computed:
-                lines.append(self._line_for_computed(list(measures)))
-            else:
-                lines += [self._line_for_score_file(one) for one in measures if one in with_scores]
-        return "\n".join(lines)
+    def system_names(self) -> dict[int, str]:
+        """Return, by its id, the name that each system has in the files."""
+        systems = self.planned.systems
+        names = numbered_apart([_system_name(system.name) for system in systems], "{} ({})")
+        return {system.id: name for system, name in zip(systems, names, strict=True)}
 
     @property
     def metric_options(self) -> dict[str, object]:
-        return _changed_options(self.scored_part.version.options)
+        """Return the options that are not at their defaults."""
+        options = self.scored_part.version.options
+        defaults = {field.name: field.default for field in fields(options)}
+        return {name: value for name, value in asdict(options).items() if value != defaults[name]}
 
     @cached_property
     def source_path(self) -> str:
@@ -96,27 +91,6 @@ class Reproduction:
         segments = self.scored_part.cut(versions.output(self.scored_part.version, submission_id))
         return _segments_file(f"systems/{self.system_names[submission_id]}", segments)
 
-    def _line_for_computed(self, measures: list[Measure]) -> str:
-        words = ["-m", ",".join(measure.name for measure in measures)]
-        words += flags(self.metric_options)
-        words += self._method_flags()
-        if self.source_path:
-            words += ["--source", self.source_path]
-        for name in self.reference_paths:
-            words += ["-r", name]
-        return f'deadheat rank {shlex.join(words)} "$@" systems/*'
-
-    def _line_for_score_file(self, measure: Measure) -> str:
-        words = ["--segment-scores", self.scores_path(measure), "--name", measure.name]
-        words += self._method_flags()
-        if not measure.higher_is_better:
-            words.append("--lower-is-better")
-        return f'deadheat rank {shlex.join(words)} "$@"'
-
-    def _method_flags(self) -> list[str]:
-        documents = ["--docs", _DOCUMENTS] if self.documents_path else []
-        return documents + flags(asdict(self.method))
-
     def _source_file(self) -> Member:
         sources = versions.sources(self.scored_part.version)
         return _segments_file("source", self.scored_part.cut(sources))
@@ -125,28 +99,13 @@ class Reproduction:
         for number, reference in enumerate(versions.references(self.scored_part.version), 1):
             yield _segments_file(f"reference-{number}", self.scored_part.cut(reference))
 
-    def _published_scores(self) -> Iterator[tuple[Measure, SegmentScores]]:
-        """Yield the measures that nobody could compute from the texts, each with its scores."""
-        for measure in self.scored_part.version.measures:
-            scores = kinds.kind_of(measure).scores_to_publish(self.scored_part)
-            if scores is not None:
-                yield measure, scores
-
-    def _scores_file(self, scores: SegmentScores) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["system", "segment", "score"])
-        for submission_id, name in self.system_names.items():
-            for number, score in scores.get(submission_id, {}).items():
-                writer.writerow([name, number, score])
-        return text.getvalue()
-
-    @cached_property
-    def system_names(self) -> dict[int, str]:
-        """Return, by its id, the name that each system has in the files."""
-        systems = self.planned.systems
-        names = numbered_apart([file_name(system.name) for system in systems], "{} ({})")
-        return {system.id: name for system, name in zip(systems, names, strict=True)}
+    def _score_files(self) -> Iterator[Member]:
+        """Yield a file for each measure that nobody could compute from the texts."""
+        for coverage in self.coverages:
+            measure, ids = coverage.measure, coverage.scored_ids
+            if tables := kinds.kind_of(measure).scores_to_publish(self.scored_part, ids):
+                by_name = {self.system_names[id_]: tables[id_] for id_ in ids}
+                yield self.scores_path(measure), write_scores(by_name, metric=measure.name)
 
 
 def file_name(name: str) -> str:
@@ -155,22 +114,17 @@ def file_name(name: str) -> str:
     return safe.encode()[:200].decode(errors="ignore")
 
 
-def _segments_file(stem: str, segments: list[str]) -> Member:
+def _system_name(name: str) -> str:
+    """Return a name that a command reads alike from a file's name and from a table of scores.
+
+    It would drop spaces around a cell, escape what cannot be printed, and take a system that ends
+    in a suffix such as .txt for the name of another's file.
+    """
+    printable = "".join(letter if letter.isprintable() else "_" for letter in name)
+    safe = file_name(printable.strip())[:_LONGEST_SYSTEM_NAME].rstrip()
+    return safe if stem(safe) == safe else safe.replace(".", "_")
+
+
+def _segments_file(path: str, segments: list[str]) -> Member:
     data, suffix = formats.write_segments(segments)
-    return stem + suffix, data
-
-
-def _changed_options(options: MetricOptions) -> dict[str, object]:
-    """Return the options that are not at their defaults."""
-    defaults = {field.name: field.default for field in fields(options)}
-    return {name: value for name, value in asdict(options).items() if value != defaults[name]}
-
-
-def flags(values: Mapping[str, object]) -> list[str]:
-    """Return settings as the words of a command line. True is a flag that takes no value."""
-    words = []
-    for name, value in values.items():
-        words.append(f"--{name.replace('_', '-')}")
-        if value is not True:
-            words.append(str(value))
-    return words
+    return path + suffix, data

@@ -33,6 +33,10 @@ class FindingsSection:
     exports: list[Link] = field(default_factory=list)
     is_folded: bool = False  # Otherwise the official metric's board is open.
 
+    @property
+    def has_several_commands(self) -> bool:
+        return "\n" in self.command
+
 
 @dataclass(frozen=True)
 class FindingsPage:

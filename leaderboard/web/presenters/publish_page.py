@@ -43,7 +43,8 @@ def present(role: PhaseRole, preview: FindingsPreview) -> PublishPage:
         can_publish=not obstacles and not is_unchanged,
         already_published=published if is_unchanged else None,
         digest=preview.digest,
-        live=bool(waiting),
+        live=bool(waiting)
+        or any(gap.is_closing for one in preview.test_sets for gap in one.awaited),
     )
 
 

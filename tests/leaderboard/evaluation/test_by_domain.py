@@ -2,7 +2,6 @@
 
 import io
 import json
-import shlex
 import tomllib
 import zipfile
 
@@ -15,8 +14,7 @@ from leaderboard.organizing.findings import planning
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, file, hours, upload, work
-from tests.leaderboard.cli.offline.running import run_json
-from tests.leaderboard.organizing.test_overall_findings import publish
+from tests.leaderboard.organizing.reproducing import publish, reproduced
 from tests.leaderboard.web.reading import main_text
 
 SETTINGS = "/manage/mt/test-sets/{}/settings/"
@@ -132,11 +130,7 @@ def test_findings_and_overall_tables_are_reproduced_offline(varied, tmp_path, mo
     monkeypatch.setattr(planning, "FEWEST_RESAMPLES", 1)
     publish(varied, tmp_path)
     for folder in [*(tmp_path / "test-sets").iterdir(), tmp_path / "overall"]:
-        monkeypatch.chdir(folder)
-        outputs = shlex.join(map(str, folder.glob("systems/*")))
-        script = (folder / "reproduce.sh").read_text().replace("systems/*", outputs)
-        commands = [shlex.split(line.replace('"$@"', "-j 1")) for line in script.splitlines()[1:]]
-        again = [one for words in commands for one in run_json(*words[1:])["rankings"]]
+        again = reproduced(folder)
         frozen = json.loads((folder / "ranking.json").read_text())["rankings"]
         assert list(map(numbers, again)) == list(map(numbers, frozen)), folder.name
 

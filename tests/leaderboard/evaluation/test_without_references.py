@@ -16,7 +16,7 @@ from leaderboard.participating import result_emails
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, work
-from tests.leaderboard.organizing.test_overall_findings import publish, reproduced
+from tests.leaderboard.organizing.reproducing import publish, reproduced
 from tests.leaderboard.web.reading import main_text
 from tests.scoring.metrics.installing import install_example
 

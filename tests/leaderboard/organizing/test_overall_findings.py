@@ -3,11 +3,6 @@
 import csv
 import io
 import json
-import os
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -17,6 +12,7 @@ from leaderboard.organizing.findings import planning
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import file, hours, work
+from tests.leaderboard.organizing.reproducing import publish, reproduced
 from tests.leaderboard.web.reading import column, main_text
 
 PAGE, PUBLISH = "/findings/mt/1/", "/manage/mt/publish"
@@ -27,28 +23,6 @@ SLUGS = ("en-de", "same-source", "other-source")
 @pytest.fixture(autouse=True)
 def few_resamples(monkeypatch):
     monkeypatch.setattr(planning, "FEWEST_RESAMPLES", 1)
-
-
-def publish(campaign, folder):
-    campaign.post("olga", PUBLISH)
-    work()
-    download = campaign.client("olga").get(f"/findings/mt/{Publication.objects.count()}/download")
-    zipfile.ZipFile(io.BytesIO(download.content)).extractall(folder)
-    return folder
-
-
-def reproduced(folder):
-    """The tables that the folder's script prints."""
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    script = subprocess.run(
-        ["sh", "reproduce.sh", "--format", "json", "-j", "1"],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert script.returncode == 0, script.stderr
-    return [table for line in script.stdout.splitlines() for table in json.loads(line)["rankings"]]
 
 
 def numbers(table):

@@ -13,7 +13,7 @@ from scoring.errors import InputError
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import errors, hours, said, upload, work
-from tests.leaderboard.organizing.test_overall_findings import publish, reproduced
+from tests.leaderboard.organizing.reproducing import publish, reproduced
 from tests.leaderboard.ratings import rate
 from tests.leaderboard.web.reading import column, main_text
 

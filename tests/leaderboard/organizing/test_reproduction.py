@@ -10,7 +10,7 @@ from leaderboard.organizing.findings import planning
 from leaderboard.rules import splits
 from tests import texts
 from tests.leaderboard.campaign import file, hours
-from tests.leaderboard.organizing.test_overall_findings import publish, reproduced
+from tests.leaderboard.organizing.reproducing import publish, reproduced
 
 
 @pytest.fixture

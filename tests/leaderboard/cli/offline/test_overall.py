@@ -81,6 +81,52 @@ def test_tables_of_scores_are_ranked_if_all_have_the_same_segments():
     assert "Test set hi: a and b have scores for different segments" in refusal("overall", path)
 
 
+def judged(*lines):
+    """Two test sets whose scores by two metrics are in one file. The one for Hindi has a gap."""
+    rows = [
+        f"en-{slug},{system},{n},{(n * len(system)) % 7 + 2 * step},{n % 5 + step}"
+        for slug, systems in (("de", ["poor", "good", "only"]), ("hi", ["poor", "good"]))
+        for step, system in enumerate(systems)
+        for n in range(1 + (slug == "hi" and system == "good"), 121)
+    ]
+    Path("data/all.csv").write_bytes(texts.encoded(["lp,system,segment,Quality,Errors", *rows]))
+    keys = 'scores = "all.csv"', *lines
+    return [block(slug, *keys, f'lang_pair = "en-{slug}"') for slug in ("de", "hi")]
+
+
+def test_autorank_is_each_test_sets_own_and_a_missing_one_comes_after_the_last():
+    chosen = "-m", "bleu,quality,errors", "--lower-is-better-for", "errors", "--resamples", 20
+    result = run("overall", listing(*judged()), "--autorank", *chosen)
+    assert "Test set hi: good and poor have scores for different segments" in result.stderr
+    assert "by AutoRank" in result.stdout and "by BLEU" in result.stdout
+
+    only = "--autorank-only", *chosen
+    [table] = run_json("overall", listing(*judged()), *only, "--missing-counts-as-worst")[
+        "rankings"
+    ]
+    outputs = "-r", "data/ref.txt", *Path("data/de").glob("*.txt")
+    files = "--segment-scores", "data/all.csv", "--lang-pair", "en-de"
+    [own] = run_json("rank", *outputs, *files, *only)["rankings"]
+    cells = {row["name"]: row["scores"]["de"] for row in table["systems"]}
+    assert cells == {system["name"]: system["score"] for system in own["systems"]}
+    assert [one["worst_score"] for one in table["test_sets"]] == [None, 3]
+    Path("data/hi/late.txt").write_bytes(texts.encoded(texts.output(0.3)))
+    assert "by every metric: late." in run("overall", listing(*judged()), *only).stderr
+
+
+def test_a_metric_and_a_language_pair_are_picked_from_the_score_files():
+    de, hi = judged()
+    [table] = run_json("overall", listing(de), "-m", "errors", "--lower-is-better")["rankings"]
+    assert [(one["name"], one["score"]) for one in table["systems"]] == [
+        *(("poor", 2), ("good", 3), ("only", 4))
+    ]
+    unpicked = listing(de.replace('lang_pair = "en-de"', ""))
+    assert "en-de and en-hi. Choose one as its “lang_pair”." in refusal("overall", unpicked)
+    uneven = listing(de + 'metrics = ["chrf"]\n', hi)
+    assert "no mean by chrf, as the test set hi lacks it" in refusal("overall", uneven, *QUICK)
+    assert "no metric “comet”" in refusal("overall", listing(scores("de")), "-m", "comet")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -89,6 +135,7 @@ def test_tables_of_scores_are_ranked_if_all_have_the_same_segments():
         (block("de", "reference = 1"), "test set de: there is no key “reference”"),
         (block("de", "documents = 1"), "test_sets, no. 1, documents: Input should be a valid str"),
         (block("de", "alpha = 2"), "Test set de: Alpha must lie"),
+        (block("de", 'lang_pair = "en-de"'), "“lang_pair” goes with “scores”"),
         (block("de") * 2, "2 test sets have the slug “de”"),
         (block("fr"), "data/fr"),
         ('[[test_sets]]\nslug = "de"', "give “references” and “systems”"),

@@ -7,16 +7,17 @@ import zipfile
 
 import pytest
 
-from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import TestSet
-from leaderboard.organizing import outside_scores, testsets
+from leaderboard.organizing import testsets
+from leaderboard.organizing.findings import planning
 from scoring import formats
 from scoring.formats.scores import read_scores
-from scoring.inference import Entry
-from scoring.inference.autorank import AutoRankPart, rank_by_autorank
-from tests.leaderboard.campaign import file, upload
+from tests.leaderboard.campaign import file, upload, work
 from tests.leaderboard.organizing.outside_scores.pages import Preview, means
+from tests.leaderboard.organizing.reproducing import assert_all_reproduce, frozen
+from tests.leaderboard.web.open_forms import OpenForm
+from tests.leaderboard.web.reading import column
 
 PUBLISHED_AUTORANK = {
     **{"Shy": 1.0, "Gemini-2.5-Pro": 1.8, "GPT-4.1": 1.9, "Erlendur": 2.2},
@@ -54,15 +55,19 @@ def as_sent(path):
     return upload(path.read_bytes(), path.name)
 
 
-def autorank_of(test_set):
-    """Each entry's AutoRank, from the statistics that the site has stored."""
-    names = dict(test_set.submissions.values_list("pk", "name"))
-    parts = []
-    for kind in map(Outside, outside_scores.uploaded(test_set.version)):
-        entries = [Entry(str(pk), names[pk], rows) for pk, rows in kind.whole_tables(test_set.pk)]
-        parts.append(AutoRankPart(kind.metric(test_set.version.options), "", entries))
-    ranking = rank_by_autorank(parts, method=test_set.method)
-    return {system.name: system.score for system in ranking.systems}
+def assert_is_published_autorank(ranking):
+    autorank = {system["name"]: system["score"] for system in ranking["systems"]}
+    assert {name: round(autorank[name], 1) for name in PUBLISHED_AUTORANK} == PUBLISHED_AUTORANK
+
+
+def assert_findings_reproduce(c, folder):
+    OpenForm(c.client("olga"), "/manage/mt/publish", "Publish the findings").send()
+    work()
+    assert column(c.page("/findings/mt/1/"), "system")[0].startswith("Shy")
+    download = c.client("olga").get("/findings/mt/1/download")
+    zipfile.ZipFile(io.BytesIO(download.content)).extractall(folder)
+    assert_is_published_autorank(frozen(folder / "test-sets/en-is")[0])
+    assert len(assert_all_reproduce(folder)["en-is"]) == 6
 
 
 def records(path):
@@ -70,7 +75,10 @@ def records(path):
 
 
 @pytest.mark.parametrize("segment", ["paragraph", "document"])
-def test_wmt25s_metrics_in_an_archive(campaign, data, segment):
+def test_wmt25s_archive_gives_the_published_autorank(
+    campaign, data, segment, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(planning, "FEWEST_RESAMPLES", 1)
     folder = data / "ratings/wmt25-en-is"
     lengths = [
         (one["domain"], one["document_id"], len(one["metric_scores"]["CometKiwi-XL"]))
@@ -106,8 +114,12 @@ def test_wmt25s_metrics_in_an_archive(campaign, data, segment):
             ]
             scores = [score for document in documents for score in document if score is not None]
             assert system["score"] == pytest.approx(sum(scores) / len(scores))
-    autorank = autorank_of(TestSet.objects.get(slug="en-is"))
-    assert {name: round(autorank[name], 1) for name in PUBLISHED_AUTORANK} == PUBLISHED_AUTORANK
+
+    settings = OpenForm(campaign.client("olga"), "/manage/mt/test-sets/en-is/settings/")
+    settings.send(autorank=[ranking["metric"] for ranking in rankings], official="autorank")
+    assert_is_published_autorank(campaign.rankings("olga", test_set="en-is")[0])
+    if segment == "document":  # Once is enough, and here the files must count paragraphs too.
+        assert_findings_reproduce(campaign, tmp_path)
 
 
 @pytest.mark.parametrize(
