@@ -1,13 +1,12 @@
 """The mean of per-segment scores that were made elsewhere, by a model or by people.
 
-A segment's statistics are its score and a 1, or two zeros if it has no score.
+A segment's statistics are its score and a 1, or two zeros if it has no score. For a document that
+was scored by paragraph, they are the sum of the scores and their count.
 """
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
-
-import numpy as np
+from collections.abc import Iterable
 
 from scoring.metrics.base import Metric, Scores, Statistics, divide
 
@@ -31,12 +30,3 @@ class Mean(Metric):
         digest = hashlib.sha256(json.dumps(in_order).encode())
         better = "higher" if self.higher_is_better else "lower"
         return f"{self.name}|outside|better:{better}|data:{digest.hexdigest()[:12]}"
-
-
-def to_statistics(scores: Mapping[str, float], places: Mapping[str, int], size: int) -> Statistics:
-    """Return the statistics of `size` segments, from the scores and the rows of segment ids."""
-    statistics = np.zeros((size, 2))
-    rows = [places[key] for key in scores]
-    statistics[rows, 0] = list(scores.values())
-    statistics[rows, 1] = 1
-    return statistics

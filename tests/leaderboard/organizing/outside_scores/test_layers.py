@@ -1,5 +1,6 @@
 """Later scores lie over earlier ones, and an upload can be taken back."""
 
+import numpy as np
 import pytest
 
 from leaderboard.evaluation import power
@@ -12,7 +13,7 @@ from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.organizing.outside_scores import measures, undoing
 from leaderboard.rules import audit, uploads
 from scoring.errors import InputError
-from scoring.metrics.mean import Mean, to_statistics
+from scoring.metrics.mean import Mean
 from tests.leaderboard.campaign import errors, said, work
 from tests.leaderboard.organizing.outside_scores.pages import OF_TEST_SET, Preview, means, table
 from tests.leaderboard.web.open_forms import OpenForm
@@ -50,8 +51,7 @@ def names(c):
 
 
 def as_an_early_release_stored_it(c):
-    places = {n: n for n in range(120)}
-    tables = {c.first.pk: to_statistics(dict.fromkeys(places, 4.0), places, 120)}
+    tables = {c.first.pk: np.tile([4.0, 1.0], (120, 1))}
     measure, rows = Outside.prepare(Mean("human", "Human", True), tables)
     OutsideScores.objects.bulk_create(rows)
     version = c.test_set.version
