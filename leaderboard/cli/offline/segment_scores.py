@@ -156,8 +156,11 @@ def _files_at(path: str) -> list[File]:
 
 def _of_one_pair(sets: Sequence[ScoreSet], typed: str | None) -> list[ScoreSet]:
     """Return the sets of the chosen language pair, or of the only one, and those that name none."""
-    pairs = listed(sorted({one.lang_pair for one in sets} - {""}), _MOST_NAMES)
-    if typed:
+    named = sorted({one.lang_pair for one in sets} - {""})
+    pairs = listed(named, _MOST_NAMES)
+    if typed and not named:
+        warn("--lang-pair changes nothing, as the score files name no languages. All rows count.")
+    elif typed:
         wanted = parse_pair(typed)
         sets = [one for one in sets if one.is_for(*wanted)]
         if not sets:

@@ -36,6 +36,8 @@ def is_whole_number(label: str) -> bool:
 
 def segment_label(text: str) -> str:
     """Return 7 for 7, 007 and 7.0, as data frames write whole numbers in all three ways."""
+    if text[:1] != "0" and "." not in text:
+        return text
     match = _WHOLE_NUMBER.fullmatch(text)
     return (match[1].lstrip("0") or "0") if match else text
 

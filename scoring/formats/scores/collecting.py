@@ -1,8 +1,8 @@
 """Gathering the ratings of one file, as its reader finds them."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, LimitError, Limits
@@ -16,9 +16,11 @@ from scoring.formats.streams.content import Content
 _MOST_SETS = 1000
 # A short row takes far more memory than it does in its file, so the size is no guide.
 _SCORES_FOR_A_SEGMENT = 5
+_NO_PAIR = LanguagePair()
 
 
-class RawScore(NamedTuple):
+@dataclass(slots=True)
+class RawScore:
     """One score as it is written, and what the file says of it. All but the line may be empty."""
 
     line: int
@@ -28,19 +30,20 @@ class RawScore(NamedTuple):
     document: str = ""
     domain: str = ""
     metric: str = ""
-    pair: LanguagePair = LanguagePair()
+    pair: LanguagePair = _NO_PAIR
     rater: str = ""
     time: float | None = None  # when the rater gave it
     paragraphs: int = 1
     item_type: str = ""  # in small letters
 
 
-class Rating(NamedTuple):
+@dataclass(slots=True)
+class Rating:
+    segment: SegmentName
     total: float
     paragraphs: int
     rater: str
     time: float | None
-    line: int
 
 
 @dataclass
@@ -49,7 +52,7 @@ class RatingsOfMetric:
 
     metric: str
     pair: LanguagePair
-    ratings: dict[str, dict[SegmentName, list[Rating]]] = field(default_factory=dict)
+    ratings: dict[str, list[Rating]] = field(default_factory=dict)  # by system
     system_lines: dict[str, int] = field(default_factory=dict)
     segment_lines: dict[SegmentName, int] = field(default_factory=dict)
     domains: dict[SegmentName, str] = field(default_factory=dict)
@@ -63,21 +66,34 @@ class KeptSize:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._left = limits.unpacked_bytes
-        self._count = 0
         self._most = _SCORES_FOR_A_SEGMENT * max(limits.segments, DEFAULT_LIMITS.segments)
+        self._bytes_left = limits.unpacked_bytes
+        self.scores_left = self._most
 
     def add(self, row: RawScore, label: str) -> None:
-        self._left -= len(f"{row.system},{row.segment},{row.score},{row.document}{row.rater}")
-        self._left -= len(row.domain) + len(row.metric) + len(row.item_type)
-        self._count += 1
-        if self._left < 0:
+        self._bytes_left -= len(
+            f"{row.system},{row.segment},{row.score},"
+            f"{row.document}{row.rater}{row.domain}{row.metric}{row.item_type}"
+        )
+        self.scores_left -= 1
+        if self._bytes_left < 0:
             raise self._limits.refusal("unpacked_bytes", label)
-        if self._count > self._most:
-            raise LimitError(
-                f"{label}: there are more than {self._most:,} scores, which is the limit "
-                f"({_SCORES_FOR_A_SEGMENT} times DEADHEAT_MAX_SEGMENTS)."
-            )
+        if self.scores_left < 0:
+            raise self.too_many_scores(label)
+
+    def too_many_scores(self, label: str) -> LimitError:
+        return LimitError(
+            f"{label}: there are more than {self._most:,} scores, which is the limit "
+            f"({_SCORES_FOR_A_SEGMENT} times DEADHEAT_MAX_SEGMENTS)."
+        )
+
+
+def within_limits(rows: Iterable[RawScore], content: Content) -> Iterator[RawScore]:
+    """Yield the rows, for a reader that holds them before it adds any to its file."""
+    kept = KeptSize(content.limits)
+    for row in rows:
+        kept.add(row, content.label)
+        yield row
 
 
 class FileScores:
@@ -99,11 +115,13 @@ class FileScores:
         self.has_zero = False
         self.has_raters = False
         self.is_named_for_system = False
-        self._kept = kept
+        self.kept = kept
+        # All ratings of a segment share one name, which saves much time and memory.
+        self._names: dict[tuple[str, str], SegmentName] = {}
 
     def add(self, row: RawScore) -> None:
         """Keep a row's score. Without a label, its segment is the next one of its system."""
-        self._kept.add(row, self.content.label)
+        self.kept.add(row, self.content.label)
         try:
             total = parse_score(row.score, row.paragraphs)
         except InputError as error:
@@ -115,13 +133,15 @@ class FileScores:
         if total is None:
             self.drop(row, "without a score")
             return
-        segment = SegmentName(row.document, label)
-        self.has_zero = self.has_zero or label == "0"
-        self.has_raters = self.has_raters or bool(row.rater)
+        segment = self._names.get((row.document, label))
+        if segment is None:
+            segment = self._names[row.document, label] = SegmentName(row.document, label)
+            self.has_zero = self.has_zero or label == "0"
+        if row.rater:
+            self.has_raters = True
         if system not in found.ratings:
-            found.ratings[system], found.system_lines[system] = {}, row.line
-        rating = Rating(total, row.paragraphs, row.rater, row.time, row.line)
-        found.ratings[system].setdefault(segment, []).append(rating)
+            found.ratings[system], found.system_lines[system] = [], row.line
+        found.ratings[system].append(Rating(segment, total, row.paragraphs, row.rater, row.time))
         found.segment_lines.setdefault(segment, row.line)
         if row.domain and found.domains.setdefault(segment, row.domain) != row.domain:
             raise InputError(
@@ -148,22 +168,22 @@ class FileScores:
         return sum(
             rating.total
             for found in self.found.values()
-            for by_segment in found.ratings.values()
-            for ratings in by_segment.values()
+            for ratings in found.ratings.values()
             for rating in ratings
         )
 
     def _ratings_for(self, row: RawScore) -> RatingsOfMetric:
         key = (row.metric, row.pair)
-        if key not in self.found:
+        found = self.found.get(key)
+        if found is None:
             if len(self.found) == _MOST_SETS:
                 raise InputError(
                     f"{self.content.at(row.line)}: the file has more than {_MOST_SETS:,} "
                     "combinations of a metric and a language pair. Are its columns named rightly?"
                 )
             pair = row.pair if any(row.pair) else self.clues.pair
-            self.found[key] = RatingsOfMetric(row.metric, pair)
-        return self.found[key]
+            found = self.found[key] = RatingsOfMetric(row.metric, pair)
+        return found
 
     def _position(self, row: RawScore, system: str, found: RatingsOfMetric) -> str:
         """Return the row's place among its system's. A row that states its place must be next."""

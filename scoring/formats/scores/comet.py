@@ -1,12 +1,12 @@
 """What `comet-score` prints, and what it saves with `--to_json`. A system is named by its file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.common.names import system_names
-from scoring.formats.scores.collecting import FileScores, RawScore
+from scoring.formats.scores.collecting import FileScores, RawScore, within_limits
 from scoring.formats.scores.json_values import as_cell, whole_value
 from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.rows import numbered_lines
@@ -28,22 +28,27 @@ def is_printed(content: Content) -> bool:
 
 def read_printed(content: Content, file: FileScores) -> None:
     _describe(file, "what comet-score prints")
-    rows = []
-    for line, text in numbered_lines(content):
-        if match := _SEGMENT_SCORE.search(text):
-            position = str(int(match["number"]) + 1)  # It counts from 0.
-            rows.append(RawScore(line, match["score"], (match["path"] or "").strip(), position))
-        elif _SYSTEM_SCORE.search(text):
-            file.drop(RawScore(line, ""), "with a system's mean")
-        elif text.strip():
-            file.drop(RawScore(line, ""), "of other output")
+    rows = list(within_limits(_printed_scores(content, file), content))
     if not rows:
         raise InputError(
             f"{content.label} has only each system's mean. Run comet-score without --only_system."
         )
     names = _names_of(row.system for row in rows)
     for row in rows:
-        file.add(row._replace(system=names.get(row.system, "")))
+        row.system = names.get(row.system, "")
+        file.add(row)
+
+
+def _printed_scores(content: Content, file: FileScores) -> Iterator[RawScore]:
+    """Yield the scores of segments, with a path for a system, and drop the other lines."""
+    for line, text in numbered_lines(content):
+        if match := _SEGMENT_SCORE.search(text):
+            position = str(int(match["number"]) + 1)  # It counts from 0.
+            yield RawScore(line, match["score"], (match["path"] or "").strip(), position)
+        elif _SYSTEM_SCORE.search(text):
+            file.drop(RawScore(line, ""), "with a system's mean")
+        elif text.strip():
+            file.drop(RawScore(line, ""), "of other output")
 
 
 def is_saved(content: Content) -> bool:

@@ -23,9 +23,10 @@ _HEADINGS = {
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _NO_SCORE = re.compile(
-    r"(?i)|unnamed: \d+|.*[ _-](id|time|len|length|count)|time(_?start)?|start(time)?|end|date|year"
-    r"|duration|seconds|length|words|tokens|batch"
+    r"(?i).*[ _-](id|time|len|length|count)|time(_?start)?|start(time)?|end|date|year|duration"
+    r"|seconds|length|batch|((n|num|src|source|ref|tgt|target)[ _-])?(words|tokens|chars)"
 )
+_UNNAMED = re.compile(r"(?i)|unnamed: \d+")
 
 
 def plain_heading(cell: str) -> str:
@@ -46,6 +47,11 @@ def find_roles(header: Sequence[str]) -> dict[str, int]:
     return found
 
 
+def is_unnamed(cell: str) -> bool:
+    """Return whether a heading is empty, or what pandas makes of an empty one."""
+    return bool(_UNNAMED.fullmatch(cell))
+
+
 def may_name_scores(cell: str) -> bool:
     """Return whether a column of numbers under this heading could be a system's or a metric's."""
-    return not role_of(cell) and not _NO_SCORE.fullmatch(cell)
+    return not (role_of(cell) or is_unnamed(cell) or _NO_SCORE.fullmatch(cell))

@@ -32,7 +32,9 @@ def whole_value(content: Content) -> Any:
 def as_cell(value: object) -> str:
     """Return a value as the cell of a table would hold it, with nothing that cannot be stored."""
     text = value if isinstance(value, str) else "" if value is None else type(value).__name__
-    return text.encode(errors="replace").decode().replace("\0", "?").strip()
+    if not text.isascii():
+        text = text.encode(errors="replace").decode()
+    return text.replace("\0", "?").strip()
 
 
 def _decode(text: str, content: Content, first_line: int) -> Any:

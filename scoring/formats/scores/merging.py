@@ -7,10 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scoring.errors import InputError
-from scoring.formats.common.messages import shown, what_was_read
+from scoring.formats.common.messages import counted, shown, what_was_read
 from scoring.formats.common.names import system_names
 from scoring.formats.scores.collecting import FileScores, RatingsOfMetric
-from scoring.formats.scores.model import DroppedRows, Labelling, added_up
+from scoring.formats.scores.model import (
+    DroppedRows,
+    Labelling,
+    NumberedScores,
+    SegmentName,
+    added_up,
+)
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.formats.scores.repeats import FileRatings, average_repeats, label_of
 from scoring.formats.scores.sets import ScoreSet
@@ -80,6 +86,12 @@ def _told_apart(metric: str, group: list[FileRatings]) -> Iterator[tuple[str, li
             f"“{shown(shared.system, 60)}” on the same segments"
             f"{f' by {shown(metric, 60)}' if metric else ''}. Leave one of them out."
         )
+    if shared.first.format and all(len(one.found.ratings) == 1 for one in group):
+        shared.first.warnings.append(
+            f"{shared.first.content.label} and {shared.second.content.label} both score only "
+            f"“{shown(shared.system, 60)}”, so each is taken for a metric. If they are of "
+            "different systems, give those different names."
+        )
     names = [_short_name(own[0].file) for own in by_origin.values()]
     if len(set(names)) < len(names):
         names = system_names([(origin, None) for origin in by_origin])
@@ -100,13 +112,16 @@ def _short_name(file: FileScores) -> str:
 def _shared_rating(group: Sequence[FileRatings]) -> _SharedRating | None:
     if len(group) == 1 or all(one.file.has_raters for one in group):
         return None
-    file_of: dict[str, dict[tuple[str, str], FileScores]] = defaultdict(dict)
+    systems = [system for one in group for system in one.found.ratings]
+    if len(set(systems)) == len(systems):
+        return None
+    file_of: dict[str, dict[SegmentName | str, FileScores]] = defaultdict(dict)
     # A file without documents may mean any of another file's segments of that label.
     has_documents = all(name.document for one in group for name in one.found.segment_lines)
     for file, found in group:
-        for system, by_segment in found.ratings.items():
-            for name in by_segment:
-                key = (name.document if has_documents else "", name.label)
+        for system, ratings in found.ratings.items():
+            for rating in ratings:
+                key = rating.segment if has_documents else rating.segment.label
                 if (first := file_of[system].setdefault(key, file)) is not file:
                     return _SharedRating(first, file, system)
     return None
@@ -146,6 +161,7 @@ def _as_set(metric: str, pair: LanguagePair, group: Sequence[FileRatings]) -> Sc
         readings=[*_readings(files, metric), *(one.reading for one in averaged if one.reading)],
         warnings=[
             *(text for file in files for text in file.warnings),
+            *(text for one in averaged for text in _missing_documents(one.scores)),
             *_similar_names(systems, "system"),
             *_similar_names(domains, "domain"),
         ],
@@ -179,6 +195,18 @@ def _readings(files: Sequence[FileScores], metric: str) -> Iterator[str]:
         yield what_was_read(label_of(own), choices)
     if len(files) > 1 and not metric:
         yield f"{label_of(files)} name no metric, and are taken to have the same one."
+
+
+def _missing_documents(part: NumberedScores) -> Iterator[str]:
+    """Warn of the first system that lacks a document, where scores should cover the whole text."""
+    documents = dict.fromkeys(document for _system, document in part.lengths)
+    for system in part.scores:
+        if lacking := [one for one in documents if (system, one) not in part.lengths]:
+            yield (
+                f"“{shown(system, 60)}” has no scores for {counted(len(lacking), 'document')} "
+                f"that others have, such as “{shown(lacking[0])}”. Its mean is over the rest."
+            )
+            return
 
 
 def _similar_names(places: dict[str, str], kind: str) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from scoring.formats.scores import general
 from scoring.formats.scores.cells import is_number
 from scoring.formats.scores.collecting import FileScores
-from scoring.formats.scores.headings import find_roles
+from scoring.formats.scores.guessing import roles_in
 from scoring.formats.scores.rows import CellTable
 from scoring.formats.scores.shapes import ScoreColumn, TableShape, describe_columns
 
@@ -17,7 +17,7 @@ def recognizes(table: CellTable) -> bool:
 
 def read(table: CellTable, file: FileScores) -> None:
     header = table.header or []
-    roles = find_roles(header)
+    roles = roles_in(table)
     # Any other score was in the input, and these roles belong to that one.
     for role in ("score", "metric", "rater", "time"):
         roles.pop(role, None)

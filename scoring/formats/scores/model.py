@@ -11,6 +11,8 @@ from scoring.errors import InputError
 
 # This has a row for each segment: the sum of its scores, and their count.
 ScoreTable = NDArray[np.float64]
+# This is one such row. The count is above 1 only for a document of scored paragraphs.
+SegmentScore = tuple[float, int]
 
 
 class SegmentName(NamedTuple):
@@ -18,13 +20,6 @@ class SegmentName(NamedTuple):
 
     document: str
     label: str
-
-
-class SegmentScore(NamedTuple):
-    """A segment's statistics. The count is above 1 only for a document of scored paragraphs."""
-
-    total: float
-    paragraphs: int = 1
 
 
 @dataclass(frozen=True)

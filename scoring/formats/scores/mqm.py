@@ -2,14 +2,17 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.formats.scores import general
 from scoring.formats.scores.appraise import CONTROL_ITEMS
-from scoring.formats.scores.collecting import FileScores, RawScore
+from scoring.formats.scores.cells import is_number
+from scoring.formats.scores.collecting import FileScores, RawScore, within_limits
+from scoring.formats.scores.guessing import roles_in
 from scoring.formats.scores.headings import find_roles, plain_heading
 from scoring.formats.scores.rows import CellRow, CellTable, numbered_lines
 from scoring.formats.scores.shapes import ScoreColumn, TableShape
@@ -20,41 +23,59 @@ _MINOR_PUNCTUATION = 0.1
 _NON_TRANSLATION = 25.0
 # Under this severity a row says whether the rater found an error that was planted.
 _ATTENTION_TEST = "hotwtest"
+_WHAT_IS_RATED = attrgetter("system", "segment", "document", "domain", "metric", "pair", "rater")
 _AVERAGES_COLUMNS = ["system", "mqm_avg_score", "seg_id"]
 _AVERAGES_HEADER = re.compile(r"(?i)(?<![^\r\n])system +mqm_avg_score +seg_id[ \t]*+[\r\n]")
 
 
 def has_errors(table: CellTable) -> bool:
-    header = table.header or []
-    roles = find_roles(header)
-    names_errors = {"category", "severity"} <= set(map(plain_heading, header))
-    return names_errors and {"system", "segment"} <= roles.keys() and "score" not in roles
+    """Return whether the table has a column of severities in words, and none of scores."""
+    names = list(map(plain_heading, table.header or []))
+    if "severity" not in names or "score" in find_roles(names):
+        return False
+    severities = set(map(plain_heading, table.first_cells(names.index("severity"))))
+    if "category" in names:
+        return not any(map(is_number, severities))
+    return not severities.isdisjoint(_WEIGHTS)
 
 
 def read_errors(table: CellTable, file: FileScores) -> None:
     """Add up the weights of the errors that each rater found in each segment."""
     file.format, file.usual_metric = "MQM errors", "MQM"
     file.higher_is_better, file.by_people = False, True
-    names = list(map(plain_heading, table.header or []))
-    roles = find_roles(names)
-    roles.pop("time", None)  # A later error does not replace an earlier one.
-    # The two cells of an error travel as a row's score and its item type.
-    roles["item_type"] = names.index("category")
-    shape = TableShape(roles, [ScoreColumn(names.index("severity"))])
+    shape = _shape_of_errors(table)
     file.numbering = general.numbering_of(table, shape)
 
-    weights: dict[RawScore, list[float]] = defaultdict(list)
-    first_lines: dict[RawScore, int] = {}
-    for row in general.rows_of(table, shape):
+    # Each rating has its first row, and the weights of all its rows.
+    ratings: dict[object, tuple[RawScore, list[float]]] = {}
+    for row in within_limits(general.rows_of(table, shape), table.content):
         general.require_names(row, shape, file)
         if plain_heading(row.score) == _ATTENTION_TEST:
             file.drop(row, CONTROL_ITEMS)
             continue
-        rating = row._replace(line=0, score="", item_type="")
-        weights[rating].append(_weight(row.score, row.item_type, table.content.at(row.line)))
-        first_lines.setdefault(rating, row.line)
-    for rating, own in weights.items():
-        file.add(rating._replace(line=first_lines[rating], score=repr(math.fsum(own))))
+        _first, weights = ratings.setdefault(_WHAT_IS_RATED(row), (row, []))
+        weights.append(_weight(row.score, row.item_type, table.content.at(row.line)))
+    for first, weights in ratings.values():
+        file.add(replace(first, score=repr(math.fsum(weights)), item_type=""))
+    if all(any(weights) for _first, weights in ratings.values()):
+        file.warnings.append(
+            f"{table.content.label} has no segment without an error. A segment without a row "
+            "counts as not rated, so give each faultless one a row with the severity No-error."
+        )
+
+
+def _shape_of_errors(table: CellTable) -> TableShape:
+    names = list(map(plain_heading, table.header or []))
+    roles = roles_in(table)
+    needed = ("system", "segment", "category")
+    if lacking := [name for name in needed if name not in roles and name not in names]:
+        raise InputError(
+            f"{table.content.label} has MQM errors, but no column called {lacking[0]}. Add one."
+        )
+    roles.pop("time", None)  # A later error does not replace an earlier one.
+    # The two cells of an error travel as a row's score and its item type.
+    roles["item_type"] = names.index("category")
+    return TableShape(roles, [ScoreColumn(names.index("severity"))])
 
 
 def has_averages(content: Content) -> bool:
@@ -89,7 +110,8 @@ def _weight(severity: str, category: str, place: str) -> float:
         return _MINOR_PUNCTUATION
     if level not in _WEIGHTS:
         raise InputError(
-            f"{place}: the severity “{shown(severity, 60)}” has no weight. Those that have one "
-            "are Major, Minor, Neutral and No-error."
+            f"{place}: the severity “{shown(severity, 60)}” has no agreed weight. Change it to "
+            "Major, Minor, Neutral or No-error, or add up your own weights and give a table of "
+            "system, segment and score."
         )
     return _WEIGHTS[level]

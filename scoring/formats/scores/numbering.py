@@ -75,7 +75,11 @@ class LabelMatcher:
         if len(fitting) == 1:
             return fitting[0]
         if not self._document_of and part.numbering.usual_first == fitting[0].first:
-            fitting[0].how += ", as the file has no segment 0"
+            fitting[0].warnings.append(
+                f"{part.label} names neither a segment 0 nor the last one, {self._layout.size:,}, "
+                "so its numbers are taken to start at 1. If they start at 0, every score is one "
+                "segment off. To settle it, choose the numbering (--first-segment)."
+            )
             return fitting[0]
         raise self._doubt(fitting)
 

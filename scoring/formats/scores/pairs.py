@@ -1,9 +1,14 @@
 """Language pairs, as score files spell them."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from scoring.formats.common.languages import is_language
 from scoring.languages import parse_language, split_pair
+
+_LANGUAGE = r"[a-z]{2,3}(?:_[A-Z][A-Za-z]{1,3}){0,2}"
+_PAIR = re.compile(rf"({_LANGUAGE})-({_LANGUAGE})")
 
 
 class LanguagePair(NamedTuple):
@@ -38,6 +43,14 @@ def parse_target(text: str) -> LanguagePair:
     """Return the pair in a text that should be a target language, such as pt-BR, but may be one."""
     halves = split_pair(text) if text else None
     return LanguagePair(*halves) if halves else LanguagePair("", text)
+
+
+def pair_in(word: str) -> LanguagePair | None:
+    """Return the pair that a word surely is, where it could be anything."""
+    match = _PAIR.fullmatch(word)
+    if match and all(is_language(half.partition("_")[0]) for half in match.groups()):
+        return LanguagePair(*match.groups())
+    return None
 
 
 def _usual_code(name: str) -> str:

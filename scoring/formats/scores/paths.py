@@ -3,14 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from scoring.formats.common.languages import is_language
 from scoring.formats.common.messages import shown
 from scoring.formats.common.names import stem
-from scoring.formats.scores.pairs import LanguagePair
+from scoring.formats.scores.pairs import LanguagePair, pair_in
 from scoring.formats.streams.content import Content
 
-_LANGUAGE = r"[a-z]{2,3}(?:_[A-Z][A-Za-z]{1,3}){0,2}"
-_PAIR = re.compile(rf"({_LANGUAGE})-({_LANGUAGE})")
 _METRIC = re.compile(
     r"(?i)(x?comet(kiwi)?|metricx|bleurt|gemba|bert_?score|bleu|chrf|ter|rouge(lsum|l)?|mqm|esa)"
     r"(?![a-z]).*"
@@ -37,22 +34,15 @@ def clues_of(content: Content) -> PathClues:
     """Return what a path such as en-de/GPT-4.1.comet.txt says. Other dots stay in the name."""
     folders = re.split(r"[/\\]", content.file.name)[:-1]
     parts = stem(content.name).split(".")
-    pairs = [pair for word in (*folders, *parts) if (pair := _pair_in(word))]
-    parts = [part for part in parts if not _pair_in(part)] or parts
+    pairs = [pair for word in (*folders, *parts) if (pair := pair_in(word))]
+    parts = [part for part in parts if not pair_in(part)] or parts
     while len(parts) > 1 and parts[-1].lower() in _FILLERS:
         parts.pop()
     metric = parts.pop() if len(parts) > 1 and is_metric_name(parts[-1]) else ""
-    named_folders = [name for name in folders if name.strip(".") and not _pair_in(name)]
+    named_folders = [name for name in folders if name.strip(".") and not pair_in(name)]
     return PathClues(
         system=shown(".".join(parts), 200),
         metric=shown(metric, 200),
         pair=pairs[-1] if pairs else LanguagePair(),
         folder=shown(stem(named_folders[-1]), 200) if named_folders else "",
     )
-
-
-def _pair_in(word: str) -> LanguagePair | None:
-    match = _PAIR.fullmatch(word)
-    if match and all(is_language(half.partition("_")[0]) for half in match.groups()):
-        return LanguagePair(*match.groups())
-    return None

@@ -95,7 +95,7 @@ def _tables(own: Sequence[_PartWithRows], size: int, limits: Limits) -> dict[str
             names = [name for name in scores if name in found.rows]
             if not names:
                 continue
-            rows = [found.rows[name] for name in names]
+            rows = np.array([found.rows[name] for name in names])
             table = tables.setdefault(system, np.zeros((size, 2)))
             if table[rows, 1].any():
                 raise InputError(

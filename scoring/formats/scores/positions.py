@@ -28,7 +28,10 @@ def are_paragraphs(part: NumberedScores, index: DocumentFinder) -> bool:
     if not index.rows or len(index.rows) < len(index.of_row):
         return False
     pieces = Counter(name.document for name in part.places)
-    return "" not in pieces and any(count > 1 and index.find(one) for one, count in pieces.items())
+    # Where the format numbers a document's pieces, a single one may be any of them.
+    are_numbered = part.numbering.restarts and not part.numbering.by_position
+    in_pieces = [document for document, count in pieces.items() if count > 1 or are_numbered]
+    return "" not in pieces and any(map(index.find, in_pieces))
 
 
 def by_document(part: NumberedScores, index: DocumentFinder) -> FoundRows:

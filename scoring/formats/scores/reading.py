@@ -7,7 +7,7 @@ from scoring.errors import InputError
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.routing.paths import is_no_output
-from scoring.formats.scores import appraise, comet, general, metricx, mqm, mtme, wmt25
+from scoring.formats.scores import appraise, comet, general, metricx, mqm, mtme, wmt25, wmt25_human
 from scoring.formats.scores.collecting import FileScores, KeptSize
 from scoring.formats.scores.json_lists import table_of_lists
 from scoring.formats.scores.merging import merge
@@ -64,6 +64,8 @@ def _read_file(content: Content, kept: KeptSize) -> FileScores:
     file = FileScores(content, kept)
     if wmt25.recognizes(content):
         wmt25.read(content, file)
+    elif wmt25_human.recognizes(content):
+        wmt25_human.read(content, file)
     elif comet.is_saved(content):
         comet.read_saved(content, file)
     elif comet.is_printed(content):

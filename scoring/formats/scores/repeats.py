@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scoring.errors import InputError
@@ -36,24 +36,29 @@ def average_repeats(group: Sequence[FileRatings]) -> AveragedScores:
     part = NumberedScores(label_of(files), files[0].numbering)
     part.has_zero = any(file.has_zero for file in files)
     full_names = _with_documents(group)
-    ratings: dict[str, dict[SegmentName, list[Rating]]] = defaultdict(dict)
+    ratings: dict[str, list[Rating]] = defaultdict(list)
     for file, found in group:
         part.lengths |= found.lengths
         part.domains |= {full_names.get(name, name): one for name, one in found.domains.items()}
         for name, line in found.segment_lines.items():
-            if full_names.get(name, name) not in part.places:
-                part.places[full_names.get(name, name)] = file.content.at(line)
-        for system, by_segment in found.ratings.items():
-            merged = ratings[system]
-            for name, own in by_segment.items():
-                full_name = full_names.get(name, name)
-                merged[full_name] = merged[full_name] + own if full_name in merged else own
+            if (full_name := full_names.get(name, name)) not in part.places:
+                part.places[full_name] = file.content.at(line)
+        for system, own in found.ratings.items():
+            ratings[system] += (
+                replace(one, segment=full_names[one.segment]) if one.segment in full_names else one
+                for one in own
+            )
 
     replaced_places, repeated = [], 0
-    for system, by_segment in ratings.items():
-        part.scores[system] = scores = {}
-        for name, own in by_segment.items():
-            current = _latest_of_each_rater(own) if len(own) > 1 else own
+    for system, all_ratings in ratings.items():
+        scores = {one.segment: (one.total, one.paragraphs) for one in all_ratings}
+        part.scores[system] = scores
+        if len(scores) == len(all_ratings):
+            continue
+        for name, own in _by_segment(all_ratings).items():
+            if len(own) == 1:
+                continue
+            current = _latest_of_each_rater(own)
             replaced_places += [part.places[name]] * (len(own) - len(current))
             repeated += len(current) > 1
             scores[name] = _mean(current, system, part.places[name])
@@ -68,6 +73,13 @@ def average_repeats(group: Sequence[FileRatings]) -> AveragedScores:
             f"({repeated:,} {'time' if repeated == 1 else 'times'})."
         )
     return AveragedScores(part, dropped, reading)
+
+
+def _by_segment(ratings: Sequence[Rating]) -> dict[SegmentName, list[Rating]]:
+    by_segment: dict[SegmentName, list[Rating]] = defaultdict(list)
+    for rating in ratings:
+        by_segment[rating.segment].append(rating)
+    return by_segment
 
 
 def _with_documents(group: Sequence[FileRatings]) -> dict[SegmentName, SegmentName]:
@@ -103,8 +115,6 @@ def _latest_of_each_rater(ratings: Sequence[Rating]) -> list[Rating]:
 
 
 def _mean(ratings: Sequence[Rating], system: str, place: str) -> SegmentScore:
-    if len(ratings) == 1:
-        return SegmentScore(math.fsum([ratings[0].total]), ratings[0].paragraphs)
     if len({rating.paragraphs for rating in ratings}) > 1:
         raise InputError(
             f"{place}: the scores of “{shown(system, 60)}” for this segment are of different "
@@ -114,4 +124,4 @@ def _mean(ratings: Sequence[Rating], system: str, place: str) -> SegmentScore:
     for number, rating in enumerate(ratings):
         by_rater[rating.rater or number].append(rating.total)
     means = [math.fsum(totals) / len(totals) for totals in by_rater.values()]
-    return SegmentScore(math.fsum(means) / len(means), ratings[0].paragraphs)
+    return math.fsum(means) / len(means), ratings[0].paragraphs

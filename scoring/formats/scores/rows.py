@@ -1,5 +1,6 @@
 """A file of any tabular format as a header and rows of cells."""
 
+import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from scoring.formats.reading import GivenFile
 from scoring.formats.scores.cells import is_number, is_unrated
 from scoring.formats.scores.headings import find_roles
 from scoring.formats.streams.content import Content
+from scoring.formats.tables.grids.delimited import DelimitedReader
 from scoring.formats.tables.grids.reader import GridReader
 from scoring.formats.tables.reader import SAMPLE_ROWS, TableReader
 
@@ -23,6 +25,8 @@ CellRow = tuple[int, list[str]]
 RowSource = Callable[[], Iterator[CellRow]]
 
 _LINES_SEARCHED = 20
+_LONGEST_PLAIN_LINE = 10_000
+_FENCE = "```"  # This stands around a table that was pasted from a chat.
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -32,6 +36,19 @@ class CellTable:
     header: list[str] | None
     rows: RowSource  # Each call starts again below the header.
     has_records: bool = False
+
+    def has_more_rows_than(self, most: int) -> bool:
+        """Return whether a text has too many rows, in far less time than it takes to read them."""
+        if self.content.binary_format or self.has_records:
+            return False
+        lines, has_quotes = 0, False
+        for batch in self.content.raw_lines(any_end=True):
+            lines += sum(bool(line.strip(" \t,;|")) for line in batch)
+            has_quotes = has_quotes or '"' in "".join(batch)
+            if lines > most + _LINES_SEARCHED:  # That many may be titles.
+                # A quoted cell may have several lines, so there only the rows can tell.
+                return not has_quotes or any(islice(self.rows(), most, None))
+        return False
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -51,7 +68,12 @@ def open_table(content: Content) -> CellTable:
         format = _text_format(content)
     if format == "words":
         return _grid_of(content, lambda: _words_of_lines(content))
-    reader = GivenFile(content, format, GivenAs.SOURCE, Selection(header=False)).table()
+    selection = Selection(header=False)
+    reader = (
+        DelimitedReader(content, format, selection, _plain_delimiter(_first_lines(content)))
+        if format == "csv"
+        else GivenFile(content, format, GivenAs.SOURCE, selection).table()
+    )
     assert reader is not None
     if isinstance(reader, GridReader):
         grid = reader
@@ -71,7 +93,7 @@ def _grid_of(content: Content, all_rows: RowSource) -> CellTable:
     """Return the table in these rows, below any titles and a header."""
 
     def source() -> Iterator[CellRow]:
-        return (row for row in all_rows() if not _is_code_fence(row[1]))
+        return (row for row in all_rows() if len(row[1]) != 1 or not row[1][0].startswith(_FENCE))
 
     first = list(islice((row for row in source() if any(row[1])), _LINES_SEARCHED))
     if not first:
@@ -90,9 +112,33 @@ def _grid_of(content: Content, all_rows: RowSource) -> CellTable:
     return CellTable(content, header, rows)
 
 
+def _first_lines(content: Content) -> list[str]:
+    lines = (match[0] for match in re.finditer(r"[^\r\n]+", content.start))
+    return list(islice(filter(str.strip, lines), _LINES_SEARCHED))
+
+
+def _plain_delimiter(lines: Sequence[str]) -> str | None:
+    """Return the comma or the semicolon that parts each line into a system, a segment and a score.
+
+    Another mark may part the lines as evenly, if it is in the name of every system.
+    """
+    most = max(map(lines[0].count, ";,"))
+    for delimiter in (one for one in ";," if lines[0].count(one) == most):
+        rows = [
+            next(csv.reader([line[:_LONGEST_PLAIN_LINE]], delimiter=delimiter)) for line in lines
+        ]
+        if all(len(row) == 3 and _may_be_a_score(row[2].strip()) for row in rows):
+            return delimiter
+    return None
+
+
+def _may_be_a_score(cell: str) -> bool:
+    return is_number(cell) or is_unrated(cell)
+
+
 def _text_format(content: Content) -> str:
     """Return "tsv", "csv", or "words" for cells that only white space parts."""
-    lines = list(islice(filter(str.strip, re.split(r"[\r\n]", content.start)), _LINES_SEARCHED))
+    lines = _first_lines(content)
     if not lines:
         return "words"
     for format, delimiters in (("tsv", "\t"), ("csv", "[,;]")):
@@ -108,7 +154,7 @@ def _text_format(content: Content) -> str:
 
 def _is_column_with_commas(lines: Sequence[str]) -> bool:
     """Return whether lines such as 0,85 are numbers, and not segments with their scores."""
-    if not all(is_number(line.strip()) or is_unrated(line) for line in lines[1:] or lines):
+    if not all(_may_be_a_score(line.strip()) for line in lines[1:] or lines):
         return False
     if not is_number(lines[0].strip()) and "," in lines[0]:
         return False
@@ -120,9 +166,10 @@ def _is_column_with_commas(lines: Sequence[str]) -> bool:
 def _cells_of_grid(reader: GridReader) -> Iterator[CellRow]:
     has_bare_marks = reader.format == "tsv" and not reader.quoted
     for lines, rows in reader.grid():
+        is_marked = has_bare_marks and '"' in "".join(chain.from_iterable(rows))
         for line, row in zip(lines, rows, strict=True):
-            cells = [cell.strip() for cell in row]
-            yield line, list(map(_unquoted, cells)) if has_bare_marks else cells
+            cells = list(map(str.strip, row))
+            yield line, list(map(_unquoted, cells)) if is_marked else cells
 
 
 def _unquoted(cell: str) -> str:
@@ -174,6 +221,8 @@ def _names_both_keys(row: Sequence[str]) -> bool:
 
 
 def _is_header(row: list[str]) -> bool:
+    if _counts_columns(row):
+        return True
     roles = find_roles(row)
     if len(roles) > 1 or (roles == {"segment": 0} and row[0].lower().startswith("seg")):
         return True
@@ -184,8 +233,10 @@ def _is_header(row: list[str]) -> bool:
     return not ends_in_a_score and (bool(roles) or not any(map(is_number, row)))
 
 
-def _is_code_fence(row: Sequence[str]) -> bool:
-    return len(row) == 1 and row[0].startswith("```")
+def _counts_columns(row: Sequence[str]) -> bool:
+    """Return whether a row is 0, 1, 2 and so on, which pandas writes above unnamed columns."""
+    names = row[1:] if not row[0] else row
+    return len(row) > 2 + bool(row[0]) and names == list(map(str, range(len(names))))
 
 
 def _filled(row: Sequence[str]) -> int:

@@ -7,15 +7,19 @@ from dataclasses import dataclass, field
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed, shown
 from scoring.formats.scores.cells import is_number, is_unrated, is_whole_number, segment_label
-from scoring.formats.scores.headings import find_roles, may_name_scores, plain_heading, role_of
+from scoring.formats.scores.guessing import (
+    doubt_about_order,
+    may_number_segments,
+    role_of_index,
+    roles_in,
+)
+from scoring.formats.scores.headings import is_unnamed, may_name_scores, plain_heading, role_of
 from scoring.formats.scores.paths import is_metric_name
 from scoring.formats.scores.rows import CellTable
 from scoring.formats.scores.totals import is_total
 from scoring.formats.tables.columns import meaning_of_name
 
 _CELLS_JUDGED = 20
-_LEAST_SEGMENTS_TO_DOUBT = 5
-_ADD_A_HEADER = "Add a header that names the columns system, segment and score."
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class TableShape:
     roles: dict[str, int]  # the index of each column that says something about a row's scores
     scores: list[ScoreColumn]
     choices: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def shape_of(table: CellTable) -> TableShape:
@@ -40,9 +45,7 @@ def shape_of(table: CellTable) -> TableShape:
     if table.header is None:
         return _without_header(table)
     header = table.header
-    roles = find_roles(header)
-    if "pair" in roles and all(map(is_number, table.first_cells(roles["pair"]))):
-        del roles["pair"]  # It counts pairs of texts, and names no languages.
+    roles = roles_in(table)
     keys: dict[str, int] = {role: roles[role] for role in ("system", "segment") if role in roles}
     others = [at for at, name in enumerate(header) if name and at not in keys.values()]
     if len(keys) == 2 and len(others) == 1:
@@ -54,8 +57,8 @@ def shape_of(table: CellTable) -> TableShape:
             _require_known_columns(table, _numeric_columns(table))
     else:
         scores = _score_columns(table, roles)
-    if not keys and not header[0] and _counts_rows(table, 0):
-        roles["segment"] = 0  # This is the index of a data frame.
+    if "segment" not in roles and not scores[0].segment and is_unnamed(header[0]):
+        roles |= role_of_index(table, roles)
     return TableShape(roles, scores, describe_columns(header, roles, scores))
 
 
@@ -119,14 +122,14 @@ def _numeric_columns(table: CellTable) -> list[int]:
 def _require_known_columns(table: CellTable, numeric: Sequence[int]) -> None:
     """Refuse a table that lacks a system or a segment, if a column of another name may be that."""
     header = table.header or []
-    roles = find_roles(header)
+    roles = roles_in(table)
     for at, name in enumerate(header):
-        if role_of(name) or not name:
+        if at in roles.values() or role_of(name) or is_unnamed(name):
             continue
         cells = table.first_cells(at)
         is_text = meaning_of_name(name) not in (None, "id") or any(" " in cell for cell in cells)
         has_labels = at not in numeric and not is_text and not all(map(is_number, cells))
-        if "segment" not in roles and _counts_rows(table, at):
+        if "segment" not in roles and may_number_segments(table, at):
             role = "segment"
         elif has_labels and len(set(cells)) > 1:
             role = "system" if "system" not in roles else "segment"
@@ -136,15 +139,6 @@ def _require_known_columns(table: CellTable, numeric: Sequence[int]) -> None:
             f"{table.content.label} has no column called {role}, and it is not clear what column "
             f"“{shown(name)}” holds. Call it system or segment if it is that, or else remove it."
         )
-
-
-def _counts_rows(table: CellTable, at: int) -> bool:
-    """Return whether a column's different values are 0, 1, 2 and so on, or 1, 2, 3."""
-    labels = list(dict.fromkeys(map(segment_label, table.first_cells(at))))
-    counts = [list(map(str, range(first, first + len(labels)))) for first in (0, 1)]
-    cells = len(table.first_cells(at))
-    is_regular = len(labels) == cells or len(labels) >= _LEAST_SEGMENTS_TO_DOUBT + 1
-    return len(labels) > 2 and is_regular and labels in counts
 
 
 def _without_header(table: CellTable) -> TableShape:
@@ -163,19 +157,5 @@ def _without_header(table: CellTable) -> TableShape:
             f"{table.content.at(line)}: the table needs the columns system, segment and score: "
             "those three alone and in that order, or named in a header."
         )
-    _require_usual_order(table)
-    return TableShape({"system": 0, "segment": 1}, [ScoreColumn(2)])
-
-
-def _require_usual_order(table: CellTable) -> None:
-    """Refuse three columns without a header whose cells speak against system, segment, score."""
-    rows = [row for _line, row in table.rows() if len(row) > 2]
-    systems, segments = {row[0] for row in rows}, {segment_label(row[1]) for row in rows}
-    label = table.content.label
-    has_fractions = any(is_number(one) and not one.isdigit() for one in segments)
-    if has_fractions and len(systems) > 1 and len(segments) > 0.6 * len(rows):
-        raise InputError(f"{label}: column 2 seems to hold scores, not segments. {_ADD_A_HEADER}")
-    are_many = len(systems) >= max(_LEAST_SEGMENTS_TO_DOUBT, len(segments))
-    is_unusual = len(systems) > len(segments) or len(systems) == len(rows)
-    if are_many and is_unusual and all(map(is_whole_number, systems)):
-        raise InputError(f"{label}: column 1 seems to hold segments, not systems. {_ADD_A_HEADER}")
+    doubts = list(filter(None, [doubt_about_order(table)]))
+    return TableShape({"system": 0, "segment": 1}, [ScoreColumn(2)], warnings=doubts)

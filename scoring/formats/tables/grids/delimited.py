@@ -20,11 +20,13 @@ _DELIMITER_NAMES = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 
 
 class DelimitedReader(GridReader):
-    def __init__(self, content: Content, format: str, selection: Selection) -> None:
+    def __init__(
+        self, content: Content, format: str, selection: Selection, delimiter: str | None = None
+    ) -> None:
         self.format = format
         # This limit is the whole process's. Ours, on a row, is held while lines are fed in.
         csv.field_size_limit(2**31 - 1)
-        self._delimiter = "\t" if format == "tsv" else dialects.csv_delimiter(content)
+        self._delimiter = "\t" if format == "tsv" else delimiter or dialects.csv_delimiter(content)
         self.advice_on_width = (
             f"A cell that holds a {_DELIMITER_NAMES[self._delimiter]} or a line break must be in "
             "quotation marks. If this is plain text, give it the suffix .txt."

@@ -132,6 +132,10 @@ def test_one_of_several_language_pairs_must_be_chosen():
     assert "no de-en. They have en-de and en-zh_CN" in refusal(*folder, "--lang-pair", "de-en")
 
 
+def test_a_language_pair_that_picks_nothing_gets_a_warning():
+    assert "--lang-pair changes nothing" in run(*RANK, "--lang-pair", "en-de").stderr
+
+
 def test_first_segment_settles_a_numbering_that_the_documents_leave_open():
     write("docs.tsv", "x\nx\nx\ny\ny\ny\n")
     write("comet.tsv", "system,doc,seg,score\nA,x,1,1\nA,y,4,2\nB,x,1,3\nB,y,4,4\n")

@@ -5,6 +5,7 @@ import pytest
 
 from scoring import InputError
 from scoring.formats import Limits
+from scoring.formats.scores import collecting
 from scoring.formats.tables.excel.writing import workbook_of
 from tests.scoring.formats.scores.reading import dropped, json_lines, only_set, sets_of, values
 
@@ -40,6 +41,8 @@ RECORDS = [
         "segment,A,Bé\n1,0.5,2\n2,-1,\n",
         "source,A,Bé,Mean\nOne day.,0.5,2,1.25\nThe next.,-1,NA,-1\n",
         ",A,Bé\n0,0.5,2\n1,-1,\n",
+        "Unnamed: 0,A,Bé,src_words\n1,-1,,7\n0,0.5,2,9\n",
+        "Unnamed: 0,system,comet\n0,A,0.5\n1,A,-1\n2,Bé,2\n3,Bé,\n",
         "system,1,2,3\nA,0.5,-1,\nBé,2,,\n",
         "system,score\nA,0.5\nBé,2\nA,-1\nBé,None\n",
         json_lines(RECORDS),
@@ -90,12 +93,55 @@ def test_each_metric_of_a_table_is_a_set(content):
         ("lp", "en-de", "en-pt"),
         ("src_lang,tgt_lang", "eng,deu", "eng,por"),
         ("lang", "de", "pt-BR"),
+        ("src,tgt", "eng,deu", "eng,por"),
+        ("direction", "en-de", "en-pt"),
     ],
 )
 def test_each_language_pair_of_a_table_is_a_set(heading, first, second):
     sets = sets_of(f"system,segment,score,{heading}\nA,1,1,{first}\nA,1,2,{second}\n")
     assert [values(one) for one in sets if one.is_for("en", "pt")] == [{"A": [2]}]
     assert [values(one) for one in sets if one.is_for("English", "de-DE")] == [{"A": [1]}]
+
+
+def test_a_column_of_texts_names_no_language():
+    found = only_set("system,segment,target,score\nA,1,it,1\nA,2,Es regnet.,2\n")
+    assert (found.lang_pair, values(found)) == ("", {"A": [1, 2]})
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "is_doubted"),
+    [
+        ("split", ("dev", "test"), True),
+        ("talk_id", ("1", "2"), True),
+        ("split", ("dev", "dev"), False),
+        ("comment", ("fine", "odd"), False),
+        ("z", ("0.1", "0.3"), False),
+    ],
+)
+def test_averaging_rows_that_an_unread_column_tells_apart_is_doubted(heading, cells, is_doubted):
+    found = only_set(f"system,segment,score,{heading}\nA,1,1,{cells[0]}\nA,1,3,{cells[1]}\n")
+    doubt = f"line 3 is averaged with line 2, though they differ in “{heading}”"
+    assert values(found) == {"A": [2]}
+    assert [doubt in warning for warning in found.warnings] == ([True] if is_doubted else [])
+
+
+@pytest.mark.parametrize("names", [("a;b", "c;d"), ("a|b", "c|d"), ("a;b;c", "d;e;f")])
+def test_a_mark_in_the_name_of_every_system_parts_no_cells(names):
+    text = "".join(f"{name},1,0.5\n" for name in names)
+    assert values(only_set(text)) == {name: [0.5] for name in names}
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("A,1.6,1\nB,1.7,2\nB,1.6,3\n", "column 2 seems to hold scores"),
+        ("".join(f"{s},{n},1\n" for s in range(6) for n in (1, 2)), "column 1 seems to hold seg"),
+    ],
+)
+def test_unusual_labels_without_a_header_are_read_with_a_warning(text, doubt):
+    found = only_set(text)
+    [warning] = found.warnings
+    assert doubt in warning and found.systems.keys() == {row[0] for row in text.splitlines()}
 
 
 def test_repeated_ratings_are_averaged():
@@ -172,6 +218,8 @@ def test_names_that_look_alike_stay_apart_with_a_warning(name):
         ("1,0.5,0.6\n2,0.7,0.8\n", "column 2 seems to hold scores"),
         ("engine,segment,quality\nA,1,5\nB,1,4\n", "no column called system.*“engine”"),
         ("system,no,score\nA,1,5\nA,2,4\nA,3,4\n", "no column called segment.*“no”"),
+        ("nr,A\n" + "".join(f"{2 * n},0.5\n" for n in range(10)), "no column called segment.*“nr”"),
+        (",system,score\n1,A,0.9\n0,A,0.1\n", "line 3: .* the rows were sorted"),
         ("segment,A,A\n1,2,3\n", "several columns “A”"),
         ("system,rater,score\nA,x,1\nA,y,2\n", "names raters but no segments"),
         ("system,segment,text,note\nA,1,Yes,no\n", "no column of scores"),
@@ -191,6 +239,14 @@ def test_only_the_cells_that_are_kept_count_toward_the_limit_on_size():
     assert sets_of(text, limits=Limits(unpacked_bytes=200, segments=5))[0].systems.keys() == {"A"}
     with pytest.raises(InputError, match="more than 100 bytes"):
         sets_of(text, limits=Limits(unpacked_bytes=100))
+
+
+def test_a_table_of_too_many_scores_is_refused_before_most_are_read(monkeypatch):
+    monkeypatch.setattr(collecting, "DEFAULT_LIMITS", Limits(segments=2))
+    rows = [f"{number},1,1\n" for number in range(1, 6)]
+    assert sets_of("".join(["segment,A,B\n", *rows]), limits=Limits(segments=2))
+    with pytest.raises(InputError, match="more than 10 scores"):
+        sets_of("".join(["segment,A,B\n", *rows[:4], "5,1e99,1\n" * 30]), limits=Limits(segments=2))
 
 
 def test_domains_that_look_alike_get_a_warning():

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from scoring import InputError
+from scoring.formats.scores import SegmentLayout, place_together
 from tests.scoring.formats.scores.reading import dropped, json_lines, only_set, sets_of, values
 
 APPRAISE = """\
@@ -39,8 +40,11 @@ COMET = {"A": [0.5, 0.75], "B 2": [-0.25, 1]}
         APPRAISE,
         f"who,system,line,kind,from,to,score,file,whole,spans,start,end\n{APPRAISE}",
         APPRAISE.replace("[],", "").replace('"[{""start_i"":0,""severity"":""minor""}]",', ""),
+        f",{','.join(map(str, range(12)))}\n"
+        + "".join(f"{at},{line}\n" for at, line in enumerate(APPRAISE.splitlines())),
+        APPRAISE.replace("\n", ",3,1045\n"),
     ],
-    ids=["12 columns", "with a header", "11 columns"],
+    ids=["12 columns", "with a header", "11 columns", "through pandas", "with batches"],
 )
 def test_appraise_is_read_by_wmt24s_rules(content):
     german, hindi = sets_of(content)
@@ -48,6 +52,23 @@ def test_appraise_is_read_by_wmt24s_rules(content):
     assert (values(hindi), hindi.dropped, hindi.is_for("en", "hi")) == ({"A": [33]}, [], True)
     assert german.by_people and german.higher_is_better and not german.is_for("en", "hi")
     assert [rows.count for rows in german.dropped] == [1] * 7
+
+
+def test_appraise_has_no_documents_where_single_segments_were_rated():
+    rows = ["r1,A,1,TGT,eng,deu,80,3,4", "r1,A,1,TGT,eng,deu,20,1,2", "r1,A,1,BAD,eng,deu,5,5,6"]
+    found = only_set("\n".join(rows))
+    assert (found.metric, found.lang_pair, values(found)) == ("DA", "eng-deu", {"A": [80]})
+
+
+def test_a_header_overrules_the_order_of_appraises_columns():
+    header = "system,rater,segment,type,src,tgt,score,start,end\n"
+    assert values(only_set(f"{header}A,r1,1,TGT,eng,deu,80,3,4\n")) == {"A": [80]}
+
+
+def test_mqm_without_faultless_segments_gets_a_warning():
+    errors = f"{MQM_HEADER}A\td\t1\t1\tr\ts\tOther\tMajor\n"
+    assert "no segment without an error" in only_set(errors).warnings[0]
+    assert only_set(f"{errors}A\td\t2\t2\tr\ts\tNo-error\tNo-error\n").warnings == []
 
 
 def test_mqm_adds_up_each_raters_errors_and_averages_the_raters():
@@ -79,6 +100,11 @@ def test_comets_lines_are_found_among_others():
     found = only_set(PRINTED)
     assert (found.metric, values(found)) == ("COMET", COMET)
     assert dropped(found) == {"with a system's mean": 2, "of other output": 1}
+
+
+def test_outputs_of_one_name_in_two_files_get_a_warning():
+    sets = sets_of({f"{name}.txt": f"{name}/hyp.txt\tSegment 0\tscore: 0.5\n" for name in "AB"})
+    assert "both score only “hyp”, so each is taken for a metric" in sets[0].warnings[0]
 
 
 def test_comets_json_has_a_list_for_each_output():
@@ -133,11 +159,58 @@ def test_wmt25_has_a_score_for_each_paragraph_however_many():
 WMT25 = '{"document_id": "d", "metric_scores": {"X": [1]}}\n'
 
 
+def test_a_system_that_lacks_a_document_gets_a_warning():
+    [warning] = only_set(
+        {"A.jsonl": WMT25 + WMT25.replace('"d"', '"e"'), "B.jsonl": WMT25}
+    ).warnings
+    assert "“B” has no scores for 1 document that others have, such as “e”" in warning
+
+
+def paragraph(name, **ratings):
+    scores = {
+        system: [{"score": one, "annotator": f"r{at}", "errors": []} for at, one in enumerate(own)]
+        for system, own in ratings.items()
+    }
+    return {"scores": scores, "tgt_text": {"A": "Já."}, "doc_id": f"en-is_IS_#_speech_#_{name}"}
+
+
+def test_wmt25s_human_evaluation_numbers_the_paragraphs_from_0():
+    records = [
+        paragraph("vid_d_#_0"),
+        paragraph("vid_d_#_1", A=[80.0, 60.0], B=[10.0]),
+        paragraph("vid_e_#_0", A=[50.0]),
+    ]
+    found = only_set({"humeval.jsonl": json_lines(records)})
+    documents = [f"en-is_IS_#_speech_#_vid_{name}" for name in "ddde"]
+    assert (found.metric, found.lang_pair, found.by_people) == ("human", "en-is_IS", True)
+    assert values(found, SegmentLayout(4, documents=documents)) == {
+        "A": [None, 70, None, 50],
+        "B": [None, 10, None, None],
+    }
+    assert values(found, SegmentLayout(2, ids=documents[2:])) == {"A": [70, 50], "B": [10, None]}
+
+
+def test_wmt25s_human_scores_lie_beside_its_automatic_ones():
+    automatic = {"language_pair": "en-is_IS", "domain": "speech", "document_id": "d"}
+    sets = sets_of(
+        {
+            "A.jsonl": json_lines([{**automatic, "metric_scores": {"X": [1, 2]}}]),
+            "humeval.jsonl": json_lines([paragraph("vid_d_#_1", A=[80])]),
+        }
+    )
+    assert [one.tables["A"][:, 0].tolist() for one in place_together(sets, None)] == [
+        [1, 2],
+        [0, 80],
+    ]
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
         (f"{APPRAISE}r1,A,1,TGT\n", "line 12: this row of 4 cells"),
         (f"{MQM_HEADER}A\td\t1\t1\tr\ts\tOther\tFatal\n", "line 2: the severity “Fatal”"),
+        ("system,seg_id,severity\nA,1,Major\n", "MQM errors, but no column called category"),
+        (json_lines([paragraph("d", A=[1])]), "line 1: a record needs a “doc_id”"),
         (PRINTED * 2, "line 9: the scores of “A” come twice"),
         (PRINTED.replace("Segment 1", "Segment 2"), "line 4: the scores of “A” have a gap"),
         ("A.txt\tscore: 0.5\n", "without --only_system"),

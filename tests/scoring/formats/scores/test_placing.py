@@ -183,3 +183,13 @@ def test_written_scores_read_back_to_the_same_bits(most_paragraphs):
     placed = found.place(SegmentLayout(200)).tables
     assert found.metric == "My metric" and list(placed) == list(tables)
     assert all(placed[name].tobytes() == tables[name].tobytes() for name in tables)
+
+
+@pytest.mark.parametrize(
+    ("labels", "first_segment", "is_doubted"),
+    [("12", None, True), ("12", 1, False), ("13", None, False), ("02", None, False)],
+)
+def test_a_numbering_that_is_only_assumed_gets_a_warning(labels, first_segment, is_doubted):
+    found = only_set("".join(f"A,{label},1\n" for label in labels))
+    warnings = found.place(SegmentLayout(3), first_segment).warnings
+    assert ["taken to start at 1" in one for one in warnings] == ([True] if is_doubted else [])
