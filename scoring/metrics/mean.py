@@ -1,11 +1,12 @@
 """The mean of per-segment scores that were made elsewhere, by a model or by people.
 
-A segment's statistics are its score and a 1, or two zeros if it has no score.
+A segment's statistics are its score and a 1, or two zeros if it has no score. For a document that
+was scored by paragraph, they are the sum of the scores and their count.
 """
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -40,12 +41,3 @@ def on_scored_segments(tables: Sequence[Statistics]) -> list[Statistics]:
     """
     is_scored = np.any([table[:, 1] > 0 for table in tables], axis=0)
     return [table[is_scored] for table in tables]
-
-
-def to_statistics(scores: Mapping[str, float], places: Mapping[str, int], size: int) -> Statistics:
-    """Return the statistics of `size` segments, from the scores and the rows of segment ids."""
-    statistics = np.zeros((size, 2))
-    rows = [places[key] for key in scores]
-    statistics[rows, 0] = list(scores.values())
-    statistics[rows, 1] = 1
-    return statistics
