@@ -24,6 +24,9 @@ class Backlog:
         lacking = set(
             to_be_scored().filter(test_set=version.test_set_id).values_list("pk", flat=True)
         )
+        seen = SeenScorer.objects.filter(metric=LiveMetric.id_in(measure.scores_key))
+        scorers = [scorer for scorer in seen if scorer.covers(version.test_set)]
+        running = {scorer.process for scorer in scorers if scorer.is_present}
         rows = LiveScores.objects.filter(key=measure.scores_key).defer("npy")
         alike, now = live_texts.alike(version), timezone.now()
         leased, errors = set(), {}
@@ -33,11 +36,11 @@ class Backlog:
             elif row.step == LiveScores.Step.CLAIMED and row.lease_until > now:
                 leased.add(row.submission_id)
             elif row.step == LiveScores.Step.FAILED and row.version_id in alike:
-                errors[row.submission_id] = row.error
+                passes_to_another_scorer = row.holder and running - {row.holder}
+                if not passes_to_another_scorer:
+                    errors[row.submission_id] = row.error
         failed = {pk: error for pk, error in errors.items() if pk in lacking}
         waiting = lacking - failed.keys()
-        seen = SeenScorer.objects.filter(metric=LiveMetric.id_in(measure.scores_key))
-        scorers = [scorer for scorer in seen if scorer.covers(version.test_set)]
         return cls(waiting, waiting & leased, failed, scorers)
 
     @property

@@ -1,11 +1,19 @@
 """The text that a live metric reads, and which versions give it the same text."""
 
-from leaderboard.config.lru import LruCache
+import sys
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
 from leaderboard.models import Measure, Version
 from scoring.metrics.base import is_blank
 
 _comparisons: LruCache[bool] = LruCache(5000)
+# The limit is in bytes.
+_hashes: SizedCache[NDArray[np.int64]] = SizedCache(50_000_000)
+_NOT_SCORED = 0
 
 
 def references(version: Version, measure: Measure) -> list[list[str]]:
@@ -37,16 +45,28 @@ def _serves(earlier: Version, version: Version, measure: Measure) -> bool:
     """Return whether an earlier version with other text had all that the measure reads in this."""
 
     def compare() -> bool:
-        return _by_segment(version, measure).items() <= _by_segment(earlier, measure).items()
+        wanted, had = _segment_hashes(version, measure), _segment_hashes(earlier, measure)
+        is_wanted = wanted != _NOT_SCORED
+        return np.array_equal(wanted[is_wanted], had[is_wanted])
 
     if earlier.digest == version.digest:
         return False
-    # All versions have the same sources, and a digest covers the rest of what a metric can read.
-    key = earlier.digest, version.digest, measure.reads_reference, measure.reads_one_reference
-    return _comparisons.get(key, compare)
+    return _comparisons.get((earlier.digest, *_text_key(version, measure)), compare)
 
 
-def _by_segment(version: Version, measure: Measure) -> dict[int, list[str]]:
-    """Return the references that the measure reads, by the number of each scored segment."""
-    rows = zip(version.scored_numbers(), *references(version, measure), strict=True)
-    return {number: texts for number, *texts in rows}
+def _segment_hashes(version: Version, measure: Measure) -> NDArray[np.int64]:
+    """Return a hash of each segment's references, so that no comparison reads the text again."""
+
+    def compute() -> NDArray[np.int64]:
+        positions = versions.scored_positions(version)
+        rows = zip(positions.tolist(), *references(version, measure), strict=True)
+        hashes = np.full(version.test_set.segment_count, _NOT_SCORED)
+        hashes[positions] = list(map(hash, rows))
+        return hashes
+
+    return _hashes.get_or_make(_text_key(version, measure), compute, sys.getsizeof)
+
+
+def _text_key(version: Version, measure: Measure) -> tuple[str, bool, bool]:
+    """Return what decides the text that the measure reads. All versions have the same sources."""
+    return version.digest, measure.reads_reference, measure.reads_one_reference

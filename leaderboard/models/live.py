@@ -121,7 +121,8 @@ class LiveScores(models.Model):
     # The scorer got this version's text. The scores serve later ones that change nothing of it.
     version = models.ForeignKey(Version, models.CASCADE, related_name="live_scores")
     step = models.CharField(max_length=10, choices=Step, default=Step.CLAIMED)
-    # This is the `SeenScorer.process` that claimed it last.
+    # This is the `SeenScorer.process` that claimed it last. A failure keeps that only after a first
+    # timeout, which may be that scorer's own fault. Any other scorer can then claim it.
     holder = models.CharField(max_length=64, db_index=True)
     claimed_at = models.DateTimeField()
     lease_until = models.DateTimeField()

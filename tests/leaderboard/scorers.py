@@ -70,8 +70,8 @@ class PlayedScorer:
         content = json.dumps(shares_right(entry) if scores is None else scores).encode()
         return self.send(f"/claims/{entry['claim']}/scores", file=upload(content)).json()
 
-    def fail(self, entry, error="It broke."):
-        return self.send(f"/claims/{entry['claim']}/failure", {"error": error}).json()
+    def fail(self, entry, error="It broke.", **report):
+        return self.send(f"/claims/{entry['claim']}/failure", {"error": error, **report}).json()
 
     def renew(self, entry):
         return self.send(f"/claims/{entry['claim']}/renewal").json()["held"]

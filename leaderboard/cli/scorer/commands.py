@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from leaderboard.cli.scorer import placeholders
@@ -14,10 +13,9 @@ from leaderboard.cli.scorer.engines import (
     UnusableEngineError,
     Watch,
 )
-from leaderboard.cli.scorer.groups import ProcessGroup, how_it_ended
+from leaderboard.cli.scorer.groups import ProcessGroup, how_it_ended, last_words
 from leaderboard.cli.scorer.reading import read_segment_scores
 from scoring.errors import InputError
-from scoring.formats.common.limits import DEFAULT_LIMITS
 
 # With these a shell, `env` or `docker run` says that it could not start the program in it.
 _COULD_NOT_START = (126, 127)
@@ -51,47 +49,40 @@ class CommandEngine(Engine):
                 "settings, and try again."
             )
         with ProcessGroup(self._token) as group:
-            printed = group.folder / "stdout"
-            self._start(
-                group, placeholders.filled_in(self._arguments, entry, group.folder), printed
-            )
+            printed, written = group.folder / "stdout", placeholders.path_of("scores", group.folder)
+            _start(group, placeholders.filled_in(self._arguments, entry, group.folder), printed)
             try:
-                self._check_status(group, group.wait(partial(_watch_size, printed, watch)))
-                return self._read(group.folder, printed, len(entry.output))
+                status = group.wait(watch, printed, written)
+                if not status:
+                    return self._read(printed, written, len(entry.output))
             except ScoringFailedError as error:
-                raise ScoringFailedError(f"{error}{group.last_words()}") from None
+                message = f"{error}{last_words(group.errors)}"
+                raise ScoringFailedError(message, timed_out=error.timed_out) from None
+            raise _error_for(status, last_words(group.errors) or last_words(printed))
 
     def close(self) -> None:
         pass  # Each run ends its own processes.
 
-    def _start(self, group: ProcessGroup, arguments: list[str], printed: Path) -> None:
-        with printed.open("wb") as stdout:
-            try:
-                group.start(arguments, stdout=stdout)
-            except OSError as error:
-                raise UnusableEngineError(
-                    f"“{arguments[0]}” cannot be started: {error.strerror}."
-                ) from None
-
-    def _check_status(self, group: ProcessGroup, status: int) -> None:
-        ending = f"The command {how_it_ended(status)}"
-        if status in _COULD_NOT_START:
-            raise UnusableEngineError(f"{ending}, so it could not start.{group.last_words()}")
-        if status:
-            raise ScoringFailedError(f"{ending}.")
-
-    def _read(self, folder: Path, printed: Path, segments: int) -> list[float]:
+    def _read(self, printed: Path, written: Path, segments: int) -> list[float]:
         if "scores" not in self._used:
             return read_segment_scores(printed, "The command's output", segments)
-        written = placeholders.path_of("scores", folder)
         if not written.is_file():
             raise ScoringFailedError("The command wrote no file at {scores}.")
         return read_segment_scores(written, "The file at {scores}", segments)
 
 
-def _watch_size(printed: Path, watch: Watch) -> None:
-    """Do as `watch` does, and end a command that prints without end before it fills the disk."""
-    watch()
-    if printed.stat().st_size > DEFAULT_LIMITS.upload_bytes:
-        megabytes = DEFAULT_LIMITS.upload_bytes // 10**6
-        raise ScoringFailedError(f"The command printed more than {megabytes} MB.")
+def _start(group: ProcessGroup, arguments: list[str], printed: Path) -> None:
+    with printed.open("wb") as stdout:
+        try:
+            group.start(arguments, stdout=stdout)
+        except OSError as error:
+            raise UnusableEngineError(
+                f"“{arguments[0]}” cannot be started: {error.strerror}."
+            ) from None
+
+
+def _error_for(status: int, its_words: str) -> Exception:
+    ending = f"The command {how_it_ended(status)}"
+    if status in _COULD_NOT_START:
+        return UnusableEngineError(f"{ending}, so it could not start.{its_words}")
+    return ScoringFailedError(f"{ending}.{its_words}")

@@ -15,6 +15,10 @@ WATCH_SECONDS = 0.05
 class ScoringFailedError(Exception):
     """This entry gets no score, but the next one may. The message is for the organizers."""
 
+    def __init__(self, message: str, *, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
 
 class UnusableEngineError(InputError):
     """No entry can be scored in this way, so the scorer stops, and fails none."""

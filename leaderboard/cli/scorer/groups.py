@@ -10,7 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Self
 
-from leaderboard.cli.scorer.engines import WATCH_SECONDS, Watch
+from leaderboard.cli.scorer.engines import WATCH_SECONDS, ScoringFailedError, Watch
+from scoring.formats import Limits
 
 _WATCHDOG = Path(__file__).with_name("watchdog.py")
 # A program that is told to end gets this long, as `docker run` must pass that on to its container.
@@ -27,8 +28,9 @@ class ProcessGroup:
             for name, value in os.environ.items()
             if name != "DEADHEAT_TOKEN" and token not in value
         }
+        self._limits = Limits.from_environment()
         self.folder = Path(tempfile.mkdtemp(prefix="deadheat-scorer-"))
-        self._errors = self.folder / "stderr"
+        self.errors = self.folder / "stderr"
         self._process: subprocess.Popen[bytes] | None = None
         self._watchdog = subprocess.Popen(
             [sys.executable, "-I", "-S", _WATCHDOG, self.folder],
@@ -48,7 +50,7 @@ class ProcessGroup:
         self, arguments: Sequence[str], *, stdin: int = subprocess.DEVNULL, stdout: int | IO[bytes]
     ) -> "subprocess.Popen[bytes]":
         """Start the program without a shell, and without the token in its environment."""
-        with self._errors.open("ab") as errors:
+        with self.errors.open("ab") as errors:
             self._process = subprocess.Popen(
                 arguments,
                 stdin=stdin,
@@ -61,21 +63,22 @@ class ProcessGroup:
         self._watchdog.stdin.write(b"%d" % self._process.pid)
         return self._process
 
-    def wait(self, watch: Watch) -> int:
-        """Return the program's exit status, once it has ended."""
+    def wait(self, watch: Watch, *outputs: Path) -> int:
+        """Return the exit status of the program, which writes to `outputs`, once it has ended."""
         assert self._process
         while True:
             with suppress(subprocess.TimeoutExpired):
                 return self._process.wait(WATCH_SECONDS)
             watch()
+            self.check_sizes(*outputs)
 
-    def last_words(self) -> str:
-        """Return the last lines on its standard error, to follow a message. There may be none."""
-        with self._errors.open("rb") as errors:
-            errors.seek(max(0, self._errors.stat().st_size - _TAIL_BYTES))
-            lines = errors.read().decode(errors="replace").splitlines()
-        tail = "\n".join([line for line in lines if line.strip()][-_TAIL_LINES:])
-        return f" Its last words:\n{tail}" if tail else ""
+    def check_sizes(self, *outputs: Path) -> None:
+        """Fail a program that writes without end, before it fills the disk."""
+        for path in (self.errors, *outputs):
+            with suppress(FileNotFoundError):
+                if path.stat().st_size > self._limits.upload_bytes:
+                    refusal = self._limits.refusal("upload_bytes", f"The program's {path.name}")
+                    raise ScoringFailedError(str(refusal))
 
     def close(self) -> None:
         """Ask the group to end. The watchdog then kills what is left, and deletes the folder."""
@@ -89,6 +92,15 @@ class ProcessGroup:
             if self._process:
                 with suppress(BrokenPipeError), self._process:  # This closes its pipes too.
                     self._process.kill()
+
+
+def last_words(path: Path) -> str:
+    """Return the last lines that a program wrote, to follow a message. There may be none."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        lines = file.read(_TAIL_BYTES).decode(errors="replace").splitlines()
+    tail = "\n".join([line for line in lines if line.strip()][-_TAIL_LINES:])
+    return f" Its last words:\n{tail}" if tail else ""
 
 
 def how_it_ended(status: int) -> str:

@@ -8,15 +8,13 @@ import click
 
 from leaderboard.cli.offline.console import print_result, warn
 from leaderboard.cli.scorer.engines import ClaimedEntry, Engine, ScoringFailedError
-from leaderboard.cli.scorer.site import Offer, ScorerSite, SiteRefusalError
+from leaderboard.cli.scorer.site import Offer, ScorerSite
 from scoring.tables.text import printable
 from scoring.wording import counted, decimals
 
 # With nothing to do, the pauses between requests grow from the first of these to the second.
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 5.0
 _RENEWALS_A_LEASE = 4
-# The site refuses with these what is wrong with one entry's scores, and not with the scorer.
-_BAD_SCORES = (413, 422)
 
 
 class ClaimLostError(Exception):
@@ -36,7 +34,8 @@ class _Watchman:
 
     def __call__(self) -> None:
         if self.seconds > self._timeout:
-            raise ScoringFailedError(f"No scores came within {self._timeout:g} s (--timeout).")
+            message = f"No scores came within {self._timeout:g} s (--timeout)."
+            raise ScoringFailedError(message, timed_out=True)
         if time.monotonic() - self._renewed > self._entry.lease_seconds / _RENEWALS_A_LEASE:
             if not self._site.renew(self._entry):
                 raise ClaimLostError
@@ -84,25 +83,18 @@ class ScorerLoop:
         watchman = _Watchman(self.site, entry, self.timeout)
         try:
             scores = self.engine.score(entry, watchman)
-            self._post(entry, scores)
+            if not self.site.post_scores(entry, scores):
+                raise ClaimLostError
         except ClaimLostError:
-            warn(f"{entry}: another scorer has taken it over, or it is gone.")
+            warn(f"{entry}: the site has its scores already, or no longer wants this scorer's.")
         except ScoringFailedError as error:
-            self.site.post_failure(entry, str(error))
+            self.site.post_failure(entry, error)
             lines = f"{entry} failed: {error}".split("\n")
             click.echo("\n  ".join(map(printable, lines)), err=True)
         else:
             mean = fmean(scores)
             result = f"{mean:.{decimals([mean])}f} over {counted(len(scores), 'segment')}"
             print_result(printable(f"{entry}: {result}, in {watchman.seconds:.1f} s") + "\n")
-
-    def _post(self, entry: ClaimedEntry, scores: list[float]) -> None:
-        try:
-            self.site.post_scores(entry, scores)
-        except SiteRefusalError as refusal:
-            if refusal.status not in _BAD_SCORES:
-                raise
-            raise ScoringFailedError(str(refusal)) from None
 
 
 def _why_idle(offer: Offer) -> str:

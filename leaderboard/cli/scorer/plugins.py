@@ -19,7 +19,7 @@ from leaderboard.cli.scorer.engines import (
     UnusableEngineError,
     Watch,
 )
-from leaderboard.cli.scorer.groups import ProcessGroup, how_it_ended
+from leaderboard.cli.scorer.groups import ProcessGroup, how_it_ended, last_words
 
 
 class PluginEngine(Engine):
@@ -68,15 +68,17 @@ class PluginEngine(Engine):
                 if self._process.poll() is not None:
                     break
                 watch()
+                group.check_sizes()
             line = stdout.readline() if is_ready else b""
             if not line.endswith(b"\n"):
                 ending = how_it_ended(group.wait(watch))
                 raise ScoringFailedError(
-                    f"The process of {self._name} {ending}.{group.last_words()}"
+                    f"The process of {self._name} {ending}.{last_words(group.errors)}"
                 )
         except BaseException:
             self.close()
             raise
+        group.errors.write_bytes(b"")  # What it has said so far explains no later entry's failure.
         reply: dict[str, Any] = json.loads(line)
         if "unusable" in reply:
             self.close()

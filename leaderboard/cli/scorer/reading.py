@@ -7,7 +7,7 @@ import numpy as np
 
 from leaderboard.cli.scorer.engines import ScoringFailedError
 from scoring.errors import InputError
-from scoring.formats import File
+from scoring.formats import File, Limits
 from scoring.formats.scores import ScoreSet, SegmentLayout, describe_dropped, read_scores
 from scoring.wording import counted, listed
 
@@ -16,8 +16,9 @@ _MOST_QUOTED = 80
 
 def read_segment_scores(path: Path, label: str, segments: int) -> list[float]:
     """Return one score for each segment, from a file that messages call `label`."""
+    file = replace(File.from_path(path), name=label)
     try:
-        found = _only_set(read_scores([replace(File.from_path(path), name=label)]).sets, label)
+        found = _only_set(read_scores([file], limits=Limits.from_environment()).sets, label)
         placed = found.place(SegmentLayout(segments))
     except InputError as error:
         # A file that names no system stands for one of its own name.

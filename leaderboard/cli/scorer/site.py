@@ -13,7 +13,7 @@ import click
 import httpx
 
 from leaderboard.cli.offline.console import warn
-from leaderboard.cli.scorer.engines import ClaimedEntry, Traits
+from leaderboard.cli.scorer.engines import ClaimedEntry, ScoringFailedError, Traits
 from leaderboard.cli.site_client import Reply
 from scoring.errors import InputError
 from scoring.tables.text import printable
@@ -23,6 +23,8 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 15.0
 _PATIENCE_SECONDS = 300
 _SHORT_TIMEOUT = 5
 _LONGEST_ERROR = 4000
+# The site refuses with these what is wrong with one entry's scores, and not with the scorer.
+_BAD_SCORES = (413, 422)
 _IN_OUR_WORDS = {
     401: "The token is wrong or revoked. An organizer can make one under Manage, Scorers.",
     404: "The site has no such task for this token. Check --task.",
@@ -77,13 +79,20 @@ class ScorerSite:
         except SiteAwayError:
             return True
 
-    def post_scores(self, entry: ClaimedEntry, scores: list[float]) -> None:
+    def post_scores(self, entry: ClaimedEntry, scores: list[float]) -> bool:
+        """Return whether the site has stored the scores just now."""
         files = {"file": ("scores.json", json.dumps(scores).encode())}
-        self._insist(f"/claims/{entry.claim}/scores", "held", files=files)
+        try:
+            return bool(self._insist(f"/claims/{entry.claim}/scores", "held", files=files)["held"])
+        except SiteRefusalError as refusal:
+            if refusal.status not in _BAD_SCORES:
+                raise
+            raise ScoringFailedError(str(refusal)) from None
 
-    def post_failure(self, entry: ClaimedEntry, error: str) -> None:
-        text = "\n".join(map(printable, error.split("\n")))[:_LONGEST_ERROR]
-        self._insist(f"/claims/{entry.claim}/failure", "held", json={"error": text})
+    def post_failure(self, entry: ClaimedEntry, error: ScoringFailedError) -> None:
+        text = "\n".join(map(printable, str(error).split("\n")))[:_LONGEST_ERROR]
+        body = {"error": text, "timed_out": error.timed_out}
+        self._insist(f"/claims/{entry.claim}/failure", "held", json=body)
 
     def leave(self) -> None:
         """Give back any entry. If the site does not hear of it, the lease runs out."""

@@ -90,10 +90,14 @@ class Workload:
         wanted = backlogs.to_be_scored().filter(test_set__in=list(self.measures))
         return wanted.exclude(_has(self.rows.filter(step=LiveScores.Step.DONE)))
 
+    def failures_for(self, process: str) -> QuerySet[LiveScores]:
+        """Return the failures, except for other scorers' timeouts that this one may make good."""
+        return self.failures.filter(holder__in=["", process])
+
     def free_for(self, process: str) -> QuerySet[Submission]:
         """Return the entries that this scorer may be given."""
         of_others = self.leases.exclude(holder=process)
-        return self.unscored.exclude(_has(self.failures)).exclude(_has(of_others))
+        return self.unscored.exclude(_has(self.failures_for(process))).exclude(_has(of_others))
 
 
 def claim(user: User, task: Task, declared: Declaration, *, retry: bool = False) -> ClaimOutcome:
@@ -116,7 +120,8 @@ def claim(user: User, task: Task, declared: Declaration, *, retry: bool = False)
             workload = Workload.of(metric, enrolling.covered(task, declared))
             row = _lease_next(workload, declared.process, entry_ids)
         leased = _with_text(row, workload.measures[row.version.test_set]) if row else None
-    failed = workload.unscored.filter(_has(workload.failures)).count() if unscored else 0
+    failures = workload.failures_for(declared.process)
+    failed = workload.unscored.filter(_has(failures)).count() if unscored else 0
     return ClaimOutcome(metric.label, leased, max(0, unscored - failed), failed, enrolment.notes)
 
 
@@ -134,19 +139,19 @@ def _lease_next(workload: Workload, process: str, entry_ids: list[int]) -> LiveS
     test_set_of_free = dict(workload.free_for(process).values_list("pk", "test_set"))
     for entry_id in filter(test_set_of_free.__contains__, entry_ids):
         test_set, now = test_sets[test_set_of_free[entry_id]], timezone.now()
-        claimed = workload.rows.filter(step=LiveScores.Step.CLAIMED, submission=entry_id)
-        row = claimed.filter(version__in=workload.alike).first()
+        row = workload.rows.filter(submission=entry_id, version__in=workload.alike).first()
         if row is None:
             row = LiveScores(submission_id=entry_id, key=workload.metric.scores_key)
         is_repeated = row.holder == process
         if row.attempts >= MOST_ATTEMPTS and not is_repeated:
-            row.step, row.error, row.finished_at = LiveScores.Step.FAILED, _STOPS_EVERY_SCORER, now
+            row.step, row.holder = LiveScores.Step.FAILED, ""
+            row.error, row.finished_at = _STOPS_EVERY_SCORER, now
             row.save()
             rankings.request(test_set)
             continue
         if not is_repeated:
             row.attempts += 1
-        row.version, row.holder = test_set.version, process
+        row.step, row.version, row.holder = LiveScores.Step.CLAIMED, test_set.version, process
         row.claimed_at, row.lease_until = now, lease_end()
         row.save()
         return row

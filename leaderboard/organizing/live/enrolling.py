@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils.text import slugify
 
 from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.live import Live
-from leaderboard.models import LiveMetric, Task, TestSet, User, Version
+from leaderboard.models import LiveMetric, SeenScorer, Task, TestSet, User, Version
 from leaderboard.rules import audit, locks, slugs
 from scoring import metrics
 from scoring.errors import InputError
@@ -99,13 +100,18 @@ def _slug(label: str) -> str:
     return slugify(label, allow_unicode=True)[:_LONGEST_SLUG]
 
 
-def _find(task: Task, label: str) -> LiveMetric | None:
-    return next((one for one in task.live_metrics.all() if is_called(one, label)), None)
+def _find(task: Task, declared: Declaration) -> LiveMetric | None:
+    """Return the metric that the scorer names. One that runs keeps its own, even if renamed."""
+    seen = SeenScorer.objects.filter(metric=OuterRef("pk"), process=declared.process)
+    candidates = list(task.live_metrics.annotate(knows_the_scorer=Exists(seen)))
+    its_own = [one for one in candidates if one.knows_the_scorer and not declared.is_starting]
+    named = [one for one in candidates if is_called(one, declared.label)]
+    return next(iter(its_own + named), None)
 
 
 def _agreeing_metric(task: Task, declared: Declaration) -> LiveMetric | None:
     """Return the metric as it is, or None if the scorer is free to define it. Refuse any other."""
-    metric = _find(task, declared.label)
+    metric = _find(task, declared)
     if metric is None:
         return None
     if metric.removed:
@@ -144,7 +150,7 @@ def what_it_reads(metric: LiveMetric | Declaration) -> str:
 
 def _make(user: User, task: Task, declared: Declaration, test_sets: list[TestSet]) -> LiveMetric:
     """Save the metric as it is declared, perhaps in the place of one that is on no test set."""
-    metric = _find(task, declared.label)
+    metric = _find(task, declared)
     if metric is None:
         if task.live_metrics.count() >= MOST_METRICS:
             raise InputError(f"A task can have {MOST_METRICS} live metrics, with removed ones.")

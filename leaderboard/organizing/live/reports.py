@@ -36,11 +36,17 @@ def store_scores(task: Task, process: str, claim_id: int, scores: list[float]) -
     table = np.zeros((row.version.test_set.segment_count, 2))
     positions = versions.scored_positions(row.version)
     table[positions, 0], table[positions, 1] = scores, 1
-    return _finish(task, process, claim_id, step=LiveScores.Step.DONE, npy=arrays.pack(table))
+    npy = arrays.pack(table)
+    return _finish(task, process, claim_id, step=LiveScores.Step.DONE, npy=npy, error="")
 
 
-def store_failure(task: Task, process: str, claim_id: int, error: str) -> bool:
-    return _finish(task, process, claim_id, step=LiveScores.Step.FAILED, error=error)
+def store_failure(
+    task: Task, process: str, claim_id: int, error: str, *, timed_out: bool = False
+) -> bool:
+    """Fail the entry. Its first timeout fails it for this scorer alone, which may have hung."""
+    is_first_timeout = timed_out and _held(task, process).filter(pk=claim_id, error="").exists()
+    holder = process if is_first_timeout else ""
+    return _finish(task, process, claim_id, step=LiveScores.Step.FAILED, error=error, holder=holder)
 
 
 @transaction.atomic

@@ -60,6 +60,7 @@ class WorkReply(Schema):
 
 class FailureReport(Change):
     error: Text = Field(min_length=1, max_length=5000, description="Only organizers see it.")
+    timed_out: bool = Field(False, description="If so, one other scorer may still try the entry.")
 
 
 class ClaimState(Schema):
@@ -107,7 +108,8 @@ def post_failure(
 ) -> ClaimState:
     """For organizers and scorer tokens. The entry is handed out no more, until they ask for it."""
     _, found = _organizer_and_task(request, task)
-    return ClaimState(held=reports.store_failure(found, process, claim, body.error))
+    held = reports.store_failure(found, process, claim, body.error, timed_out=body.timed_out)
+    return ClaimState(held=held)
 
 
 @router.delete(SCORER, **for_scorers(ClaimState))

@@ -12,12 +12,11 @@ from django.test import Client
 
 import scoring
 from leaderboard.cli import main, site_client
-from leaderboard.cli.scorer import commands, placeholders, site
+from leaderboard.cli.scorer import placeholders, site
 from leaderboard.cli.scorer.engines import ClaimedEntry, ScoringFailedError
 from leaderboard.cli.scorer.reading import read_segment_scores
 from leaderboard.models import LiveMetric, LiveScores
 from leaderboard.organizing.live import scorer_tokens
-from scoring.formats.common.limits import Limits
 from tests import texts
 from tests.leaderboard.scorers import is_running, scores_by_name
 from tests.processes import until
@@ -176,10 +175,11 @@ def test_what_a_command_may_print(tmp_path, printed, expected):
 
 
 def test_an_exit_a_timeout_or_wrong_numbers_fail_one_entry_each(campaign, run, tmp_path):
-    for word in ("exit", "hang", "short", "fine"):
+    for word in ("exit", "says", "hang", "short", "fine"):
         submit_starting_with(campaign, word)
     script = """case $(head -1 "$1") in
         exit) printf 'Out of \\033memory\\0' >&2; exit 5;;
+        says) echo No model; exit 1;;
         hang) trap '' TERM; sleep 60 & echo "$! $1" > "$2"; trap - TERM; wait;;
         short) echo 1;;
         *) awk '{print NF}' "$1";;
@@ -192,11 +192,13 @@ def test_an_exit_a_timeout_or_wrong_numbers_fail_one_entry_each(campaign, run, t
         == "The command ended with status 5. Its last words:\nOut of \\x1bmemory\\x00"
     )
     assert "within 2 s" in errors["hang"] and "has 1 score" in errors["short"]
+    assert errors["says"].endswith("Its last words:\nNo model")
     child, path = (tmp_path / "child").read_text().split()
     until(lambda: not is_running(int(child)), what="the command's child to end")
     assert not Path(path).parent.exists()
     assert run("--", *COUNT_WORDS).exit_code == 3
-    assert run("--retry", "--", *COUNT_WORDS).exit_code == 0 and len(scores_by_name(campaign)) == 4
+    assert set(scores_by_name(campaign)) == {"fine", "hang"}
+    assert run("--retry", "--", *COUNT_WORDS).exit_code == 0 and len(scores_by_name(campaign)) == 5
 
 
 @pytest.mark.parametrize(
@@ -241,10 +243,20 @@ def test_lost_replies_and_a_restarting_site_cost_no_second_run(campaign, run, wi
     assert "No answer from http://testserver" in run("--", *COUNT_WORDS).stderr
 
 
-def test_a_command_that_prints_without_end_is_stopped(campaign, run, monkeypatch):
-    monkeypatch.setattr(commands, "DEFAULT_LIMITS", Limits(upload_bytes=10**6))
+def test_a_command_that_writes_without_end_is_stopped(campaign, run, monkeypatch):
+    monkeypatch.setenv("DEADHEAT_MAX_UPLOAD_BYTES", "1000")
     campaign.submit("ada", "Only")
-    assert "printed more than 1 MB" in run("--", "yes", "{output}").stderr
+    for redirection, name in [("", "stdout"), (">&2", "stderr"), ('> "$2"', "scores.out")]:
+        script = f"seq 1000 {redirection}; sleep 60"
+        result = run("--retry", "--timeout", 10, *shell(script, "{output}", "{scores}"))
+        assert f"The program's {name}: " in result.stderr and "the limit" in result.stderr
+
+
+def test_scores_that_the_site_no_longer_wants_are_not_reported_as_stored(campaign, run, wire):
+    campaign.submit("ada", "Only")
+    wire.faults = [None, httpx.Response(200, json={"held": False})]
+    result = run("--", *COUNT_WORDS)
+    assert not result.stdout and "no longer wants" in result.stderr
 
 
 def test_a_built_in_mean_gives_the_librarys_score(campaign, run):
@@ -272,5 +284,5 @@ def test_a_plug_in_is_loaded_once_for_all_test_sets_and_again_only_after_a_crash
     assert set(scores_by_name(campaign)) == {"after", "primary"}
     assert scores_by_name(campaign, test_set="blind") == {"blind": 4}
     errors = dict(LiveScores.objects.values_list("submission__name", "error"))
-    assert "AssertionError" in errors["raise"] and "ended with status 7" in errors["crash"]
+    assert "AssertionError" in errors["raise"] and errors["crash"].endswith("ended with status 7.")
     assert not LiveMetric.objects.get().higher_is_better

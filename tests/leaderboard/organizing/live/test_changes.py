@@ -1,7 +1,10 @@
 """What corrections and the organizers' buttons do to a live metric."""
 
+from unittest.mock import Mock
+
 import pytest
 
+from leaderboard.evaluation import live_texts
 from leaderboard.models import LiveMetric
 from leaderboard.organizing.live import presence
 from tests import texts
@@ -112,6 +115,25 @@ def test_the_label_and_the_direction_are_corrected_without_a_second_run(entered,
     scorer.claim(label="Other")
     refused = press(entered, "save", label="other", higher_is_better="True")
     assert "already has another metric" in errors(refused)
+
+
+def test_a_running_scorer_keeps_its_metric_however_often_that_is_renamed(entered, scorer):
+    press(entered, "save", label="Second", higher_is_better="True")
+    assert scorer.claim(label="Second") is None
+    press(entered, "save", label="Third", higher_is_better="True")
+    assert scorer.claim(label="Second", is_starting=False) is None
+    assert metrics(entered) == ["bleu", "chrf", "judge"]
+
+
+def test_each_version_is_read_once_to_find_whose_scores_serve_it(campaign, monkeypatch):
+    PlayedScorer(campaign).claim()
+    for number in range(1, 5):
+        corrections.edit_reference(campaign.users["olga"], campaign.test_set, 1, number, "Once")
+    read = Mock(wraps=live_texts.references)
+    monkeypatch.setattr(live_texts, "references", read)
+    for version in campaign.test_set.history:
+        assert live_texts.serving(version, version.measures[-1]) == [version.pk]
+    assert read.call_count <= 5
 
 
 def test_all_are_scored_again_for_a_new_model_and_going_back_mixes_no_models(entered, scorer):

@@ -77,6 +77,26 @@ def test_an_ended_lease_goes_to_another_scorer_and_late_or_repeated_posts_change
     assert scores_by_name(campaign) == {"Only": 1}
 
 
+def test_an_entry_that_one_scorer_hangs_on_goes_to_another_and_fails_if_that_hangs_too(campaign):
+    def state():
+        work()
+        path = f"/mt/test-sets/en-de/submissions/{submission.pk}"
+        return campaign.api("ada", "get", path).json()["results"][-1]["state"]
+
+    submission = campaign.submit("ada", "Only")
+    first, second, third = (PlayedScorer(campaign, name) for name in "abc")
+    first.fail(first.claim(), timed_out=True)
+    assert first.ask().json()["failed"] == 1 and state() == "failed"
+    entry = second.claim()
+    assert state() == "awaiting"
+    second.fail(entry, timed_out=True)
+    assert first.claim() is None and third.claim() is None and state() == "failed"
+    first.fail(first.claim(retry=True), timed_out=True)
+    assert state() == "awaiting" and first.claim() is None
+    third.post(third.claim(), [1] * 120)
+    assert scores_by_name(campaign) == {"Only": 1}
+
+
 def test_an_entry_that_kills_every_scorer_fails_but_one_that_is_given_back_does_not(campaign):
     campaign.submit("ada", "Deadly")
     token = PlayedScorer(campaign).token
