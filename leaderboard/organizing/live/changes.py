@@ -132,20 +132,6 @@ def _change_everywhere(
     """Give each test set with the metric its next version and save `changed`, or do neither."""
     test_sets = _test_sets(metric)
 
-    def save() -> None:
-        stored = _settings(LiveMetric.objects.get(pk=metric.pk))
-        if stored == _settings(changed):
-            return
-        joined_meanwhile = metric.joined(manager="objects").exclude(
-            pk__in=[one.pk for one in test_sets]
-        )
-        if stored != _settings(metric) or joined_meanwhile.exists():
-            raise InputError(f"Nothing was changed, as {metric} has just changed. Try again.")
-        changed.save()
-        if changed.removed:
-            changed.scorers.update(has_left=True)
-        audit.record(user, metric.task, log_line)
-
     def prepare_one(latest: Version) -> Store:
         measure = Live.measure_in(latest, metric)
         store_version = prepare(latest, measure) if measure else None
@@ -153,17 +139,33 @@ def _change_everywhere(
         def store() -> None:
             if store_version:
                 store_version()
-            if latest.test_set == test_sets[-1] and log_line:
-                save()
+            if latest.test_set == test_sets[-1]:  # This is the last step of the one transaction.
+                _save(user, metric, changed, test_sets, log_line)
 
         return store
 
     if test_sets:
         new_versions.build_on_each(test_sets, prepare_one)
-    elif log_line:
-        with transaction.atomic():
-            locks.lock(metric.task)
-            save()
+    else:
+        _save(user, metric, changed, test_sets, log_line)
+
+
+@transaction.atomic
+def _save(
+    user: User, metric: LiveMetric, changed: LiveMetric, test_sets: list[TestSet], log_line: str
+) -> None:
+    """Save `changed`, unless the metric has changed since it and these test sets were read."""
+    locks.lock(metric.task)
+    stored = _settings(LiveMetric.objects.get(pk=metric.pk))
+    if stored == _settings(changed):
+        return
+    joined = metric.joined(manager="objects")
+    if stored != _settings(metric) or joined.exclude(pk__in=[one.pk for one in test_sets]).exists():
+        raise InputError(f"Nothing was changed, as {metric} has just changed. Try again.")
+    changed.save()
+    if changed.removed:
+        changed.scorers.update(has_left=True)
+    audit.record(user, metric.task, log_line)
 
 
 def _settings(metric: LiveMetric) -> tuple[Measure, bool]:
