@@ -115,6 +115,7 @@ SLOW_PLACES = (
     "tests/leaderboard/accounts/",
     "tests/leaderboard/cli/offline/test_decode.py",
     "tests/leaderboard/cli/offline/test_decode_models.py",
+    "tests/leaderboard/cli/test_scorer.py",
     "tests/leaderboard/config/",
     "tests/leaderboard/evaluation/test_overall.py",
     "tests/leaderboard/organizing/test_corpora.py",

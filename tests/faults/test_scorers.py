@@ -1,14 +1,12 @@
-"""Real scorers on a real site: killed, interrupted, cut off, racing, and with a real model."""
+"""Real scorers on a real site: killed, interrupted, cut off and racing."""
 
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from scoring import bertscore
 from tests import texts
 from tests.leaderboard.scorers import is_running
 from tests.processes import until
@@ -20,10 +18,10 @@ GATED = (
 )
 
 
-def start_scorer(remote, *arguments, **settings):
+def start_scorer(remote, *arguments):
     token = remote.tokens["olga"]["Authorization"].removeprefix("Bearer ")
     command = [sys.executable, "-m", "leaderboard.cli", "scorer", "--task", "mt", "--name", "Judge"]
-    settings |= {"DEADHEAT_URL": remote.site.url, "DEADHEAT_TOKEN": token}
+    settings = {"DEADHEAT_URL": remote.site.url, "DEADHEAT_TOKEN": token}
     return remote.site.start([*command, *arguments], **settings)
 
 
@@ -71,25 +69,3 @@ def test_on_postgresql_claims_at_once_make_one_metric_and_never_share_an_entry(d
         entries = [entry for entry in pool.map(claim, range(12)) if entry]
     assert sorted(entry["submission"] for entry in entries) == numbers
     assert [one["metric"] for one in deployed.ranking("mt", "en-de")] == ["bleu", "judge"]
-
-
-@pytest.mark.skipif(not find_spec("transformers"), reason="needs the neural extra")
-def test_a_real_model_ranks_a_paraphrase_between_the_reference_and_other_text(embedded):
-    model = {bertscore.MODEL_VARIABLE: "sentence-transformers/all-MiniLM-L6-v2"}
-    model |= {bertscore.LAYER_VARIABLE: "4", "OMP_NUM_THREADS": "1"}
-    reference = ["The ferry leaves at noon.", "Snow blocked the road.", "She sold her old bike."]
-    outputs = {
-        "Same": reference,
-        "Close": ["The boat departs at midday.", "Snow closed the street.", "She sold a bicycle."],
-        "Far": ["Taxes rise again.", "He likes soup.", "It is a Tuesday."],
-    }
-    embedded.start_all()
-    files = {"source": texts.encoded(texts.sources(3)), "references": texts.encoded(reference)}
-    remote = Remote(embedded, "ada", metrics="bleu", files=files)
-    for name, output in outputs.items():
-        remote.submit("ada", name, output)
-    scorer = start_scorer(remote, "--once", "--metric", "bertscore", **model)
-    assert scorer.popen.wait(300) == 0, scorer.output
-    scores = judged(embedded, 3)
-    assert scores["Same"] == pytest.approx(100, abs=1e-3)
-    assert 95 > scores["Close"] > scores["Far"] + 15 > 15

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
@@ -17,6 +18,7 @@ from leaderboard.cli.scorer.engines import ClaimedEntry, ScoringFailedError
 from leaderboard.cli.scorer.reading import read_segment_scores
 from leaderboard.models import LiveMetric, LiveScores
 from leaderboard.organizing.live import scorer_tokens
+from scoring import bertscore
 from tests import texts
 from tests.leaderboard.scorers import is_running, scores_by_name
 from tests.processes import until
@@ -286,3 +288,26 @@ def test_a_plug_in_is_loaded_once_for_all_test_sets_and_again_only_after_a_crash
     errors = dict(LiveScores.objects.values_list("submission__name", "error"))
     assert "AssertionError" in errors["raise"] and errors["crash"].endswith("ended with status 7.")
     assert not LiveMetric.objects.get().higher_is_better
+
+
+@pytest.mark.skipif(not find_spec("transformers"), reason="needs the neural extra")
+def test_a_real_model_ranks_a_paraphrase_between_the_reference_and_other_text(
+    campaign, run, monkeypatch
+):
+    monkeypatch.setenv(bertscore.MODEL_VARIABLE, "sentence-transformers/all-MiniLM-L6-v2")
+    monkeypatch.setenv(bertscore.LAYER_VARIABLE, "4")
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    reference = ["The ferry leaves at noon.", "Snow blocked the road.", "She sold her old bike."]
+    outputs = {
+        "Same": reference,
+        "Close": ["The boat departs at midday.", "Snow closed the street.", "She sold a bicycle."],
+        "Far": ["Taxes rise again.", "He likes soup.", "It is a Tuesday."],
+    }
+    campaign.add_test_set("en", ["bleu"], [reference], texts.sources(3), documents=False)
+    for name, output in outputs.items():
+        assert campaign.send("ada", output, name, test_set="en").status_code == 302
+    result = run("--metric", "bertscore")
+    assert result.exit_code == 0, result.output
+    scores = scores_by_name(campaign, test_set="en")
+    assert scores["Same"] == pytest.approx(100, abs=1e-3)
+    assert 95 > scores["Close"] > scores["Far"] + 15 > 15
