@@ -32,7 +32,6 @@ def add_without_output(user: User, test_set: TestSet, name: str) -> Submission:
     return add(user, test_set, name, None)
 
 
-@transaction.atomic
 def add(
     user: User,
     test_set: TestSet,
@@ -41,10 +40,16 @@ def add(
     description: str = "",
 ) -> Submission:
     """Add an entry that is only rated, or return the one that has this name and text already."""
-    entry = Submission(
-        test_set=test_set, name=name, description=description, submitted_by=user, rated_only=True
-    )
-    validate_fields(entry, ["name", "description"])
+    return enter(user, test_set, Submission(name=name, description=description), output)
+
+
+@transaction.atomic
+def enter(
+    user: User | None, test_set: TestSet, entry: Submission, output: formats.SystemOutput | None
+) -> Submission:
+    """Do as `add` does with an unsaved entry, which may have a track too."""
+    entry.test_set, entry.submitted_by, entry.rated_only = test_set, user, True
+    validate_fields(entry, ["name", "description", "track"])
     locks.lock(test_set)
     if namesake := _namesake(entry):
         if namesake.rated_only and _has_text(namesake, output):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
-from leaderboard.models import Task, TestSet
+from leaderboard.models import Submission, Task, TestSet
+from leaderboard.models.names import fold_name
 from leaderboard.participating.new_entries import NewEntry
 from leaderboard.rules import slugs
 from scoring import formats
@@ -43,6 +44,15 @@ def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricCho
         "metrics": computed[0] == computed[1],
     }
     return [what for what, same in is_same.items() if not same]
+
+
+def with_new_names(test_set: TestSet, given: Sequence[Submission]) -> list[Submission]:
+    """Return those of these entries without a text whose name no baseline has yet."""
+    if not given:
+        return []
+    baselines = test_set.submissions.filter(team__of_organizers=True, withdrawn=False)
+    known = set(map(fold_name, baselines.values_list("name", flat=True)))
+    return [entry for entry in given if fold_name(entry.name) not in known]
 
 
 def new_baselines(test_set: TestSet, given: Sequence[NewEntry]) -> list[NewEntry]:

@@ -1,12 +1,14 @@
 """Measures whose scores come from `deadheat scorer`, entry by entry, such as COMET on a GPU."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays, live_texts
 from leaderboard.evaluation.backlogs import Backlog
-from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.kinds.outside import Outside
-from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import LiveMetric, LiveScores, Measure, Submission, Version
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
@@ -61,25 +63,24 @@ class Live(Outside):
     def backlog(self, version: Version) -> Backlog | None:
         return Backlog.of(version, self.measure) if self.can_rank(version) else None
 
-    def statistics(
-        self, scored_part: ScoredPart, only: Collection[int] | None = None
-    ) -> StatisticsById:
-        if scored_part.size == 0:
-            return {}
-        row_ids = self._row_ids(scored_part.version)
+    def tables_in(
+        self, version: Version, only: Collection[int] | None = None
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        row_ids = dict(self._done(version).values_list("submission", "pk"))
         wanted = [pk for entry_id, pk in row_ids.items() if only is None or entry_id in only]
         rows = LiveScores.objects.filter(pk__in=wanted).values_list("submission", "npy")
-        positions = scored_part.positions
-        return {entry_id: arrays.unpack(npy)[positions] for entry_id, npy in rows.iterator(20)}
+        return ((entry_id, arrays.unpack(npy)) for entry_id, npy in rows.iterator(20))
 
     def revisions(self, version: Version) -> Mapping[int, str]:
-        return {entry_id: str(pk) for entry_id, pk in self._row_ids(version).items()}
+        """Name the time too, as other scores can get the same id after a restore."""
+        rows = self._done(version).values_list("submission", "pk", "finished_at")
+        return {entry_id: f"{pk} {finished_at}" for entry_id, pk, finished_at in rows}
 
-    def _row_ids(self, version: Version) -> dict[int, int]:
-        """Return the id of each submission's scores. Of several that hold, the first stay."""
+    def _done(self, version: Version) -> QuerySet[LiveScores]:
+        """Return the scores that hold. A submission's earliest come last, and so stay in a dict."""
         done = LiveScores.objects.filter(
             key=self.measure.scores_key,
             version__in=live_texts.serving(version, self.measure),
             step=LiveScores.Step.DONE,
         )
-        return dict(done.order_by("-finished_at").values_list("submission", "pk"))
+        return done.order_by("-finished_at")

@@ -82,6 +82,12 @@ class Outside(MeasureKind):
                 table = layer if is_opaque else laid_over(table, layer)
             yield submission_id, table
 
+    def tables_in(
+        self, version: Version, only: Collection[int] | None = None
+    ) -> Iterator[tuple[int, NDArray[Any]]]:
+        """Yield each submission's id, and its statistics for every segment of the version."""
+        return self.whole_tables(version.test_set_id, only)
+
     def revisions(self, version: Version) -> Mapping[int, str]:
         """Digest the layers that uploads gave. One that no upload gave stays for good."""
         uploaded = self.layers(version.test_set_id).exclude(upload=None)
@@ -127,7 +133,7 @@ class Outside(MeasureKind):
         """Leave out the submissions that have no score in this part."""
         positions = scored_part.positions
         tables = {}
-        for submission_id, whole in self.whole_tables(scored_part.version.test_set_id, only):
+        for submission_id, whole in self.tables_in(scored_part.version, only):
             table = whole[positions]
             if has_score(table).any():
                 tables[submission_id] = table

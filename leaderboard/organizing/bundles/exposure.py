@@ -27,23 +27,26 @@ def require_no_wider_audience(task: Task, manifest: Manifest) -> None:
         )
 
 
-def require_no_surprise(phase: Phase, manifest: Manifest, has_references: bool) -> None:
-    """Refuse a new test set if the phase would at once give out what the bundle keeps back."""
+def require_no_surprise(
+    phase: Phase, manifest: Manifest, *, adds_source: bool, adds_references: bool
+) -> None:
+    """Refuse new text if the phase would at once give out what the bundle keeps back."""
     if phase.task.visibility == Task.Visibility.DRAFT:
         return
     as_in_bundle = copy(phase)
     for key, value in ({"releases_data": False} | manifest.settings_of_phase(phase.slug)).items():
         setattr(as_in_bundle, key, value)
     subject = f"The {phase_names.subject(phase)}"
-    if schedule.has_opened(phase) and not schedule.has_opened(as_in_bundle):
+    if adds_source and schedule.has_opened(phase) and not schedule.has_opened(as_in_bundle):
         raise InputError(
             f"{subject} has opened already, so this source would come out before the bundle's "
             "opens_at. Put the test set into a new phase, or remove that date."
         )
-    if has_references and _gives_out_data(phase) and not _gives_out_data(as_in_bundle):
+    if adds_references and _gives_out_data(phase) and not _gives_out_data(as_in_bundle):
         raise InputError(
-            f"{subject} has released its data, so these references would come out at once. Put "
-            "the test set into a new phase, or say releases_data = true if that is meant."
+            f"{subject} has released its data, so these references would come out at once, as "
+            "would any text that is only rated. Put the test set into a new phase, or say "
+            "releases_data = true if that is meant."
         )
 
 

@@ -16,7 +16,9 @@ from leaderboard.organizing.bundles.faults import BundleError
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed, shown
+from scoring.formats.streams import archives
 from scoring.formats.streams.content import Content
+from scoring.formats.streams.members import is_clutter
 
 MANIFEST = "task.toml"
 
@@ -34,7 +36,16 @@ class BundleFiles(ABC):
 
     def get(self, written: str) -> formats.File:
         """Return the file at a path. Each call counts, as each makes a copy of its text."""
-        file = self._find(_inside(written))
+        return self._counted(self._find(_inside(written)))
+
+    def get_all(self, written: str) -> list[formats.File]:
+        """Return the files of the folder or the archive at a path, or else the one file there."""
+        path = _inside(written)
+        in_folder = sorted(one for one in self._paths_under(path) if not is_clutter(one))
+        files = map(self._find, in_folder or [path])
+        return [self._counted(member) for file in files for member in _opened(file)]
+
+    def _counted(self, file: formats.File) -> formats.File:
         self._files_used += 1
         self._bytes_used += sum(map(len, Content(file, settings.LIMITS).blocks()))
         for limit, used in (("files", self._files_used), ("unpacked_bytes", self._bytes_used)):
@@ -48,6 +59,10 @@ class BundleFiles(ABC):
     @abstractmethod
     def _find(self, path: str) -> formats.File:
         """Return the file at a path that has no “..” in it, or raise InputError."""
+
+    @abstractmethod
+    def _paths_under(self, folder: str) -> list[str]:
+        """Return the path of each file in the folder or below it, or none if it is no folder."""
 
 
 class FolderFiles(BundleFiles):
@@ -68,6 +83,15 @@ class FolderFiles(BundleFiles):
         if not os.access(real, os.R_OK):
             raise InputError(f"There is no permission to read “{shown(path)}”.")
         return formats.File(path, lambda: real.open("rb"))
+
+    def _paths_under(self, folder: str) -> list[str]:
+        if not Path(os.path.realpath(self._root / folder)).is_relative_to(self._root):
+            return []
+        return [
+            Path(parent, name).relative_to(self._root).as_posix()
+            for parent, _, names in os.walk(self._root / folder)
+            for name in names
+        ]
 
 
 class ArchiveFiles(BundleFiles):
@@ -97,6 +121,10 @@ class ArchiveFiles(BundleFiles):
         names = self._files if self._hints_given <= _MOST_HINTS else {}
         raise _missing(path, *get_close_matches(path, names, n=1, cutoff=0.8))
 
+    def _paths_under(self, folder: str) -> list[str]:
+        start = unicodedata.normalize("NFC", f"{folder}/")
+        return [path for path in self._files if path.startswith(start)]
+
 
 def is_manifest(path: str) -> bool:
     """Return whether this path in an archive makes it a bundle."""
@@ -110,6 +138,15 @@ def at_path(path: Path) -> BundleFiles:
     if path.name == MANIFEST:
         return FolderFiles(path.parent)
     return ArchiveFiles.of(formats.File.from_path(path))
+
+
+def _opened(file: formats.File) -> list[formats.File]:
+    """Return the files of an archive that has several, under its path, or else the file itself."""
+    inside = archives.files_in(file, settings.LIMITS, streamed=True)
+    if len(archives.without_documentation(inside)) < 2:
+        return [file]
+    members = formats.unpack_all([file], settings.LIMITS)
+    return [formats.File(f"{file.name}/{one.name}", one.open) for one in members]
 
 
 def _inside(written: str) -> str:

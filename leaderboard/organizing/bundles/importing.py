@@ -17,6 +17,7 @@ from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
 from leaderboard.organizing.bundles.manifest import Manifest
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from leaderboard.organizing.bundles.report import ImportedTestSet, ImportReport
+from leaderboard.organizing.bundles.score_files import ScoreLibrary
 from leaderboard.organizing.bundles.task_setup import TaskSetup, keeps_its_own
 from leaderboard.organizing.bundles.toml_tables import suggestion
 from leaderboard.rules import audit, locks, phase_names, slugs
@@ -76,7 +77,8 @@ def _attempt(
     """Import the bundle, or change nothing and return None if another import has overtaken this."""
     faults = Faults()
     contents = manifest.read(bundle, task, faults)
-    prepared = [preparing.prepare(one, task, bundle, faults) for one in contents.test_sets]
+    library = ScoreLibrary(bundle)
+    prepared = [preparing.prepare(one, task, bundle, library, faults) for one in contents.test_sets]
     with transaction.atomic():
         is_new = task.pk is None
         setup = TaskSetup(user, task if is_new else locks.lock(task), contents, faults)
@@ -122,7 +124,7 @@ def _place(
     faults: Faults,
 ) -> list[tuple[PreparedTestSet, Phase]]:
     """Return each test set with its phase in the task as it now is, or refuse the bundle."""
-    if any(one and (one.first_version or one.baselines) for one in prepared):
+    if any(one and (one.first_version or one.new_entries) for one in prepared):
         with faults.at(f"{MANIFEST}, visibility"):
             exposure.require_no_wider_audience(task, contents)
     placed = []
@@ -130,9 +132,13 @@ def _place(
         _check_tracks(task, listed, faults)
         with faults.at(f"{listed.place}, phase"):
             phase = _phase_of(task, contents, listed, one)
-            if one and one.first_version and not one.test_set.hidden:
-                has_references = one.first_version.version.reference_count > 0
-                exposure.require_no_surprise(phase, contents, has_references)
+            if one and not one.test_set.hidden:
+                exposure.require_no_surprise(
+                    phase,
+                    contents,
+                    adds_source=one.first_version is not None,
+                    adds_references=one.brings_references,
+                )
             if one:
                 placed.append((one, phase))
     faults.refuse_if_any()

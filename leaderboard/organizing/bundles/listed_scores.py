@@ -1,59 +1,65 @@
-"""The outside scores that a bundle has for a test set's baselines."""
+"""What a `task.toml` says of one file or folder of outside scores."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from django.conf import settings
-
-from leaderboard.organizing.bundles.faults import Faults
-from leaderboard.organizing.bundles.files import BundleFiles
-from leaderboard.organizing.bundles.listed_test_sets import ListedScores, ListedTestSet
-from scoring import formats
+from leaderboard.organizing import outside_scores
+from leaderboard.organizing.bundles.toml_tables import TomlTable, suggestion
 from scoring.errors import InputError
-from scoring.formats.common.messages import listed as some_of
-from scoring.formats.scores import SegmentLayout, read_scores
-from scoring.metrics.base import Statistics
-from scoring.metrics.mean import Mean
+from scoring.formats.common.messages import shown
+
+REFUSE, SKIP, ADD = _FOR_UNKNOWN = "refuse", "skip", "add"
 
 
 @dataclass(frozen=True)
-class BaselineScores:
-    metric: Mean
-    tables: dict[str, Statistics]  # by the baseline's name
+class ListedScores:
+    """A value that is blank or None here is left to the files."""
+
+    place: str
+    file: str
+    label: str
+    metric: str  # as the files call it
+    lang_pair: str  # as the files spell it
+    higher_is_better: bool | None
+    by_people: bool | None
+    first_segment: int | None
+    by_number: bool  # Segments go by their number, even where they have ids.
+    unknown: str  # what becomes of the systems that are no baseline
+    is_sound: bool  # None of its keys is at fault.
 
 
-def metric_of(scores: ListedScores) -> Mean:
-    return Mean(scores.name, scores.label, scores.higher_is_better)
+def read_scores_table(table: TomlTable) -> ListedScores:
+    faults_before = len(table.faults)
+    table.require("file")
+    label = " ".join(table.text("label").split())
+    if isinstance(table.values.get("label"), str):
+        with table.faults.at(table.place_of("label")):
+            metric_name(label)
+    first_segment = table.get("first_segment", int)
+    if first_segment not in (None, 0, 1):
+        table.refuse("first_segment", "This must be 0 or 1.")
+    unknown = table.text("unknown") or REFUSE
+    if unknown not in _FOR_UNKNOWN:
+        hint = suggestion(unknown, _FOR_UNKNOWN)
+        table.refuse("unknown", f"“{shown(unknown)}” is no choice. {hint}")
+    scores = ListedScores(
+        table.place,
+        file=table.path("file"),
+        label=label,
+        metric=table.text("metric"),
+        lang_pair=table.text("lang_pair"),
+        higher_is_better=table.get("higher_is_better", bool),
+        by_people=table.get("by_people", bool),
+        first_segment=first_segment,
+        by_number=bool(table.get("by_number", bool)),
+        unknown=unknown,
+        is_sound=len(table.faults) == faults_before,
+    )
+    table.refuse_other_keys()
+    return scores
 
 
-def read_all(
-    listed: ListedTestSet, text: formats.TestSetText, files: BundleFiles, faults: Faults
-) -> list[BaselineScores]:
-    """Read each table. It names a baseline by the path of its file, or by its name."""
-    baseline_of = {baseline.name: baseline.name for baseline in listed.baselines}
-    baseline_of |= {baseline.file: baseline.name for baseline in listed.baselines}
-    found = []
-    for scores in listed.outside_scores:
-        if scores.file:
-            with faults.at(scores.place):
-                found.append(_read(scores, files.get(scores.file), text, baseline_of))
-    return found
-
-
-def _read(
-    scores: ListedScores,
-    file: formats.File,
-    text: formats.TestSetText,
-    baseline_of: Mapping[str, str],
-) -> BaselineScores:
-    ratings, *others = read_scores([file], limits=settings.LIMITS).sets
-    if others:
-        raise InputError(f"{ratings.label} holds several metrics or language pairs, not one.")
-    if unknown := [system for system in ratings.systems if system not in baseline_of]:
-        raise InputError(f"{ratings.label}: no baseline is called {some_of(unknown)}.")
-    ids = None if scores.by_number else text.ids
-    placed = ratings.place(SegmentLayout(text.size, ids, text.documents, text.domains))
-    tables = {baseline_of[system]: table for system, table in placed.tables.items()}
-    if len(tables) < len(placed.tables):
-        raise InputError(f"{ratings.label} names a baseline both by its name and by its file.")
-    return BaselineScores(metric_of(scores), tables)
+def metric_name(label: str) -> str:
+    """Return the name that outside scores with this label have in `metrics`, or refuse it."""
+    if len(label) > outside_scores.LONGEST_LABEL:
+        raise InputError(f"A label may have {outside_scores.LONGEST_LABEL} characters at most.")
+    return outside_scores.metric_name(label)

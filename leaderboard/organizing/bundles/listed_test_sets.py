@@ -9,9 +9,8 @@ from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
 from leaderboard.models import Submission, TestSet
 from leaderboard.models.names import fold_name
 from leaderboard.models.validators import validate_seed
-from leaderboard.organizing import outside_scores
+from leaderboard.organizing.bundles.listed_scores import ListedScores, read_scores_table
 from leaderboard.organizing.bundles.toml_tables import TomlTable, suggestion
-from scoring.errors import InputError
 from scoring.formats import Selection
 from scoring.formats.common.messages import shown
 from scoring.formats.common.model import TABLES
@@ -27,6 +26,7 @@ class Scoring:
 
     metrics: list[str] = field(default_factory=lambda: list(DEFAULT_METRICS))
     place_of_metrics: str = ""
+    autorank: list[str] | None = None  # the metrics that it combines
     options: MetricOptions = field(default_factory=MetricOptions)
     names_lang: bool = False  # Otherwise the language of the options is the target language.
     method: Method = field(default_factory=Method)
@@ -35,6 +35,7 @@ class Scoring:
     def with_keys_of(self, table: TomlTable) -> Self:
         """Return these settings, changed by those that the table has."""
         metrics = table.texts("metrics")
+        autorank = table.texts("autorank")
         drops = table.get("drop_blank_references", bool)
         method = table.options("method", self.method)
         with table.faults.at(table.place_of("method")):
@@ -45,6 +46,7 @@ class Scoring:
             place_of_metrics=self.place_of_metrics
             if metrics is None
             else table.place_of("metrics"),
+            autorank=self.autorank if autorank is None else autorank,
             options=table.options("metric_options", self.options),
             names_lang=self.names_lang or "lang" in table.table("metric_options").values,
             method=method,
@@ -60,18 +62,7 @@ class ListedBaseline:
     name: str = ""
     track: str = ""
     description: str = ""
-
-
-@dataclass(frozen=True)
-class ListedScores:
-    """A table of outside scores for the test set's baselines."""
-
-    place: str
-    file: str
-    name: str  # as `metrics` has it
-    label: str
-    higher_is_better: bool
-    by_number: bool  # Segments go by their number, even where they have ids.
+    rated_only: bool = False  # Such a one needs no file.
 
 
 @dataclass(frozen=True)
@@ -112,23 +103,22 @@ def read_test_set(table: TomlTable, defaults: Scoring) -> ListedTestSet:
         details=table.settings(TestSet, TEST_SET_KEYS),
         phase=table.text("phase"),
         scoring=defaults.with_keys_of(table),
-        source=_path(table, "source"),
+        source=table.path("source"),
         references=table.texts("references") or [],
-        documents=_path(table, "documents"),
-        ids=_path(table, "ids"),
-        domains=_path(table, "domains"),
+        documents=table.path("documents"),
+        ids=table.path("ids"),
+        domains=table.path("domains"),
         columns=_columns(table.table("columns"), of_output=False),
         dropped=table.text("dropped"),
-        public_part=_path(table, "public_part"),
-        sample=_path(table, "sample"),
+        public_part=table.path("public_part"),
+        sample=table.path("sample"),
         baselines=_baselines(table),
         outside_scores=[
-            _outside_scores(one) for one in table.tables("outside_scores", "scores", "label")
+            read_scores_table(one) for one in table.tables("outside_scores", "scores", "label")
         ],
     )
     table.refuse_other_keys()
     refuse_repeats(table, "baselines", [fold_name(one.name) for one in listed.baselines])
-    refuse_repeats(table, "outside_scores", [scores.name for scores in listed.outside_scores])
     return listed
 
 
@@ -136,12 +126,6 @@ def refuse_repeats(table: TomlTable, key: str, names: Iterable[str]) -> None:
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             table.refuse(key, f"{count} of them are called “{shown(name)}”.")
-
-
-def _path(table: TomlTable, key: str) -> str:
-    if table.values.get(key) == "":
-        table.refuse(key, "This must be the path of a file, and it is empty.")
-    return table.text(key)
 
 
 def _columns(table: TomlTable, *, of_output: bool) -> Selection:
@@ -181,10 +165,11 @@ def _baselines(test_set: TomlTable) -> list[ListedBaseline]:
         if _is_cut_at_a_dot(keys):
             test_set.faults.add(place, 'Put a name with a dot in quotation marks, as in "GPT-3.5".')
             continue
-        table.require("file")
-        details = table.settings(Submission, ["track", "description"])
+        details = table.settings(Submission, ["track", "description", "rated_only"])
+        if not details.get("rated_only"):
+            table.require("file")
         columns = _columns(table.table("columns"), of_output=True)
-        baselines.append(ListedBaseline(place, _path(table, "file"), columns, **named, **details))
+        baselines.append(ListedBaseline(place, table.path("file"), columns, **named, **details))
         table.refuse_other_keys()
     return baselines
 
@@ -192,23 +177,3 @@ def _baselines(test_set: TomlTable) -> list[ListedBaseline]:
 def _is_cut_at_a_dot(keys: dict[str, Any]) -> bool:
     """Return whether this is what TOML makes of `GPT-3.5 = "..."`: a table with the key 5."""
     return bool(keys) and all(key[:1].isdigit() for key in keys)
-
-
-def _outside_scores(table: TomlTable) -> ListedScores:
-    table.require("label", "file", "higher_is_better")
-    label, name = " ".join(table.text("label").split()), ""
-    if isinstance(table.values.get("label"), str):
-        with table.faults.at(table.place_of("label")):
-            if len(label) > outside_scores.LONGEST_LABEL:
-                raise InputError(f"It may have {outside_scores.LONGEST_LABEL} characters at most.")
-            name = outside_scores.metric_name(label)
-    scores = ListedScores(
-        table.place,
-        file=_path(table, "file"),
-        name=name,
-        label=label,
-        higher_is_better=bool(table.get("higher_is_better", bool)),
-        by_number=bool(table.get("by_number", bool)),
-    )
-    table.refuse_other_keys()
-    return scores

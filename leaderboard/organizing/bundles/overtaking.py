@@ -16,6 +16,9 @@ def is_overtaken(task: Task, prepared: Sequence[PreparedTestSet | None]) -> bool
 def _is_there_now(task: Task, prepared: PreparedTestSet) -> bool:
     if prepared.first_version:
         return TestSet.objects.filter(task=task, slug=prepared.listed.slug).exists()
+    without_text = prepared.without_text
+    if repeats.with_new_names(prepared.test_set, without_text) != without_text:
+        return True
     try:
         still_new = repeats.new_baselines(prepared.test_set, prepared.baselines)
     except InputError:  # Storing them will name this fault.

@@ -5,23 +5,22 @@ from dataclasses import asdict, dataclass, field, replace
 from django.conf import settings
 
 from leaderboard.evaluation import new_versions, versions
-from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Submission, Task, TestSet
 from leaderboard.organizing import imported_baselines, repeats, testsets
-from leaderboard.organizing.bundles import listed_scores
+from leaderboard.organizing.bundles import baseline_scores, listed_metrics
+from leaderboard.organizing.bundles.baseline_scores import ScoresOfTestSet
 from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
-from leaderboard.organizing.bundles.listed_scores import BaselineScores
 from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, ListedTestSet
+from leaderboard.organizing.bundles.score_files import ScoreLibrary
 from leaderboard.organizing.bundles.texts import TextReader
 from leaderboard.participating.new_entries import NewEntry
-from leaderboard.rules import offered_metrics, slugs, unclear_columns
+from leaderboard.rules import slugs, unclear_columns
 from scoring import formats, wording
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed as some_of
 from scoring.formats.common.messages import shown
-from scoring.metrics import get_metric
 
 _HOW_TO_CHOOSE = (
     'Write the baseline as { file = "...", columns = { output = "...", id = "..." } }, '
@@ -38,33 +37,52 @@ class PreparedTestSet:
     baselines: list[NewEntry]
     first_version: new_versions.PreparedVersion | None = None
     public_part: list[bool] | None = None
-    outside_scores: list[BaselineScores] = field(default_factory=list)
+    without_text: list[Submission] = field(default_factory=list)  # new entries that are only rated
+    outside_scores: ScoresOfTestSet = field(default_factory=ScoresOfTestSet)
     kept: list[str] = field(default_factory=list)  # the settings that the bundle has otherwise
+
+    @property
+    def new_entries(self) -> list[Submission]:
+        return [*(one.submission for one in self.baselines), *self.without_text]
+
+    @property
+    def brings_references(self) -> bool:
+        """Return whether it adds references, or a text that is only rated and so may be one."""
+        is_first_with_some = self.first_version and self.first_version.version.reference_count
+        return bool(is_first_with_some or any(one.submission.rated_only for one in self.baselines))
 
 
 def prepare(
-    listed: ListedTestSet, task: Task, files: BundleFiles, faults: Faults
+    listed: ListedTestSet, task: Task, files: BundleFiles, library: ScoreLibrary, faults: Faults
 ) -> PreparedTestSet | None:
     """Return the test set ready to be stored, or None if a fault is in the way of that."""
     reader = TextReader(listed, files, faults)
     faults_before = len(faults)
     text = reader.text()
     is_text_whole = len(faults) == faults_before
-    metrics = _metric_choice(listed, faults)
+    choice = library.choose(listed, faults)
+    metrics = listed_metrics.choose(listed, choice, faults)
     stored = repeats.stored_at(task, listed.slug, text, metrics)
     if text is None:
         _look_for_baselines(listed, files, faults)
         return None
     handed_out = replace(text, references=[])
     baselines = _baselines(listed, handed_out, stored, files, faults)
-    outside_scores = listed_scores.read_all(listed, handed_out, files, faults)
+    without_text = [_entry(one) for one in listed.baselines if one.rated_only and not one.file]
+    scores = baseline_scores.place_all(choice.chosen, listed, handed_out, faults)
     public_part, sample = reader.public_part(text.size), reader.sample(handed_out)
     if not (is_text_whole and metrics and listed.slug and "target_lang" in listed.details):
         return None
     with faults.at(listed.place):
         if stored:
             _require_same(stored, text, metrics)
-            return PreparedTestSet(listed, stored, baselines, kept=_kept(stored, listed, text))
+            return PreparedTestSet(
+                listed,
+                stored,
+                baselines,
+                without_text=repeats.with_new_names(stored, without_text),
+                kept=_kept(stored, listed, text, metrics, scores),
+            )
         test_set = TestSet(
             **{"title": listed.slug, **listed.details},
             task=task,
@@ -72,31 +90,20 @@ def prepare(
             example=sample,
         )
         first = testsets.prepare(test_set, text, metrics)
-        return PreparedTestSet(listed, test_set, baselines, first, public_part, outside_scores)
+        without_text += [Submission(name=name, rated_only=True) for name in scores.added]
+        return PreparedTestSet(
+            listed, test_set, baselines, first, public_part, without_text, scores
+        )
     return None
 
 
-def _metric_choice(listed: ListedTestSet, faults: Faults) -> MetricChoice | None:
-    """Return the listed metrics, then the outside scores that are not among them.
-
-    The signature of outside scores depends on their baselines' ids, so `storing` fills it in.
-    """
-    outside = {
-        scores.name: Outside.prepare(listed_scores.metric_of(scores), {})[0]
-        for scores in listed.outside_scores
-    }
-    name_of_label = {measure.label.casefold(): name for name, measure in outside.items()}
-    names = [name_of_label.get(name.casefold(), name) for name in listed.scoring.metrics]
-    usable = []
-    for name in names:
-        with faults.at(listed.scoring.place_of_metrics or listed.place):
-            if name not in outside:
-                offered_metrics.require_offered([name])
-                get_metric(name, listed.metric_options)
-            usable.append(name)
-    if usable != names:
-        return None
-    return MetricChoice([*names, *outside], listed.metric_options, outside)
+def _entry(baseline: ListedBaseline) -> Submission:
+    return Submission(
+        name=baseline.name,
+        description=baseline.description,
+        track=baseline.track,
+        rated_only=baseline.rated_only,
+    )
 
 
 def _look_for_baselines(listed: ListedTestSet, files: BundleFiles, faults: Faults) -> None:
@@ -118,10 +125,7 @@ def _baselines(
     for baseline in filter(lambda one: one.file, listed.baselines):
         with faults.at(baseline.place):
             output = _output_of(baseline, files.get(baseline.file), handed_out, lang)
-            entry = Submission(
-                name=baseline.name, description=baseline.description, track=baseline.track
-            )
-            one = imported_baselines.prepare(entry, output, handed_out, lang)
+            one = imported_baselines.prepare(_entry(baseline), output, handed_out, lang)
             prepared += repeats.new_baselines(stored, [one]) if stored else [one]
     return prepared
 
@@ -150,7 +154,13 @@ def _require_same(stored: TestSet, text: formats.TestSetText, metrics: MetricCho
         )
 
 
-def _kept(stored: TestSet, listed: ListedTestSet, text: formats.TestSetText) -> list[str]:
+def _kept(
+    stored: TestSet,
+    listed: ListedTestSet,
+    text: formats.TestSetText,
+    metrics: MetricChoice,
+    scores: ScoresOfTestSet,
+) -> list[str]:
     """Return the name of each setting that the bundle has otherwise than the stored test set."""
     kept = [key for key, value in listed.details.items() if getattr(stored, key) != value]
     if listed.phase and not slugs.find([stored.phase], listed.phase):
@@ -159,6 +169,10 @@ def _kept(stored: TestSet, listed: ListedTestSet, text: formats.TestSetText) -> 
         kept.append("method")
     if text.scored != versions.whole(stored.version).scored:
         kept.append("dropped segments")
-    if listed.outside_scores:
+    measures = metrics.measures(versions.references(stored.version))
+    parts = next((measure.parts for measure in measures if measure.parts), ())
+    if parts and parts != MetricChoice.of(stored.version).autorank_parts:
+        kept.append("AutoRank")
+    if not scores.are_stored_in(stored):
         kept.append("outside scores")
     return kept

@@ -30,6 +30,7 @@ class ImportedTestSet:
         warnings += [
             f"{one.submission.name}: {text}" for one in baselines for text in one.output.warnings
         ]
+        warnings += prepared.outside_scores.warnings
         participants_get = exposure.in_words(phase, version.reference_count > 0)
         if prepared.test_set.hidden:
             participants_get = "nothing while the test set is hidden"
@@ -40,7 +41,7 @@ class ImportedTestSet:
             segments=prepared.test_set.segment_count,
             references=version.reference_count,
             metrics=[measure.label for measure in version.measures],
-            new_baselines=[baseline.submission.name for baseline in baselines],
+            new_baselines=[entry.name for entry in prepared.new_entries],
             participants_get=participants_get,
             warnings=warnings,
         )

@@ -1,12 +1,12 @@
 """Storing a prepared test set and its baselines, in the import's transaction."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from leaderboard.evaluation import rankings
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import OutsideScores, Phase, Submission, TestSet, User
-from leaderboard.organizing import imported_baselines, testsets
-from leaderboard.organizing.bundles.listed_scores import BaselineScores
+from leaderboard.organizing import imported_baselines, rated_entries, testsets
+from leaderboard.organizing.bundles.baseline_scores import BaselineScores
 from leaderboard.organizing.bundles.preparing import PreparedTestSet
 from leaderboard.rules import splits
 from scoring.errors import InputError
@@ -23,7 +23,8 @@ def store(user: User | None, prepared: PreparedTestSet, phase: Phase) -> None:
     elif not TestSet.all_in(phase).select_for_update(no_key=True).filter(pk=test_set.pk).exists():
         raise InputError("It was deleted meanwhile. Import the bundle again.")
     entered = imported_baselines.enter_new(user, test_set, prepared.baselines)
-    for scores in prepared.outside_scores:
+    entered += [rated_entries.enter(user, test_set, entry, None) for entry in prepared.without_text]
+    for scores in prepared.outside_scores.metrics:
         _store_outside_scores(test_set, scores, entered)
 
 
@@ -35,7 +36,10 @@ def _store_outside_scores(
     signed, rows = Outside.prepare(scores.metric, tables)
     OutsideScores.objects.bulk_create(rows, batch_size=10)
     version = test_set.version
-    measures = [signed if one.name == signed.name else one for one in version.measures]
+    measures = [
+        replace(one, signature=signed.signature) if one.name == signed.name else one
+        for one in version.measures
+    ]
     version.metrics = [asdict(measure) for measure in measures]
     version.save(update_fields=["metrics"])
     rankings.request(test_set)

@@ -53,6 +53,11 @@ class TomlTable:
     def text(self, key: str) -> str:
         return self.get(key, str) or ""
 
+    def path(self, key: str) -> str:
+        if self.values.get(key) == "":
+            self.refuse(key, "This must be the path of a file, and it is empty.")
+        return self.text(key)
+
     def texts(self, key: str) -> list[str] | None:
         with self.faults.at(self.place_of(key)):
             return _texts(self.values[key]) if self._has(key) else None

@@ -11,7 +11,7 @@ from scoring.formats.scores import PlacedScores, ScoreSet, SegmentLayout, Unclea
 
 # A score for one segment takes a row for each, so a small file could fill the memory. An upload
 # may take as many rows as this many systems have on the largest test set.
-_MOST_FULL_SYSTEMS = 50
+MOST_FULL_SYSTEMS = 50
 
 
 class Placer:
@@ -26,7 +26,7 @@ class Placer:
 
     def place(self, score_set: ScoreSet, layout: SegmentLayout) -> PlacedScores | None:
         self._rows += len(score_set.systems) * layout.size
-        if self._rows > (most := _MOST_FULL_SYSTEMS * settings.LIMITS.segments):
+        if self._rows > (most := MOST_FULL_SYSTEMS * settings.LIMITS.segments):
             self.faults.append(
                 f"The systems times the metrics times the segments may come to {most:,} in one "
                 "upload. Send the files in several, or check that their columns are named rightly."

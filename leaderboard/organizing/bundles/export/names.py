@@ -108,8 +108,7 @@ def _row_names(phase: Phase) -> dict[int, str]:
 
 def _is_ranked(standing: Standing) -> bool:
     entry = standing.submission
-    is_scored = not (entry.derived or entry.rated_only)
-    return entry.active and is_scored and standing.state != EntryState.FAILED
+    return entry.active and not entry.derived and standing.state != EntryState.FAILED
 
 
 def _claim_to_the_plain_name(standing: Standing) -> tuple[bool, bool, bool, int]:

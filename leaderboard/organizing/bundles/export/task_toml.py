@@ -1,6 +1,6 @@
 """An export's `task.toml`. A task that is imported from it shows nothing that this one hides."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
@@ -9,14 +9,14 @@ import tomli_w
 from django.db.models import Model
 
 from leaderboard.evaluation import versions
-from leaderboard.evaluation.kinds import kind_of
-from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
 from leaderboard.models import Phase, Question, Task, TestSet
 from leaderboard.organizing.bundles.export.names import NamedEntry
+from leaderboard.organizing.bundles.export.scores import ExportedMetrics
 from leaderboard.organizing.bundles.listed_test_sets import TEST_SET_KEYS
 from leaderboard.rules import disclosure, schedule
 from scoring.inference.averaging import as_possible
 from scoring.metrics import MetricOptions
+from scoring.tables.text import printable
 
 _ABOUT = """\
 # An export of the task {slug}. To start another task from it, run:
@@ -25,6 +25,7 @@ _ABOUT = """\
 # The dates are the old ones. No phase releases its references until you say releases_data = true.
 """
 _ABOUT_DRAFT = "# It is a draft here, as the task still hides some sources, scores or names.\n"
+_LEFT_OUT = "# The next test set also had {label}, by which no entry was ranked.\n"
 _PHASE_KEYS = [name for name in Phase.SETTINGS if name != "releases_data"]
 
 
@@ -44,45 +45,49 @@ def head(task: Task) -> str:
 def of_test_set(
     test_set: TestSet,
     files: Mapping[str, Any],
-    baselines: Mapping[str, Mapping[str, str]],
-    outside_scores: Sequence[Mapping[str, Any]],
+    baselines: Mapping[str, Mapping[str, Any]],
+    metrics: ExportedMetrics,
 ) -> str:
     """Return one [[test_sets]] table. `files` has the keys that name the text."""
     version = test_set.version
-    rated = {scores["label"] for scores in outside_scores}
-    metrics = [
-        measure.name
-        for measure in version.measures
-        if kind_of(measure).has_scoring_job or measure.label in rated
-    ]
     usual_options = asdict(MetricOptions(lang=test_set.target_lang))
     options = {
         name: value
         for name, value in asdict(version.options).items()
         if value != usual_options[name]
     }
-    optional = {"metric_options": options, "baselines": baselines, "outside_scores": outside_scores}
+    optional = {
+        "autorank": metrics.autorank,
+        "metric_options": options,
+        "baselines": baselines,
+        "outside_scores": metrics.outside_scores,
+    }
     table = {
         **_values(test_set, TEST_SET_KEYS, test_set.task),
         "phase": test_set.phase.slug,
         **files,
-        "metrics": metrics or list(DEFAULT_METRICS),
+        "metrics": metrics.metrics,
         "method": asdict(as_possible(test_set.method, versions.domains(version))),
         **{key: value for key, value in optional.items() if value},
     }
     if not test_set.hidden:
         del table["hidden"]
+    notes = [_LEFT_OUT.format(label=printable(label)) for label in metrics.left_out]
     # With its method the table is too long for one line, so it is never written inline.
-    return f"\n{_dumps({'test_sets': [table]})}"
+    return "".join(["\n", *notes, _dumps({"test_sets": [table]})])
 
 
-def baselines(entries: Iterable[NamedEntry], paths: Mapping[int, str]) -> dict[str, dict[str, str]]:
+def baselines(ranked: Iterable[NamedEntry], paths: Mapping[int, str]) -> dict[str, dict[str, Any]]:
     listed = {}
-    for named in entries:
+    for named in ranked:
         entry = named.entry
-        if named.baseline_name:
-            keys = {"file": paths[entry.pk], "track": entry.track, "description": entry.description}
-            listed[named.baseline_name] = {key: value for key, value in keys.items() if value}
+        keys = {
+            "file": paths.get(entry.pk),
+            "rated_only": entry.rated_only,
+            "track": entry.track,
+            "description": entry.description,
+        }
+        listed[named.baseline_name] = {key: value for key, value in keys.items() if value}
     return listed
 
 

@@ -11,7 +11,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from leaderboard.models import TestSet
-from leaderboard.organizing.bundles.export import outputs, tables, task_toml, texts
+from leaderboard.organizing.bundles.export import outputs, scores, tables, task_toml, texts
 from leaderboard.organizing.bundles.export.names import DistinctNames, EntryNames, path_step
 from leaderboard.organizing.bundles.files import MANIFEST
 from leaderboard.results import status
@@ -72,10 +72,11 @@ class _ExportWriter:
         entries = self._entry_names.of_test_set(test_set, standings)
         files = texts.write_text(archive, test_set, stem)
         paths = outputs.write_outputs(archive, entries, stem)
-        ranked = {one.entry.pk: paths[one.entry.pk] for one in entries if one.baseline_name}
-        outside_scores = outputs.write_outside_scores(archive, test_set, ranked, stem)
-        baselines = task_toml.baselines(entries, paths)
-        table = task_toml.of_test_set(test_set, files, baselines, outside_scores)
+        ranked = [one for one in entries if one.baseline_name]
+        systems = {one.entry: paths.get(one.entry.pk, one.baseline_name) for one in ranked}
+        metrics = scores.write_metrics(archive, test_set.version, systems, stem)
+        baselines = task_toml.baselines(ranked, paths)
+        table = task_toml.of_test_set(test_set, files, baselines, metrics)
         self._growing[MANIFEST].write(table.encode())
         self._add_rows(tables.ENTRIES, tables.entries(test_set, entries, paths))
         self._add_rows(tables.SCORES, tables.scores(role, test_set, entries))
