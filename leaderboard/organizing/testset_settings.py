@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 
 from leaderboard.evaluation import new_versions, rankings, script_warnings, versions
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.evaluation.metric_choice import DEFAULT_METRICS, MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
@@ -91,10 +91,18 @@ def change_all(
     )
 
 
-def to_start_from(test_set: TestSet) -> list[str]:
-    """Return those of the test set's metrics that a new test set can have too."""
-    computed = [one.name for one in test_set.version.measures if kind_of(one).has_scoring_job]
-    return list(filter(offered_metrics.is_offered, computed))
+def to_start_from(test_set: TestSet) -> MetricChoice:
+    """Return those of the test set's metrics that a new test set can have too.
+
+    AutoRank is among them if all the metrics that it combines are.
+    """
+    version = test_set.version
+    computed = [one.name for one in version.measures if kind_of(one).has_scoring_job]
+    offered = set(filter(offered_metrics.is_offered, computed))
+    kept = {one.name: one for one in version.measures if offered >= set(one.parts or [one.name])}
+    has_autorank = any(measure.parts for measure in kept.values())
+    names = list(kept) or list(DEFAULT_METRICS)
+    return MetricChoice(names, version.options, kept if has_autorank else {})
 
 
 def _carried_over(metrics: MetricChoice, latest: Version) -> MetricChoice:

@@ -79,7 +79,7 @@ class CommonSettingsForm(ScoringForm):
 
 def typed_in(data: Mapping[str, Any]) -> dict[str, list[str]]:
     """Return what a request holds for the fields of `CommonSettingsForm`, valid or not."""
-    names = {*ScoringForm.base_fields, "drop_blank", "baselines", "opens_at"}
+    names = {*ScoringForm.base_fields, "autorank", "drop_blank", "baselines", "opens_at"}
     sent = data.lists() if isinstance(data, MultiValueDict) else ()
     return {name: values for name, values in sent if name in names}
 

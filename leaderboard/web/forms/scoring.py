@@ -109,7 +109,7 @@ class ScoringForm(MetricOptionFields, MethodFields):
         self._offer_autorank()
 
     def _offer_autorank(self) -> None:
-        """Ask which metrics AutoRank combines, where a stored test set has enough of them."""
+        """Ask which metrics AutoRank combines, where enough of them are known already."""
         choice = self.metric_choice
         offered = [(one.name, one.label) for one in choice.known.values() if not one.parts]
         if len(offered) < FEWEST_PARTS or not choice.is_autorank(AUTORANK):
@@ -117,7 +117,8 @@ class ScoringForm(MetricOptionFields, MethodFields):
         official = cast(forms.ChoiceField, self.fields["official"])
         official.choices = [*metric_choices(list(choice.known.values())), (AUTORANK, LABEL)]
         # A program that posts the form may not know of this field, and then changes nothing by it.
-        if self.is_bound and not {"autorank", editing.FIELD} & self.data.keys():
+        is_unknown = self.is_bound and not {"autorank", editing.FIELD} & self.data.keys()
+        if is_unknown and isinstance(self, editing.EditingForm):
             return
         self.fields["autorank"] = forms.MultipleChoiceField(
             label="Metrics to combine",
@@ -135,8 +136,7 @@ class ScoringForm(MetricOptionFields, MethodFields):
         if last is None:
             self.start_from(MetricChoice(list(DEFAULT_METRICS)), inference.Method())
             return
-        names = testset_settings.to_start_from(last) or list(DEFAULT_METRICS)
-        self.start_from(MetricChoice(names, last.version.options), last.method)
+        self.start_from(testset_settings.to_start_from(last), last.method)
         self.fields["metrics"].help_text = f"These and the settings below start as in “{last}”."
 
     def offer_to_drop(self, blank_segments: int) -> None:

@@ -9,6 +9,7 @@ from leaderboard.organizing import outside_scores, testset_settings
 from tests import texts
 from tests.leaderboard.campaign import errors, file, hours, said, upload, work
 from tests.leaderboard.organizing.test_testsets import DETAILS, here
+from tests.leaderboard.web.open_forms import OpenForm
 
 SETTINGS = "/manage/mt/test-sets/en-de/settings/"
 WITH_BLANKS = ["", *texts.reference()[1:-1], ""]
@@ -156,6 +157,36 @@ def test_a_new_test_set_starts_from_the_last_ones_settings(campaign):
     shown = [page.context["form"][name].value() for name in ("official", "lowercase", "seed")]
     assert shown == ["chrf++", True, 7]
     assert "start as in “&lt;b&gt;Last" in page.text
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ({}, ["autorank", "bleu", "chrf"]),
+        ({"autorank": None, "official": "bleu"}, ["bleu", "chrf"]),
+    ],
+)
+def test_a_new_test_set_inherits_autorank_unless_it_is_unticked(campaign, edits, expected):
+    body = {"metrics": ["autorank", "bleu", "chrf"], "autorank": ["chrf", "bleu"]}
+    campaign.api("olga", "patch", "/mt/test-sets/en-de", body)
+    page = review(campaign)
+    form = OpenForm(
+        campaign.client("olga"), page.redirect_chain[-1][0], "Create the test set", page.text
+    )
+    form.send(slug="new", title="New", target_lang="cs", **edits)
+    assert metrics()["new"] == expected
+    parts = TestSet.objects.get(slug="new").version.measures[0].parts
+    assert parts == (() if edits else ("chrf", "bleu"))
+
+
+def test_autorank_over_uploaded_scores_is_not_inherited(entered):
+    scores = file(["Aurora\t1\t3", "Weak\t1\t2"])
+    olga = entered.users["olga"]
+    outside_scores.upload(olga, entered.test_set, scores, label="People", higher_is_better=True)
+    body = {"metrics": ["autorank", "chrf", "people"], "autorank": ["chrf", "people"]}
+    entered.api("olga", "patch", "/mt/test-sets/en-de", body)
+    form = review(entered).context["form"]
+    assert form["official"].value() == "chrf" and "autorank" not in form.fields
 
 
 def test_the_overall_job_is_requested_last_as_a_worker_locks_the_rows_in_that_order(
