@@ -66,8 +66,11 @@ class User(AbstractUser):
         with transaction.atomic():
             super().save(**options)
             if has_new_password:
-                self.api_tokens.all().delete()
-                self.scorer_tokens.all().delete()
+                self.revoke_tokens()
+
+    def revoke_tokens(self) -> None:
+        self.api_tokens.all().delete()
+        self.scorer_tokens.all().delete()
 
 
 class ApiToken(models.Model):

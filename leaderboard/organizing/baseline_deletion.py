@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leaderboard.evaluation import rankings
-from leaderboard.models import Job, Submission, System, Upload, User
+from leaderboard.models import Job, ScoresUpload, Submission, System, Upload, User
 from leaderboard.participating.entry_changes import steps
 from leaderboard.rules import audit
 from scoring.errors import InputError
@@ -52,9 +52,15 @@ def delete(user: User, entry: Submission) -> str:
 
 
 def erase(doomed: list[Submission]) -> None:
-    """Delete the entries with their jobs, and the files and systems that no other entry has."""
+    """Delete the entries with their jobs, and the uploads and systems that no other entry has."""
     ids = [entry.pk for entry in doomed]
     Job.objects.filter(kind__in=Job.SCORING_KINDS, target__in=ids).delete()
+    uploads_of_scores = list(
+        ScoresUpload.objects.filter(layers__submission__in=ids)
+        .values_list("pk", flat=True)
+        .distinct()
+    )
     Submission.objects.filter(pk__in=ids).delete()
+    ScoresUpload.objects.filter(pk__in=uploads_of_scores, layers=None).delete()
     Upload.objects.filter(pk__in=[one.upload_id for one in doomed], submissions=None).delete()
     System.objects.filter(pk__in=[one.system_id for one in doomed], submissions=None).delete()

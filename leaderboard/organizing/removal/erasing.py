@@ -40,6 +40,7 @@ def erase_test_set(test_set: TestSet) -> None:
     draws.only("pk").delete()
     row.only("pk").delete()
     task.uploads.filter(pk__in=upload_ids, submissions=None).only("pk").delete()
+    task.scores_uploads.filter(layers=None).only("pk").delete()
     _delete_unused_splits(task)
     _tidy_systems(system_ids, test_set.phase_id)
     for team in Team.objects.filter(pk__in=team_ids, of_organizers=False):

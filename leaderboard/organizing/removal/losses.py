@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from leaderboard.models import Draw, HeldUpload, Publication, Submission, Task, Team, TestSet
+from leaderboard.models import (
+    Draw,
+    HeldUpload,
+    LiveScores,
+    Publication,
+    Submission,
+    Task,
+    Team,
+    TestSet,
+)
 from scoring.wording import counted, listed
 
 
@@ -38,6 +47,7 @@ def of_test_set(test_set: TestSet) -> Loss:
         f"{counted(test_set.versions.count(), 'version')}",
         entries and f"{entries} of {counted(len(teams), 'team')}",
         _baselines(entered),
+        *_what_others_scored(entered),
         _if_any(test_set.overlap_checks.count(), "overlap check"),
         "the sample that was drawn for it"
         if Draw.objects.filter(test_set=test_set).exists()
@@ -50,12 +60,17 @@ def of_task(task: Task) -> Loss:
     entered = Submission.objects.filter(test_set__task=task)
     teams = list(task.teams.filter(of_organizers=False))
     held = HeldUpload.objects.filter(task=task)
-    unconfirmed = task.drafts.count() + task.bulk_drafts.count() + held.count()
+    unconfirmed = sum(
+        one.count() for one in (task.drafts, task.bulk_drafts, task.held_scores, held)
+    )
     items = [
         _if_any(TestSet.objects.filter(task=task).count(), "test set"),
         _if_any(len(teams), "team"),
         _entries_of_teams(entered),
         _baselines(entered),
+        *_what_others_scored(entered),
+        _if_any(task.live_metrics.filter(removed=False).count(), "live metric"),
+        _if_any(task.scorer_tokens.count(), "scorer token"),
         _if_any(task.corpora.count(), "corpus", "corpora"),
         _if_any(unconfirmed, "unconfirmed upload"),
         _if_any(task.questions.count(), "question"),
@@ -97,7 +112,19 @@ def _entries_of_teams(entered: QuerySet[Submission]) -> str:
 
 
 def _baselines(entered: QuerySet[Submission]) -> str:
-    return _if_any(entered.filter(team__of_organizers=True).count(), "baseline")
+    return _if_any(entered.filter(team__of_organizers=True, rated_only=False).count(), "baseline")
+
+
+def _what_others_scored(entered: QuerySet[Submission]) -> list[str]:
+    """Return phrases for what came from raters and scorers, which the site cannot make again."""
+    rated = entered.filter(rated_only=True).count()
+    uploaded = entered.exclude(outside_scores=None).count()
+    live = entered.filter(live_scores__step=LiveScores.Step.DONE).values("pk").distinct().count()
+    return [
+        _if_any(rated, "entry that is only rated", "entries that are only rated"),
+        f"the outside scores of {_if_any(uploaded, 'entry', 'entries')}" if uploaded else "",
+        f"the live scores of {_if_any(live, 'entry', 'entries')}" if live else "",
+    ]
 
 
 def _if_any(count: int, noun: str, plural: str = "") -> str:

@@ -56,12 +56,12 @@ class SetAccountPasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignor
         # Django shows this field only for an account that has a password.
         if choice := self.fields.get("usable_password"):
             choice.help_text = (
-                "Changing or disabling the password revokes the account's API tokens."
+                "Changing or disabling the password revokes the account's API and scorer tokens."
             )
 
     def save(self, commit: bool = True) -> User:
         super().save(commit)
         if not self.user.has_usable_password():
             # Django does not count this as a new password, so `User.save` has kept the tokens.
-            self.user.api_tokens.all().delete()
+            self.user.revoke_tokens()
         return self.user
