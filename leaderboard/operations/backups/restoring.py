@@ -71,21 +71,30 @@ def _upgraded(lines: Lines, migrations: set[tuple[str, str]]) -> Iterator[Lines]
     """Take an older backup through the later migrations, in a database of its own."""
     with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
         config = {"ENGINE": "django.db.backends.sqlite3", "NAME": Path(folder, "stage.sqlite3")}
-        connections.settings[_STAGE] = connection.settings_dict | config | {"OPTIONS": {}}
+        options = {"init_command": "PRAGMA synchronous = OFF"}  # It need not outlast a crash.
+        connections.settings[_STAGE] = connection.settings_dict | config | {"OPTIONS": options}
         try:
-            executor = MigrationExecutor(connections[_STAGE])
-            graph = executor.loader.graph
-            latest = [
-                one for one in migrations if migrations.isdisjoint(graph.node_map[one].children)
-            ]
-            state = executor.migrate(sorted(latest))
+            models = _create_tables(migrations)
             with transaction.atomic(_STAGE):
-                _fill(tables.of(state.apps).values(), _STAGE, lines)
-            MigrationExecutor(connections[_STAGE]).migrate(graph.leaf_nodes())
+                _fill(models, _STAGE, lines)
+            executor = MigrationExecutor(connections[_STAGE])
+            executor.migrate(executor.loader.graph.leaf_nodes())
             yield lambda model: tables.dump(model, _STAGE)
         finally:
             connections[_STAGE].close()
             del connections[_STAGE], connections.settings[_STAGE]
+
+
+def _create_tables(migrations: set[tuple[str, str]]) -> list[tables.ModelClass]:
+    """Make the tables as these migrations leave them, which is far quicker than running them."""
+    executor = MigrationExecutor(connections[_STAGE])
+    state = executor.loader.project_state(sorted(migrations))
+    with connections[_STAGE].schema_editor() as editor:
+        for model in state.apps.get_models():
+            editor.create_model(model)
+    for key in sorted(migrations):
+        executor.recorder.record_applied(*key)
+    return list(tables.of(state.apps).values())
 
 
 def _copy_files(archive: zipfile.ZipFile) -> None:
