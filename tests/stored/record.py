@@ -17,7 +17,7 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import Site
 from tests.remote import SET, Remote
-from tests.stored import mended_task, phased_task
+from tests.stored import mended_task, phased_task, scored_task
 
 TASK = "/api/v1/tasks/mt"
 VIEWS = [
@@ -29,10 +29,12 @@ VIEWS = [
     f"{TASK}/ranking",
     *phased_task.VIEWS,
     *mended_task.VIEWS,
+    *scored_task.VIEWS,
 ]
 
 
 def play(site):
+    """Return the token of the site's scorer."""
     files = {
         "source": texts.sources(),
         "references": texts.reference(),
@@ -85,6 +87,7 @@ def play(site):
     site.idle()
     phased_task.play(remote, otto)
     mended_task.play(remote)
+    return scored_task.play(remote, otto)
 
 
 def main(name):
@@ -92,13 +95,15 @@ def main(name):
     folder.mkdir()
     with tempfile.TemporaryDirectory() as scratch, Site(scratch) as site:
         site.serve()
-        play(site)
+        token = play(site)
         answers = {path: site.http.get(path).raise_for_status().json() for path in VIEWS}
         site.server.kill()
+        site.shell(scored_task.LEAVE_A_SLOW_JOB)
         site.shell("Session.objects.all().delete(); Worker.objects.all().delete()")
         site.run("backup", folder / "backup.zip")
         with closing(sqlite3.connect(site.data / "deadheat.sqlite3")) as database:
             dump = "\n".join(database.iterdump())
+    (folder / scored_task.TOKEN_FILE).write_text(f"{token}\n")
     (folder / "sqlite.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
     (folder / "rankings.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode(), mtime=0))
 

@@ -12,7 +12,7 @@ import pytest
 from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
-from tests.stored import mended_task, phased_task
+from tests.stored import mended_task, phased_task, scored_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 # This site has the most kinds of row, and the first goes through the most migrations. So these two
@@ -25,6 +25,7 @@ FORGETTING = (
     ".delete() for one in TestSet.objects.all()]; "
     "TestSetRanking.objects.update(fingerprint='')",
 )
+LATER_KEYS = {"scores", "lacks", "answers", "after_results", "rated_only"}
 
 
 def essentials(answer):
@@ -46,7 +47,7 @@ def assert_later_keys_hold(answer, saved_answer):
     for ranking, saved in zip(answer["rankings"], saved_answer["rankings"], strict=True):
         for rows in saved.keys() & {"systems", "left_out"}:
             for row, saved_row in zip(ranking[rows], saved[rows], strict=True):
-                for key in saved_row.keys() & {"scores", "lacks", "answers", "after_results"}:
+                for key in saved_row.keys() & LATER_KEYS:
                     assert row[key] == pytest.approx(saved_row[key]), key
 
 
@@ -64,7 +65,8 @@ def assert_is_whole(site, saved, *, ranks_anew):
             now = site.http.get(path).json()
             assert essentials(now) == pytest.approx(essentials(answer)), path
             assert_later_keys_hold(now, answer)
-    otto = Visitor(site.url).sign_in("otto").http
+    visitor = Visitor(site.url).sign_in("otto")
+    otto = visitor.http
     assert otto.get("/tasks/mt/en-de/submissions/1/file").content == texts.encoded(
         texts.output(0.2)
     )
@@ -77,6 +79,8 @@ def assert_is_whole(site, saved, *, ranks_anew):
         assert otto.get(path).status_code == 200, path
     for path in mended_task.PAGES if mended_task.VIEWS[0] in answers else ():
         assert (otto.get(path).status_code, site.http.get(path).is_success) == (200, False), path
+    if scored_task.VIEWS[0] in answers:
+        scored_task.assert_goes_on(site, visitor, saved)
     assert "Traceback" not in site.logs
 
 
