@@ -300,3 +300,10 @@ def test_the_files_of_a_bad_bundle_can_be_grouped_by_their_names(campaign, drop,
     review.page = campaign.post("olga", review.path, action="group")
     review.send("create")
     assert list(made()) == ["en-fr"]
+
+
+def test_an_inherited_autorank_outlasts_saving_the_page(campaign, drop):
+    drop(pairs("en-de")).send("create")
+    campaign.api("olga", "patch", "/new/test-sets/en-de", {"autorank": ["chrf", "bleu"]})
+    drop(pairs("en-cs")).send().send("create")
+    assert TestSet.objects.get(slug="en-cs").version.measures[-1].parts == ("chrf", "bleu")
