@@ -56,7 +56,8 @@ class SetAccountPasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignor
         # Django shows this field only for an account that has a password.
         if choice := self.fields.get("usable_password"):
             choice.help_text = (
-                "Changing or disabling the password revokes the account's API and scorer tokens."
+                "Changing or disabling the password revokes the account's API tokens "
+                "and its scorer tokens."
             )
 
     def save(self, commit: bool = True) -> User:
