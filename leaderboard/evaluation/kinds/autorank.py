@@ -4,14 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
 from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
-from scoring.inference import Entry, Method, Power, Ranking, estimate_power, rank_statistics
+from scoring.inference import Entry, Method
 from scoring.inference.autorank import AutoRankPart, fit_autorank, rank_by_autorank, signature_of
 from scoring.inference.autorank_metric import LABEL, NAME, AutoRank, side_by_side
 from scoring.inference.autorank_wording import ABOUT_A_MEAN
@@ -102,19 +101,6 @@ class Combined(MeasureKind):
             method=method,
         )
         return BoardRanking.of(ranking, scored_part.size)
-
-    def ranking_function(self) -> Callable[..., Ranking]:
-        return rank_statistics
-
-    def power_function(self) -> Callable[..., Power | None]:
-        return estimate_power
-
-    def may_be_uninstalled(self) -> bool:
-        return self.measure.slow
-
-    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_]:
-        """Return all rows, as its statistics make up for the gaps in those of a part."""
-        return np.ones(len(tables[0]), bool)
 
     def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         parts = self._parts(scored_part.version)

@@ -11,7 +11,7 @@ from leaderboard.evaluation.backlogs import Backlog
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
-from scoring.inference import Entry, Method, Power, Ranking
+from scoring.inference import Entry, Method, Power, Ranking, estimate_power, rank_statistics
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
 
@@ -60,27 +60,27 @@ class MeasureKind(ABC):
         """Return the statistics of each submission that has some, or `only` of these."""
 
     @abstractmethod
-    def ranking_function(self) -> Callable[..., Ranking]:
-        """Return `rank_statistics`, or another function of the library with its arguments."""
-
-    @abstractmethod
-    def power_function(self) -> Callable[..., Power | None]:
-        """Return `estimate_power`, or another function of the library with its arguments."""
-
-    @abstractmethod
-    def may_be_uninstalled(self) -> bool:
-        """Return whether the metric can come from a package that the operator may remove."""
-
-    @abstractmethod
-    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
-        """Return which rows hold a score, or None if that differs between the tables."""
-
-    @abstractmethod
     def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         """Return the signature that a command prints from the files of findings.
 
         Those hold only the segments of this part, and only the submissions that are `ranked`.
         """
+
+    def ranking_function(self) -> Callable[..., Ranking]:
+        """Return `rank_statistics`, or another function of the library with its arguments."""
+        return rank_statistics
+
+    def power_function(self) -> Callable[..., Power | None]:
+        """Return `estimate_power`, or another function of the library with its arguments."""
+        return estimate_power
+
+    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
+        """Return which rows hold a score, or None if that differs between the tables."""
+        return np.ones(len(tables[0]), bool)
+
+    def may_be_uninstalled(self) -> bool:
+        """Return whether the metric can come from a package that the operator may remove."""
+        return self.measure.slow  # Plug-ins and the tokenizers of optional packages are all slow.
 
     def scores_to_publish(self, scored_part: ScoredPart, ids: Collection[int]) -> StatisticsById:
         """Return the statistics of these submissions that the findings must include.

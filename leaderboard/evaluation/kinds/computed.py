@@ -1,10 +1,9 @@
 """Measures that the workers compute from the test set's text, such as BLEU or a plug-in."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
@@ -13,7 +12,6 @@ from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, Statist
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
-from scoring.inference import Power, Ranking, estimate_power, rank_statistics
 from scoring.metrics import Metric, MetricOptions, get_metric
 from scoring.metrics.base import References
 
@@ -58,19 +56,6 @@ class Computed(MeasureKind):
         if only is not None:
             rows = rows.filter(submission__in=only)
         return _LazyStatistics(rows, scored_part)
-
-    def ranking_function(self) -> Callable[..., Ranking]:
-        return rank_statistics
-
-    def power_function(self) -> Callable[..., Power | None]:
-        return estimate_power
-
-    def may_be_uninstalled(self) -> bool:
-        # Plug-ins and the tokenizers of optional packages are all slow.
-        return self.measure.slow
-
-    def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_]:
-        return np.ones(len(tables[0]), bool)
 
     def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:
         """Count the references anew, as their number may vary in the test set but not in a part."""

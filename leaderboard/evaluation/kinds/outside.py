@@ -145,9 +145,6 @@ class Outside(MeasureKind):
     def power_function(self) -> Callable[..., Power | None]:
         return estimate_rating_power
 
-    def may_be_uninstalled(self) -> bool:
-        return False
-
     def common_rows(self, tables: Sequence[NDArray[Any]]) -> NDArray[np.bool_] | None:
         rows = has_score(tables[0])
         all_alike = all(np.array_equal(has_score(table), rows) for table in tables)

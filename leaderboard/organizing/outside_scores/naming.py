@@ -3,12 +3,12 @@
 from django.utils.text import slugify
 
 from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.evaluation.metric_choice import AUTORANK
 from leaderboard.models import Measure, Version
 from scoring import metrics
 from scoring.errors import InputError
 
 LONGEST_LABEL = 60
-_AUTORANK = "autorank"
 
 
 def uploaded(version: Version) -> list[Measure]:
@@ -37,7 +37,7 @@ def free_name(label: str, version: Version) -> str:
     name = metric_name(label)
     if len(label) > LONGEST_LABEL or len(name) > LONGEST_LABEL:
         raise InputError(f"A metric's name may have {LONGEST_LABEL} characters at most.")
-    if name == _AUTORANK:
+    if name == AUTORANK:
         raise _taken(label, "the ranking that the site makes of several metrics")
     if any(measure.name.lower() == name for measure in version.measures):
         raise _taken(label, f"another metric of {version.test_set}")
