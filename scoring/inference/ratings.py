@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -101,10 +101,12 @@ def _test_pairs(whole: Field, progress: Progress | None) -> list[RatedPair]:
     method = whole.method
     matchups = list(combinations(whole.entries, 2))
     max_t = MaxTOverPairs(method, len(matchups)) if method.correction == "max-t" else None
+    known = {} if max_t else {(one.a_id, one.b_id): one for one in _pairs_rated_alike(whole)}
     pairs = []
     for number, (a, b) in enumerate(matchups):
-        shared = rated(a) & rated(b)
-        if shared.any():
+        if (a.id, b.id) in known:
+            pairs.append(known[a.id, b.id])
+        elif (shared := rated(a) & rated(b)).any():
             field = on_shared_segments(whole, [a, b])
             test = Pairs(field, bootstrap(field))
             pairs.append(_tested_pair(a, b, test, int(shared.sum())))
@@ -119,6 +121,21 @@ def _test_pairs(whole: Field, progress: Progress | None) -> list[RatedPair]:
         replace(pair, p=p, significant=p <= method.alpha)
         for pair, p in zip(pairs, p_values, strict=True)
     ]
+
+
+def _pairs_rated_alike(whole: Field) -> Iterator[RatedPair]:
+    """Test at once the systems that have the same segments. One by one would give the same."""
+    by_segments = defaultdict(list)
+    for entry in whole.entries:
+        by_segments[rated(entry).tobytes()].append(entry)
+    for alike in (entries for entries in by_segments.values() if len(entries) > 2):
+        field = on_shared_segments(whole, alike)
+        found, segments = Pairs(field, bootstrap(field)).compare(), int(rated(alike[0]).sum())
+        numbers = np.column_stack([found.delta, found.wins, found.ties, found.p]).tolist()
+        for (a, b), (delta, wins, ties, p) in zip(
+            combinations(field.entries, 2), numbers, strict=True
+        ):
+            yield _rated_pair(a, b, delta, wins, ties, p, segments)
 
 
 def _tested_pair(a: Entry, b: Entry, test: Pairs, segments: int) -> RatedPair:

@@ -105,3 +105,14 @@ def test_under_max_t_equal_systems_with_gaps_differ_in_about_one_board_in_twenty
     method = {"resamples": 399, "correction": "max-t"}
     boards = [rank(with_gaps(seed, [0] * 4, share=share), **method) for seed in range(200)]
     assert 0.01 < np.mean([any(pair.significant for pair in one.pairs) for one in boards]) < 0.08
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_a_pair_has_the_same_test_however_many_others_were_rated_on_its_segments(test):
+    scores = with_gaps(2, [0, 0.1, 0.2, 0.3], share=1)
+    scores["D"][:9] = np.nan
+    fewer = {name: scores[name] for name in "ABD"}
+    among_all = rank(scores, test=test, resamples=200).pairs
+    assert [one for one in among_all if "C" not in (one.a, one.b)] == (
+        rank(fewer, test=test, resamples=200).pairs
+    )
