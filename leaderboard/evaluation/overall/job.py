@@ -5,7 +5,7 @@ it must be built again, so a table that is up to date costs no query of its own.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -97,8 +97,11 @@ def _build_for_one_turn(
         if table.fingerprint not in built:
             if any(built.values()) and time.monotonic() > turn_ends:
                 return new_rows, False
+            own = _own_rankings(table)
+            if _have_yet_to_follow(own, table):
+                continue  # The job that ranks them again will ask for another run.
             try:
-                built[table.fingerprint] = _build(table)
+                built[table.fingerprint] = _build(table, own)
             except InputError:
                 if _may_be_uninstalled(table):
                     continue  # A plug-in that is gone keeps its last table.
@@ -144,9 +147,8 @@ def _wanted_tables(phase: Phase) -> Iterator[_WantedTable]:
                 yield _WantedTable(place, roster, test_sets, rows, inputs, of_cells)
 
 
-def _build(wanted: _WantedTable) -> OverallRanking | None:
+def _build(wanted: _WantedTable, own: Mapping[str, TestSetRanking]) -> OverallRanking | None:
     """Return an unsaved row with the table's summary and pairs, or None if there is no table."""
-    own = _own_rankings(wanted)
     cells = {slug: _cells(ranking) for slug, ranking in own.items()}
     lineup = lineups.line_up(
         wanted.test_sets,
@@ -183,6 +185,20 @@ def _own_rankings(wanted: _WantedTable) -> dict[str, TestSetRanking]:
         version__in=slug_of, segments=place.segments, metric=place.metric, systems=place.systems
     )
     return {slug_of[row.version_id]: row for row in rows.defer("pairs")}
+
+
+def _have_yet_to_follow(own: Mapping[str, TestSetRanking], wanted: _WantedTable) -> bool:
+    """Return whether any of these rankings is of scores that have changed since.
+
+    A table would then take its cells from the old scores, and its means from the new ones.
+    """
+    return any(
+        own[one.test_set.slug].summary["signature"]
+        != kinds.kind_of(measure).signature_in(one.scored_part.version)
+        for one in wanted.test_sets
+        for measure in one.scored_part.version.measures
+        if measure.name == wanted.place.metric and one.test_set.slug in own
+    )
 
 
 def _cells(row: TestSetRanking) -> means.Cells:
