@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Version
@@ -35,6 +35,10 @@ class Correction(ABC):
     kind: ClassVar[str]
 
     reason: str = field(default="", kw_only=True)
+
+    def as_previewed_on(self, latest: Version) -> Self:
+        """Return the correction with whatever its preview rests on, besides that version's text."""
+        return self
 
     @abstractmethod
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:

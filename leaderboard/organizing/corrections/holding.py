@@ -44,6 +44,7 @@ _KINDS: tuple[type[Correction], ...] = (
 
 def hold(user: User, test_set: TestSet, correction: Correction) -> HeldCorrection:
     """Check the correction and keep it, in place of any other of this person's that waits here."""
+    correction = correction.as_previewed_on(test_set.version)
     made = work_out(test_set.version, correction)
     asked = {"based_on": made.follows.number, **_as_fields(correction)}
     grave = grave_warnings(made)

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.autorank import parts_in_words
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Measure, Version
+from leaderboard.organizing.corrections.applying import OvertakenError
 from leaderboard.organizing.corrections.base import Corrected, Correction
 from leaderboard.rules import offered_metrics
 from scoring import formats
@@ -25,6 +27,11 @@ class GoingBack(Correction):
 
     version: int
     keep_metrics: bool = False
+    # These are the names of the metrics at its preview. Others can join without a new version.
+    previewed_metrics: list[str] | None = None
+
+    def as_previewed_on(self, latest: Version) -> Self:
+        return replace(self, previewed_metrics=[measure.name for measure in latest.measures])
 
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:
         test_set = latest.test_set
@@ -38,6 +45,8 @@ class GoingBack(Correction):
         options = replace(earlier.options, lang=test_set.target_lang)
         choice = replace(MetricChoice.of(earlier), options=options)
         in_use = {measure.name for measure in latest.measures}
+        if self.previewed_metrics and not in_use.issubset(self.previewed_metrics):
+            raise OvertakenError("A metric was added since the preview. Nothing was changed.")
         offered_metrics.require_offered(name for name in choice.names if name not in in_use)
         what = [f"Went back to version {self.version}."]
         # Other references give other signatures too, so both sides are signed for the same ones.
