@@ -42,6 +42,8 @@ class OutsideScores(models.Model):
     upload = models.ForeignKey(ScoresUpload, models.CASCADE, null=True, related_name="layers")
     # The layers below it do not show through where it has no score.
     is_opaque = models.BooleanField(default=False, db_default=False)
+    # If its upload turned the metric's direction, this is the direction of the layers below it.
+    higher_was_better = models.BooleanField(null=True)
     # This is a digest of `npy`. A layer without an upload has none.
     digest = models.CharField(max_length=64, default="", db_default="")
 

@@ -24,7 +24,7 @@ class Mean(Metric):
         return divide(totals[..., 0], totals[..., 1])
 
     def details(self, totals: Statistics) -> dict[str, float]:
-        return {"rated_segments": int(totals[1])}
+        return {"scores_averaged": int(totals[1])}
 
     def signature_of(self, tables: Iterable[Statistics]) -> str:
         """Return a signature with a digest of the scores, as nothing else is known about them."""

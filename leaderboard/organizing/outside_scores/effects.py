@@ -63,6 +63,11 @@ class MetricEffect:
         return {one.system.entry.pk for one in self.systems if one.system.entry}
 
     @property
+    def turns_direction(self) -> bool:
+        before = self.before or self.measure
+        return before.higher_is_better != self.measure.higher_is_better
+
+    @property
     def losing(self) -> list[int]:
         """Return the ids of the entries that have scores now, and none afterwards."""
         return sorted(self.scored_before - self._given) if self.replaces_all else []

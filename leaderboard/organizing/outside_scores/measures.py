@@ -1,6 +1,6 @@
 """Changing what a test set's versions record about their outside scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from leaderboard.evaluation import new_versions, versions
@@ -125,6 +125,20 @@ class MeasuresDraft:
     def _note(self, sentence: str) -> None:
         self._sentences.append(sentence)
         self.needs_a_version = True
+
+
+def turn_in_all_versions(test_set: TestSet, directions: Mapping[str, bool]) -> None:
+    """Set whether higher is better in the scores under these keys. `sign_anew` must follow.
+
+    All versions share the scores, so a direction that comes or goes with some holds for all.
+    """
+    for version in test_set.history:
+        turned = {
+            one: replace(one, higher_is_better=directions[Outside(one).key])
+            for one in naming.uploaded(version)
+            if Outside(one).key in directions
+        }
+        rewrite(version, [turned.get(measure, measure) for measure in version.measures])
 
 
 def sign_anew(test_set: TestSet) -> None:

@@ -58,10 +58,13 @@ def _prepare(user: User, upload: ScoresUpload, effect: TestSetEffect, latest: Ve
     store_measures = effect.measures_after().prepare_version(user)
     # Unchanged scores are stored too, so that they stay if the earlier upload is undone.
     layers = [layer for one in effect.metrics if effect.changes_scores for layer in _layers(one)]
+    turned = [one.measure for one in effect.metrics if one.turns_direction]
+    directions = {Outside(measure).key: measure.higher_is_better for measure in turned}
 
     def store_all() -> None:
         if layers:
             _store_layers(user, upload, effect, layers)
+            measures.turn_in_all_versions(effect.test_set, directions)
         store_measures()
         measures.sign_anew(effect.test_set)
         rankings.request(effect.test_set)
@@ -71,6 +74,7 @@ def _prepare(user: User, upload: ScoresUpload, effect: TestSetEffect, latest: Ve
 
 def _layers(metric: MetricEffect) -> list[_NewLayer]:
     """Return a layer for each system, and an empty one for each entry that loses its scores."""
+    higher_was_better = not metric.measure.higher_is_better if metric.turns_direction else None
 
     def row(entry_id: int | None, table: Statistics) -> OutsideScores:
         npy = arrays.pack(table)
@@ -80,6 +84,7 @@ def _layers(metric: MetricEffect) -> list[_NewLayer]:
             npy=npy,
             digest=hashlib.sha256(npy).hexdigest(),
             is_opaque=metric.replaces_all,
+            higher_was_better=higher_was_better,
         )
 
     empty = np.zeros_like(metric.systems[0].table)

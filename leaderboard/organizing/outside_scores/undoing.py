@@ -1,5 +1,9 @@
 """Taking an upload back, with the metrics and the entries that were there only for its scores."""
 
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
 from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.jobs.lease import Store
@@ -34,6 +38,10 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
     if latest.measures[0] in gone and len(gone) < len(latest.measures):
         for measure in reversed(gone):
             draft.remove(measure)
+    directions = _directions_before(upload, layers.exclude(signature__in=emptied))
+    for measure in naming.uploaded(latest):
+        if (key := Outside(measure).key) in directions:
+            draft.change(measure, replace(measure, higher_is_better=directions[key]))
     store_version = draft.prepare_version(user)
     labels = [one.label for one in naming.uploaded(latest) if Outside(one).key in keys]
 
@@ -42,6 +50,7 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
         if not own.exists():
             raise NoChangeError(UNDONE)
         own.only("pk").delete()
+        measures.turn_in_all_versions(test_set, directions)
         store_version()
         _drop_from_versions(test_set, emptied)
         measures.sign_anew(test_set)
@@ -52,6 +61,20 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
         ScoresUpload.objects.filter(pk=upload.pk, layers=None).delete()
 
     return store
+
+
+def _directions_before(upload: ScoresUpload, layers: QuerySet[OutsideScores]) -> dict[str, bool]:
+    """Return, by their keys, whether higher was better in the scores that the upload turned."""
+    turning = layers.filter(upload=upload).exclude(higher_was_better=None)
+    directions = {
+        key: bool(was) for key, was in turning.values_list("signature", "higher_was_better")
+    }
+    if later := layers.filter(signature__in=directions, upload__gt=upload).only("upload").last():
+        raise InputError(
+            f"That upload changed whether higher is better, and upload no. {later.upload_id} "
+            "rests on that. Undo the later one first."
+        )
+    return directions
 
 
 def _without_scores(version: Version, emptied: set[str]) -> list[Measure]:

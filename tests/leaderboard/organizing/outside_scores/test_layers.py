@@ -5,18 +5,24 @@ import pytest
 
 from leaderboard.evaluation import power
 from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, OutsideScores, Publication, ScoresUpload, TestSet
 from leaderboard.organizing import outside_scores
+from leaderboard.organizing.corrections import holding
 from leaderboard.organizing.corrections.base import NoChangeError
+from leaderboard.organizing.corrections.metrics import GoingBack
 from leaderboard.organizing.findings import archive
 from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.organizing.outside_scores import measures, undoing
 from leaderboard.rules import audit, uploads
+from leaderboard.worker import runner
 from scoring.errors import InputError
 from scoring.metrics.mean import Mean
-from tests.leaderboard.campaign import errors, said, work
+from tests.leaderboard.campaign import errors, file, said, work
+from tests.leaderboard.corrections import set_scored
 from tests.leaderboard.organizing.outside_scores.pages import OF_TEST_SET, Preview, means, table
 from tests.leaderboard.web.open_forms import OpenForm
+from tests.leaderboard.web.reading import main_text
 
 SET = "/mt/test-sets/en-de"
 
@@ -228,3 +234,73 @@ def test_autorank_follows_the_scores_and_the_name_of_a_metric_that_it_combines(c
     undo(c, first)
     undo(c, second)
     assert c.names() == [] and names(c) == ["autorank", "bleu", "xcomet"]
+
+
+def test_a_direction_that_came_with_an_upload_holds_in_all_versions_and_goes_with_it(c):
+    rate(c, {"Aurora": 1, "Weak": 5}, higher_is_better=False)
+    first = signature(c)
+    negated = rate(c, {"Aurora": -1, "Weak": -5})
+    assert list(means(c)) == list(means(c, version=1)) == ["Aurora", "Weak"]
+
+    later = rate(c, {"Borealis": -2})
+    with pytest.raises(InputError, match=f"upload no. {later.pk} rests on that"):
+        undo(c, negated)
+    undo(c, later)
+    undo(c, negated)
+    for version in (1, 2, 3):
+        assert list(means(c, version=version).items()) == [("Aurora", 1), ("Weak", 5)]
+    assert c.test_set.version.note == "Lower is now better in Human."
+    assert signature(c) == first
+
+
+def test_going_back_is_previewed_again_if_it_would_remove_a_metric_that_came_since(c):
+    set_scored(c.users["olga"], c.test_set, "1", False)
+    held = holding.hold(c.users["olga"], c.test_set, GoingBack(1))
+    page = c.page(held.get_absolute_url(), "olga")
+    rate(c, {"Aurora": 1})
+    refused = OpenForm(c.client("olga"), held.get_absolute_url(), "Apply", page).send()
+    assert "A metric was added since its preview" in refused.text and "human" in names(c)
+
+    again = OpenForm(c.client("olga"), held.get_absolute_url(), "Preview it again").send()
+    assert "Removed Human." in again.text
+    OpenForm(c.client("olga"), again.redirect_chain[-1][0], "Apply").send()
+    assert names(c) == ["bleu", "chrf"]
+
+
+def test_the_overall_table_waits_for_a_ranking_that_has_yet_to_follow_its_scores(c):
+    other = c.add_test_set("other")
+    TestSet.objects.update(method_options={"resamples": 50})
+    c.submit("ada", "Aurora", test_set="other")
+    rate(c, {"Aurora": 3}, test_set="other")
+    rate(c, {"Aurora": 3})
+    of_weak = rate(c, {"Weak": 1})
+    c.set_phase("main", missing_counts_as_worst=True)
+
+    def rank_only_the_other(score):
+        rate(c, {"Aurora": score}, test_set="other")
+        runner.perform(Lease.claim(Job.objects.get(kind=Job.Kind.RANK, target=other.pk).pk))
+        work(Job.Kind.OVERALL)
+        assert Job.objects.get(kind=Job.Kind.OVERALL).state == Job.State.DONE
+
+    def best_mean():
+        work()
+        tables = c.api("olga", "get", "/mt/ranking").json()["rankings"]
+        return next(one["systems"][0]["score"] for one in tables if one["metric"] == "human")
+
+    mistake = rate(c, {"Aurora": 99})
+    rank_only_the_other(5)
+    undo(c, mistake)
+    assert best_mean() == 4
+
+    undo(c, of_weak)
+    rank_only_the_other(7)
+    assert best_mean() == 5
+
+
+def test_a_systems_page_does_not_call_the_scores_of_paragraphs_segments(c):
+    rows = ["system,segment,score,paragraphs", "Aurora,1,0.5,3", "Aurora,2,0.7,2"]
+    outside_scores.upload(
+        c.users["olga"], c.test_set, file(rows, "a.csv"), label="Human", higher_is_better=True
+    )
+    work()
+    assert "scores averaged 5" in main_text(c.page(f"/tasks/mt/en-de/systems/{c.first.pk}/"))

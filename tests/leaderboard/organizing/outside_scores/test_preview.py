@@ -140,7 +140,7 @@ def test_files_whose_direction_is_not_that_of_earlier_scores_are_not_mixed_with_
 
 
 def test_a_small_file_cannot_ask_for_more_rows_than_the_limit(c, monkeypatch):
-    monkeypatch.setattr(placing, "_MOST_FULL_SYSTEMS", 0)
+    monkeypatch.setattr(placing, "MOST_FULL_SYSTEMS", 0)
     assert "in one upload" in send(c, table({"Weak": 1}), higher_is_better=True).json()["detail"]
 
 
