@@ -42,11 +42,18 @@ def next_query(context: Context) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Context, text: str, route: str, *arguments: str) -> SafeString:
-    """Return a link to the route, which is marked if it leads to this very page."""
-    path = reverse(route, args=arguments)
-    if path == context["request"].path:
+def tab(
+    context: Context, text: str, route: str, *arguments: str, is_root: bool = False
+) -> SafeString:
+    """Return a link to the route, which is marked on its own page and on the pages under it.
+
+    All other tabs lie under the one that `is_root`, so that is marked only on its own page.
+    """
+    path, shown = reverse(route, args=arguments), context["request"].path
+    if shown == path:
         return format_html('<a href="{}" aria-current="page">{}</a>', path, text)
+    if shown.startswith(path) and not is_root:
+        return format_html('<a href="{}" aria-current="true">{}</a>', path, text)
     return format_html('<a href="{}">{}</a>', path, text)
 
 

@@ -41,7 +41,9 @@ class OutsideMetricForm(EditingForm, forms.Form):
     label = fields.Line(label="Name", max_length=LONGEST_LABEL)
     higher_is_better = fields.true_or_false(DIRECTIONS, label="Direction", widget=forms.RadioSelect)
     by_people = forms.BooleanField(
-        label=BY_PEOPLE, required=False, help_text="The other metrics are judged against those."
+        label=BY_PEOPLE,
+        required=False,
+        help_text="The site then shows how often each other metric agrees with them.",
     )
     official = forms.BooleanField(label="Make it the official metric", required=False)
     everywhere = forms.BooleanField(

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from leaderboard.evaluation.board_ranking import fingerprint
-from leaderboard.models import Submission
+from leaderboard.models import Submission, TestSet
 from leaderboard.organizing.outside_scores import LONGEST_LABEL
 from leaderboard.organizing.outside_scores.answers import ADD, LEAVE_OUT, MetricAnswer, ScoreAnswers
 from leaderboard.organizing.outside_scores.effects import TestSetEffect
@@ -105,7 +105,7 @@ class ScoreAnswersForm(forms.Form):
         plan, pair = self._plan, route.lang_pair
         if len(plan.test_sets) > 1 or len(plan.routes) > 1 or not route.is_plain:
             others = [one for one in plan.test_sets if one not in route.fitting]
-            choices = [(one.slug, f"{one} ({one.slug})") for one in [*route.fitting, *others]]
+            choices = [(one.slug, _with_address(one)) for one in [*route.fitting, *others]]
             choices.append((_NO_TEST_SET, "None: leave them out"))
             if route.refusal:
                 choices.insert(0, ("", "Choose a test set"))
@@ -232,6 +232,10 @@ class ScoreAnswersForm(forms.Form):
             label = "Remove all earlier scores by these metrics"
             where = _ASKED if plan.answers.replace else _MORE
             self._add(where, "replace", forms.BooleanField(label=label), plan.answers.replace)
+
+
+def _with_address(test_set: TestSet) -> str:
+    return test_set.slug if test_set.title == test_set.slug else f"{test_set} ({test_set.slug})"
 
 
 def _as_choice(entry: Submission) -> tuple[str, str]:

@@ -3,8 +3,10 @@
 from django import forms
 
 from leaderboard.models import LiveMetric, ScorerToken
+from leaderboard.web.forms import fields
 from leaderboard.web.forms.accounts import TokenForm
 from leaderboard.web.forms.editing import EditingForm
+from leaderboard.web.forms.outside import DIRECTIONS
 
 
 class ScorerTokenForm(TokenForm):
@@ -15,14 +17,11 @@ class ScorerTokenForm(TokenForm):
 
 class LiveMetricForm(EditingForm, forms.Form):
     label = forms.CharField(
+        label="Name",
         max_length=LiveMetric._meta.get_field("label").max_length,
-        help_text="A scorer finds the metric by this or by its first label.",
+        help_text="A scorer finds the metric by this name or by its first one.",
     )
-    higher_is_better = forms.TypedChoiceField(
-        label="Which scores are better?",
-        choices=[(True, "Higher, as with COMET"), (False, "Lower, as with MetricX")],
-        coerce=lambda choice: choice == "True",
-    )
+    higher_is_better = fields.true_or_false(DIRECTIONS, label="Direction", widget=forms.RadioSelect)
 
     def clean_label(self) -> str:
         return " ".join(self.cleaned_data["label"].split())

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.urls import reverse
 from numpy.typing import NDArray
 
+from leaderboard.models import Measure
 from leaderboard.results import agreement
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
@@ -62,7 +63,9 @@ class AgreementPage:
 
 def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
     results = query.results()
-    rows = _rows(query, results)
+    measured = zip(query.version.measures, results, strict=True)
+    columns = {measure: result for measure, result in measured if result.systems}
+    rows = _rows(query, columns)
     systems = [row.system for row in rows]
     beats = _who_beats_whom(results, systems)
     by_any_metric = beats.any(axis=0)
@@ -80,7 +83,7 @@ def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
         controls=ranking_controls.controls(query, None, params),
         notices=scope_notices.of_query(query, params),
         trust=agreement.with_people(query.version, results),
-        metric_labels=[result.ranking.label for result in results],
+        metric_labels=[result.ranking.label for result in columns.values()],
         rows=rows,
         summary=f"{pairs_are} ordered in opposite ways",
         conflicts=conflicts,
@@ -92,11 +95,11 @@ def _slugs(query: RankingQuery) -> list[str]:
     return [query.role.task.slug, query.test_set.slug]
 
 
-def _rows(query: RankingQuery, results: list[Result]) -> list[AgreementRow]:
+def _rows(query: RankingQuery, results: dict[Measure, Result]) -> list[AgreementRow]:
     """Return a row for each system that any metric ranks, in the order of the first that does."""
     columns = []
     systems: dict[str, RankedSystem] = {}
-    for measure, result in zip(query.version.measures, results, strict=True):
+    for measure, result in results.items():
         column = dict.fromkeys(query.meant_for(measure), _NOT_SCORED)
         places = result.ranking.decimals
         for system in result.systems:

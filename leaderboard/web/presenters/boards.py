@@ -10,12 +10,18 @@ from leaderboard.web.presenters.ranking_table import TableContent
 from scoring.presentation.autorank import about_the_field
 from scoring.presentation.bars import WHAT_A_LINE_MEANS, WHAT_A_TIE_MEANS
 
+_ABOUT_WILCOXON = (
+    "These verdicts come from WMT24's Wilcoxon test, which often calls equal systems different. "
+    "It is for comparing with published tables."
+)
+
 
 @dataclass(frozen=True)
 class ShownBoard:
     ranking: BoardRanking
     headline: str  # markup
     caveats: list[str]  # to the headline
+    warnings: list[str]
     picker: Picker | None
     table: str  # markup
     remarks: list[str]  # on how to read the table, after the key to its marks
@@ -49,11 +55,19 @@ def present(
         ranking=result.ranking,
         headline=headlines.html(result, has_unranked=has_unranked or _has_unranked(content)),
         caveats=[*about_the_field(result.ranking), *_not_scored(content), *warnings],
+        warnings=warnings_about(result.ranking),
         picker=picker,
         table=table or ranking_table.html(content, picker),
         remarks=_remarks(content),
         matrix=head_to_head.html(result, content.link_query) if has_pairs else "",
     )
+
+
+def warnings_about(ranking: BoardRanking) -> list[str]:
+    """Return why the ranking's verdicts may be too confident."""
+    if ranking.method.test == "wilcoxon" and len(ranking.systems) > 1:
+        return [_ABOUT_WILCOXON, *ranking.warnings]
+    return list(ranking.warnings)
 
 
 def _has_unranked(content: TableContent) -> bool:
@@ -82,6 +96,10 @@ def _remarks(content: TableContent) -> list[str]:
     remarks.append("A rank such as 2–4 is the range of places that the tests leave open.")
     if ranking.group_breaks():
         remarks.append(WHAT_A_LINE_MEANS)
+    if content.is_all_rated_only:
+        remarks.append("All entries are only rated: the organizers uploaded their scores.")
+    elif any(label.rated_only for label in content.result.labels.values()):
+        remarks.append("An entry that is only rated has just the scores that organizers uploaded.")
     if any(label.team_entries for label in content.result.labels.values()):
         remarks.append("A team's entries are all those that were scored, withdrawn ones too.")
     return remarks

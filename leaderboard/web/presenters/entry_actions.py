@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.urls import reverse
 
+from leaderboard.evaluation import screening
 from leaderboard.models import Submission
 from leaderboard.organizing import baseline_deletion, rated_entries, slots
 from leaderboard.participating.entry_changes import choosing, returning, steps
@@ -26,6 +27,7 @@ class EntryAction:
     action: str = ""
     style: str = "quiet"
     fold: str = ""  # the title of the fold that holds it, if it is seldom needed
+    is_advised: bool = False  # Its fold then starts open.
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,8 @@ class _ActionMaker:
         ]
         if baseline_deletion.made_from(entry).exists():
             sentences.append("The consensus may hold its lines, and is deleted.")
-        return EntryAction(joined(*sentences), "Mark as only rated", url, fold=fold)
+        text, is_flagged = joined(*sentences), entry in screening.flags(entry.test_set)
+        return EntryAction(text, "Mark as only rated", url, fold=fold, is_advised=is_flagged)
 
     def deleting(self) -> EntryAction:
         entry = self._entry

@@ -9,6 +9,7 @@ from leaderboard.models import Measure
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
 from leaderboard.web.presenters import (
+    boards,
     compared_text,
     comparisons,
     ranking_controls,
@@ -46,6 +47,7 @@ class PairPage:
     wins_and_ties: str
     tabs: list[Link]
     notices: list[Notice]
+    warnings: list[str]
     histogram: Figure | None
     breakdowns: list[Breakdown]
     text: compared_text.ComparedText | None
@@ -120,6 +122,7 @@ def present(
         wins_and_ties=_wins_and_ties(duel),
         tabs=ranking_controls.metric_tabs(query, measure, params),
         notices=scope_notices.of_query(query, params),
+        warnings=boards.warnings_about(result.ranking),
         histogram=histogram,
         breakdowns=breakdowns,
         text=text,

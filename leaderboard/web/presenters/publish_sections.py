@@ -60,8 +60,9 @@ def of_test_set(preview: TestSetPreview) -> PreviewSection:
 def _test_set_summary(preview: TestSetPreview) -> str:
     if not preview.official:
         return "It is left out of the findings, because it has no entry in the running."
-    official, *others = [one.measure.label for one in preview.coverage]
-    metrics = ", ".join([f"{official} (official)", *others])
+    official, *others = [one.measure for one in preview.coverage]
+    ranking = [one.label for one in others if kind_of(one).can_rank(preview.scored_part.version)]
+    metrics = ", ".join([f"{official.label} (official)", *ranking])
     segments = counted(preview.scored_part.size, "segment")
     summary = f"Version {preview.planned.version_number}, {segments}, ranked by {metrics}."
     passed_over = entries.rankable(preview.test_set).filter(derived=False).count()

@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from leaderboard.evaluation import awaited_scores, kinds, without_references
+from leaderboard.evaluation import awaited_scores, kinds, screening, without_references
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure
 from leaderboard.results import caveats
@@ -34,6 +34,7 @@ from leaderboard.web.presenters.ranking_controls import Controls
 from leaderboard.web.presenters.ranking_table import TableContent
 
 _CHANGES_A_PAGE = 20
+_MOST_FLAGS = 3
 # A scorer may be at work for hours, so the page asks less often then.
 _SECONDS_WITH_WORKERS, _SECONDS_WITH_SCORERS = 1, 5
 
@@ -87,7 +88,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         files=task_parts.file_links(role, test_set),
         why_no_submitting=submit_offers.why_not(role, test_set, timezone.now()),
         controls=ranking_controls.controls(query, measure, params),
-        notices=_notices(query, measure, activity, params) + scorers.notices,
+        notices=[*_notices(query, measure, activity, params), *scorers.notices, *_flags(query)],
         working=_working(activity),
         troubles=_troubles(activity),
         board=board,
@@ -152,6 +153,18 @@ def _notices(
     elif not kind_of(measure).can_rank(shown):
         notices.append(Notice(without_references.what_is_idle(shown)))
     return notices
+
+
+def _flags(query: RankingQuery) -> list[Notice]:
+    """Tell organizers of their own flagged baselines, such as a reference that tops the board."""
+    if not query.role.organizes:
+        return []
+    notices = []
+    for entry, flag in screening.flags(query.test_set).items():
+        if entry.team.of_organizers and str(entry.pk) in query.entered:
+            text = f"“{entry}” is flagged, which only organizers see. {flag}"
+            notices.append(Notice(text, "warning", Link("See the entry", entry.get_absolute_url())))
+    return notices[:_MOST_FLAGS]
 
 
 def _working(activity: Activity) -> str:

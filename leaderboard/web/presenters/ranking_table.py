@@ -37,6 +37,12 @@ class TableContent:
     is_scoring: bool = False  # Workers are busy, so a missing score may be on its way.
     answers: tuple[AnswerColumn, ...] = ()
 
+    @property
+    def is_all_rated_only(self) -> bool:
+        """Say whether every entry is only rated. One sentence then stands for all their tags."""
+        labels = [*self.result.labels.values(), *self.not_scored.values()]
+        return all(label.rated_only for label in labels)
+
 
 @dataclass(frozen=True)
 class RowVerdict:
@@ -69,9 +75,7 @@ class BoardRow:
     url: str  # empty where systems have no pages
     byline: Byline
     other_scores: list[str]  # empty where a metric has not scored it
-    parts: Sequence[
-        tuple[str, str]
-    ] = ()  # the scores that the ranking combines, after their labels
+    parts: Sequence[tuple[str, str]] = ()  # the combined scores, each after its label
     answers: Sequence[tuple[str, str]] = ()  # each after its heading, and empty if there is none
     numbers: RowNumbers | None = None  # None if it is not scored
     unbeaten: bool = False
@@ -114,6 +118,7 @@ class _RowMaker:
     def __init__(self, content: TableContent, picker: Picker | None) -> None:
         self._content, self._picker = content, picker
         self._ranking = content.result.ranking
+        self._is_all_rated_only = content.is_all_rated_only
         self._axis = Axis.of(self._ranking)
         self._highlighted = highlighted_rows(self._ranking.systems)
         self._ties = tie_bars.present(self._ranking)
@@ -148,6 +153,8 @@ class _RowMaker:
         link_query = self._content.link_query
         no_score = "–" if label.rated_only else ""
         is_live = self._content.result.row is not None
+        if self._is_all_rated_only:
+            label, kind = replace(label, rated_only=False), ""
         return BoardRow(
             id=system_id,
             anchor=f"system-{quote(system_id)}" if is_live else "",

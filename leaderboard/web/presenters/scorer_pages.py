@@ -78,10 +78,20 @@ def _state(metric: LiveMetric, test_sets: list[TestSet]) -> LiveMetricState:
         test_sets=with_it,
         taken_off=changes.taken_off_from(metric),
         is_official=all(official),
-        scorers=[
-            ScorerLine(scorer.machine, scorer.is_present, scorer_news.how_long_ago(scorer))
-            for scorer in metric.scorers.all()
-        ],
+        scorers=_scorer_lines(metric),
         waiting=[line for line in lines if not line.error],
         failed=[line for line in lines if line.error],
     )
+
+
+def _scorer_lines(metric: LiveMetric) -> list[ScorerLine]:
+    """Return the scorers that are running, and the last to stop on each other machine."""
+    scorers = list(metric.scorers.all())
+    listed = {scorer.machine for scorer in scorers if scorer.is_present}
+    lines = []
+    for scorer in scorers:
+        if scorer.is_present or scorer.machine not in listed:
+            listed.add(scorer.machine)
+            last_seen = scorer_news.how_long_ago(scorer)
+            lines.append(ScorerLine(scorer.machine, scorer.is_present, last_seen))
+    return lines

@@ -8,6 +8,7 @@ from leaderboard.organizing.outside_scores import remarks
 from leaderboard.organizing.outside_scores.effects import MetricEffect, SystemEffect, TestSetEffect
 from leaderboard.organizing.outside_scores.matching import LONGEST_NAME, NamedSystem
 from leaderboard.organizing.outside_scores.plan import ScoresPlan
+from leaderboard.web.presenters import wording
 from scoring.wording import decimals, listed
 
 _MOST_ROWS = 200
@@ -117,7 +118,7 @@ def _rows(effect: TestSetEffect) -> list[MeansRow]:
         for mean, one in sorted(means, key=lambda pair: (pair[0] is None, sign * (pair[0] or 0))):
             if one.system.target not in rows:
                 rows[one.system.target] = _empty_row(one.system, len(effect.metrics))
-            shown = "only dropped segments" if mean is None else f"{mean:.{places}f}"
+            shown = "only dropped segments" if mean is None else wording.fixed(mean, places)
             rows[one.system.target].cells[column] = MeanCell(shown, _counts(one))
     return list(rows.values())
 

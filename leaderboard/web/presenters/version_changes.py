@@ -6,6 +6,7 @@ from typing import Literal
 from django.http import QueryDict
 from django.urls import reverse
 
+from leaderboard.evaluation import awaited_scores
 from leaderboard.models import Measure, Version
 from leaderboard.results.activity import Activity
 from leaderboard.results.visible import RankingQuery
@@ -19,7 +20,7 @@ from scoring.wording import decimals
 @dataclass(frozen=True)
 class VersionLine:
     version: Version
-    state: Literal["ready", "scoring", "failed", "replaced"]
+    state: Literal["ready", "scoring", "awaiting", "failed", "replaced"]
     links: list[Link]
 
 
@@ -57,18 +58,24 @@ class VersionsPage:
     movement: Movement | None
     live: bool
 
+    @property
+    def refresh_seconds(self) -> int:
+        """Return how long to wait: longer for a scorer, which may be at work for hours."""
+        return 5 if any(line.state == "awaiting" for line in self.lines) else 1
+
 
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> VersionsPage:
     measure = query.measure(params.get("metric", ""))
     test_set = query.test_set
     to_move = entries.active(test_set).count()
+    lines = [_line(version, query, activity, params) for version in test_set.history]
     return VersionsPage(
-        lines=[_line(version, query, activity, params) for version in test_set.history],
+        lines=lines,
         moved=max(to_move - activity.waiting, 0),
         to_move=to_move,
         why_stalled=activity.why_stalled,
         movement=_movement(query, measure, params),
-        live=activity.busy and not test_set.version.ready,
+        live=any(line.state in ("scoring", "awaiting") for line in lines),
     )
 
 
@@ -80,7 +87,10 @@ def _line(
     if not version.ready:
         if version != test_set.version:
             return VersionLine(version, "replaced", mending)
-        return VersionLine(version, "scoring" if activity.busy else "failed", mending)
+        if activity.busy:
+            return VersionLine(version, "scoring", mending)
+        awaits_scorer = awaited_scores.hold_up(version, query.submissions)
+        return VersionLine(version, "awaiting" if awaits_scorer else "failed", mending)
     links = [Link("Ranking", f"{test_set.get_absolute_url()}?version={version.number}")]
     is_first = version == test_set.history[0]
     if not is_first and version != query.version:
