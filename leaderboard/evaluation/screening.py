@@ -12,7 +12,7 @@ from leaderboard.evaluation import versions
 from leaderboard.models import Screening, Submission, Task, TestSet, Version
 
 _references: LruCache[list[tuple[str, ...]]] = LruCache(12)
-_FOR_A_BASELINE = " If it is there for people to rate, mark it as only rated on its page."
+_FOR_A_BASELINE = " If it is there for people to rate, mark it as only rated."
 
 
 def screen_new(version: Version) -> list[Screening]:

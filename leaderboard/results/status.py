@@ -211,14 +211,14 @@ class BoardSnapshot:
         return jobs
 
     def outcome(self, submission: Submission, measure: Measure) -> Outcome:
+        kind = kind_of(measure)
+        if not kind.is_for(submission):  # A ranking may hold it until that is computed again.
+            return Outcome(measure, EntryState.EXEMPT)
         systems = self._systems_by_metric.get(measure.name, {})
         if submission.active and (place := systems.get(str(submission.pk))):
             return Outcome(
                 measure, EntryState.RANKED, place, len(systems), self._decimals[measure.name]
             )
-        kind = kind_of(measure)
-        if not kind.is_for(submission):
-            return Outcome(measure, EntryState.EXEMPT)
         if not kind.can_rank(self._version):
             return Outcome(measure, EntryState.RECEIVED)
         if kind.has_scoring_job:

@@ -66,6 +66,8 @@ def open_table(content: Content) -> CellTable:
         raise InputError(f"{content.label} is {format.upper()}, which holds texts and no scores.")
     if format not in (*RECORD_FORMATS, "excel"):
         format = _text_format(content)
+    if format == "csv" and _is_prose(_first_lines(content)):
+        raise InputError(f"{content.label} seems to hold text: its first lines have no score.")
     if format == "words":
         return _grid_of(content, lambda: _words_of_lines(content))
     selection = Selection(header=False)
@@ -134,6 +136,13 @@ def _plain_delimiter(lines: Sequence[str]) -> str | None:
 
 def _may_be_a_score(cell: str) -> bool:
     return is_number(cell) or is_unrated(cell)
+
+
+def _is_prose(lines: Sequence[str]) -> bool:
+    """Return whether many lines with commas have neither a known heading nor a number as a cell."""
+    cells = [cell.strip(' "') for line in lines for cell in re.split("[\t,;|]", line)]
+    has_cells = any(map(is_number, cells)) or bool(find_roles(cells))
+    return len(lines) == _LINES_SEARCHED and not has_cells
 
 
 def _text_format(content: Content) -> str:

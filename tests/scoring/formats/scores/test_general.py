@@ -209,6 +209,7 @@ def test_names_that_look_alike_stay_apart_with_a_warning(name):
         ("A,1,1\nA,2\n", "line 2: 2 cells"),
         ("A,1,1\n,2,1\n", "line 2: the system is empty"),
         ('A,1,1\n"A,2,1\n', "quotation mark"),
+        ('"Yes" she said, and left.\n' * 30, "seems to hold text"),
         ("A,1,1,5\n", "line 1: the table needs the columns"),
         ("system,segment,score\n", "holds no score"),
         ("A,1,NA\n", "holds no score. Dropped 1 row without a score"),
