@@ -7,7 +7,7 @@ from leaderboard.evaluation import new_versions
 from leaderboard.models import BulkDraft, Corpus, Draft, Draw, OverlapCheck, Task, TestSet
 from leaderboard.organizing import drafts
 from leaderboard.organizing.bulk_drafts import table
-from leaderboard.organizing.bundles import listed_scores
+from leaderboard.organizing.bundles import baseline_scores
 from tests.leaderboard.campaign import errors, said, upload
 from tests.leaderboard.organizing.bundles.samples import listed_test_set, zipped
 from tests.leaderboard.organizing.corpus_steps import (
@@ -112,7 +112,7 @@ def test_a_baseline_that_two_imports_bring_at_once_is_reported_once(campaign, mo
     campaign.post("olga", path, **data())
     bundle = zipped(listed_test_set("new", 'baselines = { Good = "runs/good.de" }'))
     send = in_another_tab(campaign, path, lambda: {"file": upload(bundle, "b.zip")})
-    overtake(monkeypatch, listed_scores, "read_all", send)
+    overtake(monkeypatch, baseline_scores, "place_all", send)
     assert "nothing that" in said(campaign.post("olga", path, file=upload(bundle, "b.zip")))
 
 
