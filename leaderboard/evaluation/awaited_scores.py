@@ -13,12 +13,6 @@ def backlogs(version: Version) -> dict[Measure, Backlog]:
     return {measure: backlog for measure, backlog in found.items() if backlog}
 
 
-def decides(version: Version, measure: Measure) -> bool:
-    """Return whether the official ranking rests on the measure."""
-    official = version.measures[0]
-    return measure == official or measure.name in official.parts
-
-
 def hold_up(version: Version, active: Sequence[Submission]) -> bool:
     """Return whether a new version is to wait, so that no entry drops off the board meanwhile.
 
@@ -31,7 +25,7 @@ def hold_up(version: Version, active: Sequence[Submission]) -> bool:
     earlier = {entry.pk for entry in active if entry.received_at <= version.created_at}
     for measure, backlog in backlogs(version).items():
         due = earlier & backlog.waiting if backlog.has_scorer else set()
-        if due and decides(version, measure):
+        if due and measure in version.deciding_measures:
             return True
         as_shown = shown_measures.get(measure.name)
         if due and as_shown and due & kind_of(as_shown).revisions(shown).keys():

@@ -86,9 +86,18 @@ def add_measures(latest: Version, measures: Sequence[Measure]) -> None:
     They change no other ranking, and so need no version of their own. Call this in the transaction
     of `build_on_latest`, and ask for the test set's ranking job there.
     """
-    latest.metrics = [asdict(measure) for measure in [*latest.measures, *measures]]
-    latest.save(update_fields=["metrics"])
+    rewrite_measures(latest, [*latest.measures, *measures])
     latest.test_set.reload_history()
+
+
+def rewrite_measures(version: Version, measures: Sequence[Measure]) -> None:
+    """Store these measures in the place of the version's, if they differ.
+
+    Only those with scores from outside may differ, and the caller holds the test set's lock.
+    """
+    if measures != version.measures:
+        version.metrics = [asdict(measure) for measure in measures]
+        version.save(update_fields=["metrics"])
 
 
 def build_on_latest(test_set: TestSet, prepare_change: Callable[[Version], Store]) -> Version:

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from leaderboard.evaluation import versions
 from leaderboard.models import Part, Split, Version
 from leaderboard.rules import splits
+from scoring.inference import Method
+from scoring.inference.averaging import DomainMap, map_domains
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,12 @@ class ScoredPart:
         """Return the domain of each segment of this part, if the test set has domains."""
         names = versions.domains(self.version)
         return self.cut(names) if names else None
+
+    def domain_map(self, method: Method) -> DomainMap | None:
+        """Return the domains that this method averages over, if it does and the part has some."""
+        if method.average != "domains":  # Most rankings are spared reading the domains.
+            return None
+        return map_domains(self.domains, method)
 
     def cut(self, of_scored_segments: Sequence[str]) -> list[str]:
         """Take a value for each scored segment, and return those that belong to this part."""

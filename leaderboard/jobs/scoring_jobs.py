@@ -40,6 +40,4 @@ def behind_official(version: Version) -> list[Measure]:
 
     That is the official measure itself, or those that it combines, or none at all.
     """
-    measures = version.measures
-    needed = {measures[0].name, *measures[0].parts}
-    return [one for one in measures if one.name in needed and one.kind == COMPUTED]
+    return [measure for measure in version.deciding_measures if measure.kind == COMPUTED]

@@ -73,20 +73,26 @@ class User(AbstractUser):
         self.scorer_tokens.all().delete()
 
 
-class ApiToken(models.Model):
+class BaseToken(models.Model):
     """A token for the API. Only its hash is kept, so a copy of the database signs nobody in."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     used_at = models.DateTimeField(null=True)
 
     class Meta:
+        abstract = True
         ordering = ["-pk"]
 
     def __str__(self) -> str:
         return self.name
+
+
+class ApiToken(BaseToken):
+    """A token that can do all that its account can."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
 
 
 class RateWindow(models.Model):

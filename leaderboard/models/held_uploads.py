@@ -6,6 +6,7 @@ from django.urls import reverse
 from leaderboard.models.accounts import User
 from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import TestSet
+from leaderboard.models.waiting_files import WaitingFile
 
 
 class HeldUpload(models.Model):
@@ -39,15 +40,5 @@ class HeldUpload(models.Model):
         return reverse("upload-columns", args=[self.task.slug, self.pk, number])
 
 
-class HeldFile(models.Model):
-    """A file or an archive, as it was sent."""
-
+class HeldFile(WaitingFile):
     upload = models.ForeignKey(HeldUpload, models.CASCADE, related_name="files")
-    name = models.CharField(max_length=255)
-    content = models.BinaryField()
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.name

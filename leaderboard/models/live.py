@@ -5,28 +5,18 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from leaderboard.models.accounts import User
+from leaderboard.models.accounts import BaseToken, User
 from leaderboard.models.submissions import Submission
 from leaderboard.models.tasks import Task
 from leaderboard.models.testsets import TestSet, Version
 
 
-class ScorerToken(models.Model):
-    """A token that can only score one task's entries. Only its hash is kept."""
+class ScorerToken(BaseToken):
+    """A token that can only score one task's entries."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="scorer_tokens")
     # It works only for as long as this account organizes the task.
     user = models.ForeignKey(User, models.CASCADE, related_name="scorer_tokens")
-    name = models.CharField(max_length=100)
-    digest = models.CharField(max_length=64, unique=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-    used_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["-pk"]
-
-    def __str__(self) -> str:
-        return self.name
 
 
 class LiveMetric(models.Model):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from leaderboard.models.accounts import User
 from leaderboard.models.fields import LongJSONField
 from leaderboard.models.tasks import Task
+from leaderboard.models.waiting_files import WaitingFile
 
 
 class ScoresUpload(models.Model):
@@ -46,15 +47,5 @@ class HeldScores(models.Model):
         return reverse("scores-preview", args=[self.task.slug, self.pk])
 
 
-class HeldScoresFile(models.Model):
-    """A file or an archive, as it was sent."""
-
+class HeldScoresFile(WaitingFile):
     held = models.ForeignKey(HeldScores, models.CASCADE, related_name="files")
-    name = models.CharField(max_length=255)
-    content = models.BinaryField()
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.name

@@ -15,6 +15,7 @@ from leaderboard.models.phases import Phase
 from leaderboard.models.splits import Split
 from leaderboard.models.tasks import Task
 from leaderboard.models.validators import validate_language
+from leaderboard.models.waiting_files import WaitingFile
 from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
@@ -164,6 +165,12 @@ class Version(models.Model):
         return [Measure(**fields) for fields in self.metrics]
 
     @property
+    def deciding_measures(self) -> list[Measure]:
+        """Return the official measure, and those that it combines."""
+        official, *others = self.measures
+        return [official, *(measure for measure in others if measure.name in official.parts)]
+
+    @property
     def options(self) -> MetricOptions:
         return MetricOptions(**self.metric_options)
 
@@ -239,14 +246,6 @@ class FileRole(models.TextChoices):
     DOCUMENTS = "documents"
 
 
-class DraftFile(models.Model):
+class DraftFile(WaitingFile):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="files")
     role = models.CharField(max_length=20, choices=FileRole)
-    name = models.CharField(max_length=255)
-    content = models.BinaryField()
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.name

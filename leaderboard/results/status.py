@@ -241,7 +241,7 @@ class BoardSnapshot:
             return Outcome(measure, EntryState.FAILED, error=told)
         if entry.pk in backlog.waiting:
             state = EntryState.AWAITING
-            if backlog.has_scorer and awaited_scores.decides(self._version, measure):
+            if backlog.has_scorer and measure in self._version.deciding_measures:
                 state = (
                     EntryState.SCORING if entry.pk in backlog.being_scored else EntryState.QUEUED
                 )

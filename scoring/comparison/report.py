@@ -19,7 +19,7 @@ from scoring.inference.resampling import bootstrap
 from scoring.inference.units import choose_units
 from scoring.inference.wording import TOO_FEW_TO_BOOTSTRAP
 from scoring.metrics import Metric
-from scoring.metrics.mean import Mean
+from scoring.metrics.mean import Mean, has_score
 
 # The verdict comes from the ranking. These resamples only draw pictures, and a reader waits.
 MOST_RESAMPLES = 2000
@@ -100,7 +100,7 @@ class Comparison:
         self.shared: NDArray[np.bool_] = np.ones(len(texts.numbers), bool)
         if isinstance(metric, Mean):
             # The second column of a mean's statistics is 0 for a segment that was not rated.
-            self.shared = (a.statistics[:, 1] > 0) & (b.statistics[:, 1] > 0)
+            self.shared = has_score(a.statistics) & has_score(b.statistics)
 
     @cached_property
     def whole(self) -> Slice | None:

@@ -11,13 +11,14 @@ from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, check_domains, line_up
 from scoring.inference.method import Method
 from scoring.inference.wording import TOO_FEW_TO_BOOTSTRAP
+from scoring.metrics.mean import has_score
 
 Mask = NDArray[np.bool_]
 
 
 def rated(entry: Entry) -> Mask:
     """Return, for each segment, whether the system has a rating for it."""
-    return np.asarray(entry.statistics[:, 1] > 0)
+    return has_score(entry.statistics)
 
 
 def has_gaps(test_set: ScoredTestSet) -> bool:

@@ -9,8 +9,12 @@ import json
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.metrics.base import Metric, Scores, Statistics, divide
+
+# Sums and squares of larger scores could overflow.
+LARGEST_SCORE = 1e12
 
 
 class Mean(Metric):
@@ -34,10 +38,15 @@ class Mean(Metric):
         return f"{self.name}|outside|better:{better}|data:{digest.hexdigest()[:12]}"
 
 
+def has_score(table: Statistics) -> NDArray[np.bool_]:
+    """Return, for each row of a `Mean`'s statistics, whether it holds a score."""
+    return table[:, 1] > 0
+
+
 def on_scored_segments(tables: Sequence[Statistics]) -> list[Statistics]:
     """Return the tables without the segments that none of them has a score for.
 
     A file of scores does not tell of those segments, so only a test set's own files can.
     """
-    is_scored = np.any([table[:, 1] > 0 for table in tables], axis=0)
+    is_scored = np.any([has_score(table) for table in tables], axis=0)
     return [table[is_scored] for table in tables]

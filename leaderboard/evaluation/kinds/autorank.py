@@ -14,7 +14,7 @@ from scoring.inference import Entry, Method
 from scoring.inference.autorank import AutoRankPart, fit_autorank, rank_by_autorank, signature_of
 from scoring.inference.autorank_metric import LABEL, NAME, AutoRank, side_by_side
 from scoring.inference.autorank_wording import ABOUT_A_MEAN
-from scoring.inference.averaging import DomainMap, map_domains
+from scoring.inference.averaging import DomainMap
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import References
 from scoring.wording import listed
@@ -144,10 +144,7 @@ class _StatisticsOfParts(Mapping[int, NDArray[Any]]):
 
     @cached_property
     def domain_map(self) -> DomainMap | None:
-        method = self.scored_part.version.test_set.method
-        if method.average != "domains":  # This spares reading the domains.
-            return None
-        return map_domains(self.scored_part.domains, method)
+        return self.scored_part.domain_map(self.scored_part.version.test_set.method)
 
     @cached_property
     def _metrics(self) -> list[Metric]:

@@ -21,7 +21,7 @@ from scoring.inference.rating_power import estimate_rating_power
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
-from scoring.metrics.mean import Mean, on_scored_segments
+from scoring.metrics.mean import Mean, has_score, on_scored_segments
 
 # A signature ends with this word and with a digest of that length.
 _DATA, _DIGEST_LENGTH = "|data:", 12
@@ -166,10 +166,6 @@ class Outside(MeasureKind):
 def laid_over(below: NDArray[Any], layer: NDArray[Any]) -> NDArray[Any]:
     """Return the layer's statistics for the segments that it has a score for, and else `below`."""
     return np.where(has_score(layer)[:, np.newaxis], layer, below)
-
-
-def has_score(table: NDArray[Any]) -> NDArray[np.bool_]:
-    return table[:, 1] > 0
 
 
 def _signature(metric: Mean, tables: Mapping[int, NDArray[Any]]) -> str:

@@ -13,7 +13,7 @@ from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
 from leaderboard.evaluation.remembered import RememberedEntries
 from scoring.inference import Entry, Method, Ranking, ScoredTestSet, rank_means
-from scoring.inference.averaging import DomainMap, map_domains
+from scoring.inference.averaging import DomainMap
 from scoring.inference.draws import DrawLayout
 from scoring.inference.overall import OverallCell, OverallColumn, OverallTable, method_for, tabulate
 
@@ -162,7 +162,5 @@ def _scored_test_set(
 
 def _domains(share: _Share, draw: shared_draws.SharedDraw, method: Method) -> DomainMap | None:
     """Return the domain at each place of the draw, if the leg is averaged by domain."""
-    if method.average != "domains":  # Most tables are spared reading the domains.
-        return None
-    domains = map_domains(share.leg.scored_part.domains, method)
+    domains = share.leg.scored_part.domain_map(method)
     return draw.padded_domains(domains.only(share.rows), share.positions) if domains else None

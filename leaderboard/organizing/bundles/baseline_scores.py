@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.conf import settings
 
-from leaderboard.evaluation.kinds.outside import Outside, has_score
+from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import Submission, TestSet
 from leaderboard.models.names import fold_name
 from leaderboard.models.validators import max_length_of
@@ -29,7 +29,7 @@ from scoring.formats.scores import (
     doubt_about_direction,
 )
 from scoring.metrics.base import Statistics
-from scoring.metrics.mean import Mean
+from scoring.metrics.mean import Mean, has_score
 from scoring.tables.text import for_csv
 
 

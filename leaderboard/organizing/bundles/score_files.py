@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.conf import settings
-from django.utils.text import slugify
 
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import Measure
@@ -12,6 +11,7 @@ from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_scores import ListedScores, metric_name
 from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
+from leaderboard.organizing.outside_scores.naming import slug_of
 from leaderboard.organizing.outside_scores.reading import MOST_METRICS
 from scoring.errors import InputError
 from scoring.formats.common.messages import listed as some_of
@@ -107,7 +107,7 @@ def _of_metric(sets: Sequence[ScoreSet], scores: ListedScores) -> Sequence[Score
             raise InputError(f"{shown(scores.file)} has more than {MOST_METRICS} metrics.")
         return sets
     meant = [one for one in sets if one.metric == wanted]
-    meant = meant or [one for one in sets if _plain(one.metric) == _plain(wanted)]
+    meant = meant or [one for one in sets if slug_of(one.metric) == slug_of(wanted)]
     if not meant and not scores.metric:
         meant = [one for one in sets if not one.metric] or list(sets)
     if len(meant) != 1:
@@ -139,7 +139,3 @@ def _described(score_set: ScoreSet, scores: ListedScores) -> ChosenScores:
         )
     by_people = score_set.by_people if scores.by_people is None else scores.by_people
     return ChosenScores(scores, score_set, Mean(name, label, higher_is_better), by_people)
-
-
-def _plain(label: str) -> str:
-    return slugify(label, allow_unicode=True)

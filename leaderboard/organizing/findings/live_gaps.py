@@ -57,7 +57,7 @@ def obstacle(version: Version, gaps: Sequence[LiveGap]) -> str:
     for gap in gaps:
         if gap.is_closing:
             return f"{test_set} is still being scored. {gap.in_words}"
-        if awaited_scores.decides(version, gap.measure):
+        if gap.measure in version.deciding_measures:
             remedy = "Try again under Scorers, or disqualify" if gap.failed else "Run a scorer for"
             return (
                 f"The official ranking of {test_set} is not whole. {gap.in_words} "

@@ -14,10 +14,8 @@ from leaderboard.models import LiveScores, Task
 from leaderboard.organizing.live import claims, presence
 from leaderboard.rules import locks
 from scoring.errors import InputError
+from scoring.metrics.mean import LARGEST_SCORE
 from scoring.wording import counted
-
-# Sums and squares of larger scores could overflow.
-_LARGEST_SCORE = 1e12
 
 
 def renew(task: Task, process: str, claim_id: int) -> bool:
@@ -70,7 +68,7 @@ def _fault_of(scores: list[float], segments: int) -> str:
             f"The scorer sent {counted(len(scores), 'score')} for {counted(segments, 'segment')}."
         )
     for number, score in enumerate(scores, 1):
-        if not abs(score) <= _LARGEST_SCORE:
+        if not abs(score) <= LARGEST_SCORE:
             return f"The scorer sent {score} as score no. {number}, which cannot be ranked."
     return ""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from leaderboard.evaluation.kinds.outside import Outside, has_score, laid_over
+from leaderboard.evaluation.kinds.outside import Outside, laid_over
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Part, Submission, TestSet, Version
 from leaderboard.organizing.outside_scores.matching import BoardNames, NamedSystem
@@ -13,6 +13,7 @@ from leaderboard.organizing.outside_scores.measures import MeasuresDraft
 from scoring.formats.scores import PlacedScores, ScoreSet
 from scoring.inference.averaging import average_score
 from scoring.metrics.base import Statistics
+from scoring.metrics.mean import has_score
 
 
 @dataclass(frozen=True)

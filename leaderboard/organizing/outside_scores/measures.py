@@ -1,7 +1,7 @@
 """Changing what a test set's versions record about their outside scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from leaderboard.evaluation import new_versions, versions
 from leaderboard.evaluation.kinds.outside import Outside
@@ -138,7 +138,9 @@ def turn_in_all_versions(test_set: TestSet, directions: Mapping[str, bool]) -> N
             for one in naming.uploaded(version)
             if Outside(one).key in directions
         }
-        rewrite(version, [turned.get(measure, measure) for measure in version.measures])
+        new_versions.rewrite_measures(
+            version, [turned.get(measure, measure) for measure in version.measures]
+        )
 
 
 def sign_anew(test_set: TestSet) -> None:
@@ -152,11 +154,6 @@ def sign_anew(test_set: TestSet) -> None:
         for measure in naming.uploaded(version):
             if measure not in signed:
                 signed[measure] = Outside(measure).signed_anew(version)
-        rewrite(version, [signed.get(measure, measure) for measure in version.measures])
-
-
-def rewrite(version: Version, measures: Sequence[Measure]) -> None:
-    """Store these measures in the place of the version's, if they differ."""
-    if measures != version.measures:
-        version.metrics = [asdict(measure) for measure in measures]
-        version.save(update_fields=["metrics"])
+        new_versions.rewrite_measures(
+            version, [signed.get(measure, measure) for measure in version.measures]
+        )

@@ -11,6 +11,11 @@ from scoring.errors import InputError
 LONGEST_LABEL = 60
 
 
+def slug_of(label: str) -> str:
+    """Return the label as it stands in an address. Labels with the same slug mean one metric."""
+    return slugify(label, allow_unicode=True)
+
+
 def uploaded(version: Version) -> list[Measure]:
     """Return the version's measures whose scores were uploaded here."""
     return [measure for measure in version.measures if measure.kind == Outside.name]
@@ -18,13 +23,13 @@ def uploaded(version: Version) -> list[Measure]:
 
 def uploaded_as(label: str, version: Version) -> Measure | None:
     """Return the measure that scores under this label are added to, if the version has one."""
-    name = slugify(label, allow_unicode=True)
+    name = slug_of(label)
     return next((measure for measure in uploaded(version) if measure.name == name), None)
 
 
 def metric_name(label: str) -> str:
     """Return the name that the metric has in addresses. It must not be that of a computed one."""
-    name = slugify(label, allow_unicode=True)
+    name = slug_of(label)
     if not name:
         raise InputError(f"“{label}” cannot name outside scores. Try one like “COMET-22”.")
     if name in map(str.lower, metrics.metric_names()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from leaderboard.evaluation.board_ranking import fingerprint
-from leaderboard.evaluation.kinds.outside import Outside, has_score
+from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import TestSet, Version
 from leaderboard.organizing.outside_scores import routing
 from leaderboard.organizing.outside_scores.answers import MetricAnswer, ScoreAnswers
@@ -15,6 +15,7 @@ from leaderboard.organizing.outside_scores.matching import LONGEST_NAME, BoardNa
 from leaderboard.organizing.outside_scores.placing import Placer, layout_of
 from leaderboard.organizing.outside_scores.reading import SentScores
 from scoring.formats.scores import PlacedScores, ScoreSet
+from scoring.metrics.mean import has_score
 from scoring.wording import listed
 
 # An upload adds no more entries than this to one test set.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from django.conf import settings
-from django.utils.text import slugify
 
 from leaderboard.organizing.outside_scores.answers import MetricAnswer
+from leaderboard.organizing.outside_scores.naming import slug_of
 from scoring.errors import InputError
 from scoring.formats import File
 from scoring.formats.scores import ScoreFiles, read_scores
@@ -42,7 +42,7 @@ class SentScores:
 
     def only_metric(self, label: str) -> str:
         """Return the metric that a sender means who speaks of one, and gives it this label."""
-        alike = [name for name in self.metrics if _plain(name) == _plain(label)]
+        alike = [name for name in self.metrics if slug_of(name) == slug_of(label)]
         unnamed = [name for name in self.metrics if not name]
         meant = alike or unnamed or self.metrics
         if len(meant) > 1:
@@ -56,7 +56,3 @@ class SentScores:
         """Return answers that say this of the `only_metric`, and leave any others out."""
         meant = self.only_metric(answer.label)
         return {name: answer if name == meant else MetricAnswer(skip=True) for name in self.metrics}
-
-
-def _plain(label: str) -> str:
-    return slugify(label, allow_unicode=True)

@@ -88,7 +88,7 @@ def _drop_from_versions(test_set: TestSet, emptied: set[str]) -> None:
     """Let the measures leave the versions that they joined. A version keeps its official one."""
     for version in test_set.history:
         gone = [one for one in _without_scores(version, emptied) if one != version.measures[0]]
-        measures.rewrite(version, [one for one in version.measures if one not in gone])
+        new_versions.rewrite_measures(version, [one for one in version.measures if one not in gone])
         version.rankings.filter(metric__in=[one.name for one in gone]).only("pk").delete()
 
 

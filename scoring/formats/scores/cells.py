@@ -5,13 +5,13 @@ from decimal import Decimal
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
+from scoring.metrics.mean import LARGEST_SCORE
 
 _NUMBER = re.compile(r"[+-]?([0-9]++[.]?[0-9]*+|[.][0-9]++)([eE][+-]?[0-9]++)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,[0-9]+|[0-9]++,([0-9]{1,2}|[0-9]{4,}))([eE][+-]?[0-9]+)?")
 _DECIMAL_COMMA_OR_THOUSANDS = re.compile(r"[+-]?[0-9]++,[0-9]{3}")
 _WHOLE_NUMBER = re.compile(r"([0-9]++)(\.0+)?")
 _UNRATED = frozenset(("", "none", "null", "na", "n/a", "nan", "#n/a", "<na>"))
-_LARGEST_SCORE = 1e12
 _MOST_DIGITS = 12
 
 
@@ -53,7 +53,7 @@ def parse_score(text: str, times: int = 1) -> float | None:
             return None
         plain = _with_decimal_point(text)
     score = float(plain)
-    if abs(score) > _LARGEST_SCORE:
+    if abs(score) > LARGEST_SCORE:
         raise _no_score(text, "is not a score")
     return score if times == 1 or not score else float(Decimal(plain) * times)
 

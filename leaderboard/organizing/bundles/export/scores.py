@@ -7,7 +7,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.evaluation.kinds.outside import Outside, has_score
+from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
 from leaderboard.models import Measure, Submission, Version
 from leaderboard.organizing import outside_scores
@@ -15,6 +15,7 @@ from leaderboard.organizing.bundles.export.names import path_step
 from leaderboard.organizing.bundles.listed_scores import metric_name
 from scoring.errors import InputError
 from scoring.formats.scores import write_scores
+from scoring.metrics.mean import has_score
 from scoring.tables.text import for_csv
 
 _ROOM_BEFORE_A_NUMBER = outside_scores.LONGEST_LABEL - len(" (100)")

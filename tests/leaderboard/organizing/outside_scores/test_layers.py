@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from leaderboard.evaluation import power
+from leaderboard.evaluation import new_versions, power
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.jobs.lease import Lease
 from leaderboard.models import Job, OutsideScores, Publication, ScoresUpload, TestSet
@@ -61,7 +61,7 @@ def as_an_early_release_stored_it(c):
     measure, rows = Outside.prepare(Mean("human", "Human", True), tables)
     OutsideScores.objects.bulk_create(rows)
     version = c.test_set.version
-    measures.rewrite(version, [*version.measures, measure])
+    new_versions.rewrite_measures(version, [*version.measures, measure])
     return measure
 
 
