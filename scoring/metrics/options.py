@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from scoring.errors import InputError
 
@@ -44,14 +44,22 @@ class MetricOptions:
     """With "ascii", ROUGE drops every other character, as the rouge-score package does."""
     stem: bool = False
     """Whether ROUGE stems English words."""
+    ter_case_sensitive: bool = False
+    """Whether TER tells upper case from lower."""
+    ter_normalized: bool = False
+    """Whether TER splits punctuation off words, as Tercom's normalization does."""
+    ter_no_punct: bool = False
+    """Whether TER drops punctuation."""
+    ter_asian_support: bool = False
+    """Whether the two settings above also cover Chinese and Japanese characters and marks."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.lang, str):
             raise InputError(f"lang must be a language code such as 'de', not {self.lang!r}.")
-        for field in ("lowercase", "stem"):
-            value = getattr(self, field)
-            if not isinstance(value, bool):
-                raise InputError(f"{field} must be True or False, not {value!r}.")
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.type is bool and not isinstance(value, bool):
+                raise InputError(f"{field.name} must be True or False, not {value!r}.")
         self._choose("smooth", SMOOTHING, "smoothing")
         self._choose("rouge_tokenize", ROUGE_TOKENIZERS, "ROUGE tokenizer")
         if self.tokenize is not None:
