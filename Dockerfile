@@ -1,9 +1,14 @@
+# This stage has the C compiler for the kernels, which the image itself can then do without.
+FROM python:3.11 AS build
+COPY . /source
+RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel /source
+
 FROM python:3.11-slim
 
 # Such as "parquet,s3,ja,neural".
 ARG EXTRAS=parquet,s3
-COPY . /source
-RUN pip install --no-cache-dir -c /source/constraints.txt "/source[${EXTRAS}]" \
+COPY --from=build /wheel /source/constraints.txt /source/
+RUN pip install --no-cache-dir -c /source/constraints.txt "$(echo /source/*.whl)[${EXTRAS}]" \
     && rm -r /source \
     && useradd --create-home --uid 1000 deadheat \
     && install -d -o deadheat -m 700 /data

@@ -9,6 +9,8 @@ from django.db import connection
 from filelock import FileLock
 from hypothesis import settings
 
+from scoring.kernels import is_compiled
+from scoring.kernels.ter import count_edits
 from tests.processes import MANAGE, PostgreSQL, Redis, Site
 from tests.shared import DATA, ROOT
 from tests.startup.sitecustomize import reserve_stack
@@ -24,6 +26,22 @@ def data():
     if not DATA.is_dir():
         pytest.skip("needs the real data in ../shared")
     return DATA
+
+
+@pytest.fixture
+def compiled_kernels():
+    if not is_compiled(count_edits):
+        pytest.skip("needs a C compiler when the package is installed")
+
+
+@pytest.fixture(params=["compiled", "plain"])
+def kernels(request, monkeypatch):
+    """Run the test with the compiled kernels, and again as if this process had none."""
+    if request.param == "compiled":
+        request.getfixturevalue("compiled_kernels")
+    else:
+        monkeypatch.setattr("scoring.kernels._compiled_module", lambda kernel: None)
+    return request.param
 
 
 @pytest.fixture

@@ -155,8 +155,7 @@ def tokenization_of(metric: Metric, lang: str) -> Tokenization:
     if isinstance(metric, Rouge):
         return _of_rouge(options)
     if isinstance(metric, Ter):
-        description = "The tokens are TER's own: what stands between spaces, in lower case."
-        return Tokenization(description, ter_words, options)
+        return _of_ter(options)
     if isinstance(metric, ChrfPlusPlus):
         description = (
             "The tokens are chrF++'s own words: what stands between spaces, with one punctuation "
@@ -189,6 +188,17 @@ def _of_bleu(bleu: Bleu, opening: str) -> Tokenization:
     case = "in lower case" if bleu.options.lowercase else "and letter case counts"
     description = f"{opening} of the tokenizer “{bleu.tokenizer}”, {case}."
     return Tokenization(description, bleu.words, bleu.options)
+
+
+def _of_ter(options: MetricOptions) -> Tokenization:
+    words = "what stands between spaces"
+    if options.ter_normalized:
+        words += " after its normalization"
+    if options.ter_no_punct:
+        words += ", without punctuation"
+    case = "and letter case counts" if options.ter_case_sensitive else "in lower case"
+    description = f"The tokens are TER's own: {words}, {case}."
+    return Tokenization(description, partial(ter_words, options=options), options)
 
 
 def _of_rouge(options: MetricOptions) -> Tokenization:

@@ -1,4 +1,5 @@
-# The C types of ter.py. Cython infers those of the local variables that are not named here.
+# The C types of ter.py. Cython infers those of the local variables that are not named here,
+# except that it takes the result of a comparison for a Python object.
 
 cimport cython
 
@@ -17,6 +18,7 @@ cdef class BandedTable:
     cdef Py_ssize_t distance(self) noexcept
     cdef Py_ssize_t cell(self, Py_ssize_t row, Py_ssize_t column) noexcept
     cdef void refill_after(self, Py_ssize_t unchanged_words) noexcept
+    @cython.locals(diagonal=Py_ssize_t, above=Py_ssize_t, left=Py_ssize_t, differ=bint)
     cdef void fill_row(
         self, Py_ssize_t row, unsigned int word, Py_ssize_t base_above, Py_ssize_t base
     ) noexcept
@@ -41,8 +43,10 @@ cdef class ShiftSearch:
     cdef BandedTable forward, backward
 
     cdef bint make_best_shift(self) noexcept
+    @cython.locals(differ=bint)
     cdef void align(self) noexcept
     cdef void find_candidates(self) noexcept
+    @cython.locals(is_there_already=bint)
     cdef void add_phrases(self, Py_ssize_t start, Py_ssize_t place) noexcept
     cdef void add_targets(self, Py_ssize_t start, Py_ssize_t length, Py_ssize_t place) noexcept
     cdef bint wins(self, Py_ssize_t candidate, Py_ssize_t other) noexcept

@@ -26,11 +26,11 @@ OUTSIDE_THE_BAND = 1 << 30
 def count_edits(output: array[int], reference: array[int]) -> int:
     """Return the shifts, insertions, deletions and substitutions that TER needs.
 
-    Both arrays have the type code "I", and a number for each word. `output` is left shifted.
+    Both arrays have the type code "I", and a number for each word.
     """
     if not output or not reference:
         return len(output) + len(reference)
-    search = ShiftSearch(output, reference)
+    search = ShiftSearch(output[:], reference)
     shifts = 0
     while search.make_best_shift():
         shifts += 1
@@ -91,13 +91,14 @@ class BandedTable:
             first = 1
         for column in range(first, end):
             above = self.cells[base_above + column] if column < end_above else OUTSIDE_THE_BAND
+            differ = word != self.reference[column - 1]
             # The cell to the left comes last, as only that step must wait for the one before.
-            edits = min(diagonal + (word != self.reference[column - 1]), above + 1)
+            edits = min(diagonal + differ, above + 1)
             left = self.cells[base + column] = min(edits, left + 1)
             diagonal = above
 
     def try_swap(self, start: int, middle: int, stop: int) -> int:
-        """Fill row `stop` as if the words before and after `middle` had swapped; return its base."""
+        """Fill row `stop` as if `swap` had been called, and return where it is stored."""
         base = self.base[start]
         position = middle
         for row in range(start + 1, stop + 1):

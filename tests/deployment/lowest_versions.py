@@ -1,11 +1,14 @@
-"""The demo, as installed. `.ci/lowest` runs this file at the dependencies' lowest versions.
+"""The package as `.ci/lowest` installs it: without a compiler, and at the lowest versions.
 
 Its name keeps it out of the usual suite, whose other tests cover the same at the pinned versions.
 """
 
+import json
+import random
 import re
 
 import pytest
+from sacrebleu.metrics import BLEU, CHRF, TER
 
 from tests.forms import Visitor
 
@@ -57,6 +60,23 @@ def test_the_limits_on_signing_in_go_by_the_address_that_the_proxy_saw(embedded)
         "print(get_adapter().get_client_ip(RequestFactory().get('/', headers=headers)))"
     )
     assert embedded.shell(code).strip() == "192.0.2.2"
+
+
+def test_without_a_compiler_the_numbers_are_the_same_and_a_slow_run_says_why(embedded):
+    draw = random.Random(1)
+    output, reference = (
+        [" ".join(draw.choices("abcdefgh", k=6)) for _ in range(900)] for _ in range(2)
+    )
+    for name, lines in (("output.txt", output), ("reference.txt", reference)):
+        (embedded.folder / name).write_text("\n".join(lines))
+    options = ["-m", "bleu,chrf,ter", "-j", "1", "--format", "json"]
+    result = embedded.run("score", *options, "-r", "reference.txt", "output.txt")
+    [system] = json.loads(result.stdout)["systems"]
+    oracles = {"bleu": BLEU(), "chrf": CHRF(), "ter": TER()}
+    assert system["scores"] == pytest.approx(
+        {name: oracle.corpus_score(output, [reference]).score for name, oracle in oracles.items()}
+    )
+    assert result.stderr.count("Install a C compiler") == 1
 
 
 def behind_proxy(site):

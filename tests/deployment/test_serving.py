@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 import pytest
 from aiosmtpd.controller import Controller
 
+from scoring.kernels import fastest
+from scoring.kernels.ter import count_edits
 from tests import texts
 from tests.forms import Visitor
 from tests.processes import free_port, listens, until
@@ -161,11 +163,12 @@ def test_sign_in_attempts_are_counted_across_web_processes(deployed):
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("way", ["wheel", "git"])
 @pytest.mark.unmigrated
-def test_it_runs_installed_outside_the_checkout(embedded, tmp_path, way):
-    pytest.importorskip("hatchling", reason="needs the build backend")
+def test_it_runs_installed_outside_the_checkout(embedded, tmp_path, monkeypatch, way):
+    monkeypatch.setenv("CFLAGS", "-O0")  # That compiles the kernels in a third of the time.
     source, target = tmp_path / "source", tmp_path / "installed"
+    not_in_git = shutil.ignore_patterns("__pycache__", "*.so")
     for name in ("leaderboard", "scoring", "templates", "static"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, source / name, ignore=not_in_git)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
 
@@ -201,3 +204,9 @@ def test_it_runs_installed_outside_the_checkout(embedded, tmp_path, way):
     assert embedded.ranked("demo", "en-es", 8)
     assets = re.findall(r'"(/static/[^"]+)"', embedded.http.get("/tasks/demo/en-es/").text)
     assert {embedded.http.get(asset).status_code for asset in assets} == {200}
+
+    ask = "from scoring.kernels import fastest, ter; print(fastest(ter.count_edits).__module__)"
+    answer = subprocess.check_output(
+        [sys.executable, "-S", "-c", ask], cwd=target, env={"PYTHONPATH": path}, text=True
+    )
+    assert answer.strip() == fastest(count_edits).__module__, "compiled wherever the checkout is"

@@ -26,7 +26,15 @@ def sacrebleu_metric(name, options, **more):
             **more,
         )
     more.pop("effective_order", None)
-    return TER(**more) if name == "ter" else CHRF(word_order=2 * (name == "chrf++"), **more)
+    if name == "ter":
+        return TER(
+            case_sensitive=options.ter_case_sensitive,
+            normalized=options.ter_normalized,
+            no_punct=options.ter_no_punct,
+            asian_support=options.ter_asian_support,
+            **more,
+        )
+    return CHRF(word_order=2 * (name == "chrf++"), **more)
 
 
 def assert_equals_sacrebleu(name, output, references, **settings):

@@ -15,6 +15,7 @@ from tests.scoring.metrics.oracles import (
     assert_close,
     assert_equals_rouge_score,
     assert_equals_sacrebleu,
+    sacrebleu_metric,
 )
 from tests.shared import lines
 
@@ -90,9 +91,21 @@ def test_chrf_equals_sacrebleu_with_two_references(data, name):
     assert_equals_sacrebleu(name, *sample(data, "en-de", 8))
 
 
+@cache
+def ter_sample(data, pair):
+    """Options, texts and sacreBLEU's counts. Chinese and Japanese are split into characters."""
+    is_asian = pair in ("en-zh", "en-ja")
+    options = MetricOptions(ter_normalized=is_asian, ter_asian_support=is_asian)
+    output, references = sample(data, pair, 20, longest=90 if is_asian else 400)
+    [theirs] = _count(sacrebleu_metric("ter", options), references, [output])
+    return options, references, output, theirs
+
+
 @pytest.mark.parametrize("pair", TOKENIZERS)
-def test_ter_equals_sacrebleu_on_a_sample(data, pair):
-    assert_equals_sacrebleu("ter", *sample(data, pair, 20, longest=200))
+def test_ter_equals_sacrebleu_on_a_sample(data, kernels, pair):
+    options, references, output, theirs = ter_sample(data, pair)
+    [[ours]] = compute_statistics([get_metric("ter", options)], references, [output], jobs=1)
+    np.testing.assert_array_equal(ours, theirs)
 
 
 @pytest.mark.parametrize("pair", TOKENIZERS)
