@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scoring.metrics import bleu, chrf
 from scoring.metrics.base import Metric, Scores, Statistics, divide, normalized
 from scoring.metrics.blocks import BLOCK_CHARACTERS, cut
+from scoring.metrics.error_rates import ErrorRate
 from scoring.metrics.lcs import Subsequences
 from scoring.metrics.ngrams import Tokens, character_tokens, ngram_totals
 from scoring.metrics.rouge import Rouge
@@ -51,11 +52,18 @@ def _statistics(metric: Metric, pools: Pools) -> Iterator[Statistics]:
             return of_characters
         of_words = (_chrf(pool, metric.word_orders) for pool in words(tokenize_chrf))
         return (np.concatenate(both, axis=-1) for both in zip(of_characters, of_words, strict=True))
-    # On texts of one line, ROUGE-Lsum is the same as ROUGE-L.
-    if isinstance(metric, Rouge) and (metric.kind != "Lsum" or "\n" not in "".join(texts)):
+    if isinstance(metric, ErrorRate):
+        bounds = pairwise(accumulate(pool_sizes, initial=0))
+        return (metric.among(texts[first:last]) for first, last in bounds)
+    if isinstance(metric, Rouge) and not _compares_lines(metric, texts):
         tokenized = words(lambda segments: rouge_words(segments, metric.options))
         return (_rouge(pool, metric.kind) for pool in tokenized)
     return (_one_by_one(metric, pool) for pool in pools)
+
+
+def _compares_lines(rouge: Rouge, texts: Sequence[str]) -> bool:
+    """Return whether this is ROUGE-Lsum on texts where it may differ from ROUGE-L."""
+    return rouge.kind == "Lsum" and (rouge.splits_sentences or "\n" in "".join(texts))
 
 
 def _by_pool(tokens: Tokens, pool_sizes: Sequence[int]) -> Iterator[Tokens]:
@@ -173,6 +181,6 @@ def _rouge(pool: Tokens, kind: str) -> Statistics:
 
 
 def _one_by_one(metric: Metric, pool: Sequence[str]) -> Statistics:
-    """Score one candidate at a time, as TER, plug-ins and summaries of several lines need."""
+    """Score one candidate at a time, as TER, plug-ins and summaries of several sentences need."""
     scorer = metric.index([pool])
     return np.stack([scorer([candidate] * len(pool)) for candidate in pool])

@@ -52,6 +52,12 @@ class MetricOptions:
     """Whether TER drops punctuation."""
     ter_asian_support: bool = False
     """Whether the two settings above also cover Chinese and Japanese characters and marks."""
+    wer_lowercase: bool = False
+    """Whether WER and CER ignore letter case."""
+    wer_no_punct: bool = False
+    """Whether WER and CER drop punctuation."""
+    split_sentences: bool = False
+    """Whether ROUGE-Lsum splits each line into its sentences."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.lang, str):

@@ -1,8 +1,10 @@
 """Other packages add metrics through the entry point group `deadheat.metrics`."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,6 +25,21 @@ def names() -> list[str]:
     """Return the names of the installed plug-ins, once each whatever their letter case."""
     by_key = {entry.name.lower(): entry.name for entry in _entry_points()}
     return sorted(by_key.values())
+
+
+def is_installed(key: str) -> bool:
+    """Return whether a plug-in has this name in lower case. The answer is kept for a path."""
+    return key in _keys_on(tuple(sys.path))
+
+
+@lru_cache(1)
+def _keys_on(path: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(str.lower, names()))
+
+
+def names_a_package(signature: str) -> bool:
+    """Return whether a signature is that of another package's plug-in."""
+    return signature.rpartition("|")[2].startswith("package:")
 
 
 def load(key: str, options: MetricOptions) -> Metric | None:

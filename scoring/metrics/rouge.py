@@ -18,6 +18,11 @@ from scoring.metrics.lcs import Subsequences
 from scoring.metrics.ngrams import NgramIndex, Tokens, ngram_totals
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.metrics.rouge_tokenizers import rouge_words
+from scoring.metrics.sentence_splitting import (
+    sentence_language,
+    splitter_name,
+    with_sentences_as_lines,
+)
 from scoring.metrics.trie import Ints
 from scoring.metrics.vocabulary import Vocabulary
 from scoring.metrics.words import Words
@@ -51,15 +56,22 @@ class Rouge(BlockMetric):
         self.column = _MEASURES.index(measure)
         self.name = rouge_name(kind, measure)
         self.label = f"ROUGE-{kind}" if measure == "f1" else f"ROUGE-{kind} {measure}"
+        self.splits_sentences = kind == "Lsum" and options.split_sentences
         self.seconds_per_character = 20e-9 if kind.isdigit() else 35e-9
+        if self.splits_sentences:
+            self.seconds_per_character = 400e-9
         if options.stem:
             extras.require("Stemming", extras.STEMMER)
 
     def settings(self) -> Mapping[str, object]:
+        split = {}
+        if self.splits_sentences:
+            split = {"split": splitter_name(), "lang": sentence_language(self.options.lang)}
         return {
             "case": "lc",
             "tok": self.options.rouge_tokenize,
             "stem": "porter" if self.options.stem else "no",
+            **split,
             "version": 1,
         }
 
@@ -99,17 +111,26 @@ class Rouge(BlockMetric):
         return match
 
     def _index_subsequences(self, references: References) -> _Matcher:
+        references = list(map(self._with_sentence_breaks, references))
         vocabulary = Vocabulary([self._words_by_line(side) for side in references])
         sides = list(map(self._lines, references, vocabulary.references))
         indexed = [[Subsequences(lines) for lines in side] for side in sides]
         in_reference = np.array([_count_words(side) for side in sides])
 
         def match(output: Sequence[str]) -> _UnitCounts:
+            output = self._with_sentence_breaks(output)
             segments = self._lines(output, vocabulary.tokens(self._words_by_line(output)))
             matches = [list(map(Subsequences.union, side, segments)) for side in indexed]
             return _UnitCounts(np.array(matches), in_reference, _count_words(segments))
 
         return match
+
+    def _with_sentence_breaks(self, segments: Sequence[str]) -> Sequence[str]:
+        """Return the segments with each sentence on a line of its own, if the options ask so."""
+        if not self.splits_sentences:
+            return segments
+        language = sentence_language(self.options.lang)
+        return [with_sentences_as_lines(text, language) for text in segments]
 
     def _words_by_line(self, segments: Sequence[str]) -> Words:
         """Return the words of each line of the segments. To ROUGE-L, a segment is one line."""

@@ -41,8 +41,9 @@ def test_settings_that_change_numbers_never_share_a_signature():
     )
 
 
-def test_only_ter_is_better_when_lower():
-    assert [name for name in BUILT_IN if not get_metric(name).higher_is_better] == ["ter"]
+def test_only_error_rates_are_better_when_lower():
+    lower = [name for name in BUILT_IN if not get_metric(name).higher_is_better]
+    assert lower == ["ter", "wer", "cer"]
 
 
 @pytest.mark.parametrize(
