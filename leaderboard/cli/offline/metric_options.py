@@ -32,8 +32,8 @@ _METRICS_OPTION = click.option(
     multiple=True,
     default=["bleu,chrf"],
     show_default=True,
-    help="Any of bleu, chrf, chrf++, ter, rouge1, rouge2, rougeL, rougeLsum, or a plug-in. "
-    "A ROUGE name is F1 unless it ends in -recall or -precision.",
+    help="Any of bleu, chrf, chrf++, ter, wer, cer, rouge1, rouge2, rougeL, rougeLsum, or a "
+    "plug-in. A ROUGE name is F1 unless it ends in -recall or -precision.",
 )
 _SIMILARITY_OPTION = click.option(
     "-m",
@@ -65,6 +65,19 @@ _SETTINGS_OPTIONS = [
         "ascii drops all other letters, as rouge-score does.",
     ),
     click.option("--stem", is_flag=True, help="Use Porter's English stemmer in ROUGE."),
+    click.option(
+        "--split-sentences", is_flag=True, help="Split lines into sentences for ROUGE-Lsum."
+    ),
+    click.option("--ter-case-sensitive", is_flag=True, help="Tell upper case from lower in TER."),
+    click.option("--ter-normalized", is_flag=True, help="Split punctuation off words in TER."),
+    click.option("--ter-no-punct", is_flag=True, help="Drop punctuation in TER."),
+    click.option(
+        "--ter-asian-support",
+        is_flag=True,
+        help="Extend those two to Chinese and Japanese text.",
+    ),
+    click.option("--wer-lowercase", is_flag=True, help="Ignore letter case in WER and CER."),
+    click.option("--wer-no-punct", is_flag=True, help="Drop punctuation in WER and CER."),
 ]
 
 

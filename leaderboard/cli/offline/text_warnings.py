@@ -6,11 +6,10 @@ from dataclasses import replace
 from scoring import formats
 from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import normalized
+from scoring.metrics.error_rates import ErrorRate
+from scoring.metrics.suitability import MetricsInUse, is_unspaced
 
-# These scripts have no spaces: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-_UNSPACED = (range(0xE00, 0x10A0), range(0x1780, 0x1800), range(0x3040, 0xA000))
-_SAMPLED_SEGMENTS = 50
-_SAMPLED_CHARACTERS = 2000
+_HOW_TO_SPLIT = "Give --split-sentences."
 
 
 def about_texts(
@@ -34,16 +33,33 @@ def about_the_tokenizer(
     """Yield a warning if BLEU is left with its default tokenizer on a script without spaces."""
     uses_bleu = any(metric.name == "bleu" for metric in metrics)
     is_default = not options.lang and not options.tokenize
-    if uses_bleu and is_default and _is_unspaced(test_set.references[0]):
+    if uses_bleu and is_default and is_unspaced(test_set.references[0]):
         yield (
             "The reference is in a script without spaces, where BLEU's default tokenizer takes "
             "whole phrases for words. Give --lang, such as zh, ja or th."
         )
 
 
-def _is_unspaced(segments: Sequence[str]) -> bool:
-    """Return whether over a third of a sample's characters are of scripts without spaces."""
-    step = len(segments) // _SAMPLED_SEGMENTS + 1
-    sample = "".join(segments[::step])[:_SAMPLED_CHARACTERS]
-    unspaced = sum(ord(character) in block for character in sample for block in _UNSPACED)
-    return 3 * unspaced > len(sample)
+def about_the_metrics(
+    metrics: Sequence[Metric],
+    test_set: formats.TestSetText,
+    outputs: Sequence[formats.SystemOutput],
+) -> Iterator[str]:
+    """Yield a warning for each way in which the metrics' options do not suit the texts."""
+    if not metrics:
+        return
+    in_use = MetricsInUse.of(metrics)
+    references = [test_set.only_scored(side) for side in test_set.references]
+    texts = {str(output.name): test_set.only_scored(output.segments) for output in outputs}
+    yield from in_use.warnings(references, texts, _HOW_TO_SPLIT)
+    is_case_for_nothing = in_use.options.lowercase and "bleu" not in in_use.names
+    has_error_rate = any(isinstance(metric, ErrorRate) for metric in metrics)
+    if is_case_for_nothing and has_error_rate and not in_use.options.wer_lowercase:
+        yield "--lowercase is only for BLEU. For WER and CER, give --wer-lowercase."
+
+
+def about_the_similarity(metric: Metric, pools: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Yield a warning if MBR's metric does not suit the candidates, going by each pool's first."""
+    first_candidates = [pool[0] for pool in pools if pool]
+    for warning in MetricsInUse.of([metric]).warnings([first_candidates], {}, _HOW_TO_SPLIT):
+        yield f"MBR takes each candidate for a reference. {warning}"

@@ -32,6 +32,13 @@ class MetricSettings(Change):
     normalize: Text | None = Field(None, description="“nfc”, or null to leave the text as it is.")
     rouge_tokenize: Text = MetricOptions.rouge_tokenize
     stem: bool = MetricOptions.stem
+    split_sentences: bool = Field(False, description="For ROUGE-Lsum.")
+    ter_case_sensitive: bool = MetricOptions.ter_case_sensitive
+    ter_normalized: bool = MetricOptions.ter_normalized
+    ter_no_punct: bool = MetricOptions.ter_no_punct
+    ter_asian_support: bool = MetricOptions.ter_asian_support
+    wer_lowercase: bool = Field(False, description="For WER and CER.")
+    wer_no_punct: bool = Field(False, description="For WER and CER.")
 
     @classmethod
     def of(cls, options: MetricOptions) -> "MetricSettings":

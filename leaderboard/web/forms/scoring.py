@@ -1,6 +1,6 @@
 """The metrics of one test set or of several, and how their systems are compared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any, TypeVar, cast
 
@@ -18,6 +18,7 @@ from leaderboard.models.validators import MAX_SEED
 from leaderboard.organizing import testset_settings
 from leaderboard.rules.offered_metrics import is_offered
 from leaderboard.web.forms import editing
+from leaderboard.web.forms.metric_options import MetricOptionFields
 from leaderboard.web.forms.rendering import Section, section
 from scoring import inference, metrics
 from scoring.errors import InputError
@@ -27,46 +28,17 @@ from scoring.wording import counted, listed
 Settings = TypeVar("Settings", metrics.MetricOptions, inference.Method)
 
 
-def _as_choices(names: Iterable[str]) -> list[tuple[str, str]]:
-    return [(name, name) for name in names]
-
-
 def metric_choices(in_use: Sequence[Measure] = ()) -> list[tuple[str, str]]:
     """Return the metrics to choose from. A plug-in shows its name, so that it is not loaded."""
+    # A measure in use hides a metric that only differs from it in letter case.
+    spellings = {measure.name.lower(): measure.name for measure in in_use}
     labels = {
-        name: metrics.get_metric(name).label if name in metrics.BUILT_IN else name
+        name: metrics.get_metric(name).label if metrics.is_built_in(name) else name
         for name in metrics.metric_names()
-        if is_offered(name)
+        if is_offered(name) and spellings.get(name.lower(), name) == name
     }
     labels |= {measure.name: measure.label for measure in in_use if not measure.parts}
     return list(labels.items())
-
-
-class MetricOptionFields(forms.Form):
-    """The fields of `MetricOptions`, but for the language, which is the test set's own."""
-
-    tokenize = forms.TypedChoiceField(
-        label="BLEU's tokenizer",
-        choices=[("", "By the target language"), *_as_choices(metrics.TOKENIZERS)],
-        required=False,
-        empty_value=None,
-    )
-    lowercase = forms.BooleanField(label="BLEU ignores letter case", required=False)
-    smooth = forms.ChoiceField(label="BLEU's smoothing", choices=_as_choices(metrics.SMOOTHING))
-    smooth_value = forms.FloatField(
-        label="Smoothing value", required=False, help_text="For floor and add-k."
-    )
-    rouge_tokenize = forms.ChoiceField(
-        label="ROUGE reads",
-        choices=[("unicode", "Every script"), ("ascii", "ASCII only, as rouge-score does")],
-    )
-    stem = forms.BooleanField(label="ROUGE stems English words", required=False)
-    normalize = forms.TypedChoiceField(
-        label="Unicode form",
-        choices=[("", "Leave the text as it is"), ("nfc", "Normalize to NFC")],
-        required=False,
-        empty_value=None,
-    )
 
 
 class MethodFields(forms.Form):
@@ -158,7 +130,9 @@ class ScoringForm(MetricOptionFields, MethodFields):
         return [
             section(self, "Scoring", "drop_blank official metrics"),
             *([autorank] if autorank.fields else []),
-            section(self, "Metric options", " ".join(MetricOptionFields.base_fields), folded=True),
+            self.options_section(
+                [self["official"].value() or "", *(self["metrics"].value() or [])]
+            ),
             section(self, "Statistics", " ".join(MethodFields.base_fields), folded=True),
         ]
 
@@ -167,6 +141,7 @@ class ScoringForm(MetricOptionFields, MethodFields):
             return
         values = self.cleaned_data | {"lang": self.cleaned_data.get("target_lang", "")}
         values["average"] = values["average"] or self.method.average  # Older pages send none.
+        values |= self.options_left_out(self.metric_choice.options)
         try:
             options = _build(metrics.MetricOptions, values)
             self.method = _build(inference.Method, values)
