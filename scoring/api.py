@@ -1,7 +1,7 @@
 """Scores and rankings from lists of strings."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from reprlib import repr as short
 from typing import Any
 
@@ -13,6 +13,9 @@ from scoring.metrics.base import Statistics
 from scoring.metrics.blocks import check_output
 from scoring.metrics.inputs import aligned_texts, check_texts
 from scoring.metrics.plugins import guarded
+from scoring.metrics.suitability import MetricsInUse
+
+_HOW_TO_SPLIT = "Give options=MetricOptions(split_sentences=True)."
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Score:
     """The parts of the score, such as BLEU's precisions and brevity penalty."""
     segment_scores: list[float] = field(repr=False)
     segment_signature: str = field(repr=False)
+    warnings: list[str] = field(default_factory=list, repr=False)
+    """Each says why the metric, with these options, may not suit the texts."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ def score(
         details=chosen.details(totals),
         segment_scores=chosen.segment_scores(statistics).tolist(),
         segment_signature=chosen.segment_signature(texts.references),
+        warnings=_warnings(chosen, texts, ["The output"]),
     )
 
 
@@ -103,7 +109,7 @@ def rank(
         ids = _as_strings(documents, "documents")
         check_output(texts.outputs, ids, "documents")
     statistics = _statistics(chosen, texts, jobs)
-    return rank_statistics(
+    ranking = rank_statistics(
         chosen,
         [Entry(name, name, rows) for name, rows in zip(outputs, statistics, strict=True)],
         signature=chosen.signature(texts.references),
@@ -111,6 +117,12 @@ def rank(
         domains=names,
         method=method or Method(),
     )
+    return replace(ranking, warnings=[*_warnings(chosen, texts, outputs), *ranking.warnings])
+
+
+def _warnings(metric: Metric, texts: _AlignedTexts, names: Iterable[str]) -> list[str]:
+    outputs = dict(zip(names, texts.outputs, strict=True))
+    return list(MetricsInUse.of([metric]).warnings(texts.references, outputs, _HOW_TO_SPLIT))
 
 
 def _choose_metric(metric: object, options: object) -> Metric:

@@ -113,6 +113,8 @@ class MetricChoice:
         return Combined.new_measure(list(parts.values()))
 
     def _measure(self, name: str, references: References) -> Measure:
-        if name in self.known:
-            return kind_of(self.known[name]).renewed(references, self.options)
+        # Another spelling must not put the built-in WER in the place of stored scores so named.
+        alike = (one for one in self.known.values() if one.name.lower() == name.strip().lower())
+        if measure := self.known.get(name) or next(alike, None):
+            return kind_of(measure).renewed(references, self.options)
         return Computed.new_measure(name, references, self.options)

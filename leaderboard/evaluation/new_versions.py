@@ -14,6 +14,7 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
+from leaderboard.evaluation import metric_warnings
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Measure, TestSet, TestSetBlock, Version
@@ -43,7 +44,9 @@ def prepare(
     scored = text.scored or [True] * text.size
     if not any(scored):
         raise InputError("No segment would be left to score.")
-    measures = choice.measures([text.only_scored(reference) for reference in text.references])
+    references = [text.only_scored(reference) for reference in text.references]
+    measures = choice.measures(references)
+    about_metrics = metric_warnings.for_organizers(measures, choice.options, references)
     version = Version(
         number=latest.number + 1 if latest else 1,
         note=note,
@@ -52,7 +55,7 @@ def prepare(
         digest=hashlib.sha256(json.dumps([text.references, scored]).encode()).hexdigest(),
         scored_count=sum(scored),
         reference_count=len(text.references),
-        warnings=warnings_about(text, test_set.target_lang),
+        warnings=[*warnings_about(text, test_set.target_lang), *about_metrics],
         ready=latest is None,
     )
     unmatched = _block_ids(latest) if latest else {}

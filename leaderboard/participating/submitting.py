@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from leaderboard.accounts import ratelimit
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import metric_warnings, versions
 from leaderboard.models import Output, Submission, Team, TestSet, Upload
 from leaderboard.participating import new_entries, systems, teams
 from leaderboard.participating.new_entries import NewEntry
@@ -41,7 +41,8 @@ def read(test_set: TestSet, upload: Upload, selection: Selection) -> formats.Sys
     file, handed_out = uploads.kept(upload), versions.handed_out(test_set)
     selection = replace(selection, lang=test_set.target_lang)
     outputs = formats.read_outputs(file, handed_out, selection=selection, limits=settings.LIMITS)
-    return with_warnings(only_output(upload.name, outputs), handed_out, test_set.target_lang)
+    output = with_warnings(only_output(upload.name, outputs), handed_out, test_set.target_lang)
+    return with_metric_warnings(output, test_set)
 
 
 def count_upload(role: Role) -> None:
@@ -64,6 +65,12 @@ def with_warnings(
     """Return the output with the warnings added that a look at it beside the source gives."""
     found = formats.check_output(output.segments, handed_out, lang=lang)
     return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
+
+
+def with_metric_warnings(output: formats.SystemOutput, test_set: TestSet) -> formats.SystemOutput:
+    """Return the output with a warning added if its layout would cost it in one of the metrics."""
+    found = metric_warnings.for_participant(test_set.version, output.segments)
+    return replace(output, warnings=[*output.warnings, *found])
 
 
 def submit(

@@ -14,6 +14,7 @@ from scoring.metrics import Metric, MetricOptions
 from scoring.metrics.base import normalized
 from scoring.metrics.bleu import Bleu
 from scoring.metrics.chrf import Chrf, ChrfPlusPlus
+from scoring.metrics.error_rates import Cer, Wer
 from scoring.metrics.rouge import Rouge
 from scoring.metrics.rouge_tokenizers import rouge_words
 from scoring.metrics.ter import Ter, ter_words
@@ -156,6 +157,8 @@ def tokenization_of(metric: Metric, lang: str) -> Tokenization:
         return _of_rouge(options)
     if isinstance(metric, Ter):
         return _of_ter(options)
+    if isinstance(metric, Wer):
+        return _of_wer(metric)
     if isinstance(metric, ChrfPlusPlus):
         description = (
             "The tokens are chrF++'s own words: what stands between spaces, with one punctuation "
@@ -177,6 +180,8 @@ def _of_bleu_for(metric: Metric, options: MetricOptions) -> Tokenization:
         return _of_bleu(metric, "The tokens are BLEU's own, those")
     if isinstance(metric, Chrf):
         reason = "chrF counts characters and has no words"
+    elif isinstance(metric, Cer):
+        reason = "CER counts characters and has no words"
     else:
         reason = f"{metric.label} does not tell its tokens"
     return _of_bleu(Bleu(options), f"{reason}, so the tokens are BLEU's, those")
@@ -199,6 +204,13 @@ def _of_ter(options: MetricOptions) -> Tokenization:
     case = "and letter case counts" if options.ter_case_sensitive else "in lower case"
     description = f"The tokens are TER's own: {words}, {case}."
     return Tokenization(description, partial(ter_words, options=options), options)
+
+
+def _of_wer(wer: Wer) -> Tokenization:
+    punctuation = ", without punctuation" if wer.options.wer_no_punct else ""
+    case = "in lower case" if wer.options.wer_lowercase else "and letter case counts"
+    description = f"The tokens are WER's own: what stands between spaces{punctuation}, {case}."
+    return Tokenization(description, wer.words, wer.options)
 
 
 def _of_rouge(options: MetricOptions) -> Tokenization:

@@ -65,6 +65,10 @@ class Metric:
         """Return everything that changes the numbers, as fields for the signature."""
         return {}
 
+    def is_slow_on(self, references: References) -> bool:
+        """Return whether some output could take too long for a site's fast queue."""
+        return self.slow
+
     def signature(self, references: References) -> str:
         """Return the string that names every setting behind a score."""
         fields = {"nrefs": _count_references(references), **self.settings()}

@@ -63,6 +63,7 @@ def evaluate(
         metrics = [get_metric(metric.name, options) for metric in metrics]
     warnings = [
         *text_warnings.about_the_tokenizer(metrics, options, test_set),
+        *text_warnings.about_the_metrics(metrics, test_set, outputs),
         *text_warnings.about_texts(test_set, outputs, options),
     ]
     for warning in warnings:

@@ -10,6 +10,7 @@ from leaderboard.cli.offline.console import print_result, progress, say_what_was
 from leaderboard.cli.offline.metric_options import similarity_options
 from leaderboard.cli.offline.options import FILE, check_standard_input
 from leaderboard.cli.offline.selection_options import output_column_option
+from leaderboard.cli.offline.text_warnings import about_the_similarity
 from scoring import formats
 from scoring.decoding import mbr, nbest
 from scoring.errors import InputError
@@ -49,6 +50,8 @@ def command(
     each time, and of equally good ones the first is taken.
     """
     pools = _read_pools(paths, candidates, formats.Selection(output=output_column))
+    for warning in about_the_similarity(metric, pools):
+        warn(warning)
     with progress("Choosing") as report:
         chosen = mbr(pools, metric, progress=report)
     lines = [pool[at] for pool, at in zip(pools, chosen, strict=True)]

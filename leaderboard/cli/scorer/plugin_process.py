@@ -15,7 +15,7 @@ import numpy as np
 from leaderboard.cli.scorer.engines import ClaimedEntry, Traits, UnusableEngineError
 from leaderboard.config.lru import LruCache
 from scoring.errors import InputError
-from scoring.metrics import BUILT_IN, Metric, get_metric
+from scoring.metrics import Metric, get_metric, is_built_in
 from scoring.metrics.base import Scorer, Statistics
 from scoring.metrics.inputs import index_texts
 from scoring.metrics.plugins import Plugin
@@ -33,7 +33,7 @@ class LoadedMetric:
         self._metric = metric = get_metric(name)
         self._indexes: LruCache[Scorer] = LruCache(_MOST_INDEXES)
         self._has_indexed = False
-        if metric.name in BUILT_IN:  # These cost nothing to try, so they are refused at once.
+        if is_built_in(metric.name):  # These cost nothing to try, so they are refused at once.
             _checked_as_mean(metric, metric.index([_SAMPLE_REFERENCE])(_SAMPLE_OUTPUT))
         self.traits = Traits(
             higher_is_better=metric.higher_is_better,

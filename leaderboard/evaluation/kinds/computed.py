@@ -14,6 +14,7 @@ from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
 from scoring.metrics import Metric, MetricOptions, get_metric
 from scoring.metrics.base import References
+from scoring.metrics.registry import metric_behind
 
 
 class Computed(MeasureKind):
@@ -25,23 +26,26 @@ class Computed(MeasureKind):
     @classmethod
     def new_measure(cls, name: str, references: References, options: MetricOptions) -> Measure:
         """Return the measure of the library's metric of this name, in any letter case."""
-        metric = get_metric(name, options)
+        return cls._measure_of(get_metric(name, options), references)
+
+    @classmethod
+    def _measure_of(cls, metric: Metric, references: References) -> Measure:
         return Measure(
             name=metric.name,
             label=metric.label,
             signature=metric.signature(references),
             higher_is_better=metric.higher_is_better,
-            slow=metric.slow,
+            slow=metric.is_slow_on(references),
             kind=cls.name,
             reads_reference=metric.reads_reference,
             reads_source=metric.reads_source,
         )
 
     def metric(self, options: MetricOptions) -> Metric:
-        return get_metric(self.measure.name, options)
+        return metric_behind(self.measure.name, self.measure.signature, options)
 
     def renewed(self, references: References, options: MetricOptions) -> Measure:
-        return self.new_measure(self.measure.name, references, options)
+        return self._measure_of(self.metric(options), references)
 
     def change_note(self) -> str:
         return f"Changed how {self.measure.label} is computed."

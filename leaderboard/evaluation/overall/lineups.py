@@ -77,10 +77,14 @@ FindScored = Callable[[EnteredTestSet, Measure], Container[int]]
 def common_measures(versions: Sequence[Version]) -> list[str]:
     """Return the names of the metrics that all versions have, in the order of the first.
 
-    A metric is left out if the versions disagree on whether higher is better.
+    A metric is left out if the versions disagree on whether higher is better, or if the site
+    computes it for some and others have scores from outside under its name, as can be with WER.
     """
     offered = [
-        [(measure.name, measure.higher_is_better) for measure in version.measures]
+        [
+            (measure.name, measure.higher_is_better, kinds.kind_of(measure).has_scoring_job)
+            for measure in version.measures
+        ]
         for version in versions
     ]
     first = offered[0] if offered else []

@@ -11,9 +11,9 @@ from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.live import Live
 from leaderboard.models import LiveMetric, SeenScorer, Task, TestSet, User, Version
 from leaderboard.rules import audit, locks, slugs
-from scoring import metrics
 from scoring.errors import InputError
 from scoring.inference import autorank_metric
+from scoring.metrics import registry
 from scoring.wording import listed
 
 MOST_METRICS = 20
@@ -75,10 +75,10 @@ def covered(task: Task, declared: Declaration) -> list[TestSet]:
 def name_for(label: str) -> str:
     """Return the name that a metric with this label has in addresses."""
     name = _slug(label)
-    if not name or name in map(str.lower, [*metrics.BUILT_IN, autorank_metric.NAME]):
+    if not name or name in map(str.lower, [*registry.RESERVED, autorank_metric.NAME]):
         raise InputError(f"“{label}” cannot name a live metric. Try one like “COMET-22”.")
     # The site's own workers may compute a plug-in of that name too.
-    return f"{name}-live" if name in map(str.lower, metrics.metric_names()) else name
+    return f"{name}-live" if name in registry.taken_names() else name
 
 
 def is_called(metric: LiveMetric, label: str) -> bool:

@@ -5,8 +5,8 @@ from django.utils.text import slugify
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import AUTORANK
 from leaderboard.models import Measure, Version
-from scoring import metrics
 from scoring.errors import InputError
+from scoring.metrics.registry import taken_names
 
 LONGEST_LABEL = 60
 
@@ -32,7 +32,7 @@ def metric_name(label: str) -> str:
     name = slug_of(label)
     if not name:
         raise InputError(f"“{label}” cannot name outside scores. Try one like “COMET-22”.")
-    if name in map(str.lower, metrics.metric_names()):
+    if name in taken_names():
         raise _taken(label, "a metric that the site computes")
     return name
 

@@ -224,7 +224,7 @@ def _read(choices: TestSetChoices, placement: Placement) -> Placement:
         fault = f"{unclear_columns.without_options(error)} {_if_misdirected(choices, portion)}"
         return replace(placement, fault=fault.strip(), doubt=_doubt_in(error))
     output = submitting.with_warnings(output, handed_out, test_set.target_lang)
-    return replace(placement, output=output)
+    return replace(placement, output=submitting.with_metric_warnings(output, test_set))
 
 
 def _doubt_in(error: InputError | None) -> str:

@@ -1,6 +1,6 @@
 """How forms are laid out, and how a refusal gets onto one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -25,10 +25,12 @@ class Section:
     title: str
     fields: list[forms.BoundField]
     folded: bool = False
+    # A folded section can end in these. Each can be folded, and starts so if it says so.
+    groups: Sequence["Section"] = ()
 
     @property
     def has_errors(self) -> bool:
-        return any(field.errors for field in self.fields)
+        return any(field.errors for one in (self, *self.groups) for field in one.fields)
 
 
 def section(form: forms.BaseForm, title: str, names: str, *, folded: bool = False) -> Section:

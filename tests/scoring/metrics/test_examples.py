@@ -62,7 +62,7 @@ def test_lsum_splits_at_line_breaks_and_l_does_not():
 
 @pytest.mark.parametrize("metric", BUILT_IN)
 def test_an_empty_output_earns_nothing(metric):
-    assert one("", MARY, metric).score == (100 if metric == "ter" else 0)
+    assert one("", MARY, metric).score == (100 if metric in ("ter", "wer", "cer") else 0)
 
 
 @pytest.mark.parametrize("metric", BUILT_IN)
