@@ -17,6 +17,7 @@ from scoring.formats.tables.choosing.documents import Labels, choose_columns, ki
 from scoring.formats.tables.grids.delimited import DelimitedReader
 from scoring.formats.tables.grids.dialects import csv_delimiter, splits_evenly
 from scoring.formats.tables.grids.reader import GridReader
+from scoring.formats.tables.grids.segmentation import SegmentationReader, is_segmentation
 from scoring.formats.tables.reader import TableReader
 
 # The columns are told apart by about this many of their first cells.
@@ -144,6 +145,8 @@ def _table_of(content: Content, selection: Selection) -> TableReader:
         raise InputError(f"{content.at(1)}: there is no document id.")
     if selection.is_settled:
         return DelimitedReader(content, "tsv", Selection(header=False, quoted=False))
+    if is_segmentation(content):
+        return SegmentationReader(content)
     table = None
     if content.binary_format or re.match(r'\s*[{\[]\s*["{]', content.start):
         table = GivenFile(content, detect(content), GivenAs.SOURCE).table()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from scoring.errors import InputError
 from scoring.formats.assembly import assemble, parse_sides, sides_of_test_set, with_archives
 from scoring.formats.common.limits import Limits
 from scoring.formats.common.model import (
@@ -17,6 +18,8 @@ from scoring.formats.outputs import named_outputs, parse_output
 from scoring.formats.parsed import ParsedFile
 from scoring.formats.streams.content import Content
 from scoring.formats.streams.files import File
+
+_HOW_TO_RESEGMENT = "If it is in the system's own segments, as in speech, use --resegment."
 
 
 def read_evaluation(
@@ -48,7 +51,21 @@ def read_evaluation(
         at_least=_size_by_outputs(files, outputs),
         selection=selection,
     )
-    return with_archives(test_set, sides), named_outputs(contents, outputs, test_set)
+    try:
+        return with_archives(test_set, sides), named_outputs(contents, outputs, test_set)
+    except InputError as error:
+        refused = [parsed for parsed in outputs if str(error).startswith(parsed.label)]
+        if refused and _may_have_own_segments(refused[0], test_set):
+            raise InputError(f"{error} {_HOW_TO_RESEGMENT}") from error
+        raise
+
+
+def _may_have_own_segments(output: ParsedFile, test_set: TestSetText) -> bool:
+    """Return whether an output has a row for each document, or is far from the due length."""
+    rows, documents = least_size(output), len(set(test_set.documents or [""]))
+    if rows <= test_set.size <= output.size:
+        return False
+    return rows == documents or abs(rows - test_set.size) > max(2, test_set.size / 10)
 
 
 def _unarranged(files: list[ParsedFile]) -> TestSetText:

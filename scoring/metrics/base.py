@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ References = Sequence[Sequence[str]]
 Statistics = NDArray[Any]
 Scores = NDArray[np.float64]
 Scorer = Callable[[Sequence[str]], Statistics]
+Unit = Literal["word", "char"]  # Resegmentation counts its errors in one of these.
 
 # BLEU, chrF and TER give the numbers of this release of sacreBLEU. Statistics are stored under
 # signatures, so this is a constant: it changes when the numbers do, not with what is installed.
@@ -75,6 +76,14 @@ class Metric:
     def segment_signature(self, references: References) -> str:
         """Return the signature of `segment_scores`."""
         return self.signature(references)
+
+
+def resegmented_signature(signature: str, unit: Unit | None) -> str:
+    """Return a signature that also names the unit by which the outputs were cut, if they were.
+
+    A metric cannot know that, so it is added by whoever cut them.
+    """
+    return f"{signature}|resegment:{unit}" if unit else signature
 
 
 def is_blank(text: str) -> bool:

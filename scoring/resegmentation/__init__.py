@@ -8,15 +8,14 @@ Documents always come in the order of their first segments. A test set that name
 document.
 """
 
-from scoring.resegmentation.documents import by_document, segments_by_document
-from scoring.resegmentation.reading import read_by_document
+from scoring.metrics.base import Unit, resegmented_signature
+from scoring.resegmentation.documents import by_document, check_by_document, segments_by_document
+from scoring.resegmentation.reading import read_by_document, read_systems_by_document
 from scoring.resegmentation.resegmenter import Resegmenter
 from scoring.resegmentation.units import (
     LONGEST_DOCUMENT,
-    Unit,
     check_lengths,
     choose_unit,
-    resegmented_signature,
 )
 
 __all__ = [
@@ -24,9 +23,11 @@ __all__ = [
     "Resegmenter",
     "Unit",
     "by_document",
+    "check_by_document",
     "check_lengths",
     "choose_unit",
     "read_by_document",
+    "read_systems_by_document",
     "resegmented_signature",
     "segments_by_document",
 ]

@@ -10,9 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from scoring.metrics.base import Unit
 from scoring.resegmentation.boundaries import likeliest_boundary
 from scoring.resegmentation.distances import prefix_distances
-from scoring.resegmentation.units import Unit, starts_of, units_of
+from scoring.resegmentation.units import starts_of, units_of
 
 
 def cut_document(text: str, segments: Sequence[Sequence[str]], unit: Unit) -> list[str]:

@@ -1,14 +1,35 @@
-"""Outputs are cut to one test set's segments, a document at a time."""
+"""Outputs are cut to one test set's segments, on all cores where that pays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
 
 from scoring.errors import InputError
-from scoring.metrics.base import References, normalized
+from scoring.metrics import blocks
+from scoring.metrics.base import References, Unit, normalized
+from scoring.metrics.compute import _check_jobs, _cores
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.resegmentation.cutting import cut_document
 from scoring.resegmentation.documents import join_documents, join_lines, segments_by_document
 from scoring.resegmentation.units import check_lengths, choose_unit
 from scoring.wording import counted
+
+# This is about how fast a document is cut, by the characters of its references. Only a long one
+# takes more, and that is a step of its own anyway.
+_SECONDS_PER_CHARACTER = {"word": 1e-6, "char": 5e-6}
+_SECONDS_PER_STEP = 0.1
+# A worker has to start Python and import NumPy. It needs at least this much work to pay.
+_SECONDS_PER_WORKER = 0.3
+
+
+class _CuttingStep(NamedTuple):
+    """Some documents of one output."""
+
+    output: int
+    documents: slice
 
 
 class Resegmenter:
@@ -26,27 +47,83 @@ class Resegmenter:
     ) -> None:
         if not references:
             raise InputError("An output can be resegmented only where there is a reference.")
-        self._options = options
-        self._references = [normalized(side, options) for side in references]
-        self._segments = segments_by_document(documents, len(references[0]))
-        self.documents = list(self._segments)
-        self.unit = choose_unit(options.lang, self._references)
-        for side in self._references:
-            texts = join_documents(side, self._segments)
-            check_lengths(self.documents, texts, self.unit, "The reference")
+        sides = [normalized(side, options) for side in references]
+        self._options, self._size = options, len(sides[0])
+        segments = segments_by_document(documents, self._size)
+        self.documents = list(segments)
+        self.unit = choose_unit(options.lang, sides)
+        for side in sides:
+            check_lengths(self.documents, join_documents(side, segments), self.unit, "A reference")
+        self._indices = list(segments.values())
+        # This is indexed by document, then by segment, and then by reference.
+        self._references = [[[side[at] for side in sides] for at in own] for own in self._indices]
+        characters = blocks.sum_lengths(sides) + 1
+        sizes = np.array([characters[own].sum() for own in self._indices])
+        self._seconds = sizes * _SECONDS_PER_CHARACTER[self.unit]
+
+    def check(self, texts: Sequence[str], whose: str = "The output") -> None:
+        """Refuse an output that does not have a text for each of `documents`, or has a long one."""
+        if len(texts) != len(self.documents):
+            raise InputError(
+                f"{whose} has {counted(len(texts), 'document')}, but the test set has "
+                f"{len(self.documents):,}."
+            )
+        check_lengths(self.documents, texts, self.unit, whose)
 
     def cut(self, texts: Sequence[str]) -> list[str]:
         """Given an output's text for each of `documents`, return its text for each segment."""
-        if len(texts) != len(self.documents):
-            raise InputError(
-                f"The output has {counted(len(texts), 'document')}, but the test set has "
-                f"{len(self.documents):,}."
-            )
-        texts = normalized([join_lines([text]) for text in texts], self._options)
-        check_lengths(self.documents, texts, self.unit, "The output")
-        segments = [""] * len(self._references[0])
-        for text, indices in zip(texts, self._segments.values(), strict=True):
-            references = [[side[at] for side in self._references] for at in indices]
-            for at, piece in zip(indices, cut_document(text, references, self.unit), strict=True):
-                segments[at] = piece
-        return segments
+        return self.cut_all([texts], jobs=1)[0]
+
+    def cut_all(
+        self,
+        outputs: Sequence[Sequence[str]],
+        *,
+        jobs: int | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> list[list[str]]:
+        """Do what `cut` does for each output, in at most `jobs` processes, or one for each core.
+
+        `progress` is called with the share that is done.
+        """
+        _check_jobs(jobs)
+        for texts in outputs:
+            self.check(texts)
+        runs = blocks.cut(self._seconds, _SECONDS_PER_STEP)
+        steps = [_CuttingStep(output, run) for output in range(len(outputs)) for run in runs]
+        results = [[""] * self._size for _ in outputs]
+        with closing(self._run(steps, outputs, jobs)) as finished:
+            for done, (number, documents) in enumerate(finished, 1):
+                step = steps[number]
+                for indices, pieces in zip(self._indices[step.documents], documents, strict=True):
+                    for at, piece in zip(indices, pieces, strict=True):
+                        results[step.output][at] = piece
+                if progress:
+                    progress(done / len(steps))
+        return results
+
+    def _run(
+        self, steps: Sequence[_CuttingStep], outputs: Sequence[Sequence[str]], jobs: int | None
+    ) -> Generator[tuple[int, list[list[str]]], None, None]:
+        """Yield each step's number and the pieces of its documents, in any order."""
+
+        def work_of(number: int) -> Callable[[], list[list[str]]]:
+            output, documents = steps[number]
+            texts = normalized(outputs[output][documents], self._options)
+            return partial(_cut_documents, texts, self._references[documents], self.unit)
+
+        processes_that_pay = int(len(outputs) * self._seconds.sum() / _SECONDS_PER_WORKER)
+        processes = min(jobs or _cores(), processes_that_pay, len(steps))
+        if processes > 1:
+            from scoring.metrics.workers import run_in_processes  # Small work starts without it.
+
+            yield from run_in_processes(work_of, len(steps), processes)
+        else:
+            for number in range(len(steps)):
+                yield number, work_of(number)()
+
+
+def _cut_documents(
+    texts: Sequence[str], references: Sequence[Sequence[Sequence[str]]], unit: Unit
+) -> list[list[str]]:
+    pairs = zip(texts, references, strict=True)
+    return [cut_document(join_lines([text]), segments, unit) for text, segments in pairs]

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Literal
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
 from scoring.languages import parse_language, target_language
-from scoring.metrics.base import References
+from scoring.metrics.base import References, Unit
 from scoring.metrics.languages import default_tokenizer
-
-Unit = Literal["word", "char"]
 
 # A document may have this many units. The time to cut it grows with the square of its length.
 LONGEST_DOCUMENT = 100_000
@@ -24,7 +21,7 @@ _SAMPLED_CHARACTERS = 200
 
 
 def choose_unit(lang: str, references: References) -> Unit:
-    """Return the unit for the language, or for the references' script if the language is unknown."""
+    """Return the unit for the language, or for the references' script if that is not known."""
     language = parse_language(target_language(lang)) if lang else None
     if language and (language.script or language.usual_script):
         return "word" if default_tokenizer(lang) == "13a" else "char"
@@ -34,11 +31,6 @@ def choose_unit(lang: str, references: References) -> Unit:
         for text in side[:: len(side) // _SAMPLED_SEGMENTS + 1]
     )
     return "char" if 3 * len(_UNSPACED.findall(sample)) > len(sample) else "word"
-
-
-def resegmented_signature(signature: str, unit: Unit) -> str:
-    """Return a metric's signature for outputs that were cut in this unit before they were scored."""
-    return f"{signature}|resegment:{unit}"
 
 
 def units_of(text: str, unit: Unit) -> list[str]:

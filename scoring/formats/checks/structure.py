@@ -63,6 +63,11 @@ _LAYOUTS = (
         share=0.1,
     ),
     _KnownLayout(
+        r"^[PC](?: +\d+(?:\.\d+)?){2,3} ",
+        "The lines look like SLTev's, with P or C and times before the text.",
+        "Keep only the text of the complete lines, which start with C.",
+    ),
+    _KnownLayout(
         r"^\s*+\d++\s*+\|\|\|",
         "The lines look like an n-best list, as in “0 ||| text ||| score”.",
         "Keep only the text of one candidate for each segment, as `deadheat mbr` does.",

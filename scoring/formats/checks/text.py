@@ -29,12 +29,17 @@ _SCRIPT_NAMES = {"CJK": "Han"}
 _ABOUT_SCRIPT = r"(?:The reference: |Reference \d+: )?Wrong script: "
 
 
-def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = "") -> list[str]:
-    """Return the warnings about an output, which should be in the language `lang`."""
+def check_output(
+    segments: Sequence[str], test_set: TestSetText, *, lang: str = "", noun: str = "line"
+) -> list[str]:
+    """Return the warnings about an output, which should be in the language `lang`.
+
+    They count and name its segments by the `noun`.
+    """
     if len(segments) != test_set.size:
         raise InputError(f"{counted(len(segments), 'segment')}, but {test_set.size} are due.")
     reference = test_set.references[0] if test_set.references else None
-    check = _TextCheck(segments, test_set, reference, lang)
+    check = _TextCheck(segments, test_set, reference, lang, noun)
     warnings = []
     if empty := check.blank_lines():
         warning = f"{check.lines_are(empty)} empty, and will earn nothing: {check.named(empty)}."
@@ -107,6 +112,7 @@ class _TextCheck:
         test_set: TestSetText,
         reference: list[str] | None = None,
         lang: str = "",
+        noun: str = "line",
     ) -> None:
         self.texts = test_set.only_scored(texts)
         self.sources = test_set.only_scored(test_set.sources or [])
@@ -114,6 +120,7 @@ class _TextCheck:
         self.numbers = test_set.only_scored(range(1, test_set.size + 1))
         self.ids = test_set.only_scored(test_set.ids or [])
         self.lang = lang
+        self.noun = noun
         self.guide = self.sources or self.reference
         self.guide_name = "source" if self.sources else "reference"
 
@@ -150,10 +157,10 @@ class _TextCheck:
 
     def named(self, found: Sequence[int], most: int = MOST_LISTED) -> str:
         """Return a phrase such as "lines 2 and 5"."""
-        return numbered("line", [self._line_name(at) for at in found], most)
+        return numbered(self.noun, [self._line_name(at) for at in found], most)
 
     def _share(self, found: Sequence[int]) -> str:
-        return f"{len(found)} of {counted(len(self.texts), 'line')}"
+        return f"{len(found)} of {counted(len(self.texts), self.noun)}"
 
     def _line_name(self, at: int) -> str:
         """Return a line's number, with its id if that says more."""
@@ -172,9 +179,9 @@ class _TextCheck:
         for name, guide in (("source", self.sources), ("reference", self.reference)):
             if guide and is_out_of_order(guide, self.texts, is_source=name == "source"):
                 warning = (
-                    f"The order of the lines seems wrong as a whole: they fit other lines of the "
-                    f"{name} better than their own. Look for a step that sorts or shuffles them, "
-                    "as batching by length does, or for a mix-up of test sets."
+                    f"The order of the {self.noun}s seems wrong as a whole: they fit other "
+                    f"{self.noun}s of the {name} better than their own. Look for a step that sorts "
+                    "or shuffles them, as batching by length does, or for a mix-up of test sets."
                 )
                 yield graded(warning, is_grave=name == "source")
                 return
@@ -184,12 +191,12 @@ class _TextCheck:
             return
         for shift in find_shifts(self.guide, self.texts):
             first, last = shift.first - 1, shift.last - 1
-            distance = counted(abs(shift.offset), "line")
+            distance = counted(abs(shift.offset), self.noun)
             where, cause = ("further on", "missing") if shift.offset > 0 else ("earlier", "extra")
             warning = (
-                f"Lines {self._line_name(first)} to {self._line_name(last)} look shifted: their "
-                f"lengths fit the {self.guide_name} {distance} {where}. Look for what is "
-                f"{cause} near line {self.numbers[first]}."
+                f"{self.noun.title()}s {self._line_name(first)} to {self._line_name(last)} look "
+                f"shifted: their lengths fit the {self.guide_name} {distance} {where}. Look for "
+                f"what is {cause} near {self.noun} {self.numbers[first]}."
             )
             is_long = self._is_notable(range(first, last + 1))
             yield graded(warning, is_grave=is_long and bool(self.sources))

@@ -25,9 +25,9 @@ def add_labels(
     """Add the columns of the documents, the domains, the ids and the keys to the texts."""
 
     def label_column(meaning: str, key: str | None) -> Column | None:
-        # A chosen column is looked for only in the file of the source. The choice of no column
-        # holds for the files of references too.
-        if key and role.takes_source:
+        # A test set's chosen column is looked for only in the file of the source. The choice of no
+        # column holds for the files of references too.
+        if key and role is not GivenAs.REFERENCES:
             return meanings.find(key)
         if key == "" and role is not GivenAs.OUTPUT:
             return None
