@@ -10,10 +10,20 @@ from typing import TYPE_CHECKING
 
 from scoring.errors import InputError
 
-__all__ = ["InputError", "Method", "Metric", "MetricOptions", "Ranking", "Score", "rank", "score"]
+__all__ = [
+    "InputError",
+    "Method",
+    "Metric",
+    "MetricOptions",
+    "Ranking",
+    "Score",
+    "rank",
+    "resegment",
+    "score",
+]
 
 if TYPE_CHECKING:
-    from scoring.api import Score, rank, score
+    from scoring.api import Score, rank, resegment, score
     from scoring.inference import Method, Ranking
     from scoring.metrics import Metric, MetricOptions
 else:

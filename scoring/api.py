@@ -1,18 +1,21 @@
 """Scores and rankings from lists of strings."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from reprlib import repr as short
-from typing import Any
 
+from scoring.arguments import REFERENCES_LAYOUT, as_documents, as_options, as_references, as_strings
 from scoring.errors import InputError
 from scoring.inference import Entry, Method, Ranking, rank_statistics
 from scoring.inference.averaging import require_domains
 from scoring.metrics import Metric, MetricOptions, compute_statistics, get_metric
-from scoring.metrics.base import Statistics
-from scoring.metrics.blocks import check_output
+from scoring.metrics.base import Statistics, Unit, resegmented_signature
+from scoring.metrics.blocks import check_output, check_references
 from scoring.metrics.inputs import aligned_texts, check_texts
 from scoring.metrics.plugins import guarded
+
+# This is an output in the system's own segments. A string is an iterable of strings too.
+OwnSegments = Iterable[Iterable[str]] | Mapping[str, Iterable[str]]
 
 
 @dataclass(frozen=True)
@@ -35,39 +38,54 @@ class _AlignedTexts:
     references: list[list[str]]
     sources: list[str] | None
     outputs: list[list[str]]
+    cut_by: Unit | None = None  # This is the unit of the resegmentation, if there was one.
+
+    def signed(self, signature: str) -> str:
+        return resegmented_signature(signature, self.cut_by)
 
 
 def score(
-    output: Iterable[str],
+    output: OwnSegments,
     references: Iterable[Iterable[str]] = (),
     metric: str | Metric = "bleu",
     *,
     sources: Iterable[str] | None = None,
     options: MetricOptions | None = None,
     jobs: int | None = None,
+    resegment: bool = False,
+    documents: Iterable[str] | None = None,
 ) -> Score:
     """Score one system's output, which has a string for each segment.
 
     `references` has one list for each reference, as long as the output; a blank string in it
     means no reference. `sources` has a string for each segment, for a metric that reads them.
     `jobs` is the most processes to use, by default one for each core.
+
+    With `resegment`, the output and `documents` are as for the function of that name. The output
+    is cut before it is scored, and the signature says so.
     """
     chosen = _choose_metric(metric, options)
-    texts = _read_aligned(chosen, references, sources, {"The output": output})
+    labelled = {"The output": output}
+    if resegment:
+        texts = _read_resegmented(chosen, references, sources, labelled, documents, jobs)
+    elif documents is None:
+        texts = _read_aligned(chosen, references, sources, labelled)
+    else:
+        raise InputError("documents goes with resegment=True. A score does not depend on them.")
     [statistics] = _statistics(chosen, texts, jobs)
     totals = statistics.sum(axis=0)
     return Score(
         metric=chosen.name,
         score=float(chosen.score(totals)),
-        signature=chosen.signature(texts.references),
+        signature=texts.signed(chosen.signature(texts.references)),
         details=chosen.details(totals),
         segment_scores=chosen.segment_scores(statistics).tolist(),
-        segment_signature=chosen.segment_signature(texts.references),
+        segment_signature=texts.signed(chosen.segment_signature(texts.references)),
     )
 
 
 def rank(
-    outputs: Mapping[str, Iterable[str]],
+    outputs: Mapping[str, OwnSegments],
     references: Iterable[Iterable[str]] = (),
     metric: str | Metric = "bleu",
     *,
@@ -77,6 +95,7 @@ def rank(
     domains: Iterable[str] | None = None,
     method: Method | None = None,
     jobs: int | None = None,
+    resegment: bool = False,
 ) -> Ranking:
     """Rank systems, given by name, with intervals, ties and a test of every pair.
 
@@ -95,29 +114,48 @@ def rank(
         if not isinstance(name, str):
             raise InputError(f"A system's name must be a string, not {short(name)}.")
     labelled = {f"System {name!r}": output for name, output in outputs.items()}
-    texts = _read_aligned(chosen, references, sources, labelled)
-    names = None if domains is None else _as_strings(domains, "domains")
+    ids = None if documents is None else as_strings(documents, "documents")
+    if resegment:
+        texts = _read_resegmented(chosen, references, sources, labelled, ids, jobs)
+    else:
+        texts = _read_aligned(chosen, references, sources, labelled)
+    names = None if domains is None else as_strings(domains, "domains")
     require_domains(names, method or Method(), "Give domains, with a name for each segment.")
-    ids = None
-    if documents is not None:
-        ids = _as_strings(documents, "documents")
+    if ids is not None:
         check_output(texts.outputs, ids, "documents")
     statistics = _statistics(chosen, texts, jobs)
     return rank_statistics(
         chosen,
         [Entry(name, name, rows) for name, rows in zip(outputs, statistics, strict=True)],
-        signature=chosen.signature(texts.references),
+        signature=texts.signed(chosen.signature(texts.references)),
         documents=ids,
         domains=names,
         method=method or Method(),
     )
 
 
+def resegment(
+    output: OwnSegments,
+    references: Iterable[Iterable[str]],
+    *,
+    documents: Iterable[str] | None = None,
+    options: MetricOptions | None = None,
+) -> list[str]:
+    """Cut an output in its own segments to those of the references, at the fewest errors.
+
+    `documents` has a document id for each segment of the references. The output maps each id to a
+    text or a list of texts, or is a list with one of those for each document. Without `documents`
+    it is one text, or a list of texts. `options.lang` decides between words and characters.
+    """
+    [segments], _unit = _cut(
+        {"The output": output}, as_references(references), documents, as_options(options), None
+    )
+    return segments
+
+
 def _choose_metric(metric: object, options: object) -> Metric:
-    if not isinstance(options, MetricOptions | None):
-        raise InputError(f"options must be like MetricOptions(lang='zh'), not {short(options)}.")
     if isinstance(metric, str):
-        return get_metric(metric, options or MetricOptions())
+        return get_metric(metric, as_options(options))
     if not isinstance(metric, Metric):
         raise InputError(
             f"metric must be one name, like 'chrf', or an instance of Metric, not {short(metric)}."
@@ -142,21 +180,17 @@ def _read_aligned(
 
     The keys of `outputs` are what an error message calls them.
     """
-    layout = "a list for each reference, like [reference] or [first, second]"
-    given = _as_list(references, "references", layout)
-    if any(isinstance(side, str) for side in given):
-        raise InputError(f"references is a flat list of strings. It must hold {layout}.")
-    sides = [_as_strings(side, f"Reference {number}") for number, side in enumerate(given, 1)]
-    systems = [_as_strings(output, name) for name, output in outputs.items()]
+    sides = as_references(references)
+    systems = [as_strings(output, name) for name, output in outputs.items()]
     length = len(systems[0])
     one_list_per_segment = length > 1 and len(sides) == length
     some_list_fits_the_output = any(len(side) == length for side in sides)
     if one_list_per_segment and not some_list_fits_the_output:
         raise InputError(
-            f"references seems to hold a list for each segment. It must hold {layout}, "
-            f"each with the output's {len(sides)} segments."
+            "references seems to hold a list for each segment. It must hold "
+            f"{REFERENCES_LAYOUT}, each with the output's {len(sides)} segments."
         )
-    source_side = None if sources is None else _as_strings(sources, "sources")
+    source_side = None if sources is None else as_strings(sources, "sources")
     check_texts([metric], sides, source_side)
     for name, segments in zip(outputs, systems, strict=True):
         check_output(aligned_texts(sides, source_side) or systems, segments, name)
@@ -165,16 +199,39 @@ def _read_aligned(
     return _AlignedTexts(sides, source_side, systems)
 
 
-def _as_strings(value: object, what: str) -> list[str]:
-    items = _as_list(value, what, "a string for each segment")
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, str):
-            raise InputError(f"{what}, segment {number}: expected a string, not {short(item)}.")
-    return items
+def _read_resegmented(
+    metric: Metric,
+    references: object,
+    sources: object,
+    outputs: Mapping[str, object],
+    documents: object,
+    jobs: int | None,
+) -> _AlignedTexts:
+    """Do what `_read_aligned` does, for outputs that must first be cut to the references."""
+    sides = as_references(references)
+    source_side = None if sources is None else as_strings(sources, "sources")
+    check_texts([metric], sides, source_side)
+    cut, unit = _cut(outputs, sides, documents, metric.options, jobs)
+    return _AlignedTexts(sides, source_side, cut, unit)
 
 
-def _as_list(value: object, what: str, content: str) -> list[Any]:
-    """Return the value as a list. Text, mappings and sets can be iterated too, but are refused."""
-    if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
-        raise InputError(f"{what} must be a list that holds {content}, not {short(value)}.")
-    return list(value)
+def _cut(
+    outputs: Mapping[str, object],
+    references: list[list[str]],
+    documents: object,
+    options: MetricOptions,
+    jobs: int | None,
+) -> tuple[list[list[str]], Unit]:
+    """Return the outputs in the references' segments, and the unit by which they were cut."""
+    from scoring.resegmentation import Resegmenter  # It brings in all of `scoring.formats`.
+
+    check_references(references)
+    ids = None if documents is None else as_strings(documents, "documents")
+    if ids is not None:
+        check_output(references, ids, "documents")
+    resegmenter = Resegmenter(references, ids, options)
+    systems = []
+    for name, output in outputs.items():
+        systems.append(as_documents(output, resegmenter.documents if ids else None, name))
+        resegmenter.check(systems[-1], name)
+    return resegmenter.cut_all(systems, jobs=jobs), resegmenter.unit

@@ -13,7 +13,7 @@ from leaderboard.cli.offline.options import check_standard_input
 from scoring import formats
 from scoring.errors import InputError
 from scoring.metrics import Metric, MetricOptions, compute_statistics, get_metric
-from scoring.metrics.base import Statistics
+from scoring.metrics.base import Statistics, Unit, resegmented_signature
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,14 @@ class Evaluation:
     outputs: list[list[str]]
     sources: list[str] | None
     domains: list[str] | None
+    cut_by: Unit | None = None
+    """This is the unit of the resegmentation, if there was one."""
+
+    def signature(self, metric: Metric) -> str:
+        return resegmented_signature(metric.signature(self.references), self.cut_by)
+
+    def segment_signature(self, metric: Metric) -> str:
+        return resegmented_signature(metric.segment_signature(self.references), self.cut_by)
 
 
 def evaluate(
@@ -52,22 +60,43 @@ def evaluate(
         _check_without_references(files, metrics, about)
     systems = _systems_or_standard_input(files)
     selection = replace(selection, lang=options.lang or None)
-    test_set, outputs = formats.read_evaluation(
-        files.source, files.references, files.documents, systems, selection=selection
-    )
+    test_set, outputs = _read(replace(files, systems=systems), selection)
     if not test_set.sources:
         _check_without_source(metrics, about)
     say_what_was_read([*test_set.readings, *(output.reading for output in outputs)])
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
         metrics = [get_metric(metric.name, options) for metric in metrics]
+    cut_by, about_documents = None, []
+    if files.resegment:
+        from leaderboard.cli.offline import resegmenting  # Other work starts sooner without it.
+
+        resegmenter = resegmenting.resegmenter_for(test_set, outputs, options)
+        cut_by = resegmenter.unit
+        about_documents = list(resegmenting.warnings(test_set, outputs, options))
+        outputs = resegmenting.cut(resegmenter, outputs, jobs)
+        if files.save_resegmented:
+            resegmenting.save(outputs, files.save_resegmented, files)
     warnings = [
         *text_warnings.about_the_tokenizer(metrics, options, test_set),
-        *text_warnings.about_texts(test_set, outputs, options),
+        *text_warnings.about_texts(test_set, [] if cut_by else outputs, options),
+        *about_documents,
     ]
     for warning in warnings:
         warn(f"{about}: {warning}" if about else warning)
-    return _score(test_set, outputs, metrics, jobs)
+    return replace(_score(test_set, outputs, metrics, jobs), cut_by=cut_by)
+
+
+def _read(
+    files: InputFiles, selection: formats.Selection
+) -> tuple[formats.TestSetText, list[formats.SystemOutput]]:
+    """Return the test set and the outputs. Those to resegment have a text for each document."""
+    paths = files.source, files.references, files.documents, files.systems
+    if not files.resegment:
+        return formats.read_evaluation(*paths, selection=selection)
+    from leaderboard.cli.offline import resegmenting
+
+    return resegmenting.read(*paths, selection=selection)
 
 
 def _check_without_references(files: InputFiles, metrics: Sequence[Metric], about: str) -> None:

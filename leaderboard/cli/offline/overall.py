@@ -10,7 +10,7 @@ import click
 
 from leaderboard.cli.offline import overall_file
 from leaderboard.cli.offline.console import print_result, terminal_columns, warn
-from leaderboard.cli.offline.file_options import output_options
+from leaderboard.cli.offline.file_options import output_options, resegment_option
 from leaderboard.cli.offline.metric_options import method_options, metric_list_options
 from leaderboard.cli.offline.options import FILE, was_given
 from leaderboard.cli.offline.overall_reading import ShareReader
@@ -39,6 +39,7 @@ FILE has a block like this one for each test set. Paths start at its folder.
   systems = "en-de/systems"           # a folder with a file for each system
   lang = "de"                         # optional, as is any option of a metric
   average = "domains"                 # optional; it needs domains in the documents file
+  resegment = true                    # optional; in the place of --resegment
 
 \b
 Scores that were made elsewhere stand beside the texts, or in their place.
@@ -50,6 +51,7 @@ Scores that were made elsewhere stand beside the texts, or in their place.
 
 @click.command("overall", epilog=_EXAMPLE, short_help="Rank outputs across several test sets.")
 @click.argument("path", metavar="FILE", type=FILE)
+@resegment_option
 @metric_list_options
 @method_options
 @click.option(
@@ -63,6 +65,7 @@ Scores that were made elsewhere stand beside the texts, or in their place.
 @output_options
 def command(
     path: str,
+    resegment: bool,
     metric_lists: Sequence[str],
     options: MetricOptions,
     method: Method,
@@ -84,6 +87,8 @@ def command(
             "--lower-is-better, --lower-is-better-for, --first-segment and --name go with test "
             "sets that have scores."
         )
+    if resegment and not any(item.has_outputs for item in listing.test_sets):
+        raise click.UsageError("--resegment goes with test sets that have outputs.")
     reader = ShareReader(
         folder=Path(path).parent,
         names=listing.names,
@@ -94,6 +99,7 @@ def command(
         scores=scores,
         wanted=wanted,
         jobs=jobs,
+        resegment=resegment,
     )
     by_test_set = {}
     for item in listing.test_sets:

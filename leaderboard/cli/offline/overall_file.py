@@ -34,6 +34,7 @@ class OverallItem(BaseModel):
     source: str | None = None
     references: list[str] = []
     documents: str | None = None
+    resegment: bool | None = None  # in the place of --resegment
     scores: str | list[str] = []
     lang_pair: str | None = None
     first_segment: Literal[0, 1] | None = None
@@ -71,6 +72,8 @@ class OverallItem(BaseModel):
             return "give “references” and “systems”, or “scores”, or all three."
         if not self.scores and (idle := sorted(_ABOUT_SCORES & self.model_fields_set)):
             return f"“{idle[0]}” goes with “scores”."
+        if self.resegment and not self.references:
+            return "“resegment” goes with “references”."
         return ""
 
 

@@ -44,6 +44,7 @@ class ShareReader:
     scores: ScoreOptions
     wanted: WantedRankings
     jobs: int | None
+    resegment: bool
     # Test sets often share their score files, so the last ones stay here, by their paths.
     _last_read: dict[tuple[str, ...], ReadScores] = field(default_factory=dict, init=False)
 
@@ -123,6 +124,7 @@ class ShareReader:
             references=list(map(self._path, item.references)),
             source=item.source and self._path(item.source),
             documents=item.documents and self._path(item.documents),
+            resegment=self.resegment if item.resegment is None else item.resegment,
         )
         options = item.applied_to(self.options)
         metrics = choose_metrics(metric_names, options) if metric_names else []

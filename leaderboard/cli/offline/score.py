@@ -4,7 +4,7 @@ import click
 
 from leaderboard.cli.offline.console import print_result, terminal_columns
 from leaderboard.cli.offline.evaluation import Evaluation, evaluate
-from leaderboard.cli.offline.file_options import InputFiles, file_options, run_options
+from leaderboard.cli.offline.file_options import InputFiles, docs_option, file_options, run_options
 from leaderboard.cli.offline.metric_options import metric_options
 from scoring.formats import Selection
 from scoring.metrics import Metric, MetricOptions
@@ -17,12 +17,14 @@ Examples:
   deadheat score -r ref.zh --lang zh --format json system.zh
   deadheat score -r summaries.txt -m rouge1,rouge2,rougeL model.txt
   deadheat score -r ref.txt --by-segment --format csv system.txt
+  deadheat score -r ref.txt --resegment --docs talks.txt speech.txt
   translate < source.txt | deadheat score -r ref.txt
 """
 
 
 @click.command("score", epilog=_EXAMPLES, short_help="Score outputs against references.")
 @file_options
+@docs_option
 @metric_options
 @click.option("--by-segment", is_flag=True, help="Give a score for each segment.")
 @run_options
@@ -52,8 +54,8 @@ def _report(evaluation: Evaluation, by_segment: bool) -> ScoreReport:
         metric.name: ReportedMetric(
             metric.label,
             metric.higher_is_better,
-            metric.signature(evaluation.references),
-            metric.segment_signature(evaluation.references) if by_segment else "",
+            evaluation.signature(metric),
+            evaluation.segment_signature(metric) if by_segment else "",
         )
         for metric in evaluation.metrics
     }
