@@ -12,7 +12,8 @@ from scoring.resegmentation.names import KnownDocuments
 def with_leading_names(parsed: ParsedFile, documents: KnownDocuments) -> ParsedFile | None:
     """Return the file as names and texts, if every line starts with the name of a document.
 
-    A tab follows the name, or a space as in Kaldi's files. Lines with more fields are a table's.
+    A tab follows the name, or a space as in Kaldi's files. Lines with more fields, or with a
+    spreadsheet's quotation marks, are left to the reader of tables.
     """
     numbers, names, texts = [], [], []
     for number, line in enumerate(parsed.sides[0].texts, 1):
@@ -24,8 +25,9 @@ def with_leading_names(parsed: ParsedFile, documents: KnownDocuments) -> ParsedF
             names.append(name.strip())
             texts.append(text)
     has_more_fields = sum("\t" in text for text in texts) > len(texts) / 2
+    is_quoted = any(text.startswith('"') and '""' in text[1:] for text in texts)
     # A single line may well start with a word that happens to be a document's id.
-    if has_more_fields or len(names) < 2:
+    if has_more_fields or is_quoted or len(names) < 2:
         return None
     return replace(
         parsed,
@@ -37,15 +39,14 @@ def with_leading_names(parsed: ParsedFile, documents: KnownDocuments) -> ParsedF
     )
 
 
-def has_ids_before_tabs(
-    parsed: ParsedFile, test_set: TestSetText, documents: KnownDocuments
-) -> bool:
-    """Return whether most lines have a tab, and any has the id of a document or segment there."""
+def is_table_with_ids(parsed: ParsedFile, test_set: TestSetText, documents: KnownDocuments) -> bool:
+    """Return whether most lines have a tab, and any starts or ends with a known id."""
     lines = list(filter(None, parsed.sides[0].texts))
-    starts = [line.partition("\t")[0].strip() for line in lines if "\t" in line]
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    cells = (cell.strip(' "') for row in rows for cell in (row[0], row[-1]))
     segment_ids = set(test_set.ids or ())
-    has_known_id = any(start in segment_ids or documents.find(start) for start in starts)
-    return has_known_id and len(starts) > len(lines) / 2
+    is_table = len(rows) > len(lines) / 2
+    return is_table and any(cell in segment_ids or documents.find(cell) for cell in cells)
 
 
 def warnings_about_lines(lines: Sequence[str], joined: Sequence[str]) -> list[str]:

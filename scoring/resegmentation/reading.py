@@ -22,14 +22,16 @@ from scoring.formats.matching.orders import Order
 from scoring.formats.outputs import output_file
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.formats.streams.content import Content
+from scoring.formats.tables.grids.delimited import DelimitedReader
 from scoring.resegmentation.documents import join_documents, join_lines
 from scoring.resegmentation.names import KnownDocuments, RowsByDocument
 from scoring.resegmentation.plain_text import (
-    has_ids_before_tabs,
+    is_table_with_ids,
     warnings_about_lines,
     with_leading_names,
 )
 from scoring.resegmentation.positions import Gathering, gather_by_position
+from scoring.resegmentation.tables import parse_by_document
 
 
 def read_by_document(
@@ -67,19 +69,18 @@ def _parse(
     """Return the file's rows. Plain text whose lines start with ids and tabs is a table."""
     selection = replace(selection, lang=selection.lang or test_set.meta.get("target_lang"))
     given = output_file(content, selection)
+    table = given.table()
     if given.format == "text":
         parsed = given.read()
         if named := with_leading_names(parsed, documents):
             return named
-        if not has_ids_before_tabs(parsed, test_set, documents):
+        if not is_table_with_ids(parsed, test_set, documents):
             return parsed
-        given = replace(given, format="tsv", selection=replace(selection, quoted=False))
-    if table := given.table():
-        # The readers of tables would slow the start of a command that has only plain text.
-        from scoring.resegmentation.tables import parse_by_document
-
-        return parse_by_document(table, selection, replace(test_set, references=[]), documents)
-    return given.read()
+        table = DelimitedReader(content, "tsv", selection)
+        table.advice_on_width = "Every line must have its id and its text, with a tab between them."
+    if not table:
+        return given.read()
+    return parse_by_document(table, selection, replace(test_set, references=[]), documents)
 
 
 def _gather(parsed: ParsedFile, test_set: TestSetText, documents: KnownDocuments) -> Gathering:

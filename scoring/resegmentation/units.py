@@ -25,12 +25,13 @@ def choose_unit(lang: str, references: References) -> Unit:
     language = parse_language(target_language(lang)) if lang else None
     if language and (language.script or language.usual_script):
         return "word" if default_tokenizer(lang) == "13a" else "char"
-    sample = "".join(
+    sample = " ".join(
         text[:_SAMPLED_CHARACTERS]
         for side in references
         for text in side[:: len(side) // _SAMPLED_SEGMENTS + 1]
     )
-    return "char" if 3 * len(_UNSPACED.findall(sample)) > len(sample) else "word"
+    # Against the number of letters, a few Latin names would outweigh a Chinese sentence.
+    return "char" if len(_UNSPACED.findall(sample)) > len(sample.split()) else "word"
 
 
 def units_of(text: str, unit: Unit) -> list[str]:
