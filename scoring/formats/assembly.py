@@ -6,6 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING, TypeVar
 
 from scoring.errors import InputError
+from scoring.formats.common.audio import names_audio
 from scoring.formats.common.languages import same_language
 from scoring.formats.common.limits import DEFAULT_LIMITS, Limits
 from scoring.formats.common.messages import counted, listed, shown, what_was_read
@@ -90,7 +91,10 @@ def assemble(
     # The outline has the ids and labels that are known so far. Where there is no source, the first
     # reference stands in for it, so that the other files can be held against its lengths.
     guide = first.source or [text or "" for text in first.sides[0].texts]
-    outline = TestSetText(guide[:size], [], ids=own_ids(first))
+    if is_audio(first, selection):
+        outline = TestSetText(None, [], ids=own_ids(first), audio=guide[:size])
+    else:
+        outline = TestSetText(guide[:size], [], ids=own_ids(first))
     outline = _with_labels(outline, first, range(size))
     if labels:
         labels.require_size(size, first.label)
@@ -122,6 +126,7 @@ def assemble(
         outline,
         sources=outline.sources if first.source else None,
         references=references,
+        stated_size=size,
         format=first.format,
         meta=meta,
         warnings=list(dict.fromkeys(warnings)),
@@ -144,6 +149,15 @@ def label_warnings(parsed: ParsedFile, test_set_meta: SourceMeta) -> list[str]:
                 f"“{shown(due)}”."
             )
     return warnings
+
+
+def is_audio(first: ParsedFile, selection: Selection) -> bool:
+    """Return whether the file has a source, and that only names audio."""
+    if not first.source:
+        return False
+    if selection.source_is:
+        return selection.source_is == "audio"
+    return first.has_audio_column or names_audio(first.source)
 
 
 def _size(first: ParsedFile, other_sizes: list[int]) -> int:
@@ -220,6 +234,7 @@ def _references(
 def _refuse_references_as_labels(outline: TestSetText, references: list[list[str]]) -> None:
     """Refuse ids, documents or domains that are the references, as they are handed out."""
     kinds = {"ids": outline.ids, "document ids": outline.documents, "domains": outline.domains}
+    kinds["names of the audio"] = outline.audio
     for (kind, labels), texts in product(kinds.items(), references):
         pairs = zip(labels or (), texts, strict=False)
         if sum(label == text and not text.isdigit() for label, text in pairs) > len(texts) / 2:

@@ -38,8 +38,7 @@ def arrange_outputs(
     content: Content, parsed: ParsedFile, test_set: TestSetText
 ) -> list[SystemOutput]:
     """Do what `read_outputs` does, for a file that has been parsed already."""
-    guide = test_set.sources or test_set.references[0]
-    parsed = fitted(parsed, test_set.size, guide[0])
+    parsed = fitted(parsed, test_set.size, test_set.guide[0] if test_set.guide else "")
     limit_texts(content, len(parsed.sides), test_set.size)
     arranged = arrange(parsed, test_set)
     warnings = [*parsed.warnings, *arranged.warnings, *label_warnings(parsed, test_set.meta)]
@@ -107,7 +106,7 @@ def _system_output(
     gaps = [at for at, text in enumerate(texts) if text is None]
     scored_gaps = [at for at in gaps if not test_set.scored or test_set.scored[at]]
     refuse_gaps(parsed, side, arranged.order, scored_gaps, test_set)
-    if parsed.may_be_source and texts == test_set.sources:
+    if parsed.may_be_source and texts == test_set.source_lines:
         raise InputError(f"{parsed.label} holds only the source, and no system's output.")
     warnings = list(file_warnings)
     if gaps:

@@ -59,6 +59,7 @@ class ParsedFile:
     keys: dict[str, list[str]] = field(default_factory=dict)  # as in `TestSetText`
     keeps_order: bool = False  # Whether its user said that nothing in it is to serve as ids.
     may_be_source: bool = False  # Whether the file calls its text a source.
+    has_audio_column: bool = False  # Whether `source` is from a column that names audio.
     meta: SourceMeta = field(default_factory=SourceMeta)
     warnings: list[str] = field(default_factory=list)
     # Each says what was taken from where, such as "reference: column “summary”".

@@ -33,21 +33,26 @@ _MOST_SIDES_SHOWN = 6
 
 
 def preview(
-    file: File, *, selection: Selection = NO_SELECTION, limits: Limits = DEFAULT_LIMITS
+    file: File,
+    *,
+    selection: Selection = NO_SELECTION,
+    limits: Limits = DEFAULT_LIMITS,
+    is_source: bool = True,
 ) -> Preview | None:
     """Return the first rows of a file, or None if it has no columns to choose among.
 
     Only the start of the file is read, so this suits a corpus too. But a tar is passed through.
+    Unless the file `is_source`, it holds the first references of a test set that has none.
     """
     sides = sides_in(file, limits, streamed=True)
     if len(sides) > 1:
         return _preview_of_archive(sides, shown(file.name, 300), selection, limits)
-    [source] = given_files([Content(file, limits, streamed=True)], selection, has_source=True)
+    [source] = given_files([Content(file, limits, streamed=True)], selection, has_source=is_source)
     table = source.table()
     if not table:
         return None
     layout = table.suggest(source.role, selection)
-    is_inferred = replace(selection, lang=None) == NO_SELECTION
+    is_inferred = replace(selection, lang=None, source_is=None) == NO_SELECTION
     if table.format in RECORD_FORMATS and is_inferred and not layout.doubt and not layout.warnings:
         return None
     suggested = Selection(
@@ -57,7 +62,7 @@ def preview(
         document=_key(layout.document),
         domain=_key(layout.domain),
     )
-    return _first_rows(table, layout, suggested)
+    return replace(_first_rows(table, layout, suggested), may_lack_source=not is_source)
 
 
 def _preview_of_archive(

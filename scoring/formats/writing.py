@@ -28,11 +28,15 @@ _DEFAULT_COLUMN_NAMES = {"id": "id", "document": "doc_id", "domain": "domain", "
 def source_formats(test_set: TestSetText) -> list[str]:
     """Return the formats in which the source can be downloaded, the organizer's first.
 
-    Plain text and SGML cannot hold a segment with a line break.
+    Plain text and SGML cannot hold a segment with a line break. Without source text there is
+    always a table, of the segments' ids, their documents and any names of their audio.
     """
-    if not test_set.sources:
-        return []
     own = _HANDED_OUT_AS.get(test_set.format, test_set.format)
+    if not test_set.sources:
+        table = own if own in ("csv", "jsonl", "json") else "tsv"
+        if not test_set.audio or any("\n" in name for name in test_set.audio):
+            return [table]
+        return ["text", table] if own == "text" else [table, "text"]
     has_line_breaks = any("\n" in text for text in test_set.sources)
     if has_line_breaks:
         return ["jsonl"] if own in ("text", "sgml") else [own]
@@ -43,7 +47,7 @@ def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
     """Return the bytes and the suffix of a file with the source, in one of `source_formats`."""
     offered = source_formats(test_set)
     if format not in offered:
-        raise InputError(f"This source is offered as {' or '.join(offered) or 'nothing'} only.")
+        raise InputError(f"This source is offered as {' or '.join(offered)} only.")
     writers: dict[str, Callable[[TestSetText], Iterator[str]]] = {
         "text": _plain_text,
         "tsv": _tsv,
@@ -110,7 +114,10 @@ def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
     }
     clear_names = {what: name for what, name in own_names.items() if _is_read_as(name, what)}
     names = _DEFAULT_COLUMN_NAMES | clear_names
-    return {names[what]: values for what, values in columns.items() if values}
+    named = {names[what]: values for what, values in columns.items() if values}
+    if test_set.audio and test_set.audio != ids:
+        named["audio"] = test_set.audio
+    return named
 
 
 def _is_read_as(name: str, what: str) -> bool:
@@ -129,7 +136,7 @@ def _header_and_rows(test_set: TestSetText) -> list[Sequence[str]]:
 
 
 def _plain_text(test_set: TestSetText) -> Iterator[str]:
-    return iter(test_set.sources or ())
+    return iter(test_set.source_lines or ())
 
 
 def _jsonl(test_set: TestSetText) -> Iterator[str]:
@@ -144,7 +151,7 @@ def _json(test_set: TestSetText) -> Iterator[str]:
 
 
 def _tsv(test_set: TestSetText) -> Iterator[str]:
-    if any(map(_needs_quoting_in_tsv, test_set.sources or ())):
+    if any(map(_needs_quoting_in_tsv, test_set.source_lines or ())):
         return _csv(test_set, delimiter="\t")
     return map("\t".join, _header_and_rows(test_set))
 

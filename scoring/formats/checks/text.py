@@ -1,7 +1,8 @@
 """The checks of an output or of references, and the wording of their warnings.
 
 The text is held against the source. References stand in only where the test set carries them,
-so a test set without them gives nothing away.
+so a test set without them gives nothing away. Nothing is held against the names of audio, except
+that it must not be a copy of them.
 """
 
 import re
@@ -15,6 +16,7 @@ from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.lengths import follow, log_lengths
 from scoring.formats.checks.order import is_out_of_order
 from scoring.formats.checks.shifts import find_shifts
+from scoring.formats.common.audio import are_audio_files
 from scoring.formats.common.languages import scripts_of
 from scoring.formats.common.messages import MOST_LISTED, counted, numbered, shown
 from scoring.formats.common.model import TestSetText
@@ -58,8 +60,8 @@ def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     if has_several:
         joined = ["".join(row) for row in zip(*test_set.references, strict=True)]
         warnings += _blank_warnings("Every reference", joined, test_set)
-    if test_set.sources:
-        warnings += _blank_warnings("The source", test_set.sources, test_set)
+    if test_set.source_lines:
+        warnings += _blank_warnings("The source", test_set.source_lines, test_set)
     return warnings
 
 
@@ -110,6 +112,7 @@ class _TextCheck:
     ) -> None:
         self.texts = test_set.only_scored(texts)
         self.sources = test_set.only_scored(test_set.sources or [])
+        self.audio = test_set.only_scored(test_set.audio or [])
         self.reference = test_set.only_scored(reference or [])
         self.numbers = test_set.only_scored(range(1, test_set.size + 1))
         self.ids = test_set.only_scored(test_set.ids or [])
@@ -196,12 +199,23 @@ class _TextCheck:
 
     def _copied(self) -> Iterator[str]:
         if not self.sources:
+            yield from self._names_audio()
             return
         copies = [at for at, text in enumerate(self.texts) if text and text == self.sources[at]]
         sentences = [at for at in copies if re.search(_SENTENCE, self.texts[at])]
         if self._is_notable(sentences) or self.is_most(copies):
             warning = f"{self.lines_are(copies)} copied from the source: {self.named(copies)}."
             yield graded(warning, is_grave=self.is_most(copies))
+
+    def _names_audio(self) -> Iterator[str]:
+        """Warn of lines that hold what participants downloaded, and not what was said."""
+        if (self.audio and self.texts == self.audio) or (self.ids and self.texts == self.ids):
+            what = "are the segments' ids or the names of their audio"
+        elif are_audio_files(self.texts):
+            what = "name audio files"
+        else:
+            return
+        yield graded(f"The lines {what}, where text is due.", is_grave=True)
 
     def wrong_script(self) -> Iterator[str]:
         due, why_due = scripts_of(self.lang), f"{shown(self.lang)} is written in"

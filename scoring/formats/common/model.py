@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 # These are the formats that a user may choose in `Selection.table`.
 TABLES = ("tsv", "csv", "text")
+# A source is one of these. Audio is named by links, file names or ids.
+SOURCE_KINDS = ("text", "audio")
 # The rows of these formats are records, which name their fields and may lack some.
 RECORD_FORMATS = ("jsonl", "json", "parquet")
 
@@ -22,7 +24,8 @@ class Selection:
     `table` is the format to read the file as, `header` says whether its first row names the
     columns, and `quoted` whether a TSV file quotes its cells. `lang` is the language that is
     scored, which picks among columns that are named by language. The other fields name columns.
-    An empty `id`, `document` or `domain` says that there is no such column.
+    An empty `id`, `document` or `domain` says that there is no such column. `source_is` is one
+    of `SOURCE_KINDS`.
 
     With `is_settled` no doubt is a refusal, and a documents file has an id, or a domain and an id,
     on each line. That is for a corpus from a release that read so, whose draws rest on that
@@ -40,10 +43,13 @@ class Selection:
     output: str | None = None
     lang: str | None = None
     is_settled: bool = False
+    source_is: str | None = None
 
     def __post_init__(self) -> None:
         if self.table and self.table not in TABLES:
             raise InputError(f"A file can be read as {', '.join(TABLES)}, not as {self.table!r}.")
+        if self.source_is and self.source_is not in SOURCE_KINDS:
+            raise InputError(f"A source is text or audio, not {self.source_is!r}.")
         # JSON gives the tuple back as a list.
         object.__setattr__(self, "references", tuple(self.references))
 
@@ -91,6 +97,7 @@ class Preview:
     suggested: Selection
     doubt: str = ""
     cautions: Sequence[str] = ()
+    may_lack_source: bool = False  # Whether these are the references of a test set without one.
 
 
 class DocumentMeta(TypedDict, total=False):
@@ -125,6 +132,9 @@ class TestSetText:
     `references` holds one such column for each reference. `scored` is None if every segment is
     scored. `readings` has a sentence for each file in which a choice was made, to say what was
     read.
+
+    `sources` is only ever text. A speech test set has None there, and may have each segment's link,
+    file name or id in `audio`.
     """
 
     __test__ = False  # Without this, pytest would take the class for a test, by its name.
@@ -141,10 +151,25 @@ class TestSetText:
     readings: list[str] = field(default_factory=list, compare=False)
     # These other columns of its file, by name, tell its segments apart as ids do.
     keys: dict[str, list[str]] = field(default_factory=dict)
+    audio: list[str] | None = None
+    # This keeps the size of a test set without a source, once its references are taken away.
+    stated_size: int = field(default=0, compare=False)
 
     @property
     def size(self) -> int:
-        return len(self.references[0] if self.sources is None else self.sources)
+        if self.source_lines is not None:
+            return len(self.source_lines)
+        return len(self.references[0]) if self.references else self.stated_size
+
+    @property
+    def source_lines(self) -> list[str] | None:
+        """Return what was given as the source, whether it is text or names audio."""
+        return self.audio if self.sources is None else self.sources
+
+    @property
+    def guide(self) -> list[str] | None:
+        """Return the text whose lengths an output's should follow, if there is any."""
+        return self.sources or (self.references[0] if self.references else None)
 
     def id_at(self, index: int) -> str:
         """Return the id of a segment, or its number from 1 if the test set has no ids."""

@@ -1,6 +1,7 @@
 """Reading parallel text that is too large for memory, as batches of rows."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, compress, product
 
 from scoring.errors import InputError
@@ -51,6 +52,7 @@ class CorpusReader:
         sides = side_files(files, selection, limits, has_source=True, streamed=True)
         files, selection = sides.files, sides.selection
         self.selection = selection  # This lacks what chose among the files of an archive.
+        selection = replace(selection, source_is="text")  # Every side of a corpus is text.
         self._archive_warnings = sides.warnings
         contents = [Content(file, limits, streamed=True) for file in files]
         given = given_files(contents, selection, has_source=True)
@@ -195,6 +197,8 @@ def read_segments(file: File, *, limits: Limits = DEFAULT_LIMITS) -> Iterator[li
     elif table := source.table():
         yield from table.all_texts()
     else:
-        whole = read_test_set(file, selection=Selection(is_settled=True), limits=limits)
+        whole = read_test_set(
+            file, selection=Selection(is_settled=True, source_is="text"), limits=limits
+        )
         yield whole.sources or []
         yield from whole.references

@@ -12,6 +12,7 @@ from scoring.formats.grouping.clues import Clues, read_clues
 from scoring.formats.grouping.directions import Direction
 from scoring.formats.grouping.sources import (
     best_sources,
+    stand_ins_for_sources,
     telling_words,
     with_a_source_for_each_target,
     with_unnamed_sources,
@@ -19,6 +20,7 @@ from scoring.formats.grouping.sources import (
 from scoring.formats.grouping.words import FileUse
 
 _LONGEST_SLUG = 50
+_IF_IT_NEEDS_NO_SOURCE = " If it needs none, as for speech, tick it and use it as a reference."
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,13 @@ def group_files(
     if direction in possible:
         files = directions.settle(files, direction)
     files = with_a_source_for_each_target(with_unnamed_sources(files))
-    sources = sorted((file for file in files if file.use is FileUse.SOURCE), key=_order)
+    sources = [file for file in files if file.use is FileUse.SOURCE]
+    # Beside sources that may be text, one that is missing was probably forgotten.
+    is_speech = all(words.is_list_of_audio(source.path) for source in sources)
+    if not any(map(directions.is_open, files)):
+        meant = [file for file in files if is_speech or file.number in (uses or {})]
+        sources += stand_ins_for_sources(meant, sources)
+    sources.sort(key=_order)
     placed = [place for file in files for place in _places(file, sources)]
     return Grouping(
         _test_sets(sources, {file.number: file for file in files}, placed), placed, possible
@@ -112,12 +120,17 @@ def _places(file: Clues, sources: list[Clues]) -> list[PlacedFile]:
         only = sources.index(fitting[0]) if len(fitting) == 1 else None
         return unused("Its name does not say what it is.", only)
     if not fitting:
-        return unused("No source was found for it.")
-    share_a_source = len({source.number for source in fitting}) == 1
+        advice = _IF_IT_NEEDS_NO_SOURCE if file.use is FileUse.REFERENCE else ""
+        return unused(f"No source was found for it.{advice}")
+    # References that lie side by side, and have no source, are taken to be of the same audio.
+    origins = {one.number if one.use is FileUse.SOURCE else one.folder for one in fitting}
+    share_a_source = len(origins) == 1
     if len(fitting) > 1 and not (file.use is FileUse.DOCUMENTS and share_a_source):
         return unused("Its name fits several test sets.")
+    lacks_source = file.use is fitting[0].use is FileUse.REFERENCE
+    note = "No source was found for it, which is fine for speech." if lacks_source else file.note
     return [
-        PlacedFile(file.number, file.use, sources.index(source), file.system, file.note)
+        PlacedFile(file.number, file.use, sources.index(source), file.system, note)
         for source in fitting
     ]
 
@@ -161,6 +174,7 @@ def _own_name(source: Clues) -> str:
             word
             for word in words.words_of(part)
             if not (words.use_named(word) or words.phase_named([word]) or word == source.language)
+            if word not in words.AUDIO_WORDS
         ]
         if own:
             return " ".join(own)

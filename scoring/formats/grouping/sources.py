@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scoring.formats.common.names import stem
+from scoring.formats.grouping import words
 from scoring.formats.grouping.clues import Clues
 from scoring.formats.grouping.words import FileUse
 
@@ -14,9 +16,11 @@ def with_unnamed_sources(files: Sequence[Clues]) -> list[Clues]:
     """Return the files, with those marked as sources that must be one although no word says so.
 
     Where a test set has no named source, that is a file which can hold both sides, or else its
-    only file without a use, if that is named by a language. Among files that name a pair or a
+    only file without a use, if that is named by a language. A list such as audio.txt goes before
+    both. Among files that name a pair or a
     phase, a table that names neither is taken for something else.
     """
+    files = _with_lists_of_audio(files)
     with_source = {_place(file) for file in files if file.use is FileUse.SOURCE}
     without_use = Counter(_place(file) for file in files if file.use is None)
     some_are_named = any(file.pair or file.phase for file in files)
@@ -32,6 +36,32 @@ def with_unnamed_sources(files: Sequence[Clues]) -> list[Clues]:
         return file
 
     return [marked(file) for file in files]
+
+
+def _with_lists_of_audio(files: Sequence[Clues]) -> list[Clues]:
+    with_source = {_place(file) for file in files if file.use is FileUse.SOURCE}
+    return [
+        replace(file, use=FileUse.SOURCE)
+        if not file.use and _place(file) not in with_source and words.is_list_of_audio(file.path)
+        else file
+        for file in files
+    ]
+
+
+def stand_ins_for_sources(files: Sequence[Clues], sources: Sequence[Clues]) -> list[Clues]:
+    """Return a stand-in for the source of each test set that has only references.
+
+    It is that test set's first reference, less the words by which references differ.
+    """
+    stand_ins: dict[tuple[object, ...], Clues] = {}
+    for file in files:
+        if file.use is not FileUse.REFERENCE or best_sources(file, sources):
+            continue
+        path = words.with_one_word_for_uses(file.path)
+        pair = file.pair or (("", file.language) if file.language else None)
+        stand_in = replace(file, path=path, pair=pair, language="")
+        stand_ins.setdefault((file.phase, pair, stem(path)), stand_in)
+    return list(stand_ins.values())
 
 
 def with_a_source_for_each_target(files: Sequence[Clues]) -> list[Clues]:
@@ -63,16 +93,16 @@ def best_sources(file: Clues, sources: Sequence[Clues]) -> list[Clues]:
         fitting = fitting or [source for source in of_pair if not source.phase]
     own_words = telling_words(fitting)
     in_path = set(file.words)
-    scores = [sum(1 if word in in_path else -1 for word in words) for words in own_words]
+    scores = [sum(1 if word in in_path else -1 for word in own) for own in own_words]
     best = max(scores, default=0)
     return [source for source, score in zip(fitting, scores, strict=True) if score == best]
 
 
 def telling_words(sources: Sequence[Clues]) -> list[list[str]]:
     """Return for each source the words of its path that not all of them have."""
-    words = [source.words for source in sources]
-    counts = Counter(word for of_one in words for word in of_one)
-    return [[word for word in of_one if counts[word] < len(sources)] for of_one in words]
+    of_each = [source.words for source in sources]
+    counts = Counter(word for of_one in of_each for word in of_one)
+    return [[word for word in of_one if counts[word] < len(sources)] for of_one in of_each]
 
 
 def _has_languages_of(source: Clues, file: Clues) -> bool:

@@ -32,6 +32,7 @@ _USES = {
     FileUse.DOCUMENTS: r"documents|docs|docids?",
     FileUse.BASELINE: r"systems|system[-_]outputs|baselines?|hyps?|outputs?|out|runs|submissions",
 }
+AUDIO_WORDS = ("audio", "wav", "wavs", "links", "urls", "ids")
 _PHASES = {
     DEV: r"dev(set)?\d*|development|val|valid|validation",
     TEST: r"(dev)?test(set)?\d*",
@@ -64,6 +65,16 @@ def words_of(text: str) -> list[str]:
 def use_named(word: str) -> FileUse | None:
     """Return the use that a word or a folder's whole name stands for."""
     return next((use for use, names in _USES.items() if re.fullmatch(names, word.lower())), None)
+
+
+def with_one_word_for_uses(path: str) -> str:
+    """Return a path with "ref" for each word such as refB and references."""
+    return re.sub(r"[^\W_]+", lambda word: "ref" if use_named(word[0]) else word[0], path)
+
+
+def is_list_of_audio(path: str) -> bool:
+    """Return whether a file's name is one such as audio.txt, links.txt or test.ids."""
+    return any(word in AUDIO_WORDS for word in words_of(path.rpartition("/")[2]))
 
 
 def phase_named(words: list[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from scoring.errors import InputError
+from scoring.formats.common.audio import only_count
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import RECORD_FORMATS, TestSetText, UnclearColumnsError
 from scoring.formats.matching.orders import Order
@@ -99,6 +100,8 @@ def _ids_of_test_set(test_set: TestSetText) -> Iterator[list[str]]:
         for start in (1, 0):
             yield list(map(str, range(start, start + test_set.size)))
     yield from telling_ids(test_set)
+    if test_set.audio and only_count(test_set.audio):
+        yield test_set.audio
 
 
 def telling_ids(test_set: TestSetText) -> Iterator[list[str]]:
@@ -109,6 +112,8 @@ def telling_ids(test_set: TestSetText) -> Iterator[list[str]]:
         if _are_unique(test_set.documents):
             yield test_set.documents
         yield _numbered_within(test_set.documents)
+    if test_set.audio and _are_unique(test_set.audio) and not only_count(test_set.audio):
+        yield test_set.audio
 
 
 def _are_unique(ids: list[str]) -> bool:

@@ -36,7 +36,7 @@ def shared_key(parsed: ParsedFile, test_set: TestSetText) -> SharedKey | None:
     if not own or parsed.size != test_set.size:
         return None
     known = _with_ids(test_set.keys, test_set.ids, test_set.meta)
-    by_values = {tuple(sorted(one)): one for one in (*known.values(), test_set.sources) if one}
+    by_values = {tuple(sorted(one)): one for one in (*known.values(), test_set.source_lines) if one}
     shared = []
     for name, column in own.items():
         values = tuple(sorted(column))

@@ -26,12 +26,12 @@ def order_by_position(parsed: ParsedFile, test_set: TestSetText, against: str) -
     # The file may have test suites that the test set lacks.
     if parsed.scored and sum(parsed.scored) == test_set.size:
         return list(compress(range(parsed.size), parsed.scored))
-    guide = test_set.references[0] if test_set.sources is None else test_set.sources
+    guide = test_set.guide or []
     column = parsed.sides[0].texts if parsed.sides else (parsed.source or [])
     texts = [text or "" for text in column]
     due = str(test_set.size)
-    if test_set.scored:
-        # The file may leave out what is not scored, if it is then in step.
+    if test_set.scored and guide:
+        # The file may leave out what is not scored, if a guide shows that it is then in step.
         scored_guide = test_set.only_scored(guide)
         count = len(scored_guide)
         has_source = test_set.sources is not None
@@ -42,7 +42,9 @@ def order_by_position(parsed: ParsedFile, test_set: TestSetText, against: str) -
     found = fewest_rows if fewest_rows > test_set.size else parsed.size
     noun = "line" if parsed.format == "text" else "segment"
     message = f"{parsed.label} has {counted(found, noun)}, but {against} has {due}."
-    hint = _what_is_not_text(texts, guide, against) or _where_it_slips(guide, texts[:found], noun)
+    hint = _what_is_not_text(texts, guide, against) or _where_it_slips(
+        guide, test_set.size, texts[:found], noun
+    )
     raise InputError(f"{message} {hint}" if hint else message)
 
 
@@ -50,15 +52,15 @@ def _what_is_not_text(texts: list[str], guide: list[str], against: str) -> str |
     """Return sentences on what a file or its test set is, if it is not plain text."""
     if layout := layout_warning(texts, is_output=True):
         return layout
-    layout = layout_warning(guide)
+    layout = layout_warning(guide) if guide else None
     return f"In {against}: {layout}" if layout else None
 
 
-def _where_it_slips(guide: list[str], texts: list[str], noun: str) -> str | None:
+def _where_it_slips(guide: list[str], size: int, texts: list[str], noun: str) -> str | None:
     """Return a sentence on where a file of the wrong length goes wrong, if that can be told."""
-    if len(texts) > len(guide) and sum(map(bool, texts)) == len(guide):
+    if len(texts) > size and sum(map(bool, texts)) == size:
         return f"It has blank lines between its segments, from {noun} {texts.index('') + 1}."
-    line = find_slip(guide, texts)
+    line = find_slip(guide, texts) if guide else None
     if line is None:
         return None
     if line > min(len(guide), len(texts)):

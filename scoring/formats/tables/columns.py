@@ -28,6 +28,8 @@ _MEANINGS = {
     "result": r"(translation|summary)(_?\d+)?|translations|summaries",
     "text": r"(text|sentence|segment)s?|content|document",
 }
+_PLACE = r"(file_?)?(path|name)|file|url|uri|link"
+_AUDIO = rf"((src|source)_)?(audio|wav|recording|clip)s?(_?({_PLACE}|id))?"
 # This matches what may stand around a language in a name, as in translation.de or de_text.
 _AROUND_A_LANGUAGE = re.compile(
     r"(?i)^.*\.|^(text|sentence|translation|source|src|target|tgt|reference|ref)_|_(text|sentence)$"
@@ -86,6 +88,16 @@ def meaning_of_name(name: str) -> str | None:
     """Return what a column of this name holds, or None if the name is not known."""
     name = "_".join(words_of_name(name))
     return next((what for what, names in _MEANINGS.items() if re.fullmatch(names, name)), None)
+
+
+def is_name_of_audio(name: str) -> bool:
+    """Return whether a name is one such as audio, wav or audio_url."""
+    return bool(re.fullmatch(_AUDIO, "_".join(words_of_name(name))))
+
+
+def is_name_of_a_place(name: str) -> bool:
+    """Return whether a name is one such as path, file or url, which may be that of audio."""
+    return name.lower() != "name" and bool(re.fullmatch(_PLACE, "_".join(words_of_name(name))))
 
 
 def language_of_name(name: str) -> str | None:

@@ -82,6 +82,7 @@ def parse_table(
         ],
         keeps_order=selection.id == "",
         may_be_source=layout.may_be_source,
+        has_audio_column=layout.has_audio,
         warnings=table.warnings,
         choices=layout.choices,
         keys={

@@ -31,8 +31,10 @@ def add_labels(
             return meanings.find(key)
         if key == "" and role is not GivenAs.OUTPUT:
             return None
-        return next((one for one in meanings.having(meaning) if one not in layout.texts), None)
+        return next((one for one in meanings.having(meaning) if one not in texts), None)
 
+    # The name of a segment's audio may be its id, or its document's, as well.
+    texts = layout.sides if layout.has_audio else layout.texts
     layout.document = label_column("document", selection.document)
     layout.domain = label_column("domain", selection.domain)
     if selection.id:
@@ -71,6 +73,8 @@ def _chosen_id(
 
 def _named_id(layout: Layout, meanings: Meanings) -> Column | None:
     used = [*layout.texts, layout.document, layout.domain]
+    if layout.has_audio and layout.source and _OWN_ID.fullmatch(layout.source.name):
+        used.remove(layout.source)
     ids = [column for column in meanings.having("id") if column not in used]
     own_ids = [column for column in ids if _OWN_ID.fullmatch(column.name)]
     own_ids.sort(key=lambda column: column.name.lower() != "id")

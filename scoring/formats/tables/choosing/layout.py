@@ -22,6 +22,8 @@ class Layout:
     keys: list[Column] = field(default_factory=list)
     # This says that the output's column is named as a source, and that there is no other.
     may_be_source: bool = False
+    # This says that the source's column names audio.
+    has_audio: bool = False
     # With a doubt another layout fits as well, and this one is only good for a preview.
     doubt: UnclearColumnsError | None = None
     warnings: list[str] = field(default_factory=list)
@@ -41,7 +43,8 @@ class Layout:
         """Fill `choices` with what each column is read as."""
         sides = "references" if len(self.sides) > 1 else "reference"
         by_use: dict[str, Sequence[Column | None]] = {
-            "source": [self.source],
+            "source": [] if self.has_audio else [self.source],
+            "audio": [self.source] if self.has_audio and role.is_source else [],
             "output" if role is GivenAs.OUTPUT else sides: self.sides,
             "ids": [self.id],
             "documents": [self.document],

@@ -35,6 +35,7 @@ class Meanings:
             longest = max(varied, key=values.mean_bytes)
             self._meanings |= dict.fromkeys(self._minor_beside(longest), "minor")
         texts = [column for column, meaning in self._meanings.items() if meaning in _TEXTS]
+        self.has_text = bool(texts)
         # Where no column looks like text, the last one must be it.
         self.texts = texts or list(self._meanings)[-1:]
 
@@ -95,6 +96,8 @@ def _meaning(column: Column) -> str:
         return "unknown"
     if by_name:
         return by_name
+    if values.holds_audio(column) and not values.holds_codes(column):
+        return "label"
     is_list_of_tokens = column.items and all(values.mean_words(one) <= 1 for one in column.items)
     if is_list_of_tokens:
         return "label"

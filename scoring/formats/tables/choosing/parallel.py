@@ -7,6 +7,12 @@ from scoring.formats.common.messages import shown
 from scoring.formats.common.model import Selection, UnclearColumnsError
 from scoring.formats.parsed import GivenAs
 from scoring.formats.tables.choosing import doubts, values
+from scoring.formats.tables.choosing.audio import (
+    audio_column,
+    has_source_text,
+    is_unwanted_text,
+    unused_audio_warning,
+)
 from scoring.formats.tables.choosing.layout import Layout, named
 from scoring.formats.tables.choosing.meanings import Meanings
 from scoring.formats.tables.columns import EACH_ITEM, Column, in_language, matches
@@ -16,15 +22,22 @@ _OPTIONS = "--source-column and --reference-column"
 
 def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
     """Return the layout that reads a test set's or a corpus's texts."""
-    if len(meanings.texts) == 1 and not _chooses_any_text(meanings, selection):
+    audio = audio_column(meanings, role, selection)
+    if audio and (selection.source_is == "audio" or not has_source_text(meanings)):
+        layout = _beside_audio(audio, meanings, role, selection)
+    elif len(meanings.texts) == 1 and not _chooses_any_text(meanings, selection):
         layout = _lone_text(meanings, role)
         layout.warnings += _lone_text_warnings(layout, meanings, role, selection)
     else:
         layout = _chosen_texts(meanings, role, selection)
         _complete_by_name(layout, meanings, selection.lang)
         _complete_by_order(layout, meanings, role)
-    if not role.takes_source:
+        if audio and layout.source and role.is_source:
+            layout.warnings.append(unused_audio_warning(audio, layout.source, meanings.label))
+    if not role.takes_source or is_unwanted_text(layout, role, selection):
         layout.source = None
+    if layout.source and selection.source_is != "text" and values.holds_audio(layout.source):
+        layout.has_audio = True
     if role is GivenAs.SOURCE:
         layout.sides = []
     elif not any(matches(meanings.columns, _list_name(key)) for key in selection.references):
@@ -32,6 +45,17 @@ def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> 
         doubts.open_lists(layout, meanings.label)
         if selection.lang:
             doubts.warn_of_other_language(layout, selection.lang, meanings.label)
+    return layout
+
+
+def _beside_audio(audio: Column, meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
+    """Return the layout with this column for the source, and the texts for the references."""
+    is_chosen = _chooses_any_text(meanings, selection)
+    layout = _chosen_texts(meanings, role, selection) if is_chosen else Layout()
+    layout.source, layout.has_audio = audio, True
+    if meanings.has_text:
+        _complete_by_name(layout, meanings, selection.lang)
+        _complete_by_order(layout, meanings, role)
     return layout
 
 
@@ -118,7 +142,7 @@ def _complete_by_name(layout: Layout, meanings: Meanings, lang: str | None) -> N
 
 def _complete_by_order(layout: Layout, meanings: Meanings, role: GivenAs) -> None:
     """Fill in what is still missing from the unused texts, of which the source comes first."""
-    unused = _unused(meanings.texts, layout)
+    unused = _unused(meanings.texts, layout) if meanings.has_text or not layout.source else []
     needs_source = not layout.source and (role.is_source or not layout.sides)
     needs_sides = not layout.sides and role is not GivenAs.SOURCE
     is_pair = len(unused) == 2 and not layout.texts

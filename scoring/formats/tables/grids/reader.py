@@ -8,10 +8,17 @@ from itertools import chain, islice
 from typing import Self
 
 from scoring.errors import InputError
+from scoring.formats.common.audio import names_audio
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import Selection
 from scoring.formats.streams.content import Content, Progress
-from scoring.formats.tables.columns import Column, language_of_name, meaning_of_name
+from scoring.formats.tables.columns import (
+    Column,
+    is_name_of_a_place,
+    is_name_of_audio,
+    language_of_name,
+    meaning_of_name,
+)
 from scoring.formats.tables.reader import MOST_COLUMNS, SAMPLE_ROWS, Rows, TableReader, too_wide
 
 _ROWS_SEARCHED_FOR_A_HEADER = 6
@@ -192,7 +199,16 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     # A data frame numbers its columns from 0 where they have no names.
     if len(names) > 1 and names == [str(number) for number in range(len(names))]:
         return True
-    return _stands_above_numbers(row, below)
+    return _stands_above_numbers(row, below) or _stands_above_audio(row, below)
+
+
+def _stands_above_audio(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Return whether a cell such as "audio" or "path" has links, file names or ids below it."""
+    return any(
+        names_audio([cells[at] for cells in below if at < len(cells)])
+        for at, name in enumerate(row)
+        if is_name_of_audio(name) or is_name_of_a_place(name)
+    )
 
 
 def _stands_above_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

@@ -202,8 +202,10 @@ PATHS = st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from("/.-")), max_
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(PATHS, max_size=8))
-def test_every_file_is_placed_and_every_test_set_has_one_source_and_its_own_slug(paths):
+def test_every_file_is_placed_and_every_test_set_has_at_most_one_source_and_its_own_slug(paths):
     grouping = group_files(paths, FROM_SPANISH)
     assert {file.number for file in grouping.files} == set(range(len(paths)))
     sources = sorted(file.test_set for file in grouping.files if file.use is FileUse.SOURCE)
-    assert sources == list(range(len({one.slug for one in grouping.test_sets})))
+    references = {file.test_set for file in grouping.files if file.use is FileUse.REFERENCE}
+    all_sets = list(range(len({one.slug for one in grouping.test_sets})))
+    assert sorted([*sources, *references.difference(sources)]) == all_sets
