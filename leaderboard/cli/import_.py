@@ -12,6 +12,7 @@ from leaderboard.cli.offline.console import say_what_was_read, warn
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
+from scoring.formats import speech
 from scoring.inference import Method
 from scoring.metrics import Metric, MetricOptions
 
@@ -38,7 +39,11 @@ _GO_WITH_A_BUNDLE = ("task", "bundle", "dry_run", "data_dir")
 @click.option(
     "--phase", default="", metavar="SLUG", help="The test set's phase, if the task has several."
 )
-@click.option("--source", metavar="FILE", help="What participants translate.")
+@click.option(
+    "--source",
+    metavar="FILE",
+    help="What participants translate. For speech: links, file names or ids, or none.",
+)
 @click.option("--source-lang", default="", metavar="CODE", help="The source's language.")
 @click.option(
     "-r", "--reference", "references", multiple=True, metavar="FILE", help="May be repeated."
@@ -79,11 +84,13 @@ def command(
         return
     if dry_run:
         raise click.UsageError("--dry-run works only with --bundle.")
-    if test_set is None or source is None:
+    if test_set is None or not (source or references):
         missing = "--test-set" if test_set is None else "--source"
         raise click.UsageError(f"Missing option '{missing}'. Or give a --bundle.")
     if not options.lang:
         raise click.UsageError("Missing option '--lang': the outputs' language, such as de.")
+    is_source_given = bool(source or selection.source)
+    selection = selection if source else speech.without_source_text(selection)
     text, outputs = formats.read_evaluation(
         source,
         references,
@@ -92,6 +99,7 @@ def command(
         selection=replace(selection, lang=options.lang or None),
         limits=formats.Limits.from_environment(),
     )
+    text = speech.as_handed_out(text, is_source_given=is_source_given)
     say_what_was_read([*text.readings, *(output.reading for output in outputs)])
     site.open_site(data_dir)
     from leaderboard.evaluation.metric_choice import MetricChoice

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
-from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
@@ -33,7 +32,7 @@ def save(
         for role, upload in files
     ]
     uploaded, inferred = _as_files(rows), formats.Selection(lang=lang or None)
-    if not choose and not uploaded.need_choice(lambda: read_files(uploaded, inferred)):
+    if not choose and not uploaded.need_choice(lambda: uploaded.read_test_set(inferred)):
         draft.selection = asdict(inferred)
     with transaction.atomic():
         locks.lock(task)
@@ -51,7 +50,7 @@ def preview(draft: Draft, selection: formats.Selection) -> formats.Preview | Non
 
 def check(draft: Draft, selection: formats.Selection) -> None:
     """Refuse a choice of columns with which the files cannot be read."""
-    read_files(_files(draft), selection)
+    _files(draft).read_test_set(selection)
 
 
 def select(draft: Draft, selection: formats.Selection) -> None:
@@ -77,7 +76,7 @@ def discard(draft: Draft) -> None:
 
 
 def read(draft: Draft) -> formats.TestSetText:
-    return read_files(_files(draft), formats.Selection(**(draft.selection or {})))
+    return _files(draft).read_test_set(formats.Selection(**(draft.selection or {})))
 
 
 def confirm(
@@ -89,16 +88,6 @@ def confirm(
     with transaction.atomic():
         discard(draft)
         testsets.store(user, test_set, first_version)
-
-
-def read_files(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.TestSetText:
-    """Read the files of one test set, and refuse them if they hold no source."""
-    text = formats.read_test_set(
-        files.source, files.references, files.documents, selection=selection, limits=settings.LIMITS
-    )
-    if text.sources is None:
-        raise InputError(f"{files.source.name} holds no source text.")
-    return text
 
 
 def _twin(new: Draft, rows: Sequence[DraftFile]) -> Draft | None:

@@ -39,8 +39,6 @@ def prepare(
     validate_fields(test_set, ["slug", *TestSet.DETAILS])
     validate_seed(test_set.method.seed)
     offered_metrics.require_offered(metrics.names)
-    if text.sources is None:
-        raise InputError("These files hold no source text. Give the source as well.")
     require_domains(
         text.only_scored(text.domains) if text.domains else None, test_set.method, _NO_DOMAINS
     )

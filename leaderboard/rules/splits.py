@@ -10,8 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.models import Part, Phase, Split, Task
-from scoring.formats import TestSetText
+from scoring.formats import TestSetText, speech
+from scoring.formats.common import audio
 from scoring.testsets.positions import stride
+
+# This starts the digest of a split whose units are whole recordings.
+_BY_TALK = "talks:"
 
 
 def live_part(phase: Phase) -> Part | None:
@@ -40,13 +44,55 @@ def new_split(task: Task, text: TestSetText) -> Split:
     scored_names = dict.fromkeys(compress(unit_names, scored))
     all_names = scored_names | dict.fromkeys(unit_names)
     number_of = {name: number for number, name in enumerate(all_names)}
+    units = [number_of[name] for name in unit_names]
     return Split(
         task=task,
-        sources_digest=hashlib.sha256(json.dumps(text.sources).encode()).hexdigest(),
-        units=[number_of[name] for name in unit_names],
+        sources_digest=sources_digest(text, units),
+        units=units,
         scored_units=len(scored_names),
         secret=new_secret(),
     )
+
+
+def sources_digest(text: TestSetText, units: Sequence[int]) -> str:
+    """Return what the test sets that should share this split have in common.
+
+    That is their source, or their talks, which each language may cut into other segments. Without
+    a source only the references can show that two are of the same audio.
+    """
+    if text.audio and audio.talks(text.audio):
+        recordings = audio.recordings(text.audio)
+        talks = list(dict.fromkeys(recordings))
+        if len(talks) == len(set(units)) == len(set(zip(recordings, units, strict=True))):
+            return _BY_TALK + _digest(talks)[len(_BY_TALK) :]
+    return _digest(speech.identity(text) or text.references or new_secret())
+
+
+def is_by_talk(split: Split) -> bool:
+    return split.sources_digest.startswith(_BY_TALK)
+
+
+def shared_with(split: Split, own: Split) -> Split:
+    """Return `split` for a test set whose `own` split has the same digest.
+
+    If that one has the same talks in other segments, it gets an unsaved split with the same public
+    talks.
+    """
+    if not is_by_talk(split):
+        return split
+    number_of = dict(zip(dict.fromkeys(own.units), dict.fromkeys(split.units), strict=True))
+    units = [number_of[unit] for unit in own.units]
+    return split if units == split.units else copied(split, units=units)
+
+
+def copied(split: Split, **changes: object) -> Split:
+    """Return a split like this one but for the changes. It is not yet saved."""
+    names = "task_id", "sources_digest", "units", "scored_units", "secret"
+    return Split(**{name: getattr(split, name) for name in names} | changes)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def new_secret() -> str:
@@ -88,7 +134,11 @@ def arrange(split: Split, percent: int, is_public: Sequence[bool]) -> None:
     # The highest numbers go first, as `public_segments` counts the units by the highest in use.
     numbers = {side: cycle(np.flatnonzero(marks == side)[::-1].tolist()) for side in (True, False)}
     number_of = {(unit, side): next(numbers[side]) for unit, side in distinct}
-    split.units = [number_of[unit] for unit in units]
+    arranged = [number_of[unit] for unit in units]
+    if is_by_talk(split) and not len(set(arranged)) == len(distinct) == len(set(split.units)):
+        # The units are no longer the talks, so only the same segments can share them.
+        split.sources_digest = _digest([split.sources_digest, split.units])
+    split.units = arranged
     split.scored_units = len(distinct)
 
 

@@ -18,16 +18,25 @@ from django.db.models.fields.files import FieldFile
 from leaderboard.models import FileRole, Upload
 from leaderboard.rules import unclear_columns
 from scoring.errors import InputError, StorageError
-from scoring.formats import File, Preview, Selection, UnclearColumnsError, preview
+from scoring.formats import (
+    File,
+    Preview,
+    Selection,
+    TestSetText,
+    UnclearColumnsError,
+    preview,
+    read_test_set,
+    speech,
+)
 from scoring.formats.reading import given_files
 from scoring.formats.streams.content import Content
 
 
 @dataclass(frozen=True)
 class ParallelFiles:
-    """The files of a test set or a corpus."""
+    """The files of a test set or a corpus. Only a test set can do without a source."""
 
-    source: File
+    source: File | None
     references: list[File]
     documents: File | None
 
@@ -36,12 +45,29 @@ class ParallelFiles:
         by_role: dict[str, list[File]] = {role: [] for role in FileRole.values}
         for role, file in files:
             by_role[role].append(file)
-        documents = by_role[FileRole.DOCUMENTS]
+        sources, documents = by_role[FileRole.SOURCE], by_role[FileRole.DOCUMENTS]
         return cls(
-            by_role[FileRole.SOURCE][0],
-            by_role[FileRole.REFERENCE],
-            documents[0] if documents else None,
+            next(iter(sources), None), by_role[FileRole.REFERENCE], next(iter(documents), None)
         )
+
+    @property
+    def sides(self) -> list[File]:
+        """The source, if there is one, and then the references."""
+        return [self.source, *self.references] if self.source else self.references
+
+    def read_test_set(self, selection: Selection) -> TestSetText:
+        """Read the files as one test set."""
+        is_source_given = bool(self.source or selection.source)
+        if not self.source:
+            selection = speech.without_source_text(selection)
+        text = read_test_set(
+            self.source,
+            self.references,
+            self.documents,
+            selection=selection,
+            limits=settings.LIMITS,
+        )
+        return speech.as_handed_out(text, is_source_given=is_source_given)
 
     def preview(self, selection: Selection) -> Preview | None:
         """Return the first rows of the source, or else of the first table of references.
@@ -50,7 +76,7 @@ class ParallelFiles:
         """
         layout = Selection(header=selection.header, quoted=selection.quoted)
         of_references = None
-        for file in [] if selection.table else self.references:
+        for file in [] if selection.table else self.sides[1:]:
             if found := preview(file, selection=replace(layout, id=""), limits=settings.LIMITS):
                 found = replace(found, suggested=layout, cautions=())
                 if found.format != "archive" and _has_unclear_references(file, layout):
@@ -58,14 +84,21 @@ class ParallelFiles:
                 of_references = of_references or found
         # With any choice made, even a table whose names leave no doubt is shown.
         no_ids = replace(selection, id="")
-        return preview(self.source, selection=no_ids, limits=settings.LIMITS) or of_references
+        return self._preview_of_first(no_ids) or of_references
+
+    def _preview_of_first(self, selection: Selection) -> Preview | None:
+        if not self.source:
+            selection = speech.without_source_text(selection)
+        return preview(
+            self.sides[0], selection=selection, limits=settings.LIMITS, is_source=bool(self.source)
+        )
 
     def need_choice(self, read: Callable[[], object]) -> bool:
         """Return whether these new files go to the page for choosing columns.
 
         `read` reads them with no choice. What that page could not mend is refused at once.
         """
-        has_columns = preview(self.source, limits=settings.LIMITS) is not None
+        has_columns = self._preview_of_first(Selection()) is not None
         if has_columns and not self.documents:
             return True
         try:

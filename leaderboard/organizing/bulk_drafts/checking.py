@@ -11,7 +11,6 @@ from django.utils.text import capfirst
 
 from leaderboard.models import BulkDraft, Submission, Task, TestSet
 from leaderboard.models.validators import max_length_of, validate_fields
-from leaderboard.organizing import drafts
 from leaderboard.organizing.bulk_drafts import editing, table
 from leaderboard.organizing.bulk_drafts.amendments import Amendments
 from leaderboard.organizing.bulk_drafts.table import SetupFile, SetupRow, SetupTable
@@ -102,7 +101,8 @@ class RowToRead:
     row: SetupRow
 
     def __str__(self) -> str:
-        return ", ".join(file.path for file in self.row.files_for(FileUse.SOURCE))
+        files = self.row.files_for(FileUse.SOURCE) or self.row.files_for(FileUse.REFERENCE)
+        return ", ".join(file.path for file in files)
 
     def get_absolute_url(self) -> str:
         return f"{self.draft.get_absolute_url()}#row-{self.row.key}"
@@ -112,7 +112,7 @@ class RowToRead:
 
     def check(self, selection: formats.Selection) -> None:
         """Refuse a choice of columns with which the files cannot be read."""
-        drafts.read_files(_files_of(self.draft, self.row), _or_by_language(selection, self.row))
+        _files_of(self.draft, self.row).read_test_set(_or_by_language(selection, self.row))
 
     def select(self, selection: formats.Selection) -> None:
         """Keep the choice of columns, if the files can be read with it."""
@@ -142,7 +142,7 @@ def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
     checked.has_columns = True
     was_chosen = checked.row.selection != formats.Selection()
     checked.has_columns = was_chosen or files.preview(formats.Selection()) is not None
-    checked.text = drafts.read_files(files, _or_by_language(checked.row.selection, checked.row))
+    checked.text = files.read_test_set(_or_by_language(checked.row.selection, checked.row))
 
 
 def _or_by_language(selection: formats.Selection, row: SetupRow) -> formats.Selection:
@@ -169,8 +169,8 @@ def _read_baselines(draft: BulkDraft, checked: CheckedRow, handed_out: formats.T
 
 
 def _files_of(draft: BulkDraft, row: SetupRow) -> ParallelFiles:
-    if not row.files_for(FileUse.SOURCE):
-        raise InputError("It has no source. Move one to it, or leave it out.")
+    if not row.files_for(FileUse.SOURCE) and not row.files_for(FileUse.REFERENCE):
+        raise InputError("It has no source and no reference. Move one to it, or leave it out.")
     listed = [file for file in row.files if file.use is not FileUse.BASELINE]
     roles = [file.use.value for file in listed]
     return ParallelFiles.from_roles(zip(roles, _opened(draft, listed), strict=True))

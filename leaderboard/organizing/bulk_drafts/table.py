@@ -115,8 +115,16 @@ def _goes_by_name(path: str, move: FileMove) -> bool:
 
 
 def _row_keys(grouping: Grouping, paths: Sequence[str]) -> list[str]:
-    """Name each test set by its source, and by its language too where that source is shared."""
-    sources = {file.test_set: file.number for file in grouping.files if file.use is FileUse.SOURCE}
+    """Name each test set by its source, and by its language too where that source is shared.
+
+    One without a source goes by its first reference.
+    """
+    sources = {
+        file.test_set: file.number
+        for use in (FileUse.REFERENCE, FileUse.SOURCE)
+        for file in reversed(grouping.files)
+        if file.use is use
+    }
     uses = Counter(sources.values())
     keys = []
     for index, proposed in enumerate(grouping.test_sets):

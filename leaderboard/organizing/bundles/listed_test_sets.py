@@ -13,7 +13,7 @@ from leaderboard.organizing.bundles.listed_scores import ListedScores, read_scor
 from leaderboard.organizing.bundles.toml_tables import TomlTable, suggestion
 from scoring.formats import Selection
 from scoring.formats.common.messages import shown
-from scoring.formats.common.model import TABLES
+from scoring.formats.common.model import SOURCE_KINDS, TABLES
 from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
@@ -97,7 +97,9 @@ class ListedTestSet:
 
 
 def read_test_set(table: TomlTable, defaults: Scoring) -> ListedTestSet:
-    table.require("slug", "target_lang", "source")
+    table.require("slug", "target_lang")
+    if not table.values.get("references"):
+        table.require("source")
     listed = ListedTestSet(
         table.place,
         details=table.settings(TestSet, TEST_SET_KEYS),
@@ -108,7 +110,9 @@ def read_test_set(table: TomlTable, defaults: Scoring) -> ListedTestSet:
         documents=table.path("documents"),
         ids=table.path("ids"),
         domains=table.path("domains"),
-        columns=_columns(table.table("columns"), of_output=False),
+        columns=replace(
+            _columns(table.table("columns"), of_output=False), source_is=_source_is(table)
+        ),
         dropped=table.text("dropped"),
         public_part=table.path("public_part"),
         sample=table.path("sample"),
@@ -126,6 +130,13 @@ def refuse_repeats(table: TomlTable, key: str, names: Iterable[str]) -> None:
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
             table.refuse(key, f"{count} of them are called “{shown(name)}”.")
+
+
+def _source_is(table: TomlTable) -> str | None:
+    kind = table.get("source_is", str)
+    if kind and kind not in SOURCE_KINDS:
+        table.refuse("source_is", f"“{shown(kind)}” is no choice. {suggestion(kind, SOURCE_KINDS)}")
+    return kind if kind in SOURCE_KINDS else None
 
 
 def _columns(table: TomlTable, *, of_output: bool) -> Selection:

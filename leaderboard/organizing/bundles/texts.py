@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from django.conf import settings
-
 from leaderboard.organizing.bundles.faults import Faults
 from leaderboard.organizing.bundles.files import BundleFiles
 from leaderboard.organizing.bundles.listed_test_sets import ListedTestSet
 from leaderboard.organizing.corrections.numbers import parse_numbers
 from leaderboard.rules import unclear_columns
+from leaderboard.rules.uploads import ParallelFiles
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats.common.messages import counted, shown
@@ -30,14 +29,15 @@ class TextReader:
         self._faults = faults
 
     def text(self) -> formats.TestSetText | None:
-        """Return the test set's text, or None if not even its source can be read."""
+        """Return the test set's text, or None if not even its first file can be read."""
         listed = self._listed
         source = self._file("source", listed.source) if listed.source else None
         references = [
             file for path in listed.references if (file := self._file("references", path))
         ]
         documents = self._file("documents", listed.documents) if listed.documents else None
-        text = self._assemble(source, references, documents) if source else None
+        has_first_file = source if listed.source else references
+        text = self._assemble(source, references, documents) if has_first_file else None
         if text is None:
             return None
         for key, step in (
@@ -76,47 +76,50 @@ class TextReader:
         return None
 
     def _assemble(
-        self, source: formats.File, references: list[formats.File], documents: formats.File | None
+        self,
+        source: formats.File | None,
+        references: list[formats.File],
+        documents: formats.File | None,
     ) -> formats.TestSetText | None:
-        """Read the files together. If that fails, try each beside the source, and return that."""
+        """Read the files together. If that fails, try each beside the first, and return that."""
         place = self._listed.place
         try:
             return self._read(source, references, documents)
         except InputError as error:
             refusal = str(error)
+        first = [] if source else references[:1]
         try:
-            alone = self._read(source, [], None)
+            alone = self._read(source, first, None)
         except InputError:
-            self._faults.add(f"{place}, source", refusal)
+            self._faults.add(f"{place}, {'source' if source else 'references'}", refusal)
             return None
         faults_before = len(self._faults)
-        for reference in references:
+        for reference in references[len(first) :]:
             with self._faults.at(f"{place}, references"):
-                self._read(source, [reference], None)
+                self._read(source, [*first, reference], None)
         with self._faults.at(f"{place}, documents"):
-            self._read(source, [], documents)
+            self._read(source, first, documents)
         if len(self._faults) == faults_before:
             self._faults.add(place, refusal)
         return alone
 
     def _read(
-        self, source: formats.File, references: list[formats.File], documents: formats.File | None
+        self,
+        source: formats.File | None,
+        references: list[formats.File],
+        documents: formats.File | None,
     ) -> formats.TestSetText:
         selection = replace(self._listed.columns, lang=self._listed.details.get("target_lang"))
         with unclear_columns.advising(_HOW_TO_CHOOSE):
-            text = formats.read_test_set(
-                source, references, documents, selection=selection, limits=settings.LIMITS
-            )
-        if text.sources is None:
-            raise InputError(f"{shown(source.name)} holds no source text.")
-        return text
+            return ParallelFiles(source, references, documents).read_test_set(selection)
 
     def _column(self, path: str, size: int) -> list[str]:
         """Return the lines of a file that has one for each segment."""
         lines = self._files.lines(path)
         if not filled(lines) <= size <= len(lines):
             found = counted(filled(lines), "line")
-            raise InputError(f"{shown(path)} has {found}, but the source has {size}.")
+            whole = "the source" if self._listed.source else "the test set"
+            raise InputError(f"{shown(path)} has {found}, but {whole} has {size}.")
         return lines[:size]
 
     def _with_ids(self, text: formats.TestSetText) -> formats.TestSetText:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
@@ -35,6 +34,11 @@ DropBlank = Annotated[
     bool, Field(description="Do not score the segments whose references are all blank.")
 ]
 
+SourceIs = Annotated[
+    Literal["text", "audio"] | None,
+    Field(description="Audio is named by links, file names or ids. By default it is worked out."),
+]
+
 _ABOUT_HIDDEN = "Only organizers see it. It takes no entries, and is in no overall ranking."
 _A_FILE = {200: {"description": "The file", "content": {"application/octet-stream": {}}}}
 
@@ -48,6 +52,9 @@ class TestSetInfo(Schema):
     source_lang: str
     target_lang: str
     segments: int
+    source_kind: str = Field(
+        description="text; audio, for links, file names or ids; or none, for references alone."
+    )
     source_formats: list[str]
     version: int
     metrics: list[MetricInfo] = Field(description="The official one first.")
@@ -68,6 +75,7 @@ class TestSetInfo(Schema):
             source_lang=test_set.source_lang,
             target_lang=test_set.target_lang,
             segments=test_set.segment_count,
+            source_kind=version.source_kind,
             source_formats=test_set.source_formats,
             version=version.number,
             metrics=[MetricInfo.from_orm(measure) for measure in version.measures],
@@ -87,6 +95,7 @@ class NewTestSet(Schema):
     )
     phase: Slug | None = Field(None, description="Needed if the task has several phases.")
     drop_blank_references: DropBlank = False
+    source_is: SourceIs = None
 
 
 class TestSetSettings(ScoringSettings):
@@ -125,21 +134,21 @@ def add_test_set(
     request: HttpRequest,
     task: str,
     body: Form[NewTestSet],
-    source: File[UploadedFile],
+    source: File[UploadedFile | None] = None,
     references: File[list[UploadedFile]] = [],  # noqa: B006 (only read)
     documents: File[UploadedFile | None] = None,
 ) -> Status[TestSetInfo]:
-    """For organizers. The references may come later."""
+    """For organizers. The references may come later. A test set for speech needs no source."""
     role = access.organizer(request.user, task)
     phase = phase_names.named_or_only(role.task, body.phase or "")
+    files = uploads.ParallelFiles(
+        uploads.in_memory(source) if source else None,
+        [uploads.in_memory(reference) for reference in references],
+        uploads.in_memory(documents) if documents else None,
+    )
+    selection = formats.Selection(lang=body.target_lang, source_is=body.source_is)
     with unclear_columns.advising("To choose, upload it on the site's page or in a bundle."):
-        text = formats.read_test_set(
-            uploads.in_memory(source),
-            [uploads.in_memory(reference) for reference in references],
-            uploads.in_memory(documents) if documents else None,
-            selection=formats.Selection(lang=body.target_lang),
-            limits=settings.LIMITS,
-        )
+        text = files.read_test_set(selection)
     if body.drop_blank_references:
         text = formats.drop_blank_segments(text)
     names = body.metrics.replace(",", " ").split()

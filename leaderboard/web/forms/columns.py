@@ -147,11 +147,13 @@ class Chooser:
         source = chosen.source or suggested.source
         document = suggested.document if chosen.document is None else chosen.document
         domain = suggested.domain if chosen.domain is None else chosen.domain
+        blank = "No source text" if preview.may_lack_source else "Choose a column"
+        needs_source = preview.format != "archive" and not preview.may_lack_source
         offered = {
             "source": forms.ChoiceField(
-                choices=[("", "Choose a column"), *preview.columns],
+                choices=[("", blank), *preview.columns],
                 initial=source,
-                required=preview.format != "archive",  # An archive may hold only references.
+                required=needs_source,  # An archive may hold only references.
             ),
             "references": forms.MultipleChoiceField(
                 choices=_reference_choices(preview),
@@ -165,7 +167,7 @@ class Chooser:
         }
         if preview.format == "archive":
             return {name: offered[name] for name in ("source", "references")}
-        if suggested.source is None:  # The table is a file of references.
+        if suggested.source is None and needs_source:  # The table is a file of references.
             return {name: offered[name] for name in ("references", "id")}
         return offered
 

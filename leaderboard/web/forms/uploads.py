@@ -10,18 +10,22 @@ from django.core.files.uploadedfile import UploadedFile
 from leaderboard.models import FileRole
 from leaderboard.web.forms import fields
 
+_FOR_SPEECH = " For speech, give links, file names or ids in the place of text, or only references."
+
 
 class FilesForm(forms.Form):
     def __init__(self, data: Any, files: Any, *, corpus: bool) -> None:
         super().__init__(data, files)
         limit = "corpus_bytes" if corpus else "upload_bytes"
         later = "" if corpus else " They can also come later, after submissions have started."
+        for_speech = "" if corpus else _FOR_SPEECH
         self.fields = {
             "source": fields.TextFile(
                 limit=limit,
+                required=corpus,
                 help_text="Plain text with a line for each segment, or one file with both sides: "
                 "WMT XML, TMX, a table (TSV, CSV, JSON, JSON Lines, Excel, Parquet), or an archive "
-                f"with a file for each side. {fields.MAY_BE_PACKED}",
+                f"with a file for each side. {fields.MAY_BE_PACKED}{for_speech}",
             ),
             "references": fields.TextFiles(
                 limit=limit,
@@ -49,6 +53,11 @@ class FilesForm(forms.Form):
         }
         if not self.is_bound:
             del self.fields["lang"]  # It is rarely needed, so it comes only with a refusal.
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if not self.errors and not values["source"] and not values["references"]:
+            self.add_error("source", "Give a source, references, or both.")
 
     @property
     def options(self) -> dict[str, Any]:

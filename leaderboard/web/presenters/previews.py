@@ -28,6 +28,7 @@ class PreviewRow:
     number: int
     source: str
     references: Sequence[str]
+    audio: str = ""
 
 
 @dataclass(frozen=True)
@@ -80,12 +81,23 @@ def summary(text: TestSetText) -> str:
     ]
     if text.documents:
         facts.append(counted(len(set(text.documents)), "document"))
-    facts.append(f"the source read as {wording.format_name(text.format)}")
+    if text.sources:
+        facts.append(f"the source read as {wording.format_name(text.format)}")
+    else:
+        facts.append("the source read as names of audio" if text.audio else "no source text")
     return ", ".join(facts)
 
 
 def first_rows(text: TestSetText, count: int) -> list[PreviewRow]:
-    return _rows(range(1, min(text.size, count) + 1), text.sources or [], text.references)
+    return [
+        PreviewRow(
+            number=at + 1,
+            source=text.sources[at] if text.sources else "",
+            references=[reference[at] for reference in text.references],
+            audio=text.audio[at] if text.audio else "",
+        )
+        for at in range(min(text.size, count))
+    ]
 
 
 def draw_page(role: Role, draw: Draw, job: Job | None, params: QueryDict) -> DrawPage:
@@ -122,13 +134,3 @@ def draw_report(report: sampling.Report) -> DrawReport:
 def _drawn_rows(draw: Draw, positions: Sequence[int]) -> list[PreviewRow]:
     rows = samples.rows_at(draw, positions)
     return [PreviewRow(line, source, references) for line, (source, *references) in rows.items()]
-
-
-def _rows(
-    numbers: Sequence[int], sources: Sequence[str], references: Sequence[Sequence[str]]
-) -> list[PreviewRow]:
-    """Return a row for each of the numbers, from the first of the texts on."""
-    return [
-        PreviewRow(number, sources[index], [reference[index] for reference in references])
-        for index, number in enumerate(numbers)
-    ]

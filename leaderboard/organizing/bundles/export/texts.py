@@ -14,19 +14,19 @@ from leaderboard.organizing.bundles.texts import HIDDEN, PUBLIC
 from leaderboard.rules import splits
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats.common.audio import names_audio
 from scoring.formats.streams.content import filled
 
 
 def write_text(archive: ZipFile, test_set: TestSet, stem: str) -> dict[str, Any]:
     """Write the latest version's files, and return the keys that name them in `task.toml`."""
     text = versions.whole(test_set.version)
-    keys: dict[str, Any] = {
-        "source": _write_source(archive, test_set, text, f"sources/{stem}"),
-        "references": [
-            write_aligned(archive, f"references/{stem}.ref{_letter(at)}", reference)
-            for at, reference in enumerate(text.references)
-        ],
-    }
+    keys = _source_keys(archive, test_set, text, f"sources/{stem}")
+    write_reference = write_aligned if "source" in keys else _write_alone
+    keys["references"] = [
+        write_reference(archive, f"references/{stem}.ref{_letter(at)}", reference)
+        for at, reference in enumerate(text.references)
+    ]
     if text.documents:
         columns = [text.domains, text.documents] if text.domains else [text.documents]
         lines = map("\t".join, zip(*columns, strict=True))
@@ -60,9 +60,31 @@ def write_aligned(archive: ZipFile, stem: str, segments: Sequence[str]) -> str:
     return stem + suffix
 
 
+def _write_alone(archive: ZipFile, stem: str, segments: Sequence[str]) -> str:
+    """Write segments so that they read back with no other file to give their number."""
+    data, suffix = formats.write_segments(segments, numbered=False)
+    archive.writestr(stem + suffix, data)
+    return stem + suffix
+
+
+def _source_keys(
+    archive: ZipFile, test_set: TestSet, text: formats.TestSetText, stem: str
+) -> dict[str, Any]:
+    """Write the source if there is one, and say what it is unless it is plainly text."""
+    if text.source_lines is None:
+        if text.references:
+            return {}
+        ids = [text.id_at(at) for at in range(text.size)]
+        return {"source": _write_alone(archive, stem, ids), "source_is": "audio"}
+    keys = {"source": _write_source(archive, test_set, text, stem)}
+    if text.audio or names_audio(text.source_lines):
+        keys["source_is"] = "audio" if text.audio else "text"
+    return keys
+
+
 def _write_source(archive: ZipFile, test_set: TestSet, text: formats.TestSetText, stem: str) -> str:
     """Write the source by itself and as participants get it, and return the path to import."""
-    data, suffix = formats.write_segments(text.sources or [], numbered=False)
+    data, suffix = formats.write_segments(text.source_lines or [], numbered=False)
     files = {stem + suffix: data}
     path = stem + suffix
     if test_set.source_formats[0] != "text":
@@ -85,7 +107,7 @@ def _reads_back(source: formats.File, text: formats.TestSetText, lang: str) -> b
         return False
     positions = range(text.size)
     return (
-        read.sources == text.sources
+        (read.sources, read.audio) == (text.sources, text.audio)
         and not read.references
         and read.ids in (None, [text.id_at(at) for at in positions])
         # The documents file takes the place of the source's own ids, which may have been corrected.
