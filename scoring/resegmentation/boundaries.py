@@ -1,6 +1,6 @@
 """Choosing among the places for a boundary that give equally few errors.
 
-About four boundaries in ten have such a choice, and it moves the scores. It rests only on the
+Three or four boundaries in ten have such a choice, and it moves the scores. It rests only on the
 characters beside each place, so the system's own line breaks change nothing.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import category
 
-from scoring.resegmentation.documents import takes_no_space
+from scoring.resegmentation.documents import HAN_AND_KANA
 
 # These end a sentence in the Latin, Armenian, Arabic, Indic, Tibetan, Myanmar, Ethiopic, Khmer and
 # East Asian scripts.
@@ -17,6 +17,7 @@ _STOPS = ".!?…։؟۔।॥།။።។。！？．｡"
 _SENTENCE_END = re.compile(rf"""[{_STOPS}]["'“”‘’«»‹›)\]」』）】》]*\Z""")
 # These belong to the text before them, and so do the marks of the categories Pe and Pf.
 _FOLLOWERS = f"{_STOPS},;:，、；："
+_STANDS_ALONE = re.compile(f"[{HAN_AND_KANA}]")
 _CHARACTERS_SEEN = 12
 _COST_WITHIN_A_SENTENCE = 2
 
@@ -60,7 +61,7 @@ def _splits_a_word(last: str, first: str) -> bool:
     """Return whether two adjacent characters are of one word or number, or are a letter's parts."""
     if _kind(first) == "mark":
         return True
-    return last.isalnum() and first.isalnum() and not takes_no_space(last + first)
+    return last.isalnum() and first.isalnum() and not _STANDS_ALONE.search(last + first)
 
 
 def _strands_punctuation(last: str, first: str) -> bool:

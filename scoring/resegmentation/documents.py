@@ -5,8 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from scoring.formats import TestSetText, check_output
 
-# Chinese and Japanese put no space beside these: their marks, kana, Han and full-width forms.
-_TAKES_NO_SPACE = re.compile("[\u3001-\u312f\u3400-\u9fff\uff01-\uff9f\U00020000-\U0003ffff]")
+HAN_AND_KANA = "\u3005-\u3007\u3040-\u312f\u3400-\u9fff\uff66-\uff9f\U00020000-\U0003ffff"
+_WIDE_PUNCTUATION = "\u3001\u3002\u3008-\u301f\uff01-\uff0f\uff1a-\uff20"
+# This finds a pair of characters between which Chinese and Japanese put no space.
+_TAKES_NO_SPACE = re.compile(
+    f"[{_WIDE_PUNCTUATION}]|[{HAN_AND_KANA}”…][{HAN_AND_KANA}]|[{HAN_AND_KANA}]“"
+)
 
 
 def segments_by_document(documents: Sequence[str] | None, size: int) -> dict[str, list[int]]:
@@ -17,17 +21,12 @@ def segments_by_document(documents: Sequence[str] | None, size: int) -> dict[str
     return segments
 
 
-def takes_no_space(characters: str) -> bool:
-    """Return whether any of the characters is Chinese or Japanese, and so needs no space."""
-    return bool(_TAKES_NO_SPACE.search(characters))
-
-
 def join_lines(texts: Iterable[str]) -> str:
     """Return the texts as one line. A space parts their lines, except in Chinese and Japanese."""
     parts: list[str] = []
     for text in texts:
         for line in filter(None, map(str.strip, text.split("\n"))):
-            if parts and not takes_no_space(parts[-1][-1] + line[0]):
+            if parts and not _TAKES_NO_SPACE.search(parts[-1][-1] + line[0]):
                 parts.append(" ")
             parts.append(line)
     return "".join(parts)

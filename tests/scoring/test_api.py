@@ -14,7 +14,7 @@ REFERENCE = [f"the ferry number {n} leaves the port at noon" for n in range(40)]
 POOR = [f"a boat number {n} leaves at night" for n in range(40)]
 
 
-@pytest.mark.parametrize("page", ["decoding", "library", "metrics"])
+@pytest.mark.parametrize("page", ["decoding", "library", "metrics", "speech"])
 def test_the_manuals_examples_give_what_they_show(page):
     text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8").replace("```", "")
     examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)

@@ -90,6 +90,12 @@ def test_mixed_text_keeps_its_spacing_and_lines_are_joined_as_the_script_has_it(
     ]
 
 
+def test_joining_lines_never_glues_a_word_to_a_han_character():
+    assert scoring.resegment(["They write 汉字", "in China.", "字"], [["x"]]) == [
+        "They write 汉字 in China. 字"
+    ]
+
+
 def test_case_is_ignored_and_kept():
     assert scoring.resegment("X X ÄB İ STRASSE", [["x", "x äb", "i̇ strasse"]]) == [
         "X",
@@ -173,8 +179,8 @@ def test_workers_give_the_same_cut(monkeypatch):
     ("pair", "split", "least_intact", "digest"),
     [
         ("en-de", words, 0.8, "af39f3a2bde8"),
-        ("en-zh", characters, 0.8, "6f4f7a0031da"),
-        ("en-ja", characters, 0.7, "1391ff7808a2"),
+        ("en-zh", characters, 0.8, "554045b5fdec"),
+        ("en-ja", characters, 0.7, "5db6e0f2e4a5"),
     ],
 )
 def test_real_outputs_are_cut_exactly_and_mostly_as_they_were(

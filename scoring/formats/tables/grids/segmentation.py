@@ -11,7 +11,7 @@ from scoring.formats.common.model import Selection
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.grids.reader import GridReader, GridRows
 
-_LIST_OF_MAPPINGS = re.compile(r"(?m)^- +\{? *\w+: ")
+_LIST_OF_MAPPINGS = re.compile(r"(?m)^- ++\{? *+\w++: ")
 _RECORDING = re.compile(r"""(?m)(?<![^\s{,])wav: +(?:"([^"]+)"|'([^']+)'|([^,}\r\n]+))""")
 
 
