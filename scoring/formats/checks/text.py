@@ -1,7 +1,8 @@
 """The checks of an output or of references, and the wording of their warnings.
 
 The text is held against the source. References stand in only where the test set carries them,
-so a test set without them gives nothing away.
+so a test set without them gives nothing away. Nothing is held against the names of audio, except
+that it must not be a copy of them.
 """
 
 import re
@@ -15,6 +16,7 @@ from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.lengths import follow, log_lengths
 from scoring.formats.checks.order import is_out_of_order
 from scoring.formats.checks.shifts import find_shifts
+from scoring.formats.common.audio import are_audio_files
 from scoring.formats.common.languages import scripts_of
 from scoring.formats.common.messages import MOST_LISTED, counted, numbered, shown
 from scoring.formats.common.model import TestSetText
@@ -29,12 +31,17 @@ _SCRIPT_NAMES = {"CJK": "Han"}
 _ABOUT_SCRIPT = r"(?:The reference: |Reference \d+: )?Wrong script: "
 
 
-def check_output(segments: Sequence[str], test_set: TestSetText, *, lang: str = "") -> list[str]:
-    """Return the warnings about an output, which should be in the language `lang`."""
+def check_output(
+    segments: Sequence[str], test_set: TestSetText, *, lang: str = "", noun: str = "line"
+) -> list[str]:
+    """Return the warnings about an output, which should be in the language `lang`.
+
+    They count and name its segments by the `noun`.
+    """
     if len(segments) != test_set.size:
         raise InputError(f"{counted(len(segments), 'segment')}, but {test_set.size} are due.")
     reference = test_set.references[0] if test_set.references else None
-    check = _TextCheck(segments, test_set, reference, lang)
+    check = _TextCheck(segments, test_set, reference, lang, noun)
     warnings = []
     if empty := check.blank_lines():
         warning = f"{check.lines_are(empty)} empty, and will earn nothing: {check.named(empty)}."
@@ -58,8 +65,8 @@ def check_references(test_set: TestSetText, *, lang: str = "") -> list[str]:
     if has_several:
         joined = ["".join(row) for row in zip(*test_set.references, strict=True)]
         warnings += _blank_warnings("Every reference", joined, test_set)
-    if test_set.sources:
-        warnings += _blank_warnings("The source", test_set.sources, test_set)
+    if test_set.source_lines:
+        warnings += _blank_warnings("The source", test_set.source_lines, test_set)
     return warnings
 
 
@@ -107,13 +114,16 @@ class _TextCheck:
         test_set: TestSetText,
         reference: list[str] | None = None,
         lang: str = "",
+        noun: str = "line",
     ) -> None:
         self.texts = test_set.only_scored(texts)
         self.sources = test_set.only_scored(test_set.sources or [])
+        self.audio = test_set.only_scored(test_set.audio or [])
         self.reference = test_set.only_scored(reference or [])
         self.numbers = test_set.only_scored(range(1, test_set.size + 1))
         self.ids = test_set.only_scored(test_set.ids or [])
         self.lang = lang
+        self.noun = noun
         self.guide = self.sources or self.reference
         self.guide_name = "source" if self.sources else "reference"
 
@@ -150,10 +160,10 @@ class _TextCheck:
 
     def named(self, found: Sequence[int], most: int = MOST_LISTED) -> str:
         """Return a phrase such as "lines 2 and 5"."""
-        return numbered("line", [self._line_name(at) for at in found], most)
+        return numbered(self.noun, [self._line_name(at) for at in found], most)
 
     def _share(self, found: Sequence[int]) -> str:
-        return f"{len(found)} of {counted(len(self.texts), 'line')}"
+        return f"{len(found)} of {counted(len(self.texts), self.noun)}"
 
     def _line_name(self, at: int) -> str:
         """Return a line's number, with its id if that says more."""
@@ -172,9 +182,9 @@ class _TextCheck:
         for name, guide in (("source", self.sources), ("reference", self.reference)):
             if guide and is_out_of_order(guide, self.texts, is_source=name == "source"):
                 warning = (
-                    f"The order of the lines seems wrong as a whole: they fit other lines of the "
-                    f"{name} better than their own. Look for a step that sorts or shuffles them, "
-                    "as batching by length does, or for a mix-up of test sets."
+                    f"The order of the {self.noun}s seems wrong as a whole: they fit other "
+                    f"{self.noun}s of the {name} better than their own. Look for a step that sorts "
+                    "or shuffles them, as batching by length does, or for a mix-up of test sets."
                 )
                 yield graded(warning, is_grave=name == "source")
                 return
@@ -184,24 +194,35 @@ class _TextCheck:
             return
         for shift in find_shifts(self.guide, self.texts):
             first, last = shift.first - 1, shift.last - 1
-            distance = counted(abs(shift.offset), "line")
+            distance = counted(abs(shift.offset), self.noun)
             where, cause = ("further on", "missing") if shift.offset > 0 else ("earlier", "extra")
             warning = (
-                f"Lines {self._line_name(first)} to {self._line_name(last)} look shifted: their "
-                f"lengths fit the {self.guide_name} {distance} {where}. Look for what is "
-                f"{cause} near line {self.numbers[first]}."
+                f"{self.noun.title()}s {self._line_name(first)} to {self._line_name(last)} look "
+                f"shifted: their lengths fit the {self.guide_name} {distance} {where}. Look for "
+                f"what is {cause} near {self.noun} {self.numbers[first]}."
             )
             is_long = self._is_notable(range(first, last + 1))
             yield graded(warning, is_grave=is_long and bool(self.sources))
 
     def _copied(self) -> Iterator[str]:
         if not self.sources:
+            yield from self._names_audio()
             return
         copies = [at for at, text in enumerate(self.texts) if text and text == self.sources[at]]
         sentences = [at for at in copies if re.search(_SENTENCE, self.texts[at])]
         if self._is_notable(sentences) or self.is_most(copies):
             warning = f"{self.lines_are(copies)} copied from the source: {self.named(copies)}."
             yield graded(warning, is_grave=self.is_most(copies))
+
+    def _names_audio(self) -> Iterator[str]:
+        """Warn of lines that hold what participants downloaded, and not what was said."""
+        if (self.audio and self.texts == self.audio) or (self.ids and self.texts == self.ids):
+            what = "are the segments' ids or the names of their audio"
+        elif are_audio_files(self.texts):
+            what = "name audio files"
+        else:
+            return
+        yield graded(f"The lines {what}, where text is due.", is_grave=True)
 
     def wrong_script(self) -> Iterator[str]:
         due, why_due = scripts_of(self.lang), f"{shown(self.lang)} is written in"
