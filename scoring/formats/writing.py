@@ -114,7 +114,9 @@ def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
     }
     clear_names = {what: name for what, name in own_names.items() if _is_read_as(name, what)}
     names = _DEFAULT_COLUMN_NAMES | clear_names
-    named = {names[what]: values for what, values in columns.items() if values}
+    named: dict[str, Sequence[str]] = {
+        names[what]: values for what, values in columns.items() if values
+    }
     if test_set.audio and test_set.audio != ids:
         named["audio"] = test_set.audio
     return named

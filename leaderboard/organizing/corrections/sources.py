@@ -4,14 +4,17 @@ from dataclasses import dataclass, replace
 
 from django.conf import settings
 
+from leaderboard.evaluation import versions
 from leaderboard.evaluation.screening import bare
-from leaderboard.models import Version
+from leaderboard.models import TestSet, Version
 from leaderboard.organizing.corrections.base import Corrected, Correction
 from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats import speech
+from scoring.formats.common.audio import names_audio
 
+_FIRST_LINES = 20
 _NAME_THE_COLUMN = "To choose, name the column “source” or “audio”, and remove other texts."
 _OTHER_REMEDIES = {
     "--id-column": "Correct the ids, or remove their column to keep the rows' order."
@@ -52,6 +55,14 @@ class SourceRemoval(Correction):
 
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:
         return Corrected(replace(text, sources=None, audio=None), "Removed the source.")
+
+
+def may_be_for_speech(test_set: TestSet) -> bool:
+    """Return whether some version has no source text, or the source begins as if it were none."""
+    if not all(version.has_source_text for version in test_set.history):
+        return True
+    first = [one.source for one in versions.segments(test_set.version, range(1, _FIRST_LINES + 1))]
+    return names_audio(first) or all(line.isascii() and " " not in line for line in first)
 
 
 def _is_a_reference(text: formats.TestSetText) -> bool:

@@ -166,7 +166,7 @@ def test_files_are_moved_and_added_and_earlier_corrections_stay(drop):
     review.move("en-de/refA.txt", "source", "cs-uk")
     assert review.unused == {"cs-uk/source.txt": "en-de/refA.txt is used in its place."}
     review.move("en-de/refA.txt", "by-name").move("cs-uk/source.txt", "unused")
-    assert review.faults == {"cs-uk": "It has no source. Move one to it, or leave it out."}
+    assert not review.faults and "no source text" in review.rows["cs-uk"].summary
     review.send(rows={"cs-uk": {"added": upload(SOURCE, "fixed.cs")}}).send("create")
     counts = {slug: one.version.reference_count for slug, one in made().items()}
     assert counts == {"a": 1, "cs-uk": 1, "en-de": 2}

@@ -123,7 +123,7 @@ def test_another_bundle_is_still_refused_a_task_s_address(campaign):
 
 def test_columns_that_are_chosen_too_late_bring_no_draft_back(campaign, monkeypatch):
     path = new_draft(campaign)
-    overtake(monkeypatch, drafts, "read_files", Draft.objects.all().delete)
+    overtake(monkeypatch, drafts, "check", Draft.objects.all().delete)
     assert here(campaign.post("olga", path + "columns/")) == MANAGE and not Draft.objects.exists()
 
 

@@ -81,10 +81,11 @@ def test_the_page_makes_a_test_set_of_references_and_hands_out_its_segments(camp
 def test_links_are_handed_out_and_shown_as_links(campaign):
     add(campaign, "asr", [*links()[:-1], "javascript:alert(1)"])
     assert download(campaign)[0] == links()[0]
-    assert download(campaign, format="tsv")[1] == f"1\ttalk0\t{links()[0]}"
+    assert download(campaign, format="tsv")[1] == f"1\ttalk-1\t{links()[0]}"
     path = "/manage/mt/test-sets/asr/corrections/"
     page = campaign.page(path, "olga", page=2)
     assert f'<a href="{links()[30]}" rel="nofollow noopener noreferrer">' in page
+    assert "Add or replace the source" in page
     assert ">javascript:alert(1)<" in page and 'href="javascript' not in page
 
 
@@ -152,8 +153,8 @@ def test_what_reads_the_source_waits_for_its_text_and_follows_it(campaign, tmp_p
     kept_numbers = [line.replace(texts.SECRET, "Wort ").replace("falsch", "x ") for line in OUTPUT]
     for source, score in (TRANSCRIPT, 0), (kept_numbers, 100):
         assert replace_source(campaign, source).json()["source_kind"] == "text"
-        campaign.api("olga", "patch", "/mt/test-sets/asr", {"metrics": ["numbers", "judge"]})
         assert [entry["sources"] for entry in scorer.score_all()] == [source]
+        campaign.api("olga", "patch", "/mt/test-sets/asr", {"metrics": ["numbers", "judge"]})
         assert campaign.rankings(test_set="asr")[0]["systems"][0]["score"] == score
     removal = campaign.api("olga", "post", "/mt/test-sets/asr/source/remove", {})
     assert "reads the source text" in removal.json()["detail"]
@@ -193,7 +194,7 @@ def test_one_upload_makes_test_sets_of_audio_and_of_references(campaign):
     files = {"en-de/audio.txt": links(), "en-de/ref.txt": SAID, "en-fr/ref.txt": SAID}
     review = Review(campaign, files | {"en-fr/systems/Base.txt": OUTPUT})
     assert review.faults == {} and review.unused == {}
-    review.send("create")
+    review.send("create", baselines=True)
     kinds = [stored(slug, "new").version.source_kind for slug in ("en-de", "en-fr")]
     assert kinds == ["audio", "none"] and stored("en-fr", "new").submissions.count() == 1
 
