@@ -52,7 +52,7 @@ def computed(evaluation: Evaluation) -> list[Standings]:
     return [
         Standings(
             metric,
-            metric.signature(evaluation.references),
+            evaluation.signature(metric),
             list(map(Entry, names, names, tables)),
             evaluation.documents,
             evaluation.domains,
