@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
+from leaderboard.evaluation.source_kinds import with_same_source
 from leaderboard.models import Measure, Version
 from scoring.metrics.base import is_blank
 
@@ -49,7 +50,7 @@ def _serves(earlier: Version, version: Version, measure: Measure) -> bool:
         is_wanted = wanted != _NOT_SCORED
         return np.array_equal(wanted[is_wanted], had[is_wanted])
 
-    if earlier.digest == version.digest:
+    if earlier.digest == version.digest or not with_same_source(version, measure, [earlier]):
         return False
     return _comparisons.get((earlier.digest, *_text_key(version, measure)), compare)
 
@@ -68,5 +69,5 @@ def _segment_hashes(version: Version, measure: Measure) -> NDArray[np.int64]:
 
 
 def _text_key(version: Version, measure: Measure) -> tuple[str, bool, bool]:
-    """Return what decides the text that the measure reads. All versions have the same sources."""
+    """Return what decides the references that the measure reads."""
     return version.digest, measure.reads_reference, measure.reads_one_reference

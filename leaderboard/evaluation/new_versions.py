@@ -14,7 +14,7 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
-from leaderboard.evaluation import metric_warnings
+from leaderboard.evaluation import metric_warnings, source_kinds
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Measure, TestSet, TestSetBlock, Version
@@ -59,6 +59,7 @@ def prepare(
         ready=latest is None,
     )
     unmatched = _block_ids(latest) if latest else {}
+    source_kinds.record(version, latest, text)
     new_blocks = []
     for block in TestSetBlock.cut(_columns(version, text, scored)):
         block.digest = hashlib.sha256(block.content).hexdigest()
@@ -174,6 +175,7 @@ def _columns(
     version: Version, text: formats.TestSetText, scored: list[bool]
 ) -> dict[str, Sequence[Any]]:
     columns: dict[str, Sequence[Any]] = {"source": text.sources or [], "scored": scored}
+    columns["audio"] = text.audio or []
     columns.update(zip(version.reference_columns, text.references, strict=True))
     optional = {"label": text.ids, "document": text.documents, "domain": text.domains}
     return columns | {name: values for name, values in optional.items() if values and any(values)}

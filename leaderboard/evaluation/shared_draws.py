@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
 from leaderboard.evaluation import versions
-from leaderboard.models import TestSet, Version
+from leaderboard.models import Version
+from scoring.formats import TestSetText, speech
 from scoring.inference import draws
 from scoring.inference.averaging import DomainMap
 
@@ -59,7 +60,7 @@ _draws: SizedCache[SharedDraw] = SizedCache(70_000_000)  # bytes
 
 def line_up(shares: Sequence[CountedSegments]) -> list[SharedDraw]:
     """Return the draw of each test set."""
-    source_keys = [_source_key(share.version.test_set) for share in shares]
+    source_keys = [_source_key(share.version) for share in shares]
     positions_by_sources = defaultdict(list)
     for key, share in zip(source_keys, shares, strict=True):
         positions_by_sources[key].append(share.positions)
@@ -86,19 +87,24 @@ def _positions_to_draw(own: Positions, union: Positions) -> Positions:
     return union if 2 * len(own) >= len(union) else own
 
 
-def _source_key(test_set: TestSet) -> str:
-    first = test_set.history[0]
+def _source_key(version: Version) -> str:
+    same = version if version.source_digest else version.test_set.history[0]
     return _source_keys.get(
-        (first.pk, first.created_at),
-        lambda: draws.key_of(versions.handed_out(test_set).sources or [], []),
+        (same.pk, same.created_at),
+        lambda: draws.key_of(_identity(same, versions.without_references(same)), []),
     )
+
+
+def _identity(version: Version, text: TestSetText) -> list[str]:
+    """Return the source. A test set without one is known by its size and its first references."""
+    return speech.identity(text) or [str(text.size), version.test_set.history[0].digest]
 
 
 def _draw(version: Version, positions: Positions) -> SharedDraw:
     def make() -> SharedDraw:
         text, places = versions.without_references(version), positions.tolist()
         documents = [sys.intern(text.documents[at]) for at in places] if text.documents else None
-        return SharedDraw(draws.key_of(text.sources or [], places), positions, documents)
+        return SharedDraw(draws.key_of(_identity(version, text), places), positions, documents)
 
     key = version.pk, version.created_at, digest(positions)
     return _draws.get_or_make(key, make, SharedDraw.size_in_bytes)

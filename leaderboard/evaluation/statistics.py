@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
+from leaderboard.evaluation.source_kinds import with_same_source
 from leaderboard.jobs import queue, scoring_jobs
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.jobs.scoring_jobs import ScoringJob
@@ -163,8 +164,8 @@ def versions_alike(
 ) -> list[Version]:
     """Return the versions whose statistics hold for one with this digest and scored segments.
 
-    All versions have the same sources. So for a metric that reads no reference, it is enough that
-    the same segments are scored.
+    For a metric that reads no reference, it is enough that the same segments are scored. Whether
+    the source is the same is for `with_same_source` to say.
     """
     if measure.reads_reference:
         return [one for one in history if one.digest == digest]
@@ -181,6 +182,7 @@ def _from_earlier_version(
         return None
     history, scored = submission.test_set.history, versions.scored_positions(version)
     alike = versions_alike(history, measure, version.digest, scored)
+    alike = with_same_source(version, measure, alike)
     earlier = submission.statistics.filter(version__in=alike, signature=measure.signature)
     return earlier.values_list("npy", flat=True).first()
 

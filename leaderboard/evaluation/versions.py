@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
@@ -26,16 +26,29 @@ class Segment:
     source: str
     references: list[str]
     scored: bool
+    audio: str = ""  # A segment has this, or a source, or neither.
 
 
 def handed_out(test_set: TestSet) -> formats.TestSetText:
     """Return the text that participants get.
 
     It holds no reference, so nothing that is made from it can leak one. It keeps the first
-    version's document ids, as outputs may name their segments by those.
+    version's document ids, as outputs may name their segments by those. The source is the latest.
     """
-    first = test_set.history[0]
-    return _handed_out.get((first.pk, first.created_at), lambda: _text(first, []))
+    first, latest = test_set.history[0], test_set.version
+    is_as_at_first = first.has_source_text and not latest.source_digest
+    last = first if is_as_at_first else latest
+    return _handed_out.get((last.pk, last.created_at), lambda: _as_handed_out(first, last))
+
+
+def _as_handed_out(first: Version, last: Version) -> formats.TestSetText:
+    text = _text(first, [])
+    if last == first:
+        return text
+    # Documents that came later are handed out too, as they are all there is to line up audio by.
+    now = last.columns("source", "audio", "document")
+    documents = text.documents or now.get("document")
+    return replace(text, sources=now.get("source"), audio=now.get("audio"), documents=documents)
 
 
 def without_references(version: Version) -> formats.TestSetText:
@@ -50,7 +63,8 @@ def whole(version: Version) -> formats.TestSetText:
 
 def segments(version: Version, numbers: Collection[int]) -> list[Segment]:
     """Return the few segments that have these numbers, in order, without reading all the others."""
-    stored = version.blocks.filter(column__in=["source", "scored", *version.reference_columns])
+    columns = ["source", "audio", "scored", *version.reference_columns]
+    stored = version.blocks.filter(column__in=columns)
     rows = blocks.read_rows(stored, [number - 1 for number in numbers])
     return [_segment(version, position + 1, row) for position, row in rows.items()]
 
@@ -97,13 +111,18 @@ def output(version: Version, submission_id: int) -> list[str]:
 
 def _segment(version: Version, number: int, row: dict[str, Any]) -> Segment:
     its_references = [row[name] for name in version.reference_columns]
-    return Segment(number, row["source"], its_references, row["scored"])
+    return Segment(
+        number, row.get("source", ""), its_references, row["scored"], row.get("audio", "")
+    )
 
 
 def _text(version: Version, reference_columns: list[str]) -> formats.TestSetText:
-    columns = version.columns("source", "label", "document", "domain", "scored", *reference_columns)
+    labels = "label", "document", "domain"
+    columns = version.columns("source", "audio", *labels, "scored", *reference_columns)
     return formats.TestSetText(
-        sources=columns["source"],
+        sources=columns.get("source"),
+        audio=columns.get("audio"),
+        stated_size=len(columns["scored"]),
         references=[columns[name] for name in reference_columns],
         ids=columns.get("label"),
         documents=columns.get("document"),

@@ -128,8 +128,13 @@ class Version(models.Model):
     """A test set's content and metrics at one time. Its text never changes.
 
     Nor do its metrics, except that those with scores from outside can join the latest version.
-    All versions have the same sources, so an output fits each of them.
+    All versions have the same segments, so an output fits each of them.
     """
+
+    class SourceKind(models.TextChoices):
+        TEXT = "text"
+        AUDIO = "audio"  # Links, file names or ids stand for it.
+        NONE = "none"
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField()
@@ -144,6 +149,11 @@ class Version(models.Model):
     digest = models.CharField(max_length=64)
     scored_count = models.PositiveIntegerField()
     reference_count = models.PositiveIntegerField()
+    source_kind = models.CharField(
+        max_length=5, choices=SourceKind, default=SourceKind.TEXT, db_default=SourceKind.TEXT
+    )
+    # This is a digest of the source if that is not the first version's, and else blank.
+    source_digest = models.CharField(max_length=64, blank=True, default="", db_default="")
     # Only the organizers see the warnings.
     warnings = models.JSONField(default=list)
     # A version is ready once the earlier submissions are scored against it.
@@ -169,6 +179,10 @@ class Version(models.Model):
         """Return the official measure, and those that it combines."""
         official, *others = self.measures
         return [official, *(measure for measure in others if measure.name in official.parts)]
+
+    @property
+    def has_source_text(self) -> bool:
+        return self.source_kind == Version.SourceKind.TEXT
 
     @property
     def options(self) -> MetricOptions:
@@ -206,8 +220,9 @@ class Version(models.Model):
 class TestSetBlock(TextBlock):
     """A piece of a test set's text, which consecutive versions share for as long as it is the same.
 
-    The columns are "source", "scored", and "reference 1" and so on. "label" (a segment's id in the
-    organizer's file), "document" and "domain" are there only if some segment has one.
+    The columns are "scored", and "reference 1" and so on. "source" (which is only ever text),
+    "audio", "label" (a segment's id in the organizer's file), "document" and "domain" are there
+    only if some segment has one.
     """
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="blocks", db_index=False)

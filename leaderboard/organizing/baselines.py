@@ -22,6 +22,8 @@ FEWEST_VOTES = 3  # Of two outputs, each is as like the other, so neither could 
 @transaction.atomic
 def add_copy(user: User, test_set: TestSet) -> Submission:
     """Enter the unchanged source as a baseline."""
+    if not test_set.version.has_source_text:
+        raise InputError("The test set has no source text to copy.")
     locks.lock(test_set)
     if entries.active(test_set).filter(team__of_organizers=True, name=COPY).exists():
         raise InputError(f"There is a baseline “{COPY}” already.")

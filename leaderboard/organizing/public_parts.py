@@ -12,6 +12,7 @@ from leaderboard.evaluation import rankings, versions
 from leaderboard.models import Phase, Split, TestSet, User
 from leaderboard.rules import audit, locks, schedule, splits
 from scoring.errors import InputError
+from scoring.formats import TestSetText
 
 
 def share_or_save(new: Split, phase: Phase) -> Split:
@@ -20,10 +21,20 @@ def share_or_save(new: Split, phase: Phase) -> Split:
     It takes the task's lock, so two test sets that are made at once also share a split.
     """
     locks.lock(new.task)
-    if sibling := _with_same_sources(new, phase).first():
-        return sibling.split
-    new.save()
-    return new
+    sibling = _with_same_sources(new, phase).first()
+    return _saved(splits.shared_with(sibling.split, new) if sibling else new)
+
+
+def follow_source(test_set: TestSet, text: TestSetText) -> None:
+    """Let the split be known by the test set's new source, and move no segment to the other part.
+
+    Call this in the transaction that stores the version.
+    """
+    split = Split.objects.get(test_sets=test_set)
+    digest = splits.sources_digest(text, split.units)
+    if digest != split.sources_digest:
+        test_set.split = _saved(splits.copied(split, sources_digest=digest))
+        test_set.save(update_fields=["split"])
 
 
 def sharing(test_set: TestSet) -> list[TestSet]:
@@ -45,11 +56,7 @@ def guessable(phase: Phase) -> QuerySet[TestSet]:
 
 def draw_again(user: User, test_set: TestSet) -> None:
     """Give a new secret split to the test set, and to all of its phase's with the same sources."""
-    alike = _with_same_sources(test_set.split, test_set.phase)
-    texts = (versions.without_references(one.version) for one in alike)
-    with_documents = next(filter(splits.is_split_by_document, texts), None)
-    text = with_documents or versions.without_references(test_set.version)
-    new = splits.new_split(test_set.task, text)
+    new = _drawn_again(test_set)
     with transaction.atomic():
         phase = locks.lock_phase(test_set.phase)
         if not can_draw_again(phase):
@@ -57,10 +64,29 @@ def draw_again(user: User, test_set: TestSet) -> None:
         new.save()
         is_under_way = audit.is_under_way(phase)
         for one in _with_same_sources(new, phase):
-            one.split = new
+            one.split = _saved(splits.shared_with(new, one.split))
             one.save(update_fields=["split"])
             audit.record(user, one, "Drew the public part again.", public=is_under_way)
             rankings.request(one)
+
+
+def _drawn_again(test_set: TestSet) -> Split:
+    old = test_set.split
+    if splits.is_by_talk(old):
+        return splits.copied(old, secret=splits.new_secret())
+    alike = _with_same_sources(old, test_set.phase)
+    texts = (versions.without_references(one.version) for one in alike)
+    with_documents = next(filter(splits.is_split_by_document, texts), None)
+    text = with_documents or versions.without_references(test_set.version)
+    new = splits.new_split(test_set.task, text)
+    new.sources_digest = old.sources_digest
+    return new
+
+
+def _saved(split: Split) -> Split:
+    if split.pk is None:
+        split.save()
+    return split
 
 
 def _with_same_sources(split: Split, phase: Phase) -> QuerySet[TestSet]:

@@ -6,12 +6,15 @@ from markdown_it import MarkdownIt
 
 from leaderboard.models import Event, Task
 from leaderboard.rules import phase_names, schedule
-from leaderboard.web.presenters import language_names, phase_parts, wording
+from leaderboard.web.presenters import audio_sources, language_names, phase_parts, wording
 from scoring.wording import counted
 
 register = template.Library()
 
 register.filter(counted)
+register.filter(audio_sources.audio_link)
+register.filter(audio_sources.source_heading)
+register.filter(audio_sources.source_remark)
 register.filter(language_names.languages)
 register.filter(phase_names.within)
 register.filter(wording.fixed)

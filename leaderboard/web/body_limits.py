@@ -94,6 +94,7 @@ FILE_ROUTES = {
     f"{_API_TEST_SET}/submissions": _OUTPUT,
     f"{_API_TEST_SET}/references": _ORGANIZERS_FILE,
     f"{_API_TEST_SET}/documents": _ORGANIZERS_FILE,
+    f"{_API_TEST_SET}/source/replace": _ORGANIZERS_FILE,
     f"{_API_TEST_SET}/outside-scores": _ORGANIZERS_FILE,
 }
 

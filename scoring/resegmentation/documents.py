@@ -47,6 +47,7 @@ def by_document(test_set: TestSetText) -> TestSetText:
         ids=list(segments) if test_set.documents else None,
         scored=scored and [any(scored[at] for at in indices) for indices in segments.values()],
         meta=test_set.meta,
+        stated_size=len(segments),
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from scoring.errors import InputError
 from scoring.formats import TestSetText
+from scoring.formats.common.audio import recordings
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.parsed import ParsedFile, TargetSide
 from scoring.resegmentation.documents import segments_by_document
@@ -31,6 +32,10 @@ class KnownDocuments:
         uses = Counter(stems.values())
         self._by_stem = {stem: document for document, stem in stems.items() if uses[stem] == 1}
         self._by_name = {" ".join(document.split()): document for document in stems}
+        # A document may also go by the link or the file name of a recording that is only its own.
+        pairs = set(zip(recordings(test_set.audio or []), test_set.documents or [], strict=False))
+        owners = Counter(recording for recording, _ in pairs)
+        self._by_name = {one: its for one, its in pairs if owners[one] == 1} | self._by_name
 
     def __len__(self) -> int:
         return len(self.segments)

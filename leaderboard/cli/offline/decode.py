@@ -103,7 +103,8 @@ def command(source: str, options: _ModelOptions, strategy: Strategy, metric: Met
 
 def _read_source(path: str) -> list[str]:
     limits = formats.Limits.from_environment()
-    segments = formats.read_test_set(formats.File.from_path(path), [], limits=limits).sources
+    file, as_text = formats.File.from_path(path), formats.Selection(source_is="text")
+    segments = formats.read_test_set(file, selection=as_text, limits=limits).sources
     if not segments:
         raise InputError(f"{path} holds no source text.")
     return segments

@@ -62,7 +62,7 @@ def evaluate(
     selection = replace(selection, lang=options.lang or None)
     test_set, outputs = _read(replace(files, systems=systems), selection)
     if not test_set.sources:
-        _check_without_source(metrics, about)
+        _check_without_source(metrics, about, is_audio=bool(test_set.audio))
     say_what_was_read([*test_set.readings, *(output.reading for output in outputs)])
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
@@ -111,8 +111,14 @@ def _check_without_references(files: InputFiles, metrics: Sequence[Metric], abou
         raise click.UsageError("Missing option '--source'.")
 
 
-def _check_without_source(metrics: Sequence[Metric], about: str) -> None:
+def _check_without_source(metrics: Sequence[Metric], about: str, *, is_audio: bool) -> None:
     if reader := next((metric for metric in metrics if metric.reads_source), None):
+        if is_audio:
+            option = 'source_is = "text"' if about else "--source-is text"
+            raise InputError(
+                f"{reader.label} reads the source text, but the source holds links, file names or "
+                f"ids. If the metric is to read those, add {option}."
+            )
         how = "as “source”" if about else "with --source"
         raise InputError(f"{reader.label} reads the source. Give it {how}.")
 

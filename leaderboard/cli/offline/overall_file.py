@@ -32,6 +32,7 @@ class OverallItem(BaseModel):
 
     slug: str = Field(pattern=r"^\S+$")
     source: str | None = None
+    source_is: Literal["text", "audio"] | None = None
     references: list[str] = []
     documents: str | None = None
     resegment: bool | None = None  # in the place of --resegment

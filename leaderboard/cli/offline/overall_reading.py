@@ -17,6 +17,7 @@ from leaderboard.cli.offline.segment_scores import ReadScores, SeveralPairsError
 from leaderboard.cli.offline.standings import Standings
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats import speech
 from scoring.formats.common.messages import listed
 from scoring.formats.scores import ScoreSet, SegmentLayout
 from scoring.inference import Entry, Method, Ranking
@@ -52,7 +53,7 @@ class ShareReader:
         """Return a share for each table that is wanted, with that of AutoRank first."""
         draw = overall_file.read_draw(self._path(item.draw)) if item.draw else None
         method, measured = item.applied_to(self.method), self._measure(item, draw)
-        sources = measured.evaluation.sources if measured.evaluation else self._sources(item)
+        sources = self._sources(item, measured.evaluation)
 
         def share(standings: Standings, own_ranking: Ranking) -> FileShare:
             require_domains(standings.domains, method, _HOW_TO_GIVE_DOMAINS)
@@ -128,7 +129,8 @@ class ShareReader:
         )
         options = item.applied_to(self.options)
         metrics = choose_metrics(metric_names, options) if metric_names else []
-        return evaluate(files, formats.Selection(), metrics, options, self.jobs, about=item.slug)
+        selection = formats.Selection(source_is=item.source_is)
+        return evaluate(files, selection, metrics, options, self.jobs, about=item.slug)
 
     def _of_listed(
         self, item: OverallItem, found: Sequence[Standings], evaluation: Evaluation | None
@@ -150,11 +152,15 @@ class ShareReader:
             kept.append(replace(one, entries=entries))
         return kept
 
-    def _sources(self, item: OverallItem) -> list[str] | None:
+    def _sources(self, item: OverallItem, evaluation: Evaluation | None) -> list[str] | None:
+        """Return the text or the audio by which test sets share their resamples."""
+        if evaluation:
+            lines = speech.identity(evaluation.test_set)
+            return evaluation.test_set.only_scored(lines) if lines else None
         if not item.source:
             return None
         source = formats.File.from_path(self._path(item.source))
-        return formats.read_test_set(source, [], None).sources
+        return speech.identity(formats.read_test_set(source, [], None))
 
     def _path(self, relative: str) -> str:
         return str(self.folder / relative)

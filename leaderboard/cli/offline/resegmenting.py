@@ -10,7 +10,7 @@ from leaderboard.cli.offline.console import progress
 from leaderboard.cli.offline.file_options import InputFiles
 from leaderboard.cli.offline.staging import staged
 from scoring import formats
-from scoring.formats import File, Limits, Selection, SystemOutput, TestSetText
+from scoring.formats import File, Limits, Selection, SystemOutput, TestSetText, speech
 from scoring.formats.common.names import numbered_apart
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import normalized
@@ -42,6 +42,7 @@ def read(
         selection=selection,
         limits=limits,
     )
+    test_set = speech.with_talks(test_set)
     outputs = read_systems_by_document(
         list(map(file_at, paths)), test_set, selection=selection.for_outputs(), limits=limits
     )

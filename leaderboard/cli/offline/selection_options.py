@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from leaderboard.cli.offline.options import Command, with_options
-from scoring.formats.common.model import TABLES, Selection, id_choice
+from scoring.formats.common.model import SOURCE_KINDS, TABLES, Selection, id_choice
 
 _OPTIONS = [
     click.option(
@@ -29,6 +29,12 @@ _OPTIONS = [
         metavar="COLUMN",
         help="The source: a column's name or number, a JSON field, a language, or a file in "
         "an archive.",
+    ),
+    click.option(
+        "--source-is",
+        type=click.Choice(SOURCE_KINDS, case_sensitive=False),
+        help="Whether the source is text, or links, file names or ids of audio.  "
+        "[default: inferred]",
     ),
     click.option(
         "--reference-column",
@@ -61,6 +67,7 @@ def selection_options(command: Command) -> Command:
             header=options.pop("header"),
             quoted=options.pop("quoted"),
             source=options.pop("source_column"),
+            source_is=options.pop("source_is"),
             references=options.pop("reference_column"),
             document=options.pop("document_column"),
             domain=options.pop("domain_column"),

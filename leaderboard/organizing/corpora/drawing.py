@@ -21,6 +21,7 @@ from leaderboard.organizing.corpora import files, kept_out, leftovers, samples
 from scoring import formats
 from scoring import testsets as sampling
 from scoring.errors import InputError
+from scoring.formats.common.audio import names_audio
 from scoring.wording import counted
 
 _DRAW_AGAIN = "The task's test sets have changed since this was drawn. Draw again."
@@ -171,11 +172,13 @@ def _text_of(sample: sampling.Rows) -> formats.TestSetText:
     """Return the sample as plain text, or as JSON Lines with ids if a source has a line break."""
     sources, *references = sample.sides
     has_line_breaks = any("\n" in source for source in sources)
+    is_audio = names_audio(sources)
     return formats.TestSetText(
-        sources,
+        None if is_audio else sources,
         references,
         sample.documents,
         sample.domains,
         ids=[str(number) for number in range(1, len(sources) + 1)] if has_line_breaks else None,
         format="jsonl" if has_line_breaks else "text",
+        audio=sources if is_audio else None,
     )

@@ -105,8 +105,9 @@ def check(corpus: Corpus, selection: formats.Selection) -> None:
 
 
 def _open(files: uploads.ParallelFiles, selection: formats.Selection) -> formats.CorpusReader:
-    sides = [files.source, *files.references]
-    return formats.CorpusReader(sides, files.documents, selection=selection, limits=settings.LIMITS)
+    return formats.CorpusReader(
+        files.sides, files.documents, selection=selection, limits=settings.LIMITS
+    )
 
 
 def select(corpus: Corpus, selection: formats.Selection) -> None:

@@ -21,6 +21,8 @@ from scoring.testsets.overlap import search_file
 
 def start(test_set: TestSet, upload: UploadedFile[bytes]) -> OverlapCheck:
     """Store the training file and ask a worker to search it, unless that was asked before."""
+    if not test_set.version.has_source_text and not test_set.version.reference_count:
+        raise InputError("The test set has no source text and no reference to look for.")
     digest = digests.of_uploads([upload], test_set.version.digest)
     check = OverlapCheck(test_set=test_set, name=uploads.name_of(upload), digest=digest)
     uploads.store(check.name, upload, check.file)
@@ -54,7 +56,7 @@ def search(check_id: int, progress: Progress) -> Store:
         raise InputError(f"{check.name} was not kept. Upload it again.")
     text = versions.whole(check.test_set.version)
     row = OverlapCheck.objects.filter(pk=check_id)
-    sides = [text.sources or [], *text.references]
+    sides = [text.sources or [""] * text.size, *text.references]
     stored = uploads.stored(check.name, check.file)
     try:
         # A reader that stops midway leaves its file open, and Windows deletes no open file.

@@ -1,7 +1,8 @@
 """Correcting a test set. Each correction makes a new version, as no version ever changes.
 
-The kinds of `Correction` are in `references`, `segments` and `metrics`. `applying` turns one into a
-version, `preview` says what that would do, and `holding` keeps one while an organizer looks at it.
+The kinds of `Correction` are in `references`, `sources`, `segments` and `metrics`. `applying` turns
+one into a version, `preview` says what that would do, and `holding` keeps one while an organizer
+looks at it.
 """
 
 from leaderboard.organizing.corrections.applying import prepare_version

@@ -7,6 +7,7 @@ from leaderboard.evaluation import new_versions, rankings, statistics, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs.lease import Store
 from leaderboard.models import TestSet, User, Version
+from leaderboard.organizing import public_parts
 from leaderboard.organizing.corrections.base import Correction, NoChangeError
 from leaderboard.organizing.corrections.differences import TextDifference
 from leaderboard.rules import audit, entries
@@ -68,6 +69,8 @@ def apply(
         details = made.difference.for_the_log()
 
         def store() -> None:
+            if made.difference.has_other_source:
+                _follow_source(test_set, made.difference.after)
             _store(user, test_set, made.prepared, details)
             if along_with:
                 along_with(made.version)
@@ -87,6 +90,12 @@ def prepare_version(
     """
     prepared = new_versions.prepare(latest.test_set, latest, text, metrics, note)
     return lambda: _store(user, latest.test_set, prepared)
+
+
+def _follow_source(test_set: TestSet, text: formats.TestSetText) -> None:
+    test_set.source_formats = formats.source_formats(text)
+    test_set.save(update_fields=["source_formats"])
+    public_parts.follow_source(test_set, text)
 
 
 def _store(

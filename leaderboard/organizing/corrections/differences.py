@@ -24,6 +24,7 @@ class ChangedSegment:
     number: int
     source: str
     values: list[ChangedValue]
+    audio: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,18 @@ class TextDifference:
         """Return the number of each segment of which anything differs, in order."""
         return sorted({number for pair in self._all_columns for number in pair.changed})
 
+    @property
+    def has_other_source(self) -> bool:
+        return (self.before.sources, self.before.audio) != (self.after.sources, self.after.audio)
+
     def segments(self, numbers: Sequence[int]) -> list[ChangedSegment]:
         """Return what differs in these segments."""
-        sources = self.before.sources or []
-        return [ChangedSegment(one, sources[one - 1], self._values_at(one)) for one in numbers]
+        blank = [""] * self.before.size
+        sources, audio = self.before.sources or blank, self.before.audio or blank
+        return [
+            ChangedSegment(one, sources[one - 1], self._values_at(one), audio[one - 1])
+            for one in numbers
+        ]
 
     def for_the_log(self) -> list[str]:
         """Return sentences that name the segments that were changed, dropped or taken back."""
@@ -101,6 +110,8 @@ class TextDifference:
     def _text_columns(self) -> list[_ColumnPair]:
         before, after = self.before, self.after
         return [
+            _ColumnPair("the source text", before.sources, after.sources),
+            _ColumnPair("the audio", before.audio, after.audio),
             *_pair_references(before.references, after.references),
             _ColumnPair("the document id", before.documents, after.documents),
             _ColumnPair("the domain", before.domains, after.domains),

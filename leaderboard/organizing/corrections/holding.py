@@ -25,6 +25,7 @@ from leaderboard.organizing.corrections.segments import (
     DocumentsUpload,
     ScoredChange,
 )
+from leaderboard.organizing.corrections.sources import SourceRemoval, SourceUpload
 from scoring import formats
 from scoring.errors import InputError
 
@@ -37,6 +38,8 @@ _KINDS: tuple[type[Correction], ...] = (
     ScoredChange,
     DocumentsUpload,
     DocumentsRemoval,
+    SourceUpload,
+    SourceRemoval,
     GoingBack,
     ScoresRemoval,
 )

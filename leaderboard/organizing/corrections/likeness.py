@@ -57,7 +57,7 @@ def grave_warnings(made: NextVersion) -> list[str]:
 def _like_the_test_set(
     candidate: _Candidate, own_number: int, text: formats.TestSetText
 ) -> Iterator[str]:
-    if alike := candidate.shared_with(text.sources or []):
+    if text.sources and (alike := candidate.shared_with(text.sources)):
         yield f"{candidate.equals('the source', alike)} Copying the source would score well."
     for number, reference in enumerate(text.references, 1):
         if number != own_number and (alike := candidate.shared_with(reference)):

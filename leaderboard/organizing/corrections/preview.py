@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Self
 
 from leaderboard.evaluation import kinds, statistics, without_references
+from leaderboard.evaluation.source_kinds import with_same_source
 from leaderboard.models import Statistics, TestSet, User, Version
 from leaderboard.organizing import public_parts
 from leaderboard.organizing.corrections.applying import NextVersion, apply, work_out
@@ -71,6 +72,7 @@ def _entries_to_score(made: NextVersion) -> int:
     to_score = set()
     for measure in kinds.scored_by_workers(made.version):
         alike = statistics.versions_alike(history, measure, made.version.digest, scored)
+        alike = with_same_source(made.version, measure, alike)
         reusable = Statistics.objects.filter(version__in=alike, signature=measure.signature)
         wanted = {entry.pk for entry in active if kinds.kind_of(measure).is_for(entry)}
         to_score |= wanted - set(reusable.values_list("submission", flat=True))
@@ -125,8 +127,25 @@ def _about_text(test_set: TestSet, difference: TextDifference) -> Iterator[str]:
         )
     if before.documents != after.documents:
         yield "Intervals and ties are worked out again, as they depend on the documents."
-    if (before.documents, before.domains) != (after.documents, after.domains):
+    if difference.has_other_source:
+        yield from _about_source(after)
+    elif after.documents and not after.sources and not _had_documents_at_first(test_set):
+        if before.documents != after.documents:
+            yield "Participants get these document ids with their download."
+    elif (before.documents, before.domains) != (after.documents, after.domains):
         yield "The source that participants download stays as it was first entered."
+
+
+def _had_documents_at_first(test_set: TestSet) -> bool:
+    return test_set.history[0].blocks.filter(column="document").exists()
+
+
+def _about_source(after: formats.TestSetText) -> Iterator[str]:
+    what = "this text" if after.sources else "these names of audio"
+    if not after.source_lines:
+        what = "only the segments' ids and documents"
+    yield f"Whoever may download the source gets {what} at once."
+    yield "Entries keep their outputs, and no segment moves between the public and the hidden part."
 
 
 def _about_findings(test_set: TestSet) -> Iterator[str]:

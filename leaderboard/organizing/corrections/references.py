@@ -129,7 +129,8 @@ def _read_references(test_set: TestSet, file: formats.File) -> formats.TestSetTe
     handed_out = versions.handed_out(test_set)
     data, suffix = formats.write_source(handed_out, test_set.source_formats[0])
     source = formats.File.from_bytes(f"the source{suffix}", data)
-    selection = formats.Selection(lang=test_set.target_lang)
+    source_is = "text" if handed_out.sources else "audio"
+    selection = formats.Selection(lang=test_set.target_lang, source_is=source_is)
     with unclear_columns.advising(_NAME_THE_COLUMNS, _OTHER_REMEDIES):
         text = formats.read_test_set(source, [file], selection=selection, limits=settings.LIMITS)
     if not text.references or text.size != handed_out.size:

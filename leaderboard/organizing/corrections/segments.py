@@ -50,7 +50,7 @@ class DocumentsUpload(Correction):
     def applied_to(self, latest: Version, text: formats.TestSetText) -> Corrected:
         content = Content(self.file, settings.LIMITS)
         labels = read_documents(content, range(text.size, text.size + 1))
-        labels.require_size(text.size, "the source")
+        labels.require_size(text.size, "the source" if text.source_lines else "the test set")
         documents, domains = labels.documents, labels.domains
         domains = domains if domains and any(domains) else text.domains
         sentences = [

@@ -30,7 +30,8 @@ Under test-sets, a folder for each holds its official rankings, on the {part}:
   pairs.csv                  every pair's difference, win share and p
   figure-METRIC.svg          scores, intervals and ties
   signatures.txt             the settings behind each number
-  source, reference-N        the segments that were ranked, numbered anew from 1
+  source, reference-N        the segments that were ranked, numbered anew from 1; for speech,
+                             the source names the audio, or is missing
   documents.txt              their document ids if any, and their domains if those are averaged
   systems/                   the primary outputs and the baselines, on the same segments
   scores-METRIC.csv          the per-segment scores of each metric that was uploaded or came from

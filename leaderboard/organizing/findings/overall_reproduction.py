@@ -112,6 +112,8 @@ class OverallReproduction:
         if len(outside) < len(measures):
             if files.source_path:
                 block["source"] = f"{folder}/{files.source_path}"
+            if files.source_is:
+                block["source_is"] = files.source_is
             block["references"] = [f"{folder}/{name}" for name in files.reference_paths]
             systems = {id_: f"{folder}/{path}" for id_, path in files.output_paths.items()}
             block |= files.metric_options

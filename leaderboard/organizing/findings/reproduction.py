@@ -8,11 +8,12 @@ from functools import cached_property
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure
+from leaderboard.models import Measure, Version
 from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
 from scoring import formats
+from scoring.formats.common.audio import names_audio
 from scoring.formats.common.names import numbered_apart, stem
 from scoring.formats.scores import write_scores
 from scoring.inference import Method
@@ -34,7 +35,8 @@ class Reproduction:
     coverages: Sequence[Coverage]
 
     def members(self) -> Iterator[Member]:
-        yield self._source_file()
+        if self._sources:
+            yield self._source_file()
         yield from self._reference_files()
         if self.documents_path:
             yield _DOCUMENTS, documents_file(self.scored_part, self.method)
@@ -66,6 +68,14 @@ class Reproduction:
         is_read = any(measure.reads_source for measure in kinds.scored_by_workers(version))
         return self._source_file()[0] if is_read or not version.reference_count else ""
 
+    @property
+    def source_is(self) -> str:
+        """Return what the commands must be told about that file, if they could take it wrongly."""
+        is_text = self.scored_part.version.has_source_text
+        if not self.source_path or names_audio(self._sources) != is_text:
+            return ""
+        return "text" if is_text else "audio"
+
     @cached_property
     def reference_paths(self) -> list[str]:
         return [path for path, _ in self._reference_files()]
@@ -91,9 +101,18 @@ class Reproduction:
         segments = self.scored_part.cut(versions.output(self.scored_part.version, submission_id))
         return _segments_file(f"systems/{self.system_names[submission_id]}", segments)
 
+    @cached_property
+    def _sources(self) -> list[str]:
+        """Return the text or the names of the audio. Numbers stand in if nothing else counts."""
+        version = self.scored_part.version
+        if version.source_kind == Version.SourceKind.NONE:
+            count = 0 if version.reference_count else self.scored_part.size
+            return [str(number) for number in range(1, count + 1)]
+        column = "source" if version.has_source_text else "audio"
+        return self.scored_part.cut(version.scored_columns(column)[column])
+
     def _source_file(self) -> Member:
-        sources = versions.sources(self.scored_part.version)
-        return _segments_file("source", self.scored_part.cut(sources))
+        return _segments_file("source", self._sources)
 
     def _reference_files(self) -> Iterator[Member]:
         for number, reference in enumerate(versions.references(self.scored_part.version), 1):

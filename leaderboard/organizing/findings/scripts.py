@@ -80,6 +80,8 @@ def _line(files: Reproduction, choice: Sequence[str], measures: Sequence[Measure
     words += flags(files.metric_options)
     if files.source_path:
         words += ["--source", files.source_path]
+    if files.source_is:
+        words += ["--source-is", files.source_is]
     for path in files.reference_paths:
         words += ["-r", path]
     return f'deadheat rank {shlex.join(words)} "$@" systems/*'

@@ -177,7 +177,12 @@ def _to_join(metric: LiveMetric, test_sets: list[TestSet]) -> list[TestSet]:
         for test_set in test_sets
         if test_set.pk not in joined
         and not has_namesake(test_set.version, metric.name, metric.label)
+        and not _lacks_source_text(test_set.version, metric)
     ]
+
+
+def _lacks_source_text(version: Version, metric: LiveMetric) -> bool:
+    return metric.reads_source and not version.has_source_text
 
 
 def _join(user: User, test_set: TestSet, metric: LiveMetric) -> None:
@@ -195,6 +200,8 @@ def _why_not_scored(metric: LiveMetric, test_set: TestSet) -> str:
     if measure := Live.measure_in(version, metric):
         can_rank = Live(measure).can_rank(version)
         return "" if can_rank else f"{test_set.slug} has no reference yet, which {metric} needs."
+    if _lacks_source_text(version, metric):
+        return f"{test_set.slug} is left out, as it has no source text, which {metric} reads."
     if has_namesake(version, metric.name, metric.label):
         return f"{test_set.slug} is left out, as it has another metric called {metric}."
     return f"{test_set.slug} is left out, as the organizers have taken {metric} off it."

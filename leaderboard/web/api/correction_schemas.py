@@ -12,7 +12,7 @@ from leaderboard.organizing.corrections.preview import CorrectionReport
 from leaderboard.rules.access import Role
 from leaderboard.web.api.base import Change, Line, Text
 from leaderboard.web.api.scoring import MetricInfo
-from leaderboard.web.api.testsets import DropBlank, TestSetInfo
+from leaderboard.web.api.testsets import DropBlank, SourceIs, TestSetInfo
 
 _SEGMENTS_A_REPLY = 100
 
@@ -31,6 +31,14 @@ class CorrectionOptions(Schema):
 class NewReference(CorrectionOptions):
     replaces: int | None = Field(None, description="The number of a reference, from 1.")
     drop_blank_references: DropBlank = False
+
+
+class NewSource(CorrectionOptions):
+    source_is: SourceIs = None
+
+
+class SourceToRemove(CorrectionOptions, Change):
+    pass
 
 
 class NewWording(CorrectionOptions, Change):

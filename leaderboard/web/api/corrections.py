@@ -7,7 +7,14 @@ from ninja.pagination import paginate
 
 from leaderboard.models import TestSet, Version
 from leaderboard.organizing import outside_scores
-from leaderboard.organizing.corrections import metrics, preview, reasons, references, segments
+from leaderboard.organizing.corrections import (
+    metrics,
+    preview,
+    reasons,
+    references,
+    segments,
+    sources,
+)
 from leaderboard.organizing.corrections.base import Correction
 from leaderboard.rules import access, uploads
 from leaderboard.rules.access import Role
@@ -99,6 +106,29 @@ def remove_documents(
     role, found = as_organizer(request, task, test_set)
     removal = segments.DocumentsRemoval(body.documents, body.domains, reason=body.reason)
     return _correct(role, found, removal, body)
+
+
+@router.post(TEST_SET + "/source/replace", **with_token(CorrectedTestSet))
+def upload_source(
+    request: HttpRequest,
+    task: str,
+    test_set: str,
+    file: File[UploadedFile],
+    body: Form[schemas.NewSource],
+) -> CorrectedTestSet:
+    """For organizers. Adds or replaces the source, which may name audio, as a new version."""
+    role, found = as_organizer(request, task, test_set)
+    upload = sources.SourceUpload(uploads.in_memory(file), body.source_is, reason=body.reason)
+    return _correct(role, found, upload, body)
+
+
+@router.post(TEST_SET + "/source/remove", **with_token(CorrectedTestSet))
+def remove_source(
+    request: HttpRequest, task: str, test_set: str, body: schemas.SourceToRemove
+) -> CorrectedTestSet:
+    """For organizers. Removes the source, as a new version."""
+    role, found = as_organizer(request, task, test_set)
+    return _correct(role, found, sources.SourceRemoval(reason=body.reason), body)
 
 
 @router.post(TEST_SET + "/outside-scores", **with_token(TestSetInfo))

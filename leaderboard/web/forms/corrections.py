@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from leaderboard.models import TestSet
+from leaderboard.models import TestSet, Version
 from leaderboard.organizing import corrections
-from leaderboard.organizing.corrections import metrics, references, segments
+from leaderboard.organizing.corrections import metrics, references, segments, sources
 from leaderboard.organizing.corrections.base import Correction
 from leaderboard.rules import uploads
 from leaderboard.web.forms import fields
@@ -177,6 +177,43 @@ class DocumentsForm(CorrectionForm):
         return segments.DocumentsRemoval(ids, domains, reason=values["reason"])
 
 
+class SourceForm(CorrectionForm):
+    prefix = "source"
+    heading = "Add or replace the source"
+    button = "Preview the source"
+
+    file = fields.TextFile(
+        label="Source file",
+        required=False,
+        help_text="The same segments, as text or as links, file names or ids of their audio.",
+    )
+    source_is = forms.TypedChoiceField(
+        label="It holds",
+        choices=[("", "Work it out"), ("text", "Text"), ("audio", "Links, file names or ids")],
+        empty_value=None,
+        required=False,
+    )
+    remove = forms.BooleanField(label="Remove the source instead", required=False)
+
+    def __init__(self, data: Any, files: Any, test_set: TestSet) -> None:
+        super().__init__(data, files, test_set)
+        if test_set.version.source_kind == Version.SourceKind.NONE:
+            del self.fields["remove"]
+            self.fields["file"].required = True
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if "file" in values and bool(values["file"]) == bool(values.get("remove")):
+            raise ValidationError("Either choose a file, or tick that the source is to be removed.")
+
+    def correction(self) -> Correction:
+        values = self.values
+        if not values["file"]:
+            return sources.SourceRemoval(reason=values["reason"])
+        file = uploads.in_memory(values["file"])
+        return sources.SourceUpload(file, values["source_is"], reason=values["reason"])
+
+
 class GoBackForm(CorrectionForm):
     prefix = "back"
     heading = "Go back to an earlier version"
@@ -216,6 +253,7 @@ def all_for(data: Any, files: Any, test_set: TestSet) -> list[CorrectionForm]:
         RemoveReferenceForm: has_references,
         DropSegmentsForm: True,
         DocumentsForm: True,
+        SourceForm: sources.may_be_for_speech(test_set),
         GoBackForm: len(test_set.history) > 1,
     }
     sent = data.get("action") if data else None

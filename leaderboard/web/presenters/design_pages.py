@@ -56,6 +56,7 @@ class OverlapRow:
 
 @dataclass(frozen=True)
 class OverlapPage:
+    lang: str  # that of the texts in the rows
     check: OverlapCheck
     status: JobStatus
     notices: list[Notice]
@@ -104,10 +105,15 @@ def overlap(role: Role, check: OverlapCheck, job: Job | None, params: QueryDict)
     paging = Paginator(found.matches if found else [], _MATCHES_A_PAGE).get_page(params.get("page"))
     numbers = [match.segment for match in paging]
     segments = versions.segments(check.test_set.version, numbers)
-    sources = {segment.number: segment.source for segment in segments}
+    # Without a source text, the first reference is what says which segment this is.
+    has_source = check.test_set.version.has_source_text
+    sources = {
+        one.number: one.source if has_source else next(iter(one.references), "") for one in segments
+    }
     status = JobStatus(role, job, "Searching")
     return OverlapPage(
         check=check,
+        lang=check.test_set.source_lang if has_source else check.test_set.target_lang,
         status=status,
         notices=[_overlap_summary(found)] if found else [],
         rows=[OverlapRow(match, sources[match.segment], _what_matched(match)) for match in paging],

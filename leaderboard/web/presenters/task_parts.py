@@ -6,7 +6,7 @@ from leaderboard.evaluation import overall
 from leaderboard.models import Phase, TestSet, Version
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import contacts, phase_parts, wording
+from leaderboard.web.presenters import audio_sources, contacts, phase_parts, wording
 from leaderboard.web.presenters.elements import Link
 
 
@@ -62,8 +62,9 @@ def file_links(role: Role, test_set: TestSet) -> list[Link]:
     links = []
     if not role.why_no_source:
         has_choice = len(test_set.source_formats) > 1
+        name = audio_sources.download_name(test_set)
         for format in test_set.source_formats:
-            text = f"Source ({wording.format_name(format)})" if has_choice else "Source"
+            text = f"{name} ({wording.format_name(format)})" if has_choice else name
             links.append(Link(text, f"{reverse('source', args=slugs)}?format={format}"))
         if test_set.example:
             links.append(Link("Sample output", reverse("example", args=slugs)))

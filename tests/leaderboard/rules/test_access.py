@@ -155,6 +155,7 @@ API = {
             "change_test_sets",
             *("upload_reference", "drop_segments", "upload_outside_scores", "disqualify"),
             *("correct_segment", "remove_reference", "upload_documents", "remove_documents"),
+            *("upload_source", "remove_source"),
             *("remove_outside_scores", "change_reason", "restore_version"),
             *("upload_scores", "undo_scores"),
             *("add_phase", "change_phase", "delete_phase"),

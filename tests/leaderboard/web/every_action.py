@@ -30,6 +30,7 @@ COPY = upload(texts.sources())
 TABLE = upload([f"{a}\t{b}" for a, b in zip(texts.sources(9), texts.reference(9), strict=True)])
 BEAMS = upload([json.dumps({"a": one, "b": f"{one}!"}) for one in texts.output(0.3)], "de.jsonl")
 DOCUMENTS = upload([f"document {number // 7}" for number in range(120)])
+LINKS = upload([f"https://example.org/{number}.wav" for number in range(120)])
 RATINGS = upload([f"Aurora\t{number}\t{number % 3}" for number in range(1, 121)])
 MORE_RATINGS = upload(["system\tsegment\tHuman", "Weak\t1\t3"], "more.tsv")
 PAIR = {"source.txt": texts.sources(), "ref.txt": texts.reference()}
@@ -363,6 +364,8 @@ CALLS = [
     Action("drop_segments", "olga", sent={"numbers": "3"}),
     Action("upload_documents", "olga", sent={"file": DOCUMENTS}),
     Action("remove_documents", "olga"),
+    Action("upload_source", "olga", sent={"file": LINKS}),
+    Action("remove_source", "olga"),
     Action("upload_outside_scores", "olga", sent=SCORES),
     Action("remove_outside_scores", "olga"),
     Action("upload_scores", "olga", sent=SCORES | {"test_set": "en-de"}),
