@@ -15,14 +15,13 @@ from scoring.metrics import extras
 from scoring.metrics.base import (
     SACREBLEU_VERSION,
     References,
-    Scorer,
     Scores,
     Statistics,
     divide,
 )
-from scoring.metrics.blocks import BlockMetric, fill_blanks
+from scoring.metrics.blocks import BatchMetric, BatchScorer, Outputs, fill_blanks
 from scoring.metrics.languages import default_tokenizer
-from scoring.metrics.ngrams import NgramIndex, ngram_totals
+from scoring.metrics.ngrams import NgramIndex, has_kernel, ngram_totals
 from scoring.metrics.options import DEFAULT_OPTIONS, DEFAULT_SMOOTH_VALUES, MetricOptions
 from scoring.metrics.tokenizers import BUILT_IN_TOKENIZERS
 from scoring.metrics.vocabulary import Vocabulary
@@ -31,14 +30,14 @@ from scoring.metrics.words import Words
 ORDERS = 4
 
 
-class Bleu(BlockMetric):
+class Bleu(BatchMetric):
     name = "bleu"
     label = "BLEU"
     worst_score = 0.0
-    seconds_per_character = 25e-9
 
     def __init__(self, options: MetricOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(options)
+        self.seconds_per_character = 17e-9 if has_kernel() else 25e-9
         tokenizer = options.tokenize or default_tokenizer(options.lang)
         self.tokenizer = "flores101" if tokenizer == "spm" else tokenizer
         if self.tokenizer not in BUILT_IN_TOKENIZERS:
@@ -71,23 +70,24 @@ class Bleu(BlockMetric):
     def segment_signature(self, references: References) -> str:
         return self.signature(references).replace("|eff:no|", "|eff:yes|")
 
-    def index_block(self, references: References) -> Scorer:
+    def index_for_batches(self, references: References) -> BatchScorer:
         vocabulary = Vocabulary([self.words(side) for side in fill_blanks(references)])
         index = NgramIndex(vocabulary.references, ORDERS, pooled=True)
         # Of two references that are equally close to the output's length, the shorter counts.
         shortest_first = np.sort(index.lengths, axis=0)
         segments = np.arange(len(references[0]))
 
-        def statistics(output: Sequence[str]) -> Statistics:
-            tokens = vocabulary.tokens(self.words(output))
-            closest = np.abs(shortest_first - tokens.lengths).argmin(axis=0)
+        def statistics(outputs: Outputs) -> Statistics:
+            tokens = [vocabulary.tokens(self.words(output)) for output in outputs]
+            lengths = np.array([output.lengths for output in tokens])
+            closest = np.abs(shortest_first - lengths[:, None]).argmin(axis=1)
             columns = (
-                tokens.lengths,
-                shortest_first[closest, segments],
-                index.matches(tokens)[0],
-                ngram_totals(tokens.lengths, ORDERS),
+                lengths[..., None],
+                shortest_first[closest, segments, None],
+                index.matches_of_each(tokens)[0],
+                ngram_totals(lengths, ORDERS),
             )
-            return np.column_stack(columns).astype(np.int32)
+            return np.concatenate(columns, axis=-1, dtype=np.int32)
 
         return statistics
 

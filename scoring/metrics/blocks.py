@@ -1,6 +1,6 @@
 """Metrics work on blocks of consecutive segments, which bounds memory and fits the CPU's cache."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,12 +9,19 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 from scoring.metrics.base import Metric, References, Scorer, Statistics, is_blank, normalized
 
+Outputs = Sequence[Sequence[str]]
+BatchScorer = Callable[[Outputs], Statistics]  # It returns `outputs x segments x k`.
+
 BLOCK_CHARACTERS = 48_000
-# An index takes up to 300 bytes for a character. Blocks past this many characters of
-# references are indexed anew for each output.
+# Without the kernel, an index takes up to 300 bytes for a character. Blocks past this many
+# characters of references are indexed anew for each output.
 KEPT_CHARACTERS = 500_000
 # The blocks are cut by the references. An output that is this many times as long is cut again.
 _LONG_OUTPUT = 8
+# A batch of outputs has about this many characters. It takes 8 bytes for each.
+_BATCH_CHARACTERS = 500_000
+# A segment's counts against one reference take as much memory as this many characters.
+_CHARACTERS_PER_ROW = 50
 
 
 class BlockMetric(Metric):
@@ -32,6 +39,11 @@ class BlockMetric(Metric):
         """Index one block as a whole, and return a scorer for that block of any output."""
         scorer = self.index_block([normalized(side, self.options) for side in references])
         return lambda output: scorer(normalized(output, self.options))
+
+    def score_block(self, references: References, outputs: Outputs) -> Statistics:
+        """Return the statistics of one block of all outputs, as `outputs x segments x k`."""
+        scorer = self.prepare(references)
+        return np.stack([scorer(output) for output in outputs])
 
     def index(self, references: References) -> Scorer:
         check_references(references)
@@ -60,6 +72,28 @@ class BlockMetric(Metric):
             return np.concatenate(results)
 
         return statistics
+
+
+class BatchMetric(BlockMetric):
+    """A metric that scores a block of several outputs faster together than one by one."""
+
+    def index_for_batches(self, references: References) -> BatchScorer:
+        """Do as `index_block` does, but return a scorer that takes several outputs."""
+        raise NotImplementedError
+
+    def index_block(self, references: References) -> Scorer:
+        scorer = self.index_for_batches(references)
+        return lambda output: scorer([output])[0]
+
+    def score_block(self, references: References, outputs: Outputs) -> Statistics:
+        scorer = self.index_for_batches([normalized(side, self.options) for side in references])
+        of_counts = _CHARACTERS_PER_ROW * len(references) * len(references[0])
+        sizes = np.array([of_counts + sum(map(len, output)) for output in outputs])
+        batches = (
+            [normalized(output, self.options) for output in outputs[batch]]
+            for batch in cut(sizes, _BATCH_CHARACTERS)
+        )
+        return np.concatenate(list(map(scorer, batches)))
 
 
 def check_references(references: References) -> None:

@@ -14,13 +14,13 @@ import numpy as np
 from scoring.metrics.base import (
     SACREBLEU_VERSION,
     References,
-    Scorer,
     Scores,
     Statistics,
     divide,
 )
-from scoring.metrics.blocks import BlockMetric, fill_blanks
-from scoring.metrics.ngrams import NgramIndex, Tokens, character_tokens, ngram_totals
+from scoring.metrics.blocks import BatchMetric, BatchScorer, Outputs, fill_blanks
+from scoring.metrics.ngrams import NgramIndex, Tokens, character_tokens, has_kernel, ngram_totals
+from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.metrics.tokenizers import tokenize_chrf
 from scoring.metrics.vocabulary import Vocabulary
 
@@ -28,12 +28,16 @@ CHARACTER_ORDERS = 6
 BETA = 2
 
 
-class Chrf(BlockMetric):
+class Chrf(BatchMetric):
     name = "chrf"
     label = "chrF"
     worst_score = 0.0
-    seconds_per_character = 35e-9
     word_orders = 0
+
+    def __init__(self, options: MetricOptions = DEFAULT_OPTIONS) -> None:
+        super().__init__(options)
+        for_characters, for_words = (26e-9, 15e-9) if has_kernel() else (50e-9, 20e-9)
+        self.seconds_per_character = for_characters + (for_words if self.word_orders else 0)
 
     def settings(self) -> Mapping[str, object]:
         return {
@@ -45,22 +49,22 @@ class Chrf(BlockMetric):
             "version": SACREBLEU_VERSION,
         }
 
-    def index_block(self, references: References) -> Scorer:
+    def index_for_batches(self, references: References) -> BatchScorer:
         references = fill_blanks(references)
         characters = NgramIndex([character_tokens(side) for side in references], CHARACTER_ORDERS)
         if self.word_orders:
             vocabulary = Vocabulary([tokenize_chrf(side) for side in references])
             words = NgramIndex(vocabulary.references, self.word_orders)
 
-        def statistics(output: Sequence[str]) -> Statistics:
-            counts = _count(characters, character_tokens(output))
+        def statistics(outputs: Outputs) -> Statistics:
+            counts = _count(characters, [character_tokens(output) for output in outputs])
             if self.word_orders:
-                word_counts = _count(words, vocabulary.tokens(tokenize_chrf(output)))
-                counts = np.concatenate([counts, word_counts], axis=-1)
+                tokens = [vocabulary.tokens(tokenize_chrf(output)) for output in outputs]
+                counts = np.concatenate([counts, _count(words, tokens)], axis=-1)
             if len(references) == 1:
                 return np.asarray(counts[0])
-            best_reference = self.score(counts).argmax(axis=0)
-            return np.asarray(counts[best_reference, np.arange(len(output))])
+            best_reference = self.score(counts).argmax(axis=0, keepdims=True)
+            return np.asarray(np.take_along_axis(counts, best_reference[..., None], axis=0)[0])
 
         return statistics
 
@@ -78,18 +82,18 @@ class Chrf(BlockMetric):
 class ChrfPlusPlus(Chrf):
     name = "chrf++"
     label = "chrF++"
-    seconds_per_character = 60e-9
     word_orders = 2
 
 
-def _count(index: NgramIndex, output: Tokens) -> Statistics:
-    """Return the statistics against each reference, as `references x segments x (3 * orders)`."""
-    matches = index.matches(output)
-    sides, segments, orders = matches.shape
-    in_reference = ngram_totals(index.lengths, orders)
-    in_output = ngram_totals(output.lengths, orders) * (in_reference > 0)
-    counts = np.stack([in_output, in_reference, matches], axis=-1, dtype=np.int32)
-    return counts.reshape(sides, segments, 3 * orders)
+def _count(index: NgramIndex, outputs: Sequence[Tokens]) -> Statistics:
+    """Return the statistics as `references x outputs x segments x (3 * orders)`."""
+    matches = index.matches_of_each(outputs)
+    orders = matches.shape[-1]
+    in_reference = ngram_totals(index.lengths, orders)[:, None]
+    lengths = np.array([output.lengths for output in outputs])
+    in_output = ngram_totals(lengths, orders) * (in_reference > 0)
+    columns = np.broadcast_arrays(in_output, in_reference, matches)
+    return np.stack(columns, axis=-1, dtype=np.int32).reshape(*matches.shape[:-1], 3 * orders)
 
 
 def _precision_and_recall(totals: Statistics) -> tuple[Scores, Scores]:

@@ -14,6 +14,7 @@ from scoring.metrics.base import Metric, References, Statistics
 from scoring.metrics.blocks import (
     BLOCK_CHARACTERS,
     BlockMetric,
+    Outputs,
     check_output,
     cut,
     rows,
@@ -21,10 +22,8 @@ from scoring.metrics.blocks import (
 )
 from scoring.metrics.inputs import Sources, aligned_texts, check_texts, index_texts
 
-Outputs = Sequence[Sequence[str]]
-
-# A worker has to start Python and import NumPy. It needs at least this much work to pay.
-_SECONDS_PER_WORKER = 0.15
+# A worker has to start Python and import NumPy, so it takes this much work to pay for each.
+_SECONDS_PER_WORKER = 0.2
 # Short steps keep all workers busy to the end, and progress moving.
 _SECONDS_PER_STEP = 0.5
 # An output's characters count this many times less than a reference's, which are also indexed.
@@ -48,11 +47,13 @@ def compute_statistics(
     sources: Sources | None = None,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> list[list[Statistics]]:
     """Return the statistics of each metric for each output, as `[metric][system]`.
 
     `jobs` is the most processes to use, this one included; None is one for each core. Small
-    work, plug-ins and `progress(done, total)` always run in the calling thread.
+    work, plug-ins and `progress(done, total)` always run in the calling thread. So does
+    `meanwhile`, which is other work of the caller's: it runs first, while any workers go ahead.
     """
     _check_jobs(jobs)
     check_texts(metrics, references, sources)
@@ -60,6 +61,7 @@ def compute_statistics(
         check_output(aligned_texts(references, sources) or outputs, output, f"Output {number}")
     results: list[list[Statistics]] = [[] for _ in metrics]
     if not outputs:
+        meanwhile()
         return results
 
     steps = _plan(metrics, references, outputs)
@@ -73,13 +75,7 @@ def compute_statistics(
         if progress:
             progress(next(done), total)
 
-    for place, plugin in plugins.items():
-        scorer = index_texts(plugin, references, sources)
-        for output in outputs:
-            results[place].append(scorer(output))
-            advance()
-
-    with closing(_run(steps, references, outputs, jobs)) as finished:
+    with closing(_run(steps, references, outputs, jobs, meanwhile)) as finished:
         for number, block in finished:
             step = steps[number]
             if not results[step.place]:
@@ -87,6 +83,12 @@ def compute_statistics(
                 results[step.place] = [np.empty(shape, block.dtype) for _ in outputs]
             for statistics, of_block in zip(results[step.place], block, strict=True):
                 statistics[step.segments] = of_block
+            advance()
+
+    for place, plugin in plugins.items():
+        scorer = index_texts(plugin, references, sources)
+        for output in outputs:
+            results[place].append(scorer(output))
             advance()
     return results
 
@@ -127,28 +129,28 @@ def _plan(
 
 
 def _run(
-    steps: Sequence[_ScoringStep], references: References, outputs: Outputs, jobs: int | None
+    steps: Sequence[_ScoringStep],
+    references: References,
+    outputs: Outputs,
+    jobs: int | None,
+    meanwhile: Callable[[], None],
 ) -> Generator[tuple[int, Statistics], None, None]:
     """Yield each step's number and its `outputs x segments x k` statistics, in any order."""
 
     def work_of(number: int) -> Callable[[], Statistics]:
         metric, segments = steps[number].metric, steps[number].segments
-        return partial(_score_block, metric, rows(references, segments), rows(outputs, segments))
+        return partial(metric.score_block, rows(references, segments), rows(outputs, segments))
 
-    processes_that_pay = int(sum(step.seconds for step in steps) / _SECONDS_PER_WORKER)
-    processes = min(jobs or _cores(), processes_that_pay, len(steps))
+    workers_that_pay = int(sum(step.seconds for step in steps) / _SECONDS_PER_WORKER)
+    processes = min(jobs or _cores(), 1 + workers_that_pay, len(steps))
     if processes > 1:
         from scoring.metrics.workers import run_in_processes  # Small work starts faster without.
 
-        yield from run_in_processes(work_of, len(steps), processes)
+        yield from run_in_processes(work_of, len(steps), processes, meanwhile)
     else:
+        meanwhile()
         for number in range(len(steps)):
             yield number, work_of(number)()
-
-
-def _score_block(metric: BlockMetric, references: References, outputs: Outputs) -> Statistics:
-    scorer = metric.prepare(references)
-    return np.stack([scorer(output) for output in outputs])
 
 
 def _cores() -> int:

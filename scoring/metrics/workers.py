@@ -14,23 +14,29 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Generic, TypeVar
+from typing import IO, Generic, TypeVar
 
 T = TypeVar("T")
 
 _START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from scoring.metrics.workers import serve; serve()"
+    "import gc, sys; sys.path[:] = sys.argv[1:]; gc.disable(); "  # Imports leave little garbage.
+    "from scoring.metrics.workers import serve; gc.freeze(); gc.enable(); serve()"
 )
 _READY = b"ready\n"
+_PIPE_BYTES = 1 << 20  # Linux allows any user this much.
 
 
 def run_in_processes(
-    call: Callable[[int], Callable[[], T]], count: int, processes: int
+    call: Callable[[int], Callable[[], T]],
+    count: int,
+    processes: int,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Generator[tuple[int, T], None, None]:
     """Yield `number, call(number)()` for each number below `count`, in any order.
 
     This process works too, and does again whatever a worker failed at. So an error is raised
     here as it would be without workers, and the result is whole even if none could start.
+    It calls `meanwhile` as soon as it has started them, and only then joins in.
     """
     waiting = deque(range(count))
     finished: SimpleQueue[tuple[int, T | None]] = SimpleQueue()
@@ -41,6 +47,7 @@ def run_in_processes(
                 for _ in range(processes - 1):
                     workers.append(_ChildProcess(call, waiting, finished))
                     workers[-1].start()
+        meanwhile()
         for _ in range(count):
             number, result = _next_in_line(waiting, finished)
             if result is None:
@@ -91,6 +98,7 @@ class _ChildProcess(threading.Thread, Generic[T]):
         """Hand the worker one piece of work at a time, until none is left or it fails at one."""
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
+        _enlarge(answers)
         has_started = any(line.endswith(_READY) for line in answers)
         if not has_started:
             return
@@ -121,6 +129,18 @@ def serve() -> None:
         answers.flush()
         work = pickle.load(sys.stdin.buffer)
         answers.write(pickle.dumps(work(), pickle.HIGHEST_PROTOCOL))
+
+
+def _enlarge(pipe: IO[bytes]) -> None:
+    """Let a whole answer fit in the pipe, where the system allows that.
+
+    After each read the feeding thread waits for its turn to run Python, and the worker with it.
+    """
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _take(waiting: deque[int]) -> int | None:

@@ -40,6 +40,7 @@ def test_blocks_change_nothing(monkeypatch, whole, size):
     monkeypatch.setattr(compute, "BLOCK_CHARACTERS", size)
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
     monkeypatch.setattr(blocks, "KEPT_CHARACTERS", 300)
+    monkeypatch.setattr(blocks, "_BATCH_CHARACTERS", 20 * size)
     assert_same(compute_statistics(METRICS, REFERENCES, OUTPUTS, jobs=1), whole)
     assert_same([list(map(metric.index(REFERENCES), OUTPUTS)) for metric in METRICS], whole)
 
@@ -68,6 +69,34 @@ def test_several_processes_give_what_one_gives(monkeypatch, whole):
 def test_small_work_starts_no_process(monkeypatch):
     monkeypatch.delattr(subprocess, "Popen")
     assert len(compute_statistics(METRICS[:2], REFERENCES, OUTPUTS, jobs=8)) == 2
+
+
+@pytest.mark.parametrize("outputs", [OUTPUTS, []])
+def test_other_work_is_done_once_and_before_any_scoring(outputs):
+    events = []
+    compute_statistics(
+        METRICS[:1],
+        REFERENCES,
+        outputs,
+        progress=lambda *step: events.append(step),
+        meanwhile=lambda: events.append("other"),
+    )
+    assert events == (["other", (1, 1)] if outputs else ["other"])
+
+
+def test_a_worker_goes_ahead_during_other_work_and_is_stopped_if_that_fails(tmp_path):
+    marker = tmp_path / "started"
+
+    def wait_and_fail():
+        deadline = time.monotonic() + 60
+        while not marker.exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        raise InputError("The other work failed.")
+
+    with pytest.raises(InputError, match="other work"):
+        list(workers.run_in_processes(lambda number: marker.touch, 2, 2, wait_and_fail))
+    assert marker.exists()
+    assert not any(isinstance(one, workers._ChildProcess) for one in workers.threading.enumerate())
 
 
 def die_in_a_worker(number, parent, marker):
