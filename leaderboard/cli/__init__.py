@@ -1,5 +1,9 @@
 """The `deadheat` console script. A command's module is imported only when it is needed."""
 
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -26,10 +30,29 @@ _MODULES = {
     "mbr": "offline.mbr",
     "decode": "offline.decode",
 }
+_WHOLE_PROGRAM = object()
+
+
+@contextmanager
+def _quick_start() -> Iterator[None]:
+    """Surround the imports of a command that may well be over within a second."""
+    # NumPy's idle threads wait in a busy loop for 2 ** this many cycles, and by default far longer.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # Modules live to the end, so the collector need not search them: not now, later or at the exit.
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class _Commands(click.Group):
     """Loads each command when it is asked for, and reports bad input without a traceback."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """Run as the whole program. The method `main` runs inside another, and tunes nothing."""
+        return super().__call__(*arguments, obj=_WHOLE_PROGRAM, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -37,7 +60,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        command: click.Command = import_module(f"{__name__}.{_MODULES[cmd_name]}").command
+        module = _MODULES[cmd_name]
+        is_tuned = ctx.obj is _WHOLE_PROGRAM and module.startswith("offline.")
+        with _quick_start() if is_tuned else nullcontext():
+            command: click.Command = import_module(f"{__name__}.{module}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,6 +1,6 @@
 """Every system is scored on the same resamples, in bounded memory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -104,6 +104,20 @@ def swaps(field: Field) -> Iterator[tuple[slice, list[SwappedSums]]]:
         count = resamples.stop - resamples.start
         lanes = zip(field.lanes, generators, strict=True)
         yield resamples, [_swapped_sums(lane, generator, count) for lane, generator in lanes]
+
+
+def quantiles(replicates: Floats, shares: Sequence[float]) -> Floats:
+    """Return each row's quantiles as `shares x rows`, equal to `np.quantile`'s to the last bit.
+
+    That function imports `numpy.ma`, which takes longer than a small ranking does.
+    """
+    in_order = np.sort(replicates, axis=1).T
+    places = (len(in_order) - 1) * np.array(shares)
+    below = np.floor(places).astype(np.intp)
+    low, high = in_order[below], in_order[np.minimum(below + 1, len(in_order) - 1)]
+    part = (places - below)[:, None]
+    from_low, from_high = low + (high - low) * part, high - (high - low) * (1 - part)
+    return np.asarray(np.where(part < 0.5, from_low, from_high))
 
 
 def slices(stop: int, step: int, start: int = 0) -> Iterator[slice]:

@@ -97,3 +97,11 @@ def test_neither_all_resamples_nor_all_differences_are_held_at_once(systems, seg
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 80e6  # the one matrix would take 400 MB, the other 200
+
+
+@pytest.mark.parametrize("resamples", [1, 2, 21, 41, 999, 1000])
+def test_quantiles_are_numpys_to_the_last_bit(resamples):
+    replicates = np.random.default_rng(resamples).normal(30, 20, (200, resamples))
+    shares = [0, 0.025, 0.5, 0.975, 1]
+    expected = np.quantile(replicates, shares, axis=1)
+    assert resampling.quantiles(replicates, shares).tolist() == expected.tolist()
