@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from scoring.kernels import HOW_TO_COMPILE, is_compiled
+from scoring.kernels.ngrams import count_matches
 from tests.benchmarks.processes import run, script
 from tests.shared import DATA, lines
 
@@ -22,18 +24,21 @@ PATIENCE_SECONDS = 15
 def rank(runs):
     peer = [script("sacrebleu"), REFERENCE, "-i", *SYSTEMS, "-m", "bleu", "chrf"]
     peer += ["--paired-bs", "-f", "text"]
-    ours, one, two = side_by_side(
+    ours, alone, one, two = side_by_side(
         {
             "deadheat rank -m bleu,chrf": command("rank", "bleu,chrf"),
+            "deadheat rank -m bleu,chrf -j 1": [*command("rank", "bleu,chrf"), "-j", "1"],
             "sacrebleu --paired-bs": peer,
             "sacrebleu --paired-bs --paired-jobs 2": [*peer, "--paired-jobs", "2"],
         },
         runs,
     )
+    assert alone.output == ours.output
     for ranking in json.loads(ours.output)["rankings"]:
         assert len(ranking["pairs"]) == math.comb(len(SYSTEMS), 2)
         assert all(f"{system['score']:.1f} (" in one.output for system in ranking["systems"])
-    yield report("times as fast", one.seconds / ours.seconds, least=10)
+    yield report("times as fast", one.seconds / ours.seconds, least=30)
+    yield report("times as fast in one process", one.seconds / alone.seconds)
     yield report("times as fast as two jobs", two.seconds / ours.seconds)
 
 
@@ -173,6 +178,8 @@ def main():
         parser.error(f"unknown parts: {', '.join(unknown)}")
     if not SYSTEMS:
         sys.exit(f"The WMT24 data is not in {DATA}.")
+    if not is_compiled(count_matches):
+        print(f"The targets are for the compiled kernels, which are missing. {HOW_TO_COMPILE}")
     met = []
     for name in arguments.parts or parts:
         print(name, flush=True)
