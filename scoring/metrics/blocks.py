@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from scoring.errors import InputError
 from scoring.metrics.base import Metric, References, Scorer, Statistics, is_blank, normalized
+from scoring.metrics.ngrams import has_kernel
 
 Outputs = Sequence[Sequence[str]]
 BatchScorer = Callable[[Outputs], Statistics]  # It returns `outputs x segments x k`.
@@ -89,9 +90,10 @@ class BatchMetric(BlockMetric):
         scorer = self.index_for_batches([normalized(side, self.options) for side in references])
         of_counts = _CHARACTERS_PER_ROW * len(references) * len(references[0])
         sizes = np.array([of_counts + sum(map(len, output)) for output in outputs])
+        limit = _BATCH_CHARACTERS if has_kernel() else BLOCK_CHARACTERS  # Only the kernel gains.
         batches = (
             [normalized(output, self.options) for output in outputs[batch]]
-            for batch in cut(sizes, _BATCH_CHARACTERS)
+            for batch in cut(sizes, limit)
         )
         return np.concatenate(list(map(scorer, batches)))
 
