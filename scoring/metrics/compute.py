@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -93,6 +93,25 @@ def compute_statistics(
     return results
 
 
+def worker_started_early(
+    metrics: Sequence[Metric], characters: int, jobs: int | None
+) -> AbstractContextManager[None]:
+    """Return a context in which a command reads and scores about so many characters.
+
+    If that will take a worker, one starts at once, and is ready when the texts have been read.
+    """
+    costs = (metric.seconds_per_character for metric in metrics if isinstance(metric, BlockMetric))
+    if _processes_that_pay(characters * sum(costs), jobs) == 1:
+        return nullcontext()
+    from scoring.metrics.workers import spare_process
+
+    return spare_process()
+
+
+def _processes_that_pay(seconds: float, jobs: int | None) -> int:
+    return min(jobs or _cores(), 1 + int(seconds / _SECONDS_PER_WORKER))
+
+
 def _check_jobs(jobs: int | None) -> None:
     if jobs is not None and (isinstance(jobs, bool) or not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
@@ -141,8 +160,7 @@ def _run(
         metric, segments = steps[number].metric, steps[number].segments
         return partial(metric.score_block, rows(references, segments), rows(outputs, segments))
 
-    workers_that_pay = int(sum(step.seconds for step in steps) / _SECONDS_PER_WORKER)
-    processes = min(jobs or _cores(), 1 + workers_that_pay, len(steps))
+    processes = min(_processes_that_pay(sum(step.seconds for step in steps), jobs), len(steps))
     if processes > 1:
         from scoring.metrics.workers import run_in_processes  # Small work starts faster without.
 

@@ -11,8 +11,8 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO, Generic, TypeVar
 
@@ -24,6 +24,7 @@ _START = (
 )
 _READY = b"ready\n"
 _PIPE_BYTES = 1 << 20  # Linux allows any user this much.
+_spare: list[subprocess.Popen[bytes]] = []
 
 
 def run_in_processes(
@@ -59,6 +60,20 @@ def run_in_processes(
             worker.stop()
 
 
+@contextmanager
+def spare_process() -> Iterator[None]:
+    """Start a process now, for the first worker of this context. It is for one thread alone."""
+    if _can_start_python():
+        with suppress(OSError):
+            _spare.append(_start_process())
+    try:
+        yield
+    finally:
+        if _spare:
+            with _spare.pop() as unused:
+                unused.kill()
+
+
 def _next_in_line(
     waiting: deque[int], finished: SimpleQueue[tuple[int, T | None]]
 ) -> tuple[int, T | None]:
@@ -84,15 +99,7 @@ class _ChildProcess(threading.Thread, Generic[T]):
     ) -> None:
         super().__init__(daemon=True)
         self._call, self._waiting, self._finished = call, waiting, finished
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # A worker multiplies no matrices, and idle BLAS threads spin at the start.
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = _spare.pop() if _spare else _start_process()
 
     def run(self) -> None:
         """Hand the worker one piece of work at a time, until none is left or it fails at one."""
@@ -129,6 +136,18 @@ def serve() -> None:
         answers.flush()
         work = pickle.load(sys.stdin.buffer)
         answers.write(pickle.dumps(work(), pickle.HIGHEST_PROTOCOL))
+
+
+def _start_process() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-c", _START, *map(str, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        # A worker multiplies no matrices, and idle BLAS threads spin at the start.
+        env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
 
 
 def _enlarge(pipe: IO[bytes]) -> None:

@@ -1,6 +1,7 @@
 """`deadheat rank`: systems in order, and which of their differences are real."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import click
 
@@ -25,6 +26,7 @@ from scoring.formats import Selection
 from scoring.inference import Method, Ranking
 from scoring.inference.averaging import require_domains
 from scoring.metrics import MetricOptions
+from scoring.metrics.compute import worker_started_early
 from scoring.tables.rankings import format_rankings
 
 _EXAMPLES = """\b
@@ -70,7 +72,9 @@ def command(
     """
 
     def evaluated(names: Sequence[str]) -> Evaluation:
-        return evaluate(files, selection, choose_metrics(names, options), options, jobs)
+        metrics = choose_metrics(names, options)
+        with worker_started_early(metrics, _bytes_in([*files.references, *files.systems]), jobs):
+            return evaluate(files, selection, metrics, options, jobs)
 
     scores.require_paths()
     if scores.paths:
@@ -84,6 +88,11 @@ def command(
     if len(rankings[0].systems) == 2 and format == "text":
         pairs = True
     print_result(format_rankings(rankings, format, pairs=pairs, columns=terminal_columns()))
+
+
+def _bytes_in(paths: Sequence[str]) -> int:
+    """Return the size of those paths that are files. That of a pipe is not known."""
+    return sum(path.stat().st_size for path in map(Path, paths) if path.is_file())
 
 
 def _from_texts(evaluation: Evaluation, method: Method, wanted: WantedRankings) -> list[Ranking]:

@@ -99,6 +99,35 @@ def test_a_worker_goes_ahead_during_other_work_and_is_stopped_if_that_fails(tmp_
     assert not any(isinstance(one, workers._ChildProcess) for one in workers.threading.enumerate())
 
 
+@pytest.fixture
+def started(monkeypatch):
+    processes = []
+
+    def start(start=workers._start_process):
+        processes.append(start())
+        return processes[-1]
+
+    monkeypatch.setattr(workers, "_start_process", start)
+    return processes
+
+
+@pytest.mark.parametrize("is_used", [True, False])
+def test_a_worker_that_was_started_early_is_the_only_one_and_ends(started, is_used):
+    with compute.worker_started_early(METRICS, 10**8, jobs=2):
+        assert len(started) == 1
+        if is_used:
+            found = workers.run_in_processes(lambda n: partial(abs, -n), 2, 2)
+            assert sorted(found) == [(0, 0), (1, 1)]
+    [process] = started
+    assert process.returncode is not None
+
+
+@pytest.mark.parametrize(("characters", "jobs"), [(10**5, 8), (10**9, 1)])
+def test_no_worker_starts_early_for_small_work_or_one_job(started, characters, jobs):
+    with compute.worker_started_early(METRICS[:2], characters, jobs):
+        assert not started
+
+
 def die_in_a_worker(number, parent, marker):
     if os.getpid() != parent:
         marker.touch()
