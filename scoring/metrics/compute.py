@@ -39,6 +39,17 @@ class _ScoringStep(NamedTuple):
     seconds: float
 
 
+class _Segments(list[str]):
+    """Segments that may be sent to a worker. Pickling a string itself leaves a copy in it."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _decoded, ([text.encode("utf-8", "surrogatepass") for text in self],)
+
+
+def _decoded(segments: list[bytes]) -> list[str]:
+    return [text.decode("utf-8", "surrogatepass") for text in segments]
+
+
 def compute_statistics(
     metrics: Sequence[Metric],
     references: References,
@@ -158,7 +169,8 @@ def _run(
 
     def work_of(number: int) -> Callable[[], Statistics]:
         metric, segments = steps[number].metric, steps[number].segments
-        return partial(metric.score_block, rows(references, segments), rows(outputs, segments))
+        of_outputs = list(map(_Segments, rows(outputs, segments)))
+        return partial(metric.score_block, rows(references, segments), of_outputs)
 
     processes = min(_processes_that_pay(sum(step.seconds for step in steps), jobs), len(steps))
     if processes > 1:

@@ -1,6 +1,7 @@
 """However the work is cut and shared, the statistics are the same."""
 
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -64,6 +65,13 @@ def test_several_processes_give_what_one_gives(monkeypatch, whole):
     assert_same(found, whole)
     assert not here
     assert steps == [(done, len(steps)) for done in range(1, len(steps) + 1)]
+
+
+def test_text_that_is_sent_to_a_worker_arrives_whole_and_does_not_grow_here():
+    segments = [f"{start} Grüße \ud800😀"[:size] for start, size in enumerate((0, 7, 20))]
+    sizes = list(map(sys.getsizeof, segments))
+    assert pickle.loads(pickle.dumps(compute._Segments(segments))) == segments
+    assert list(map(sys.getsizeof, segments)) == sizes
 
 
 def test_small_work_starts_no_process(monkeypatch):
