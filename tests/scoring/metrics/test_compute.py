@@ -1,6 +1,7 @@
 """However the work is cut and shared, the statistics are the same."""
 
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -40,6 +41,7 @@ def test_blocks_change_nothing(monkeypatch, whole, size):
     monkeypatch.setattr(compute, "BLOCK_CHARACTERS", size)
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
     monkeypatch.setattr(blocks, "KEPT_CHARACTERS", 300)
+    monkeypatch.setattr(blocks, "_BATCH_CHARACTERS", 20 * size)
     assert_same(compute_statistics(METRICS, REFERENCES, OUTPUTS, jobs=1), whole)
     assert_same([list(map(metric.index(REFERENCES), OUTPUTS)) for metric in METRICS], whole)
 
@@ -65,9 +67,73 @@ def test_several_processes_give_what_one_gives(monkeypatch, whole):
     assert steps == [(done, len(steps)) for done in range(1, len(steps) + 1)]
 
 
+def test_text_that_is_sent_to_a_worker_arrives_whole_and_does_not_grow_here():
+    segments = [f"{start} Grüße \ud800😀"[:size] for start, size in enumerate((0, 7, 20))]
+    sizes = list(map(sys.getsizeof, segments))
+    assert pickle.loads(pickle.dumps(compute._Segments(segments))) == segments
+    assert list(map(sys.getsizeof, segments)) == sizes
+
+
 def test_small_work_starts_no_process(monkeypatch):
     monkeypatch.delattr(subprocess, "Popen")
     assert len(compute_statistics(METRICS[:2], REFERENCES, OUTPUTS, jobs=8)) == 2
+
+
+@pytest.mark.parametrize("outputs", [OUTPUTS, []])
+def test_other_work_is_done_once_and_before_any_scoring(outputs):
+    events = []
+    compute_statistics(
+        METRICS[:1],
+        REFERENCES,
+        outputs,
+        progress=lambda *step: events.append(step),
+        meanwhile=lambda: events.append("other"),
+    )
+    assert events == (["other", (1, 1)] if outputs else ["other"])
+
+
+def test_a_worker_goes_ahead_during_other_work_and_is_stopped_if_that_fails(tmp_path):
+    marker = tmp_path / "started"
+
+    def wait_and_fail():
+        deadline = time.monotonic() + 60
+        while not marker.exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        raise InputError("The other work failed.")
+
+    with pytest.raises(InputError, match="other work"):
+        list(workers.run_in_processes(lambda number: marker.touch, 2, 2, wait_and_fail))
+    assert marker.exists()
+    assert not any(isinstance(one, workers._ChildProcess) for one in workers.threading.enumerate())
+
+
+@pytest.fixture
+def started(monkeypatch):
+    processes = []
+
+    def start(start=workers._start_process):
+        processes.append(start())
+        return processes[-1]
+
+    monkeypatch.setattr(workers, "_start_process", start)
+    return processes
+
+
+@pytest.mark.parametrize("is_used", [True, False])
+def test_a_worker_that_was_started_early_is_the_only_one_and_ends(started, is_used):
+    with compute.worker_started_early(METRICS, 10**8, jobs=2):
+        assert len(started) == 1
+        if is_used:
+            found = workers.run_in_processes(lambda n: partial(abs, -n), 2, 2)
+            assert sorted(found) == [(0, 0), (1, 1)]
+    [process] = started
+    assert process.returncode is not None
+
+
+@pytest.mark.parametrize(("characters", "jobs"), [(10**5, 8), (10**9, 1)])
+def test_no_worker_starts_early_for_small_work_or_one_job(started, characters, jobs):
+    with compute.worker_started_early(METRICS[:2], characters, jobs):
+        assert not started
 
 
 def die_in_a_worker(number, parent, marker):
