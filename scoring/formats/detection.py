@@ -1,6 +1,7 @@
 """Telling a file's format. Only a table goes by its suffix, as text has tabs and commas too."""
 
 import re
+from itertools import islice
 
 from scoring.errors import InputError
 from scoring.formats.common.messages import shown
@@ -82,7 +83,7 @@ def _json_format(start: str, content: Content) -> str | None:
     is_array = _ARRAY_OF_TEXTS.match(start) and content.suffix not in ("txt", *_TABLE_SUFFIXES)
     if (is_object or is_array) and _is_one_line(content):
         return "json"
-    first_lines = re.split(r"[\r\n]+", start, maxsplit=_SAMPLE_LINES)[:_SAMPLE_LINES]
+    first_lines = [line[0] for line in islice(re.finditer(r"[^\r\n]+", start), _SAMPLE_LINES)]
     lines = [line.strip() for line in first_lines if line.strip()]
     records = sum(bool(_JSON_RECORD.match(line)) for line in lines)
     if has_suffix and lines and (records or all(line.startswith(('"', "{")) for line in lines)):

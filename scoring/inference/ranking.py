@@ -16,7 +16,7 @@ from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, Floats, line_up
 from scoring.inference.method import Method
 from scoring.inference.pairwise import PairOutcomes, Pairs
-from scoring.inference.resampling import Progress, bootstrap
+from scoring.inference.resampling import Progress, bootstrap, quantiles
 from scoring.inference.ties import find_tied
 from scoring.inference.wording import describe, find_warnings
 from scoring.wording import decimals
@@ -228,7 +228,7 @@ def _ranked_systems(
     beats = np.zeros((count, count), dtype=bool)
     beats[np.triu_indices(count, 1)] = significant
     scores = field.scores.tolist()
-    lows, highs = np.quantile(replicates, INTERVAL_QUANTILES, axis=1).tolist()
+    lows, highs = quantiles(replicates, INTERVAL_QUANTILES).tolist()
     groups, ranks = find_groups(beats), rank_ranges(beats)
     return [
         RankedSystem(

@@ -66,7 +66,7 @@ def compute_statistics(
     work, plug-ins and `progress(done, total)` always run in the calling thread. So does
     `meanwhile`, which is other work of the caller's: it runs first, while any workers go ahead.
     """
-    _check_jobs(jobs)
+    check_jobs(jobs)
     check_texts(metrics, references, sources)
     for number, output in enumerate(outputs, 1):
         check_output(aligned_texts(references, sources) or outputs, output, f"Output {number}")
@@ -120,10 +120,10 @@ def worker_started_early(
 
 
 def _processes_that_pay(seconds: float, jobs: int | None) -> int:
-    return min(jobs or _cores(), 1 + int(seconds / _SECONDS_PER_WORKER))
+    return min(jobs or core_count(), 1 + int(seconds / _SECONDS_PER_WORKER))
 
 
-def _check_jobs(jobs: int | None) -> None:
+def check_jobs(jobs: int | None) -> None:
     if jobs is not None and (isinstance(jobs, bool) or not isinstance(jobs, int) or jobs < 1):
         raise InputError(f"jobs must be a whole number of 1 or more, not {jobs!r}.")
 
@@ -183,7 +183,7 @@ def _run(
             yield number, work_of(number)()
 
 
-def _cores() -> int:
+def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -10,7 +10,7 @@ import numpy as np
 from scoring.errors import InputError
 from scoring.metrics import blocks
 from scoring.metrics.base import References, Unit, normalized
-from scoring.metrics.compute import _check_jobs, _cores
+from scoring.metrics.compute import check_jobs, core_count
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.resegmentation.cutting import cut_document
 from scoring.resegmentation.documents import join_documents, join_lines, segments_by_document
@@ -85,7 +85,7 @@ class Resegmenter:
 
         `progress` is called with the share that is done.
         """
-        _check_jobs(jobs)
+        check_jobs(jobs)
         for texts in outputs:
             self.check(texts)
         runs = blocks.cut(self._seconds, _SECONDS_PER_STEP)
@@ -112,7 +112,7 @@ class Resegmenter:
             return partial(_cut_documents, texts, self._references[documents], self.unit)
 
         processes_that_pay = int(len(outputs) * self._seconds.sum() / _SECONDS_PER_WORKER)
-        processes = min(jobs or _cores(), processes_that_pay, len(steps))
+        processes = min(jobs or core_count(), processes_that_pay, len(steps))
         if processes > 1:
             from scoring.metrics.workers import run_in_processes  # Small work starts without it.
 

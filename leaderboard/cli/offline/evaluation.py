@@ -1,7 +1,7 @@
 """From a test set's files and the outputs to statistics, for every command that scores them."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import click
@@ -77,15 +77,18 @@ def evaluate(
         outputs = resegmenting.cut(resegmenter, outputs, jobs)
         if files.save_resegmented:
             resegmenting.save(outputs, files.save_resegmented, files)
-    warnings = [
-        *text_warnings.about_the_tokenizer(metrics, options, test_set),
-        *text_warnings.about_the_metrics(metrics, test_set, outputs),
-        *text_warnings.about_texts(test_set, [] if cut_by else outputs, options),
-        *about_documents,
-    ]
-    for warning in warnings:
-        warn(f"{about}: {warning}" if about else warning)
-    return replace(_score(test_set, outputs, metrics, jobs), cut_by=cut_by)
+
+    def check_and_warn() -> None:
+        warnings = [
+            *text_warnings.about_the_tokenizer(metrics, options, test_set),
+            *text_warnings.about_the_metrics(metrics, test_set, outputs),
+            *text_warnings.about_texts(test_set, [] if cut_by else outputs, options),
+            *about_documents,
+        ]
+        for warning in warnings:
+            warn(f"{about}: {warning}" if about else warning)
+
+    return replace(_score(test_set, outputs, metrics, jobs, check_and_warn), cut_by=cut_by)
 
 
 def _read(
@@ -128,6 +131,7 @@ def _score(
     outputs: Sequence[formats.SystemOutput],
     metrics: list[Metric],
     jobs: int | None,
+    meanwhile: Callable[[], None],
 ) -> Evaluation:
     references = [test_set.only_scored(side) for side in test_set.references]
     texts = [test_set.only_scored(output.segments) for output in outputs]
@@ -142,6 +146,7 @@ def _score(
             sources=sources,
             jobs=jobs,
             progress=lambda done, total: report(done / total),
+            meanwhile=meanwhile,
         )
     return Evaluation(
         test_set=test_set,

@@ -39,9 +39,14 @@ def follow(guide_lengths: Floats, lengths: Floats, farthest: int = FARTHEST_SHIF
     size = len(lengths)
     if not size:
         return False
-    best = _correlations(guide_lengths, lengths, min(farthest, size // 3)).max(axis=1)
     close = np.interp(_block_size(size), (_SHORTEST_BLOCK, _LONGEST_BLOCK), _CLOSE_CORRELATIONS)
-    return bool(np.mean(best > close) >= _LEAST_CLOSE_SHARE)
+
+    def follow_within(reach: int) -> bool:
+        best = _correlations(guide_lengths, lengths, reach).max(axis=1)
+        return bool(np.mean(best > close) >= _LEAST_CLOSE_SHARE)
+
+    # Most texts follow in place, which is far quicker to see.
+    return follow_within(0) or follow_within(min(farthest, size // 3))
 
 
 def fit_only_when_sorted(source: Sequence[str], lines: Sequence[str]) -> bool:

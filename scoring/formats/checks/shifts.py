@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from scoring.formats.checks.lengths import (
@@ -22,6 +23,7 @@ _LEAST_GAIN = 0.35  # A line must fit this much better elsewhere to count at all
 _LEAST_EVIDENCE = 14.0  # A run of lines must gain this much in all to be called shifted.
 _GOOD_FIT = 2.0  # Lines in step cost at most this on average.
 _MOST_SHIFTS = 3
+_CELLS_AT_ONCE = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -62,18 +64,25 @@ def _clearest_shift(
     size = len(guide_lengths)
     costs_in_place = pair_costs(guide_lengths, lengths)
     farthest = min(FARTHEST_SHIFT, size - 1)
+    offsets = np.arange(-farthest, farthest + 1)
+    # Row i has the guide as the lines meet it at `offsets[i]`, with NaN past its ends.
+    padding = np.full(farthest, np.nan)
+    moved_guides = sliding_window_view(np.concatenate([padding, guide_lengths, padding]), size)
     best, best_evidence = None, _LEAST_EVIDENCE
-    for offset in range(-farthest, farthest + 1):
-        # These are the lines that still meet a line of the guide at this offset.
-        start, end = max(0, -offset), min(size, size - offset)
-        costs_moved = pair_costs(guide_lengths[start + offset : end + offset], lengths[start:end])
-        savings = costs_in_place[start:end] - costs_moved - _LEAST_GAIN
-        gains = savings * has_text[start:end] - penalties[start:end]
-        run_start, run_end, evidence = _best_run(gains)
-        evidence -= 3 * np.log(max(abs(offset), 1))  # Far slips are rarer.
-        if evidence > best_evidence:
-            best = Shift(start + run_start + 1, start + run_end, offset)
-            best_evidence = evidence
+    step = _CELLS_AT_ONCE // size + 1
+    for first in range(0, len(offsets), step):
+        costs_moved = pair_costs(moved_guides[first : first + step], lengths)
+        gains = (costs_in_place - costs_moved - _LEAST_GAIN) * has_text - penalties
+        gains[np.isnan(gains)] = 0
+        for row in np.flatnonzero(_best_sums(gains) > _LEAST_EVIDENCE):
+            offset = int(offsets[first + row])
+            # These are the lines that still meet a line of the guide at this offset.
+            start, end = max(0, -offset), min(size, size - offset)
+            run_start, run_end, evidence = _best_run(gains[row, start:end])
+            evidence -= 3 * np.log(max(abs(offset), 1))  # Far slips are rarer.
+            if evidence > best_evidence:
+                best = Shift(start + run_start + 1, start + run_end, offset)
+                best_evidence = evidence
     return best
 
 
@@ -117,6 +126,13 @@ def _suffix_sums(costs: Floats) -> Floats:
 
 def _suffix_minima(values: Floats) -> Floats:
     return np.minimum.accumulate(values[::-1])[::-1]
+
+
+def _best_sums(gains: Floats) -> Floats:
+    """Return the largest sum of any slice of each row."""
+    sums = gains.cumsum(axis=1)
+    best: Floats = (sums - np.minimum(np.minimum.accumulate(sums, axis=1), 0)).max(axis=1)
+    return best
 
 
 def _best_run(gains: Floats) -> tuple[int, int, float]:

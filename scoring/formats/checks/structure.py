@@ -9,6 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import itemgetter
 
 from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.symptoms import Marks
@@ -151,7 +153,7 @@ _HABITS = (
         "start with a number or an id",
     ),
     _Habit(
-        r"^[^\W\d][^:：.\n]{0,50}(?::\s|：)|^(?:\*\*|#+ )[^:：\n]{1,30}[:：]|^\[[^\]\n]{1,30}\] ",
+        r"^[^\W\d][^:：.\n]{0,50}+(?::\s|：)|^(?:\*\*|#+ )[^:：\n]{1,30}[:：]|^\[[^\]\n]{1,30}\] ",
         r"^.{0,80}[:：]|^[\[(【（]",
         "start with a label",
     ),
@@ -179,7 +181,7 @@ def layout_warning(
     """
     sample = _sample(texts, sources)
     for layout in _LAYOUTS:
-        count = len(_marks_in(sample, layout.pattern, layout.pattern))
+        count = len(_marks_in(sample, layout.pattern, layout.pattern, layout.share))
         if count >= min(_FEWEST_WITH_LAYOUT, len(texts)) and count > layout.share * len(sample):
             advice = layout.advice if is_output else layout.advice_for_test_set or layout.advice
             return graded(f"{layout.finding} {advice}", is_grave=True)
@@ -211,6 +213,8 @@ def habit_warnings(texts: Sequence[str], guide: Sequence[str], guide_name: str) 
 
 def echo_warnings(texts: Sequence[str], sources: Sequence[str]) -> Iterator[str]:
     """Yield a warning if most lines hold their whole source, and more."""
+    if not sources:
+        return
     sample = _sample(texts, sources)
     echoes = sum(
         _SHORTEST_ECHO <= len(source) < len(text) and source in text for text, source in sample
@@ -239,12 +243,16 @@ def _sample(texts: Sequence[str], guide: Sequence[str]) -> list[tuple[str, str]]
 
     They are drawn at random, as even steps could always meet the same line of a file's records.
     """
-    drawn = random.Random(0).sample(range(len(texts)), min(len(texts), _SAMPLE_LINES))
     return [
         (_both_ends(texts[at]), _both_ends(guide[at]) if guide else "")
-        for at in sorted(drawn)
+        for at in _drawn_lines(len(texts))
         if texts[at]
     ]
+
+
+@lru_cache(maxsize=1)
+def _drawn_lines(count: int) -> list[int]:
+    return sorted(random.Random(0).sample(range(count), min(count, _SAMPLE_LINES)))
 
 
 def _both_ends(text: str) -> str:
@@ -253,9 +261,17 @@ def _both_ends(text: str) -> str:
     return text[:_LONGEST_START] + text[-_LONGEST_END:]
 
 
-def _marks_in(sample: list[tuple[str, str]], pattern: str, excuse: str) -> list[str]:
-    """Return the match of `pattern` in each line whose guide does not match `excuse`."""
+def _marks_in(
+    sample: list[tuple[str, str]], pattern: str, excuse: str, share: float = 0.5
+) -> list[str]:
+    """Return the match of `pattern` in each line whose guide does not match `excuse`.
+
+    The search may be given up, with no result, once no more than `share` of the lines are left.
+    """
     search = re.compile(pattern).search
+    first_lines = sample[: len(sample) - int(share * len(sample))]
+    if not any(map(search, map(itemgetter(0), first_lines))):
+        return []
     return [
         match[0]
         for text, guide in sample

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
+from itertools import accumulate, repeat
 from typing import Literal
 
 import numpy as np
@@ -27,7 +28,8 @@ class Marks:
     """The marks that one kind of mistake leaves in text.
 
     `pattern` is slow, so it is tried only on the lines that hold one of `hints` or match `loose`.
-    Every match of `pattern` must therefore do one of those.
+    Every match of `pattern` must therefore do one of those. A match of `loose` must start with
+    two characters beyond ASCII, of which the first is in Latin-1.
     """
 
     pattern: str
@@ -36,22 +38,52 @@ class Marks:
 
     def find(self, texts: Sequence[str]) -> dict[int, str]:
         """Return the first mark in each text that has one, by the index of the text."""
-        found = {}
-        for start in range(0, len(texts), _BATCH_LINES):
-            batch = texts[start : start + _BATCH_LINES]
-            for at in sorted(self._suspects(batch)):
-                if match := re.search(self.pattern, batch[at]):
-                    found[start + at] = match[0]
-        return found
+        return find_marks([self], texts)[self]
 
-    def _suspects(self, texts: Sequence[str]) -> set[int]:
-        whole = "\n".join(texts)
-        hints = [hint for hint in self.hints if hint in whole]
-        suspects = {at for hint in hints for at, text in enumerate(texts) if hint in text}
-        if self.loose and re.search(self.loose, whole):
-            loose_matches = map(re.compile(self.loose).search, texts)
-            suspects.update(compress(range(len(texts)), loose_matches))
+    def suspects(self, batch: "_LineBatch") -> set[int]:
+        suspects = {at for hint in self.hints for at in batch.lines_with(hint)}
+        if self.loose:
+            search = re.compile(self.loose).search
+            suspects.update(at for at in batch.lines_with_odd_pair() if search(batch.lines[at]))
         return suspects
+
+
+def find_marks(kinds: Sequence[Marks], texts: Sequence[str]) -> dict[Marks, dict[int, str]]:
+    """Do as `Marks.find` does for several kinds at once, which is faster."""
+    found: dict[Marks, dict[int, str]] = {marks: {} for marks in kinds}
+    for start in range(0, len(texts), _BATCH_LINES):
+        batch = _LineBatch(texts[start : start + _BATCH_LINES])
+        for marks, first_marks in found.items():
+            for at in sorted(marks.suspects(batch)):
+                if match := re.search(marks.pattern, batch.lines[at]):
+                    first_marks[start + at] = match[0]
+    return found
+
+
+class _LineBatch:
+    """Some lines, which are searched as one text."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines, self.whole = lines, "\n".join(lines)
+        self._ends = list(accumulate(len(line) + 1 for line in lines))
+
+    def lines_with(self, hint: str) -> Iterator[int]:
+        """Yield the index of each line that holds the hint."""
+        # Python finds one character many times faster than several.
+        if not all(character in self.whole for character in hint):
+            return
+        position = self.whole.find(hint)
+        while position >= 0:
+            at = bisect_right(self._ends, position)
+            yield at
+            position = self.whole.find(hint, self._ends[at])
+
+    def lines_with_odd_pair(self) -> set[int]:
+        """Return the lines with two characters beyond ASCII in a row, the first in Latin-1."""
+        points = code_points(self.whole)
+        is_beyond_ascii = points > 0x7F
+        starts = np.flatnonzero(is_beyond_ascii[:-1] & is_beyond_ascii[1:] & (points[:-1] <= 0xFF))
+        return set(np.searchsorted(self._ends, starts, side="right").tolist())
 
 
 GARBLED = Marks(
@@ -87,7 +119,7 @@ def script_counts(texts: Sequence[str]) -> Counter[str]:
     """
     counts: Counter[str] = Counter()
     occurrences = np.bincount(code_points("".join(texts)))
-    for point in np.flatnonzero(occurrences).tolist():
+    for point in np.flatnonzero(occurrences > 0).tolist():
         letter = chr(point)
         if script := _script(letter):
             weight = 3 if unicodedata.east_asian_width(letter) == "W" else 1
@@ -105,7 +137,8 @@ def _script(character: str) -> str:
 
 def outside_form(texts: Sequence[str], form: UnicodeForm) -> list[int]:
     """Return the index of each text that is not in this Unicode form."""
-    return [at for at, text in enumerate(texts) if not unicodedata.is_normalized(form, text)]
+    is_in_form = map(unicodedata.is_normalized, repeat(form), texts)
+    return np.flatnonzero(~np.fromiter(is_in_form, bool, len(texts))).tolist()
 
 
 def is_decomposed(text: str) -> bool:

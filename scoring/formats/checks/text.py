@@ -8,6 +8,7 @@ that it must not be a copy of them.
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from scoring.errors import InputError
@@ -255,6 +256,11 @@ class _TextCheck:
                 f"a full stop or comma: {self.named(found)}. Detokenize it."
             )
 
+    @cached_property
+    def _first_marks(self) -> dict[symptoms.Marks, dict[int, str]]:
+        kinds = [*structure.LEFTOVERS.values(), symptoms.GARBLED]
+        return symptoms.find_marks(kinds, self.texts)
+
     def _marked(
         self, marks: symptoms.Marks, what: str, *, may_be_grave: bool = False
     ) -> Iterator[str]:
@@ -262,7 +268,7 @@ class _TextCheck:
 
         A reference cannot excuse a grave fault.
         """
-        first_marks = marks.find(self.texts)
+        first_marks = self._first_marks[marks]
 
         def not_in(guide: list[str], lines: Iterable[int]) -> list[int]:
             return [at for at in lines if not guide or first_marks[at] not in guide[at]]
@@ -278,11 +284,15 @@ class _TextCheck:
 
     def _other_unicode_form(self) -> Iterator[str]:
         guide, name = (self.reference, "reference") if self.reference else (self.sources, "source")
-        outside_nfc = len(symptoms.outside_form(guide, "NFC"))
         outside_nfd = len(symptoms.outside_form(guide, "NFD"))
+        not_nfc = symptoms.outside_form(self.texts, "NFC")
+        not_nfd = symptoms.outside_form(self.texts, "NFD")
+        if not not_nfc and len(not_nfd) <= 2 * outside_nfd:
+            return  # This passes whichever form the guide is in, and that is slow to find.
+        outside_nfc = len(symptoms.outside_form(guide, "NFC"))
         # Text that both forms spell alike, such as English, counts as NFC.
         form: symptoms.UnicodeForm = "NFC" if outside_nfc <= outside_nfd else "NFD"
-        found = symptoms.outside_form(self.texts, form)
+        found = not_nfc if form == "NFC" else not_nfd
         if form == "NFC" and not self.reference:
             # Sound Hindi has letters that NFC splits, and the source cannot tell if they are due.
             found = [at for at in found if symptoms.is_decomposed(self.texts[at])]

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -39,6 +40,7 @@ class Content:
     is_packed: bool
     # This is "excel" or "parquet" for a table that is not text. Only its `blocks` can be read.
     binary_format: str | None
+    _start_is_all = False
     unit = "line"  # What places are counted in. A reader whose rows have no lines sets another.
 
     def __init__(self, file: File, limits: Limits, *, streamed: bool = False) -> None:
@@ -71,7 +73,12 @@ class Content:
             # The XML parser may yet decode it. The tags that tell the format are in ASCII.
             self.start = first_block.decode("utf-8", "replace")
         else:
-            self.start = next(decode(chain([first_block], blocks), self.label), "")
+            texts = decode(chain([first_block], blocks), self.label)
+            self.start = next(texts, "")
+            if not self.is_packed and len(first_block) == self._size:
+                # Such a file need not be decoded again. If its end is damaged, `text` will say so.
+                with suppress(InputError):
+                    self._start_is_all = next(texts, None) is None
         if not self.start:
             raise InputError(f"{self.label} is empty.")
 
@@ -108,6 +115,8 @@ class Content:
 
     def text(self, progress: Progress | None = None) -> Iterator[str]:
         """Yield the decoded text, in blocks."""
+        if self._start_is_all and not progress:
+            return iter([self.start])
         return decode(self.blocks(progress), self.label)
 
     def lines(self, progress: Progress | None = None) -> Iterator[list[str]]:

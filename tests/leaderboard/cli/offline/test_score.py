@@ -149,3 +149,4 @@ def test_the_real_process_imports_nothing_heavy_and_writes_utf_8_in_any_locale(c
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode("latin-1").splitlines()}
     assert ("scoring.inference" in imported) == (command == "rank")
     assert not imported & {"django", "celery", "rich", "sacrebleu", "scipy", "charset_normalizer"}
+    assert "numpy.ma" not in imported
