@@ -31,13 +31,15 @@ def references(version: Version, measure: Measure) -> list[list[str]]:
 
 
 def alike(version: Version) -> list[int]:
-    """Return the ids of the test set's versions with just these references and scored segments."""
-    return [other.pk for other in version.test_set.history if other.digest == version.digest]
+    """Return the ids of the versions with just these references, scored segments and cuts."""
+    history = versions.cut_alike(version, version.test_set.history)
+    return [other.pk for other in history if other.digest == version.digest]
 
 
 def serving(version: Version, measure: Measure) -> list[int]:
     """Return the ids of the versions whose scores by the measure hold for this version too."""
-    earlier = (other for other in version.test_set.history if other.number < version.number)
+    history = versions.cut_alike(version, version.test_set.history)
+    earlier = (other for other in history if other.number < version.number)
     return [*alike(version), *(other.pk for other in earlier if _serves(other, version, measure))]
 
 

@@ -15,6 +15,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.evaluation.resegmenting import setting, signatures
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Measure, TestSet, TestSetBlock, Version
 from leaderboard.models.blocks import BLOCKS_A_STATEMENT
@@ -55,6 +56,7 @@ def prepare(
         warnings=warnings_about(text, test_set.target_lang),
         ready=latest is None,
     )
+    setting.record(version, latest, text, is_on=choice.resegment)
     unmatched = _block_ids(latest) if latest else {}
     new_blocks = []
     for block in TestSetBlock.cut(_columns(version, text, scored)):
@@ -86,7 +88,8 @@ def add_measures(latest: Version, measures: Sequence[Measure]) -> None:
     They change no other ranking, and so need no version of their own. Call this in the transaction
     of `build_on_latest`, and ask for the test set's ranking job there.
     """
-    rewrite_measures(latest, [*latest.measures, *measures])
+    added = [signatures.signed(measure, signatures.unit_of(latest)) for measure in measures]
+    rewrite_measures(latest, [*latest.measures, *added])
     latest.test_set.reload_history()
 
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import arrays, kinds, versions
+from leaderboard.evaluation.resegmenting import cuts, signatures
 from leaderboard.jobs import queue, scoring_jobs
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.jobs.scoring_jobs import ScoringJob
@@ -22,6 +23,16 @@ _indexes: LruCache[Scorer] = LruCache(12)
 
 
 def request_many(submission_ids: Sequence[int], version: Version) -> None:
+    """Have the submissions scored. Those that must be cut first are scored once they are."""
+    uncut = cuts.uncut(version).filter(pk__in=submission_ids).values_list("pk", flat=True)
+    to_cut = set(uncut) if version.reference_count else set()
+    if to_cut:
+        queue.request_many(Job.Kind.CUT, sorted(to_cut), places=_test_sets_ahead(submission_ids))
+    if others := [pk for pk in submission_ids if pk not in to_cut]:
+        request_scores(others, version)
+
+
+def request_scores(submission_ids: Sequence[int], version: Version) -> None:
     """Ask for the jobs that score the submissions by the version's computed metrics.
 
     It takes a few statements, however many they are. One that no job scores is ranked at once.
@@ -62,6 +73,8 @@ def request_missed(submission: Submission) -> None:
         stored = scoring_jobs.find(jobs, measure)
         if stored is None or not stored.failed:
             wanted.add(ScoringJob.of(measure))
+    if wanted and any(cuts.is_due(one, submission.pk) for one in versions_that_score(submission)):
+        wanted = {ScoringJob(Job.Kind.CUT)}
     for job in sorted(wanted):
         queue.request(job.kind, submission.pk, metric=job.metric)
 
@@ -72,7 +85,7 @@ def _test_sets_ahead(submission_ids: Sequence[int]) -> dict[int, int]:
     Entries for one test set do not count against each other, so that one ranking follows them all.
     """
     new = Submission.objects.filter(pk__in=submission_ids)
-    jobs = Job.objects.filter(kind=Job.Kind.SCORE, state__in=Job.UNFINISHED)
+    jobs = Job.objects.filter(kind__in=[Job.Kind.CUT, Job.Kind.SCORE], state__in=Job.UNFINISHED)
     earlier = Submission.objects.filter(pk__in=jobs.values("target"), team__in=new.values("team"))
     test_sets_of_team = defaultdict(set)
     for team_id, test_set_id in earlier.values_list("team", "test_set"):
@@ -118,6 +131,8 @@ def _compute(submission_id: int, job: ScoringJob, progress: Progress) -> Store:
             try:
                 scorer = _index(version, measure, partial(references, version))
                 npy = arrays.pack(arrays.narrow(scorer(output(version))))
+            except versions.NotCutError:
+                continue  # The version came after this job was asked for. Its cut asks again.
             except InputError:
                 if version == submission.test_set.version:
                     raise
@@ -136,23 +151,27 @@ def _compute(submission_id: int, job: ScoringJob, progress: Progress) -> Store:
     return store
 
 
-def _lacking(submission: Submission) -> list[tuple[Version, Measure]]:
-    """Return each version and computed metric for which the submission has no statistics yet.
+def versions_that_score(submission: Submission) -> list[Version]:
+    """Return the versions against which the submission is to be scored, the latest first.
 
     Besides the latest, a version counts if it was shown and not yet replaced when the submission
     came, or was made since. One that was held or out of the running at that time has missed it.
     """
     history = submission.test_set.history
-    latest = history[-1]
     shown_since = [
         version
         for version, successor in pairwise(history)
         if version.ready and successor.created_at >= submission.received_at
     ]
+    return [history[-1], *shown_since]
+
+
+def _lacking(submission: Submission) -> list[tuple[Version, Measure]]:
+    """Return each version and computed metric for which the submission has no statistics yet."""
     done = set(submission.statistics.values_list("version", "signature"))
     return [
         (version, measure)
-        for version in [latest, *shown_since]
+        for version in versions_that_score(submission)
         for measure in kinds.scored_by_workers(version)
         if (version.pk, measure.signature) not in done and kinds.kind_of(measure).is_for(submission)
     ]
@@ -179,7 +198,8 @@ def _from_earlier_version(
     """Return the submission's packed statistics from a version that is alike, if it has any."""
     if version.number == 1:
         return None
-    history, scored = submission.test_set.history, versions.scored_positions(version)
+    history = versions.cut_alike(version, submission.test_set.history)
+    scored = versions.scored_positions(version)
     alike = versions_alike(history, measure, version.digest, scored)
     earlier = submission.statistics.filter(version__in=alike, signature=measure.signature)
     return earlier.values_list("npy", flat=True).first()
@@ -193,7 +213,7 @@ def _index(version: Version, measure: Measure, references: Callable[[], Referenc
 
 def _new_index(version: Version, measure: Measure, references: References) -> Scorer:
     metric = kinds.kind_of(measure).metric(version.options)
-    signature = metric.signature(references)
+    signature = signatures.as_in(version, metric.signature(references))
     if signature != measure.signature:
         raise InputError(
             f"This worker's {measure.label} is {signature}, but the test set is scored by "

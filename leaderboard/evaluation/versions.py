@@ -1,7 +1,7 @@
 """Reading a test set's text from the blocks of a version."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
@@ -10,12 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
-from leaderboard.models import Output, TestSet, Version, blocks
+from leaderboard.models import Cut, Output, TestSet, Version, blocks
 from scoring import formats
+from scoring.errors import InputError
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
 # An overall table needs these for all of its test sets. The limit is in bytes.
 _scored_positions: SizedCache[NDArray[np.intp]] = SizedCache(30_000_000)
+
+
+class NotCutError(InputError):
+    """An entry has no text in a version's segments, as no worker has cut it to them."""
 
 
 @dataclass(frozen=True)
@@ -87,12 +92,37 @@ def sources(version: Version) -> list[str]:
 
 
 def output(version: Version, submission_id: int) -> list[str]:
-    """Return the submission's output for each scored segment."""
-    # A submission and its `output` would point at each other, and so keep the text in memory.
-    all_segments: list[str] = Output.objects.get(submission=submission_id).segments
+    """Return the submission's text as this version scores it, for each scored segment.
+
+    It may have been cut to the references, so it is only for those who may see them.
+    """
+    all_segments = whole_output(version, submission_id)
     if version.scored_count == len(all_segments):
         return all_segments
     return list(compress(all_segments, version.columns("scored")["scored"]))
+
+
+def whole_output(version: Version, submission_id: int) -> list[str]:
+    """Do as `output` does, for the dropped segments too. It never cuts, and may refuse."""
+    # A submission and its `output` would point at each other, and so keep the text in memory.
+    as_sent = Output.objects.filter(submission=submission_id, documents=None)
+    cut = Cut.objects.filter(submission=submission_id, digest=version.cut_digest)
+    in_order = [cut, as_sent.filter(submission__rated_only=True)]
+    if not version.resegment:
+        in_order = [as_sent, cut]
+    for rows in in_order:
+        segments: list[str] | None = rows.values_list("segments", flat=True).first()
+        if segments is not None:
+            return segments
+    if not Output.objects.filter(submission=submission_id).exists():
+        raise Output.DoesNotExist
+    raise NotCutError(f"This entry has not been resegmented for version {version.number}.")
+
+
+def cut_alike(version: Version, others: Iterable[Version]) -> list[Version]:
+    """Return those of the others in which each entry has the text that it has in this version."""
+    cutting = version.resegment, version.cut_digest
+    return [other for other in others if (other.resegment, other.cut_digest) == cutting]
 
 
 def _segment(version: Version, number: int, row: dict[str, Any]) -> Segment:

@@ -113,8 +113,33 @@ class Output(models.Model):
     """A submission's text as it was read, so that a change to a reader can't change its score."""
 
     submission = models.OneToOneField(Submission, models.CASCADE, primary_key=True)
-    # There is one string for each segment, scored or not.
+    # There is one string for each segment, scored or not, or else one for each of `documents`.
     segments = LongJSONField()
+    # An output that came by document has the document id that each segment had at that time.
+    documents = LongJSONField(null=True)
 
     def __str__(self) -> str:
         return f"output of {self.submission}"
+
+    def in_first_segments(self) -> list[str]:
+        """Return a string for each segment. A document's first segment has all of its text."""
+        if self.documents is None:
+            return list(self.segments)
+        texts = dict(zip(dict.fromkeys(self.documents), self.segments, strict=True))
+        return [texts.pop(document, "") for document in self.documents]
+
+
+class Cut(models.Model):
+    """A submission's text, cut to the references' segments. It is as secret as they are."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="cuts", db_index=False)
+    # It serves each version whose `cut_digest` this is.
+    digest = models.CharField(max_length=64)
+    # There is one string for each segment, scored or not.
+    segments = LongJSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["submission", "digest"], name="cut_key")]
+
+    def __str__(self) -> str:
+        return f"cut of {self.submission}"
