@@ -47,6 +47,8 @@ def request_scores(submission_ids: Sequence[int], version: Version) -> None:
             targets[job].append(submission.pk)
         if not its_measures:
             to_rank.add(submission.test_set_id)
+    if version.cut_digest:
+        cuts.forget_failures(submission_ids)
     places = _test_sets_ahead(submission_ids)
     for job in sorted(targets):
         queue.request_many(job.kind, targets[job], metric=job.metric, places=places)

@@ -14,6 +14,7 @@ from leaderboard.jobs.scoring_jobs import ScoringJob
 from leaderboard.models import Output, Submission, TestSet, Upload
 from leaderboard.models.validators import validate_fields
 from leaderboard.participating import systems
+from leaderboard.participating.wanted_output import documents_of
 from leaderboard.rules import entries
 from scoring import formats
 
@@ -88,17 +89,22 @@ def store(new: Sequence[NewEntry]) -> None:
     uploads = {id(entry.upload): entry.upload for entry in new if entry.upload.pk is None}
     Upload.objects.bulk_create(uploads.values())
     Submission.objects.bulk_create(submissions)
-    # Given the submission itself, the two would point at each other and keep the text in memory.
-    Output.objects.bulk_create(
-        Output(submission_id=entry.submission.pk, segments=entry.output.segments) for entry in new
-    )
+    Output.objects.bulk_create(output_row(entry.submission.pk, entry.output) for entry in new)
     _request_scores(submissions)
+
+
+def output_row(submission_id: int, output: formats.SystemOutput) -> Output:
+    """Return the row that keeps a submission's text, which is not saved yet."""
+    # Given the submission itself, the two would point at each other and keep the text in memory.
+    documents = documents_of(output)
+    return Output(submission_id=submission_id, segments=output.segments, documents=documents)
 
 
 def _request_scores(submissions: Sequence[Submission]) -> None:
     by_jobs = defaultdict(list)
     for submission in submissions:
-        measures = kinds.scored_by_workers(submission.test_set.version)
-        by_jobs[frozenset(map(ScoringJob.of, measures))].append(submission)
+        version = submission.test_set.version
+        jobs = frozenset(map(ScoringJob.of, kinds.scored_by_workers(version)))
+        by_jobs[jobs, version.pk if version.cut_digest else None].append(submission)
     for alike in by_jobs.values():
         statistics.request_many([one.pk for one in alike], alike[0].test_set.version)

@@ -1,7 +1,7 @@
 """From an uploaded file to a submission that waits for a worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.conf import settings
@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import Max
 
 from leaderboard.accounts import ratelimit
-from leaderboard.evaluation import versions
 from leaderboard.models import Output, Submission, Team, TestSet, Upload
 from leaderboard.participating import new_entries, systems, teams
 from leaderboard.participating.new_entries import NewEntry
+from leaderboard.participating.wanted_output import WantedOutput, documents_of
 from leaderboard.rules import audit, entries, locks, quotas, removals, schedule, uploads
 from leaderboard.rules.access import Role
 from scoring import formats
@@ -38,10 +38,9 @@ def check(
 
 def read(test_set: TestSet, upload: Upload, selection: Selection) -> formats.SystemOutput:
     """Do what `check` does, for a file that the rules have let in."""
-    file, handed_out = uploads.kept(upload), versions.handed_out(test_set)
-    selection = replace(selection, lang=test_set.target_lang)
-    outputs = formats.read_outputs(file, handed_out, selection=selection, limits=settings.LIMITS)
-    return with_warnings(only_output(upload.name, outputs), handed_out, test_set.target_lang)
+    wanted = WantedOutput.of(test_set)
+    outputs = wanted.read(uploads.kept(upload), selection)
+    return wanted.with_warnings(only_output(upload.name, outputs))
 
 
 def count_upload(role: Role) -> None:
@@ -56,14 +55,6 @@ def only_output(label: str, outputs: Sequence[formats.SystemOutput]) -> formats.
         names = ", ".join(str(output.name) for output in outputs)
         raise InputError(f"{label} holds {len(outputs)} systems ({names}). Submit one at a time.")
     return outputs[0]
-
-
-def with_warnings(
-    output: formats.SystemOutput, handed_out: formats.TestSetText, lang: str
-) -> formats.SystemOutput:
-    """Return the output with the warnings added that a look at it beside the source gives."""
-    found = formats.check_output(output.segments, handed_out, lang=lang)
-    return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
 
 
 def submit(
@@ -164,8 +155,11 @@ def _is_same(last: Submission, entry: NewEntry) -> bool:
     """Return whether the same was sent, and the same text was read from it."""
     if last.digest != entry.digest:
         return False
-    segments: list[str] = Output.objects.get(submission=last).segments
-    return segments == entry.output.segments
+    stored = Output.objects.get(submission=last)
+    return (stored.segments, stored.documents) == (
+        entry.output.segments,
+        documents_of(entry.output),
+    )
 
 
 def _log(role: Role, submissions: Sequence[Submission]) -> None:

@@ -1,5 +1,7 @@
 """Which entries still lack their cut, and asking for it."""
 
+from collections.abc import Sequence
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from leaderboard.jobs import queue
@@ -24,6 +26,12 @@ def uncut(version: Version) -> QuerySet[Submission]:
 def is_due(version: Version, submission_id: int) -> bool:
     """Return whether a worker must cut the entry for this version, which takes a reference."""
     return version.reference_count > 0 and uncut(version).filter(pk=submission_id).exists()
+
+
+def forget_failures(submission_ids: Sequence[int]) -> None:
+    """Delete the failed cuts of entries that can be scored now. Those were for another version."""
+    jobs = Job.objects.filter(kind__in=Job.CUTTING_KINDS, target__in=submission_ids)
+    jobs.filter(state=Job.State.FAILED).delete()
 
 
 def request_missing(version: Version) -> None:

@@ -61,8 +61,6 @@ def _cut(submission_id: int, progress: Progress, *, may_take_long: bool) -> Stor
 
     def store() -> None:
         Cut.objects.bulk_create(rows, ignore_conflicts=True)
-        slow_job = Job.objects.filter(kind=Job.Kind.CUT_SLOW, target=submission_id)
-        slow_job.filter(state=Job.State.FAILED).delete()  # It was for other references.
         statistics.request_scores([submission_id], latest)
 
     return store

@@ -61,6 +61,7 @@ class TestSetChoices:
                 one.phase.slug,
                 load=None if self.why_closed[one.phase] else partial(versions.handed_out, one),
                 former_slugs=one.former_slugs,
+                takes_documents=bool(one.version.resegment),
             )
             for slug, one in self.test_sets.items()
         }

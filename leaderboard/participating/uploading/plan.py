@@ -12,6 +12,7 @@ from leaderboard.models import TestSet
 from leaderboard.participating import submitting
 from leaderboard.participating.uploading import columns
 from leaderboard.participating.uploading.choices import TestSetChoices
+from leaderboard.participating.wanted_output import WantedOutput, documents_of
 from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
@@ -50,6 +51,11 @@ class Placement:
     @property
     def reading(self) -> str:
         return self.output.reading if self.output else ""
+
+    @property
+    def documents(self) -> int | None:
+        """Return how many documents the output has, if it was read by document."""
+        return len(self.output.segments) if self.output and documents_of(self.output) else None
 
     @property
     def has_columns(self) -> bool:
@@ -216,15 +222,14 @@ def _read(choices: TestSetChoices, placement: Placement) -> Placement:
     portion, test_set = placement.portion, placement.test_set
     if test_set is None or placement.fault:
         return replace(placement, doubt=_doubt_in(portion.refusal))
-    handed_out = choices.destinations[test_set.slug].text
+    wanted = WantedOutput.of(test_set)
     try:
-        outputs = portion.read(handed_out, test_set.target_lang)
+        outputs = wanted.read_portion(portion)
         output = submitting.only_output(portion.label, outputs)
     except InputError as error:
         fault = f"{unclear_columns.without_options(error)} {_if_misdirected(choices, portion)}"
         return replace(placement, fault=fault.strip(), doubt=_doubt_in(error))
-    output = submitting.with_warnings(output, handed_out, test_set.target_lang)
-    return replace(placement, output=output)
+    return replace(placement, output=wanted.with_warnings(output))
 
 
 def _doubt_in(error: InputError | None) -> str:

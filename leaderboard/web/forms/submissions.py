@@ -87,6 +87,10 @@ class SubmissionForm(EntryDetailsForm):
             for name in set(self.errors) - {"file"}:
                 del self.errors[name]
 
+    def ask_for_own_segments(self) -> None:
+        field = self.fields["file"]
+        field.help_text = field.help_text.replace(" with a line for each segment", "")
+
     def keep_only_file(self) -> None:
         """Drop the fields that a check does without."""
         self.fields = {name: self.fields[name] for name in _OF_THE_FILE}

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from leaderboard.models import HeldUpload, Task, TestSet
 from leaderboard.participating.uploading import columns, doubtful, holding
 from leaderboard.participating.uploading.doubtful import DoubtfulEntry
+from leaderboard.participating.wanted_output import documents_of
 from leaderboard.rules import quotas, schedule
 from leaderboard.rules.access import PhaseRole, Role
 from leaderboard.web.presenters.elements import Link, Notice
@@ -24,6 +25,7 @@ class DoubtPage:
     looks_wrong: bool
     reading: str
     first_segments: list[str]
+    is_by_document: bool
     shown_choice: str
     columns_url: str  # unless the file is plain and no choice was made
     warnings: list[Notice]  # the grave ones first
@@ -65,6 +67,7 @@ def doubt_page(role: PhaseRole, asked: DoubtfulEntry) -> DoubtPage:
         looks_wrong=bool(gravity.grave(entry.output.warnings)),
         reading=entry.output.reading,
         first_segments=entry.output.segments[:_SEGMENTS_SHOWN],
+        is_by_document=documents_of(entry.output) is not None,
         shown_choice=columns.mark_of_choices(asked.held),
         columns_url=asked.held.columns_url() if has_columns else "",
         warnings=graded_notices(entry.output.warnings),

@@ -12,6 +12,7 @@ from django.urls import reverse
 from leaderboard.models import Submission, TestSet
 from leaderboard.organizing import rated_entries
 from leaderboard.participating.editing import one_entry
+from leaderboard.participating.wanted_output import documents_of
 from leaderboard.results import status
 from leaderboard.results.status import EntryState, Outcome, Standing
 from leaderboard.rules import quotas, schedule
@@ -20,6 +21,7 @@ from leaderboard.web.presenters import (
     entry_actions,
     held_pages,
     phase_parts,
+    resegmentation,
     scope_notices,
     submit_offers,
     system_editing,
@@ -47,6 +49,7 @@ class SubmitPage:
     shows_form: bool
     can_submit: bool  # Otherwise the form can only check a file.
     files: list[Link]
+    wanted: resegmentation.WantedForm | None  # if outputs come in their own segments
     upload_url: str  # of the page for all test sets at once, if the phase has several
     quota_left: str
     heading: str  # of the rows
@@ -78,6 +81,7 @@ class SubmissionPage:
     is_ranked: bool
     submit_url: str  # for another entry, unless that could only be refused
     actions: EntryActions
+    cut: resegmentation.CutView | None
     live: bool
 
 
@@ -127,6 +131,7 @@ def submit_page(
         shows_form=shows_form,
         can_submit=can_submit,
         files=task_parts.file_links(role, test_set) if shows_form else [],
+        wanted=resegmentation.wanted_form(test_set) if not role.why_no_source else None,
         upload_url=phase_parts.url("upload", role.phase) if has_siblings and can_submit else "",
         quota_left=allowance.in_words if allowance and is_open else "",
         heading="Baselines" if role.organizes else "Your team's submissions",
@@ -157,7 +162,8 @@ def before_submitting(
 
 def check_passed(output: SystemOutput) -> list[Notice]:
     """Return what "Check only" says of a file that could be submitted."""
-    fits = f"The file fits: {counted(len(output.segments), 'segment')}"
+    noun = "document" if documents_of(output) else "segment"
+    fits = f"The file fits: {counted(len(output.segments), noun)}"
     if not output.warnings:
         fits += ", and nothing looks wrong"
     remarks = [Notice(output.reading)] if output.reading else []
@@ -196,6 +202,7 @@ def submission_page(role: PhaseRole, submission: Submission, at: datetime) -> Su
         is_ranked=standing.state == EntryState.RANKED,
         submit_url=submit_url if can_submit and not submission.rated_only else "",
         actions=entry_actions.present(role, submission, at),
+        cut=resegmentation.cut_view(role, submission),
         live=not standing.settled or any(outcome.has_scorer for outcome in standing.outcomes),
     )
 

@@ -31,6 +31,8 @@ def submit(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResp
     at = received_at(request)
     only_check = bool(posted(request, "check"))
     form = SubmissionForm(posted(request), request.FILES or None, role, only_check=only_check)
+    if test_set.version.resegment:
+        form.ask_for_own_segments()
     form.start_from(systems.asked_for(request, role))
     check, choice = CheckResult(), SentColumnsForm(request.POST)
     if form.is_valid():
