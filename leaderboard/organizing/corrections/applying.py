@@ -46,7 +46,8 @@ def work_out(latest: Version, correction: Correction, based_on: int | None = Non
     prepared = new_versions.prepare(latest.test_set, latest, corrected.text, metrics, note)
     prepared.version.reason = correction.reason.strip()
     difference = TextDifference(text, corrected.text)
-    has_other_metrics = corrected.metrics and prepared.version.measures != latest.measures
+    scoring = prepared.version.measures, prepared.version.resegment
+    has_other_metrics = corrected.metrics and scoring != (latest.measures, latest.resegment)
     if not difference.numbers and not has_other_metrics:
         raise NoChangeError("That would change nothing.")
     return NextVersion(latest, prepared, difference, corrected.uploaded)

@@ -1,13 +1,14 @@
 """Noticing that a file that was uploaded as a reference is something else."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from leaderboard.evaluation.screening import bare
 from leaderboard.models import Output, TestSet
 from leaderboard.organizing.corrections.applying import NextVersion
 from scoring import formats
+from scoring.resegmentation.documents import join_documents, segments_by_document
 from scoring.wording import counted
 
 # A text is compared whole only if it is alike in a quarter of about this many segments.
@@ -21,11 +22,22 @@ class _Candidate:
 
     name: str
     segments: list[tuple[int, str]]  # by the position in the source
+    whole: Sequence[str]  # with the segments that are not scored
+    noun: str = "segment"
 
     @classmethod
     def of(cls, text: formats.TestSetText, number: int, name: str) -> Self:
         scored = text.only_scored(list(enumerate(text.references[number - 1])))
-        return cls(name, [(at, bare(segment)) for at, segment in scored if segment.strip()])
+        segments = [(at, bare(segment)) for at, segment in scored if segment.strip()]
+        return cls(name, segments, text.references[number - 1])
+
+    def by(self, documents: list[str] | None) -> Self:
+        """Return it with each of these documents as one segment, as an output by document is."""
+        if documents is None:
+            return self
+        texts = join_documents(self.whole, segments_by_document(documents, len(documents)))
+        segments = [(at, bare(text)) for at, text in enumerate(texts) if text]
+        return replace(self, segments=segments, noun="document")
 
     def shared_with(self, other: Sequence[str]) -> int:
         """Return how many segments `other` has alike, or 0 unless that is over half of them."""
@@ -36,7 +48,7 @@ class _Candidate:
         return alike if 2 * alike > len(self.segments) else 0
 
     def equals(self, what: str, alike: int) -> str:
-        segments = counted(len(self.segments), "segment")
+        segments = counted(len(self.segments), self.noun)
         return f"{self.name} equals {what} in {alike:,} of {segments}."
 
 
@@ -75,8 +87,9 @@ def _like_entries(candidates: Sequence[_Candidate], test_set: TestSet) -> Iterat
     scored = test_set.submissions.filter(rated_only=False)
     entered = scored.order_by("pk").values_list("pk", "name", "team__name")
     for pk, name, team in entered:
-        for output in Output.objects.filter(submission=pk).values_list("segments", flat=True):
-            for candidate in candidates:
+        outputs = Output.objects.filter(submission=pk)
+        for output, documents in outputs.values_list("segments", "documents"):
+            for candidate in (one.by(documents) for one in candidates):
                 if alike := candidate.shared_with(output):
                     what = f"the output of “{name}” ({team})"
                     found.append((alike, candidate.equals(what, alike)))

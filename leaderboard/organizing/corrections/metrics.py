@@ -8,6 +8,7 @@ from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.autorank import parts_in_words
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.evaluation.resegmenting.signatures import signed
 from leaderboard.models import Measure, Version
 from leaderboard.organizing.corrections.applying import OvertakenError
 from leaderboard.organizing.corrections.base import Corrected, Correction
@@ -51,8 +52,8 @@ class GoingBack(Correction):
         what = [f"Went back to version {self.version}."]
         # Other references give other signatures too, so both sides are signed for the same ones.
         measures = choice.measures([text.only_scored(one) for one in text.references])
-        if measures != latest.measures:
-            what.append(describe_change(latest.measures, measures))
+        if change := describe_choice(latest, measures, resegment=choice.resegment):
+            what.append(change)
         return Corrected(its_text, " ".join(what), choice)
 
 
@@ -79,6 +80,17 @@ class ScoresRemoval(Correction):
             )
         rest = replace(choice, names=[one.name for one in others])
         return Corrected(text, describe_change(latest.measures, others), rest)
+
+
+def describe_choice(latest: Version, measures: Sequence[Measure], *, resegment: bool) -> str:
+    """Return the sentences that say how these metrics and this setting differ from a version's."""
+    before, sentences = latest.measures, []
+    if resegment != bool(latest.resegment):
+        sentences.append(f"Turned resegmentation {'on' if resegment else 'off'}.")
+        before, measures = ([signed(one, None) for one in side] for side in (before, measures))
+    if list(measures) != before:
+        sentences.append(describe_change(before, measures))
+    return " ".join(sentences)
 
 
 def describe_change(before: Sequence[Measure], after: Sequence[Measure]) -> str:

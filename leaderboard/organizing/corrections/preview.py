@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Self
 
-from leaderboard.evaluation import kinds, statistics, without_references
+from leaderboard.evaluation import kinds, statistics, versions, without_references
 from leaderboard.models import Statistics, TestSet, User, Version
 from leaderboard.organizing import public_parts
+from leaderboard.organizing.corrections import resegmented
 from leaderboard.organizing.corrections.applying import NextVersion, apply, work_out
 from leaderboard.organizing.corrections.base import Correction
 from leaderboard.organizing.corrections.differences import TextDifference
@@ -38,6 +39,7 @@ class CorrectionReport:
             consequences=[
                 _about_entries(made, to_score),
                 *_about_text(test_set, made.difference),
+                *resegmented.consequences(made),
                 *_about_findings(test_set),
             ],
             entries_to_score=to_score,
@@ -64,7 +66,8 @@ def apply_and_report(
 
 def _entries_to_score(made: NextVersion) -> int:
     """Count the active entries, less those that an earlier version has all the statistics of."""
-    history = [one for one in made.follows.test_set.history if one.number <= made.follows.number]
+    earlier = [one for one in made.follows.test_set.history if one.number <= made.follows.number]
+    history = versions.cut_alike(made.version, earlier)
     active = list(entries.active(made.follows.test_set))
     text = made.difference.after
     scored = text.only_scored(range(text.size))

@@ -51,6 +51,10 @@ files of the same names. table.csv adds the systems that are left out to those o
 Its reproduce.sh reads the .toml files, which list the test sets' files, and table-draws, which
 says which segments are resampled together.
 """
+_ABOUT_RESEGMENTATION = """
+Where a signature names resegment, systems/ has the outputs as they were cut to the references. They
+were cut as whole documents, before any segment was left out, so the script does not cut them again.
+"""
 _ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 
 
@@ -63,7 +67,7 @@ def write(
     """Return the zip file. Each test set has a reproduction, and so has each track, by its name."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("README.txt", _readme(publication, results))
+        archive.writestr("README.txt", _readme(publication, results, reproductions))
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
             tables = _test_set_tables(publication, test_set)
             for name, data in chain(tables, reproduction.members(), [script(test_set.command)]):
@@ -85,7 +89,9 @@ def _overall_folders(tracks: Sequence[str]) -> dict[str, str]:
     return {"": "overall", **of_tracks}
 
 
-def _readme(publication: Publication, results: FindingsResults) -> str:
+def _readme(
+    publication: Publication, results: FindingsResults, reproductions: Sequence[Reproduction]
+) -> str:
     readme = _README.format(
         task=publication.task,
         number=publication.number,
@@ -96,6 +102,8 @@ def _readme(publication: Publication, results: FindingsResults) -> str:
         readme += _ABOUT_OVERALL
     if any(track.tables for track in results.tracks):
         readme += _ABOUT_TRACKS
+    if any(files.scored_part.version.resegment for files in reproductions):
+        readme += _ABOUT_RESEGMENTATION
     for sentence in caveats.without_entries(publication.plan.without_entries):
         readme += f"\n{sentence}\n"
     return readme

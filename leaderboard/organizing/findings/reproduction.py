@@ -8,7 +8,7 @@ from functools import cached_property
 from leaderboard.evaluation import kinds, versions
 from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure
+from leaderboard.models import Measure, Output
 from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
@@ -54,10 +54,15 @@ class Reproduction:
 
     @property
     def metric_options(self) -> dict[str, object]:
-        """Return the options that are not at their defaults."""
-        options = self.scored_part.version.options
+        """Return the options that are not at their defaults.
+
+        Outputs that were cut are not cut again, as that may differ on only some of the segments.
+        """
+        version = self.scored_part.version
+        options = version.options
         defaults = {field.name: field.default for field in fields(options)}
-        return {name: value for name, value in asdict(options).items() if value != defaults[name]}
+        given = {name: value for name, value in asdict(options).items() if value != defaults[name]}
+        return given | ({"already_resegmented": version.resegment} if version.resegment else {})
 
     @cached_property
     def source_path(self) -> str:
@@ -88,7 +93,13 @@ class Reproduction:
         return f"scores-{file_name(measure.name)}.csv"
 
     def _output_file(self, submission_id: int) -> Member:
-        segments = self.scored_part.cut(versions.output(self.scored_part.version, submission_id))
+        try:
+            segments = self.scored_part.cut(
+                versions.output(self.scored_part.version, submission_id)
+            )
+        except versions.NotCutError:  # Only uploaded scores rank it, as there is no reference.
+            as_sent = Output.objects.get(submission=submission_id).in_first_segments()
+            segments = [as_sent[position] for position in self.scored_part.positions]
         return _segments_file(f"systems/{self.system_names[submission_id]}", segments)
 
     def _source_file(self) -> Member:
