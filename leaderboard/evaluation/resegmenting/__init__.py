@@ -1,5 +1,6 @@
-"""Cutting outputs to the references' segments, for a test set that has resegmentation.
+"""Resegmentation, by which a test set cuts each output to the references' segments.
 
-`cuts` knows which entries lack their cut, and `cutting` has the jobs that make one. `signatures`
-names it in a measure. All other code reads an entry's text through `versions.output`.
+`setting` records it in a version, and `signatures` names it in a measure. `cuts` knows which
+entries lack their cut, and `evaluation.cutting` has the jobs that make one. All other code reads an
+entry's text through `versions.output`.
 """

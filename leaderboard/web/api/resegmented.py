@@ -3,11 +3,12 @@
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 
+from leaderboard.participating import resegmented_files
 from leaderboard.rules import access
-from leaderboard.web import resegmented_files
 from leaderboard.web.api.auth import for_anyone
 from leaderboard.web.api.base import TEST_SET
 from leaderboard.web.api.submissions import SUBMISSION
+from leaderboard.web.downloads import download
 
 router = Router(tags=["Resegmentation"])
 
@@ -19,7 +20,7 @@ def download_document_ids(request: HttpRequest, task: str, test_set: str) -> Htt
     """The documents that an output must have, with one id on each line, in their order."""
     role = access.role(request.user, task)
     found = role.test_set(test_set)
-    return resegmented_files.documents_file(role.in_phase(found.phase), found)
+    return download(*resegmented_files.documents_file(role.in_phase(found.phase), found))
 
 
 @router.get(SUBMISSION + "/cut", **for_anyone(None, responses=_A_TEXT))
@@ -27,4 +28,4 @@ def download_cut(request: HttpRequest, task: str, test_set: str, submission: int
     """The output as it was cut to the references' segments, for whoever may see those."""
     role = access.role(request.user, task)
     found = role.test_set(test_set)
-    return resegmented_files.cut_file(role.in_phase(found.phase), found, submission)
+    return download(*resegmented_files.cut_file(role.in_phase(found.phase), found, submission))

@@ -4,18 +4,19 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
+from leaderboard.participating import resegmented_files
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web import resegmented_files
+from leaderboard.web.downloads import download
 from leaderboard.web.views.base import for_readers
 
 
 @require_safe
 @for_readers
 def documents(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
-    return resegmented_files.documents_file(role, test_set)
+    return download(*resegmented_files.documents_file(role, test_set))
 
 
 @require_safe
 @for_readers
 def cut(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
-    return resegmented_files.cut_file(role, test_set, pk)
+    return download(*resegmented_files.cut_file(role, test_set, pk))

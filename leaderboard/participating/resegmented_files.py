@@ -1,27 +1,26 @@
-"""The files of a test set with resegmentation, for the pages and the API alike."""
+"""The files of a test set with resegmentation. Each function returns a name and the content."""
 
-from django.http import Http404, HttpResponse
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from leaderboard.models import TestSet
 from leaderboard.participating import entry_texts
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web.downloads import download
 from scoring import formats
 
 
-def documents_file(role: PhaseRole, test_set: TestSet) -> HttpResponse:
+def documents_file(role: PhaseRole, test_set: TestSet) -> tuple[str, bytes]:
     """Return the ids of the documents, one on each line, to whoever may get the source."""
     role.require_source()
     ids = entry_texts.document_ids(test_set) if test_set.version.resegment else []
     if not ids:
         raise Http404("This test set takes no outputs by document.")
     lines = "".join(f"{' '.join(document.splitlines())}\n" for document in ids)
-    return download(f"{role.task.slug}-{test_set.slug}-documents.txt", lines)
+    return f"{role.task.slug}-{test_set.slug}-documents.txt", lines.encode()
 
 
-def cut_file(role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
+def cut_file(role: PhaseRole, test_set: TestSet, pk: int) -> tuple[str, bytes]:
     """Return an entry's text as it was cut. Even its own team gets it only with the references."""
     role.require_data()
     entry = role.submissions(test_set).filter(pk=pk).first()
@@ -29,4 +28,4 @@ def cut_file(role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
     if segments is None:
         raise Http404("This entry has not been resegmented.")
     data, suffix = formats.write_segments(segments)
-    return download(f"{role.task.slug}-{test_set.slug}-cut-{pk}{suffix}", data)
+    return f"{role.task.slug}-{test_set.slug}-cut-{pk}{suffix}", data
