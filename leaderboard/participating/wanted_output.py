@@ -10,9 +10,9 @@ from typing import Self
 
 from django.conf import settings
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import metric_warnings, versions
 from leaderboard.evaluation.resegmenting import signatures
-from leaderboard.models import TestSet
+from leaderboard.models import TestSet, Version
 from scoring import formats, resegmentation
 from scoring.errors import InputError
 from scoring.formats import Selection, SystemOutput, TestSetText, routing
@@ -50,13 +50,14 @@ class WantedOutput:
     lang: str
     unit: resegmentation.Unit | None = None  # None if the test set has no resegmentation
     documents: list[str] | None = None  # They differ from those handed out after a correction.
+    version: Version | None = None  # None if the test set is not stored yet
 
     @classmethod
     def of(cls, test_set: TestSet) -> Self:
         version = test_set.version
         unit = signatures.unit_of(version)
         documents = version.columns("document").get("document") if unit else None
-        return cls(versions.handed_out(test_set), test_set.target_lang, unit, documents)
+        return cls(versions.handed_out(test_set), test_set.target_lang, unit, documents, version)
 
     @classmethod
     def of_new(cls, text: TestSetText, lang: str, *, resegment: bool) -> Self:
@@ -88,6 +89,8 @@ class WantedOutput:
             found = resegmentation.check_by_document(self._texts(output), source, lang=self.lang)
         else:
             found = formats.check_output(output.segments, self.handed_out, lang=self.lang)
+            if self.version:  # These are about line breaks, which a cut does not keep.
+                found += metric_warnings.for_participant(self.version, output.segments)
         return replace(output, warnings=list(dict.fromkeys([*output.warnings, *found])))
 
     def _read(self, by_segment: _Reader, by_document: _Reader, label: str) -> list[SystemOutput]:
