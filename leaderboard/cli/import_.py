@@ -8,7 +8,9 @@ import click
 from click.core import ParameterSource
 
 from leaderboard.cli import site
+from leaderboard.cli.offline import resegmenting
 from leaderboard.cli.offline.console import say_what_was_read, warn
+from leaderboard.cli.offline.file_options import resegment_option
 from leaderboard.cli.offline.metric_options import method_options, metric_options
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring import formats
@@ -49,6 +51,7 @@ _GO_WITH_A_BUNDLE = ("task", "bundle", "dry_run", "data_dir")
     "-r", "--reference", "references", multiple=True, metavar="FILE", help="May be repeated."
 )
 @click.option("--docs", metavar="FILE", help="A document id a line, or domain, tab, id.")
+@resegment_option
 @metric_options
 @method_options
 @output_column_option
@@ -65,6 +68,7 @@ def command(
     source_lang: str,
     references: Sequence[str],
     docs: str | None,
+    resegment: bool,
     metrics: list[Metric],
     options: MetricOptions,
     method: Method,
@@ -91,22 +95,22 @@ def command(
         raise click.UsageError("Missing option '--lang': the outputs' language, such as de.")
     is_source_given = bool(source or selection.source)
     selection = selection if source else speech.without_source_text(selection)
-    text, outputs = formats.read_evaluation(
-        source,
-        references,
-        docs,
-        systems,
-        selection=replace(selection, lang=options.lang or None),
-        limits=formats.Limits.from_environment(),
-    )
+    selection = replace(selection, lang=options.lang or None)
+    read = resegmenting.read if resegment else formats.read_evaluation
+    text, outputs = read(source, references, docs, systems, selection=selection)
+    if resegment:
+        resegmenting.refuse_long_documents(text, outputs, options.lang)
     text = speech.as_handed_out(text, is_source_given=is_source_given)
     say_what_was_read([*text.readings, *(output.reading for output in outputs)])
     site.open_site(data_dir)
     from leaderboard.evaluation.metric_choice import MetricChoice
     from leaderboard.models import Task, TestSet
     from leaderboard.operations import importing
+    from leaderboard.participating.wanted_output import OutputByDocument
     from leaderboard.results.activity import Activity
 
+    if resegment:
+        outputs = [OutputByDocument.of(output, text) for output in outputs]
     made, entered = importing.load(
         Task(slug=task, title=task),
         TestSet(
@@ -117,7 +121,7 @@ def command(
             method_options=asdict(method),
         ),
         text,
-        MetricChoice([metric.name for metric in metrics], options),
+        MetricChoice([metric.name for metric in metrics], options, resegment=resegment),
         [importing.ImportedSystem(output) for output in outputs],
         phase,
     )

@@ -16,7 +16,7 @@ from scoring.errors import InputError
 from scoring.formats import File
 from scoring.formats.common.names import without_packing
 from scoring.tables.text import printable
-from scoring.wording import decimals
+from scoring.wording import counted, decimals
 
 _EXAMPLE = """\b
 Examples:
@@ -130,7 +130,7 @@ class _Sender:
         reply = self._post(f"{self._address(test_set)}/check", file, {})
         self._say_what_was_read([reply])
         warn_of(reply["warnings"])
-        self._print(reply, [f"The file fits: {reply['segments']:,} segments."])
+        self._print(reply, [f"The file fits: {_size(reply)}."])
 
     def submit_one(self, test_set: str, file: File, fields: dict[str, Any]) -> None:
         address = f"{self._address(test_set)}/submissions"
@@ -147,7 +147,7 @@ class _Sender:
         reply = self._post(f"{self._address()}/check", file, options)
         self._say_what_was_read(reply["files"])
         _warn_of_all(reply, reply["files"])
-        lines = [f"{_route(one)}: fits, {one['segments']:,} segments" for one in reply["files"]]
+        lines = [f"{_route(one)}: fits, {_size(one)}" for one in reply["files"]]
         self._print(reply, lines)
 
     def submit_several(self, file: File, fields: dict[str, Any]) -> None:
@@ -192,6 +192,13 @@ class _Sender:
     def _print(self, reply: Reply, lines: list[str]) -> None:
         text = json.dumps(reply) if self.format == "json" else "\n".join(map(printable, lines))
         print_result(f"{text}\n")
+
+
+def _size(checked: dict[str, Any]) -> str:
+    """Return what a file was read as. An older site says nothing of documents."""
+    if documents := checked.get("documents"):
+        return counted(documents, "document")
+    return f"{checked['segments']:,} segments"
 
 
 def _route(file: Reply) -> str:

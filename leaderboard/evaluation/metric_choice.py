@@ -7,11 +7,13 @@ from typing import Self
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.autorank import Combined
 from leaderboard.evaluation.kinds.computed import Computed
+from leaderboard.evaluation.resegmenting import signatures
 from leaderboard.models import Measure, Version
 from scoring.errors import InputError
 from scoring.inference.autorank_metric import LABEL, NAME
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
+from scoring.resegmentation import choose_unit
 
 DEFAULT_METRICS = ("bleu", "chrf")
 AUTORANK = NAME
@@ -31,11 +33,12 @@ class MetricChoice:
     options: MetricOptions = field(default_factory=MetricOptions)
     known: Mapping[str, Measure] = field(default_factory=dict)
     parts: tuple[str, ...] = ()
+    resegment: bool = False  # The metrics score each output once it is cut to the references.
 
     @classmethod
     def of(cls, version: Version) -> Self:
         measures = {measure.name: measure for measure in version.measures}
-        return cls(list(measures), version.options, measures)
+        return cls(list(measures), version.options, measures, resegment=bool(version.resegment))
 
     @property
     def autorank_parts(self) -> tuple[str, ...]:
@@ -78,7 +81,9 @@ class MetricChoice:
         changed = {name: value for name, value in new.items() if value != old[name]}
         has_new_parts = after.autorank_parts != before.autorank_parts
         parts = after.autorank_parts if has_new_parts else self.parts
-        return replace(self, names=names, options=replace(self.options, **changed), parts=parts)
+        resegment = after.resegment if after.resegment != before.resegment else self.resegment
+        options = replace(self.options, **changed)
+        return replace(self, names=names, options=options, parts=parts, resegment=resegment)
 
     def measures(self, references: References) -> list[Measure]:
         """Return a measure for each name, signed for the scored segments' `references`.
@@ -87,8 +92,11 @@ class MetricChoice:
         """
         if not self.names:
             raise InputError("Choose at least one metric.")
+        unit = choose_unit(self.options.lang, references) if self.resegment else None
         own = {
-            one: self._measure(one, references) for one in self.names if not self.is_autorank(one)
+            one: signatures.signed(self._measure(one, references), unit)
+            for one in self.names
+            if not self.is_autorank(one)
         }
         measures = [own.get(name) or self._autorank(list(own.values())) for name in self.names]
         return list({measure.name: measure for measure in measures}.values())

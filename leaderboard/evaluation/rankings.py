@@ -6,6 +6,7 @@ from dataclasses import asdict
 from leaderboard.evaluation import awaited_scores, kinds, missing_scores, screening, script_warnings
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.filter_ranker import Contestant, FilterRanker
+from leaderboard.evaluation.resegmenting import cuts
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
@@ -50,6 +51,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
     active = list(entries.active(test_set))
     failed = entries.failed(test_set)
 
+    cuts.request_missing(test_set.version)
     missing = missing_scores.find(test_set.version, active)
     missing_scores.request(missing)
     missing_scores.forget_needless_failures(test_set.version)

@@ -9,6 +9,7 @@ from django.db.models import F, Q
 
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
+from leaderboard.evaluation.resegmenting import cuts
 from leaderboard.models import Screening, Submission, Task, TestSet, Version
 
 _references: LruCache[list[tuple[str, ...]]] = LruCache(12)
@@ -23,7 +24,9 @@ def screen_new(version: Version) -> list[Screening]:
     """
     is_copy = Q(screening__copied__gt=F("screening__version__scored_count") / 2)
     out_of_date = (Submission.ACTIVE | is_copy) & Q(screening__version__number__lt=version.number)
-    with_output = version.test_set.submissions.exclude(upload=None)
+    with_output = version.test_set.submissions.exclude(upload=None).exclude(
+        pk__in=cuts.uncut(version)
+    )
     due = with_output.filter(Q(screening=None) | out_of_date)
     return [_screen(version, submission_id) for submission_id in due.values_list("pk", flat=True)]
 

@@ -23,6 +23,8 @@ from scoring.errors import InputError
 
 # The model whose id a job's target is. The mail job has none, as it serves the whole site.
 TARGET_MODELS: dict[str, type[Model]] = {
+    Job.Kind.CUT: Submission,
+    Job.Kind.CUT_SLOW: Submission,
     Job.Kind.SCORE: Submission,
     Job.Kind.SCORE_SLOW: Submission,
     Job.Kind.RANK: TestSet,

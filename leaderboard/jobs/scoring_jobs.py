@@ -5,7 +5,7 @@ process, time limit, attempts and error. Earlier releases stored one job for all
 names none. It stands for all of them until it runs, and then asks for a job for each.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,8 +28,14 @@ class ScoringJob:
         return cls(Job.Kind.SCORE_SLOW, measure.name) if measure.slow else cls(Job.Kind.SCORE)
 
 
-def find(jobs_of_entry: Iterable[Job], measure: Measure) -> Job | None:
-    """Return the one of an entry's jobs that scores it by this measure, if there is one."""
+def find(jobs_of_entry: Collection[Job], measure: Measure) -> Job | None:
+    """Return the one of an entry's jobs that scores it by this measure, if there is one.
+
+    A job that cuts the entry stands for all the others until it is done, as they wait for it.
+    """
+    cutting = [job for job in jobs_of_entry if job.kind in Job.CUTTING_KINDS]
+    if not_done := [job for job in cutting if job.state != Job.State.DONE]:
+        return min(not_done, key=lambda job: job.failed)
     wanted = ScoringJob.of(measure)
     by_metric = {job.metric: job for job in jobs_of_entry if job.kind == wanted.kind}
     return by_metric.get(wanted.metric) or by_metric.get("")

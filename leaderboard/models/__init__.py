@@ -30,7 +30,7 @@ from leaderboard.models.rankings import (
 from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.score_uploads import HeldScores, HeldScoresFile, ScoresUpload
 from leaderboard.models.splits import Split
-from leaderboard.models.submissions import Output, Submission, Upload
+from leaderboard.models.submissions import Cut, Output, Submission, Upload
 from leaderboard.models.systems import System
 from leaderboard.models.tasks import Task, TaskAddress
 from leaderboard.models.teams import Membership, Team
@@ -52,6 +52,7 @@ __all__ = [
     "BulkDraftFile",
     "Corpus",
     "CorpusFile",
+    "Cut",
     "Draft",
     "DraftFile",
     "Draw",

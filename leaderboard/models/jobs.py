@@ -13,6 +13,8 @@ class Job(models.Model):
     """
 
     class Kind(models.TextChoices):
+        CUT = "cut"
+        CUT_SLOW = "cut-slow"
         SCORE = "score"
         SCORE_SLOW = "score-slow"
         RANK = "rank"
@@ -32,8 +34,9 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    FAST_KINDS = (Kind.SCORE, Kind.RANK, Kind.OVERALL)
-    SCORING_KINDS = (Kind.SCORE, Kind.SCORE_SLOW)
+    FAST_KINDS = (Kind.CUT, Kind.SCORE, Kind.RANK, Kind.OVERALL)
+    CUTTING_KINDS = (Kind.CUT, Kind.CUT_SLOW)
+    SCORING_KINDS = (*CUTTING_KINDS, Kind.SCORE, Kind.SCORE_SLOW)
     UNFINISHED = (State.WAITING, State.RUNNING)
 
     kind = models.CharField(max_length=20, choices=Kind)

@@ -147,6 +147,10 @@ class Version(models.Model):
     metric_options = models.JSONField(default=dict)
     # This is a digest of the references, and of which segments are scored.
     digest = models.CharField(max_length=64)
+    # With resegmentation, this says whether outputs are cut by "word" or by "char".
+    resegment = models.CharField(max_length=4, blank=True, default="", db_default="")
+    # This is a digest of all that a `Cut` rests on. It is blank until a version has resegmentation.
+    cut_digest = models.CharField(max_length=64, blank=True, default="", db_default="")
     scored_count = models.PositiveIntegerField()
     reference_count = models.PositiveIntegerField()
     source_kind = models.CharField(

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Phase, Submission, Task, TestSet
 from leaderboard.models.validators import max_length_of
@@ -16,6 +15,7 @@ from leaderboard.organizing import imported_baselines, repeats, tasks, testsets
 from leaderboard.organizing.bundles import importing as bundle_importing
 from leaderboard.organizing.bundles.files import at_path
 from leaderboard.organizing.bundles.report import ImportReport
+from leaderboard.participating.wanted_output import WantedOutput
 from leaderboard.rules import phase_names, slugs
 from scoring import formats
 from scoring.errors import InputError
@@ -48,14 +48,14 @@ def load(
     """
     stored = _same_test_set(task, test_set, text, metrics, phase)
     if stored:
-        handed_out, lang = versions.handed_out(stored), stored.target_lang
+        wanted = WantedOutput.of(stored)
     else:
         test_set.task = task
         with _naming_the_field("test set"):
             first_version = testsets.prepare(test_set, text, metrics)
-        handed_out, lang = replace(text, references=[]), test_set.target_lang
+        wanted = WantedOutput.of_new(text, test_set.target_lang, resegment=metrics.resegment)
     prepared = [
-        imported_baselines.prepare(system.as_submission(), system.output, handed_out, lang)
+        imported_baselines.prepare(system.as_submission(), system.output, wanted)
         for system in systems
     ]
     if stored:

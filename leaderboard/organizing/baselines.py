@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from leaderboard.evaluation import rankings, versions
+from leaderboard.evaluation.resegmenting import cuts
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job, Submission, TestSet, User
@@ -47,7 +48,7 @@ def request_consensus(user: User, test_set: TestSet) -> None:
 def make_consensus(test_set_id: int, progress: Progress) -> Store:
     """Enter the consensus as a baseline, in the place of an earlier one."""
     test_set = TestSet.objects.get(pk=test_set_id)
-    outputs = [entry.output.segments for entry in _votes(test_set)]
+    outputs = [versions.whole_output(test_set.version, entry.pk) for entry in _votes(test_set)]
     pools = list(zip(*outputs, strict=True))
     metric = get_metric(SIMILARITY, test_set.version.options)
     winners = mbr(pools, metric, progress=progress)
@@ -71,6 +72,8 @@ def _votes(test_set: TestSet) -> list[Submission]:
     sources = versions.handed_out(test_set).sources
     scored = [entry for entry in entries.official(test_set) if not entry.rated_only]
     votes = [entry for entry in scored if not _is_the_copy(entry, sources)]
+    if cuts.uncut(test_set.version).filter(pk__in=[entry.pk for entry in votes]).exists():
+        raise InputError("Some primary outputs have yet to be resegmented. Try again after that.")
     if len(votes) < FEWEST_VOTES:
         raise InputError(
             f"A consensus needs {FEWEST_VOTES} primary outputs, and there are {len(votes)}."

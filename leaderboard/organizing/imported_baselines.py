@@ -4,19 +4,18 @@ from collections.abc import Sequence
 
 from leaderboard.models import Submission, TestSet, User
 from leaderboard.organizing import repeats
-from leaderboard.participating import new_entries, submitting, teams
+from leaderboard.participating import new_entries, teams
 from leaderboard.participating.new_entries import NewEntry
+from leaderboard.participating.wanted_output import WantedOutput
 from leaderboard.rules import audit
 from scoring import formats
 
 _BYTES_A_STATEMENT = 50 * 10**6  # PostgreSQL takes no statement of 1 GB.
 
 
-def prepare(
-    entry: Submission, output: formats.SystemOutput, handed_out: formats.TestSetText, lang: str
-) -> NewEntry:
+def prepare(entry: Submission, output: formats.SystemOutput, wanted: WantedOutput) -> NewEntry:
     """Return the unsaved entry with its output's warnings. Call it in no transaction."""
-    output = submitting.with_warnings(output, handed_out, lang)
+    output = wanted.with_warnings(output)
     # The file itself is not kept, as one in WMT XML may hold the references and other systems.
     return NewEntry(entry, new_entries.as_upload(entry.name, output), output)
 

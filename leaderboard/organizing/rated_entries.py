@@ -170,12 +170,13 @@ def _store_output(entry: Submission, output: formats.SystemOutput | None) -> Non
     old_upload_id = entry.upload_id
     Output.objects.filter(submission=entry).delete()
     Screening.objects.filter(submission=entry).delete()
+    entry.cuts.all().delete()
     entry.upload, entry.warnings, entry.reading, entry.digest = None, [], "", ""
     if output:
         upload = new_entries.as_upload(entry.name, output)
         upload.task = entry.test_set.task
         upload.save()
-        Output.objects.create(submission_id=entry.pk, segments=output.segments)
+        new_entries.output_row(entry.pk, output).save(force_insert=True)
         entry.upload, entry.warnings, entry.reading = upload, output.warnings, output.reading
     entry.save(update_fields=["upload", "warnings", "reading", "digest"])
     if old_upload_id:

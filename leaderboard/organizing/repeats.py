@@ -42,6 +42,7 @@ def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricCho
         "sources": stored.source_lines == text.source_lines,
         "references": stored.references == text.references,
         "document ids": _has_documents_of(stored, text),
+        "resegmentation": bool(version.resegment) == metrics.resegment,
         "metrics": computed[0] == computed[1],
     }
     return [what for what, same in is_same.items() if not same]

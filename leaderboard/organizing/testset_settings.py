@@ -18,7 +18,7 @@ from leaderboard.jobs.lease import Store
 from leaderboard.models import Job, Measure, Phase, TestSet, User, Version
 from leaderboard.models.validators import validate_fields, validate_seed
 from leaderboard.organizing import corrections, phases
-from leaderboard.organizing.corrections.metrics import describe_change
+from leaderboard.organizing.corrections.metrics import describe_choice
 from leaderboard.rules import audit, offered_metrics, slugs
 from scoring.errors import InputError
 from scoring.inference import Method
@@ -48,7 +48,11 @@ def change(
     changed_details = _set_details(test_set, details)
 
     def as_for_this_one(latest: Version) -> MetricChoice:
-        return _carried_over(choose_metrics(test_set.version), latest)
+        chosen = choose_metrics(test_set.version)
+        carried = _carried_over(chosen, latest)
+        # Test sets of speech and of text may share their metrics, so only a change of this spreads.
+        is_switched = chosen.resegment != bool(test_set.version.resegment)
+        return replace(carried, resegment=chosen.resegment) if is_switched else carried
 
     def prepare(latest: Version) -> Store:
         if latest.test_set != test_set:
@@ -102,7 +106,8 @@ def to_start_from(test_set: TestSet) -> MetricChoice:
     kept = {one.name: one for one in version.measures if offered >= set(one.parts or [one.name])}
     has_autorank = any(measure.parts for measure in kept.values())
     names = list(kept) or list(DEFAULT_METRICS)
-    return MetricChoice(names, version.options, kept if has_autorank else {})
+    known = kept if has_autorank else {}
+    return MetricChoice(names, version.options, known, resegment=bool(version.resegment))
 
 
 def _carried_over(metrics: MetricChoice, latest: Version) -> MetricChoice:
@@ -164,9 +169,9 @@ def prepare_metrics(user: User, latest: Version, metrics: MetricChoice) -> Store
     in_use = {measure.name for measure in latest.measures}
     offered_metrics.require_offered(name for name in metrics.names if name not in in_use)
     measures = metrics.measures(versions.references(latest))
-    if measures == latest.measures:
+    note = describe_choice(latest, measures, resegment=metrics.resegment)
+    if not note:
         return None
-    note = describe_change(latest.measures, measures)
     return corrections.prepare_version(user, latest, versions.whole(latest), metrics, note)
 
 

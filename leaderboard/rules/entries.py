@@ -83,7 +83,7 @@ def _failed_by(test_set: TestSet, measure: Measure) -> set[int]:
     """Return the entries whose job for this measure has failed, and that were never ranked."""
     job = scoring_jobs.ScoringJob.of(measure)
     failed_jobs = Job.objects.filter(
-        kind=job.kind,
+        kind__in=[job.kind, *Job.CUTTING_KINDS],
         metric__in=[job.metric, ""],
         state=Job.State.FAILED,
         target__in=test_set.submissions.filter(rated_only=False).values("pk"),

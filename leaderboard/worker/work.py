@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from leaderboard.evaluation import overall, power, rankings, statistics
+from leaderboard.evaluation import cutting, overall, power, rankings, statistics
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job
 from leaderboard.organizing import baselines
@@ -14,6 +14,8 @@ from leaderboard.rules import outbox
 # Each takes the id of the job's target, works outside any transaction, and returns a function
 # that stores its result.
 WORK: dict[str, Callable[[int, Progress], Store]] = {
+    Job.Kind.CUT: cutting.cut_if_quick,
+    Job.Kind.CUT_SLOW: cutting.cut_slowly,
     Job.Kind.SCORE: statistics.compute_fast,
     Job.Kind.SCORE_SLOW: statistics.split_by_metric,
     Job.Kind.RANK: rankings.rebuild,
@@ -29,10 +31,9 @@ WORK: dict[str, Callable[[int, Progress], Store]] = {
 }
 
 # Each takes the id of the job's target, and runs in the transaction that marks the job as failed.
-AFTER_FAILURE: dict[str, Callable[[int], None]] = {
-    Job.Kind.SCORE: statistics.request_ranking_after_failure,
-    Job.Kind.SCORE_SLOW: statistics.request_ranking_after_failure,
-}
+AFTER_FAILURE: dict[str, Callable[[int], None]] = dict.fromkeys(
+    Job.SCORING_KINDS, statistics.request_ranking_after_failure
+)
 
 
 def work_of(job: Job) -> Callable[[int, Progress], Store]:

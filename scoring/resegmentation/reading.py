@@ -45,7 +45,15 @@ def read_by_document(
     # Blanks stand in for the references, as a test set without a source has its size from them.
     test_set = replace(test_set, references=[[""] * test_set.size])
     documents = KnownDocuments(test_set)
-    parsed = _parse(Content(file, limits), selection, test_set, documents)
+    return arrange_by_document(
+        _parse(Content(file, limits), selection, test_set, documents), test_set
+    )
+
+
+def arrange_by_document(parsed: ParsedFile, test_set: TestSetText) -> list[SystemOutput]:
+    """Do what `read_by_document` does, for a file that has been parsed already."""
+    test_set = replace(test_set, references=[[""] * test_set.size])
+    documents = KnownDocuments(test_set)
     gathering = _gather(parsed, test_set, documents)
     return [_output(parsed, side, gathering, test_set, documents) for side in parsed.sides]
 

@@ -67,7 +67,7 @@ def evaluate(
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
         metrics = [get_metric(metric.name, options) for metric in metrics]
-    cut_by, about_documents = None, []
+    cut_by, about_documents = files.already_resegmented, []
     if files.resegment:
         from leaderboard.cli.offline import resegmenting  # Other work starts sooner without it.
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from leaderboard.cli.offline.options import FILE, Command, gathered, with_options
 from leaderboard.cli.offline.selection_options import output_column_option, selection_options
 from scoring.errors import InputError
+from scoring.metrics.base import Unit
 from scoring.tables import FORMATS
 
 docs_option = click.option(
@@ -54,10 +56,13 @@ class InputFiles:
     documents: str | None = None
     resegment: bool = False
     save_resegmented: Path | None = None
+    already_resegmented: Unit | None = None
 
     def __post_init__(self) -> None:
         if self.save_resegmented and not self.resegment:
             raise click.UsageError("--save-resegmented goes with --resegment.")
+        if self.resegment and self.already_resegmented:
+            raise InputError("Outputs that are already resegmented cannot be resegmented too.")
         if self.resegment and not self.references:
             raise InputError("Resegmentation needs a reference, to whose segments it cuts.")
 
@@ -91,6 +96,11 @@ def file_options(command: Command) -> Command:
             metavar="FOLDER",
             type=click.Path(file_okay=False, path_type=Path),
             help="Write each output there as it was cut. It gives the references away.",
+        ),
+        click.option(
+            "--already-resegmented",
+            type=click.Choice(get_args(Unit)),
+            help="The outputs were cut by this unit before. Only the signature changes.",
         ),
     ]
     return with_options(options, gathered("files", InputFiles)(command))

@@ -18,6 +18,7 @@ from scoring.formats.streams.content import Content
 from scoring.inference import Method
 from scoring.inference.draws import DrawLayout
 from scoring.metrics import MetricOptions
+from scoring.metrics.base import Unit
 
 Shape = TypeVar("Shape")
 
@@ -36,6 +37,7 @@ class OverallItem(BaseModel):
     references: list[str] = []
     documents: str | None = None
     resegment: bool | None = None  # in the place of --resegment
+    already_resegmented: Unit | None = None
     scores: str | list[str] = []
     lang_pair: str | None = None
     first_segment: Literal[0, 1] | None = None

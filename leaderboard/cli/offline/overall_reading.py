@@ -126,6 +126,7 @@ class ShareReader:
             source=item.source and self._path(item.source),
             documents=item.documents and self._path(item.documents),
             resegment=self.resegment if item.resegment is None else item.resegment,
+            already_resegmented=item.already_resegmented,
         )
         options = item.applied_to(self.options)
         metrics = choose_metrics(metric_names, options) if metric_names else []

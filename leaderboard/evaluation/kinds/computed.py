@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
+from leaderboard.evaluation.resegmenting import signatures
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs import scoring_jobs
 from leaderboard.models import Measure, Statistics, Version
@@ -51,7 +52,9 @@ class Computed(MeasureKind):
         return f"Changed how {self.measure.label} is computed."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0 or not self.measure.reads_reference
+        return version.reference_count > 0 or not (
+            self.measure.reads_reference or version.resegment
+        )
 
     def statistics(
         self, scored_part: ScoredPart, only: Collection[int] | None = None
@@ -67,9 +70,10 @@ class Computed(MeasureKind):
         if scored_part.mask.all() or version.reference_count < 2:
             return self.measure.signature
         metric, references = self.metric(version.options), versions.references(version)
-        if metric.signature(references) != self.measure.signature:
+        if signatures.as_in(version, metric.signature(references)) != self.measure.signature:
             return self.measure.signature  # The statistics are by another release of the metric.
-        return metric.signature([scored_part.cut(reference) for reference in references])
+        in_part = [scored_part.cut(reference) for reference in references]
+        return signatures.as_in(version, metric.signature(in_part))
 
 
 class _LazyStatistics(Mapping[int, NDArray[Any]]):

@@ -55,7 +55,9 @@ class Live(Outside):
         return f"Changed how {self.measure.label} is scored or shown."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0 or not self.measure.reads_reference
+        return version.reference_count > 0 or not (
+            self.measure.reads_reference or version.resegment
+        )
 
     def is_for(self, entry: Submission) -> bool:
         return not entry.rated_only

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.text import capfirst
 
@@ -14,6 +13,7 @@ from leaderboard.models.validators import max_length_of, validate_fields
 from leaderboard.organizing.bulk_drafts import editing, table
 from leaderboard.organizing.bulk_drafts.amendments import Amendments
 from leaderboard.organizing.bulk_drafts.table import SetupFile, SetupRow, SetupTable
+from leaderboard.participating.wanted_output import WantedOutput
 from leaderboard.rules import unclear_columns
 from leaderboard.rules.uploads import ParallelFiles
 from scoring import formats
@@ -89,7 +89,7 @@ def review(draft: BulkDraft, *, with_baselines: bool) -> SetupReview:
         with checked.noting_faults():
             _read_text(draft, checked)
         if with_baselines and checked.text:
-            _read_baselines(draft, checked, replace(checked.text, references=[]))
+            _read_baselines(draft, checked, checked.text)
     return SetupReview(draft, arranged, rows)
 
 
@@ -152,15 +152,15 @@ def _or_by_language(selection: formats.Selection, row: SetupRow) -> formats.Sele
     return formats.Selection(lang=row.target_lang or None)
 
 
-def _read_baselines(draft: BulkDraft, checked: CheckedRow, handed_out: formats.TestSetText) -> None:
+def _read_baselines(draft: BulkDraft, checked: CheckedRow, text: formats.TestSetText) -> None:
     outputs, names = [], []
-    selection = formats.Selection(lang=checked.row.target_lang or None)
+    wanted = WantedOutput.of_new(
+        text, checked.row.target_lang, resegment="resegment" in draft.typed
+    )
     for listed in checked.row.files_for(FileUse.BASELINE):
         with checked.noting_faults(), unclear_columns.advising(_SUBMIT_IT_LATER):
             [file] = _opened(draft, [listed])
-            for output in formats.read_outputs(
-                file, handed_out, selection=selection, limits=settings.LIMITS
-            ):
+            for output in wanted.read(file, formats.Selection()):
                 outputs.append(output)
                 names.append(" ".join((output.name or listed.system).split()))
     room = (max_length_of(Submission, "name") or 0) - len(" (999)")

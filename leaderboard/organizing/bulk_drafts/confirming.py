@@ -12,6 +12,7 @@ from leaderboard.organizing import imported_baselines, testsets
 from leaderboard.organizing.bulk_drafts import editing, phase_offer
 from leaderboard.organizing.bulk_drafts.checking import CheckedRow, SetupReview
 from leaderboard.participating.new_entries import NewEntry
+from leaderboard.participating.wanted_output import WantedOutput
 from scoring import formats
 from scoring.errors import InputError
 from scoring.inference import Method
@@ -72,9 +73,9 @@ def _prepare(
     if common.drop_blank:
         text = formats.drop_blank_segments(text)
     first_version = testsets.prepare(test_set, text, metrics)
-    handed_out = replace(text, references=[])
+    wanted = WantedOutput.of_new(text, lang, resegment=metrics.resegment)
     baselines = [
-        imported_baselines.prepare(Submission(name=str(output.name)), output, handed_out, lang)
+        imported_baselines.prepare(Submission(name=str(output.name)), output, wanted)
         for output in checked.baselines
     ]
     return _PreparedRow(checked.row.phase, test_set, first_version, baselines)

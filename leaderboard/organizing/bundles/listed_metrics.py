@@ -23,7 +23,8 @@ def choose(listed: ListedTestSet, scores: ScoreChoice, faults: Faults) -> Metric
         return name_of_label.get(written.casefold(), written)
 
     names = list(map(name_of, listed.scoring.metrics))
-    choice = MetricChoice([*names, *outside], listed.metric_options, outside)
+    resegment = listed.scoring.resegment
+    choice = MetricChoice([*names, *outside], listed.metric_options, outside, resegment=resegment)
     if not scores.is_whole:  # Any name could mean the scores that were not read.
         return None
     computed = [name for name in names if name not in outside and not choice.is_autorank(name)]

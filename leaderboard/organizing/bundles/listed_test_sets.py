@@ -31,12 +31,14 @@ class Scoring:
     names_lang: bool = False  # Otherwise the language of the options is the target language.
     method: Method = field(default_factory=Method)
     drop_blank_references: bool = False
+    resegment: bool = False
 
     def with_keys_of(self, table: TomlTable) -> Self:
         """Return these settings, changed by those that the table has."""
         metrics = table.texts("metrics")
         autorank = table.texts("autorank")
         drops = table.get("drop_blank_references", bool)
+        resegment = table.get("resegment", bool)
         method = table.options("method", self.method)
         with table.faults.at(table.place_of("method")):
             validate_seed(method.seed)
@@ -51,6 +53,7 @@ class Scoring:
             names_lang=self.names_lang or "lang" in table.table("metric_options").values,
             method=method,
             drop_blank_references=self.drop_blank_references if drops is None else drops,
+            resegment=self.resegment if resegment is None else resegment,
         )
 
 

@@ -2,8 +2,6 @@
 
 from dataclasses import asdict, dataclass, field, replace
 
-from django.conf import settings
-
 from leaderboard.evaluation import new_versions, versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.models import Submission, Task, TestSet
@@ -16,6 +14,7 @@ from leaderboard.organizing.bundles.listed_test_sets import ListedBaseline, List
 from leaderboard.organizing.bundles.score_files import ScoreLibrary
 from leaderboard.organizing.bundles.texts import TextReader
 from leaderboard.participating.new_entries import NewEntry
+from leaderboard.participating.wanted_output import WantedOutput
 from leaderboard.rules import slugs, unclear_columns
 from scoring import formats, wording
 from scoring.errors import InputError
@@ -67,7 +66,7 @@ def prepare(
         _look_for_baselines(listed, files, faults)
         return None
     handed_out = replace(text, references=[])
-    baselines = _baselines(listed, handed_out, stored, files, faults)
+    baselines = _baselines(listed, text, stored, files, faults)
     without_text = [_entry(one) for one in listed.baselines if one.rated_only and not one.file]
     scores = baseline_scores.place_all(choice.chosen, listed, handed_out, faults)
     public_part, sample = reader.public_part(text.size), reader.sample(handed_out)
@@ -115,30 +114,28 @@ def _look_for_baselines(listed: ListedTestSet, files: BundleFiles, faults: Fault
 
 def _baselines(
     listed: ListedTestSet,
-    handed_out: formats.TestSetText,
+    text: formats.TestSetText,
     stored: TestSet | None,
     files: BundleFiles,
     faults: Faults,
 ) -> list[NewEntry]:
     """Return the baselines that the test set does not have yet."""
     prepared, lang = [], listed.details.get("target_lang", "")
+    wanted = WantedOutput.of_new(text, lang, resegment=listed.scoring.resegment)
     for baseline in filter(lambda one: one.file, listed.baselines):
         with faults.at(baseline.place):
-            output = _output_of(baseline, files.get(baseline.file), handed_out, lang)
-            one = imported_baselines.prepare(_entry(baseline), output, handed_out, lang)
+            output = _output_of(baseline, files.get(baseline.file), wanted)
+            one = imported_baselines.prepare(_entry(baseline), output, wanted)
             prepared += repeats.new_baselines(stored, [one]) if stored else [one]
     return prepared
 
 
 def _output_of(
-    baseline: ListedBaseline, file: formats.File, handed_out: formats.TestSetText, lang: str
+    baseline: ListedBaseline, file: formats.File, wanted: WantedOutput
 ) -> formats.SystemOutput:
     """Return the file's one output, or of several the one that has the baseline's name."""
-    selection = replace(baseline.columns, lang=lang or None)
     with unclear_columns.advising(_HOW_TO_CHOOSE):
-        outputs = formats.read_outputs(
-            file, handed_out, selection=selection, limits=settings.LIMITS
-        )
+        outputs = wanted.read(file, baseline.columns)
     for output in outputs:
         if len(outputs) == 1 or output.name == baseline.name:
             return output

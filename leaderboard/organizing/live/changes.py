@@ -9,6 +9,7 @@ from django.db import transaction
 from leaderboard.evaluation import new_versions, versions
 from leaderboard.evaluation.kinds.live import Live
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.evaluation.resegmenting import signatures
 from leaderboard.jobs.lease import Store
 from leaderboard.models import LiveMetric, Measure, TestSet, User, Version
 from leaderboard.organizing import corrections, testset_settings
@@ -117,7 +118,7 @@ def _replacing(user: User, changed: LiveMetric, note: str) -> _Prepare:
     new = Live.measure_of(changed)
 
     def prepare(latest: Version, measure: Measure) -> Store | None:
-        if measure == new:
+        if signatures.signed(measure, None) == new:
             return None
         choice = MetricChoice.of(latest)
         choice = replace(choice, known={**choice.known, new.name: new})

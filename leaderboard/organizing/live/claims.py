@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from leaderboard.evaluation import backlogs, live_texts, rankings, versions
 from leaderboard.evaluation.kinds.live import Live
+from leaderboard.evaluation.resegmenting import cuts
 from leaderboard.models import LiveMetric, LiveScores, Measure, Submission, Task, TestSet, User
 from leaderboard.organizing.live import enrolling, presence
 from leaderboard.organizing.live.enrolling import Declaration
@@ -97,7 +98,11 @@ class Workload:
     def free_for(self, process: str) -> QuerySet[Submission]:
         """Return the entries that this scorer may be given."""
         of_others = self.leases.exclude(holder=process)
-        return self.unscored.exclude(_has(self.failures_for(process))).exclude(_has(of_others))
+        free = self.unscored.exclude(_has(self.failures_for(process))).exclude(_has(of_others))
+        for test_set in self.measures:
+            if test_set.version.cut_digest:
+                free = free.exclude(pk__in=cuts.uncut(test_set.version))
+        return free
 
 
 def claim(user: User, task: Task, declared: Declaration, *, retry: bool = False) -> ClaimOutcome:

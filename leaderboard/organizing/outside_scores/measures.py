@@ -118,7 +118,7 @@ class MeasuresDraft:
             added = self._measures[len(latest.metrics) :]
             return lambda: new_versions.add_measures(latest, added)
         known = {measure.name: measure for measure in self._measures}
-        choice = MetricChoice(list(known), latest.options, known)
+        choice = MetricChoice(list(known), latest.options, known, resegment=bool(latest.resegment))
         text = versions.whole(latest)
         return corrections.prepare_version(user, latest, text, choice, self.version_note)
 

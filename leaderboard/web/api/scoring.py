@@ -13,6 +13,11 @@ from leaderboard.web.api.base import Change, Text
 from scoring.inference import Method
 from scoring.metrics import MetricOptions
 
+ABOUT_RESEGMENT = (
+    "Outputs may come in their own segments, by document, and are cut to the reference's. A change "
+    "makes a new version. Entries that came by document are still cut once it is off."
+)
+
 
 class MetricInfo(Schema):
     name: str
@@ -57,6 +62,7 @@ class ScoringSettings(Change):
     metric_options: MetricSettings = Field(
         default_factory=lambda: MetricSettings.of(MetricOptions())
     )
+    resegment: bool = Field(False, description=ABOUT_RESEGMENT)
     test: Text = Method.test
     unit: Text = Method.unit
     correction: Text = Method.correction
@@ -74,4 +80,5 @@ class ScoringSettings(Change):
         given, metrics = self.given(), MetricChoice.of(latest)
         options = replace(metrics.options, **given.get("metric_options", {}))
         chosen = replace(metrics, names=given.get("metrics", metrics.names), options=options)
+        chosen = replace(chosen, resegment=given.get("resegment", chosen.resegment))
         return chosen.with_autorank(self.autorank) if "autorank" in given else chosen

@@ -15,6 +15,7 @@ from leaderboard.participating import answers, submitting
 from leaderboard.participating.editing import one_entry
 from leaderboard.participating.entry_changes import choosing, withdrawing
 from leaderboard.participating.uploading import columns
+from leaderboard.participating.wanted_output import documents_of
 from leaderboard.results import status
 from leaderboard.rules import access, uploads
 from leaderboard.rules.access import Role
@@ -33,7 +34,8 @@ SUBMISSION = TEST_SET + "/submissions/{id:submission}"
 
 
 class FileCheck(Schema):
-    segments: int
+    segments: int = Field(description="The test set's.")
+    documents: int | None = Field(description="How many it has, if it was read by document.")
     warnings: list[str]
     reading: str = Field(description=ABOUT_READING)
 
@@ -118,7 +120,10 @@ def check_file(
     with naming_the_parameters(upload):
         output = submitting.check(role, found, upload, body.selection())
     return FileCheck(
-        segments=len(output.segments), warnings=output.warnings, reading=output.reading
+        segments=found.segment_count,
+        documents=len(output.segments) if documents_of(output) else None,
+        warnings=output.warnings,
+        reading=output.reading,
     )
 
 

@@ -24,7 +24,7 @@ from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, TEST_SET, Language, Line, Slug, Text, like
 from leaderboard.web.api.methods import MethodInfo
 from leaderboard.web.api.paging import ConvertedRows, Paging
-from leaderboard.web.api.scoring import MetricInfo, MetricSettings, ScoringSettings
+from leaderboard.web.api.scoring import ABOUT_RESEGMENT, MetricInfo, MetricSettings, ScoringSettings
 from scoring import formats
 from scoring.metrics import MetricOptions
 
@@ -59,6 +59,7 @@ class TestSetInfo(Schema):
     version: int
     metrics: list[MetricInfo] = Field(description="The official one first.")
     metric_options: MetricSettings
+    resegment: bool = Field(description=ABOUT_RESEGMENT)
     method: MethodInfo
     warnings: list[str] = Field(description="About the references; for organizers alone.")
 
@@ -80,6 +81,7 @@ class TestSetInfo(Schema):
             version=version.number,
             metrics=[MetricInfo.from_orm(measure) for measure in version.measures],
             metric_options=MetricSettings.of(version.options),
+            resegment=bool(version.resegment),
             method=MethodInfo.from_orm(test_set.method),
             warnings=[*warnings, *version.warnings] if role.organizes else [],
         )
@@ -96,6 +98,7 @@ class NewTestSet(Schema):
     phase: Slug | None = Field(None, description="Needed if the task has several phases.")
     drop_blank_references: DropBlank = False
     source_is: SourceIs = None
+    resegment: bool = Field(False, description=ABOUT_RESEGMENT)
 
 
 class TestSetSettings(ScoringSettings):
@@ -160,9 +163,8 @@ def add_test_set(
         source_lang=body.source_lang or "",
         target_lang=body.target_lang,
     )
-    testsets.create(
-        role.user, test_set, text, MetricChoice(names, MetricOptions(lang=body.target_lang))
-    )
+    metrics = MetricChoice(names, MetricOptions(lang=body.target_lang), resegment=body.resegment)
+    testsets.create(role.user, test_set, text, metrics)
     return Status(201, TestSetInfo.of(role, test_set))
 
 

@@ -38,6 +38,7 @@ class CheckedFile(Schema):
     file: str
     test_set: str
     segments: int
+    documents: int | None = Field(description="How many it has, if it was read by document.")
     warnings: list[str]
     reading: str = Field(description=ABOUT_READING)
 
@@ -95,6 +96,7 @@ def check_upload(
             file=one.portion.file.name,
             test_set=one.test_set.slug,
             segments=one.test_set.segment_count,
+            documents=one.documents,
             warnings=one.warnings,
             reading=one.reading,
         )

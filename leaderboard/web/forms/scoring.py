@@ -73,10 +73,18 @@ class ScoringForm(MetricOptionFields, MethodFields):
         widget=forms.CheckboxSelectMultiple({"class": "columns"}),
     )
 
+    resegment = forms.BooleanField(
+        label="Take outputs in their own segments, and cut them to the reference's",
+        required=False,
+        help_text="As in speech translation. Each document is cut where it has the fewest word "
+        "errors, and the cut is as secret as the references.",
+    )
+
     def start_from(self, metric_choice: MetricChoice, method: inference.Method) -> None:
         self.metric_choice, self.method = metric_choice, method
         ticked = [name for name in metric_choice.names if not metric_choice.is_autorank(name)]
         chosen = {"official": metric_choice.names[0], "metrics": ticked}
+        self.initial = {**self.initial, "resegment": metric_choice.resegment}
         self.initial = {**self.initial, **asdict(metric_choice.options), **asdict(method), **chosen}
         self._offer_autorank()
 
@@ -130,6 +138,7 @@ class ScoringForm(MetricOptionFields, MethodFields):
         return [
             section(self, "Scoring", "drop_blank official metrics"),
             *([autorank] if autorank.fields else []),
+            section(self, "Resegmentation", "resegment", folded=not self.initial.get("resegment")),
             self.options_section(
                 [self["official"].value() or "", *(self["metrics"].value() or [])]
             ),
@@ -152,6 +161,8 @@ class ScoringForm(MetricOptionFields, MethodFields):
         if fault := self._fault_in_autorank(names, parts):
             raise ValidationError({"autorank": fault} if "autorank" in self.fields else fault)
         self.metric_choice = replace(self.metric_choice, names=names, options=options, parts=parts)
+        if "resegment" in self.fields:
+            self.metric_choice = replace(self.metric_choice, resegment=values["resegment"])
 
     def _chosen_parts(self) -> tuple[str, ...]:
         """Return the metrics for AutoRank. Those that stay keep their order."""

@@ -7,6 +7,7 @@ from typing import Any, cast
 from django import forms
 
 from leaderboard.evaluation.metric_choice import MetricChoice
+from leaderboard.evaluation.resegmenting import setting
 from leaderboard.models import Phase, Task, TestSet, Version
 from leaderboard.rules import phase_names
 from leaderboard.web.forms.editing import EditingForm
@@ -76,6 +77,9 @@ class TestSetSettingsForm(EditingForm, TestSetForm):
     def __init__(self, data: Any, test_set: TestSet) -> None:
         super().__init__(data, test_set.task, test_set)
         self._stored = test_set
+        self.fields["resegment"].help_text += f" {setting.what_a_change_does(test_set.version)}"
+        if self.is_bound and "resegment" not in self.data:
+            self.leave_to_the_page("resegment")
         self.leave_to_the_page("slug")
         for name in ("official", "metrics"):
             field = cast(forms.ChoiceField, self.fields[name])

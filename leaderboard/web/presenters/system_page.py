@@ -10,6 +10,7 @@ from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission
 from leaderboard.models.questions import answer_in_words
+from leaderboard.participating import entry_texts
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
 from leaderboard.results.public_answers import PublicAnswers
@@ -110,6 +111,8 @@ def _links(role: PhaseRole, entry: Submission, sees_data: bool) -> list[Link]:
     links = []
     if sees_data and entry.has_output:
         links.append(Link("Output", reverse("submission-output", args=arguments)))
+        if entry_texts.version_with_cut(entry):
+            links.append(Link("Output as cut", reverse("submission-cut", args=arguments)))
     if role.organizes or role.owns(entry.team):
         links.append(Link("The submission", reverse("submission", args=arguments)))
     return links

@@ -6,7 +6,7 @@ from leaderboard.evaluation import overall
 from leaderboard.models import Phase, TestSet, Version
 from leaderboard.rules import schedule
 from leaderboard.rules.access import Role
-from leaderboard.web.presenters import audio_sources, contacts, phase_parts, wording
+from leaderboard.web.presenters import audio_sources, contacts, phase_parts, resegmentation, wording
 from leaderboard.web.presenters.elements import Link
 
 
@@ -66,6 +66,7 @@ def file_links(role: Role, test_set: TestSet) -> list[Link]:
         for format in test_set.source_formats:
             text = f"{name} ({wording.format_name(format)})" if has_choice else name
             links.append(Link(text, f"{reverse('source', args=slugs)}?format={format}"))
+        links += resegmentation.document_links(test_set)
         if test_set.example:
             links.append(Link("Sample output", reverse("example", args=slugs)))
     if role.sees_data:

@@ -64,4 +64,5 @@ def _summary(version: Version) -> str:
     references = wording.counted_or_no(version.reference_count, "reference")
     official, *others = [measure.label for measure in version.measures]
     metrics = ", ".join([f"{official} (official)", *others])
-    return f"Version {version.number}: {segments}, {references}; {metrics}."
+    cut = ", after resegmentation" if version.resegment else ""
+    return f"Version {version.number}: {segments}, {references}; {metrics}{cut}."

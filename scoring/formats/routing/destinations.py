@@ -21,6 +21,7 @@ class Destination:
     phase: str = ""  # the slug of its phase
     load: Callable[[], TestSetText] | None = None
     former_slugs: Sequence[str] = ()
+    takes_documents: bool = False  # An output may have any number of records for a document.
 
     @property
     def is_open(self) -> bool:

@@ -39,12 +39,24 @@ class IdIndex:
                 owners[id].append(destination)
         return dict(owners)
 
+    @cached_property
+    def _document_owners(self) -> dict[str, list[Destination]]:
+        """Return the test sets that take any number of records for a document, by its id."""
+        owners = defaultdict(list)
+        for destination in (one for one in self._destinations if one.takes_documents):
+            for document in set(destination.text.documents or ()):
+                owners[document].append(destination)
+        return dict(owners)
+
     def share_out(self, parsed: ParsedFile) -> Shares:
         """Return which rows go where, by that way of naming the rows which finds the most."""
         ids: list[str] = max(ids_of_file(parsed), key=self._count_known, default=[])
         rows = defaultdict(set)
         for row, id in enumerate(ids):
             for destination in self._owners.get(id, ()):
+                rows[destination].add(row)
+        for row, document in enumerate(parsed.documents or parsed.ids or ()):
+            for destination in self._document_owners.get(document, ()):
                 rows[destination].add(row)
         claims = {one: rows[one] for one in self._destinations if one in rows}
         if Shares(claims, []).overlap:

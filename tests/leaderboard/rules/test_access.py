@@ -94,6 +94,8 @@ PAGES = {
     "submission": OWNER,
     "submission-file": OWNER,
     "submission-output": lambda phase: OWNER | data(phase),
+    # Only a test set with resegmentation has these. Its own tests try them as every role.
+    **dict.fromkeys(["document-ids", "submission-cut"], NO_ONE),
     "edit-submission": OWNER,
     "edit-system": OWNER,
     "make-primary": OWNER,
@@ -120,6 +122,7 @@ PAGES = {
     ),
 }
 API = {
+    **dict.fromkeys(["download_document_ids", "download_cut"], NO_ONE),  # as for the pages
     **dict.fromkeys(
         [
             *("list_tasks", "read_task", "list_findings", "list_test_sets", "read_test_set"),

@@ -3,19 +3,25 @@
 from collections.abc import Sequence
 from zipfile import ZipFile
 
-from leaderboard.models import Output
+from leaderboard.models import Output, Version
 from leaderboard.organizing.bundles.export.names import NamedEntry
 from leaderboard.organizing.bundles.export.texts import write_aligned
+from leaderboard.participating import entry_texts
 
 
-def write_outputs(archive: ZipFile, entries: Sequence[NamedEntry], stem: str) -> dict[int, str]:
+def write_outputs(
+    archive: ZipFile, version: Version, entries: Sequence[NamedEntry], stem: str
+) -> dict[int, str]:
     """Write the output of each entry that has one, and return its path by the entry's id."""
     paths = {}
     for named in entries:
         # The text of an entry that is only rated may be removed at any moment.
         if output := Output.objects.filter(submission=named.entry).first():
             path = f"{_folder(named)}/{stem}/{named.stem}"
-            paths[named.entry.pk] = write_aligned(archive, path, output.segments)
+            texts = entry_texts.for_an_import(version, output)
+            paths[named.entry.pk] = write_aligned(archive, path, texts)
+            if cut := entry_texts.stored_cut(version, named.entry):
+                write_aligned(archive, f"cut-outputs/{stem}/{named.stem}", cut)
     return paths
 
 

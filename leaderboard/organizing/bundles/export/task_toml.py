@@ -58,6 +58,7 @@ def of_test_set(
     }
     optional = {
         "autorank": metrics.autorank,
+        "resegment": bool(version.resegment),
         "metric_options": options,
         "baselines": baselines,
         "outside_scores": metrics.outside_scores,

@@ -71,7 +71,7 @@ class _ExportWriter:
         standings = status.standings(role, test_set, submissions)
         entries = self._entry_names.of_test_set(test_set, standings)
         files = texts.write_text(archive, test_set, stem)
-        paths = outputs.write_outputs(archive, entries, stem)
+        paths = outputs.write_outputs(archive, test_set.version, entries, stem)
         ranked = [one for one in entries if one.baseline_name]
         systems = {one.entry: paths.get(one.entry.pk, one.baseline_name) for one in ranked}
         metrics = scores.write_metrics(archive, test_set.version, systems, stem)

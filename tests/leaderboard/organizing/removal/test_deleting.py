@@ -215,7 +215,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.parametrize("step", ["count_upload", "with_warnings"])
+@pytest.mark.parametrize("step", ["count_upload", "only_output"])
 def test_an_entry_that_arrives_meanwhile_is_refused(campaign, monkeypatch, change, step):
     original = getattr(submitting, step)
 
