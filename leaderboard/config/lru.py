@@ -36,6 +36,16 @@ class LruCache(Generic[T]):
             return slot.value
 
 
+class KeyLocks:
+    """A lock for each key in recent use, by which threads avoid doing the same work at once."""
+
+    def __init__(self) -> None:
+        self._locks: LruCache[threading.Lock] = LruCache(256)
+
+    def of(self, key: Hashable) -> threading.Lock:
+        return self._locks.get(key, threading.Lock)
+
+
 class SizedCache(Generic[T]):
     """Keeps values of any size, up to a limit on all of them together."""
 
