@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.web.presenters import head_to_head, headlines, ranking_table, wording
+from leaderboard.web.presenters import head_to_head, headlines, table_markup, wording
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.ranking_table import TableContent
 from scoring.presentation.autorank import about_the_field
@@ -57,7 +57,7 @@ def present(
         caveats=[*about_the_field(result.ranking), *_not_scored(content), *warnings],
         warnings=warnings_about(result.ranking),
         picker=picker,
-        table=table or ranking_table.html(content, picker),
+        table=table or table_markup.html(content, picker),
         remarks=_remarks(content),
         matrix=head_to_head.html(result, content.link_query) if has_pairs else "",
     )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from django.utils.safestring import SafeString
 
@@ -37,7 +38,7 @@ class MatrixCell:
 class MatrixRow:
     name: str
     qualifier: str  # as in its label
-    cells: list[MatrixCell | None]  # None against itself
+    cells: SafeString  # They hold no name, so readers who see other names share them too.
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,11 @@ def html(result: Result, link_query: str | None) -> SafeString:
 def _present(result: Result, link_query: str | None) -> HeadToHead:
     systems, axis = result.systems[:MATRIX_SYSTEMS], Axis.of(result.ranking)
     rows = []
-    for system in systems:
-        cells = {
-            other_id: _cell(system, duel, axis, link_query)
-            for other_id, duel in duels_of(result, system, first=MATRIX_SYSTEMS).items()
-        }
-        label = result.labels[system.id]
-        rows.append(
-            MatrixRow(label.name, label.qualifier, [cells.get(other.id) for other in systems])
-        )
+    with rendering.pieces("cells", [result], ([one.id for one in systems], link_query)) as pieces:
+        for system in systems:
+            cells = pieces.get(system.id, partial(_cells, result, system, axis, link_query))
+            label = result.labels[system.id]
+            rows.append(MatrixRow(label.name, label.qualifier, cells))
     return HeadToHead(
         summary=_summary(result),
         remarks=_remarks(result, linked=link_query is not None),
@@ -77,6 +74,16 @@ def _present(result: Result, link_query: str | None) -> HeadToHead:
         shows_all_numbers=len(rows) <= _ROOMY_COLUMNS,
         has_upright_names=len(rows) > _LEVEL_COLUMNS,
     )
+
+
+def _cells(result: Result, system: RankedSystem, axis: Axis, link_query: str | None) -> SafeString:
+    """Return the markup of one system's cells. The one against itself is empty."""
+    by_other = {
+        other_id: _cell(system, duel, axis, link_query)
+        for other_id, duel in duels_of(result, system, first=MATRIX_SYSTEMS).items()
+    }
+    cells = [by_other.get(other.id) for other in result.systems[:MATRIX_SYSTEMS]]
+    return rendering.render("rankings/matrix_cells.html", cells=cells)
 
 
 def _cell(system: RankedSystem, duel: Duel, axis: Axis, link_query: str | None) -> MatrixCell:

@@ -7,14 +7,16 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from leaderboard.config import reuse
 from leaderboard.evaluation import awaited_scores, kinds, screening, without_references
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.models import Event, Measure
+from leaderboard.models import Event, Measure, TestSet
 from leaderboard.results import caveats
 from leaderboard.results.activity import Activity
 from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
     answer_columns,
     boards,
@@ -74,6 +76,7 @@ class RankingPage:
 def present(query: RankingQuery, activity: Activity, params: QueryDict) -> RankingPage:
     measure = query.measure(params.get("metric", ""))
     role, test_set = query.role, query.test_set
+    why_no_submitting = _why_no_submitting(role, test_set)
     chooser = answer_columns.present(query, params)
     scorers = scorer_notices.present(query, measure)
     has_workers = activity.busy and kind_of(measure).has_scoring_job
@@ -86,7 +89,7 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
-        why_no_submitting=submit_offers.why_not(role, test_set, timezone.now()),
+        why_no_submitting=why_no_submitting,
         controls=ranking_controls.controls(query, measure, params),
         notices=[*_notices(query, measure, activity, params), *scorers.notices, *_flags(query)],
         working=_working(activity),
@@ -100,6 +103,11 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
         live=activity.busy or bool(scorers.under_way),
         refresh_seconds=_SECONDS_WITH_WORKERS if activity.busy else _SECONDS_WITH_SCORERS,
     )
+
+
+@reuse.shared
+def _why_no_submitting(role: PhaseRole, test_set: TestSet) -> str:
+    return submit_offers.why_not(role, test_set, timezone.now())
 
 
 def _board(
@@ -173,6 +181,7 @@ def _working(activity: Activity) -> str:
     return "Updating the ranking" if activity.busy else ""
 
 
+@reuse.shared
 def _troubles(activity: Activity) -> list[Notice]:
     notices = []
     if reason := activity.why_stalled:
@@ -190,6 +199,6 @@ def _changelog(query: RankingQuery, params: QueryDict) -> Changelog | None:
     history = query.test_set.history
     versions = len(history) if len(history) > 1 else 0
     events: Page[Event] = long_lists.named_page(
-        audit.shown_with(query.test_set), "changes", params, _CHANGES_A_PAGE
+        reuse.shared(audit.shown_with)(query.test_set), "changes", params, _CHANGES_A_PAGE
     )
     return Changelog(versions, events) if versions or events else None

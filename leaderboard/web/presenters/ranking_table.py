@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from django.utils.safestring import SafeString
-
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
-from leaderboard.web.presenters import rendering, tie_bars, wording
+from leaderboard.web.presenters import tie_bars, wording
 from leaderboard.web.presenters.answer_columns import AnswerColumn
 from leaderboard.web.presenters.axis import Axis, Tick
 from leaderboard.web.presenters.bylines import Byline, byline
@@ -95,60 +93,95 @@ class RankingTable:
     sections: list[list[BoardRow]]  # A rule is drawn between each two.
 
 
-def html(content: TableContent, picker: Picker | None) -> SafeString:
-    labels = *content.result.labels.items(), *content.not_scored.items()
-    picked_id = picker.picked.id if picker and picker.picked else None
-    headings = tuple(other.metric_label for other in content.others)
-    choices = labels, headings, content.answers, content.link_query, content.is_scoring, picked_id
-    return rendering.kept(
-        "rankings/table.html",
-        lambda: present(content, picker),
-        [content.result, *content.others],
-        choices,
-    )
+@dataclass(frozen=True)
+class RowSubject:
+    """All that tells one row from another, or one reader's from another's, but for its verdict."""
+
+    id: str
+    place: int | None  # in the ranking, from 0, or None if it is not scored
+    label: Label
+    kind: str  # such as "baseline"
 
 
 def present(content: TableContent, picker: Picker | None) -> RankingTable:
-    return _RowMaker(content, picker).table()
+    maker = RowMaker(content)
+
+    def row(subject: RowSubject) -> BoardRow:
+        return replace(maker.row(subject), verdict=verdict(subject, picker, content.link_query))
+
+    sections = [[row(subject) for subject in section] for section in subjects(content)]
+    table = maker.without_rows(has_verdicts=bool(picker and picker.picked))
+    return replace(table, sections=sections)
 
 
-class _RowMaker:
+def subjects(content: TableContent) -> list[list[RowSubject]]:
+    """Return the subject of each row, with a list for each section."""
+    result = content.result
+    context = Context(credits=result.credits)
+    by_group: dict[int, list[RowSubject]] = {}
+    for place, system in enumerate(result.systems):
+        kind = context.mark(context.credit(system))
+        subject = RowSubject(system.id, place, result.labels[system.id], kind)
+        by_group.setdefault(system.group, []).append(subject)
+    sections = list(by_group.values())
+    if not_scored := content.not_scored:
+        sections.append([RowSubject(one, None, label, "") for one, label in not_scored.items()])
+    return sections
+
+
+def verdict(
+    subject: RowSubject, picker: Picker | None, link_query: str | None
+) -> RowVerdict | None:
+    if picker is None or picker.picked is None or subject.place is None:
+        return None
+    standing = picker.standings[subject.id]
+    has_page = link_query is not None and standing != "picked"
+    url = f"pairs/{subject.id}/{picker.picked.id}/{link_query}" if has_page else ""
+    return RowVerdict(standing, f"{MARKS.get(standing, '')} {standing}".strip(), url)
+
+
+class RowMaker:
     """Writes out the rows of one table, with the axis, bars and scores that they share."""
 
-    def __init__(self, content: TableContent, picker: Picker | None) -> None:
-        self._content, self._picker = content, picker
+    def __init__(self, content: TableContent) -> None:
+        self._content = content
         self._ranking = content.result.ranking
         self._is_all_rated_only = content.is_all_rated_only
         self._axis = Axis.of(self._ranking)
         self._highlighted = highlighted_rows(self._ranking.systems)
         self._ties = tie_bars.present(self._ranking)
-        self._context = Context(credits=content.result.credits)
-        others = [other.ranking for other in content.others]
+        others = [other.numbers for other in content.others]
         # Beside the metrics that a ranking combines, any other would seem to be one of them.
         self._others = [] if self._ranking.parts else others[:_MOST_OTHER_METRICS]
         self._parts = [(part.label, _part_scores(part, others)) for part in self._ranking.parts]
         self._other_scores = [_written_scores(other) for other in self._others]
         self._answers = [(column.heading, dict(column.cells)) for column in content.answers]
 
-    def table(self) -> RankingTable:
-        rows_by_group: dict[int, list[BoardRow]] = {}
-        for place, system in enumerate(self._ranking.systems):
-            rows_by_group.setdefault(system.group, []).append(self._ranked_row(place, system))
-        sections = list(rows_by_group.values())
-        if not_scored := self._content.not_scored:
-            sections.append([self._row(one, label, "") for one, label in not_scored.items()])
+    def without_rows(self, *, has_verdicts: bool) -> RankingTable:
         return RankingTable(
             ranking=self._ranking,
             ties=self._ties,
-            has_verdicts=bool(self._picker and self._picker.picked),
+            has_verdicts=has_verdicts,
             is_scoring=self._content.is_scoring,
             ticks=self._axis.ticks(),
             other_rankings=self._others,
             answer_headings=[heading for heading, _ in self._answers],
-            sections=sections,
+            sections=[],
         )
 
-    def _row(self, system_id: str, label: Label, kind: str) -> BoardRow:
+    def row(self, subject: RowSubject) -> BoardRow:
+        """Return the row, which has no verdict yet."""
+        row = self._unranked_row(subject.id, subject.label, subject.kind)
+        if subject.place is None:
+            return row
+        return replace(
+            row,
+            numbers=self._numbers(self._ranking.systems[subject.place]),
+            unbeaten=subject.place in self._highlighted,
+            bars=self._ties.pieces[subject.place] if self._ties else None,
+        )
+
+    def _unranked_row(self, system_id: str, label: Label, kind: str) -> BoardRow:
         """Return the row of a system without the numbers of this ranking."""
         link_query = self._content.link_query
         no_score = "–" if label.rated_only else ""
@@ -166,16 +199,6 @@ class _RowMaker:
             answers=[(heading, cells.get(system_id, "")) for heading, cells in self._answers],
         )
 
-    def _ranked_row(self, place: int, system: RankedSystem) -> BoardRow:
-        kind = self._context.mark(self._context.credit(system))
-        return replace(
-            self._row(system.id, self._content.result.labels[system.id], kind),
-            numbers=self._numbers(system),
-            unbeaten=place in self._highlighted,
-            bars=self._ties.pieces[place] if self._ties else None,
-            verdict=self._verdict(system),
-        )
-
     def _numbers(self, system: RankedSystem) -> RowNumbers:
         axis = self._axis
         low, high = system.ci
@@ -191,15 +214,6 @@ class _RowMaker:
             x_right=f"{x_right}%",
             segments=None if segments == self._ranking.segments else segments,
         )
-
-    def _verdict(self, system: RankedSystem) -> RowVerdict | None:
-        picker, link_query = self._picker, self._content.link_query
-        if picker is None or picker.picked is None:
-            return None
-        standing = picker.standings[system.id]
-        has_page = link_query is not None and standing != "picked"
-        url = f"pairs/{system.id}/{picker.picked.id}/{link_query}" if has_page else ""
-        return RowVerdict(standing, f"{MARKS.get(standing, '')} {standing}".strip(), url)
 
 
 def _part_scores(part: PartScores, others: Sequence[BoardRanking]) -> dict[str, str]:
