@@ -1,6 +1,8 @@
 """The site under load, on loopback, embedded and on PostgreSQL with Redis. Linux only.
 
 python -m tests.benchmarks.load [PART...]
+
+`readers` measures how many ranking pages it serves.
 """
 
 import http.client
@@ -13,13 +15,11 @@ import tempfile
 import threading
 import time
 import zipfile
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests import texts
-from tests.forms import Visitor
 from tests.processes import PostgreSQL, Redis, Site, until
 from tests.remote import SET, Remote
 from tests.shared import DATA, lines
@@ -66,12 +66,12 @@ def wmt24(site, *people, systems=OUTPUTS, **settings):
     return remote
 
 
-def read(site, stop, pause=0.0, headers=None):
+def read(site, stop, pause=0.0):
     """One client that keeps its connection. The seconds and the status of each request."""
     connection, results = http.client.HTTPConnection("127.0.0.1", site.port), []
     while not stop.wait(pause):
         start = time.perf_counter()
-        connection.request("GET", PAGE, headers=headers or {})
+        connection.request("GET", PAGE)
         response = connection.getresponse()
         response.read()
         results.append((time.perf_counter() - start, response.status))
@@ -170,23 +170,9 @@ def deadline(postgresql):
         report("database", int(site.shell(f"{code}; print(k.fetchone()[0])")) / 1e6, "MB")
 
 
-def page(postgresql):
-    with running(postgresql) as site, ThreadPoolExecutor(8) as pool:
+def pair(postgresql):
+    with running(postgresql) as site:
         remote = wmt24(site)
-        site.idle()
-        session = Visitor(site.url).sign_up("ada").http.cookies["sessionid"]
-        for what, headers, status, target in (
-            ("ranking page", {}, 200, 200),
-            ("unchanged (304)", {"If-None-Match": site.http.get(PAGE).headers["ETag"]}, 304, 200),
-            ("signed in", {"Cookie": f"sessionid={session}"}, 200, None),
-        ):
-            stop = threading.Event()
-            readers = [pool.submit(read, site, stop, 0, headers) for _ in range(4)]
-            time.sleep(5)
-            stop.set()
-            statuses = Counter(status for reader in readers for _, status in reader.result())
-            assert set(statuses) == {status}
-            report(what, statuses.total() / 5, "requests a second", above=target)
         remote.call("olga", "PATCH", "/api/v1/tasks/mt", json={"releases_data": True})
         site.idle()
         paths = [f"{PAGE}pairs/{a}/{a + 1}/" for a in range(1, 22, 2)]
@@ -314,18 +300,23 @@ def overall_scores(site):
     }
 
 
-def main(names):
-    parts = {part.__name__: part for part in (latency, deadline, page, large, workers, campaign)}
+def in_both_modes(parts):
+    """Run each part embedded, and then on PostgreSQL with Redis. Fail if a target is missed."""
     postgresql = PostgreSQL()
     try:
         for mode, server in (("Embedded", None), ("PostgreSQL and Redis", postgresql)):
             print(f"{mode} (load average {os.getloadavg()[0]:.1f})")
-            for name in names or parts:
-                parts[name](server)
+            for part in parts:
+                part(server)
     finally:
         postgresql.remove()
     if missed:
         sys.exit(f"Missed: {'; '.join(missed)}")
+
+
+def main(names):
+    parts = {part.__name__: part for part in (latency, deadline, pair, large, workers, campaign)}
+    in_both_modes([parts[name] for name in names or parts])
 
 
 if __name__ == "__main__":

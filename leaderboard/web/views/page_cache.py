@@ -1,82 +1,61 @@
-"""Visitors without an account all get the same ranking page, so it is rendered once for many."""
+"""Keeps a page for each reader, and one for all visitors without an account.
 
-import threading
-import time
-from collections.abc import Callable, Hashable
-from functools import lru_cache
+`config.reuse` sees to it that a copy is only used while all that the page has read is the same.
+That includes the reader's session and account, so signing out or a new password ends it too.
+"""
+
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.db.models.functions import JSONObject
 from django.http import HttpRequest, HttpResponse
-from django.utils.cache import set_response_etag
+from django.utils.cache import patch_vary_headers, set_response_etag
 
-from leaderboard.config.lru import LruCache
-from leaderboard.models import Event, Job, Phase
-from leaderboard.rules import schedule
+from leaderboard.config import reuse
+from leaderboard.config.reuse import reads
 
-# A change shows at once. Only the note on how far scoring has come can be this old.
-SECONDS = 2
-
-_pages: LruCache[tuple[bytes, str]] = LruCache(30)
+PageView = Callable[..., HttpResponse]
 
 
-def shared_page(
-    request: HttpRequest, task: str, test_set: str, render: Callable[[], HttpResponse]
-) -> HttpResponse:
-    """Return the page from `render`, or the copy that an earlier visitor got if it still holds.
+def kept_for_each_reader(view: PageView) -> PageView:
+    """Answer with the page that this reader got before, if the view would render the same now.
 
-    `render` decides who may see the page. What it refuses is never kept.
+    The view decides who may see the page, and what it refuses is never kept. It may depend on the
+    address, the session, the database and the clock. If it uses any other header of the request,
+    it has to say so in `Vary`, and then it is not kept either.
     """
-    if request.user.is_authenticated or messages.get_messages(request):
-        return render()
-    stamp = _stamp(task, test_set)
-    if stamp is None:
-        return render()
 
-    def content_and_etag() -> tuple[bytes, str]:
-        response = render()
-        set_response_etag(response)
-        return response.content, response["ETag"]
+    @wraps(view)
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        has_messages = bool(messages.get_messages(request))
+        # A session that is loaded already would be missing from what the page has read.
+        if has_messages or request.session.accessed:
+            with reuse.recording():  # It can still share its parts.
+                return view(request, **arguments)
 
-    key = request.get_full_path(), stamp, time.monotonic() // SECONDS
-    content, etag = _pages.get(key, content_and_etag)
-    return HttpResponse(content, headers={"ETag": etag})
+        def render() -> HttpResponse:
+            with reuse.recording() as its_reads:
+                response = view(request, **arguments)
+                its_reads.is_repeatable &= _may_be_sent_again(request, response)
+            set_response_etag(response)
+            return response
 
+        session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        response = reuse.kept(reads.digest((request.build_absolute_uri(), session_key)), render)
+        patch_vary_headers(response, ["Cookie"])
+        return response
 
-def _stamp(task_slug: str, test_set_slug: str) -> Hashable | None:
-    """Return a value that changes when the page does, or None if there is no such page yet.
-
-    Whatever changes the page is logged, has the test set ranked again, or is a date that passes.
-    """
-    query = _stamp_query(task_slug, test_set_slug, threading.get_ident())
-    phase = next(iter(query.all()), None)  # `first()` would build the query anew, to order it.
-    if phase is None or phase.ranking_job is None:
-        return None
-    task, ranking_job = phase.task, tuple(phase.ranking_job.values())
-    return task.created_at, task.visibility, schedule.stage(phase), phase.last_event, ranking_job
+    return wrapper
 
 
-@lru_cache(256)
-def _stamp_query(task_slug: str, test_set_slug: str, thread_id: int) -> QuerySet[Any]:
-    """Return a query for the test set's phase, with the task's last event and the ranking job.
-
-    To build the query for each request would halve the pages that we serve in a second. The
-    cache is keyed by `thread_id` too, because Django changes a subquery while it compiles it.
-    """
-    events = Event.objects.filter(task=OuterRef("task")).order_by("-pk")
-    jobs = Job.objects.filter(kind=Job.Kind.RANK, target=OuterRef("test_sets"))
-    job_state = JSONObject(
-        state="state", claims="claims", again="again", requested_at="requested_at"
-    )
-    return (
-        Phase.objects.filter(task__slug=task_slug, test_sets__slug=test_set_slug)
-        .select_related("task")
-        .only("task__created_at", "task__visibility", *Phase.DATES)
-        .annotate(
-            last_event=Subquery(events.values("pk")[:1]),
-            ranking_job=Subquery(jobs.values(json=job_state)),
-        )
-        .order_by()
-    )
+def _may_be_sent_again(request: HttpRequest, response: HttpResponse) -> bool:
+    """Return whether the page is all that there is to the reply, and serves more than once."""
+    has_session_cookie = settings.SESSION_COOKIE_NAME in request.COOKIES
+    has_lost_its_session = has_session_cookie and request.session.is_empty()
+    changes_cookies = response.cookies or request.session.modified or has_lost_its_session
+    # `sent_forms` tells two forms apart by their tokens, so each rendering needs its own.
+    has_csrf_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
+    has_messages = bool(messages.get_messages(request))
+    return not (changes_cookies or has_csrf_token or has_messages or response.has_header("Vary"))

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from leaderboard.config import reuse
 from leaderboard.models import TestSet
 from leaderboard.results.activity import Activity
 from leaderboard.results.exports import SUFFIXES, RankingExport
@@ -15,19 +16,24 @@ from leaderboard.web.views.base import for_readers, query_of, render_page
 
 
 @require_safe
+@page_cache.kept_for_each_reader
 def ranking(request: HttpRequest, task: str, test_set: str) -> HttpResponse:
-    """Take slugs and not a `Role`, so that a page from the cache costs no queries for one."""
-    return page_cache.shared_page(
-        request, task, test_set, lambda: _render_ranking(request, task, test_set)
-    )
+    return _render_ranking(request, *_role_and_test_set(request.user, task, test_set))
 
 
-def _render_ranking(request: HttpRequest, task_slug: str, test_set_slug: str) -> HttpResponse:
-    role = access.role(request.user, task_slug)
+@reuse.shared
+def _role_and_test_set(
+    user: access.Visitor, task_slug: str, test_set_slug: str
+) -> tuple[Role, TestSet]:
+    """Do as `for_readers` does. What this finds outlasts the changes to the board."""
+    role = access.role(user, task_slug)
     test_set = role.test_set(test_set_slug)
-    role = role.in_phase(test_set.phase)
+    return role.in_phase(test_set.phase), test_set
+
+
+def _render_ranking(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     # Jobs are read before the versions, so that one that ends in between is not missed.
-    activity = Activity.of(test_set)
+    activity = reuse.shared(Activity.of)(test_set)
     page = ranking_page.present(query_of(request, role, test_set), activity, request.GET)
     return render_page(request, role, "rankings/ranking.html", test_set=test_set, page=page)
 
