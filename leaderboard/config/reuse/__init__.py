@@ -8,7 +8,7 @@ reads      the queries behind one result, and the check of their answers
 results    the kept results themselves
 """
 
-from leaderboard.config.reuse.reads import recording
+from leaderboard.config.reuse.reads import recording, unrecorded
 from leaderboard.config.reuse.results import kept, shared
 
-__all__ = ["kept", "recording", "shared"]
+__all__ = ["kept", "recording", "shared", "unrecorded"]

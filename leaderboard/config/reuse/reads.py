@@ -76,7 +76,7 @@ class Reads:
         """Return whether a new result would be made from the same. Most often one query tells."""
         if not self.since <= timezone.now() < self.until:
             return False
-        with _recording_into(None):
+        with unrecorded():
             return self._have_the_same_answers()
 
     def _have_the_same_answers(self) -> bool:
@@ -122,6 +122,13 @@ def recording() -> Iterator[Reads]:
     finally:
         if outer:
             outer.include(reads)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """Leave out the block's queries. What they read must follow from rows that are recorded."""
+    with _recording_into(None):
+        yield
 
 
 @contextmanager

@@ -82,6 +82,13 @@ def test_a_part_that_raised_has_been_read_too(db, now):
     assert reuse.kept("key", whole) == "ada"
 
 
+def test_an_unrecorded_query_is_not_asked_again(db):
+    with reuse.recording() as reads:
+        reuse.unrecorded()(names)()
+        Job.objects.count()
+    assert ["leaderboard_job" in query.sql for query in reads.queries] == [True]
+
+
 def test_a_part_is_kept_under_all_that_its_arguments_hold(db, now):
     user, name_of = User(pk=1, username="ada"), reuse.shared(User.get_username)
     with reuse.recording():
