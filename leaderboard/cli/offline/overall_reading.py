@@ -17,6 +17,7 @@ from leaderboard.cli.offline.segment_scores import ReadScores, SeveralPairsError
 from leaderboard.cli.offline.standings import Standings
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats import speech
 from scoring.formats.common.messages import listed
 from scoring.formats.scores import ScoreSet, SegmentLayout
 from scoring.inference import Entry, Method, Ranking
@@ -44,6 +45,7 @@ class ShareReader:
     scores: ScoreOptions
     wanted: WantedRankings
     jobs: int | None
+    resegment: bool
     # Test sets often share their score files, so the last ones stay here, by their paths.
     _last_read: dict[tuple[str, ...], ReadScores] = field(default_factory=dict, init=False)
 
@@ -51,7 +53,7 @@ class ShareReader:
         """Return a share for each table that is wanted, with that of AutoRank first."""
         draw = overall_file.read_draw(self._path(item.draw)) if item.draw else None
         method, measured = item.applied_to(self.method), self._measure(item, draw)
-        sources = measured.evaluation.sources if measured.evaluation else self._sources(item)
+        sources = self._sources(item, measured.evaluation)
 
         def share(standings: Standings, own_ranking: Ranking) -> FileShare:
             require_domains(standings.domains, method, _HOW_TO_GIVE_DOMAINS)
@@ -123,10 +125,12 @@ class ShareReader:
             references=list(map(self._path, item.references)),
             source=item.source and self._path(item.source),
             documents=item.documents and self._path(item.documents),
+            resegment=self.resegment if item.resegment is None else item.resegment,
         )
         options = item.applied_to(self.options)
         metrics = choose_metrics(metric_names, options) if metric_names else []
-        return evaluate(files, formats.Selection(), metrics, options, self.jobs, about=item.slug)
+        selection = formats.Selection(source_is=item.source_is)
+        return evaluate(files, selection, metrics, options, self.jobs, about=item.slug)
 
     def _of_listed(
         self, item: OverallItem, found: Sequence[Standings], evaluation: Evaluation | None
@@ -148,11 +152,15 @@ class ShareReader:
             kept.append(replace(one, entries=entries))
         return kept
 
-    def _sources(self, item: OverallItem) -> list[str] | None:
+    def _sources(self, item: OverallItem, evaluation: Evaluation | None) -> list[str] | None:
+        """Return the text or the audio by which test sets share their resamples."""
+        if evaluation:
+            lines = speech.identity(evaluation.test_set)
+            return evaluation.test_set.only_scored(lines) if lines else None
         if not item.source:
             return None
         source = formats.File.from_path(self._path(item.source))
-        return formats.read_test_set(source, [], None).sources
+        return speech.identity(formats.read_test_set(source, [], None))
 
     def _path(self, relative: str) -> str:
         return str(self.folder / relative)

@@ -11,9 +11,9 @@ from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.live import Live
 from leaderboard.models import LiveMetric, SeenScorer, Task, TestSet, User, Version
 from leaderboard.rules import audit, locks, slugs
-from scoring import metrics
 from scoring.errors import InputError
 from scoring.inference import autorank_metric
+from scoring.metrics import registry
 from scoring.wording import listed
 
 MOST_METRICS = 20
@@ -75,10 +75,10 @@ def covered(task: Task, declared: Declaration) -> list[TestSet]:
 def name_for(label: str) -> str:
     """Return the name that a metric with this label has in addresses."""
     name = _slug(label)
-    if not name or name in map(str.lower, [*metrics.BUILT_IN, autorank_metric.NAME]):
+    if not name or name in map(str.lower, [*registry.RESERVED, autorank_metric.NAME]):
         raise InputError(f"“{label}” cannot name a live metric. Try one like “COMET-22”.")
     # The site's own workers may compute a plug-in of that name too.
-    return f"{name}-live" if name in map(str.lower, metrics.metric_names()) else name
+    return f"{name}-live" if name in registry.taken_names() else name
 
 
 def is_called(metric: LiveMetric, label: str) -> bool:
@@ -177,7 +177,12 @@ def _to_join(metric: LiveMetric, test_sets: list[TestSet]) -> list[TestSet]:
         for test_set in test_sets
         if test_set.pk not in joined
         and not has_namesake(test_set.version, metric.name, metric.label)
+        and not _lacks_source_text(test_set.version, metric)
     ]
+
+
+def _lacks_source_text(version: Version, metric: LiveMetric) -> bool:
+    return metric.reads_source and not version.has_source_text
 
 
 def _join(user: User, test_set: TestSet, metric: LiveMetric) -> None:
@@ -195,6 +200,8 @@ def _why_not_scored(metric: LiveMetric, test_set: TestSet) -> str:
     if measure := Live.measure_in(version, metric):
         can_rank = Live(measure).can_rank(version)
         return "" if can_rank else f"{test_set.slug} has no reference yet, which {metric} needs."
+    if _lacks_source_text(version, metric):
+        return f"{test_set.slug} is left out, as it has no source text, which {metric} reads."
     if has_namesake(version, metric.name, metric.label):
         return f"{test_set.slug} is left out, as it has another metric called {metric}."
     return f"{test_set.slug} is left out, as the organizers have taken {metric} off it."
