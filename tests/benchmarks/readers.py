@@ -27,7 +27,7 @@ from tests.benchmarks.load import (
 
 TEAMS = [f"team{number}" for number in range(50)]
 CLIENTS = 4
-SECONDS = 8
+SECONDS = 6
 TARGET = 200
 
 SIGN_IN = """

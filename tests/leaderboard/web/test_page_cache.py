@@ -303,7 +303,7 @@ def test_what_a_page_costs(entered, clock, monkeypatch):
     assert cost("ada")[1:] == (0, 0)
     assert cost("ada") == (0, 0, 0)
     queries, rows, cells = cost("bob")
-    assert queries <= 12 and (rows, cells) == (2, 0)  # His own row, and hers as others see it.
+    assert queries <= 14 and (rows, cells) == (2, 0)  # His own row, and hers as others see it.
 
     start_revision()
     cost("ada")

@@ -35,6 +35,7 @@ def test_the_page_reads_with_no_system_and_with_one(campaign):
     assert "Head to head" not in page and "Compare with" not in page and "nbeaten" not in page
 
 
+@pytest.mark.usefixtures("fresh_pages")
 def test_queries_do_not_grow_with_the_systems_and_the_table_of_pairs_is_bounded(entered):
     def queries():
         with CaptureQueriesContext(connection) as captured:
