@@ -73,7 +73,7 @@ def why_stalled(jobs: Iterable[Job]) -> str:
     queues = {job.queue for job in jobs if job.unfinished}
     if not queues:
         return ""
-    living = list(alive())
+    living = list(alive().defer("seen_at"))  # Otherwise each beat would end the kept pages.
     if missing := queues - {worker.queue for worker in living}:
         command = "celery -A leaderboard worker" if settings.REDIS_URL else "deadheat serve"
         which = f" for the {missing.pop()} queue" if living else ""

@@ -20,7 +20,9 @@ class Activity:
         scoring = Q(kind__in=Job.SCORING_KINDS, target__in=test_set.submissions.values("pk"))
         ranking = Q(kind=Job.Kind.RANK, target=test_set.pk)
         states = [*Job.UNFINISHED, Job.State.FAILED]
-        return cls(list(Job.objects.filter(scoring | ranking, state__in=states)))
+        jobs = Job.objects.filter(scoring | ranking, state__in=states)
+        # These change all through a run, and a kept page that had read them would end each time.
+        return cls(list(jobs.defer("progress", "lease_until", "notified_at")))
 
     @property
     def scoring_jobs(self) -> list[Job]:

@@ -66,6 +66,11 @@ class Result:
         return [replace(one, name=self.labels[one.id].full_name) for one in self._stored.systems]
 
     @property
+    def numbers(self) -> BoardRanking:
+        """Return the ranking as it was stored, for a reader of its scores who needs no names."""
+        return self._stored
+
+    @property
     def credits(self) -> dict[str, Credit]:
         """Return what a table or a figure says about each system, by its id."""
         return {one: label.credit(self.is_primary(one)) for one, label in self.labels.items()}

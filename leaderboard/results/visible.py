@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
+from leaderboard.config import reuse
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
@@ -89,7 +90,7 @@ class RankingQuery:
     @cached_property
     def submissions(self) -> list[Submission]:
         """Return all of the test set's submissions, latest first."""
-        return list(self.test_set.submissions.select_related("team").defer("warnings"))
+        return _submissions(self.test_set)
 
     def submission(self, entry_id: str) -> Submission:
         """Return the submission with this id in a ranking. One that is deleted is not found."""
@@ -101,8 +102,7 @@ class RankingQuery:
     @cached_property
     def labels(self) -> dict[str, Label]:
         """Return the label of each of the test set's submissions, by its id in a ranking."""
-        entry_counts = entries.scored_by_team(self.test_set.submissions.all())
-        return labels.of_entries(self.role, self.submissions, entry_counts)
+        return labels.of_entries(self.role, self.submissions, _entry_counts(self.test_set.pk))
 
     @cached_property
     def entered(self) -> dict[str, Label]:
@@ -185,6 +185,16 @@ class RankingQuery:
             segments=0,
         )
         return Result(ranking, {})
+
+
+@reuse.shared
+def _submissions(test_set: TestSet) -> list[Submission]:
+    return list(test_set.submissions.select_related("team").defer("warnings"))
+
+
+@reuse.shared
+def _entry_counts(test_set_id: int) -> dict[int, int]:
+    return entries.scored_by_team(Submission.objects.filter(test_set=test_set_id))
 
 
 def choose_part(role: PhaseRole, name: str) -> Part | None:

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from leaderboard.config import reuse
 from leaderboard.web.presenters import phase_parts, task_parts
 
 _REFRESH_TIMEOUT_MILLISECONDS = 30_000
@@ -18,7 +19,7 @@ register = template.Library()
 
 register.simple_tag(phase_parts.tabs, name="phase_tabs")
 register.simple_tag(phase_parts.url, name="phase_url")
-register.simple_tag(task_parts.result_links)
+register.simple_tag(reuse.shared(task_parts.result_links))
 register.simple_tag(task_parts.role_links)
 
 

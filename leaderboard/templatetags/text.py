@@ -4,6 +4,7 @@ from django import template
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
+from leaderboard.config import reuse
 from leaderboard.models import Event, Task
 from leaderboard.rules import phase_names, schedule
 from leaderboard.web.presenters import audio_sources, language_names, phase_parts, wording
@@ -23,7 +24,7 @@ register.filter(wording.p_value)
 register.filter(wording.percent)
 register.filter(wording.signed)
 register.filter(phase_parts.own_stage_line)
-register.filter(phase_parts.title_if_several)
+register.filter(reuse.shared(phase_parts.title_if_several))
 register.filter(phase_parts.quotas_in_words)
 
 # This preset allows no raw HTML. Images are left out, as they would load from another host.

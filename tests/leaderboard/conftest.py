@@ -4,6 +4,9 @@ from itertools import count
 
 import pytest
 
+from leaderboard.config.lru import SizedCache
+from leaderboard.config.reuse import results
+
 
 def seed_splits(monkeypatch):
     numbers = count(1)
@@ -36,6 +39,18 @@ def take_snapshots(minute):
         taken["entered"] = Snapshot(campaign)
         transaction.set_rollback(True)
     return taken
+
+
+@pytest.fixture(autouse=True)
+def own_kept_pages(monkeypatch):
+    """Tests start from the same rows, so one would get the pages that another had rendered."""
+    monkeypatch.setattr(results, "_results", SizedCache(results.MOST_BYTES))
+
+
+@pytest.fixture
+def fresh_pages(own_kept_pages, monkeypatch):
+    """Keep no page, for a test that counts the queries of a rendering."""
+    monkeypatch.setattr(results, "_results", SizedCache(0))
 
 
 @pytest.fixture

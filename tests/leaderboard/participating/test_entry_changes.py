@@ -206,7 +206,7 @@ def test_a_declined_teams_entries_say_so_everywhere(two):
         assert "team declined" in text and "withdrawn" not in text
 
 
-def test_more_entries_cost_no_more_queries(two):
+def test_more_entries_cost_no_more_queries(two, fresh_pages):
     lists = ["/team/mt/", "/tasks/mt/en-de/", "/tasks/mt/en-de/submit/"]
     lists += [two.new.get_absolute_url(), two.new.system.get_absolute_url()]
 
