@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from scoring import plots
 from scoring.comparison import words
+from scoring.comparison.blocks import ComparedSegment
+from scoring.comparison.compared import ComparedPair
 from scoring.comparison.highlights import highlighted
 from scoring.comparison.ngrams import Ngram
-from scoring.comparison.report import Comparison, Estimate, Slice
 from scoring.comparison.search import Search
+from scoring.comparison.slices import Estimate, Slice
 from scoring.comparison.tokens import Phrase
 
 MANY_SLICES = (
@@ -31,10 +33,10 @@ class SliceMarkup(NamedTuple):
 class Markup:
     """Writes the parts of a comparison. Slices of fewer than `fewest` segments are left out."""
 
-    def __init__(self, comparison: Comparison, *, decimals: int, fewest: int = 0) -> None:
+    def __init__(self, comparison: ComparedPair, *, decimals: int, fewest: int = 0) -> None:
         self.comparison = comparison
         self.fewest = fewest
-        self.a, self.b = comparison.a.name, comparison.b.name
+        self.a, self.b = comparison.setting.a_name, comparison.setting.b_name
         self.decimals = decimals
 
     def histogram(self) -> plots.Figure | None:
@@ -56,7 +58,7 @@ class Markup:
         if kind == "domain":
             title, found = "By domain", comparison.by_domain
         else:
-            side = "source" if comparison.texts.sources else "reference"
+            side = "source" if comparison.setting.has_sources else "reference"
             title, found = f"By {side} length, in characters", comparison.by_length
         shown = [part for part in found if part.segments >= self.fewest]
         if not shown:
@@ -71,7 +73,7 @@ class Markup:
     @property
     def has_references(self) -> bool:
         """Return whether there is a reference, without which no n-gram can match."""
-        return bool(self.comparison.texts.references)
+        return self.comparison.setting.has_references
 
     @property
     def key_to_marks(self) -> str:
@@ -90,40 +92,40 @@ class Markup:
         right = self._ngram_half(self.b, self.a, ahead_in_b, link_attributes)
         note = (
             "An n-gram counts in a segment at most as often as a reference has it there. "
-            + self.comparison.tokenization.description
+            + self.comparison.about_tokens
         )
         return f'<p class="muted">{escape(note)}</p><div class="halves">{left}{right}</div>'
 
-    def segment(self, at: int, search: Search) -> str:
-        """Return all the texts of the segment at this place, with differences and hits marked."""
-        comparison = self.comparison
-        texts, scores = comparison.texts, comparison.segment_scores
-        heading = f"Segment {texts.numbers[at]}"
-        if texts.domains:
-            heading += f" · {_isolated(texts.domains[at])}"
-        heading += f" · lead {self._number(scores.lead[at], '+')}"
+    def segment(self, segment: ComparedSegment, search: Search) -> str:
+        """Return all the texts of the segment, with differences and hits marked."""
+        setting, source, references = self.comparison.setting, segment.source, segment.references
+        heading = f"Segment {segment.number}"
+        if segment.domain is not None:
+            heading += f" · {_isolated(segment.domain)}"
+        heading += f" · lead {self._number(segment.lead, '+')}"
 
         rows = []
-        if texts.sources:
-            source = texts.sources[at]
+        if source is not None:
             marked = highlighted([words.Piece(source)], search.hits_in_source(source))
-            rows.append(_definition("Source", marked, texts.source_lang))
-        references = [side[at] for side in texts.references]
+            rows.append(_definition("Source", marked, setting.source_lang))
         for number, reference in enumerate(references, 1):
             term = f"Reference {number}" if len(references) > 1 else "Reference"
             marked = highlighted([words.Piece(reference)], search.hits_in_translation(reference))
-            rows.append(_definition(term, marked, texts.target_lang))
-        a, b = words.differences(comparison.a.output[at], comparison.b.output[at], references)
-        for side, score, pieces in (comparison.a, scores.a[at], a), (comparison.b, scores.b[at], b):
-            term = f"{_isolated(side.name)} <small>{self._number(score)}</small>"
-            marked = highlighted(pieces, search.hits_in_translation(side.output[at]))
-            rows.append(_definition(term, marked, texts.target_lang))
+            rows.append(_definition(term, marked, setting.target_lang))
+        pieces_a, pieces_b = words.differences(segment.a, segment.b, references)
+        for name, score, output, pieces in (
+            (self.a, segment.score_a, segment.a, pieces_a),
+            (self.b, segment.score_b, segment.b, pieces_b),
+        ):
+            term = f"{_isolated(name)} <small>{self._number(score)}</small>"
+            marked = highlighted(pieces, search.hits_in_translation(output))
+            rows.append(_definition(term, marked, setting.target_lang))
         return f'<article class="segment"><h3>{heading}</h3><dl>{"".join(rows)}</dl></article>'
 
     def _ngram_half(
         self, own: str, other: str, ngrams: Sequence[Ngram], link_attributes: LinkAttributes
     ) -> str:
-        language = _language_attributes(self.comparison.texts.target_lang)
+        language = _language_attributes(self.comparison.setting.target_lang)
         rows = []
         for ngram in ngrams:
             text = f"<bdi {language}>{escape(ngram.phrase.text)}</bdi>"

@@ -1,17 +1,19 @@
 """Two systems side by side. Each part is worked out when it is first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.comparison import ngrams, slices
-from scoring.comparison.search import Query, Search, fold
-from scoring.comparison.tokens import Phrase, Tokenization, tokenization_of
+from scoring.comparison import blocks, slices
+from scoring.comparison.blocks import BlockForm, ComparedSegment
+from scoring.comparison.compared import ComparedPair, Setting
+from scoring.comparison.ngrams import Advantages, NgramTally
+from scoring.comparison.slices import Estimate, Slice
 from scoring.inference import Entry, Method, ScoredTestSet
 from scoring.inference.averaging import DomainMap, map_domains
 from scoring.inference.field import Floats, line_up
@@ -23,6 +25,8 @@ from scoring.metrics.mean import Mean, has_score
 
 # The verdict comes from the ranking. These resamples only draw pictures, and a reader waits.
 MOST_RESAMPLES = 2000
+# This holds a small test set in all three forms.
+_BLOCKS_KEPT = 64
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,8 @@ class Side:
 class Texts:
     """The test set, with an item in each sequence for each scored segment.
 
-    `numbers` holds the place of each in the whole test set, counted from 1.
+    `numbers` holds the place of each in the whole test set, counted from 1. Sources and
+    references are only read in their order, so they may be loaded as they are needed.
     """
 
     numbers: Sequence[int]
@@ -51,36 +56,6 @@ class Texts:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, value: float, replicates: Floats) -> "Estimate":
-        low, high = np.quantile(replicates, [0.025, 0.975]).tolist()
-        return cls(float(value), low, high)
-
-
-@dataclass(frozen=True)
-class Slice:
-    """How the two systems score on some of the segments.
-
-    A lead above 0 favours `a`, also where lower scores are better. `leads` holds the lead in each
-    resample.
-    """
-
-    label: str
-    segments: int
-    a: Estimate
-    b: Estimate
-    lead: Estimate
-    leads: Floats
-
-
-@dataclass(frozen=True)
 class ScoresBySegment:
     """Each segment's score for `a` and for `b`, and the lead of `a`."""
 
@@ -89,11 +64,13 @@ class ScoresBySegment:
     lead: Floats
 
 
-class Comparison:
+class Comparison(ComparedPair):
     """Two systems by one metric. `shared` says which segments have a score for both."""
 
     def __init__(self, metric: Metric, a: Side, b: Side, texts: Texts, method: Method) -> None:
-        self.metric = metric
+        has_texts = bool(texts.sources), bool(texts.references)
+        languages = texts.source_lang, texts.target_lang
+        super().__init__(metric, Setting(a.name, b.name, *has_texts, *languages))
         self.a, self.b = a, b
         self.texts = texts
         self.method = replace(method, resamples=min(method.resamples, MOST_RESAMPLES))
@@ -101,6 +78,7 @@ class Comparison:
         if isinstance(metric, Mean):
             # The second column of a mean's statistics is 0 for a segment that was not rated.
             self.shared = has_score(a.statistics) & has_score(b.statistics)
+        self._block = lru_cache(_BLOCKS_KEPT)(self._write_block)
 
     @cached_property
     def whole(self) -> Slice | None:
@@ -123,85 +101,64 @@ class Comparison:
         return self._slices(slices.by_length(self.texts.sources or self.texts.references[0]))
 
     @cached_property
-    def tokenization(self) -> Tokenization:
-        return tokenization_of(self.metric, self.texts.target_lang)
-
-    @cached_property
-    def ngrams(self) -> tuple[list[ngrams.Ngram], list[ngrams.Ngram]]:
+    def ngrams(self) -> Advantages:
         """Return the n-grams that `a` gets right more often, and those that `b` does.
 
         They are counted in the shared segments, which are those that a reader can look up.
         """
-        if not self.texts.references:
-            return [], []
-        a, b, *references = (list(compress(side, self.shared)) for side in self._tokenized)
-        return ngrams.advantages(a, b, references)
+        tally = NgramTally()
+        if self.texts.references:
+            for tokens in self.blocks(BlockForm.TOKENS, self.block_numbers):
+                tally.add(blocks.read_sides(tokens))
+        return tally.advantages()
 
     @cached_property
-    def phrases(self) -> list[Phrase]:
-        """Return the tokens of each of those n-grams."""
-        ahead_in_a, ahead_in_b = self.ngrams
-        return [ngram.phrase for ngram in (*ahead_in_a, *ahead_in_b)]
+    def leads(self) -> Floats:
+        return self._scores.lead[self.shared]
 
     @cached_property
-    def segment_scores(self) -> ScoresBySegment:
+    def bounds(self) -> list[int]:
+        texts = self.texts
+        lengths = np.zeros(len(self.shared), np.int64)
+        for side in filter(None, (self.a.output, self.b.output, texts.sources, *texts.references)):
+            lengths += np.fromiter(map(len, side), np.int64, len(lengths))
+        return blocks.block_bounds(lengths[self.shared].tolist())
+
+    def blocks(self, form: BlockForm, numbers: Sequence[int]) -> Iterator[bytes]:
+        return (self._block(form, number) for number in numbers)
+
+    def segments_of_block(self, number: int) -> list[ComparedSegment]:
+        start, stop = self.bounds[number : number + 2]
+        return list(map(self.segment, range(start, stop)))
+
+    def segment(self, place: int) -> ComparedSegment:
+        at, texts, scores = self._indexes[place], self.texts, self._scores
+        return ComparedSegment(
+            number=texts.numbers[at],
+            domain=texts.domains[at] if texts.domains else None,
+            source=texts.sources[at] if texts.sources else None,
+            references=[side[at] for side in texts.references],
+            a=self.a.output[at],
+            b=self.b.output[at],
+            score_a=float(scores.a[at]),
+            score_b=float(scores.b[at]),
+            lead=float(scores.lead[at]),
+        )
+
+    def _write_block(self, form: BlockForm, number: int) -> bytes:
+        return blocks.write_block(form, self.segments_of_block(number), self.tokenization)
+
+    @cached_property
+    def _indexes(self) -> list[int]:
+        """Return where the segment at each place stands among all scored segments."""
+        indexes: list[int] = np.flatnonzero(self.shared).tolist()
+        return indexes
+
+    @cached_property
+    def _scores(self) -> ScoresBySegment:
         a = self.metric.segment_scores(self.a.statistics)
         b = self.metric.segment_scores(self.b.statistics)
         return ScoresBySegment(a, b, lead=a - b if self.metric.higher_is_better else b - a)
-
-    def search(self, query: Query) -> Search:
-        """Return the search that answers the query.
-
-        A text that is one of the listed n-grams, as it is printed, also finds that n-gram's
-        tokens. The tokenizer may have rewritten them, so that no segment holds the text itself.
-        """
-        if isinstance(query, Phrase):
-            return Search("", [query], self.tokenization)
-        folded = fold(query)
-        phrases = [phrase for phrase in self.phrases if fold(phrase.text) == folded]
-        return Search(folded, phrases, self.tokenization)
-
-    def find(self, query: Query = "", order: str = "a") -> list[int]:
-        """Return the places of the shared segments that the query finds, or all without one.
-
-        The order "a" or "b" puts that system's largest leads first. Any other keeps the test
-        set's order.
-        """
-        places = np.flatnonzero(self.shared)
-        if order in ("a", "b"):
-            leads = self.segment_scores.lead[places]
-            places = places[np.argsort(-leads if order == "a" else leads, kind="stable")]
-        ordered: list[int] = places.tolist()
-        search = self.search(query)
-        if not search.folded_text and not search.phrases:
-            return ordered
-        found = self._places_found(search)
-        return [at for at in ordered if at in found]
-
-    def _places_found(self, search: Search) -> set[int]:
-        found: set[int] = set()
-        if search.folded_text:
-            for side in self._folded:
-                found.update(at for at, text in enumerate(side) if search.folded_text in text)
-        for phrase in search.phrases:
-            whole_tokens = f" {phrase.spaced} "
-            for side in self._tokenized:
-                found.update(at for at, text in enumerate(side) if whole_tokens in f" {text} ")
-        return found
-
-    @property
-    def _translations(self) -> list[Sequence[str]]:
-        return [self.a.output, self.b.output, *self.texts.references]
-
-    @cached_property
-    def _tokenized(self) -> list[list[str]]:
-        """Return both outputs and then the references, with a space between any two tokens."""
-        return [self.tokenization.spaced(side) for side in self._translations]
-
-    @cached_property
-    def _folded(self) -> list[list[str]]:
-        """Return the outputs, the references and the source, as a search for text reads them."""
-        return [list(map(fold, side)) for side in (*self._translations, self.texts.sources or ())]
 
     def _slices(self, masks: slices.Masks) -> list[Slice]:
         """Return a slice for each mask that has enough shared segments to resample."""

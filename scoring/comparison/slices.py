@@ -2,14 +2,47 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from scoring.inference.field import Floats
 
 Masks = dict[str, NDArray[np.bool_]]  # For the label of each slice, which segments are in it.
 
 MOST_DOMAINS = 12
 LENGTH_BINS = 4
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, value: float, replicates: Floats) -> "Estimate":
+        low, high = np.quantile(replicates, [0.025, 0.975]).tolist()
+        return cls(float(value), low, high)
+
+
+@dataclass(frozen=True)
+class Slice:
+    """How the two systems score on some of the segments.
+
+    A lead above 0 favours `a`, also where lower scores are better. `leads` holds the lead in each
+    resample.
+    """
+
+    label: str
+    segments: int
+    a: Estimate
+    b: Estimate
+    lead: Estimate
+    leads: Floats
 
 
 def by_domain(domains: Sequence[str]) -> Masks:

@@ -64,13 +64,15 @@ def command(
     rankings = standings.rank_computed(evaluation, method)
     for warning in rankings[0].warnings:
         warn(warning)
-    page = comparison_page.write(_comparison(evaluation, method, source_lang), rankings)
+    lines = comparison_page.write(_comparison(evaluation, method, source_lang), rankings)
     if out:
-        out.write_text(page, encoding="utf-8")
+        with out.open("w", encoding="utf-8") as page:
+            page.writelines(lines)
         first = rankings[0]
         print_result(printable(verdict(first.pairs[0], first.label, first.decimals)) + "\n")
     else:
-        print_result(page)
+        for line in lines:
+            print_result(line)
 
 
 def _is_an_input(out: Path, files: InputFiles) -> bool:

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from itertools import chain
 from urllib.parse import quote
 
 from leaderboard.config.assets import ASSETS
 from scoring import plots
 from scoring.comparison import Comparison, verdict
+from scoring.comparison.blocks import ComparedSegment
 from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.comparison.spans import Span
 from scoring.comparison.tokens import Phrase
@@ -16,12 +18,15 @@ from scoring.inference import RankedSystem, Ranking
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 
 
-def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
-    """Return the page. There is a ranking for each metric, and the first is the comparison's."""
+def write(comparison: Comparison, rankings: Sequence[Ranking]) -> Iterator[str]:
+    """Return the lines of the page. All is worked out by then, except for each segment's marks.
+
+    There is a ranking for each metric, and the first is the comparison's.
+    """
     markup = Markup(comparison, decimals=rankings[0].decimals)
     title = escape(f"{comparison.a.name} against {comparison.b.name}")
     styles = "".join(map(_asset, ("base.css", "forms.css", "comparison.css")))
-    parts = [
+    opening = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
@@ -30,12 +35,13 @@ def write(comparison: Comparison, rankings: Sequence[Ranking]) -> str:
         *_resamples(markup),
         *_slices(markup),
         _ngrams(markup) if markup.has_references else "",
-        *_segments(markup),
+    ]
+    closing = [
         f"<h2>How this was tested</h2><p>{escape(' '.join(rankings[0].description))}</p>",
         *(f"<p><code>{escape(ranking.signature)}</code></p>" for ranking in rankings),
-        f"</main>\n<script>{_asset('report.js')}</script>\n</html>\n",
+        f"</main>\n<script>{_asset('report.js')}</script>\n</html>",
     ]
-    return "\n".join(parts)
+    return (f"{part}\n" for part in chain(opening, _segments(markup, comparison), closing))
 
 
 def _asset(name: str) -> str:
@@ -82,7 +88,7 @@ def _ngrams(markup: Markup) -> str:
     return f"<h2>N-grams that match the reference</h2>{tables}"
 
 
-def _segments(markup: Markup) -> Iterator[str]:
+def _segments(markup: Markup, comparison: Comparison) -> Iterator[str]:
     """Yield every segment. The controls stay hidden until the page's script shows them."""
     yield (
         f'<h2 id="segments">Segments</h2><p>{markup.key_to_marks}</p>'
@@ -95,12 +101,12 @@ def _segments(markup: Markup) -> Iterator[str]:
         '<bdi class="ngram"></bdi> in an output or a reference. '
         '<a>Show all segments</a></p><div id="list">'
     )
-    comparison = markup.comparison
     no_search = comparison.search("")
     numbers = {phrase: number for number, phrase in enumerate(comparison.phrases)}
-    for at in comparison.find():
-        hits = _ngram_hits(comparison, numbers, at)
-        yield f"<div data-place='{at}' data-hits='{hits}'>{markup.segment(at, no_search)}</div>"
+    for place in comparison.find():
+        segment = comparison.segment(place)
+        hits, marked = _ngram_hits(comparison, numbers, segment), markup.segment(segment, no_search)
+        yield f"<div data-place='{place}' data-hits='{hits}'>{marked}</div>"
     yield (
         '</div><nav class="pages" aria-label="Pages" hidden>'
         '<button class="quiet" data-step="-1">Previous</button><span id="count" role="status">'
@@ -108,16 +114,17 @@ def _segments(markup: Markup) -> Iterator[str]:
     )
 
 
-def _ngram_hits(comparison: Comparison, numbers: Mapping[Phrase, int], at: int) -> str:
+def _ngram_hits(
+    comparison: Comparison, numbers: Mapping[Phrase, int], segment: ComparedSegment
+) -> str:
     """Return JSON that says where the listed n-grams are in a segment, as a script can't tokenize.
 
     It has an object for each of the segment's texts, in the order in which they are shown. That
     gives the spans, in code points, by the n-gram's number. So it holds nothing that users wrote.
     """
-    texts, phrases = comparison.texts, comparison.phrases
-    hits: list[dict[int, list[Span]]] = [{}] if texts.sources else []
-    for side in (*texts.references, comparison.a.output, comparison.b.output):
-        found = comparison.tokenization.locate(phrases, side[at])
+    hits: list[dict[int, list[Span]]] = [] if segment.source is None else [{}]
+    for text in (*segment.references, segment.a, segment.b):
+        found = comparison.tokenization.locate(comparison.phrases, text)
         hits.append({numbers[phrase]: spans for phrase, spans in found.items()})
     return json.dumps(hits, separators=(",", ":"))
 

@@ -44,7 +44,7 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
         all_segments_url=_url_of_segments(params, None),
         order=order,
         kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
-        segments=[markup.segment(place, search) for place in paging],
+        segments=[markup.segment(one, search) for one in markup.comparison.segments(list(paging))],
         paging=paging,
         key_to_marks=markup.key_to_marks,
     )

@@ -10,12 +10,11 @@ from sacrebleu.metrics.helpers import extract_all_word_ngrams
 
 from scoring import InputError, Method, MetricOptions
 from scoring.comparison import Comparison, Side, Texts
-from scoring.comparison.ngrams import advantages
 from scoring.comparison.tokens import Phrase, tokenization_of
 from scoring.metrics import Metric, extras, get_metric
 from scoring.metrics.mean import Mean
 from scoring.metrics.plugins import guarded
-from tests.scoring.comparison.pairs import bracketed, compare, plain
+from tests.scoring.comparison.pairs import advantages, bracketed, compare, plain
 from tests.shared import lines
 
 PARTS = [*"ab AΣİß1.,-\n港ह\u0942\u0301👍", "&quot;", "&amp;lt;", "&AMP;", "<skipped>"]
