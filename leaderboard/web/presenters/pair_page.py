@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
 from leaderboard.models import Measure
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
     boards,
     compared_text,
@@ -16,14 +18,18 @@ from leaderboard.web.presenters import (
     scope_notices,
     wording,
 )
+from leaderboard.web.presenters.comparisons import AwaitedComparison
 from leaderboard.web.presenters.duels import Duel, duels_of
-from leaderboard.web.presenters.elements import Link, Notice
+from leaderboard.web.presenters.elements import JobStatus, Link, Notice
 from scoring.comparison import verdict
+from scoring.comparison.compared import ComparedPair
 from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.errors import InputError
 from scoring.inference import RankedSystem, Ranking
 from scoring.plots import Figure
 from scoring.wording import listed
+
+_DOING = "Working out where the two differ"
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,17 @@ class Breakdown:
     kind: str
     figure: Figure
     table: str  # markup
+
+
+@dataclass(frozen=True)
+class PairDetails:
+    """What the ranking does not tell. While a worker has yet to make it, there is a `status`."""
+
+    histogram: Figure | None = None
+    breakdowns: list[Breakdown] = field(default_factory=list)
+    text: compared_text.ComparedText | None = None
+    status: JobStatus | None = None
+    lacks_package: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,9 +65,7 @@ class PairPage:
     tabs: list[Link]
     notices: list[Notice]
     warnings: list[str]
-    histogram: Figure | None
-    breakdowns: list[Breakdown]
-    text: compared_text.ComparedText | None
+    details: PairDetails
     why_no_text: str
     has_references: bool
     without_text: list[str]  # the names of those that are only rated, and have none
@@ -59,14 +74,13 @@ class PairPage:
     note_on_breakdowns = MANY_SLICES
 
     @property
-    def lacks_package(self) -> bool:
-        """Return whether details are missing although the two have segments to compare on."""
-        return self.histogram is None and self.duel.segments != 0
+    def live(self) -> bool:
+        return self.details.status is not None and not self.details.status.failed
 
     @property
     def figures(self) -> dict[str, Figure | None]:
-        by_kind = {breakdown.kind: breakdown.figure for breakdown in self.breakdowns}
-        return {"differences": self.histogram, **by_kind}
+        by_kind = {breakdown.kind: breakdown.figure for breakdown in self.details.breakdowns}
+        return {"differences": self.details.histogram, **by_kind}
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,7 @@ class UnscoredPairPage:
     figures: dict[str, Figure | None] = field(default_factory=dict)
 
     template = "analysis/pair_not_scored.html"
+    live = False
 
 
 def present(
@@ -96,20 +111,16 @@ def present(
         return _not_scored(query, measure, result, [str(a_id), str(b_id)], params)
     duel = duels_of(result, a)[b.id]
     decimals = result.ranking.decimals
-    why_no_text, smallest_slice = role.why_no_data, role.smallest_slice
+    why_no_text = role.why_no_data
     without_text = [one.name for one in (a, b) if not query.submission(one.id).has_output]
-    histogram, breakdowns, text = None, [], None
+    with_text = not why_no_text and not without_text
     try:
-        comparison = comparisons.compare(query, measure, a, b)
-    except InputError:
-        pass  # The metric is a plug-in that only the workers have, so the page has no details.
-    else:
-        markup = Markup(comparison, decimals=decimals, fewest=smallest_slice or 0)
-        histogram = markup.histogram()
-        if smallest_slice is not None:
-            breakdowns = _breakdowns(markup)
-        if not why_no_text and not without_text:
-            text = compared_text.present(markup, params)
+        comparison = comparisons.compare(query, measure, a, b, with_text=with_text)
+        details = _details(role, comparison, decimals, params, with_text=with_text)
+    except InputError:  # The metric is a plug-in that only the workers have.
+        details = PairDetails(lacks_package=True)
+    except ObjectDoesNotExist:  # What it rests on has just gone, and the next request starts anew.
+        details = PairDetails(status=JobStatus(role, None, _DOING))
     link_query = query.query_string(measure)
     return PairPage(
         a=a,
@@ -123,12 +134,29 @@ def present(
         tabs=ranking_controls.metric_tabs(query, measure, params),
         notices=scope_notices.of_query(query, params),
         warnings=boards.warnings_about(result.ranking),
-        histogram=histogram,
-        breakdowns=breakdowns,
-        text=text,
+        details=details,
         why_no_text=why_no_text,
         has_references=query.version.reference_count > 0,
         without_text=without_text,
+    )
+
+
+def _details(
+    role: PhaseRole,
+    comparison: ComparedPair | AwaitedComparison,
+    decimals: int,
+    params: QueryDict,
+    *,
+    with_text: bool,
+) -> PairDetails:
+    if isinstance(comparison, AwaitedComparison):
+        return PairDetails(status=JobStatus(role, comparison.job, _DOING))
+    smallest_slice = role.smallest_slice
+    markup = Markup(comparison, decimals=decimals, fewest=smallest_slice or 0)
+    return PairDetails(
+        histogram=markup.histogram(),
+        breakdowns=[] if smallest_slice is None else _breakdowns(markup),
+        text=compared_text.present(markup, params) if with_text else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from leaderboard.models import TestSet
@@ -32,6 +32,8 @@ def pair(request: HttpRequest, role: Role, test_set: TestSet, a: int, b: int) ->
     query = _query_with_scores(request, role, test_set)
     page = pair_page.present(query, a, b, request.GET)
     if "figure" in request.GET:
+        if page.live:
+            return _figure_is_awaited(request)
         return figure_download(request, page.figures, DownloadScope.of_query(query))
     return render_page(request, role, page.template, test_set=test_set, page=page)
 
@@ -41,6 +43,13 @@ def pair(request: HttpRequest, role: Role, test_set: TestSet, a: int, b: int) ->
 def agreement(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     page = agreement_page.present(_query_with_scores(request, role, test_set), request.GET)
     return render_page(request, role, "analysis/agreement.html", test_set=test_set, page=page)
+
+
+def _figure_is_awaited(request: HttpRequest) -> HttpResponse:
+    reason = "This figure is still being worked out. Try again in a minute."
+    response = render(request, "error.html", {"title": "Not ready", "reason": reason}, status=503)
+    response["Retry-After"] = 60
+    return response
 
 
 def _query_with_scores(request: HttpRequest, role: Role, test_set: TestSet) -> RankingQuery:
