@@ -98,7 +98,8 @@ class Comparison(ComparedPair):
     @cached_property
     def by_length(self) -> list[Slice]:
         """Return slices by the source's length, or by the reference's where there is no source."""
-        return self._slices(slices.by_length(self.texts.sources or self.texts.references[0]))
+        texts = self.texts.sources or next(iter(self.texts.references), None)
+        return self._slices(slices.by_length(texts)) if texts else []
 
     @cached_property
     def ngrams(self) -> Advantages:

@@ -8,12 +8,11 @@ from typing import Any
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Length
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import in_blocks, versions
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Output, Submission
-from leaderboard.models.columns import StoredColumn
 from scoring.comparison import Comparison, Side, Texts
 from scoring.errors import InputError
 
@@ -86,14 +85,10 @@ class AskedPair:
     def _texts(self) -> Texts:
         scored_part, version = self.scored_part, self.scored_part.version
         positions = scored_part.positions.tolist()
-        sources, *references = (
-            StoredColumn(version.blocks.filter(column=name), positions)
-            for name in ("source", *version.reference_columns)
-        )
         return Texts(
             numbers=[position + 1 for position in positions],
-            references=references,
-            sources=sources,
+            references=in_blocks.references(version, positions),
+            sources=in_blocks.column(version, "source", positions),
             documents=_unless_blank(scored_part.documents),
             domains=_unless_blank(scored_part.domains),
             source_lang=version.test_set.source_lang,

@@ -3,10 +3,10 @@
 Anyone may walk through all pairs, so both those that wait and those that are kept are limited.
 """
 
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
+from importlib import import_module
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -20,11 +20,9 @@ from leaderboard.jobs import queue
 from leaderboard.models import Job, PairAnalysis, PairBlock
 from scoring.comparison.blocks import BlockForm
 from scoring.comparison.stored import StoredComparison
+from scoring.formats.streams.compression import ZSTANDARD
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+zstd = import_module(ZSTANDARD)
 
 # No further analysis is queued while this many wait or run. Visitors without an account get the
 # lower limit, so that they leave room for the others.

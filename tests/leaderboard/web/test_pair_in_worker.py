@@ -1,0 +1,224 @@
+"""A pair's page on a test set that is too large for a request, which these tests make any set."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from leaderboard.config import restore_lock
+from leaderboard.config.lru import LruCache
+from leaderboard.evaluation import versions
+from leaderboard.evaluation.pair_analyses import asked, kept
+from leaderboard.jobs import queue
+from leaderboard.jobs.lease import Lease
+from leaderboard.models import Job, PairAnalysis, PairBlock
+from leaderboard.organizing import baseline_deletion, rated_entries
+from leaderboard.organizing.removal import erasing
+from leaderboard.web.presenters import comparisons
+from leaderboard.worker import runner
+from scoring.comparison import blocks, stored
+from scoring.errors import InputError
+from scoring.formats import SystemOutput
+from tests import texts
+from tests.leaderboard import corrections
+from tests.leaderboard.campaign import hours, work
+from tests.leaderboard.web.test_analysis import pair, rate
+
+WORKING, NO_ROOM = "Working out where the two differ", "Waiting until other pairs are done"
+JOBS = Job.objects.filter(kind=Job.Kind.COMPARE)
+
+
+def make_large(monkeypatch):
+    monkeypatch.setattr(asked, "MOST_SEGMENTS_AT_ONCE", 0)
+    monkeypatch.setattr(blocks, "_SEGMENTS_A_BLOCK", 10)
+    monkeypatch.setattr(comparisons, "_is_small", LruCache(0))
+    monkeypatch.setattr(comparisons, "_comparisons", LruCache(4))
+
+
+@pytest.fixture
+def large(entered, monkeypatch):
+    make_large(monkeypatch)
+    entered.path = pair(entered.first, entered.baseline)
+    return entered
+
+
+def finished(campaign, path, by="olga", **params):
+    assert WORKING in campaign.page(path, by, **params)
+    work()
+    return campaign.page(path, by, **params)
+
+
+def details(page):
+    return page[page.index("<h2>Resamples") : page.index("How this was tested")]
+
+
+def test_a_worker_gives_the_page_that_a_request_gives(entered, monkeypatch):
+    corrections.set_scored(entered.users["olga"], entered.test_set, "7", False)
+    entered.set(board="part", public_percent=50, results_at=hours(24))
+    path = pair(entered.first, entered.baseline)
+    asks = [{}, {"order": "b", "page": 2}, {"q": "SENTENCE 1"}, {"ngram": "geheim1"}]
+    at_once = [details(entered.page(path, "olga", **params)) for params in asks]
+    assert not JOBS.exists() and all("<mark" in page for page in at_once)
+
+    make_large(monkeypatch)
+    waiting = entered.page(path, "olga")
+    assert "significantly better" in waiting and "data-refreshing" in waiting
+    assert "Reload the page" in waiting and texts.SECRET not in waiting
+    assert entered.client("olga").get(path, {"figure": "differences"}).status_code == 503
+    work()
+    assert [details(entered.page(path, "olga", **params)) for params in asks] == at_once
+    assert "data-refreshing" not in entered.page(path, "olga")
+    assert entered.client("olga").get(path, {"figure": "differences"}).status_code == 200
+
+
+def test_much_text_in_few_segments_is_for_a_worker_too(entered, monkeypatch):
+    monkeypatch.setattr(asked, "MOST_TEXT_AT_ONCE", 30_000)
+    monkeypatch.setattr(comparisons, "_is_small", LruCache(0))
+    path = pair(entered.first, entered.baseline)
+    assert WORKING in entered.page(path, "olga")
+    assert WORKING not in entered.page(path)  # Without the outputs it is less.
+
+
+def test_a_page_reads_only_its_own_blocks_and_searches_once(large, monkeypatch):
+    finished(large, large.path)
+    read, decompress = [], kept.zstd.decompress
+    monkeypatch.setattr(kept.zstd, "decompress", lambda one: read.append(one) or decompress(one))
+    monkeypatch.setattr(versions, "output", None)
+
+    def count_blocks(**params):
+        read.clear()
+        large.page(large.path, "olga", order="source", **params)
+        return len(read)
+
+    assert count_blocks(page=3) == 2
+    assert count_blocks(q="source") == 12 + 2
+    assert count_blocks(q="source", page=2) == 2
+
+
+def test_who_may_not_see_the_references_gets_an_analysis_without_text(large):
+    assert texts.SECRET in finished(large, large.path)
+    page = finished(large, large.path, by=None, ngram="falsch1")
+    assert "The difference in each resample" in page and texts.SECRET not in page
+    without_text = PairAnalysis.objects.get(with_text=False)
+    assert texts.SECRET not in str(without_text.summary) and not without_text.blocks.exists()
+
+
+def test_a_new_version_or_new_scores_outdate_it_but_another_entry_does_not(large):
+    rows = [(name, n, n % 3 + len(name)) for name in ("Aurora", "Weak") for n in range(1, 41)]
+    rate(large, rows)
+    work()
+    assert "40 segments" in finished(large, large.path, metric="human")
+    large.submit("bob", "Later", seed=9)
+    work()
+    assert WORKING not in large.page(large.path, "olga", metric="human")
+    rate(large, [("Aurora", 41, 1), ("Weak", 41, 2), *rows])
+    work()
+    assert "41 segments" in finished(large, large.path, metric="human")
+    corrections.set_scored(large.users["olga"], large.test_set, "7", False)
+    work()
+    assert "40 segments" in finished(large, large.path, metric="human")
+
+
+def test_what_is_outdated_before_its_turn_is_dropped(large):
+    large.page(large.path, "olga")
+    type(large.test_set).objects.update(method_options={"seed": 5})
+    work()
+    assert not PairAnalysis.objects.exists() and not JOBS.exists()
+
+
+def test_visitors_can_queue_only_a_few_and_leave_room_for_accounts(large, monkeypatch):
+    monkeypatch.setattr(kept, "MOST_UNFINISHED_WITHOUT_ACCOUNT", 1)
+    monkeypatch.setattr(kept, "MOST_UNFINISHED", 2)
+    second, third = pair(large.second, large.first), pair(large.first, large.second)
+    assert WORKING in large.page(large.path) and WORKING in large.page(large.path)
+    turned_away = large.page(second)
+    assert NO_ROOM in turned_away and "data-refreshing" in turned_away
+    assert WORKING in large.page(second, "eve") and NO_ROOM in large.page(third, "eve")
+    assert JOBS.count() == PairAnalysis.objects.count() == 2
+    work()
+    assert WORKING in large.page(third)
+
+
+def test_nothing_is_asked_for_during_a_restore(large, monkeypatch):
+    monkeypatch.setattr(restore_lock, "is_held", lambda: True)
+    assert NO_ROOM in large.page(large.path) and not JOBS.exists()
+
+
+@pytest.mark.parametrize("limit", ["MOST_KEPT", "MOST_KEPT_BYTES"])
+def test_the_one_that_was_used_longest_ago_is_dropped(large, monkeypatch, limit):
+    second, third = pair(large.second, large.first), pair(large.first, large.second)
+    finished(large, large.path)
+    size = PairAnalysis.objects.get().stored_bytes
+    monkeypatch.setattr(kept, limit, 2 if limit == "MOST_KEPT" else 2.5 * size)
+    finished(large, second)
+    PairAnalysis.objects.update(used_at=F("used_at") - timedelta(hours=1))
+    large.page(large.path, "olga")
+    finished(large, third)
+    assert JOBS.count() == 2 and PairBlock.objects.count() == 2 * 3 * 12
+    assert WORKING not in large.page(large.path, "olga") and WORKING in large.page(second, "olga")
+
+
+def test_a_page_whose_blocks_go_meanwhile_waits(large):
+    finished(large, large.path)
+    PairBlock.objects.all().delete()
+    assert "data-refreshing" in large.page(large.path, "olga")
+
+
+def test_it_gives_way_to_a_slow_job_and_goes_on_afterwards(large, monkeypatch):
+    large.page(large.path, "olga")
+    keep_block = kept.keep_block
+
+    def keep_and_be_overtaken(*block):
+        keep_block(*block)
+        queue.request(Job.Kind.POWER, large.test_set.pk)
+        Job.objects.filter(kind=Job.Kind.POWER).update(requested_at=hours(-1))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(kept, "keep_block", keep_and_be_overtaken)
+        runner.perform(Lease.claim(JOBS.get().pk))
+    job = JOBS.get()
+    assert (job.state, job.attempts, PairBlock.objects.count()) == (Job.State.WAITING, 0, 3)
+    assert job.requested_at > timezone.now() - timedelta(minutes=1)
+    assert "120 segments" in finished(large, large.path)
+
+
+def test_a_failure_shows_its_cause_to_organizers_who_can_have_it_tried_again(large, monkeypatch):
+    def fail(comparison, keep):
+        keep(0, {"shown": b""})
+        raise InputError(f"Cannot read {texts.SECRET}1.")
+
+    large.set(releases_data=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(stored, "summarize_text", fail)
+        page = finished(large, large.path, by=None)
+    assert "could not be finished" in page and "Cannot read" not in page
+    assert "data-refreshing" not in page and not PairBlock.objects.exists()
+    [manage] = re.findall(r'href="([^"]*)">have the failed', large.page(large.path, "olga"))
+    assert "Comparing the entries no." in large.page(manage, "olga")
+    large.post("olga", manage, action="retry")
+    assert "120 segments" in finished(large, large.path, by=None)
+
+
+@pytest.mark.parametrize("what", ["baseline", "test set", "task"])
+def test_a_deletion_leaves_nothing_of_it(large, what):
+    finished(large, large.path)
+    large.page(pair(large.baseline, large.second), "olga")
+    if what == "baseline":
+        baseline_deletion.delete(large.users["olga"], large.baseline)
+    elif what == "test set":
+        erasing.erase_test_set(large.test_set)
+    else:
+        erasing.erase_task(large.task)
+    assert not (JOBS.exists() or PairAnalysis.objects.exists() or PairBlock.objects.exists())
+
+
+def test_no_copy_stays_of_a_text_that_is_removed(large):
+    olga, text = large.users["olga"], SystemOutput(None, texts.output(0.1), [])
+    human = rated_entries.add(olga, large.test_set, "Human", text, "")
+    rate(large, [(name, n, n % 3) for name in ("Aurora", "Human") for n in range(1, 41)])
+    work()
+    assert "<mark" in finished(large, pair(large.first, human), metric="human")
+    rated_entries.set_output(olga, human, None)
+    assert not PairBlock.objects.exists()
