@@ -39,5 +39,6 @@ def handed_out(test_set: TestSet) -> formats.TestSetText:
         documents=as_list(first, "document"),
         domains=as_list(first, "domain"),
         format=test_set.format,
-        meta=test_set.meta,
+        # On `test_set` it would stay in memory, for each of an archive's test sets.
+        meta=TestSet.objects.values_list("meta", flat=True).get(pk=test_set.pk),
     )

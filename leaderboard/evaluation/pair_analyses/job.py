@@ -61,7 +61,8 @@ def tidy_after_failure(analysis_id: int) -> None:
 def _asked_if_current(analysis_id: int) -> AskedPair | None:
     """Return what was asked for, or None if something that it rests on has changed since."""
     analyses = PairAnalysis.objects.select_related("version__test_set__phase", "a", "b")
-    analysis = analyses.defer("version__test_set__example").get(pk=analysis_id)
+    long_columns = "version__test_set__example", "version__test_set__meta"
+    analysis = analyses.defer(*long_columns).get(pk=analysis_id)
     scored_part = ScoredPart.of(analysis.version, analysis.part)
     measure = next((one for one in analysis.version.measures if one.name == analysis.metric), None)
     if measure is None:
