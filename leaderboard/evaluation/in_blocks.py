@@ -32,11 +32,16 @@ def handed_out(test_set: TestSet) -> formats.TestSetText:
         return cast(list[str] | None, column(version, name))  # The writers only read it.
 
     first, latest = test_set.history[0], test_set.version
+    documents = as_list(first, "document")
+    if not documents and (latest.source_digest or not first.has_source_text):
+        documents = as_list(latest, "document")
     return formats.TestSetText(
         sources=as_list(latest, "source"),
+        audio=as_list(latest, "audio"),
+        stated_size=test_set.segment_count,
         references=[],
         ids=as_list(first, "label"),
-        documents=as_list(first, "document"),
+        documents=documents,
         domains=as_list(first, "domain"),
         format=test_set.format,
         # On `test_set` it would stay in memory, for each of an archive's test sets.

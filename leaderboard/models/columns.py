@@ -4,6 +4,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import eq
 from typing import Any
 
 from django.db.models import QuerySet
@@ -31,6 +32,12 @@ class StoredColumn(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return map(self._value_at, self._positions)
+
+    def __eq__(self, other: object) -> bool:
+        """Compare the values, as a list does."""
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(map(eq, self, other))
 
     def _value_at(self, position: int) -> str:
         start, values = self._loaded

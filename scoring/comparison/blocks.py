@@ -30,6 +30,7 @@ class ComparedSegment:
     number: int
     domain: str | None
     source: str | None
+    audio: str | None
     references: list[str]
     a: str
     b: str

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scoring import plots
 from scoring.comparison import words
+from scoring.comparison.audio_links import audio_html
 from scoring.comparison.blocks import ComparedSegment
 from scoring.comparison.compared import ComparedPair
 from scoring.comparison.highlights import highlighted
@@ -108,6 +109,8 @@ class Markup:
         if source is not None:
             marked = highlighted([words.Piece(source)], search.hits_in_source(source))
             rows.append(_definition("Source", marked, setting.source_lang))
+        if segment.audio:
+            rows.append(_definition("Audio", audio_html(segment.audio), ""))
         for number, reference in enumerate(references, 1):
             term = f"Reference {number}" if len(references) > 1 else "Reference"
             marked = highlighted([words.Piece(reference)], search.hits_in_translation(reference))

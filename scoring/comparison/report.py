@@ -53,6 +53,7 @@ class Texts:
     domains: Sequence[str] | None = None
     source_lang: str = ""
     target_lang: str = ""
+    audio: Sequence[str] | None = None  # links, file names or ids, in the place of sources
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,7 @@ class Comparison(ComparedPair):
             number=texts.numbers[at],
             domain=texts.domains[at] if texts.domains else None,
             source=texts.sources[at] if texts.sources else None,
+            audio=texts.audio[at] if texts.audio else None,
             references=[side[at] for side in texts.references],
             a=self.a.output[at],
             b=self.b.output[at],

@@ -89,6 +89,7 @@ class AskedPair:
             numbers=[position + 1 for position in positions],
             references=in_blocks.references(version, positions),
             sources=in_blocks.column(version, "source", positions),
+            audio=in_blocks.column(version, "audio", positions),
             documents=_unless_blank(scored_part.documents),
             domains=_unless_blank(scored_part.domains),
             source_lang=version.test_set.source_lang,

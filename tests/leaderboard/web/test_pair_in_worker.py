@@ -10,17 +10,18 @@ from django.utils import timezone
 from leaderboard.config import restore_lock
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
+from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.pair_analyses import asked, kept
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Lease
-from leaderboard.models import Job, PairAnalysis, PairBlock
-from leaderboard.organizing import baseline_deletion, rated_entries
+from leaderboard.models import Job, PairAnalysis, PairBlock, TestSet
+from leaderboard.organizing import baseline_deletion, rated_entries, testsets
 from leaderboard.organizing.removal import erasing
 from leaderboard.web.presenters import comparisons
 from leaderboard.worker import runner
 from scoring.comparison import blocks, stored
 from scoring.errors import InputError
-from scoring.formats import SystemOutput
+from scoring.formats import SystemOutput, TestSetText
 from tests import texts
 from tests.leaderboard import corrections
 from tests.leaderboard.campaign import hours, work
@@ -81,6 +82,20 @@ def test_much_text_in_few_segments_is_for_a_worker_too(entered, monkeypatch):
     assert WORKING not in entered.page(path)  # Without the outputs it is less.
 
 
+def test_names_of_audio_stand_in_for_the_source(large):
+    audio = [f"https://example.org/{n}.wav" for n in range(120)]
+    test_set = TestSet(task=large.task, slug="talks", title="t", target_lang="de")
+    text = TestSetText(None, [texts.reference()], audio=audio)
+    testsets.create(None, test_set, text, MetricChoice(["chrf"]))
+    for seed in (1, 2):
+        large.send("olga", texts.output(0.3, seed), f"System {seed}", "talks")
+    work()
+    a, b = test_set.submissions.all()
+    page = finished(large, f"/tasks/mt/talks/pairs/{a.pk}/{b.pk}/", order="source")
+    assert f'<a href="{audio[3]}"' in page and "<dt>Source" not in page
+    assert "By reference length" in page
+
+
 def test_a_page_reads_only_its_own_blocks_and_searches_once(large, monkeypatch):
     finished(large, large.path)
     read, decompress = [], kept.zstd.decompress
@@ -123,7 +138,7 @@ def test_a_new_version_or_new_scores_outdate_it_but_another_entry_does_not(large
 
 def test_what_is_outdated_before_its_turn_is_dropped(large):
     large.page(large.path, "olga")
-    type(large.test_set).objects.update(method_options={"seed": 5})
+    TestSet.objects.update(method_options={"seed": 5})
     work()
     assert not PairAnalysis.objects.exists() and not JOBS.exists()
 

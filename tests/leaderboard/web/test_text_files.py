@@ -16,6 +16,7 @@ from leaderboard.organizing import testsets
 from leaderboard.web import text_files
 from scoring import formats
 from tests import texts
+from tests.leaderboard import corrections
 
 BASE = "/tasks/mt/en-de/"
 AWKWARD = ['"', "\\", '\\"', "", '", "', "[", "]", "a\nb", "😀 ü", "\\\\", "x" * 40]
@@ -41,6 +42,17 @@ def test_a_source_is_the_same_from_blocks(campaign, format):
     testsets.create(None, test_set, text, MetricChoice(["chrf"]))
     whole = formats.write_source(versions.handed_out(test_set), format)
     assert formats.write_source(in_blocks.handed_out(test_set), format) == whole
+
+
+@pytest.mark.parametrize("audio", [None, ["a.wav", "b.wav"], ["1", "2"]])
+def test_a_source_without_text_is_the_same_from_blocks(campaign, audio):
+    text = formats.TestSetText(None, [["Eins.", "Zwei."]], audio=audio)
+    test_set = TestSet(task=campaign.task, slug="talks", title="t", target_lang="de")
+    testsets.create(None, test_set, text, MetricChoice(["chrf"]))
+    corrections.set_scored(campaign.users["olga"], test_set, "1", False)
+    for format in test_set.source_formats:
+        whole = formats.write_source(versions.handed_out(test_set), format)
+        assert formats.write_source(in_blocks.handed_out(test_set), format) == whole
 
 
 def test_a_long_file_is_the_same_from_a_temporary_file(entered, monkeypatch):
