@@ -38,20 +38,43 @@ class Setting:
 class ComparedPair(ABC):
     """Two systems by one metric, on the segments that have a score for both.
 
-    A *place* counts those segments from 0. A subclass gives the attributes, and the blocks.
+    A *place* counts those segments from 0.
     """
-
-    whole: Slice | None  # None if no segment has a score for both
-    by_domain: list[Slice]
-    by_length: list[Slice]
-    ngrams: Advantages
-    leads: Floats  # the lead of `a` at each place
-    bounds: list[int]  # the place at which each block starts, and then the number of places
 
     def __init__(self, metric: Metric, setting: Setting) -> None:
         self.metric = metric
         self.setting = setting
         self._places_with = lru_cache(_SEARCHES_KEPT)(self._scan)
+
+    @property
+    @abstractmethod
+    def whole(self) -> Slice | None:
+        """Return the slice of all these segments, or None if there are none."""
+
+    @property
+    @abstractmethod
+    def by_domain(self) -> list[Slice]:
+        """Return a slice for each of the largest domains."""
+
+    @property
+    @abstractmethod
+    def by_length(self) -> list[Slice]:
+        """Return a slice for each range of lengths."""
+
+    @property
+    @abstractmethod
+    def ngrams(self) -> Advantages:
+        """Return the n-grams that `a` gets right more often, and those that `b` does."""
+
+    @property
+    @abstractmethod
+    def leads(self) -> Floats:
+        """Return the lead of `a` at each place."""
+
+    @property
+    @abstractmethod
+    def bounds(self) -> list[int]:
+        """Return the place at which each block starts, and then the number of places."""
 
     @abstractmethod
     def blocks(self, form: BlockForm, numbers: Sequence[int]) -> Iterator[bytes]:

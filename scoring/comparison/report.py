@@ -104,10 +104,7 @@ class Comparison(ComparedPair):
 
     @cached_property
     def ngrams(self) -> Advantages:
-        """Return the n-grams that `a` gets right more often, and those that `b` does.
-
-        They are counted in the shared segments, which are those that a reader can look up.
-        """
+        """Count them in the shared segments, which are those that a reader can look up."""
         tally = NgramTally()
         if self.texts.references:
             for tokens in self.blocks(BlockForm.TOKENS, self.block_numbers):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from scoring.comparison import blocks
 from scoring.comparison.blocks import BlockForm
 from scoring.comparison.compared import ComparedPair, Setting
-from scoring.comparison.ngrams import Ngram, NgramTally
+from scoring.comparison.ngrams import Advantages, Ngram, NgramTally
 from scoring.comparison.report import Comparison
 from scoring.comparison.slices import Estimate, Slice
 from scoring.comparison.tokens import Phrase
@@ -55,7 +56,7 @@ def summarize_text(comparison: Comparison, keep: KeepBlock) -> Summary:
 
 
 class StoredComparison(ComparedPair):
-    """One whose summary is of the scores alone lists no n-gram and no segment."""
+    """One whose summary is of the scores alone cannot be asked for n-grams or segments."""
 
     def __init__(
         self,
@@ -68,23 +69,42 @@ class StoredComparison(ComparedPair):
     ) -> None:
         has_texts = summary["has_sources"], summary["has_references"]
         super().__init__(metric, Setting(*names, *has_texts, *languages))
-        self.whole = _slice_from_json(summary["whole"]) if summary["whole"] else None
-        self.by_domain = list(map(_slice_from_json, summary["by_domain"]))
-        self.by_length = list(map(_slice_from_json, summary["by_length"]))
+        self._summary = summary
+        self._leads = leads
+        self._read = read
+
+    @cached_property
+    def whole(self) -> Slice | None:
+        return _slice_from_json(self._summary["whole"]) if self._summary["whole"] else None
+
+    @cached_property
+    def by_domain(self) -> list[Slice]:
+        return list(map(_slice_from_json, self._summary["by_domain"]))
+
+    @cached_property
+    def by_length(self) -> list[Slice]:
+        return list(map(_slice_from_json, self._summary["by_length"]))
+
+    @cached_property
+    def ngrams(self) -> Advantages:
         ahead_in_a, ahead_in_b = (
             [Ngram(Phrase.of(spaced), own, other) for spaced, own, other in ahead]
-            for ahead in summary.get("ngrams", ([], []))
+            for ahead in self._summary["ngrams"]
         )
-        self.ngrams = ahead_in_a, ahead_in_b
-        self.bounds = summary.get("bounds", [0])
-        self.leads = leads
-        self._about_tokens: str = summary.get("about_tokens", "")
-        self._read = read
+        return ahead_in_a, ahead_in_b
+
+    @property
+    def leads(self) -> Floats:
+        return self._leads
+
+    @cached_property
+    def bounds(self) -> list[int]:
+        return list(self._summary["bounds"])
 
     @property
     def about_tokens(self) -> str:
         """Return what held where the n-grams were counted, which may have other tokenizers."""
-        return self._about_tokens
+        return str(self._summary["about_tokens"])
 
     def blocks(self, form: BlockForm, numbers: Sequence[int]) -> Iterator[bytes]:
         return self._read(form, numbers)

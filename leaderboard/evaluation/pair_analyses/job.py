@@ -41,7 +41,7 @@ def analyze(analysis_id: int, progress: Progress) -> Store:
         return partial(kept.drop, row)
     if _asked_if_current(analysis_id) is None:  # It may have read scores that came meanwhile.
         return partial(kept.drop, row)
-    blocks = PairBlock.objects.filter(analysis=asked.fingerprint)
+    blocks = PairBlock.objects.filter(analysis__fingerprint=asked.fingerprint)
     size = blocks.aggregate(size=Sum(Length("content"), default=0))["size"]
     size += len(leads) + len(json.dumps(summary))
 

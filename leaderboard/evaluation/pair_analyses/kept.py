@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 from importlib import import_module
+from typing import cast
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -19,7 +20,7 @@ from leaderboard.evaluation.pair_analyses.asked import AskedPair
 from leaderboard.jobs import queue
 from leaderboard.models import Job, PairAnalysis, PairBlock
 from scoring.comparison.blocks import BlockForm
-from scoring.comparison.stored import StoredComparison
+from scoring.comparison.stored import StoredComparison, Summary
 from scoring.formats.streams.compression import ZSTANDARD
 
 zstd = import_module(ZSTANDARD)
@@ -83,7 +84,7 @@ def load(asked: AskedPair, names: tuple[str, str]) -> StoredComparison:
         kind_of(asked.measure).metric(version.options),
         names,
         (version.test_set.source_lang, version.test_set.target_lang),
-        summary,
+        cast(Summary, summary),
         arrays.unpack(leads),
         partial(_read_blocks, asked.fingerprint),
     )
@@ -99,10 +100,11 @@ def keep_block(fingerprint: str, number: int, forms: Mapping[BlockForm, bytes]) 
 
 
 def _read_blocks(fingerprint: str, form: BlockForm, numbers: Sequence[int]) -> Iterator[bytes]:
-    of_form = PairBlock.objects.filter(analysis=fingerprint, form=form).order_by("number")
+    of_form = PairBlock.objects.filter(analysis__fingerprint=fingerprint, form=form)
     for start in range(0, len(numbers), _BLOCKS_A_QUERY):
         wanted = numbers[start : start + _BLOCKS_A_QUERY]
-        contents = list(of_form.filter(number__in=wanted).values_list("content", flat=True))
+        rows = of_form.filter(number__in=wanted).order_by("number")
+        contents = list(rows.values_list("content", flat=True))
         if len(contents) < len(wanted):
             raise PairBlock.DoesNotExist
         yield from map(zstd.decompress, contents)

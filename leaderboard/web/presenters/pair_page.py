@@ -6,6 +6,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.models import Measure
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
@@ -30,6 +32,7 @@ from scoring.plots import Figure
 from scoring.wording import listed
 
 _DOING = "Working out where the two differ"
+_NO_PACKAGE = "The details need this metric's package on the web server, which does not have it."
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class PairDetails:
     breakdowns: list[Breakdown] = field(default_factory=list)
     text: compared_text.ComparedText | None = None
     status: JobStatus | None = None
-    lacks_package: bool = False
+    why_missing: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,8 +120,9 @@ def present(
     try:
         comparison = comparisons.compare(query, measure, a, b, with_text=with_text)
         details = _details(role, comparison, decimals, params, with_text=with_text)
-    except InputError:  # The metric is a plug-in that only the workers have.
-        details = PairDetails(lacks_package=True)
+    except InputError as error:
+        reason = str(error) if _has_package(query, measure) else _NO_PACKAGE
+        details = PairDetails(why_missing=reason)
     except ObjectDoesNotExist:  # What it rests on has just gone, and the next request starts anew.
         details = PairDetails(status=JobStatus(role, None, _DOING))
     link_query = query.query_string(measure)
@@ -158,6 +162,16 @@ def _details(
         breakdowns=[] if smallest_slice is None else _breakdowns(markup),
         text=compared_text.present(markup, params) if with_text else None,
     )
+
+
+def _has_package(query: RankingQuery, measure: Measure) -> bool:
+    """Return False if the metric, or one that it combines, is a plug-in that only workers have."""
+    try:
+        for one in [measure, *parts_in(query.version.measures, measure)]:
+            kind_of(one).metric(query.version.options)
+    except InputError:
+        return False
+    return True
 
 
 def _not_scored(

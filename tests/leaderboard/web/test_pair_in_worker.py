@@ -10,6 +10,7 @@ from django.utils import timezone
 from leaderboard.config import restore_lock
 from leaderboard.config.lru import LruCache
 from leaderboard.evaluation import versions
+from leaderboard.evaluation.kinds.computed import Computed
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.pair_analyses import asked, kept
 from leaderboard.jobs import queue
@@ -154,6 +155,15 @@ def test_visitors_can_queue_only_a_few_and_leave_room_for_accounts(large, monkey
     assert JOBS.count() == PairAnalysis.objects.count() == 2
     work()
     assert WORKING in large.page(third)
+
+
+def test_no_worker_is_asked_for_what_the_page_lacks_the_package_to_show(large, monkeypatch):
+    def refuse(self, options):
+        raise InputError("There is no such metric.")
+
+    monkeypatch.setattr(Computed, "metric", refuse)
+    page = large.page(large.path)
+    assert "package on the web server" in page and not JOBS.exists()
 
 
 def test_nothing_is_asked_for_during_a_restore(large, monkeypatch):
