@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
+from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.models import Measure
 from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
+from leaderboard.rules.access import PhaseRole
 from leaderboard.web.presenters import (
     boards,
     compared_text,
@@ -16,14 +20,19 @@ from leaderboard.web.presenters import (
     scope_notices,
     wording,
 )
+from leaderboard.web.presenters.comparisons import AwaitedComparison
 from leaderboard.web.presenters.duels import Duel, duels_of
-from leaderboard.web.presenters.elements import Link, Notice
+from leaderboard.web.presenters.elements import JobStatus, Link, Notice
 from scoring.comparison import verdict
+from scoring.comparison.compared import ComparedPair
 from scoring.comparison.markup import MANY_SLICES, Markup
 from scoring.errors import InputError
 from scoring.inference import RankedSystem, Ranking
 from scoring.plots import Figure
 from scoring.wording import listed
+
+_DOING = "Working out where the two differ"
+_NO_PACKAGE = "The details need this metric's package on the web server, which does not have it."
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,17 @@ class Breakdown:
     kind: str
     figure: Figure
     table: str  # markup
+
+
+@dataclass(frozen=True)
+class PairDetails:
+    """What the ranking does not tell. While a worker has yet to make it, there is a `status`."""
+
+    histogram: Figure | None = None
+    breakdowns: list[Breakdown] = field(default_factory=list)
+    text: compared_text.ComparedText | None = None
+    status: JobStatus | None = None
+    why_missing: str = ""
 
 
 @dataclass(frozen=True)
@@ -48,9 +68,7 @@ class PairPage:
     tabs: list[Link]
     notices: list[Notice]
     warnings: list[str]
-    histogram: Figure | None
-    breakdowns: list[Breakdown]
-    text: compared_text.ComparedText | None
+    details: PairDetails
     why_no_text: str
     has_references: bool
     without_text: list[str]  # the names of those that are only rated, and have none
@@ -59,14 +77,13 @@ class PairPage:
     note_on_breakdowns = MANY_SLICES
 
     @property
-    def lacks_package(self) -> bool:
-        """Return whether details are missing although the two have segments to compare on."""
-        return self.histogram is None and self.duel.segments != 0
+    def live(self) -> bool:
+        return self.details.status is not None and not self.details.status.failed
 
     @property
     def figures(self) -> dict[str, Figure | None]:
-        by_kind = {breakdown.kind: breakdown.figure for breakdown in self.breakdowns}
-        return {"differences": self.histogram, **by_kind}
+        by_kind = {breakdown.kind: breakdown.figure for breakdown in self.details.breakdowns}
+        return {"differences": self.details.histogram, **by_kind}
 
 
 @dataclass(frozen=True)
@@ -81,6 +98,7 @@ class UnscoredPairPage:
     figures: dict[str, Figure | None] = field(default_factory=dict)
 
     template = "analysis/pair_not_scored.html"
+    live = False
 
 
 def present(
@@ -96,20 +114,17 @@ def present(
         return _not_scored(query, measure, result, [str(a_id), str(b_id)], params)
     duel = duels_of(result, a)[b.id]
     decimals = result.ranking.decimals
-    why_no_text, smallest_slice = role.why_no_data, role.smallest_slice
+    why_no_text = role.why_no_data
     without_text = [one.name for one in (a, b) if not query.submission(one.id).has_output]
-    histogram, breakdowns, text = None, [], None
+    with_text = not why_no_text and not without_text
     try:
-        comparison = comparisons.compare(query, measure, a, b)
-    except InputError:
-        pass  # The metric is a plug-in that only the workers have, so the page has no details.
-    else:
-        markup = Markup(comparison, decimals=decimals, fewest=smallest_slice or 0)
-        histogram = markup.histogram()
-        if smallest_slice is not None:
-            breakdowns = _breakdowns(markup)
-        if not why_no_text and not without_text:
-            text = compared_text.present(markup, params)
+        comparison = comparisons.compare(query, measure, a, b, with_text=with_text)
+        details = _details(role, comparison, decimals, params, with_text=with_text)
+    except InputError as error:
+        reason = str(error) if _has_package(query, measure) else _NO_PACKAGE
+        details = PairDetails(why_missing=reason)
+    except ObjectDoesNotExist:  # What it rests on has just gone, and the next request starts anew.
+        details = PairDetails(status=JobStatus(role, None, _DOING))
     link_query = query.query_string(measure)
     return PairPage(
         a=a,
@@ -123,13 +138,40 @@ def present(
         tabs=ranking_controls.metric_tabs(query, measure, params),
         notices=scope_notices.of_query(query, params),
         warnings=boards.warnings_about(result.ranking),
-        histogram=histogram,
-        breakdowns=breakdowns,
-        text=text,
+        details=details,
         why_no_text=why_no_text,
         has_references=query.version.reference_count > 0,
         without_text=without_text,
     )
+
+
+def _details(
+    role: PhaseRole,
+    comparison: ComparedPair | AwaitedComparison,
+    decimals: int,
+    params: QueryDict,
+    *,
+    with_text: bool,
+) -> PairDetails:
+    if isinstance(comparison, AwaitedComparison):
+        return PairDetails(status=JobStatus(role, comparison.job, _DOING))
+    smallest_slice = role.smallest_slice
+    markup = Markup(comparison, decimals=decimals, fewest=smallest_slice or 0)
+    return PairDetails(
+        histogram=markup.histogram(),
+        breakdowns=[] if smallest_slice is None else _breakdowns(markup),
+        text=compared_text.present(markup, params) if with_text else None,
+    )
+
+
+def _has_package(query: RankingQuery, measure: Measure) -> bool:
+    """Return False if the metric, or one that it combines, is a plug-in that only workers have."""
+    try:
+        for one in [measure, *parts_in(query.version.measures, measure)]:
+            kind_of(one).metric(query.version.options)
+    except InputError:
+        return False
+    return True
 
 
 def _not_scored(
