@@ -14,6 +14,7 @@ from leaderboard.models import (
     Job,
     Mail,
     OverlapCheck,
+    PairAnalysis,
     Publication,
     Submission,
     Task,
@@ -36,6 +37,7 @@ TARGET_MODELS: dict[str, type[Model]] = {
     Job.Kind.OVERLAP: OverlapCheck,
     Job.Kind.PUBLISH: Publication,
     Job.Kind.CONSENSUS: TestSet,
+    Job.Kind.COMPARE: PairAnalysis,
 }
 
 

@@ -16,6 +16,7 @@ from leaderboard.models.jobs import Job, Worker
 from leaderboard.models.live import LiveMetric, LiveScores, ScorerToken, SeenScorer
 from leaderboard.models.measures import Measure
 from leaderboard.models.messages import Mail
+from leaderboard.models.pair_analyses import PairAnalysis, PairBlock
 from leaderboard.models.phases import Extension, Phase
 from leaderboard.models.questions import Answer, Question
 from leaderboard.models.rankings import (
@@ -75,6 +76,8 @@ __all__ = [
     "OutsideScores",
     "OverallRanking",
     "OverlapCheck",
+    "PairAnalysis",
+    "PairBlock",
     "Part",
     "Phase",
     "Publication",

@@ -27,6 +27,7 @@ class Job(models.Model):
         PUBLISH = "publish"
         CONSENSUS = "consensus"
         MAIL = "mail"
+        COMPARE = "compare"
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -22,7 +22,12 @@ from scoring.metrics import MetricOptions
 
 class ShownTestSets(models.Manager["TestSet"]):
     def get_queryset(self) -> "models.QuerySet[TestSet]":
-        return super().get_queryset().filter(hidden=False)
+        """Leave out the columns that grow with the text, which few pages need."""
+        shown = super().get_queryset().filter(hidden=False).defer("example", "meta", "origin")
+        # To compare the sample, the database would load it.
+        known = models.When(is_known_to_have_example=True, then=True)
+        has_example = models.Case(known, default=~models.Q(example=""))
+        return shown.annotate(has_example=has_example)  # type: ignore[no-redef]
 
 
 class TestSet(models.Model):
@@ -71,6 +76,8 @@ class TestSet(models.Model):
     origin = LongJSONField(default=dict)
     # Anyone may download this output.
     example = models.TextField(blank=True)
+    # One that an earlier release stored may have a sample without this.
+    is_known_to_have_example = models.BooleanField(default=False, db_default=False)
     # This is the last estimate of the gap that the test set can detect.
     power = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -86,6 +93,11 @@ class TestSet(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:  # The sample never changes.
+            self.is_known_to_have_example = bool(self.example)
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("ranking", args=[self.task.slug, self.slug])
@@ -117,6 +129,11 @@ class TestSet(models.Model):
     @property
     def method(self) -> Method:
         return Method(**self.method_options)
+
+    @cached_property
+    def has_example(self) -> bool:
+        """Return whether there is a sample output. `ShownTestSets` tells without loading it."""
+        return bool(self.example)
 
     @cached_property
     def drawn_from(self) -> Origin | None:

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leaderboard.evaluation import rankings
+from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Job, ScoresUpload, Submission, System, Upload, User
 from leaderboard.participating.entry_changes import steps
 from leaderboard.rules import audit
@@ -55,6 +56,7 @@ def erase(doomed: list[Submission]) -> None:
     """Delete the entries with their jobs, and the uploads and systems that no other entry has."""
     ids = [entry.pk for entry in doomed]
     Job.objects.filter(kind__in=Job.SCORING_KINDS, target__in=ids).delete()
+    kept_pairs.drop_those_of(ids)
     uploads_of_scores = list(
         ScoresUpload.objects.filter(layers__submission__in=ids)
         .values_list("pk", flat=True)

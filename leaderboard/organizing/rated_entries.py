@@ -8,6 +8,7 @@ from django.db import transaction
 
 from leaderboard.evaluation import rankings, statistics, versions
 from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Job, Output, Screening, Submission, TestSet, Upload, User
 from leaderboard.models.names import fold_name
 from leaderboard.models.validators import validate_fields
@@ -171,6 +172,7 @@ def _store_output(entry: Submission, output: formats.SystemOutput | None) -> Non
     Output.objects.filter(submission=entry).delete()
     Screening.objects.filter(submission=entry).delete()
     entry.cuts.all().delete()
+    kept_pairs.drop_those_of([entry.pk])
     entry.upload, entry.warnings, entry.reading, entry.digest = None, [], "", ""
     if output:
         upload = new_entries.as_upload(entry.name, output)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from leaderboard.evaluation import cutting, overall, power, rankings, statistics
+from leaderboard.evaluation.pair_analyses import job as pair_job
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Job
 from leaderboard.organizing import baselines
@@ -28,12 +29,14 @@ WORK: dict[str, Callable[[int, Progress], Store]] = {
     Job.Kind.PUBLISH: building.build,
     Job.Kind.CONSENSUS: baselines.make_consensus,
     Job.Kind.MAIL: outbox.deliver,
+    Job.Kind.COMPARE: pair_job.analyze,
 }
 
 # Each takes the id of the job's target, and runs in the transaction that marks the job as failed.
-AFTER_FAILURE: dict[str, Callable[[int], None]] = dict.fromkeys(
-    Job.SCORING_KINDS, statistics.request_ranking_after_failure
-)
+AFTER_FAILURE: dict[str, Callable[[int], None]] = {
+    **dict.fromkeys(Job.SCORING_KINDS, statistics.request_ranking_after_failure),
+    Job.Kind.COMPARE: pair_job.tidy_after_failure,
+}
 
 
 def work_of(job: Job) -> Callable[[int, Progress], Store]:

@@ -5,8 +5,9 @@ import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, islice, zip_longest
 from operator import attrgetter
+from typing import IO
 
 from scoring.errors import InputError
 from scoring.formats.common.languages import is_language
@@ -23,6 +24,7 @@ _SUFFIXES = {"text": ".txt", "sgml": ".sgm"}
 # A source in a binary format is handed out in the nearest one that is text.
 _HANDED_OUT_AS = {"excel": "csv", "parquet": "jsonl"}
 _DEFAULT_COLUMN_NAMES = {"id": "id", "document": "doc_id", "domain": "domain", "source": "source"}
+_LINES_A_WRITE = 500
 
 
 def source_formats(test_set: TestSetText) -> list[str]:
@@ -45,6 +47,13 @@ def source_formats(test_set: TestSetText) -> list[str]:
 
 def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
     """Return the bytes and the suffix of a file with the source, in one of `source_formats`."""
+    stream = io.BytesIO()
+    suffix = write_source_to(stream, test_set, format)
+    return stream.getvalue(), suffix
+
+
+def write_source_to(stream: IO[bytes], test_set: TestSetText, format: str) -> str:
+    """Write that file and return its suffix. Each column is only read in its order."""
     offered = source_formats(test_set)
     if format not in offered:
         raise InputError(f"This source is offered as {' or '.join(offered)} only.")
@@ -58,7 +67,8 @@ def write_source(test_set: TestSetText, format: str) -> tuple[bytes, str]:
         "xml": _xml,
         "sgml": _sgml,
     }
-    return _encoded(writers[format](test_set)), _SUFFIXES.get(format, f".{format}")
+    _write_lines(stream, writers[format](test_set))
+    return _SUFFIXES.get(format, f".{format}")
 
 
 def write_segments(segments: Sequence[str], *, numbered: bool = True) -> tuple[bytes, str]:
@@ -67,29 +77,44 @@ def write_segments(segments: Sequence[str], *, numbered: bool = True) -> tuple[b
     It is plain text where that reads back the same, and else JSON Lines. Each record then has its
     number as an id, unless `numbered` is false.
     """
-    data = _encoded(segments)
-    if _reads_back_as_plain_text(data, segments):
-        return data, ".txt"
+    stream = io.BytesIO()
+    suffix = write_segments_to(stream, segments, numbered=numbered)
+    return stream.getvalue(), suffix
+
+
+def write_segments_to(stream: IO[bytes], segments: Iterable[str], *, numbered: bool = True) -> str:
+    """Write that file to an empty stream and return its suffix. It loops over `segments` again."""
+    _write_lines(stream, segments)
+    if _reads_back_as_plain_text(stream, segments):
+        return ".txt"
+    stream.seek(0)
+    stream.truncate()
     records = (
         {"id": number, "text": text} if numbered else {"text": text}
         for number, text in enumerate(segments, 1)
     )
-    return _encoded(map(_json_line, records)), ".jsonl"
+    _write_lines(stream, map(_json_line, records))
+    return ".jsonl"
 
 
-def _reads_back_as_plain_text(data: bytes, segments: Sequence[str]) -> bool:
-    # Blank last lines do not count in plain text.
-    if not segments or not segments[-1] or any("\n" in text for text in segments):
-        return False
+def _reads_back_as_plain_text(stream: IO[bytes], segments: Iterable[str]) -> bool:
+    last_line = None
     try:
-        content = Content(File.from_bytes("segments.txt", data), DEFAULT_LIMITS, streamed=True)
-        return detect(content) == "text" and content.all_lines() == list(segments)
-    except InputError:  # Its first line looks like the start of another kind of file.
+        content = Content(File.from_stream("segments.txt", stream), DEFAULT_LIMITS, streamed=True)
+        if detect(content) != "text":
+            return False
+        for last_line, segment in zip_longest(chain.from_iterable(content.lines()), segments):
+            if last_line != segment:
+                return False
+    except InputError:  # It is empty, or its first line looks like the start of another format.
         return False
+    return bool(last_line)  # Blank last lines do not count in plain text.
 
 
-def _encoded(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
+def _write_lines(stream: IO[bytes], lines: Iterable[str]) -> None:
+    rest = iter(lines)
+    while batch := list(islice(rest, _LINES_A_WRITE)):
+        stream.write("".join(f"{line}\n" for line in batch).encode())
 
 
 def _json_line(record: Mapping[str, object]) -> str:
@@ -104,7 +129,7 @@ def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
     A column keeps the organizer's name for it, where a reader can tell from that what it holds.
     """
     own_names = test_set.meta.get("fields", {})
-    ids = [test_set.id_at(at) for at in range(test_set.size)]
+    ids = test_set.ids or [test_set.id_at(at) for at in range(test_set.size)]
     is_keyed_by_document = "id" not in own_names and ids == test_set.documents
     columns = {
         "id": None if is_keyed_by_document else ids,
@@ -132,9 +157,10 @@ def _is_read_as(name: str, what: str) -> bool:
     return meaning in ("source", "text") if meaning else is_language(name)
 
 
-def _header_and_rows(test_set: TestSetText) -> list[Sequence[str]]:
+def _header_and_rows(test_set: TestSetText) -> Iterator[Sequence[str]]:
     columns = _columns(test_set)
-    return [list(columns), *zip(*columns.values(), strict=True)]
+    yield list(columns)
+    yield from zip(*columns.values(), strict=True)
 
 
 def _plain_text(test_set: TestSetText) -> Iterator[str]:
@@ -143,13 +169,17 @@ def _plain_text(test_set: TestSetText) -> Iterator[str]:
 
 def _jsonl(test_set: TestSetText) -> Iterator[str]:
     labels = dict(sorted(test_set.meta.get("labels", {}).items()))
-    names, *rows = _header_and_rows(test_set)
+    rows = _header_and_rows(test_set)
+    names = next(rows)
     for row in rows:
         yield _json_line(labels | dict(zip(names, row, strict=True)))
 
 
 def _json(test_set: TestSetText) -> Iterator[str]:
-    return iter(["[", ",\n".join(_jsonl(test_set)), "]"])
+    yield "["
+    for number, record in enumerate(_jsonl(test_set), 1):
+        yield f"{record}," if number < test_set.size else record
+    yield "]"
 
 
 def _tsv(test_set: TestSetText) -> Iterator[str]:

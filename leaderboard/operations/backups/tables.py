@@ -14,7 +14,13 @@ from django.utils.duration import duration_iso_string
 ModelClass = type[models.Model]
 
 # These tables matter only for the moment and are left out, so after a restore all sign in again.
-TRANSIENT = ("django_session", "leaderboard_worker", "leaderboard_ratewindow")
+TRANSIENT = (
+    "django_session",
+    "leaderboard_worker",
+    "leaderboard_ratewindow",
+    "leaderboard_pairanalysis",
+    "leaderboard_pairblock",
+)
 
 
 def of(apps: Apps) -> dict[str, ModelClass]:

@@ -15,6 +15,7 @@ from leaderboard.models import (
     Draw,
     Job,
     OverlapCheck,
+    PairAnalysis,
     Submission,
     System,
     Task,
@@ -71,6 +72,7 @@ def _delete_jobs_of_test_sets(test_sets: QuerySet[TestSet]) -> None:
     _delete_jobs([Job.Kind.OVERLAP], OverlapCheck.objects.filter(test_set__in=test_sets))
     _delete_jobs(Job.SCORING_KINDS, Submission.objects.filter(test_set__in=test_sets))
     _delete_jobs([Job.Kind.RANK], test_sets)
+    _delete_jobs([Job.Kind.COMPARE], PairAnalysis.objects.filter(version__test_set__in=test_sets))
 
 
 def _delete_jobs(kinds: Collection[str], targets: QuerySet[Any]) -> None:

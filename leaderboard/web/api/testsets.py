@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import Field
@@ -19,7 +19,7 @@ from leaderboard.organizing import (
 from leaderboard.organizing.removal import deleting, hiding
 from leaderboard.rules import access, phase_names, unclear_columns, uploads
 from leaderboard.rules.access import Role
-from leaderboard.web import downloads
+from leaderboard.web import text_files
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, TEST_SET, Language, Line, Slug, Text, like
 from leaderboard.web.api.methods import MethodInfo
@@ -227,7 +227,7 @@ def delete_test_set(
 @router.get(TEST_SET + "/source", **for_anyone(None, responses=_A_FILE))
 def download_source(
     request: HttpRequest, task: str, test_set: str, format: str = ""
-) -> HttpResponse:
+) -> HttpResponseBase:
     """In one of the test set's `source_formats`; the first by default."""
     role = access.role(request.user, task)
-    return downloads.source_file(role, role.test_set(test_set), format)
+    return text_files.source_file(role, role.test_set(test_set), format)

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from leaderboard.participating.uploading import sending
 from leaderboard.participating.uploading.plan import UploadPlan
 from leaderboard.results import status
 from leaderboard.rules import access, uploads
-from leaderboard.web import downloads
+from leaderboard.web import text_files
 from leaderboard.web.api.auth import for_anyone, with_token
 from leaderboard.web.api.base import TASK, Text
 from leaderboard.web.api.submission_info import ABOUT_READING, SubmissionInfo
@@ -134,9 +134,9 @@ def submit_upload(
 @router.get(TASK + "/sources", **for_anyone(None, responses=_A_ZIP))
 def download_sources(
     request: HttpRequest, task: str, phase: str = "", format: str = ""
-) -> HttpResponse:
+) -> HttpResponseBase:
     """A zip of the sources that you may get, of one phase or of all, each named after its test set.
 
     A test set that does not offer the `format` comes in its first one.
     """
-    return downloads.sources_archive(access.role(request.user, task), phase, format)
+    return text_files.sources_archive(access.role(request.user, task), phase, format)

@@ -16,6 +16,7 @@ from leaderboard.models import (
     Draw,
     Job,
     OverlapCheck,
+    PairAnalysis,
     Publication,
     Submission,
     Task,
@@ -53,6 +54,7 @@ _WORDINGS: dict[str, _JobWording] = {
     Job.Kind.PUBLISH: _JobWording("Computing {}", "Computing findings"),
     Job.Kind.CONSENSUS: _JobWording("Making the consensus for {}", "Making a consensus"),
     Job.Kind.MAIL: _JobWording("Sending email", "Sending email"),
+    Job.Kind.COMPARE: _JobWording("Comparing {}", "Comparing two entries"),
 }
 _FOR_ONE_METRIC = _JobWording(
     "Computing the metric “{metric}” for {}", "Computing a slow metric for an entry"
@@ -70,6 +72,9 @@ _TARGETS: dict[type[Model], QuerySet[Any]] = {
         "name", "test_set__slug", "test_set__title", "test_set__task"
     ),
     Publication: Publication.objects.select_related("task").only("number", "task"),
+    PairAnalysis: PairAnalysis.objects.select_related("version__test_set__task").only(
+        "a", "b", "version__test_set__slug", "version__test_set__title", "version__test_set__task"
+    ),
 }
 
 
@@ -167,4 +172,8 @@ def _subject(job: Job, target: Model) -> _JobSubject:
             return _JobSubject(test_set.task, name, target.get_absolute_url())
         case Publication(task=task):
             return _JobSubject(task, f"findings no. {target.number}", target.get_absolute_url())
+        case PairAnalysis(version=version):
+            test_set = version.test_set
+            url = reverse("manage-test-set", args=[test_set.task.slug, test_set.slug])
+            return _JobSubject(test_set.task, f"the {target} on “{test_set}”", url)
     raise NotImplementedError(job.kind)

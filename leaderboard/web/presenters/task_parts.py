@@ -67,7 +67,7 @@ def file_links(role: Role, test_set: TestSet) -> list[Link]:
             text = f"{name} ({wording.format_name(format)})" if has_choice else name
             links.append(Link(text, f"{reverse('source', args=slugs)}?format={format}"))
         links += resegmentation.document_links(test_set)
-        if test_set.example:
+        if test_set.has_example:
             links.append(Link("Sample output", reverse("example", args=slugs)))
     if role.sees_data:
         for number in range(1, test_set.version.reference_count + 1):

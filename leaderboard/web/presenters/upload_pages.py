@@ -88,7 +88,7 @@ def source_links(role: PhaseRole, test_sets: Sequence[TestSet]) -> list[Link]:
     links = [Link("All sources", url())]
     if any("text" in test_set.source_formats[1:] for test_set in test_sets):
         links.append(Link("All sources as plain text", url(format="text")))
-    if any(test_set.example for test_set in test_sets):
+    if any(test_set.has_example for test_set in test_sets):
         links.append(Link("Sample archive", phase_parts.url("samples", role.phase)))
     return links
 

@@ -12,6 +12,7 @@ from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
 from leaderboard.web.webserver.connections import ClientConnection
+from leaderboard.web.webserver.health_checks import HealthCheckThread
 
 SWEEP_SECONDS = 1.0
 
@@ -29,6 +30,7 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         # The body is not read until these threads have decided on it. If they were the threads that
         # serve pages, a queue of readers could make an upload late.
         self.admission_threads = ThreadPoolExecutor(4, "admission")
+        self._health_check_thread = HealthCheckThread()
         self._selector = selectors.DefaultSelector()
         self._watched: dict[wasyncore.dispatcher, int] = {}  # The events that each waits for.
         self._unsettled: set[wasyncore.dispatcher] = set()  # These may wait for other events now.
@@ -57,6 +59,12 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         finally:
             self.admission_threads.shutdown(wait=False, cancel_futures=True)
             self.task_dispatcher.shutdown()
+            self._health_check_thread.shutdown()
+
+    def add_task(self, connection: ClientConnection) -> None:
+        """Have a thread answer the connection's next request."""
+        own = self._health_check_thread
+        (own if own.serves(connection) else self.task_dispatcher).add_task(connection)
 
     def look_at(self, connection: ClientConnection) -> None:
         """Have the next turn ask the connection what it waits for. Any thread may call this."""

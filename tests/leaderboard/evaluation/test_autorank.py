@@ -172,7 +172,7 @@ def test_it_follows_the_scores_of_its_parts_and_shows_what_an_entry_lacks(entere
     def compared():
         query = RankingQuery.of(entered.role("olga"), entered.test_set)
         a, b, _ = query.results()[0].systems
-        whole = comparisons.compare(query, query.measure(""), a, b).whole
+        whole = comparisons.compare(query, query.measure(""), a, b, with_text=False).whole
         assert (whole.a.value, whole.b.value) == pytest.approx((a.score, b.score))
         return b.score
 

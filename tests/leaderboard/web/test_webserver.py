@@ -38,7 +38,8 @@ class Door:
         self.server = server_module.SiteServer(self.site, listener, adjustments)
 
     def site(self, environment, start_response):
-        self.may_answer.wait()
+        if environment["PATH_INFO"] != "/healthz":
+            self.may_answer.wait()
         self.receipts.append(environment[RECEIVED_AT])
         content = bytes(DOWNLOAD_BYTES if environment["PATH_INFO"] == "/large" else 1)
         start_response("200 OK", [("Content-Length", str(len(content)))])
@@ -171,3 +172,12 @@ def test_serving_a_request_does_not_look_at_the_quiet_connections(door, monkeypa
         reader.sendall(GET)
         assert is_answered(reader)
     assert len(asked) == 1
+
+
+def test_the_health_check_is_answered_while_every_thread_is_busy(door):
+    door.may_answer.clear()
+    reader = door.connect(GET)
+    until(lambda: any(one.has_thread for one in door.server.active_channels.values()))
+    assert door.connect(b"GET /healthz HTTP/1.1\r\n\r\n").recv(99).startswith(b"HTTP/1.1 200")
+    door.may_answer.set()
+    assert reader.recv(99).startswith(b"HTTP/1.1 200")

@@ -5,7 +5,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard.jobs import failures
-from leaderboard.models import Corpus, Job, Mail, OverlapCheck, Publication, Team, User
+from leaderboard.models import (
+    Corpus,
+    Job,
+    Mail,
+    OverlapCheck,
+    PairAnalysis,
+    Publication,
+    Team,
+    User,
+)
 from leaderboard.participating import teams
 from leaderboard.rules import quotas
 from leaderboard.web.presenters import job_lines
@@ -41,10 +50,14 @@ def failed(campaign):
 
 def fail_one_of_each_kind(c, number=1):
     corpus = Corpus.objects.create(task=c.task, name="europarl")
+    version = c.test_set.version
     targets = [
         *(c.entry, c.test_set, c.task, corpus, corpus.draws.create(plan={})),
         OverlapCheck.objects.create(test_set=c.test_set, name="train.txt"),
         Publication.objects.create(task=c.task, phase=c.phase, number=number, plan_json={}),
+        PairAnalysis.objects.create(
+            fingerprint=number, version=version, a=c.entry, b=c.entry, field=[], with_text=False
+        ),
     ]
     by_model = {type(target): target.pk for target in targets}
     Mail.objects.create(recipient="ada@example.org")
@@ -71,7 +84,7 @@ def test_every_kind_of_job_has_words_and_a_link_in_a_few_queries(failed):
     assert {job.kind for job in jobs} == set(Job.Kind)
     with CaptureQueriesContext(connection) as queries:
         lines = job_lines.describe(jobs, failed.users["olga"])
-    assert len(queries) <= 9
+    assert len(queries) <= 10
     for line in lines:
         assert line.job.kind == "mail" or ("“A shared task”" in line.text and line.url)
     assert len({line.text for line in lines[: len(Job.Kind)]}) == len(Job.Kind)
