@@ -82,12 +82,13 @@ def _is_an_input(out: Path, files: InputFiles) -> bool:
 
 def _comparison(evaluation: Evaluation, method: Method, source_lang: str) -> Comparison:
     """Return the comparison of the two systems by the first metric."""
-    metric = evaluation.metrics[0]
+    metric, test_set = evaluation.metrics[0], evaluation.test_set
     a, b = map(Side, evaluation.names, evaluation.outputs, evaluation.statistics[0])
     texts = Texts(
         numbers=evaluation.numbers,
         references=evaluation.references,
         sources=evaluation.sources,
+        audio=test_set.only_scored(test_set.audio) if test_set.audio else None,
         documents=evaluation.documents,
         domains=evaluation.domains,
         source_lang=source_lang,

@@ -57,7 +57,7 @@ class AskedPair:
             return False
         if version.scored_count * len(self.field) > _MOST_STATISTICS_AT_ONCE:
             return False
-        blocks = version.blocks.filter(column__in=["source", *version.reference_columns])
+        blocks = version.blocks.filter(column__in=["source", "audio", *version.reference_columns])
         size = _total_length(blocks, "content")
         if self.with_text:
             outputs = Output.objects.filter(submission__in=[self.a, self.b])

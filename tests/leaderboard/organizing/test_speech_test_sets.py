@@ -222,3 +222,24 @@ def test_the_commands_take_audio_for_a_source(source, tmp_path, monkeypatch):
     by_source = "score", "--source", "audio", "-m", "numbers", "-j", "1", "out"
     assert "add --source-is text" in refusal(*by_source)
     assert run(*by_source, "--source-is", "text").exit_code == 0
+
+
+@pytest.mark.parametrize("source", [None, links()])
+def test_a_pair_has_links_in_the_place_of_a_source(campaign, source):
+    add(campaign, "asr", source)
+    for name, output in ("ada", OUTPUT), ("bob", texts.output(0.5, count=SIZE)):
+        campaign.send(name, output, test_set="asr")
+    work()
+    a, b = stored().submissions.values_list("pk", flat=True)
+    page = campaign.page(f"/tasks/mt/asr/pairs/{a}/{b}/", "olga")
+    assert "<dt>Reference" in page and "<dt>Source" not in page and "source length" not in page
+    assert ('<a href="https://example.org/talk' in page) == bool(source)
+
+
+@pytest.mark.parametrize("source", [None, links()])
+def test_an_output_by_talk_is_resegmented(campaign, source):
+    add(campaign, "asr", source, resegment=True)
+    by_link = [f"{link}\t{line}" for link, line in zip(links(), SAID, strict=True)]
+    campaign.send("ada", by_link if source else [" ".join(SAID)], test_set="asr")
+    assert campaign.rankings(test_set="asr")[0]["systems"][0]["score"] == pytest.approx(100)
+    assert stored().submissions.get().warnings == []
