@@ -19,7 +19,7 @@ MOST_MEGABYTES = 200
 MOST_HEALTH_SECONDS = 1
 # A crowd hangs up after this long, as the rest of a long reply shows nothing new.
 CROWD_SECONDS = 2
-_HEADER = "status  reply MB  CPU s  added MB  by eight  /healthz s  path"
+_HEADER = "status  reply MB  CPU s  added MB  by eight  /healthz s  in CPU s  path"
 
 
 class Crowding(NamedTuple):
@@ -30,6 +30,9 @@ class Crowding(NamedTuple):
     added_megabytes: float  # by one request
     crowd_megabytes: float  # added by eight at once
     health_seconds: float  # the slowest answer of /healthz while those eight ran
+    health_cpu_seconds: (
+        float  # the most that the server used meanwhile, which a busy machine spares
+    )
 
     @property
     def misses_a_target(self):
@@ -39,7 +42,7 @@ class Crowding(NamedTuple):
         return (
             f"{self.status:6}{self.reply_megabytes:10.1f}{self.cpu_seconds:7.2f}"
             f"{self.added_megabytes:10.0f}{self.crowd_megabytes:10.0f}{self.health_seconds:12.2f}"
-            f"  {self.path}{'  MISSED' * self.misses_a_target}"
+            f"{self.health_cpu_seconds:10.2f}  {self.path}{'  MISSED' * self.misses_a_target}"
         )
 
 
@@ -62,23 +65,22 @@ def measure(site, path):
     """
     idle = _restart_if_grown(site)
     _forget_peak(site)
-    health_seconds = _slowest_health_in_a_crowd(site, path)
+    health = _slowest_health_in_a_crowd(site, path)
     crowd_megabytes = _megabytes(site, "VmHWM") - idle
 
-    # No one request needs more than the eight did. If they were over the limit, it starts afresh.
-    idle = _restart_if_grown(site) if crowd_megabytes >= MOST_MEGABYTES else idle
+    idle = _restart_if_grown(site)
     _forget_peak(site)
     used = processor_seconds(site.server)
     status, size = _fetch(site, path)
     used = processor_seconds(site.server) - used
     added = _megabytes(site, "VmHWM") - idle
-    return Crowding(path, status, size / 1e6, used, added, crowd_megabytes, health_seconds)
+    return Crowding(path, status, size / 1e6, used, added, crowd_megabytes, *health)
 
 
 def _restart_if_grown(site):
     """Return the megabytes that the server had when it was new, and which it is still close to."""
     new = getattr(site.server, "megabytes_when_new", None)
-    if new is not None and _megabytes(site, "VmRSS") < new + MOST_MEGABYTES / 2:
+    if new is not None and _megabytes(site, "VmRSS") < new + MOST_MEGABYTES / 4:
         return new
     site.server.kill()
     site.serve()
@@ -89,19 +91,21 @@ def _restart_if_grown(site):
 
 
 def _slowest_health_in_a_crowd(site, path):
-    slowest, hang_up = 0.0, threading.Event()
+    """Return the longest wait for /healthz, on the clock and in the server's processor time."""
+    slowest, most_used, hang_up = 0.0, 0.0, threading.Event()
     start = time.perf_counter()
     with ThreadPoolExecutor(CROWD) as pool:
         crowd = [pool.submit(_fetch, site, path, hang_up) for _ in range(CROWD)]
         while not slowest or not all(one.done() for one in crowd):
             time.sleep(0.02)
-            sent = time.perf_counter()
+            sent, used = time.perf_counter(), processor_seconds(site.server)
             assert _fetch(site, "/healthz")[0] == 200
             slowest = max(slowest, time.perf_counter() - sent)
+            most_used = max(most_used, processor_seconds(site.server) - used)
             if time.perf_counter() - start > CROWD_SECONDS:
                 hang_up.set()
     assert all(one.result()[0] < 500 for one in crowd), site.logs
-    return slowest
+    return slowest, most_used
 
 
 def _fetch(site, path, hang_up=None):
