@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from leaderboard.evaluation import arrays
 from leaderboard.models import BaseRanking
 from scoring.inference import Method, RankedSystem, Ranking, RatedSystem
+from scoring.inference.pairs import PairList
 from scoring.inference.part_scores import RankingWithParts, read_parts
 
 
@@ -51,7 +52,7 @@ class BoardRanking(RankingWithParts):
             if system["id"] in self.is_primary:
                 system["primary"] = self.is_primary[system["id"]]
             if system["id"] in self.entrants:
-                system |= asdict(self.entrants[system["id"]])
+                system |= vars(self.entrants[system["id"]])
             if system["id"] in self.answers:
                 system["answers"] = self.answers[system["id"]]
         return ranking
@@ -89,7 +90,7 @@ class BoardRanking(RankingWithParts):
         nameless = [replace(system, name="") for system in self.systems]
         row.summary = replace(self, systems=nameless, pairs=[]).as_dict()
         del row.summary["pairs"]
-        row.pairs = arrays.pack(arrays.to_table(self.pairs, self.systems))
+        row.pairs = arrays.pack(PairList.of(self.pairs, self.systems).table)
 
 
 def fingerprint(*inputs: object) -> str:

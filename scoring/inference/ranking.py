@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from dataclasses import field as dataclass_field
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from scoring.inference.averaging import Domains
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import Field, Floats, line_up
 from scoring.inference.method import Method
+from scoring.inference.pairs import Pair, PairList, RatedPair
 from scoring.inference.pairwise import PairOutcomes, Pairs
 from scoring.inference.resampling import Progress, bootstrap
 from scoring.inference.ties import find_tied
@@ -53,24 +53,6 @@ class RankedSystem:
 
 
 @dataclass(frozen=True)
-class Pair:
-    """The comparison of two systems, of which `a` is the higher placed.
-
-    `delta` is the lead of `a`, so it is never negative, even for TER.
-    """
-
-    a: str
-    b: str
-    a_id: str
-    b_id: str
-    delta: float
-    wins: float  # share of the resamples in which `a` is better
-    ties: float
-    p: float
-    significant: bool
-
-
-@dataclass(frozen=True)
 class RatedSystem(RankedSystem):
     """A system in a ranking whose systems were rated on different segments."""
 
@@ -83,17 +65,6 @@ class RatedSystem(RankedSystem):
 
 
 @dataclass(frozen=True)
-class RatedPair(Pair):
-    """The comparison of two systems on the segments on which both were rated.
-
-    `delta` is over those segments, and is below 0 where it `disagrees` with the means.
-    """
-
-    segments: int
-    disagrees: bool
-
-
-@dataclass(frozen=True)
 class Ranking:
     metric: str
     label: str
@@ -102,7 +73,7 @@ class Ranking:
     method: Method  # its unit is "auto" only for a mean over test sets whose units differ
     units: int
     systems: list[RankedSystem]  # best first
-    pairs: list[Pair]
+    pairs: Sequence[Pair]
     description: list[str]
     warnings: list[str]
     # These are the ids in each longest run of neighbours of which no two differ, best first.
@@ -175,11 +146,12 @@ def rank_means(
     replicates, outcomes = _resample_and_compare(field, progress or (lambda share: None))
     significant = outcomes.p <= method.alpha
     systems = _ranked_systems(field, replicates, significant)
-    return assemble_ranking(field, signature, systems, _pairs(systems, outcomes, significant))
+    pairs = PairList.of_columns({**vars(outcomes), "significant": significant}, systems)
+    return assemble_ranking(field, signature, systems, pairs)
 
 
 def assemble_ranking(
-    field: Field, signature: str, systems: list[RankedSystem], pairs: list[Pair]
+    field: Field, signature: str, systems: list[RankedSystem], pairs: PairList | list[RatedPair]
 ) -> Ranking:
     """Return the ranking of these systems and pairs, with the method's description and warnings."""
     metric, method, draws = field.metric, field.method, field.draws
@@ -198,15 +170,15 @@ def assemble_ranking(
         pairs=pairs,
         description=describe(field),
         warnings=find_warnings(field) if systems else [],
-        tied=_tied(systems, pairs),
+        tied=tied_runs(PairList.of(pairs, systems)),
     )
 
 
-def _tied(systems: list[RankedSystem], pairs: list[Pair]) -> list[list[str]]:
-    """Return the runs of tied systems. `pairs` are in the order of `combinations(systems, 2)`."""
-    differs = np.array([pair.significant for pair in pairs], bool)
-    higher, lower = np.triu_indices(len(systems), 1)
-    return find_tied([system.id for system in systems], higher[differs], lower[differs])
+def tied_runs(pairs: PairList) -> list[list[str]]:
+    """Return the runs of tied systems among those whose pairs these are."""
+    table, ids = pairs.table, [system.id for system in pairs.systems]
+    differs = table["significant"]
+    return find_tied(ids, table["a"][differs], table["b"][differs])
 
 
 def _resample_and_compare(field: Field, progress: Progress) -> tuple[Floats, PairOutcomes]:
@@ -240,17 +212,6 @@ def _ranked_systems(
             rank=ranks[place],
         )
         for place, entry in enumerate(field.entries)
-    ]
-
-
-def _pairs(
-    systems: list[RankedSystem], outcomes: PairOutcomes, significant: NDArray[np.bool_]
-) -> list[Pair]:
-    columns = (outcomes.delta, outcomes.wins, outcomes.ties, outcomes.p, significant)
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    return [
-        Pair(a.name, b.name, a.id, b.id, *row)
-        for (a, b), row in zip(combinations(systems, 2), rows, strict=True)
     ]
 
 
