@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, tee
 
-from scoring.tables.table import Table, column_widths, padded
-from scoring.tables.text import for_latex, width
+from scoring.tables.table import CELLS_REMEMBERED, Table, column_widths, padded
+from scoring.tables.text import for_latex, printable, width
 
 # An article's line holds about this many characters, in the normal size and in the small one.
 _LINE, _SMALL_LINE = 64, 70
@@ -24,15 +26,19 @@ _MOST_FLOATS_HELD_BACK = 16
 _BEYOND_LATIN = re.compile("[^\x00-\u017f\u2010-\u2027]")
 
 
-def blocks(tables: Sequence[Table]) -> list[list[str]]:
-    """Return a comment on what the tables need, and then the lines of each float."""
-    floats = [lines for table in tables for lines in _floats(table)]
-    for lines in floats[_MOST_FLOATS_HELD_BACK - 1 :: _MOST_FLOATS_HELD_BACK]:
-        lines.append(r"\clearpage")
+def blocks(tables: Sequence[Table]) -> Iterator[list[str]]:
+    """Yield a comment on what the tables need, and then the lines of each float."""
     needs = r"% Needs \usepackage{booktabs}"
-    if any(_BEYOND_LATIN.search(line) for lines in floats for line in lines):
+    if any(map(_goes_beyond_latin, tables)):
         needs += ", and XeLaTeX or LuaLaTeX with a font that has all of its letters"
-    return [[needs], *floats]
+    yield [needs]
+    for number, lines in enumerate(chain.from_iterable(map(_floats, tables)), 1):
+        yield [*lines, r"\clearpage"] if number % _MOST_FLOATS_HELD_BACK == 0 else lines
+
+
+def _goes_beyond_latin(table: Table) -> bool:
+    cells = chain(table.header, *table.rows_to_measure, table.small_print.values())
+    return bool(_BEYOND_LATIN.search(_caption(table) + printable("".join(cells))))
 
 
 def fits_densely(table: Table) -> bool:
@@ -48,23 +54,22 @@ def fits_densely(table: Table) -> bool:
 def _floats(table: Table) -> Iterator[list[str]]:
     """Yield the table as one float, or as several if it is too long for a page."""
     wrap_at = _wrapped_columns(table)
-    cells = [
-        [_cell(table, row, column, wrap_at.get(column)) for column in range(len(table.header))]
-        for row in range(len(table.rows))
-    ]
     headings = [_heading(table, column) for column in range(len(table.header))]
-    all_cells = padded([headings, *cells], table.align)
-    header, *rows = (" & ".join(row) + r" \\" for row in all_cells)
+    widths = column_widths([headings, *_cells(table, table.rows_to_measure, wrap_at)])
+    to_write, to_fit = tee(table.rows)
+    all_cells = padded(chain([headings], _cells(table, to_write, wrap_at)), table.align, widths)
+    rows = (" & ".join(row) + r" \\" for row in all_cells)
+    header = next(rows)
     environment, size = (
         ("table*", _DENSE) if table.dense else ("table", _TIGHTER if wrap_at else "")
     )
-    for number, own_rows in enumerate(_rows_by_float(table, wrap_at)):
+    for number, own_rows in enumerate(_rows_by_float(table, to_fit, wrap_at)):
         lines = [rf"\begin{{{environment}}}", rf"\centering{size}"]
         lines += [rf"\begin{{tabular}}{{{table.align}}}", r"\toprule", header, r"\midrule"]
         for row in own_rows:
             if row in table.rules and row != own_rows[0]:
                 lines.append(r"\midrule")
-            lines.append(rows[row])
+            lines.append(next(rows))
         continued = rf"\caption{{{for_latex(_title(table))}, continued.}}"
         lines += [r"\bottomrule", r"\end{tabular}", continued if number else _caption(table)]
         lines.append(rf"\end{{{environment}}}")
@@ -89,7 +94,7 @@ def _wrapped_columns(table: Table) -> dict[int, int]:
 
     Only columns of names wrap. They share the room that the others leave.
     """
-    widths = column_widths([table.header, *table.rows])
+    widths = column_widths([table.header, *table.rows_to_measure])
     has_small_print = {column for _, column in table.small_print}
     if table.dense:
         too_wide = {column for column, size in enumerate(widths) if size > _DENSE_NAME}
@@ -108,41 +113,59 @@ def _wrapped_columns(table: Table) -> dict[int, int]:
     return {column: max(room // len(wrapped), _NARROWEST_WRAPPED) for column in wrapped}
 
 
-def _cell(table: Table, row: int, column: int, wrap_at: int | None) -> str:
-    text = for_latex(table.rows[row][column])
+def _cells(
+    table: Table, rows: Iterable[Sequence[str]], wrap_at: dict[int, int]
+) -> Iterator[list[str]]:
+    written = lru_cache(CELLS_REMEMBERED)(_cell)
+    bold, small_print, dense = table.bold, table.small_print, table.dense
+    for row, texts in enumerate(rows):
+        yield [
+            written(text, (row, at) in bold, small_print.get((row, at)), wrap_at.get(at), dense)
+            for at, text in enumerate(texts)
+        ]
+
+
+def _cell(text: str, bold: bool, small_print: str | None, wrap_at: int | None, dense: bool) -> str:
+    text = for_latex(text)
     if wrap_at is not None:
         text = re.sub(r"(\\_|[./])(?=\S)", r"\1\\allowbreak{}", text)
-    if (row, column) in table.bold:
+    if bold:
         text = rf"\textbf{{{text}}}"
     if wrap_at is None:
         return text
-    if small_print := table.small_print.get((row, column)):
-        size = "scriptsize" if table.dense else "footnotesize"
+    if small_print:
+        size = "scriptsize" if dense else "footnotesize"
         text += rf"\par{{\{size} {for_latex(small_print)}}}"
-    share = wrap_at / (_DENSE_LINE if table.dense else _SMALL_LINE)
+    share = wrap_at / (_DENSE_LINE if dense else _SMALL_LINE)
     return rf"\parbox[t]{{{share:.2f}\linewidth}}{{\raggedright {text}\strut}}"
 
 
-def _rows_by_float(table: Table, wrap_at: dict[int, int]) -> list[list[int]]:
-    """Return the numbers of each float's rows. The first has fewer, as it has the whole caption."""
+def _rows_by_float(
+    table: Table, rows: Iterable[Sequence[str]], wrap_at: dict[int, int]
+) -> Iterator[list[int]]:
+    """Yield the numbers of each float's rows. The first has fewer, as it has the whole caption."""
     caption = " ".join([_title(table), *table.opening, *table.notes, *table.signatures])
-    floats: list[list[int]] = [[]]
+    lines_of = lru_cache(CELLS_REMEMBERED)(_height)
+    own_rows: list[int] = []
     room = _PAGE_HEIGHT - len(caption) / _CAPTION_LINE
-    for row in range(len(table.rows)):
-        lines = max((_height(table, row, *wrapped) for wrapped in wrap_at.items()), default=1)
-        height = lines + (_RULE_HEIGHT if row in table.rules else 0)
-        if height > room and floats[-1]:
-            floats.append([])
+    for row, texts in enumerate(rows):
+        heights = [
+            lines_of(texts[column], table.small_print.get((row, column), ""), size)
+            for column, size in wrap_at.items()
+        ]
+        height = max(heights, default=1) + (_RULE_HEIGHT if row in table.rules else 0)
+        if height > room and own_rows:
+            yield own_rows
+            own_rows = []
             room = _PAGE_HEIGHT - 2  # Its caption takes a line, and a gap above it.
-        floats[-1].append(row)
+        own_rows.append(row)
         room -= height
-    return floats
+    yield own_rows
 
 
-def _height(table: Table, row: int, column: int, wrap_at: int) -> int:
+def _height(text: str, small_print: str, wrap_at: int) -> int:
     """Estimate how many lines a cell takes."""
-    texts = table.rows[row][column], table.small_print.get((row, column), "")
-    return max(1, sum(math.ceil(width(text) / wrap_at) for text in texts))
+    return max(1, sum(math.ceil(width(one) / wrap_at) for one in (text, small_print)))
 
 
 def _title(table: Table) -> str:

@@ -1,6 +1,6 @@
 """The overall table as findings papers print it: systems against test sets, and then their mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scoring.inference import Ranking
@@ -11,14 +11,11 @@ from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import headline
 from scoring.tables import panels
 from scoring.tables.drawings import UNBEATEN_MARK
-from scoring.tables.layout import write_json, write_tables
-from scoring.tables.rankings import (
-    pairs_table,
-    ranking_notes,
-    ranking_table,
-    scope_as_json,
-)
+from scoring.tables.layout import table_pieces
+from scoring.tables.pairs import pairs_table
+from scoring.tables.rankings import ranking_notes, ranking_table, scope_as_json
 from scoring.tables.rankings_csv import overall_as_csv, pairs_as_csv
+from scoring.tables.rankings_json import json_pieces, with_packed_pairs
 from scoring.tables.table import SCORE_COLUMN, Table
 from scoring.wording import listed
 
@@ -32,19 +29,34 @@ def format_overall(
     context: Context = NO_CONTEXT,
 ) -> str:
     """Write the table of each metric. The other arguments are those of `format_rankings`."""
+    pairs = pairs or format == "json"
+    return "".join(overall_pieces(tables, format, pairs=pairs, columns=columns, context=context))
+
+
+def overall_pieces(
+    tables: Sequence[OverallTable[Ranking]],
+    format: str,
+    *,
+    pairs: bool,
+    columns: int = 100,
+    context: Context = NO_CONTEXT,
+) -> Iterator[str]:
+    """Yield the text of `format_overall` in small pieces. Here `pairs` decides for JSON too."""
     if format == "json":
-        rankings = [table.as_dict() for table in tables]
-        return write_json({"rankings": rankings, **scope_as_json(context)})
-    if format == "csv" and pairs:
-        return pairs_as_csv([table.ranking for table in tables], context)
-    if format == "csv":
-        return overall_as_csv(tables, context)
-    written = []
-    for table in tables:
-        written += _panels(table, format, columns, context)
-        if pairs and table.ranking.pairs:
-            written.append(pairs_table(table.ranking, context))
-    return write_tables(written, format, columns)
+        as_json = [one.add_to(with_packed_pairs(one.ranking, pairs=pairs)) for one in tables]
+        yield from json_pieces(as_json, scope_as_json(context))
+        yield "\n"
+    elif format == "csv" and pairs:
+        yield from pairs_as_csv([table.ranking for table in tables], context)
+    elif format == "csv":
+        yield overall_as_csv(tables, context)
+    else:
+        written = []
+        for table in tables:
+            written += _panels(table, format, columns, context)
+            if pairs and table.ranking.pairs:
+                written.append(pairs_table(table.ranking, context))
+        yield from table_pieces(written, format, columns)
 
 
 def _panels(

@@ -1,10 +1,10 @@
-"""Rankings and their head-to-head comparisons, as tables."""
+"""Rankings as tables, in every format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from scoring.inference import Pair, RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.inference import RankedSystem, Ranking, RatedSystem
 from scoring.inference.overall import LeftOutSystem
 from scoring.inference.wording import GLOSSARY
 from scoring.presentation.bars import (
@@ -18,10 +18,11 @@ from scoring.presentation.context import NO_CONTEXT, Context
 from scoring.presentation.headline import WHAT_BOLD_MEANS, headline, highlighted_rows
 from scoring.presentation.overall import NO_SCORE
 from scoring.tables import drawings, parts
-from scoring.tables.layout import write_json, write_tables
+from scoring.tables.layout import table_pieces
+from scoring.tables.pairs import pairs_table
 from scoring.tables.rankings_csv import pairs_as_csv, systems_as_csv
+from scoring.tables.rankings_json import json_pieces, with_packed_pairs
 from scoring.tables.table import NAME_COLUMN, SCORE_COLUMN, Table
-from scoring.wording import p_value
 
 # More letters than this are written as a range, such as "c–k".
 _MOST_LETTERS = 4
@@ -46,13 +47,32 @@ def format_rankings(
     """Write the rankings as tables. `columns` is the width of the terminal.
 
     `pairs` adds the head-to-head tables. CSV holds one table, so there they replace the ranking.
+    JSON always has the pairs.
     """
+    pairs = pairs or format == "json"
+    return "".join(ranking_pieces(rankings, format, pairs=pairs, columns=columns, context=context))
+
+
+def ranking_pieces(
+    rankings: Sequence[Ranking],
+    format: str,
+    *,
+    pairs: bool,
+    columns: int = 100,
+    context: Context = NO_CONTEXT,
+) -> Iterator[str]:
+    """Yield the text of `format_rankings` in small pieces. Here `pairs` decides for JSON too."""
     if format == "json":
-        as_json = [ranking.as_dict() for ranking in rankings]
-        return write_json({"rankings": as_json, **scope_as_json(context)})
-    if format == "csv":
-        return pairs_as_csv(rankings, context) if pairs else systems_as_csv(rankings, context)
-    return write_tables(_tables(rankings, format, pairs, columns, context), format, columns)
+        as_json = [with_packed_pairs(ranking, pairs=pairs) for ranking in rankings]
+        yield from json_pieces(as_json, scope_as_json(context))
+        yield "\n"
+    elif format == "csv" and pairs:
+        yield from pairs_as_csv(rankings, context)
+    elif format == "csv":
+        yield systems_as_csv(rankings, context)
+    else:
+        tables = _tables(rankings, format, pairs, columns, context)
+        yield from table_pieces(tables, format, columns)
 
 
 def scope_as_json(context: Context) -> dict[str, object]:
@@ -192,36 +212,3 @@ def _with_small_print(
     """Put what is known about each entry under its name, as paper has no room for more columns."""
     facts = enumerate(map(context.small_print, systems))
     return replace(table, small_print={(row, NAME_COLUMN): text for row, text in facts if text})
-
-
-def pairs_table(ranking: Ranking, context: Context) -> Table:
-    places = ranking.decimals
-    names = {system.id: system.name for system in context.with_full_names(ranking.systems)}
-    table = Table(
-        title=f"Head to head by {ranking.label}",
-        opening=context.opening(),
-        header=["System", "Against", "Lead", "Wins", "Ties", "p", "Significant"],
-        align="llrrrrl",
-        rows=[
-            [names[pair.a_id], names[pair.b_id], *_outcome_cells(pair, places)]
-            for pair in ranking.pairs
-        ],
-    )
-    counts = [_shared_segments(pair) for pair in ranking.pairs if isinstance(pair, RatedPair)]
-    return table.with_column("Segments", "r", counts) if counts else table
-
-
-def _outcome_cells(pair: Pair, places: int) -> list[str]:
-    return [
-        f"{pair.delta:.{places}f}",
-        f"{pair.wins:.1%}",
-        f"{pair.ties:.1%}",
-        p_value(pair.p, 4),
-        "yes" if pair.significant else "no",
-    ]
-
-
-def _shared_segments(pair: RatedPair) -> str:
-    if pair.disagrees:
-        return f"against the means, on {pair.segments:,}"
-    return f"{pair.segments:,}"

@@ -5,12 +5,13 @@ Programs read these files, so a new column goes at the end.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from scoring.inference import RankedSystem, Ranking, RatedPair, RatedSystem
+from scoring.inference import RankedSystem, Ranking, RatedSystem
 from scoring.inference.overall import LeftOutSystem, OverallTable
+from scoring.inference.pairs import PairList
 from scoring.inference.part_scores import parts_of
 from scoring.presentation.bars import Bars
 from scoring.presentation.context import Context
-from scoring.tables.layout import write_csv
+from scoring.tables.layout import csv_lines, write_csv
 
 _SYSTEM_COLUMNS = ["group", "rank_best", "rank_worst", "system", "score", "ci_low", "ci_high"]
 _PAIR_COLUMNS = ["a", "b", "delta", "wins", "ties", "p", "significant"]
@@ -64,9 +65,13 @@ def overall_as_csv(tables: Sequence[OverallTable[Ranking]], context: Context) ->
 def _write(rankings: Sequence[Ranking], header: list[str], rows: Iterable[_Cells]) -> str:
     """Write rows that start with their metric. If any is by domain, a last column says so."""
     average_of: dict[object, str] = {one.metric: one.method.average for one in rankings}
-    if "domains" not in average_of.values():
+    if not _is_any_by_domain(rankings):
         return write_csv(header, rows)
     return write_csv([*header, "average"], ([*row, average_of[row[0]]] for row in rows))
+
+
+def _is_any_by_domain(rankings: Sequence[Ranking]) -> bool:
+    return any(ranking.method.average == "domains" for ranking in rankings)
 
 
 def _overall_cells(
@@ -119,8 +124,8 @@ def _left_out_row(ranking: Ranking, system: LeftOutSystem, context: Context) -> 
     return [*row, *_from_the_site(system, context)]
 
 
-def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
-    """Write a row for each pair of each ranking."""
+def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> Iterator[str]:
+    """Yield the header and then a row for each pair of each ranking, some rows at a time."""
     header = ["metric", *_PAIR_COLUMNS, "signature", *_METHOD_COLUMNS]
     with_segments = any(map(_has_gaps, rankings))
     if with_segments:
@@ -128,21 +133,34 @@ def pairs_as_csv(rankings: Sequence[Ranking], context: Context) -> str:
     if context.scope:
         header += [f"{side}_{column}" for side in "ab" for column in _CREDIT_COLUMNS]
         header += _SCOPE_COLUMNS
+    by_domain = _is_any_by_domain(rankings)
+    yield csv_lines([[*header, "average"] if by_domain else header])
+    for ranking in rankings:
+        ending = [*_scope(context), ranking.method.average] if by_domain else _scope(context)
+        yield from _pair_rows(ranking, context, with_segments, ending)
 
-    def rows() -> Iterator[_Cells]:
-        for ranking in rankings:
-            settings = _settings(ranking)
-            credits = {system.id: _credit(system, context) for system in ranking.systems}
-            for pair in ranking.pairs:
-                row: _Cells = [ranking.metric, pair.a, pair.b, pair.delta, pair.wins, pair.ties]
-                row += [pair.p, pair.significant, *settings]
-                if isinstance(pair, RatedPair):
-                    row += [pair.segments, pair.disagrees]
-                elif with_segments:
-                    row += ["", ""]
-                yield [*row, *credits[pair.a_id], *credits[pair.b_id], *_scope(context)]
 
-    return _write(rankings, header, rows())
+def _pair_rows(
+    ranking: Ranking, context: Context, with_segments: bool, ending: _Cells
+) -> Iterator[str]:
+    """Yield the rows of one ranking. Each text is escaped once, however many pairs repeat it."""
+    pairs = PairList.of(ranking.pairs, ranking.systems)
+    metric = _after_commas([ranking.metric]).removeprefix(",")
+    names = [_after_commas([system.name]) for system in ranking.systems]
+    credits = [_after_commas(_credit(system, context)) for system in ranking.systems]
+    settings, end = _after_commas(_settings(ranking)), _after_commas(ending)
+    no_segments = ",," if with_segments else ""
+    for block in pairs.blocks():
+        yield "".join(
+            f"{metric}{names[a]}{names[b]},{delta},{wins},{ties},{p},{significant}{settings}"
+            f"{',{},{}'.format(*rated) if rated else no_segments}{credits[a]}{credits[b]}{end}\n"
+            for a, b, delta, wins, ties, p, significant, *rated in block.tolist()
+        )
+
+
+def _after_commas(cells: _Cells) -> str:
+    """Return the cells as they stand within a row, each with a comma before it."""
+    return csv_lines([["", *cells]]).removesuffix("\n") if cells else ""
 
 
 def _has_gaps(ranking: Ranking) -> bool:

@@ -1,7 +1,7 @@
 """A table of plain text, before it is written in any format."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from scoring.tables.text import width
@@ -9,6 +9,8 @@ from scoring.tables.text import width
 Cell = tuple[int, int]  # its row and its column
 
 NAME_COLUMN, SCORE_COLUMN = 1, 2  # in the table of a ranking
+# A long table repeats its cells, so a writer keeps this many of those that it has escaped.
+CELLS_REMEMBERED = 10_000
 # A heading is broken into lines of this many characters, or of as many as its cells have.
 _STACKED_HEADING = 6
 _PIECE_OF_A_HEADING = re.compile(r"[^-_ ]{1,10}[-_ ]?|.")
@@ -28,10 +30,18 @@ class Table:
     small_print: Mapping[Cell, str] = field(default_factory=dict)  # under a cell, only in LaTeX
     dense: bool = False  # It has so many columns that LaTeX sets it smaller, across the page.
     stacks_headings: bool = False  # A terminal breaks them, as LaTeX does those of a dense table.
+    # A table that is too long to be read twice names rows that have each column's widest cell.
+    # It has no bold cell and no small print.
+    widest_rows: Sequence[Sequence[str]] | None = None
+
+    @property
+    def rows_to_measure(self) -> Sequence[Sequence[str]]:
+        """Return the rows that decide how wide the columns are."""
+        return self.rows if self.widest_rows is None else self.widest_rows
 
     def stacked_heading(self, column: int) -> list[str]:
         """Return the lines of a heading that is broken so as not to widen its column."""
-        longest = max([_STACKED_HEADING, *(len(row[column]) for row in self.rows)])
+        longest = max([_STACKED_HEADING, *(len(row[column]) for row in self.rows_to_measure)])
         lines: list[str] = []
         for piece in _PIECE_OF_A_HEADING.findall(self.header[column]):
             if lines and len(lines[-1] + piece.rstrip()) <= longest:
@@ -74,11 +84,9 @@ def column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
     return [max(map(width, column)) for column in zip(*rows, strict=True)]
 
 
-def padded(rows: Sequence[Sequence[str]], align: str) -> list[list[str]]:
-    widths = column_widths(rows)
-
+def padded(rows: Iterable[Sequence[str]], align: str, widths: Sequence[int]) -> Iterator[list[str]]:
     def pad(cell: str, side: str, size: int) -> str:
         space = " " * (size - width(cell))
         return cell + space if side == "l" else space + cell
 
-    return [list(map(pad, row, align, widths)) for row in rows]
+    return (list(map(pad, row, align, widths)) for row in rows)
