@@ -1,6 +1,6 @@
 """A stored ranking as a file to download, which says all that its page says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,8 +15,8 @@ from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import phase_names
 from scoring import plots
 from scoring.presentation.context import Context
-from scoring.tables.overall import format_overall
-from scoring.tables.rankings import format_rankings
+from scoring.tables.overall import overall_pieces
+from scoring.tables.rankings import ranking_pieces
 
 FORMAT_OF_SUFFIX = {"csv": "csv", "json": "json", "tex": "latex", "md": "markdown"}
 SUFFIXES = (*FORMAT_OF_SUFFIX, "svg")
@@ -60,22 +60,27 @@ class RankingExport:
         stem = f"{self.subject}-{self.result.ranking.metric}"
         return self.scope.file_name(f"{stem}-pairs" if pairs else stem, suffix)
 
-    def text(self, suffix: str, *, pairs: bool) -> str:
-        """Write the ranking in the format of one of the `SUFFIXES`. `pairs` adds their table."""
+    def pieces(self, suffix: str, pairs: bool) -> Iterator[str]:
+        """Write the ranking in the format of one of the `SUFFIXES`, with or without its pairs."""
         if suffix == "svg":
-            return plots.ranking_svg(self.result.ranking, self.context)
-        return format_results([self.result], FORMAT_OF_SUFFIX[suffix], self.context, pairs=pairs)
+            return iter([plots.ranking_svg(self.result.ranking, self.context)])
+        return result_pieces([self.result], FORMAT_OF_SUFFIX[suffix], self.context, pairs=pairs)
 
 
-def format_results(
-    results: Sequence[Result], format: str, context: Context, *, pairs: bool = False
-) -> str:
+def format_results(results: Sequence[Result], format: str, context: Context) -> str:
+    """Write rankings, or overall tables, without their pairs."""
+    return "".join(result_pieces(results, format, context, pairs=False))
+
+
+def result_pieces(
+    results: Sequence[Result], format: str, context: Context, *, pairs: bool
+) -> Iterator[str]:
     """Write rankings, or overall tables. One that an early release stored is only a ranking."""
-    tables = [one.table_with_pairs for one in results if isinstance(one, OverallResult)]
+    tables = [one.exported_table(pairs=pairs) for one in results if isinstance(one, OverallResult)]
     if tables and tables[0].columns:
-        return format_overall(tables, format, pairs=pairs, context=context)
-    rankings = [result.with_pairs() for result in results]
-    return format_rankings(rankings, format, pairs=pairs, context=context)
+        return overall_pieces(tables, format, pairs=pairs, context=context)
+    rankings = [result.exported(pairs=pairs) for result in results]
+    return ranking_pieces(rankings, format, pairs=pairs, context=context)
 
 
 def _as_columns(answers: PublicAnswers) -> dict[str, dict[str, str | float]]:

@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from leaderboard.evaluation import arrays
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import BaseRanking
 from leaderboard.results import labels as labelling
 from leaderboard.results.labels import Label
 from scoring.inference import Pair, RankedSystem
-from scoring.inference.ties import find_tied
+from scoring.inference.pairs import PairList, PairTable, row_of
+from scoring.inference.ranking import tied_runs
 from scoring.presentation.context import Credit
+from scoring.tables.rankings_json import with_packed_pairs
 
 _REMOVED = Label("Removed")
 
@@ -23,21 +24,28 @@ class Result:
     `ranking` has the names as they were entered, for programs. `systems`, and all that is
     returned from them, has the full names that people read.
 
-    The pairs grow with the square of the systems, so `ranking` has none. They stay packed in the
-    row until `pair_table` is read.
+    The pairs grow with the square of the systems, so `ranking` has none. Those of a stored row are
+    in `pair_table`, if they were loaded with it.
     """
 
     def __init__(
-        self, ranking: BoardRanking, labels: Mapping[str, Label], row: BaseRanking | None = None
+        self,
+        ranking: BoardRanking,
+        labels: Mapping[str, Label],
+        row: BaseRanking | None = None,
+        pair_table: PairTable | None = None,
     ) -> None:
         self.row = row
         self.metric_label = ranking.label
         self.labels = {system.id: labels.get(system.id, _REMOVED) for system in ranking.systems}
         self._stored = ranking
+        self._pair_table = pair_table
 
     @classmethod
-    def of_row(cls, row: BaseRanking, labels: Mapping[str, Label]) -> Self:
-        return cls(BoardRanking.from_summary(row.summary), labels, row)
+    def of_row(
+        cls, row: BaseRanking, labels: Mapping[str, Label], pair_table: PairTable | None = None
+    ) -> Self:
+        return cls(BoardRanking.from_summary(row.summary), labels, row, pair_table)
 
     @classmethod
     def published(cls, ranking: BoardRanking) -> Self:
@@ -46,7 +54,8 @@ class Result:
 
     def with_answers(self, answers: Mapping[str, Mapping[str, object]]) -> "Result":
         """Return the same result, in whose JSON each system has these answers."""
-        return Result(replace(self._stored, answers=answers), self.labels, self.row)
+        answered = replace(self._stored, answers=answers)
+        return Result(answered, self.labels, self.row, self._pair_table)
 
     @cached_property
     def ranking(self) -> BoardRanking:
@@ -54,9 +63,8 @@ class Result:
         named = [replace(system, name=self.labels[system.id].name) for system in stored.systems]
         entrants = {system_id: label.entrant for system_id, label in self.labels.items()}
         ranking = replace(stored, systems=named, entrants=entrants)
-        if ranking.lacks_tied and self._has_stored_pairs:
-            differing = self.pair_table[self.pair_table["significant"]]
-            tied = find_tied(list(self.labels), differing["a"], differing["b"])
+        if ranking.lacks_tied and self._pair_table is not None:
+            tied = tied_runs(PairList(self._pair_table, named))
             return replace(ranking, tied=tied, lacks_tied=False)
         return ranking
 
@@ -75,16 +83,12 @@ class Result:
         return self._stored.is_primary.get(system_id, True)
 
     @property
-    def _has_stored_pairs(self) -> bool:
-        return self.row is not None and "pairs" not in self.row.get_deferred_fields()
-
-    @cached_property
-    def pair_table(self) -> arrays.PairTable:
+    def pair_table(self) -> PairTable:
         if self.row is None:
-            return arrays.to_table([], [])
-        if not self._has_stored_pairs:  # A later read might be of a newer ranking.
+            return PairList.of([], []).table
+        if self._pair_table is None:  # A later read might be of a newer ranking.
             raise RuntimeError("This result was loaded without its pairs.")
-        return arrays.unpack(self.row.pairs)
+        return self._pair_table
 
     def system(self, system_id: int | str) -> RankedSystem | None:
         """Return the line of the ranking that has this id, or None if it is not ranked here."""
@@ -92,17 +96,16 @@ class Result:
 
     def pair(self, one_id: int, other_id: int) -> Pair:
         """Return the test between two submissions that are ranked here."""
-        table, ids = self.pair_table, list(self.labels)
+        ids = list(self.labels)
         a, b = sorted([ids.index(str(one_id)), ids.index(str(other_id))])
-        return arrays.to_pairs(table[(table["a"] == a) & (table["b"] == b)], self.systems)[0]
+        return PairList(self.pair_table, self.systems)[row_of(a, b, len(ids))]
 
-    def with_pairs(self) -> BoardRanking:
-        """Return the whole ranking, as it is exported."""
-        if self.row is None:  # It has all the pairs that there are.
+    def exported(self, *, pairs: bool) -> BoardRanking:
+        """Return the ranking as it is exported, with its pairs if those are to be written."""
+        if self.row is None or not pairs:  # Without a row, it has all the pairs that there are.
             return self.ranking
-        return replace(self.ranking, pairs=arrays.to_pairs(self.pair_table, self.ranking.systems))
+        return replace(self.ranking, pairs=PairList(self.pair_table, self.ranking.systems))
 
-    def as_json(self) -> dict[str, Any]:
-        """Return the same as `with_pairs().as_dict()`, but faster."""
-        pairs = arrays.to_json(self.pair_table, self.ranking.systems)
-        return self.ranking.as_dict() | {"pairs": pairs}
+    def for_json(self, *, pairs: bool) -> dict[str, Any]:
+        """Return the ranking as `json_pieces` takes it."""
+        return with_packed_pairs(self.exported(pairs=pairs), pairs=pairs)

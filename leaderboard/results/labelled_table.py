@@ -1,7 +1,7 @@
 """An overall table with its names put back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from leaderboard.results.labelled import Result
 from leaderboard.results.labels import Label
 from leaderboard.results.overall_labels import told_apart
 from scoring.inference.overall import LeftOutSystem, OverallTable, read_table
+from scoring.inference.pairs import PairTable
 from scoring.presentation.context import Credit
 
 _ENTRANT_KEYS = [key.name for key in fields(Entrant)]
@@ -27,7 +28,7 @@ class NamedTable(OverallTable[BoardRanking]):
         table = super().add_to(ranking)
         for row in (*table["systems"], *table["left_out"]):
             label = self.labels[row["id"]]
-            row |= asdict(label.entrant) | {"system_names": list(label.system_names)}
+            row |= vars(label.entrant) | {"system_names": list(label.system_names)}
             if row["id"] in self.ranking.is_primary:
                 row["primary"] = self.ranking.is_primary[row["id"]]
         return table
@@ -41,8 +42,9 @@ class OverallResult(Result):
         table: OverallTable[BoardRanking],
         labels: Mapping[str, Label],
         row: BaseRanking | None = None,
+        pair_table: PairTable | None = None,
     ) -> None:
-        super().__init__(table.ranking, labels, row)
+        super().__init__(table.ranking, labels, row, pair_table)
         self._nameless = table
 
         # The stored order could follow a team's id or its hidden name.
@@ -79,15 +81,15 @@ class OverallResult(Result):
 
     def ranked_only(self) -> "OverallResult":
         """Return this table without the systems that are left out, so every row has a score."""
-        return OverallResult(replace(self._nameless, left_out=[]), self.labels, self.row)
+        ranked = replace(self._nameless, left_out=[])
+        return OverallResult(ranked, self.labels, self.row, self._pair_table)
 
-    @property
-    def table_with_pairs(self) -> NamedTable:
-        return replace(self.table, ranking=self.with_pairs())
+    def exported_table(self, *, pairs: bool) -> NamedTable:
+        return replace(self.table, ranking=self.exported(pairs=pairs))
 
     @property
     def credits(self) -> dict[str, Credit]:
         return {one: label.credit(self.is_primary(one)) for one, label in self.table.labels.items()}
 
-    def as_json(self) -> dict[str, Any]:
-        return self.table.add_to(super().as_json())
+    def for_json(self, *, pairs: bool) -> dict[str, Any]:
+        return self.table.add_to(super().for_json(pairs=pairs))

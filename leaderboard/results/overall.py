@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from leaderboard.evaluation import overall
+from leaderboard.evaluation import overall, stored_pairs
 from leaderboard.models import Part
 from leaderboard.results import overall_labels, visible
 from leaderboard.results.labelled_table import OverallResult
@@ -12,6 +12,7 @@ from leaderboard.results.overall_labels import ShownRow
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole
 from scoring.inference.overall import LeftOutSystem
+from scoring.inference.pairs import PairTable
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,30 @@ class OverallQuery:
         visible.require_track(role.task, track)
         return cls(role, visible.choose_part(role, part), entries.Filter(not contrastive, track))
 
-    def results(self) -> list[OverallResult]:
-        """Return the table of each metric, the official one first."""
-        tables = overall.read(self.role.phase, self.part, self.filter) if self.part else []
+    @stored_pairs.from_one_run
+    def results(self, *, pairs: bool = True, metric: str | None = None) -> list[OverallResult]:
+        """Return the table of each metric, the official one first.
+
+        With a `metric`, only the table that `by_metric` picks for it gets its pairs.
+        """
+        phase = self.role.phase
+        tables = overall.read(phase, self.part, self.filter, pairs=pairs) if self.part else []
         if not tables:
             return []
+        picked = None if metric is None else _place_of(metric, [one.row.metric for one in tables])
+        pair_tables = [
+            stored_pairs.table_of(stored.row, wanted=pairs and picked in (None, place))
+            for place, stored in enumerate(tables)
+        ]
         rows = overall_labels.of_rows(self.role, tables)
-        return [self._as_shown(stored, rows) for stored in tables]
+        return [self._as_shown(*one, rows) for one in zip(tables, pair_tables, strict=True)]
 
-    def _as_shown(self, stored: overall.StoredTable, rows: Mapping[str, ShownRow]) -> OverallResult:
+    def _as_shown(
+        self,
+        stored: overall.StoredTable,
+        pair_table: PairTable | None,
+        rows: Mapping[str, ShownRow],
+    ) -> OverallResult:
         """Return the table with every id as the visitor may see it."""
         table, ranking = stored.table, stored.table.ranking
         is_primary = {rows[one].id: overall.Contender.of_id(one).is_official for one in table.cells}
@@ -54,12 +70,14 @@ class OverallQuery:
             cells={rows[one].id: cells for one, cells in table.cells.items()},
             left_out=[LeftOutSystem(rows[system.id].id, "") for system in table.left_out],
         )
-        return OverallResult(shown, dict(rows.values()), stored.row)
+        return OverallResult(shown, dict(rows.values()), stored.row, pair_table)
 
 
 def by_metric(results: Sequence[OverallResult], metric: str) -> OverallResult | None:
     """Return the table by the metric of this name in any letter case, or else the first."""
-    for result in results:
-        if result.ranking.metric.lower() == metric.lower():
-            return result
-    return results[0] if results else None
+    metrics = [result.ranking.metric for result in results]
+    return results[_place_of(metric, metrics)] if results else None
+
+
+def _place_of(metric: str, metrics: Sequence[str]) -> int:
+    return next((place for place, one in enumerate(metrics) if one.lower() == metric.lower()), 0)

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
+from leaderboard.evaluation import stored_pairs
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure, Part, Submission, Task, TestSet, TestSetRanking, Version
@@ -149,6 +150,7 @@ class RankingQuery:
             found[metric] = {system.id: system for system in systems}
         return found
 
+    @stored_pairs.from_one_run
     def results(self, *only: Measure, pairs: bool = True) -> list[Result]:
         """Return a result for each metric, the official one first, or `only` for these.
 
@@ -158,9 +160,10 @@ class RankingQuery:
             return []
         measures = only or self.version.measures
         rows = self._rows().filter(metric__in=[measure.name for measure in measures])
-        by_metric = {row.metric: row for row in (rows if pairs else rows.defer("pairs"))}
+        by_metric = {row.metric: row for row in stored_pairs.rows_of(rows, pairs=pairs)}
+        tables = {name: stored_pairs.table_of(row, wanted=pairs) for name, row in by_metric.items()}
         return [
-            Result.of_row(by_metric[measure.name], self.labels)
+            Result.of_row(by_metric[measure.name], self.labels, tables[measure.name])
             if measure.name in by_metric
             else self._empty_result(measure)
             for measure in measures

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 from typing import Any, Protocol, Self, overload
 
 import numpy as np
@@ -101,7 +102,7 @@ class PairList(Sequence[Pair]):
         table = self.table[is_kept[self.table["a"]] & is_kept[self.table["b"]]]
         new_place = np.cumsum(is_kept) - 1
         table["a"], table["b"] = new_place[table["a"]], new_place[table["b"]]
-        return PairList(table, [self.systems[place] for place in np.flatnonzero(is_kept)])
+        return PairList(table, list(compress(self.systems, is_kept)))
 
     def __len__(self) -> int:
         return len(self.table)

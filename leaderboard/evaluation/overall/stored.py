@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from leaderboard.evaluation import stored_pairs
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.overall.lineups import Lineup
 from leaderboard.models import OverallRanking, Phase, Version
@@ -20,7 +21,7 @@ class StoredTable:
     One that an earlier release stored has no columns and no entries, until the job has run again.
     """
 
-    row: OverallRanking  # The pairs stay packed in it.
+    row: OverallRanking  # `stored_pairs` reads its pairs.
     table: OverallTable[BoardRanking]
     entry_ids: Mapping[str, Mapping[str, int]]  # by contender, and then by the test set's slug
     after_results: Collection[str]  # the contenders with an entry that came to a standing board
@@ -32,13 +33,18 @@ class StoredTable:
         return cls(row, table, summary.get("entry_ids", {}), summary.get("after_results", []))
 
 
-def read(phase: Phase, part: str, among: entries.Filter = OFFICIAL) -> list[StoredTable]:
+def read(
+    phase: Phase, part: str, among: entries.Filter = OFFICIAL, *, pairs: bool = False
+) -> list[StoredTable]:
     """Return the table of each metric, in the order of the first test set that counts.
 
     A filter that is not for primary entries gives the tables with the contrastive systems.
+    `pairs` says whether the pairs of any table will be read.
     """
     rows = phase.overall_rankings.filter(segments=part, systems=among.key)
-    tables = {row.metric: StoredTable.of_row(row) for row in rows}
+    tables = {
+        row.metric: StoredTable.of_row(row) for row in stored_pairs.rows_of(rows, pairs=pairs)
+    }
     versions = Version.objects.filter(test_set__in=phase.test_sets.filter(counts_overall=True))
     if slugs := {column.slug for one in tables.values() for column in one.table.columns}:
         versions = versions.filter(test_set__slug__in=slugs)

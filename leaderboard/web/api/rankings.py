@@ -1,9 +1,10 @@
 """Rankings, in the JSON that `deadheat rank` prints."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 from ninja import Router, Schema
 from pydantic import Field
 
@@ -13,9 +14,11 @@ from leaderboard.results.overall import OverallQuery
 from leaderboard.results.public_answers import PublicAnswers
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import access
+from leaderboard.web import ranking_replies
 from leaderboard.web.api.auth import for_anyone
 from leaderboard.web.api.base import TASK, TEST_SET
 from leaderboard.web.api.methods import MethodInfo
+from scoring.tables.rankings_json import json_pieces
 
 router = Router(tags=["Rankings"])
 
@@ -99,7 +102,9 @@ class RankingInfo(Schema):
     tied: list[list[str]] = Field(
         description="The ids in each longest run of neighbours of which no two differ, best first."
     )
-    pairs: list[PairInfo]
+    pairs: list[PairInfo] = _sometimes(
+        "Every pair of systems, once. `pairs=false` leaves this out."
+    )
     parts: list[PartInfo] = _sometimes("What AutoRank combines. The overall ranking lacks this.")
 
 
@@ -145,12 +150,31 @@ class OverallRankings(Schema):
     rankings: list[OverallRankingInfo] = Field(description="Official first.")
 
 
-def _send(found: Sequence[Result]) -> JsonResponse:
+_OTHER_REPLIES = {
+    "responses": {
+        304: {"description": "`If-None-Match` names the current `ETag`."},
+        503: {"description": "Too many large downloads are under way. See `Retry-After`."},
+    }
+}
+
+
+def _send(
+    request: HttpRequest, results: Callable[[bool], Sequence[Result]], *, pairs: bool
+) -> HttpResponseBase:
     """Reply without the schema, which would take seconds over a large board's pairs."""
-    return JsonResponse({"rankings": [result.as_json() for result in found]})
+
+    def read(with_pairs: bool) -> ranking_replies.RankingText:
+        found = results(with_pairs)
+
+        def pieces(writes_pairs: bool) -> Iterator[str]:
+            return json_pieces([result.for_json(pairs=writes_pairs) for result in found])
+
+        return ranking_replies.RankingText(found, pieces, {"Content-Type": "application/json"})
+
+    return ranking_replies.send(request, read, pairs=pairs)
 
 
-@router.get(TEST_SET + "/ranking", **for_anyone(Rankings))
+@router.get(TEST_SET + "/ranking", **for_anyone(Rankings, **_OTHER_REPLIES))
 def read_ranking(
     request: HttpRequest,
     task: str,
@@ -161,10 +185,12 @@ def read_ranking(
     part: str = "",
     version: int | None = None,
     derived: bool = False,
-) -> JsonResponse:
+    pairs: bool = True,
+) -> HttpResponseBase:
     """Ranks and ties are worked out anew among the entries that `primary` and `track` leave.
 
     `part` is public, hidden or all, as far as the task shows them. `derived` adds the consensus.
+    The pairs grow with the square of the systems, and `pairs=false` leaves them out.
     """
     role = access.role(request.user, task)
     query = RankingQuery.of(
@@ -176,12 +202,17 @@ def read_ranking(
         primary=primary,
         derived=derived,
     )
-    results = query.results(query.measure(metric)) if metric else query.results()
-    answers = PublicAnswers.of(query)
-    return _send([answers.added_to(result) for result in results])
+    only = [query.measure(metric)] if metric else []
+
+    def results(with_pairs: bool) -> list[Result]:
+        anew = replace(query)  # It has kept no names from before a newer ranking.
+        found = anew.results(*only, pairs=with_pairs)
+        return list(map(PublicAnswers.of(anew).added_to, found))
+
+    return _send(request, results, pairs=pairs)
 
 
-@router.get(TASK + "/ranking", **for_anyone(OverallRankings))
+@router.get(TASK + "/ranking", **for_anyone(OverallRankings, **_OTHER_REPLIES))
 def read_overall_ranking(
     request: HttpRequest,
     task: str,
@@ -189,11 +220,14 @@ def read_overall_ranking(
     phase: str = "",
     track: str = "",
     contrastive: bool = False,
-) -> JsonResponse:
+    pairs: bool = True,
+) -> HttpResponseBase:
     """Each system's scores on the test sets of a phase, and the ranking of their means.
 
     Ranks and ties are worked out anew within a `track`, and with the `contrastive` systems.
+    The pairs grow with the square of the systems, and `pairs=false` leaves them out.
     """
     role = access.role(request.user, task)
     role = role.in_phase(role.phase_named(phase))
-    return _send(OverallQuery.of(role, part=part, track=track, contrastive=contrastive).results())
+    query = OverallQuery.of(role, part=part, track=track, contrastive=contrastive)
+    return _send(request, lambda with_pairs: query.results(pairs=with_pairs), pairs=pairs)

@@ -1,7 +1,7 @@
 """The overall table: its page, its exports, and the organizers' choices for it."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
@@ -20,7 +20,7 @@ from leaderboard.web.views.base import (
     posted,
     render_page,
 )
-from leaderboard.web.views.rankings import ranking_file
+from leaderboard.web.views.ranking_files import ranking_file
 
 
 @require_safe
@@ -33,14 +33,18 @@ def table(request: HttpRequest, role: Role) -> HttpResponse:
 
 @require_safe
 @for_readers
-def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponse:
-    query = _asked_table(request, role)
-    result = by_metric(query.results(), request.GET.get("metric", ""))
-    if result is None:
-        raise Http404
-    if suffix == "csv" and not is_yes(request.GET.get("left_out")):
-        result = result.ranked_only()
-    return ranking_file(request, RankingExport.of_overall(query, result), suffix)
+def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponseBase:
+    query, metric = _asked_table(request, role), request.GET.get("metric", "")
+
+    def find(with_pairs: bool) -> RankingExport:
+        result = by_metric(query.results(pairs=with_pairs, metric=metric), metric)
+        if result is None:
+            raise Http404
+        if suffix == "csv" and not is_yes(request.GET.get("left_out")):
+            result = result.ranked_only()
+        return RankingExport.of_overall(query, result)
+
+    return ranking_file(request, find, suffix)
 
 
 @for_organizers

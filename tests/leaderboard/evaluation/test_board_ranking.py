@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from leaderboard.evaluation import arrays
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import OverallRanking
 from leaderboard.results.labelled import Result
@@ -13,6 +14,7 @@ from leaderboard.results.labels import Label
 from scoring.inference import Entry, RatedPair
 from scoring.inference.ratings import rank_ratings
 from scoring.metrics.mean import Mean
+from scoring.tables.rankings_json import json_pieces
 
 
 def ranking_of(systems, with_gaps):
@@ -38,6 +40,8 @@ def test_a_row_holds_all_of_a_ranking_but_its_names(systems, with_gaps):
     assert "Secret" not in stored and b"Secret" not in row.pairs
     row.summary = json.loads(stored)
     labels = {system.id: Label(system.name) for system in ranking.systems}
-    result = Result.of_row(row, labels)
-    assert replace(result.with_pairs(), entrants={}) == ranking
-    assert result.as_json() == result.with_pairs().as_dict()
+    result = Result.of_row(row, labels, arrays.view(row.pairs))
+    exported = result.exported(pairs=True)
+    assert replace(exported, entrants={}) == ranking
+    written = "".join(json_pieces([result.for_json(pairs=True)]))
+    assert written == json.dumps({"rankings": [exported.as_dict()]})
