@@ -36,6 +36,7 @@ class Result:
         pair_table: PairTable | None = None,
     ) -> None:
         self.row = row
+        self.metric = ranking.metric
         self.metric_label = ranking.label
         self.labels = {system.id: labels.get(system.id, _REMOVED) for system in ranking.systems}
         self._stored = ranking

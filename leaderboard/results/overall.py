@@ -37,17 +37,31 @@ class OverallQuery:
 
         With a `metric`, only the table that `by_metric` picks for it gets its pairs.
         """
-        phase = self.role.phase
-        tables = overall.read(phase, self.part, self.filter, pairs=pairs) if self.part else []
+        tables = self._stored(pairs)
         if not tables:
             return []
-        picked = None if metric is None else _place_of(metric, [one.row.metric for one in tables])
+        picked = None if metric is None else _picked(tables, metric)
         pair_tables = [
-            stored_pairs.table_of(stored.row, wanted=pairs and picked in (None, place))
-            for place, stored in enumerate(tables)
+            stored_pairs.table_of(one.row, wanted=pairs and (picked is None or one is picked))
+            for one in tables
         ]
         rows = overall_labels.of_rows(self.role, tables)
         return [self._as_shown(*one, rows) for one in zip(tables, pair_tables, strict=True)]
+
+    @stored_pairs.from_one_run
+    def result(self, metric: str = "", *, pairs: bool) -> OverallResult | None:
+        """Return what `by_metric` would pick from the `results`, without naming the others."""
+        tables = self._stored(pairs)
+        if not tables:
+            return None
+        picked = _picked(tables, metric)
+        pair_table = stored_pairs.table_of(picked.row, wanted=pairs)
+        return self._as_shown(picked, pair_table, overall_labels.of_rows(self.role, tables))
+
+    def _stored(self, pairs: bool) -> list[overall.StoredTable]:
+        if self.part is None:
+            return []
+        return overall.read(self.role.phase, self.part, self.filter, pairs=pairs)
 
     def _as_shown(
         self,
@@ -75,8 +89,12 @@ class OverallQuery:
 
 def by_metric(results: Sequence[OverallResult], metric: str) -> OverallResult | None:
     """Return the table by the metric of this name in any letter case, or else the first."""
-    metrics = [result.ranking.metric for result in results]
+    metrics = [result.metric for result in results]
     return results[_place_of(metric, metrics)] if results else None
+
+
+def _picked(tables: Sequence[overall.StoredTable], metric: str) -> overall.StoredTable:
+    return tables[_place_of(metric, [one.row.metric for one in tables])]
 
 
 def _place_of(metric: str, metrics: Sequence[str]) -> int:

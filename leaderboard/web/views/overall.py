@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.organizing import overall_rules
 from leaderboard.results.exports import RankingExport
-from leaderboard.results.overall import OverallQuery, by_metric
+from leaderboard.results.overall import OverallQuery
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.overall import OverallForm
 from leaderboard.web.forms.rendering import refusals
@@ -37,7 +37,7 @@ def export(request: HttpRequest, role: Role, suffix: str) -> HttpResponseBase:
     query, metric = _asked_table(request, role), request.GET.get("metric", "")
 
     def find(with_pairs: bool) -> RankingExport:
-        result = by_metric(query.results(pairs=with_pairs, metric=metric), metric)
+        result = query.result(metric, pairs=with_pairs)
         if result is None:
             raise Http404
         if suffix == "csv" and not is_yes(request.GET.get("left_out")):
