@@ -1,17 +1,17 @@
 """Publishing the findings, and their permanent page."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
 
-from leaderboard.models import Archive
 from leaderboard.organizing.findings import publishing
 from leaderboard.organizing.findings.overall_exports import OverallExport
 from leaderboard.organizing.findings.preview import FindingsPreview
 from leaderboard.organizing.findings.results import FindingsResults
+from leaderboard.organizing.findings.stored_archive import StoredArchive
 from leaderboard.results.exports import FORMAT_OF_SUFFIX
 from leaderboard.rules.access import Role
-from leaderboard.web.downloads import download
+from leaderboard.web.downloads import attachment_headers, download
 from leaderboard.web.presenters import findings_page, publish_page
 from leaderboard.web.views.base import (
     for_organizers,
@@ -38,7 +38,7 @@ def publish(request: HttpRequest, role: Role) -> HttpResponse:
 @require_safe
 @for_readers
 def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
-    publication = get_object_or_404(role.task.publications, number=number)
+    publication = get_object_or_404(role.task.publications.without_results(), number=number)
     role = role.in_phase(publication.phase)
     page = findings_page.present(role, publication)
     return render_page(request, role, "rankings/findings.html", page=page)
@@ -48,8 +48,9 @@ def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
 @for_readers
 def overall_export(request: HttpRequest, role: Role, number: int, suffix: str) -> HttpResponse:
     """Send an overall table. Unlike the archive, it holds no text, so it is open to all."""
-    publication = get_object_or_404(role.task.publications, number=number, results__isnull=False)
-    results = FindingsResults.from_json(publication.results or {})
+    finished = role.task.publications.without_results().filter(results__isnull=False)
+    publication = get_object_or_404(finished, number=number)
+    results = FindingsResults.of(publication)
     by_track = {overall.track: overall for overall in results.all_overall}
     overall = by_track.get(request.GET.get("track", ""))
     if overall is None or suffix not in findings_page.OVERALL_EXPORTS:
@@ -61,8 +62,16 @@ def overall_export(request: HttpRequest, role: Role, number: int, suffix: str) -
 
 @require_safe
 @for_readers
-def archive(request: HttpRequest, role: Role, number: int) -> HttpResponse:
+def archive(request: HttpRequest, role: Role, number: int) -> HttpResponseBase:
     phase = get_object_or_404(role.task.phases, publications__number=number)
     role.in_phase(phase).require_data()
-    found = get_object_or_404(Archive, publication__phase=phase, publication__number=number)
-    return download(f"{role.task.slug}-findings-{number}.zip", found.content, "application/zip")
+    found = StoredArchive.find(phase, number)
+    if found is None:
+        raise Http404
+    headers = attachment_headers(f"{role.task.slug}-findings-{number}.zip", "application/zip")
+    headers |= {"Content-Length": str(found.size), "ETag": f'"{found.stamp}"'}
+    if found.is_one_piece:
+        return HttpResponse(found.pieces(), headers=headers)
+    return StreamingHttpResponse(
+        () if request.method == "HEAD" else found.pieces(), headers=headers
+    )
