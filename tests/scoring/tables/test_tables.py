@@ -115,6 +115,7 @@ def test_an_exported_table_carries_its_warnings(format):
 
 def test_a_p_value_is_never_rounded_to_zero():
     result = ranking()
+    result = replace(result, pairs=list(result.pairs))
     result.pairs[1] = replace(result.pairs[1], p=1 / 100_001)
     assert " 0.00001 " in format_rankings([result], "text", pairs=True)
 
