@@ -28,6 +28,7 @@ from leaderboard.web.views import (
     overall,
     phases,
     questions,
+    ranking_files,
     rankings,
     rated_entries,
     removal,
@@ -53,7 +54,7 @@ register_converter(_Id, "id")
 
 _test_set = [
     path("", rankings.ranking, name="ranking"),
-    path("ranking.<slug:suffix>", rankings.export, name="ranking-export"),
+    path("ranking.<slug:suffix>", ranking_files.export, name="ranking-export"),
     path("systems/<id:pk>/", analysis.system, name="system"),
     path("pairs/<id:a>/<id:b>/", analysis.pair, name="pair"),
     path("metrics/", analysis.agreement, name="agreement"),

@@ -138,7 +138,8 @@ def rank(
         domains=names,
         method=method or Method(),
     )
-    return replace(ranking, warnings=[*_warnings(chosen, texts, outputs), *ranking.warnings])
+    warnings = [*_warnings(chosen, texts, outputs), *ranking.warnings]
+    return replace(ranking, warnings=warnings, pairs=list(ranking.pairs))  # Callers get a list.
 
 
 def _warnings(metric: Metric, texts: _AlignedTexts, names: Iterable[str]) -> list[str]:

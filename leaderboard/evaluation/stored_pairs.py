@@ -16,6 +16,7 @@ from django.db.models import BinaryField, Case, QuerySet, When
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThan
 
+from leaderboard.config import reuse
 from leaderboard.evaluation import arrays
 from leaderboard.models import BaseRanking, blobs
 from scoring.inference.pairs import PairTable
@@ -78,6 +79,7 @@ def table_of(row: BaseRanking, *, wanted: bool = True) -> PairTable | None:
         return table
 
 
+@reuse.unrecorded()  # The row's fingerprint decides its pairs.
 def _load(row: BaseRanking) -> PairTable:
     same_row = type(row)._default_manager.filter(pk=row.pk)
     size = same_row.values_list(Length("pairs"), flat=True).first()

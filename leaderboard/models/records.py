@@ -1,8 +1,10 @@
 """What a campaign leaves behind: its log and its published findings."""
 
 from functools import cached_property
+from typing import Self
 
 from django.db import models
+from django.db.models.functions import MD5, Cast
 from django.urls import reverse
 
 from leaderboard.models.accounts import User
@@ -33,6 +35,12 @@ class Event(models.Model):
         return self.text
 
 
+class PublicationQuerySet(models.QuerySet["Publication"]):
+    def without_results(self) -> Self:
+        """Leave the results, which can be megabytes, until they are read."""
+        return self.defer("results").annotate(has_results=models.Q(results__isnull=False))
+
+
 class Publication(models.Model):
     """A phase's official rankings, frozen. It never changes once a worker has filled it in."""
 
@@ -45,6 +53,8 @@ class Publication(models.Model):
     results = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = PublicationQuerySet.as_manager()
+
     class Meta:
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["task", "number"], name="findings_number")]
@@ -54,6 +64,17 @@ class Publication(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("findings", args=[self.task.slug, self.number])
+
+    @cached_property
+    def has_results(self) -> bool:
+        """Return whether a worker has filled it in. `without_results` knows that beforehand."""
+        return self.results is not None
+
+    @cached_property
+    def results_digest(self) -> str:
+        """Return a key for whatever is made from the results, without loading them."""
+        digest = MD5(Cast("results", models.TextField()))
+        return str(Publication.objects.values_list(digest, flat=True).get(pk=self.pk))
 
     @cached_property
     def plan(self) -> FindingsPlan:

@@ -8,14 +8,17 @@ from leaderboard.rules.access import Role
 
 
 def download(name: str, data: bytes | memoryview | str, content_type: str = "") -> HttpResponse:
-    """Return `data` as an attachment, so that a browser never runs what a user uploaded."""
+    return HttpResponse(data, headers=attachment_headers(name, content_type))
+
+
+def attachment_headers(name: str, content_type: str = "") -> dict[str, str]:
+    """Return the headers of an attachment, so that a browser never runs what a user uploaded."""
     printable_name = "".join(filter(str.isprintable, name))
     disposition = content_disposition_header(as_attachment=True, filename=printable_name)
-    return HttpResponse(
-        data,
-        content_type=content_type or "application/octet-stream",
-        headers={"Content-Disposition": disposition or "attachment"},
-    )
+    return {
+        "Content-Type": content_type or "application/octet-stream",
+        "Content-Disposition": disposition or "attachment",
+    }
 
 
 def task_export(role: Role) -> FileResponse:

@@ -2,12 +2,11 @@
 
 from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.method import AVERAGES, CORRECTIONS, MAX_RESAMPLES, TESTS, UNITS, Method
+from scoring.inference.pairs import Pair, RatedPair
 from scoring.inference.power import Power, estimate_power
 from scoring.inference.ranking import (
-    Pair,
     RankedSystem,
     Ranking,
-    RatedPair,
     RatedSystem,
     rank_means,
     rank_statistics,

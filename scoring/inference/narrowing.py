@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from scoring.inference.ranking import Ranking, find_groups, rank_ranges
-from scoring.inference.ties import find_tied
+from scoring.inference.pairs import PairList
+from scoring.inference.ranking import Ranking, find_groups, rank_ranges, tied_runs
 
 RankingT = TypeVar("RankingT", bound=Ranking)
 
@@ -21,12 +21,12 @@ def narrowed(ranking: RankingT, ids: Collection[str]) -> RankingT | None:
     if ranking.method.correction != "none" or not ids:
         return None
     kept = [system for system in ranking.systems if system.id in ids]
-    pairs = [pair for pair in ranking.pairs if pair.a_id in ids and pair.b_id in ids]
+    is_kept = np.array([system.id in ids for system in ranking.systems])
+    pairs = PairList.of(ranking.pairs, ranking.systems).among(is_kept)
     beats = np.zeros((len(kept), len(kept)), bool)
-    beats[np.triu_indices(len(kept), 1)] = [pair.significant for pair in pairs]
+    beats[np.triu_indices(len(kept), 1)] = pairs.table["significant"]
     systems = [
         replace(system, group=group, rank=rank)
         for system, group, rank in zip(kept, find_groups(beats), rank_ranges(beats), strict=True)
     ]
-    tied = find_tied([system.id for system in systems], *np.nonzero(beats))
-    return replace(ranking, systems=systems, pairs=pairs, tied=tied)
+    return replace(ranking, systems=systems, pairs=pairs, tied=tied_runs(pairs))

@@ -18,6 +18,7 @@ from scoring.inference.field import Field, Floats
 from scoring.inference.resampling import CACHE_CELLS, Progress, slices, swaps
 from scoring.inference.student import to_normal
 from scoring.inference.swapping import SwappedLane
+from scoring.inference.win_counts import count_by_places
 
 # A difference below this share of the scores is rounding error, and counts as a tie.
 _ROUNDING = 1e-9
@@ -111,8 +112,12 @@ class Pairs:
         return to_normal(standardized, self.field.freedom)
 
     def _count_wins_and_losses(self) -> tuple[Floats, Floats]:
-        wins, losses = np.zeros((2, len(self.delta)))
-        for pairs, _, differences in self._resampled():
+        rounding = self.tolerance.max(initial=0)
+        wins, losses, uncounted = count_by_places(self.replicates, self.field.sign, rounding)
+        if not uncounted.any():
+            return wins, losses
+        rest = self.replicates if uncounted.all() else self.replicates[:, uncounted]
+        for pairs, _, differences in self._resampled(rest):
             wins[pairs] += _count_in_rows(differences > self.tolerance[pairs, None])
             losses[pairs] += _count_in_rows(differences < -self.tolerance[pairs, None])
         return wins, losses
@@ -147,17 +152,17 @@ class Pairs:
                 self._cells_done += block.differences.size
                 self._progress(self._cells_done / cells)
 
-    def _resampled(self) -> Iterator[_DifferenceBlock]:
+    def _resampled(self, replicates: Floats) -> Iterator[_DifferenceBlock]:
         """Yield d* under the bootstrap."""
-        systems, resamples = self.replicates.shape
+        systems, resamples = replicates.shape
         for pairs, system, below in _pair_blocks(systems, CACHE_CELLS // resamples):
-            own, others = self.replicates[system], self.replicates[below]
+            own, others = replicates[system], replicates[below]
             differences = own - others if self.field.metric.higher_is_better else others - own
             yield _DifferenceBlock(pairs, slice(None), differences)
 
     def _centred(self) -> Iterator[_DifferenceBlock]:
         """Yield d* - d under the bootstrap."""
-        for pairs, resamples, differences in self._resampled():
+        for pairs, resamples, differences in self._resampled(self.replicates):
             yield _DifferenceBlock(pairs, resamples, differences - self.delta[pairs, None])
 
     def _swapped(self) -> Iterator[_DifferenceBlock]:

@@ -16,12 +16,12 @@ from scoring.inference.entries import Entry, ScoredTestSet
 from scoring.inference.field import FEWEST_UNITS_IN_A_DOMAIN, Field, Floats, line_up
 from scoring.inference.gaps import Mask, has_gaps, on_shared_segments, rated, without_unrated
 from scoring.inference.method import Method
+from scoring.inference.pairs import RatedPair
 from scoring.inference.pairwise import Pairs
 from scoring.inference.ranking import (
     INTERVAL_QUANTILES,
     RankedSystem,
     Ranking,
-    RatedPair,
     RatedSystem,
     assemble_ranking,
     find_groups,

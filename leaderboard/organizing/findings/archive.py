@@ -1,6 +1,9 @@
 """The findings as one zip file: tables, figures, and the data to compute them again."""
 
 import io
+import shutil
+import tempfile
+import time
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -9,7 +12,7 @@ from posixpath import relpath
 from leaderboard.models import Part, Publication
 from leaderboard.organizing.findings.overall_exports import OverallExport
 from leaderboard.organizing.findings.overall_reproduction import OverallReproduction
-from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
+from leaderboard.organizing.findings.reproduction import Reproduction, file_name
 from leaderboard.organizing.findings.results import FindingsResults, PublishedTestSet
 from leaderboard.organizing.findings.scripts import script
 from leaderboard.results import caveats, exports, scopes
@@ -20,7 +23,10 @@ from scoring import plots
 from scoring.formats.common.names import numbered_apart
 from scoring.presentation.context import Context, Credit
 
-_SUFFIXES = {"latex": "tex", "csv": "csv", "json": "json"}
+# A file with pairs comes in pieces, as it may be too long to hold.
+_Table = tuple[str, str | Iterator[str]]
+
+_MOST_BYTES_IN_MEMORY = 10_000_000
 _README = """\
 {task}: findings no. {number}, {date}
 
@@ -72,15 +78,29 @@ def write(
         for test_set, reproduction in zip(results.test_sets, reproductions, strict=True):
             tables = _test_set_tables(publication, test_set)
             for name, data in chain(tables, reproduction.members(), [script(test_set.command)]):
-                archive.writestr(f"test-sets/{test_set.slug}/{name}", data)
+                _add(archive, f"test-sets/{test_set.slug}/{name}", data)
         folders = _overall_folders(publication.plan.tracks)
         for overall in results.all_overall:
             folder = folders[overall.track]
             tables = _overall_tables(overall.tables, OverallExport(publication, overall).context)
             files = overall_reproductions[overall.track].members(relpath("test-sets", folder))
             for name, data in chain(tables, files):
-                archive.writestr(f"{folder}/{name}", data)
+                _add(archive, f"{folder}/{name}", data)
     return buffer.getvalue()
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: str | bytes | Iterator[str]) -> None:
+    if isinstance(data, str | bytes):
+        archive.writestr(name, data)
+        return
+    # The size must be known first, as it decides whether the member needs ZIP64.
+    with tempfile.SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY) as file:
+        member = zipfile.ZipInfo(name, time.localtime()[:6])
+        member.compress_type = archive.compression
+        member.file_size = sum(file.write(piece.encode()) for piece in data)
+        file.seek(0)
+        with archive.open(member, "w") as target:
+            shutil.copyfileobj(file, target)
 
 
 def _overall_folders(tracks: Sequence[str]) -> dict[str, str]:
@@ -110,7 +130,7 @@ def _readme(
     return readme
 
 
-def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> Iterator[Member]:
+def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> Iterator[_Table]:
     plan, subject = publication.plan, f"{publication.task}, {test_set.title}"
     scope = scopes.in_words(subject, Filter(primary=True), plan.part, str(test_set.version_number))
     published = [Result.published(ranking) for ranking in test_set.rankings]
@@ -121,7 +141,7 @@ def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> It
     return _tables(published, Context(scope, credits, notes))
 
 
-def _overall_tables(results: Sequence[OverallResult], context: Context) -> Iterator[Member]:
+def _overall_tables(results: Sequence[OverallResult], context: Context) -> Iterator[_Table]:
     """Yield the usual files, with the systems that are left out in table.csv, not ranking.csv."""
     files = dict(_tables(results, context))
     files["table.csv"] = files["ranking.csv"]
@@ -130,10 +150,11 @@ def _overall_tables(results: Sequence[OverallResult], context: Context) -> Itera
     yield from files.items()
 
 
-def _tables(results: Sequence[Result], context: Context) -> Iterator[Member]:
-    for format, suffix in _SUFFIXES.items():
-        yield f"ranking.{suffix}", exports.format_results(results, format, context)
-    yield "pairs.csv", exports.format_results(results, "csv", context, pairs=True)
+def _tables(results: Sequence[Result], context: Context) -> Iterator[_Table]:
+    yield "ranking.tex", exports.format_results(results, "latex", context)
+    yield "ranking.csv", exports.format_results(results, "csv", context)
+    yield "ranking.json", exports.result_pieces(results, "json", context, pairs=True)
+    yield "pairs.csv", exports.result_pieces(results, "csv", context, pairs=True)
     rankings = [result.ranking for result in results]
     yield "signatures.txt", "".join(f"{ranking.signature}\n" for ranking in rankings)
     for ranking in rankings:

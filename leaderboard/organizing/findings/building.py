@@ -18,6 +18,7 @@ from leaderboard.results import caveats
 from leaderboard.rules import emails
 from scoring.errors import InputError
 from scoring.inference import Entry
+from scoring.inference.pairs import PairList
 
 # The rankings take about these shares of the job, and writing the download the rest.
 _TEST_SETS_SHARE, _OVERALL_SHARE = 0.4, 0.4
@@ -111,8 +112,5 @@ def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
 
 
 def _renamed(ranking: BoardRanking, names: Mapping[str, str]) -> BoardRanking:
-    return replace(
-        ranking,
-        systems=[replace(system, name=names[system.id]) for system in ranking.systems],
-        pairs=[replace(pair, a=names[pair.a_id], b=names[pair.b_id]) for pair in ranking.pairs],
-    )
+    systems = [replace(system, name=names[system.id]) for system in ranking.systems]
+    return replace(ranking, systems=systems, pairs=PairList.of(ranking.pairs, systems))

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from leaderboard.config.lru import LruCache
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.models import Publication
 from leaderboard.results.labelled_table import OverallResult
+
+_read: LruCache["FindingsResults"] = LruCache(2)
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,12 @@ class FindingsResults:
     test_sets: list[PublishedTestSet]
     overall: PublishedOverall
     tracks: list[PublishedOverall]
+
+    @staticmethod
+    def of(publication: Publication) -> "FindingsResults":
+        """Return the results of finished findings. They never change, and can be megabytes."""
+        key = publication.results_digest
+        return _read.get(key, lambda: FindingsResults.from_json(publication.results or {}))
 
     @property
     def all_overall(self) -> list[PublishedOverall]:

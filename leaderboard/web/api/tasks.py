@@ -100,7 +100,7 @@ class Findings(Schema):
 
     @staticmethod
     def resolve_ready(publication: Publication) -> bool:
-        return publication.results is not None
+        return publication.has_results
 
     @staticmethod
     def resolve_path(publication: Publication) -> str:
@@ -215,7 +215,8 @@ def reveal_results(request: HttpRequest, task: str, phase: str = "") -> TaskInfo
 @router.get(TASK + "/findings", **for_anyone(list[Findings]))
 @paginate(Paging)
 def list_findings(request: HttpRequest, task: str) -> QuerySet[Publication]:
-    return access.role(request.user, task).task.publications.select_related("phase")
+    publications = access.role(request.user, task).task.publications
+    return publications.without_results().select_related("phase")
 
 
 @router.post(TASK + "/findings", **with_token(Findings, 202))

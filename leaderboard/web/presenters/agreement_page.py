@@ -17,8 +17,10 @@ from leaderboard.web.presenters.elements import Link, Notice, with_params
 from leaderboard.web.presenters.ranking_controls import Controls
 from scoring.inference import RankedSystem
 from scoring.inference.agreement import DESCRIPTION, Agreement
+from scoring.inference.pairs import PairList
 
 _CONFLICTS_A_PAGE = 50
+_PAIRS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class AgreementPage:
     rows: list[AgreementRow]
     summary: str  # of the conflicts on all pages
     conflicts: list[Conflict]
-    paging: "Page[list[int]]"
+    paging: "Page[int]"
 
     how_to_read_trust = DESCRIPTION
 
@@ -70,10 +72,10 @@ def present(query: RankingQuery, params: QueryDict) -> AgreementPage:
     beats = _who_beats_whom(results, systems)
     by_any_metric = beats.any(axis=0)
     beat_each_other = by_any_metric & by_any_metric.T
-    disputed: list[list[int]] = np.argwhere(np.triu(beat_each_other)).tolist()
-    paging = Paginator(disputed, _CONFLICTS_A_PAGE).get_page(params.get("page"))
+    disputed = np.argwhere(np.triu(beat_each_other))
+    paging = Paginator(range(len(disputed)), _CONFLICTS_A_PAGE).get_page(params.get("page"))
     conflicts = []
-    for a, b in paging:
+    for a, b in disputed[list(paging)].tolist():
         path = reverse("pair", args=[*_slugs(query), systems[a].id, systems[b].id])
         for_a = _metric_links(results, beats[:, a, b], path, params)
         for_b = _metric_links(results, beats[:, b, a], path, params)
@@ -123,11 +125,11 @@ def _who_beats_whom(results: list[Result], systems: list[RankedSystem]) -> NDArr
     beats = np.zeros((len(results), len(systems), len(systems)), bool)
     for metric, result in enumerate(results):
         index_at_place = np.array([index_of[system.id] for system in result.ranking.systems], int)
-        pairs = result.pair_table[result.pair_table["significant"]]
-        a, b = index_at_place[pairs["a"]], index_at_place[pairs["b"]]
-        a_is_ahead = pairs["delta"] > 0
-        winners, losers = np.where(a_is_ahead, a, b), np.where(a_is_ahead, b, a)
-        beats[metric, winners, losers] = True
+        for block in PairList(result.pair_table, result.systems).blocks(_PAIRS_AT_ONCE):
+            differs = block["significant"]
+            a, b = index_at_place[block["a"][differs]], index_at_place[block["b"][differs]]
+            a_is_ahead = block["delta"][differs] > 0
+            beats[metric, np.where(a_is_ahead, a, b), np.where(a_is_ahead, b, a)] = True
     return beats
 
 

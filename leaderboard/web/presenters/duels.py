@@ -7,6 +7,7 @@ import numpy as np
 
 from leaderboard.results.labelled import Result
 from scoring.inference import RankedSystem
+from scoring.inference.pairs import row_of
 
 # Two systems are untested if they were rated on no common segment.
 Verdict = Literal["better", "tied", "worse", "untested"]
@@ -35,13 +36,14 @@ def duels_of(result: Result, system: RankedSystem, first: int | None = None) -> 
     """
     systems, table = result.systems, result.pair_table
     place = [one.id for one in systems].index(system.id)
-    pairs = table[(table["a"] == place) | (table["b"] == place)]
-    other_places = np.where(pairs["a"] == place, pairs["b"], pairs["a"]).tolist()
-    row_against = {other_place: row for row, other_place in enumerate(other_places)}
+
+    def row_against(other_place: int) -> int:
+        return row_of(min(place, other_place), max(place, other_place), len(systems))
+
     return {
-        other.id: _duel(pairs[row_against[other_place]], place, other)
+        other.id: _duel(table[row_against(other_place)], place, other)
         for other_place, other in enumerate(systems[:first])
-        if other_place in row_against
+        if other_place != place
     }
 
 

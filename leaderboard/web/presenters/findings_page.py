@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from leaderboard.config.lru import LruCache
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Part, Publication
@@ -49,11 +50,16 @@ class FindingsPage:
     live: bool
 
 
+# Findings never change and are the same for everyone, and their tables can take seconds.
+_kept: LruCache[list[FindingsSection]] = LruCache(2)
+
+
 def present(role: Role, publication: Publication) -> FindingsPage:
     plan = publication.plan
     job, sections = None, []
-    if publication.results:
-        sections = _sections(publication, FindingsResults.from_json(publication.results))
+    if publication.has_results:
+        key = publication.pk, publication.created_at, publication.results_digest, role.task.slug
+        sections = _kept.get(key, lambda: _sections(publication, FindingsResults.of(publication)))
     else:
         job = queue.find(Job.Kind.PUBLISH, publication.pk)
     later = publication.phase.publications.filter(
@@ -63,7 +69,7 @@ def present(role: Role, publication: Publication) -> FindingsPage:
         publication=publication,
         part=Part(plan.part).label.lower(),
         omissions=caveats.without_entries(plan.without_entries),
-        newer=later.first(),
+        newer=later.without_results().first(),
         status=JobStatus(role, job, "Computing the official rankings"),
         sections=sections,
         # A job that is done has ended since the publication was read, so the page must reload.

@@ -41,10 +41,10 @@ def present(query: OverallQuery, params: QueryDict) -> OverallPage:
     if phase_names.has_several(role.task):
         params = params.copy()
         params["phase"] = role.phase.slug  # The links must hold when another phase opens.
-    results = query.results()
+    results = query.results(metric=params.get("metric", ""))
     chosen = by_metric(results, params.get("metric", ""))
     tabs = [
-        Link(one.metric_label, with_params(params, metric=one.ranking.metric), one is chosen)
+        Link(one.metric_label, with_params(params, metric=one.metric), one is chosen)
         for one in results
     ]
     return OverallPage(

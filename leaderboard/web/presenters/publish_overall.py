@@ -110,7 +110,7 @@ def _gaps_in_the_scores(preview: FindingsPreview, complete: Mapping[str, str]) -
 def _live_table(role: PhaseRole, plan: FindingsPlan) -> str:
     """Return the stored table of the findings' part, as a request never resamples."""
     query = OverallQuery(role, Part(plan.part), Filter(primary=True))
-    results = query.results()
+    results = query.results(metric="")
     if not results:
         return ""
     return overall_table.board(results[0], overall_page.column_urls(query, results[0])).table

@@ -72,7 +72,8 @@ def present(query: RankingQuery, entry: Submission, params: QueryDict) -> System
         query = replace(query, filter=entries.WITH_DERIVED)
     meant = [one for one in query.version.measures if kind_of(one).is_for(entry)]
     measure = query.measure(params.get("metric") or (meant[0].name if meant else ""))
-    results = dict(zip(query.version.measures, query.results(), strict=True))
+    results = dict(zip(query.version.measures, query.results(pairs=False), strict=True))
+    [results[measure]] = query.results(measure)
     lines = _lines(query, {one: results[one] for one in meant}, entry, sees_data)
     if not any(line.place for line in lines) and str(entry.pk) not in query.entered:
         raise Http404

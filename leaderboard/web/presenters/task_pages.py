@@ -120,14 +120,14 @@ def _notices(role: PhaseRole) -> list[Notice]:
 
 def _overall_lead(role: PhaseRole, test_set_count: int) -> OverallLead | None:
     """Return who leads the overall ranking as its page first shows it, if there is one."""
-    results = OverallQuery.of(role).results()
-    if not results or not results[0].systems:
+    result = OverallQuery.of(role).result(pairs=False)
+    if result is None or not result.systems:
         return None
-    headline = headlines.html(results[0], has_unranked=bool(results[0].left_out))
-    covered = len(results[0].table.columns)
+    headline = headlines.html(result, has_unranked=bool(result.left_out))
+    covered = len(result.table.columns)
     is_partial = 0 < covered < test_set_count
     coverage = f" over {covered} of {test_set_count} test sets" if is_partial else ""
-    return OverallLead(headline, results[0].ranking.label, coverage)
+    return OverallLead(headline, result.ranking.label, coverage)
 
 
 def _public_card(

@@ -1,15 +1,13 @@
-"""The ranking pages and their exports."""
+"""The ranking pages."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from leaderboard.config import reuse
 from leaderboard.models import TestSet
 from leaderboard.results.activity import Activity
-from leaderboard.results.exports import SUFFIXES, RankingExport
 from leaderboard.rules import access
 from leaderboard.rules.access import Role
-from leaderboard.web.downloads import download
 from leaderboard.web.presenters import ranking_page, version_changes
 from leaderboard.web.views import page_cache
 from leaderboard.web.views.base import for_readers, query_of, render_page
@@ -40,27 +38,7 @@ def _render_ranking(request: HttpRequest, role: Role, test_set: TestSet) -> Http
 
 @require_safe
 @for_readers
-def export(request: HttpRequest, role: Role, test_set: TestSet, suffix: str) -> HttpResponse:
-    query = query_of(request, role, test_set)
-    results = query.results(query.measure(request.GET.get("metric", "")))
-    if not results:
-        raise Http404
-    return ranking_file(request, RankingExport.of_test_set(query, results[0]), suffix)
-
-
-@require_safe
-@for_readers
 def versions(request: HttpRequest, role: Role, test_set: TestSet) -> HttpResponse:
     activity = Activity.of(test_set)  # It comes first for the same reason as in a ranking.
     page = version_changes.present(query_of(request, role, test_set), activity, request.GET)
     return render_page(request, role, "rankings/versions.html", test_set=test_set, page=page)
-
-
-def ranking_file(request: HttpRequest, ranking: RankingExport, suffix: str) -> HttpResponse:
-    """Return the ranking as a download in the suffix's format, or with `?pairs` its pairs."""
-    if suffix not in SUFFIXES:
-        raise Http404
-    pairs = "pairs" in request.GET
-    content_type = "image/svg+xml" if suffix == "svg" else "text/plain; charset=utf-8"
-    name, text = ranking.file_name(suffix, pairs=pairs), ranking.text(suffix, pairs=pairs)
-    return download(name, text, content_type)

@@ -40,7 +40,12 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
     @property
     def waits_for_site(self) -> bool:
         """Return whether the next step is up to one of our threads, and not to the client."""
-        return bool(self.requests) or self.awaits_admission
+        return (bool(self.requests) and not self.waits_for_reader) or self.awaits_admission
+
+    @property
+    def waits_for_reader(self) -> bool:
+        """Return whether so much of a reply is unsent that its thread may write no more."""
+        return bool(self.total_outbufs_len > self.adj.outbuf_high_watermark)
 
     @property
     def is_being_answered(self) -> bool:

@@ -13,6 +13,8 @@ from leaderboard.web.admission import BODY_ERROR
 from leaderboard.web.body_limits import SMALL_BODY_BYTES
 from leaderboard.web.middleware import RECEIVED_AT
 
+CONNECTION = "deadheat.connection"
+
 
 class IncomingRequest(HTTPRequestParser):  # type: ignore[misc]
     # This is when the last byte came. The request may wait for a free thread long after that.
@@ -61,6 +63,7 @@ class SiteCall(WSGITask):  # type: ignore[misc]
     def get_environment(self) -> Any:
         environment = super().get_environment()
         environment[RECEIVED_AT] = self.request.received_at
+        environment[CONNECTION] = self.channel
         if self.request.body_error:
             environment[BODY_ERROR] = self.request.body_error
         return environment

@@ -13,6 +13,7 @@ from waitress.server import TcpWSGIServer
 
 from leaderboard.web.webserver.connections import ClientConnection
 from leaderboard.web.webserver.health_checks import HealthCheckThread
+from leaderboard.web.webserver.streams import Streams
 
 SWEEP_SECONDS = 1.0
 
@@ -35,8 +36,10 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         self._watched: dict[wasyncore.dispatcher, int] = {}  # The events that each waits for.
         self._unsettled: set[wasyncore.dispatcher] = set()  # These may wait for other events now.
         self._is_full = False
+        streams = Streams(application, adjustments.threads)
         super().__init__(
-            application,
+            streams,
+            dispatcher=streams.threads,
             _sock=listener,
             adj=adjustments,
             bind_socket=False,
@@ -58,6 +61,9 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
                     self._handle(key.data, events)
         finally:
             self.admission_threads.shutdown(wait=False, cancel_futures=True)
+            for connection in self._connections():
+                if connection.waits_for_reader:  # Its thread would wait for ever.
+                    connection.handle_close()
             self.task_dispatcher.shutdown()
             self._health_check_thread.shutdown()
 

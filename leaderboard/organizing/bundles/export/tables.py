@@ -81,7 +81,7 @@ def answers(task: Task) -> Iterator[CsvRow]:
 def overall(role: PhaseRole) -> str:
     """Return the phase's overall tables on the part that decides, or nothing if it has none."""
     query = OverallQuery.of(role, part=splits.final_part(role.phase))
-    results = query.results()
+    results = query.results(pairs=False)
     if not results:
         return ""
     return format_results(results, "csv", RankingExport.of_overall(query, results[0]).context)
