@@ -39,7 +39,7 @@ def _keys_on(path: tuple[str, ...]) -> frozenset[str]:
 
 def names_a_package(signature: str) -> bool:
     """Return whether a signature is that of another package's plug-in."""
-    return signature.rpartition("|")[2].startswith("package:")
+    return "|package:" in signature
 
 
 def load(key: str, options: MetricOptions) -> Metric | None:
