@@ -59,7 +59,8 @@ class ErrorRate(BlockMetric):
         return longest > self.longest_fast_reference
 
     def index_block(self, references: References) -> Scorer:
-        from rapidfuzz.distance.Levenshtein import distance
+        from rapidfuzz.distance import Levenshtein
+        from rapidfuzz.process import cpdist
 
         sides = [self.units(side) for side in fill_blanks(references)]
         lengths = np.array([list(map(len, side)) for side in sides])
@@ -67,11 +68,13 @@ class ErrorRate(BlockMetric):
         mean_lengths = (lengths * counts).sum(axis=0) / np.maximum(counts.sum(axis=0), 1)
 
         def statistics(output: Sequence[str]) -> Statistics:
+            units = self.units(output)
+            # Unlike a call of `distance`, this lets a site's other threads run meanwhile.
             edits = [
-                min(distance(reference, units, score_hint=_FIRST_BAND) for reference in its_own)
-                for units, *its_own in zip(self.units(output), *sides, strict=True)
+                cpdist(side, units, scorer=Levenshtein.distance, score_hint=_FIRST_BAND)
+                for side in sides
             ]
-            return np.column_stack([edits, mean_lengths])
+            return np.column_stack([np.min(edits, axis=0), mean_lengths])
 
         return statistics
 

@@ -1,6 +1,7 @@
 """WER and CER beside jiwer, and beside plug-ins that have their names."""
 
 import sys
+import threading
 import tracemalloc
 
 import jiwer
@@ -13,6 +14,7 @@ from scoring import InputError, MetricOptions
 from scoring.comparison.tokens import tokenization_of
 from scoring.decoding.similarity import matrices
 from scoring.metrics import get_metric, metric_names
+from scoring.metrics.base import resegmented_signature
 from scoring.metrics.registry import metric_behind
 from tests.scoring.metrics.installing import install_package
 from tests.scoring.metrics.oracles import assert_close
@@ -116,7 +118,28 @@ def test_a_plugin_keeps_its_name_and_a_stored_signature_keeps_its_metric(tmp_pat
         assert (result.score, result.signature) == (100, "WER|nrefs:1|package:old-wer-1.0")
         assert [name for name in metric_names() if name.lower() in NAMES] == ["cer", "WER"]
         assert metric_behind("WER", result.signature, options).label == "Exact match"
+        resegmented = resegmented_signature(result.signature, "word")
+        assert metric_behind("WER", resegmented, options).label == "Exact match"
         assert metric_behind("wer", built_in, options).label == "WER"
     assert scoring.score(["a"], [["a"]], "wer").signature == built_in
     with pytest.raises(InputError, match="The plug-in metric WER is no longer installed"):
         metric_behind("WER", result.signature, options)
+
+
+def test_other_threads_run_while_a_long_segment_is_scored():
+    scorer = get_metric("cer").index_block([["abc" * 10_000]])
+    scorer(["a"])  # An import would let other threads run too.
+    go, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(go.wait()))
+    other.start()
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(100)  # This thread then gives way only where it chooses to.
+    try:
+        go.set()
+        for _ in range(20):
+            if not ran:
+                scorer(["cba" * 10_000])
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
