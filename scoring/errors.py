@@ -16,3 +16,7 @@ class StorageError(Exception):
         """Return an error for people to read. A bucket's own message would show its address."""
         reason = getattr(error, "strerror", None) or "the storage failed, or its connection broke"
         return cls(f"{what_failed}: {reason}.")
+
+
+class SlowRunWarning(RuntimeWarning):
+    """The work would be far faster with a compiled kernel. The message says how to get one."""

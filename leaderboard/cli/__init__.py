@@ -2,6 +2,7 @@
 
 import gc
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
@@ -10,7 +11,7 @@ from typing import Any
 import click
 
 from leaderboard.cli.signals import unwinding_when_stopped
-from scoring.errors import InputError, StorageError
+from scoring.errors import InputError, SlowRunWarning, StorageError
 
 _MODULES = {
     "serve": "serve",
@@ -47,6 +48,26 @@ def _quick_start() -> Iterator[None]:
         gc.enable()
 
 
+@contextmanager
+def _advice_in_plain_words() -> Iterator[None]:
+    """Show the library's advice like a command's own warnings, without Python's file and line."""
+    show_as_python_does = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is SlowRunWarning:
+            from leaderboard.cli.offline.console import warn
+
+            warn(str(message))
+        else:
+            show_as_python_does(message, category, *place, **more)
+
+    warnings.showwarning = show
+    try:
+        yield
+    finally:
+        warnings.showwarning = show_as_python_does
+
+
 class _Commands(click.Group):
     """Loads each command when it is asked for, and reports bad input without a traceback."""
 
@@ -68,7 +89,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with unwinding_when_stopped():
+            with unwinding_when_stopped(), _advice_in_plain_words():
                 return super().invoke(ctx)
         except (InputError, StorageError) as error:
             raise click.ClickException(str(error)) from error

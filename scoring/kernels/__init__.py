@@ -17,7 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 HOW_TO_COMPILE = (
     "Install a C compiler and Python's headers (on Debian and Ubuntu: apt install gcc "
-    "python3-dev), and then install deadheat again with pip's --force-reinstall --no-cache-dir."
+    "python3-dev). Then repeat the pip command that installed deadheat, with --force-reinstall "
+    "--no-deps --no-cache-dir."
 )
 
 

@@ -5,6 +5,7 @@
 A segment's statistics are those two numbers. `scoring.kernels.ter` counts the edits.
 """
 
+import warnings
 from array import array
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -12,6 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from scoring.errors import SlowRunWarning
 from scoring.kernels import HOW_TO_COMPILE, fastest, is_compiled
 from scoring.kernels.ter import count_edits
 from scoring.metrics.base import (
@@ -136,11 +138,10 @@ def _given_references(texts: References, tokens: Sequence[Tokens]) -> "list[list
 
 @cache
 def _say_how_to_compile() -> None:
-    """Log the advice once in a process. If logging is not set up, it goes to standard error."""
-    import logging  # A small run starts faster without it.
-
-    logging.getLogger(__name__).warning(
+    """Give the advice once in a process."""
+    warnings.warn(
         "TER is running without its compiled kernel, which gives the same numbers about a "
-        "hundred times as fast. %s",
-        HOW_TO_COMPILE,
+        f"hundred times as fast. {HOW_TO_COMPILE}",
+        SlowRunWarning,
+        stacklevel=1,
     )

@@ -1,6 +1,5 @@
 """TER equals sacreBLEU's edit for edit, with the compiled kernel and without it."""
 
-import logging
 import random
 import tracemalloc
 from array import array
@@ -159,12 +158,11 @@ def test_memory_grows_with_the_band_and_not_with_the_square(compiled_kernels):
     assert peak < 500 * len(reference)
 
 
-def test_only_a_slow_run_says_how_to_get_the_compiled_kernel(kernels, caplog, monkeypatch):
+def test_only_a_slow_run_says_how_to_get_the_compiled_kernel(kernels, recwarn, monkeypatch):
     monkeypatch.setattr(ter, "_WORDS_OF_A_SLOW_RUN", 5)
     ter._say_how_to_compile.cache_clear()
-    with caplog.at_level(logging.WARNING):
-        scoring.score(["a b c"], [["a b c"]], "ter")
-        assert not caplog.messages
-        scoring.rank({name: ["a b c"] for name in "ABC"}, [["a b c"]], "ter")
-    advice = [message for message in caplog.messages if "Install a C compiler" in message]
+    scoring.score(["a b c"], [["a b c"]], "ter")
+    assert not recwarn
+    scoring.rank({name: ["a b c"] for name in "ABC"}, [["a b c"]], "ter")
+    advice = [one for one in recwarn if "Install a C compiler" in str(one.message)]
     assert len(advice) == (kernels == "plain")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from scoring.metrics import ter
 from tests.leaderboard.cli.offline.running import run, run_json, write
 
 FILES = ["-r", "ref.txt", "out.txt"]
@@ -46,3 +47,13 @@ def test_bleus_flag_for_case_points_to_that_of_wer():
 def test_mbr_takes_the_candidate_with_the_lowest_error_rate():
     write("pool.txt", "x y z\na b c\nA B D\na b e\n")
     assert run("mbr", "--candidates", 4, "-m", "wer", "pool.txt").stdout == "a b c\n"
+
+
+@pytest.mark.parametrize("command", [["score", *FILES], ["mbr", "--candidates", 2, "pool.txt"]])
+def test_a_slow_run_of_ter_warns_as_the_command_does(kernels, monkeypatch, command):
+    write("pool.txt", "a b c\na b d\n")
+    monkeypatch.setattr(ter, "_WORDS_OF_A_SLOW_RUN", 1)
+    ter._say_how_to_compile.cache_clear()
+    said = run(*command, "-m", "ter").stderr
+    assert said.startswith("Warning: TER is running without") == (kernels == "plain")
+    assert said.count("\n") == (kernels == "plain")
