@@ -14,6 +14,11 @@ _SAMPLED_CHARACTERS = 2000
 # A text is said to have a layout if at least this share of its sampled segments have it.
 _NOTABLE_SHARE = 0.25
 _BY_LINES = "ROUGE-Lsum takes each line for a sentence"
+OUTPUT_RUNS_ON = (
+    f"{_BY_LINES}, and this output has several sentences on one line, which tends to lower that "
+    "score. Send JSON Lines with a line break after each sentence, or ask the organizers to have "
+    "the site split sentences."
+)
 
 
 @dataclass(frozen=True)
@@ -53,11 +58,7 @@ class MetricsInUse:
     def participant_warnings(self, output: Sequence[str]) -> Iterator[str]:
         """Yield the warnings about an output that rest on no reference."""
         if self.takes_lines_for_sentences and self._runs_on(output):
-            yield (
-                f"{_BY_LINES}, and this output has several sentences on one line, which tends to "
-                "lower that score. Send JSON Lines with a line break after each sentence, or ask "
-                "the organizers to have the site split sentences."
-            )
+            yield OUTPUT_RUNS_ON
 
     def _faults_in_lines(
         self, references: References, outputs: Mapping[str, Sequence[str]]

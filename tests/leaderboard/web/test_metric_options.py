@@ -107,6 +107,27 @@ def test_organizers_are_warned_until_sentences_are_split(campaign):
     assert "several sentences" not in c.page(path, "olga")
 
 
+def test_a_test_set_from_before_sentences_could_be_split_gets_the_warning_too(campaign):
+    c = campaign
+    c.add_test_set("lay", ["rougeLsum"], references=[[f"{x}. So." for x in texts.reference()]])
+    c.add_test_set("short", ["rougeLsum"])
+    Version.objects.update(metric_options={"lang": "de"}, warnings=[])
+    assert "several sentences on one line" in c.page("/manage/mt/test-sets/lay/", "olga")
+    assert "several sentences" not in c.page("/manage/mt/test-sets/short/", "olga")
+
+
+def test_an_entry_loses_its_warning_when_sentences_are_split(campaign):
+    c, path = campaign, "/mt/test-sets/lay"
+    c.add_test_set("lay", ["rougeLsum"])
+    output = ["", *(f"{line}. So it is." for line in texts.output(0.2)[1:])]
+    c.api("ada", "post", f"{path}/submissions", file=upload(output), name="A")
+    work()
+    *others, about_lines = Submission.objects.latest("pk").warnings
+    assert others and "ROUGE-Lsum" in about_lines
+    settle(c, path, metric_options={"split_sentences": True})
+    assert Submission.objects.latest("pk").warnings == others
+
+
 def test_a_participants_warning_does_not_depend_on_the_references(campaign):
     c, output = campaign, [f"{line}. So it is." for line in texts.output(0.2)]
     c.add_test_set("one-line", ["rougeLsum"], references=[output])
