@@ -40,7 +40,10 @@ class _ScoringStep(NamedTuple):
 
 
 class _Segments(list[str]):
-    """Segments that may be sent to a worker. Pickling a string itself leaves a copy in it."""
+    """Segments that are pickled as bytes, for a worker.
+
+    A string that is pickled keeps its UTF-8 for good, so the outputs would be held twice here.
+    """
 
     def __reduce__(self) -> tuple[object, ...]:
         return _decoded, ([text.encode("utf-8", "surrogatepass") for text in self],)
