@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from leaderboard.evaluation import awaited_scores, kinds, missing_scores, screening, script_warnings
+from leaderboard.evaluation import (
+    awaited_scores,
+    kinds,
+    metric_warnings,
+    missing_scores,
+    screening,
+    script_warnings,
+)
 from leaderboard.evaluation.board_ranking import fingerprint
 from leaderboard.evaluation.filter_ranker import Contestant, FilterRanker
 from leaderboard.evaluation.resegmenting import cuts
@@ -68,6 +75,7 @@ def rebuild(test_set_id: int, progress: Progress) -> Store:
 
     screenings = screening.screen_new(test_set.version)
     script_warnings.renew(test_set, [one.submission_id for one in screenings])
+    metric_warnings.drop_outdated(test_set)
 
     def store() -> None:
         # If the language has changed meanwhile, the next run must find these entries still due.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
-from leaderboard.evaluation import kinds, screening, without_references
+from leaderboard.evaluation import kinds, metric_warnings, screening, without_references
 from leaderboard.jobs import queue
 from leaderboard.models import Job, Submission, TestSet, Version
 from leaderboard.organizing import failed_jobs, public_parts
@@ -24,6 +24,7 @@ class TestSetOverview:
     summary: str
     links: list[Link]
     notices: list[Notice]
+    warnings: list[str]
     awaits_references: bool  # Nothing can be ranked without them.
     idle_metrics: str  # says which metrics lack a reference
     flagged: dict[Submission, str]
@@ -47,6 +48,7 @@ def overview(role: Role, test_set: TestSet, params: QueryDict) -> TestSetOvervie
         summary=_summary(test_set.version),
         links=[ranking, *task_parts.file_links(role, test_set)],
         notices=split_notices.about_guessable(list(guessable)),
+        warnings=metric_warnings.of_version(test_set.version),
         awaits_references=not kinds.ranked(test_set.version),
         idle_metrics=without_references.what_is_idle(test_set.version),
         flagged=screening.flags(test_set),
