@@ -15,6 +15,7 @@ from scoring.formats.grouping.sources import (
     stand_ins_for_sources,
     telling_words,
     with_a_source_for_each_target,
+    with_lists_of_audio,
     with_unnamed_sources,
 )
 from scoring.formats.grouping.words import FileUse
@@ -69,10 +70,16 @@ def group_files(
     possible = directions.possible(files)
     if direction in possible:
         files = directions.settle(files, direction)
-    files = with_a_source_for_each_target(with_unnamed_sources(files))
-    sources = [file for file in files if file.use is FileUse.SOURCE]
+    has_named_source = any(file.use is FileUse.SOURCE for file in files)
+    files = with_unnamed_sources(files)
     # Beside sources that may be text, one that is missing was probably forgotten.
-    is_speech = all(words.is_list_of_audio(source.path) for source in sources)
+    is_speech = not has_named_source and all(
+        words.rank_as_audio_list(file.path) is not None
+        for file in files
+        if file.use is FileUse.SOURCE
+    )
+    files = with_a_source_for_each_target(with_lists_of_audio(files))
+    sources = [file for file in files if file.use is FileUse.SOURCE]
     if not any(map(directions.is_open, files)):
         meant = [file for file in files if is_speech or file.number in (uses or {})]
         sources += stand_ins_for_sources(meant, sources)
@@ -174,7 +181,6 @@ def _own_name(source: Clues) -> str:
             word
             for word in words.words_of(part)
             if not (words.use_named(word) or words.phase_named([word]) or word == source.language)
-            if word not in words.AUDIO_WORDS
         ]
         if own:
             return " ".join(own)

@@ -16,11 +16,9 @@ def with_unnamed_sources(files: Sequence[Clues]) -> list[Clues]:
     """Return the files, with those marked as sources that must be one although no word says so.
 
     Where a test set has no named source, that is a file which can hold both sides, or else its
-    only file without a use, if that is named by a language. A list such as audio.txt goes before
-    both. Among files that name a pair or a
+    only file without a use, if that is named by a language. Among files that name a pair or a
     phase, a table that names neither is taken for something else.
     """
-    files = _with_lists_of_audio(files)
     with_source = {_place(file) for file in files if file.use is FileUse.SOURCE}
     without_use = Counter(_place(file) for file in files if file.use is None)
     some_are_named = any(file.pair or file.phase for file in files)
@@ -38,11 +36,21 @@ def with_unnamed_sources(files: Sequence[Clues]) -> list[Clues]:
     return [marked(file) for file in files]
 
 
-def _with_lists_of_audio(files: Sequence[Clues]) -> list[Clues]:
-    with_source = {_place(file) for file in files if file.use is FileUse.SOURCE}
+def with_lists_of_audio(files: Sequence[Clues]) -> list[Clues]:
+    """Return the files, with a list such as audio.txt as the source where no other can be."""
+    ranks = {file.number: words.rank_as_audio_list(file.path) for file in files}
+    candidates = defaultdict(list)
+    for file in files:
+        if file.use in (None, FileUse.SOURCE):
+            candidates[_place(file)].append(file)
+    lists = {
+        min(rivals, key=lambda file: ranks[file.number] or 0).number
+        for rivals in candidates.values()
+        if all(not file.use and ranks[file.number] is not None for file in rivals)
+    }
     return [
-        replace(file, use=FileUse.SOURCE)
-        if not file.use and _place(file) not in with_source and words.is_list_of_audio(file.path)
+        replace(file, use=FileUse.SOURCE, path=words.with_source_for_audio(file.path))
+        if file.number in lists
         else file
         for file in files
     ]

@@ -32,7 +32,8 @@ _USES = {
     FileUse.DOCUMENTS: r"documents|docs|docids?",
     FileUse.BASELINE: r"systems|system[-_]outputs|baselines?|hyps?|outputs?|out|runs|submissions",
 }
-AUDIO_WORDS = ("audio", "wav", "wavs", "links", "urls", "ids")
+# Of several lists for one test set, the one whose word comes first here is its source.
+_AUDIO_LISTS = ("audio", "wav", "wavs", "links", "urls", "ids")
 _PHASES = {
     DEV: r"dev(set)?\d*|development|val|valid|validation",
     TEST: r"(dev)?test(set)?\d*",
@@ -72,9 +73,17 @@ def with_one_word_for_uses(path: str) -> str:
     return re.sub(r"[^\W_]+", lambda word: "ref" if use_named(word[0]) else word[0], path)
 
 
-def is_list_of_audio(path: str) -> bool:
-    """Return whether a file's name is one such as audio.txt, links.txt or test.ids."""
-    return any(word in AUDIO_WORDS for word in words_of(path.rpartition("/")[2]))
+def rank_as_audio_list(path: str) -> int | None:
+    """Return how plainly a name such as audio.txt or test.ids lists audio, with 0 for the most."""
+    in_name = words_of(path.rpartition("/")[2])
+    return next((at for at, word in enumerate(_AUDIO_LISTS) if word in in_name), None)
+
+
+def with_source_for_audio(path: str) -> str:
+    """Return a path with "source" for each word such as audio and links in the file's name."""
+    folder, slash, name = path.rpartition("/")
+    audio_word = rf"(?i)(?<![^\W_])({'|'.join(_AUDIO_LISTS)})(?![^\W_])"
+    return folder + slash + re.sub(audio_word, "source", name)
 
 
 def phase_named(words: list[str]) -> str:
