@@ -1,8 +1,9 @@
 """A version's text for code that reads it in order, and need not have all of it in memory."""
 
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import replace
 
+from leaderboard.evaluation import versions
 from leaderboard.models import TestSet, Version
 from leaderboard.models.columns import StoredColumn
 from scoring import formats
@@ -27,23 +28,10 @@ def references(version: Version, positions: Sequence[int] | None = None) -> list
 
 def handed_out(test_set: TestSet) -> formats.TestSetText:
     """Return as much of `versions.handed_out` as it takes to write the source."""
+    text = versions.text_of(test_set, versions.handed_out_columns(test_set, _columns))
+    # On `test_set` it would stay in memory, for each of an archive's test sets.
+    return replace(text, meta=TestSet.objects.values_list("meta", flat=True).get(pk=test_set.pk))
 
-    def as_list(version: Version, name: str) -> list[str] | None:
-        return cast(list[str] | None, column(version, name))  # The writers only read it.
 
-    first, latest = test_set.history[0], test_set.version
-    documents = as_list(first, "document")
-    if not documents and (latest.source_digest or not first.has_source_text):
-        documents = as_list(latest, "document")
-    return formats.TestSetText(
-        sources=as_list(latest, "source"),
-        audio=as_list(latest, "audio"),
-        stated_size=test_set.segment_count,
-        references=[],
-        ids=as_list(first, "label"),
-        documents=documents,
-        domains=as_list(first, "domain"),
-        format=test_set.format,
-        # On `test_set` it would stay in memory, for each of an archive's test sets.
-        meta=TestSet.objects.values_list("meta", flat=True).get(pk=test_set.pk),
-    )
+def _columns(version: Version, *names: str) -> dict[str, StoredColumn]:
+    return {name: found for name in names if (found := column(version, name))}

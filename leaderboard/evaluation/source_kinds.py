@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from leaderboard.models import Measure, Version
 from scoring.errors import InputError
 from scoring.formats import TestSetText
+from scoring.formats.assembly import refuse_references_as_labels
 
 
 def kind_of_source(text: TestSetText) -> Version.SourceKind:
@@ -28,11 +29,20 @@ def record(version: Version, latest: Version | None, text: TestSetText) -> None:
         return
     first = latest.test_set.history[0].columns("source", "audio")
     source = [text.sources, text.audio]
-    if source == [first.get("source"), first.get("audio")]:
-        return
-    version.source_digest = _digest(source)
-    if version.has_source_text:  # New links change no score.
-        version.digest = _digest([version.digest, version.source_digest])
+    if source != [first.get("source"), first.get("audio")]:
+        version.source_digest = _digest(source)
+        if version.has_source_text:  # New links change no score.
+            version.digest = _digest([version.digest, version.source_digest])
+    if not has_first_text(version):
+        refuse_references_as_labels(text, text.references)
+
+
+def has_first_text(version: Version) -> bool:
+    """Return whether the source is a text, and the one that the first version had.
+
+    Otherwise participants also get documents that came later, which may be all they have to go by.
+    """
+    return version.has_source_text and not version.source_digest
 
 
 def with_same_source(

@@ -1,7 +1,7 @@
 """Reading a test set's text from the blocks of a version."""
 
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
@@ -10,9 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
+from leaderboard.evaluation.source_kinds import has_first_text
 from leaderboard.models import Cut, Output, TestSet, Version, blocks
 from scoring import formats
 from scoring.errors import InputError
+
+_SOURCES = "source", "audio"
+_LABELS = "label", "document", "domain"
 
 _handed_out: LruCache[formats.TestSetText] = LruCache(8)
 # An overall table needs these for all of its test sets. The limit is in bytes.
@@ -40,20 +44,30 @@ def handed_out(test_set: TestSet) -> formats.TestSetText:
     It holds no reference, so nothing that is made from it can leak one. It keeps the first
     version's document ids, as outputs may name their segments by those. The source is the latest.
     """
-    first, latest = test_set.history[0], test_set.version
-    is_as_at_first = first.has_source_text and not latest.source_digest
-    last = first if is_as_at_first else latest
-    return _handed_out.get((last.pk, last.created_at), lambda: _as_handed_out(first, last))
+
+    def read() -> formats.TestSetText:
+        columns = handed_out_columns(test_set, Version.columns, "scored")
+        return replace(text_of(test_set, columns), meta=test_set.meta)
+
+    last = _last_handed_out(test_set)
+    return _handed_out.get((last.pk, last.created_at), read)
 
 
-def _as_handed_out(first: Version, last: Version) -> formats.TestSetText:
-    text = _text(first, [])
+def handed_out_columns(
+    test_set: TestSet, read: Callable[..., dict[str, Any]], *others: str
+) -> dict[str, Any]:
+    """Return the columns that participants get, and these others of the first version.
+
+    `read` is called as `Version.columns` is.
+    """
+    first, last = test_set.history[0], _last_handed_out(test_set)
     if last == first:
-        return text
-    # Documents that came later are handed out too, as they are all there is to line up audio by.
-    now = last.columns("source", "audio", "document")
-    documents = text.documents or now.get("document")
-    return replace(text, sources=now.get("source"), audio=now.get("audio"), documents=documents)
+        return read(first, *_SOURCES, *_LABELS, *others)
+    return read(last, *_SOURCES, "document") | read(first, *_LABELS, *others)
+
+
+def _last_handed_out(test_set: TestSet) -> Version:
+    return test_set.history[0] if has_first_text(test_set.version) else test_set.version
 
 
 def without_references(version: Version) -> formats.TestSetText:
@@ -68,7 +82,7 @@ def whole(version: Version) -> formats.TestSetText:
 
 def segments(version: Version, numbers: Collection[int]) -> list[Segment]:
     """Return the few segments that have these numbers, in order, without reading all the others."""
-    columns = ["source", "audio", "scored", *version.reference_columns]
+    columns = [*_SOURCES, "scored", *version.reference_columns]
     stored = version.blocks.filter(column__in=columns)
     rows = blocks.read_rows(stored, [number - 1 for number in numbers])
     return [_segment(version, position + 1, row) for position, row in rows.items()]
@@ -147,17 +161,23 @@ def _segment(version: Version, number: int, row: dict[str, Any]) -> Segment:
 
 
 def _text(version: Version, reference_columns: list[str]) -> formats.TestSetText:
-    labels = "label", "document", "domain"
-    columns = version.columns("source", "audio", *labels, "scored", *reference_columns)
+    columns = version.columns(*_SOURCES, *_LABELS, "scored", *reference_columns)
+    references = [columns[name] for name in reference_columns]
+    test_set = version.test_set
+    return replace(text_of(test_set, columns), references=references, meta=test_set.meta)
+
+
+def text_of(test_set: TestSet, columns: Mapping[str, Any]) -> formats.TestSetText:
+    """Return the text in these columns, without references and without the test set's `meta`."""
+    scored = columns.get("scored", [])
     return formats.TestSetText(
         sources=columns.get("source"),
         audio=columns.get("audio"),
-        stated_size=len(columns["scored"]),
-        references=[columns[name] for name in reference_columns],
+        stated_size=test_set.segment_count,
+        references=[],
         ids=columns.get("label"),
         documents=columns.get("document"),
         domains=columns.get("domain"),
-        scored=None if all(columns["scored"]) else columns["scored"],
-        format=version.test_set.format,
-        meta=version.test_set.meta,
+        scored=None if all(scored) else scored,
+        format=test_set.format,
     )

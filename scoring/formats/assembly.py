@@ -120,7 +120,7 @@ def assemble(
         readings.append(labels.reader.reading)
     if references and not outline.only_scored(references[0]):
         raise InputError(f"{first.label} holds only test suites, which are not scored.")
-    _refuse_references_as_labels(outline, references)
+    refuse_references_as_labels(outline, references)
     meta = _joined_meta(first, others, warnings)
     return replace(
         outline,
@@ -231,7 +231,7 @@ def _references(
     return [[text or "" for text in texts] for texts in references]
 
 
-def _refuse_references_as_labels(outline: TestSetText, references: list[list[str]]) -> None:
+def refuse_references_as_labels(outline: TestSetText, references: list[list[str]]) -> None:
     """Refuse ids, documents or domains that are the references, as they are handed out."""
     kinds = {"ids": outline.ids, "document ids": outline.documents, "domains": outline.domains}
     kinds["names of the audio"] = outline.audio
