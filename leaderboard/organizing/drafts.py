@@ -14,6 +14,7 @@ from leaderboard.organizing import testsets
 from leaderboard.rules import locks, uploads
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats import speech
 
 _GONE = "These files were made into a test set, or discarded, meanwhile."
 
@@ -84,6 +85,7 @@ def confirm(
 ) -> None:
     """Make the test set from the draft's files, which are then deleted."""
     text = formats.drop_blank_segments(read(draft)) if drop_blank else read(draft)
+    text = speech.for_resegmenting(text) if metrics.resegment else text
     first_version = testsets.prepare(test_set, text, metrics)
     with transaction.atomic():
         discard(draft)

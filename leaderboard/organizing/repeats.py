@@ -10,7 +10,6 @@ from leaderboard.participating.new_entries import NewEntry
 from leaderboard.rules import slugs
 from scoring import formats
 from scoring.errors import InputError
-from scoring.formats.common.audio import talks
 
 
 def stored_at(
@@ -41,18 +40,11 @@ def differences(test_set: TestSet, text: formats.TestSetText, metrics: MetricCho
     is_same = {
         "sources": stored.source_lines == text.source_lines,
         "references": stored.references == text.references,
-        "document ids": _has_documents_of(stored, text),
+        "document ids": stored.documents == text.documents,
         "resegmentation": bool(version.resegment) == metrics.resegment,
         "metrics": computed[0] == computed[1],
     }
     return [what for what, same in is_same.items() if not same]
-
-
-def _has_documents_of(stored: formats.TestSetText, text: formats.TestSetText) -> bool:
-    """Return whether the documents are the same, or are only implied by links stored as text."""
-    if stored.sources and text.audio and not stored.documents:
-        return text.documents in (None, talks(text.audio))
-    return stored.documents == text.documents
 
 
 def with_new_names(test_set: TestSet, given: Sequence[Submission]) -> list[Submission]:

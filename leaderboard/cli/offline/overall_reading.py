@@ -161,7 +161,8 @@ class ShareReader:
         if not item.source:
             return None
         source = formats.File.from_path(self._path(item.source))
-        return speech.identity(formats.read_test_set(source, [], None))
+        selection = formats.Selection(source_is=item.source_is)
+        return speech.identity(formats.read_test_set(source, selection=selection))
 
     def _path(self, relative: str) -> str:
         return str(self.folder / relative)

@@ -42,7 +42,7 @@ def read(
         selection=selection,
         limits=limits,
     )
-    test_set = speech.with_talks(test_set)
+    test_set = speech.for_resegmenting(test_set, selection)
     outputs = read_systems_by_document(
         list(map(file_at, paths)), test_set, selection=selection.for_outputs(), limits=limits
     )

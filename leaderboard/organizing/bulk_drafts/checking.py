@@ -18,6 +18,7 @@ from leaderboard.rules import unclear_columns
 from leaderboard.rules.uploads import ParallelFiles
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats import speech
 from scoring.formats.common.names import numbered_apart
 from scoring.formats.grouping import FileUse
 
@@ -142,7 +143,8 @@ def _read_text(draft: BulkDraft, checked: CheckedRow) -> None:
     checked.has_columns = True
     was_chosen = checked.row.selection != formats.Selection()
     checked.has_columns = was_chosen or files.preview(formats.Selection()) is not None
-    checked.text = files.read_test_set(_or_by_language(checked.row.selection, checked.row))
+    text = files.read_test_set(_or_by_language(checked.row.selection, checked.row))
+    checked.text = speech.for_resegmenting(text) if "resegment" in draft.typed else text
 
 
 def _or_by_language(selection: formats.Selection, row: SetupRow) -> formats.Selection:

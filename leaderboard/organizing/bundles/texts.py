@@ -10,6 +10,7 @@ from leaderboard.rules import unclear_columns
 from leaderboard.rules.uploads import ParallelFiles
 from scoring import formats
 from scoring.errors import InputError
+from scoring.formats import speech
 from scoring.formats.common.messages import counted, shown
 from scoring.formats.streams.content import filled
 
@@ -111,7 +112,12 @@ class TextReader:
     ) -> formats.TestSetText:
         selection = replace(self._listed.columns, lang=self._listed.details.get("target_lang"))
         with unclear_columns.advising(_HOW_TO_CHOOSE):
-            return ParallelFiles(source, references, documents).read_test_set(selection)
+            text = ParallelFiles(source, references, documents).read_test_set(selection)
+        if not self._listed.scoring.resegment:
+            return text
+        by_talk = speech.for_resegmenting(text, selection)
+        # An empty choice of the documents' column says that the recordings are none either.
+        return replace(by_talk, documents=text.documents) if selection.document == "" else by_talk
 
     def _column(self, path: str, size: int) -> list[str]:
         """Return the lines of a file that has one for each segment."""

@@ -12,7 +12,7 @@ from leaderboard.rules import unclear_columns
 from scoring import formats
 from scoring.errors import InputError
 from scoring.formats import speech
-from scoring.formats.common.audio import names_audio
+from scoring.formats.common.audio import may_name_audio
 
 _FIRST_LINES = 20
 _NAME_THE_COLUMN = "To choose, name the column “source” or “audio”, and remove other texts."
@@ -37,7 +37,10 @@ class SourceUpload(Correction):
         selection = formats.Selection(lang=latest.test_set.target_lang, source_is=self.source_is)
         with unclear_columns.advising(_NAME_THE_COLUMN, _OTHER_REMEDIES):
             new = speech.with_source(text, self.file, selection, settings.LIMITS)
-        if not text.sources and _is_a_reference(new):
+        if latest.resegment and not text.audio:
+            new = speech.for_resegmenting(new, selection)
+        # Where the task is to correct a text, the old source may be much like a reference too.
+        if _is_a_reference(new) and not _is_a_reference(text):
             raise InputError(
                 f"{self.file.name} is mostly a reference, and participants would get it."
             )
@@ -62,12 +65,12 @@ def may_be_for_speech(test_set: TestSet) -> bool:
     if not all(version.has_source_text for version in test_set.history):
         return True
     first = [one.source for one in versions.segments(test_set.version, range(1, _FIRST_LINES + 1))]
-    return names_audio(first) or all(line.isascii() and " " not in line for line in first)
+    return may_name_audio(first) or all(line.isascii() and " " not in line for line in first)
 
 
 def _is_a_reference(text: formats.TestSetText) -> bool:
     """Return whether the source is a reference, as a transcript is in speech recognition."""
-    lines = list(map(bare, text.source_lines or ()))
+    lines = list(map(bare, text.source_lines or [""] * text.size))
     for reference in text.references:
         pairs = zip(lines, map(bare, reference), strict=True)
         if sum(line == wording for line, wording in pairs if line) > text.size / 2:

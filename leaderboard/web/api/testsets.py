@@ -26,6 +26,7 @@ from leaderboard.web.api.methods import MethodInfo
 from leaderboard.web.api.paging import ConvertedRows, Paging
 from leaderboard.web.api.scoring import ABOUT_RESEGMENT, MetricInfo, MetricSettings, ScoringSettings
 from scoring import formats
+from scoring.formats import speech
 from scoring.metrics import MetricOptions
 
 router = Router(tags=["Test sets"])
@@ -152,6 +153,8 @@ def add_test_set(
     selection = formats.Selection(lang=body.target_lang, source_is=body.source_is)
     with unclear_columns.advising("To choose, upload it on the site's page or in a bundle."):
         text = files.read_test_set(selection)
+    if body.resegment:
+        text = speech.for_resegmenting(text, selection)
     if body.drop_blank_references:
         text = formats.drop_blank_segments(text)
     names = body.metrics.replace(",", " ").split()

@@ -1,43 +1,50 @@
 """Telling a source that only names audio, by links, file names or ids, from one that is text.
 
+Links and codes may be text too: pages to summarize, dates to spell out, or names in a program. So
+`names_audio` asks for a sign of speech in them, and `may_name_audio` is for where there is another.
 No audio is ever opened or fetched.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 _SAMPLE_LINES = 300
 _LONGEST_NAME = 3000  # A signed link can have a few thousand characters.
 _NEARLY_ALL = 0.9
-_DIGITS_OF_AN_ID = 8
-_FEWEST_CODES = 3  # Fewer may be text by chance.
 
 _AUDIO_FILE = r"(?i)\S\.(wav|flac|mp[34]|ogg|opus|m4a|aac|sph|webm|mkv|aiff?|amr|wma)\b"
+_SIGN_OF_SPEECH = (
+    r"(?i)(?<![a-z])(audio|wav|speech|voice|recording|clip|talk|ted|utt(erance)?|spk|seg(ment)?"
+    r"|youtu\.?be)s?(?![a-z])"
+)
 _LINK = r"(?i)[a-z][a-z0-9+]{1,10}://\S+"
 _WEB_LINK = r"(?i)https?://[^\s/\\?#][^\s\\]*"
 # A line may have several codes, as in Kaldi's "utt1 talk1 0.0 3.5".
 _CODE = r"(?a)[\w.:#/\\@+-]+"
-_NUMBER = r"[-+]?[\d.,:/]+|\d{4}-\d\d-\d\d"
+_YAML_ROW = r"- \{.*\bwav: "
 
 
 def names_audio(lines: Sequence[str]) -> bool:
-    """Return whether nearly all lines are links, names of audio files or ids."""
-    sample = _sample(lines)
-    if len(sample) < _FEWEST_CODES:
-        return are_audio_files(sample) or (bool(sample) and all(map(is_web_link, sample)))
-    if all(re.fullmatch(_NUMBER, line) for line in sample):
-        # Numbers and dates may be text to be spelled out, unless they count or are as long as ids.
-        is_long = all(line.isdigit() and len(line) >= _DIGITS_OF_AN_ID for line in sample)
-        return is_long or only_count(list(filter(None, lines)))
-    return sum(map(_points_to_audio, sample)) >= _NEARLY_ALL * len(sample)
+    """Return whether nearly all lines are audio files, or links and ids such as utt7 or ted_1_0."""
+    return _nearly_all(lines, lambda line: _is_audio_file(line) or _is_code_of_speech(line))
+
+
+def may_name_audio(lines: Sequence[str]) -> bool:
+    """Return whether nearly all lines are links, ids or numbers of any kind, or audio files."""
+    return _nearly_all(
+        lines, lambda line: _is_only_codes(line) or _is_audio_file(line) or _ends_as_audio(line)
+    )
 
 
 def are_audio_files(lines: Sequence[str]) -> bool:
-    """Return whether nearly all lines name a file with the suffix of audio or video."""
-    sample = _sample(lines)
-    files = sum(bool(re.search(_AUDIO_FILE, line)) for line in sample)
-    return bool(sample) and files >= _NEARLY_ALL * len(sample)
+    """Return whether nearly all lines name a file of audio or video, and have no other words."""
+    return _nearly_all(lines, _is_audio_file)
+
+
+def end_as_audio_files(lines: Sequence[str]) -> bool:
+    """Return whether nearly all lines end as "My talk.wav" does, which a command may too."""
+    return _nearly_all(lines, _ends_as_audio)
 
 
 def is_web_link(name: str) -> bool:
@@ -80,16 +87,29 @@ def _bare_name(recording: str) -> str:
     return name if re.fullmatch(r"\w[\w.-]{0,99}", name) else ""
 
 
-def _sample(lines: Sequence[str]) -> list[str]:
+def _nearly_all(lines: Sequence[str], fits: Callable[[str], bool]) -> bool:
     step = len(lines) // _SAMPLE_LINES + 1
-    return [stripped for line in lines[::step] if (stripped := line[:_LONGEST_NAME].strip())]
+    sample = [stripped for line in lines[::step] if (stripped := line[:_LONGEST_NAME].strip())]
+    return bool(sample) and sum(map(fits, sample)) >= _NEARLY_ALL * len(sample)
 
 
-def _points_to_audio(line: str) -> bool:
-    """Return whether a line has an audio file's name, or nothing but links and codes."""
-    return bool(re.search(_AUDIO_FILE, line)) or all(map(_is_link_or_code, line.split()))
+def _is_audio_file(line: str) -> bool:
+    has_no_words = _is_only_codes(line) or re.match(_YAML_ROW, line)
+    return bool(has_no_words and re.search(_AUDIO_FILE, line))
+
+
+def _ends_as_audio(line: str) -> bool:
+    return bool(re.search(_AUDIO_FILE + r"\Z", line[-10:]))
+
+
+def _is_code_of_speech(line: str) -> bool:
+    return _is_only_codes(line) and bool(re.search(_SIGN_OF_SPEECH, line))
+
+
+def _is_only_codes(line: str) -> bool:
+    return all(map(_is_link_or_code, line.split()))
 
 
 def _is_link_or_code(word: str) -> bool:
     is_code = re.fullmatch(_CODE, word) and re.search(r"[\d_]", word)
-    return bool(is_code or re.fullmatch(_LINK, word))
+    return bool(is_code or re.fullmatch(_LINK, word) or _ends_as_audio(word))

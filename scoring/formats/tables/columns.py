@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scoring.formats.common import audio
 from scoring.formats.common.languages import is_language, same_language
 from scoring.formats.common.messages import listed, shown
 from scoring.formats.common.model import UnclearColumnsError
@@ -29,7 +30,7 @@ _MEANINGS = {
     "text": r"(text|sentence|segment)s?|content|document",
 }
 _PLACE = r"(file_?)?(path|name)|file|url|uri|link"
-_AUDIO = rf"((src|source)_)?(audio|wav|recording|clip)s?(_?({_PLACE}|id))?"
+_AUDIO = rf"((src|source)_)?(audio|wav|recording)s?(_?({_PLACE}|id))?"
 # This matches what may stand around a language in a name, as in translation.de or de_text.
 _AROUND_A_LANGUAGE = re.compile(
     r"(?i)^.*\.|^(text|sentence|translation|source|src|target|tgt|reference|ref)_|_(text|sentence)$"
@@ -88,6 +89,16 @@ def meaning_of_name(name: str) -> str | None:
     """Return what a column of this name holds, or None if the name is not known."""
     name = "_".join(words_of_name(name))
     return next((what for what, names in _MEANINGS.items() if re.fullmatch(names, name)), None)
+
+
+def is_audio_column(name: str, sample: Sequence[str]) -> bool:
+    """Return whether a column names audio. The less its name says so, the more its values must."""
+    if is_name_of_audio(name):
+        return audio.may_name_audio(sample)
+    if is_name_of_a_place(name):
+        return audio.names_audio(sample) or audio.end_as_audio_files(sample)
+    # In data sets of translation, a video only illustrates the source text.
+    return name.lower() != "video" and audio.are_audio_files(sample)
 
 
 def is_name_of_audio(name: str) -> bool:

@@ -2,10 +2,14 @@
 
 import pytest
 
-from leaderboard.evaluation import shared_draws, versions
+from leaderboard.evaluation import in_blocks, shared_draws, versions
 from leaderboard.models import TestSet
 from leaderboard.organizing import public_parts
+from leaderboard.organizing.corrections import applying as corrections
+from leaderboard.organizing.corrections.segments import DocumentsRemoval, DocumentsUpload
 from leaderboard.rules import splits
+from scoring.errors import InputError
+from scoring.formats import File
 from tests import texts
 from tests.leaderboard.campaign import errors, said, upload, work
 from tests.leaderboard.cli.offline.running import refusal, run, write
@@ -79,7 +83,7 @@ def test_the_page_makes_a_test_set_of_references_and_hands_out_its_segments(camp
 
 
 def test_links_are_handed_out_and_shown_as_links(campaign):
-    add(campaign, "asr", [*links()[:-1], "javascript:alert(1)"])
+    add(campaign, "asr", [*links()[:-1], "javascript:alert(1)"], resegment=True)
     assert download(campaign)[0] == links()[0]
     assert download(campaign, format="tsv")[1] == f"1\ttalk-1\t{links()[0]}"
     path = "/manage/mt/test-sets/asr/corrections/"
@@ -92,8 +96,8 @@ def test_links_are_handed_out_and_shown_as_links(campaign):
 def test_only_test_sets_of_the_same_audio_share_a_split_and_their_resamples(campaign):
     other, numbers = texts.reference(SIZE, seed=1), [str(n) for n in range(SIZE)]
     unrelated = [add(campaign, "a"), add(campaign, "b", None, other)]
-    unrelated.append(add(campaign, "c", numbers, texts.reference(SIZE, seed=2)))
-    unrelated.append(add(campaign, "d", numbers, texts.reference(SIZE, seed=3)))
+    unrelated.append(add(campaign, "c", numbers, texts.reference(SIZE, seed=2), source_is="audio"))
+    unrelated.append(add(campaign, "d", numbers, texts.reference(SIZE, seed=3), source_is="audio"))
     alike = [add(campaign, "e", links()), add(campaign, "f", links(), other)]
     assert len({one.split for one in [*unrelated, *alike]}) == 5
     shares = [
@@ -108,10 +112,42 @@ def test_only_test_sets_of_the_same_audio_share_a_split_and_their_resamples(camp
 
 def test_the_same_talks_in_other_segments_have_the_same_public_talks(campaign):
     campaign.set(board="part")
-    first = add(campaign, "a", links())
-    assert public_talks(add(campaign, "b", links(70), texts.reference(70))) == public_talks(first)
+    first = add(campaign, "a", links(), documents=upload(links()))
+    other = add(campaign, "b", links(70), texts.reference(70), documents=upload(links(70)))
+    assert public_talks(other) == public_talks(first)
     public_parts.draw_again(campaign.users["olga"], stored("b"))
     assert public_talks(stored("a")) == public_talks(stored("b")) != public_talks(first)
+
+
+def test_recordings_are_documents_only_with_resegmentation(campaign):
+    assert versions.documents(add(campaign, "asr", links()).version) is None
+    campaign.api("olga", "patch", "/mt/test-sets/asr", {"resegment": True})
+    assert versions.documents(stored().version)[-1] == "talk9"
+    assert stored().version.note.endswith("Made each recording a document.")
+    assert download(campaign, format="tsv")[1] == f"1\ttalk0\t{links()[0]}"
+    for column in "sources", "audio", "ids", "documents", "domains", "size":
+        whole, lazy = (module.handed_out(stored()) for module in (versions, in_blocks))
+        assert getattr(lazy, column) == getattr(whole, column)
+
+
+def test_documents_that_were_removed_stay_away(campaign):
+    add(campaign, "asr", links(), resegment=True)
+    corrections.apply(campaign.users["olga"], stored(), DocumentsRemoval())
+    assert replace_source(campaign, links(host="example.com")).status_code == 200
+    load_zip(campaign.api("olga", "get", "/mt/export").getvalue(), "next", campaign.users["olga"])
+    for task in "mt", "next":
+        version = stored(task=task).version
+        assert version.resegment and versions.documents(version) is None
+
+
+def test_no_correction_hands_out_a_reference(campaign):
+    words = [f"{texts.SECRET}-{chr(65 + n // 2)}" for n in range(SIZE)]
+    add(campaign, "asr", None, words)
+    documents = DocumentsUpload(File.from_bytes("a.txt", "\n".join(words).encode()))
+    with pytest.raises(InputError, match="must not get"):
+        corrections.apply(campaign.users["olga"], stored(), documents)
+    assert replace_source(campaign, TRANSCRIPT).status_code == 200
+    assert "mostly a reference" in replace_source(campaign, words).json()["detail"]
 
 
 def test_the_source_can_come_later_change_and_go(campaign):
@@ -123,7 +159,7 @@ def test_the_source_can_come_later_change_and_go(campaign):
     for host in "example.org", "example.com":
         reply = replace_source(campaign, links(host=host)).json()
         assert (reply["source_kind"], reply["correction"]["entries_to_score"]) == ("audio", 0)
-        assert download(campaign, format="tsv")[1] == f"1\ttalk0\t{links(host=host)[0]}"
+        assert download(campaign, format="tsv")[1] == f"1\t{links(host=host)[0]}"
         work()
     assert "change nothing" in replace_source(campaign, links(host=host)).json()["detail"]
     assert (stored().split.units, stored().split.secret) == (before.units, before.secret)
@@ -194,7 +230,8 @@ def test_one_upload_makes_test_sets_of_audio_and_of_references(campaign):
     files = {"en-de/audio.txt": links(), "en-de/ref.txt": SAID, "en-fr/ref.txt": SAID}
     review = Review(campaign, files | {"en-fr/systems/Base.txt": OUTPUT})
     assert review.faults == {} and review.unused == {}
-    review.send("create", baselines=True)
+    review.send("create", baselines=True, resegment=True)
+    assert versions.documents(stored("en-de", "new").version)[0] == "talk0"
     kinds = [stored(slug, "new").version.source_kind for slug in ("en-de", "en-fr")]
     assert kinds == ["audio", "none"] and stored("en-fr", "new").submissions.count() == 1
 

@@ -40,10 +40,9 @@ def read(source, /, *references, **selection):
     "line",
     [
         "https://youtu.be/x{n}",
-        "s3://bucket/{n}",
-        "My talk, part {n}.FLAC",
-        "1272-128104-{n:04}",
-        "{n}",
+        "s3://bucket/audio/{n}",
+        "Begrüßung{n}.FLAC",
+        "ted_1_{n}",
         "utt{n} talk1 0.5 3.25",
         "- {{duration: 3.5, offset: {n}, wav: ted_1.wav}}",
     ],
@@ -57,8 +56,32 @@ def test_links_files_and_ids_are_no_source_text(line):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "https://example.org/news/{n}",
+        "{n}",
+        "2020110{n}",
+        "555-123-{n:04}",
+        "{n}kg",
+        "get_user_{n}",
+        "C{n}H6",
+        "My talk, part {n}.FLAC",
+    ],
+)
+def test_other_links_and_codes_are_text_unless_something_says_speech(line):
+    names = [line.format(n=n) for n in range(12)]
+    test_set = read(lines(names), lines(SAID))
+    assert test_set.sources == names
+    assert speech.for_resegmenting(test_set, Selection(source_is="text")).sources == names
+    assert speech.for_resegmenting(test_set).audio == names
+    assert read(lines(names), source_is="audio").audio == names
+    assert read(sheet(audio=names, reference=SAID)).audio == names
+
+
+@pytest.mark.parametrize(
     "source",
     [
+        ["ffmpeg -i a.mp4 b.wav", "Convert b.wav to c.mp3", "Play c.mp3"],
         ["house", "tree", "river"],
         ["12", "7", "1984"],
         ["2020-01-03", "2021-11-30", "1999-05-05"],
@@ -76,14 +99,48 @@ def test_words_numbers_and_sentences_stay_text(source):
 def test_the_only_text_beside_audio_is_the_reference_and_is_never_handed_out(write, name, names):
     test_set = read(write(**{name: names, "text": SAID}))
     assert (test_set.sources, test_set.audio, test_set.references) == (None, names, [SAID])
+    assert "is read as the reference" in test_set.warnings[0]
     for format in formats.source_formats(test_set):
         data, suffix = formats.write_source(test_set, format)
         assert texts.SECRET.encode() not in data
         assert read(file(f"download{suffix}", data)).audio == names
 
 
-def test_files_of_text_are_no_audio():
-    assert read(sheet(file=[f"{n}.txt" for n in range(12)], text=OTHER)).sources == OTHER
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("file", "{n}.txt"),
+        ("file", "doc_{n}"),
+        ("filename", "{n}"),
+        ("path", "https://example.org/news/{n}"),
+        ("url", "https://example.org/news/{n}"),
+        ("video", "{n}.mp4"),
+        ("recording", "yes"),
+    ],
+)
+def test_a_column_with_no_sign_of_audio_leaves_the_text_as_the_source(name, value):
+    beside = {name: [value.format(n=n) for n in range(12)]}
+    for texts_beside in {"text": OTHER}, {"text": OTHER, "summary": SAID}:
+        test_set = read(sheet(**beside, **texts_beside))
+        assert (test_set.sources, test_set.warnings) == (OTHER, [])
+    assert read(None, sheet(**beside, text=SAID)).audio is None
+
+
+def test_commands_about_audio_files_are_references():
+    commands = [f"ffmpeg -i in{n}.mp4 -vn out.wav" for n in range(12)]
+    assert read(records(question=OTHER, command=commands)).references == [commands]
+
+
+def test_the_names_of_audio_stay_the_ids_of_a_table_of_references():
+    assert read(None, sheet(path=FILES, reference=SAID)).ids == FILES
+
+
+def test_a_transcript_is_the_source_beside_a_file_of_references_unless_it_is_one():
+    test_set = read(sheet(audio=FILES, text=OTHER), lines(SAID))
+    assert test_set.sources == OTHER and "only the audio in “audio”" in test_set.warnings[0]
+    assert read(sheet(audio=FILES, translation=OTHER), lines(SAID)).sources is None
+    twice = read(sheet(audio=FILES, text=SAID), lines(SAID))
+    assert "would get it" in refusal(speech.as_handed_out, twice, is_source_given=True)
 
 
 def test_a_transcript_beside_a_translation_is_the_source_only_with_a_warning():
@@ -149,3 +206,19 @@ def test_references_alone_make_test_sets_unless_others_have_a_source():
     mixed = ["en-de/source.txt", "en-zh/ref.txt"]
     assert len(group_files(mixed).test_sets) == 1
     assert len(group_files(mixed, uses={1: FileUse.REFERENCE}).test_sets) == 2
+
+
+@pytest.mark.parametrize(
+    ("paths", "slug"),
+    [
+        (["en-de/data.jsonl", "en-de/urls.txt"], "en-de"),
+        (["test.tsv", "test.ids"], "test"),
+        (["links.jsonl"], "links"),
+        (["audio.src", "audio.ref"], "audio"),
+        (["en-de/audio.txt", "en-de/ids.txt", "en-de/ref.txt"], "en-de"),
+    ],
+)
+def test_a_list_of_links_or_ids_takes_the_place_of_no_other_source(paths, slug):
+    grouping = group_files(paths)
+    assert [one.slug for one in grouping.test_sets] == [slug]
+    assert [one.number for one in grouping.files if one.use is FileUse.SOURCE] == [0]

@@ -14,7 +14,7 @@ from leaderboard.organizing.bundles.texts import HIDDEN, PUBLIC
 from leaderboard.rules import splits
 from scoring import formats
 from scoring.errors import InputError
-from scoring.formats.common.audio import names_audio
+from scoring.formats.common.audio import may_name_audio, talks
 from scoring.formats.streams.content import filled
 
 
@@ -76,10 +76,18 @@ def _source_keys(
             return {}
         ids = [text.id_at(at) for at in range(text.size)]
         return {"source": _write_alone(archive, stem, ids), "source_is": "audio"}
-    keys = {"source": _write_source(archive, test_set, text, stem)}
-    if text.audio or names_audio(text.source_lines):
-        keys["source_is"] = "audio" if text.audio else "text"
+    keys: dict[str, Any] = {"source": _write_source(archive, test_set, text, stem)}
+    if source_is := _source_is(text):
+        keys["source_is"] = source_is
+    if text.audio and not text.documents and test_set.version.resegment and talks(text.audio):
+        keys["columns"] = {"document": ""}  # Otherwise each recording would become a document.
     return keys
+
+
+def _source_is(text: formats.TestSetText) -> str | None:
+    if text.audio:
+        return "audio"
+    return "text" if may_name_audio(text.sources or []) else None
 
 
 def _write_source(archive: ZipFile, test_set: TestSet, text: formats.TestSetText, stem: str) -> str:
@@ -100,9 +108,8 @@ def _write_source(archive: ZipFile, test_set: TestSet, text: formats.TestSetText
 def _reads_back(source: formats.File, text: formats.TestSetText, lang: str) -> bool:
     """Return whether the file gives the same source, and nothing that goes against the test set."""
     try:
-        read = formats.read_test_set(
-            source, selection=formats.Selection(lang=lang), limits=settings.LIMITS
-        )
+        selection = formats.Selection(lang=lang, source_is=_source_is(text))
+        read = formats.read_test_set(source, selection=selection, limits=settings.LIMITS)
     except InputError:
         return False
     positions = range(text.size)

@@ -73,7 +73,7 @@ def _chosen_id(
 
 def _named_id(layout: Layout, meanings: Meanings) -> Column | None:
     used = [*layout.texts, layout.document, layout.domain]
-    if layout.has_audio and layout.source and _OWN_ID.fullmatch(layout.source.name):
+    if layout.has_audio and layout.source:
         used.remove(layout.source)
     ids = [column for column in meanings.having("id") if column not in used]
     own_ids = [column for column in ids if _OWN_ID.fullmatch(column.name)]

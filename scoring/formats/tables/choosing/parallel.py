@@ -9,9 +9,9 @@ from scoring.formats.parsed import GivenAs
 from scoring.formats.tables.choosing import doubts, values
 from scoring.formats.tables.choosing.audio import (
     audio_column,
+    audio_warnings,
     has_source_text,
     is_unwanted_text,
-    unused_audio_warning,
 )
 from scoring.formats.tables.choosing.layout import Layout, named
 from scoring.formats.tables.choosing.meanings import Meanings
@@ -23,7 +23,7 @@ _OPTIONS = "--source-column and --reference-column"
 def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> Layout:
     """Return the layout that reads a test set's or a corpus's texts."""
     audio = audio_column(meanings, role, selection)
-    if audio and (selection.source_is == "audio" or not has_source_text(meanings)):
+    if audio and (selection.source_is == "audio" or not has_source_text(meanings, role)):
         layout = _beside_audio(audio, meanings, role, selection)
     elif len(meanings.texts) == 1 and not _chooses_any_text(meanings, selection):
         layout = _lone_text(meanings, role)
@@ -32,8 +32,8 @@ def parallel_layout(meanings: Meanings, role: GivenAs, selection: Selection) -> 
         layout = _chosen_texts(meanings, role, selection)
         _complete_by_name(layout, meanings, selection.lang)
         _complete_by_order(layout, meanings, role)
-        if audio and layout.source and role.is_source:
-            layout.warnings.append(unused_audio_warning(audio, layout.source, meanings.label))
+    if audio and role.is_source and not selection.source_is and not selection.references:
+        layout.warnings += audio_warnings(audio, layout, meanings)
     if not role.takes_source or is_unwanted_text(layout, role, selection):
         layout.source = None
     if layout.source and selection.source_is != "text" and values.holds_audio(layout.source):

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from scoring.formats.common.audio import are_audio_files
-from scoring.formats.tables.columns import Column, is_name_of_audio
+from scoring.formats.tables.columns import Column, is_audio_column
 
 # A code is one word of ASCII with a digit or a slash in it, such as 17, doc-3 or clips/a.wav.
 _CODE = re.compile(r"(?=.*[\d/])[!-~]{1,300}")
@@ -27,10 +26,7 @@ def holds_codes(column: Column) -> bool:
 
 
 def holds_audio(column: Column) -> bool:
-    """Return whether a column names audio files, or is named for audio and holds no prose."""
-    if is_name_of_audio(column.name) and any(column.sample):
-        return mean_words(column) <= 3 or are_audio_files(column.sample)
-    return are_audio_files(column.sample)
+    return is_audio_column(column.name, column.sample)
 
 
 def holds_prose(column: Column) -> bool:

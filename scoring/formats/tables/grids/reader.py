@@ -8,12 +8,12 @@ from itertools import chain, islice
 from typing import Self
 
 from scoring.errors import InputError
-from scoring.formats.common.audio import names_audio
 from scoring.formats.common.messages import counted, listed
 from scoring.formats.common.model import Selection
 from scoring.formats.streams.content import Content, Progress
 from scoring.formats.tables.columns import (
     Column,
+    is_audio_column,
     is_name_of_a_place,
     is_name_of_audio,
     language_of_name,
@@ -203,9 +203,9 @@ def _is_header(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _stands_above_audio(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Return whether a cell such as "audio" or "path" has links, file names or ids below it."""
+    """Return whether a cell such as "audio" or "path" has the names of audio below it."""
     return any(
-        names_audio([cells[at] for cells in below if at < len(cells)])
+        is_audio_column(name, [cells[at] for cells in below if at < len(cells)])
         for at, name in enumerate(row)
         if is_name_of_audio(name) or is_name_of_a_place(name)
     )
