@@ -21,6 +21,7 @@ from leaderboard.organizing import corrections, phases
 from leaderboard.organizing.corrections.metrics import describe_choice
 from leaderboard.rules import audit, offered_metrics, slugs
 from scoring.errors import InputError
+from scoring.formats import speech
 from scoring.inference import Method
 from scoring.inference.averaging import require_domains
 
@@ -172,7 +173,12 @@ def prepare_metrics(user: User, latest: Version, metrics: MetricChoice) -> Store
     note = describe_choice(latest, measures, resegment=metrics.resegment)
     if not note:
         return None
-    return corrections.prepare_version(user, latest, versions.whole(latest), metrics, note)
+    text = versions.whole(latest)
+    if metrics.resegment and not latest.resegment and text.audio:
+        by_talk = speech.for_resegmenting(text)
+        if by_talk.documents != text.documents:
+            text, note = by_talk, f"{note} Made each recording a document."
+    return corrections.prepare_version(user, latest, text, metrics, note)
 
 
 def _prepare_warnings(latest: Version) -> Store:
