@@ -1,9 +1,10 @@
 """Waitress, set up for this site.
 
-incoming      one request as it arrives: when it came, and how much of its body may be kept
-connections   one client's connection: when it is read from, and when it has been quiet too long
-streams       replies that are written while they are sent: their threads, and how many there may be
-server        all the connections: the loop that serves them, and making room for new ones
+incoming       one request as it arrives: when it came, and how much of its body may be kept
+connections    one client's connection: when it is read from, and when it has been quiet too long
+streams        replies that are written while they are sent: their threads, and their limit
+health_checks  the thread that answers /healthz, however busy the others are
+server         all the connections: the loop that serves them, and making room for new ones
 """
 
 import gc
@@ -19,8 +20,6 @@ from leaderboard.web.webserver.server import SiteServer
 from leaderboard.wsgi import application
 
 MOST_CONNECTIONS = 4000
-# With these, eight pages of a large board leave threads for other requests.
-THREADS = 12
 # A thread gives way at each query, and then waits this long for each one that is busy. Python's
 # own 5 ms would make a short request take seconds beside a few long ones.
 SWITCH_SECONDS = 0.001
@@ -32,7 +31,7 @@ def create(listener: socket.socket) -> SiteServer:
     """Return a server for the site on a socket that already listens. Its `run` starts it."""
     _shorten_pauses()
     adjustments = Adjustments(
-        threads=THREADS,
+        threads=8,
         connection_limit=_connection_limit(),
         max_request_body_size=sys.maxsize,  # Each route has a limit of its own.
         # An upload of the usual size never touches the disk.

@@ -1,8 +1,12 @@
 """One client's connection: when it is read from, and when it has been quiet for too long."""
 
+import socket
+import struct
+import sys
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -68,16 +72,29 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
     def close_if_quiet(self, now: float) -> None:
         if self.waits_for_site or not self._is_overdue(now):
             return
-        if self.total_outbufs_len:
-            # A socket counts as writable only once much of its buffer is free, which can take a
-            # slow reader longer than we wait. It takes a few more bytes well before that.
-            self.handle_write()
-            self.server.look_at(self)
+        self.try_to_send()
         if self._is_overdue(now):
             self.handle_close()
 
+    def try_to_send(self) -> None:
+        """Find out whether the client is still reading.
+
+        A socket counts as writable only once much of its buffer is free, which can take a slow
+        reader longer than we wait. It takes a few more bytes well before that.
+        """
+        if self.total_outbufs_len:
+            self.handle_write()
+            self.server.look_at(self)
+
     def _is_overdue(self, now: float) -> bool:
         return now - self.quiet_since > (STALL_SECONDS if self.is_transferring else IDLE_SECONDS)
+
+    def reset_when_closed(self, resets: bool) -> None:
+        """Choose whether the client is to see a closing as an error, and not as the reply's end."""
+        linger = struct.pack("HH" if sys.platform == "win32" else "ii", resets, 0)
+        with self.outbuf_lock, suppress(OSError):  # The client may have gone.
+            if self.connected:
+                self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
 
     def readable(self) -> bool:
         return not self.awaits_admission and super().readable()

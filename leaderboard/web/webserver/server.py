@@ -36,10 +36,10 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         self._watched: dict[wasyncore.dispatcher, int] = {}  # The events that each waits for.
         self._unsettled: set[wasyncore.dispatcher] = set()  # These may wait for other events now.
         self._is_full = False
-        streams = Streams(application, adjustments.threads)
+        self._streams = Streams(application, adjustments.threads)
         super().__init__(
-            streams,
-            dispatcher=streams.threads,
+            self._streams,
+            dispatcher=self._streams.threads,
             _sock=listener,
             adj=adjustments,
             bind_socket=False,
@@ -60,9 +60,11 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
                 for key, events in self._selector.select(SWEEP_SECONDS):
                     self._handle(key.data, events)
         finally:
+            self.accepting = False  # From now on, streams leave the number of threads alone.
             self.admission_threads.shutdown(wait=False, cancel_futures=True)
             for connection in self._connections():
-                if connection.waits_for_reader:  # Its thread would wait for ever.
+                # Without this loop, such a thread would wait for ever.
+                if connection.waits_for_reader or self._streams.sends_to(connection):
                     connection.handle_close()
             self.task_dispatcher.shutdown()
             self._health_check_thread.shutdown()
@@ -105,6 +107,8 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
         """Close the connections that have been quiet for too long, and listen again if full."""
         now = time.time()
         for connection in self._connections():
+            if self._streams.sends_to(connection):  # It may lose its place if it seems quiet.
+                connection.try_to_send()
             connection.close_if_quiet(now)
         self._is_full = False
         self._unsettled.add(self)

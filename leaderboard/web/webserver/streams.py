@@ -4,10 +4,11 @@ import copy
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import connections
+from django.http import FileResponse
 from waitress.task import ThreadedTaskDispatcher
 
 from leaderboard.web.webserver.connections import ClientConnection
@@ -15,7 +16,7 @@ from leaderboard.web.webserver.incoming import CONNECTION
 
 MOST_STREAMS = 32
 # When there are that many, one whose reader has taken nothing for this long gives way to a new one.
-STALLED_SECONDS = 1
+STALLED_SECONDS = 5
 # A stream runs this far ahead of its reader. Waitress would put a megabyte into a temporary file.
 AHEAD_BYTES = 256 << 10
 
@@ -25,6 +26,10 @@ _BUSY_HEADERS = [
     ("Content-Length", str(len(_BUSY))),
     ("Retry-After", "5"),
 ]
+
+# Python runs one thread at a time anyway. As streams take turns, however many there are, they slow
+# other requests down as much as one does, and need one connection to the database between them.
+_turn = threading.Lock()
 
 
 class RequestThreads(ThreadedTaskDispatcher):  # type: ignore[misc]
@@ -51,7 +56,11 @@ class Streams:
 
     def __call__(self, environment: dict[str, Any], start_response: Callable[..., Any]) -> Any:
         reply = self._site(environment, start_response)
-        if not getattr(reply, "streaming", False):
+        if environment["REQUEST_METHOD"] == "HEAD":  # Waitress would send the body all the same.
+            reply.close()
+            return []
+        # Django also calls a file's reply streaming, even a 304 for a style sheet.
+        if isinstance(reply, FileResponse) or not getattr(reply, "streaming", False):
             return reply
         reader = environment[CONNECTION]
         try:
@@ -63,12 +72,15 @@ class Streams:
         connections.close_all()  # The database has no room for as many as there may be streams.
         return _Stream(reply, reader, self._release)
 
+    def sends_to(self, reader: ClientConnection) -> bool:
+        return reader in self._readers
+
     def _admit(self, reader: ClientConnection) -> None:
         with self._lock:
             if len(self._readers) >= MOST_STREAMS:
                 self._drop_the_slowest()
             self._readers.add(reader)
-            self.threads.set_thread_count(self._thread_count + len(self._readers))
+            self._adjust_threads(reader)
 
     def _drop_the_slowest(self) -> None:
         waited_for = [one for one in self._readers if one.waits_for_reader]
@@ -81,8 +93,11 @@ class Streams:
     def _release(self, reader: ClientConnection) -> None:
         with self._lock:
             self._readers.discard(reader)
-            if reader.server.accepting:
-                self.threads.set_thread_count(self._thread_count + len(self._readers))
+            self._adjust_threads(reader)
+
+    def _adjust_threads(self, reader: ClientConnection) -> None:
+        if reader.server.accepting:
+            self.threads.set_thread_count(self._thread_count + len(self._readers))
 
 
 class _FullError(Exception):
@@ -102,12 +117,23 @@ class _Stream:
         reader.adj.outbuf_high_watermark = AHEAD_BYTES
 
     def __iter__(self) -> Iterator[bytes]:
-        pieces: Iterable[bytes] = self._reply
-        for piece in pieces:
+        # HTTP/1.0, which many proxies speak, has no other way to tell that a reply was cut short.
+        self._reader.reset_when_closed(True)
+        pieces = iter(self._reply)
+        while (piece := _next_in_turn(pieces)) is not None:
             for start in range(0, len(piece), AHEAD_BYTES):
                 yield piece[start : start + AHEAD_BYTES]
+        self._reader.reset_when_closed(False)
 
     def close(self) -> None:
         self._reader.adj = self._reader.server.adj
         self._release(self._reader)
         self._reply.close()
+
+
+def _next_in_turn(pieces: Iterator[bytes]) -> bytes | None:
+    with _turn:
+        try:
+            return next(pieces, None)
+        finally:
+            connections.close_all()

@@ -5,7 +5,7 @@ import queue
 import socket
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -36,6 +36,11 @@ class Door:
         self.address = listener.getsockname()
         adjustments = Adjustments(threads=1, connection_limit=LIMIT)
         self.server = server_module.SiteServer(self.site, listener, adjustments)
+        self.loop = threading.Thread(target=self.run)
+
+    def run(self):
+        with suppress(SystemExit):
+            self.server.run()
 
     def site(self, environment, start_response):
         if environment["PATH_INFO"] != "/healthz":
@@ -73,12 +78,11 @@ def door(monkeypatch):
             monkeypatch.setattr(f"leaderboard.web.webserver.{name}.time", clock)
         monkeypatch.setattr("waitress.channel.time", clock)
         monkeypatch.setattr(server_module, "SWEEP_SECONDS", 0.01)
-        loop = threading.Thread(target=door.server.run)
-        loop.start()
+        door.loop.start()
         yield door
         door.may_answer.set()
         door.server.accepting = False
-        loop.join()
+        door.loop.join()
         wasyncore.close_all(door.server._map)
 
 
@@ -181,3 +185,11 @@ def test_the_health_check_is_answered_while_every_thread_is_busy(door):
     assert door.connect(b"GET /healthz HTTP/1.1\r\n\r\n").recv(99).startswith(b"HTTP/1.1 200")
     door.may_answer.set()
     assert reader.recv(99).startswith(b"HTTP/1.1 200")
+
+
+def test_head_gets_no_body_that_the_client_would_take_for_the_next_reply(door):
+    client = door.connect(b"HEAD /large HTTP/1.1\r\n\r\nGET / HTTP/1.0\r\n\r\n")
+    with client.makefile("rb") as replies:
+        head, page, content = replies.read().split(b"\r\n\r\n")
+    assert b"Content-Length: %d" % DOWNLOAD_BYTES in head
+    assert page.startswith(b"HTTP/1.0 200") and len(content) == 1
