@@ -26,6 +26,7 @@ Arguments = ParamSpec("Arguments")
 Found = TypeVar("Found")
 
 FEW_BYTES = 500_000
+MOST_ATTEMPTS = 10
 
 _in_use: WeakValueDictionary[Hashable, PairTable] = WeakValueDictionary()
 _loading = threading.Lock()
@@ -39,14 +40,15 @@ def from_one_run(read: Callable[Arguments, Found]) -> Callable[Arguments, Found]
     """Decorate a function that reads rows and their pairs, so that it never mixes two rankings.
 
     It starts again if a worker comes in between. Building a ranking takes far longer than reading
-    one, so that does not go on.
+    one, so only a fault can use up the attempts.
     """
 
     @wraps(read)
     def until_it_holds(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Found:
-        while True:
+        for _ in range(MOST_ATTEMPTS - 1):
             with suppress(_ReplacedError):
                 return read(*args, **kwargs)
+        return read(*args, **kwargs)
 
     return until_it_holds
 
@@ -70,13 +72,20 @@ def table_of(row: BaseRanking, *, wanted: bool = True) -> PairTable | None:
         return None
     if few := getattr(row, "few_pairs", None):
         return arrays.view(few)
-    # The scores tell a ranking from one that had its fingerprint before a backup was restored.
-    key = row.fingerprint, row.metric, tuple(one["score"] for one in row.summary["systems"])
+    key = numbers_key(row)
     with _loading:
         table = _in_use.get(key)
         if table is None:
             table = _in_use[key] = _load(row)
         return table
+
+
+def numbers_key(row: BaseRanking) -> Hashable:
+    """Return the key under which a process may keep what it has made from the row's numbers.
+
+    A fingerprint is made from ids, which other entries get again after a backup is restored.
+    """
+    return row.fingerprint, row.metric, tuple(one["score"] for one in row.summary["systems"])
 
 
 @reuse.unrecorded()  # The row's fingerprint decides its pairs.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Self
 
+from leaderboard.config import reuse
 from leaderboard.models import Answer, Question
 from leaderboard.models.questions import AnswerValue
 from leaderboard.results.labelled import Result
@@ -12,7 +13,12 @@ from leaderboard.rules.access import Role
 
 
 def questions(role: Role) -> list[Question]:
-    return list(role.task.questions.filter(public=True))
+    return _public_questions(role.task.pk)
+
+
+@reuse.shared
+def _public_questions(task_id: int) -> list[Question]:
+    return list(Question.objects.filter(task=task_id, public=True))
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,8 @@ class RankingQuery:
     def nameless_systems(self) -> dict[str, dict[str, RankedSystem]]:
         """Return each system's numbers by metric and id, but not its name, which is slower."""
         found = {}
-        for metric, summary in self._rows().values_list("metric", "summary"):
+        rankings = _rankings(self.version.pk, self.part or "", self.filter.key)
+        for metric, summary in rankings.values_list("metric", "summary"):
             systems = BoardRanking.from_summary(summary).systems
             found[metric] = {system.id: system for system in systems}
         return found
@@ -159,8 +160,8 @@ class RankingQuery:
         if self.part is None:
             return []
         measures = only or self.version.measures
-        rows = self._rows().filter(metric__in=[measure.name for measure in measures])
-        by_metric = {row.metric: row for row in stored_pairs.rows_of(rows, pairs=pairs)}
+        metrics = [measure.name for measure in measures]
+        by_metric = _rows_by_metric(self.version.pk, self.part, self.filter.key, metrics, pairs)
         tables = {name: stored_pairs.table_of(row, wanted=pairs) for name, row in by_metric.items()}
         return [
             Result.of_row(by_metric[measure.name], self.labels, tables[measure.name])
@@ -168,9 +169,6 @@ class RankingQuery:
             else self._empty_result(measure)
             for measure in measures
         ]
-
-    def _rows(self) -> QuerySet[TestSetRanking]:
-        return self.version.rankings.filter(segments=self.part or "", systems=self.filter.key)
 
     def _empty_result(self, measure: Measure) -> Result:
         """Stand in for a ranking that no worker has stored yet."""
@@ -188,6 +186,18 @@ class RankingQuery:
             segments=0,
         )
         return Result(ranking, {})
+
+
+def _rankings(version_id: int, part: str, filter_key: str) -> QuerySet[TestSetRanking]:
+    return TestSetRanking.objects.filter(version=version_id, segments=part, systems=filter_key)
+
+
+@reuse.shared
+def _rows_by_metric(
+    version_id: int, part: str, filter_key: str, metrics: list[str], pairs: bool
+) -> dict[str, TestSetRanking]:
+    rankings = _rankings(version_id, part, filter_key).filter(metric__in=metrics)
+    return {row.metric: row for row in stored_pairs.rows_of(rankings, pairs=pairs)}
 
 
 @reuse.shared

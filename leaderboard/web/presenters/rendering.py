@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from leaderboard.config.lru import KeyLocks, SizedCache
+from leaderboard.evaluation import stored_pairs
 from leaderboard.results.labelled import Result
 
 MOST_BYTES = 32 << 20
@@ -45,7 +46,7 @@ def pieces(name: str, results: Sequence[Result], choices: object) -> Iterator[Pi
         yield Pieces(None)
         return
     rows = [result.row for result in results]
-    numbers = [row and (type(row), row.pk, row.fingerprint) for row in rows]
+    numbers = [row and (type(row), row.pk, stored_pairs.numbers_key(row)) for row in rows]
     table_key = hashlib.sha256(repr((name, numbers, choices)).encode()).digest()
     with _rendering.of(table_key):
         yield Pieces(table_key)

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from leaderboard.config.lru import SizedCache
 from leaderboard.config.reuse import results, revision
-from leaderboard.models import Job, Submission, Team, User, Worker
+from leaderboard.models import Job, Submission, Team, TestSetRanking, User, Worker
 from leaderboard.web.presenters import rendering
 from leaderboard.web.views import rankings
 from tests.leaderboard.campaign import hours, work
@@ -170,6 +170,15 @@ def test_a_change_shows_although_nothing_has_logged_or_announced_it(entered, rea
     before = seen(entered, reader)
     change(entered)
     assert before != seen(entered, reader) == fresh(entered, reader)
+
+
+def test_other_scores_show_under_a_fingerprint_that_has_come_again(entered):
+    """After a restore, a team's next entry gets the id of one that the backup lacks."""
+    before = seen(entered, "ada")
+    for row in TestSetRanking.objects.all():
+        row.summary["systems"][0]["score"] += 0.5
+        row.save()
+    assert before != seen(entered, "ada") == fresh(entered, "ada")
 
 
 def test_each_step_of_a_submission_shows(entered):
