@@ -1,21 +1,18 @@
 """Sending rankings with their pairs, which can be hundreds of megabytes of text."""
 
 import hashlib
-import threading
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import get_conditional_response
 
 from leaderboard.results.labelled import Result
+from leaderboard.web import turns
 
-# A reply with more pairs than this, which make about a megabyte, is streamed.
-MOST_PAIRS_IN_ONE_PIECE = 5000
-
-# Python runs one thread at a time anyway. If streams take turns, then however many there are,
-# they slow other requests down as much as one does.
-_turn = threading.Lock()
+# A reply with more pairs than this, which make about 4 MB, is streamed.
+MOST_PAIRS_IN_ONE_PIECE = 20_000
 
 
 class RankingText(NamedTuple):
@@ -33,6 +30,13 @@ def send(
 
     A client that has the current text gets a 304, for which no pair is loaded.
     """
+    with turns.of(request):
+        return _reply(request, read, pairs=pairs)
+
+
+def _reply(
+    request: HttpRequest, read: Callable[[bool], RankingText], *, pairs: bool
+) -> HttpResponseBase:
     if not pairs:  # The middleware finds the ETag of so short a reply.
         text = read(False)
         return HttpResponse("".join(text.pieces(False)), headers=text.headers)
@@ -46,7 +50,7 @@ def send(
     if sum(len(result.pair_table) for result in text.results) <= MOST_PAIRS_IN_ONE_PIECE:
         return HttpResponse("".join(text.pieces(True)), headers=headers)
     pieces = iter(()) if request.method == "HEAD" else text.pieces(True)
-    return StreamingHttpResponse(_in_turns(pieces), headers=headers)
+    return StreamingHttpResponse(pieces, headers=headers)
 
 
 def _etag(text: RankingText) -> str:
@@ -55,14 +59,7 @@ def _etag(text: RankingText) -> str:
     The fingerprints decide the pairs' numbers, and the rest of the text has all their names.
     """
     fingerprints = [result.row.fingerprint for result in text.results if result.row]
-    digest = hashlib.sha256("".join([*fingerprints, *text.pieces(False)]).encode())
+    digest = hashlib.sha256()
+    for piece in chain(fingerprints, text.pieces(False)):
+        digest.update(piece.encode())
     return f'"{digest.hexdigest()}"'
-
-
-def _in_turns(pieces: Iterator[str]) -> Iterator[str]:
-    while True:
-        with _turn:
-            piece = next(pieces, None)
-        if piece is None:
-            return
-        yield piece

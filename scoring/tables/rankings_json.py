@@ -1,7 +1,7 @@
 """Rankings as JSON, in pieces, so that the pairs of a large board are never held as one text."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,7 +24,7 @@ def with_packed_pairs(ranking: Ranking, *, pairs: bool = True) -> dict[str, Any]
 
 
 def json_pieces(
-    rankings: Sequence[Mapping[str, Any]], beside: Mapping[str, object] | None = None
+    rankings: Iterable[Mapping[str, Any]], beside: Mapping[str, object] | None = None
 ) -> Iterator[str]:
     """Yield an object that has these `rankings`, from `with_packed_pairs`, and the keys `beside`.
 

@@ -11,7 +11,6 @@ import sys
 import time
 from contextlib import ExitStack
 
-from leaderboard.web.webserver.streams import STALLED_SECONDS
 from tests.benchmarks.crowding import MOST_HEALTH_SECONDS, report_crowding
 from tests.benchmarks.door import processor_seconds
 from tests.benchmarks.load import OUTPUTS, PAGE, TASK, TRACKS, missed, report, running, timed
@@ -102,7 +101,7 @@ def _slow_readers(site):
             connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 16)
             connection.request("GET", f"{SET}/ranking")
             stack.enter_context(connection.getresponse())
-        time.sleep(STALLED_SECONDS + 3)
+        time.sleep(8)  # By then the server takes them for stalled.
         print(f"With {SLOW_READERS} readers of the ranking who have stopped")
         seconds = timed(lambda: site.http.get("/healthz").raise_for_status())
         report("/healthz", seconds, "s", below=MOST_HEALTH_SECONDS)

@@ -167,7 +167,7 @@ def _send(
         found = results(with_pairs)
 
         def pieces(writes_pairs: bool) -> Iterator[str]:
-            return json_pieces([result.for_json(pairs=writes_pairs) for result in found])
+            return json_pieces(result.for_json(pairs=writes_pairs) for result in found)
 
         return ranking_replies.RankingText(found, pieces, {"Content-Type": "application/json"})
 

@@ -11,6 +11,7 @@ from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.organizing.findings.stored_archive import StoredArchive
 from leaderboard.results.exports import FORMAT_OF_SUFFIX
 from leaderboard.rules.access import Role
+from leaderboard.web import turns
 from leaderboard.web.downloads import attachment_headers, download
 from leaderboard.web.presenters import findings_page, publish_page
 from leaderboard.web.views.base import (
@@ -41,7 +42,8 @@ def findings(request: HttpRequest, role: Role, number: int) -> HttpResponse:
     publication = get_object_or_404(role.task.publications.without_results(), number=number)
     role = role.in_phase(publication.phase)
     page = findings_page.present(role, publication)
-    return render_page(request, role, "rankings/findings.html", page=page)
+    with turns.of(request):
+        return render_page(request, role, "rankings/findings.html", page=page)
 
 
 @require_safe

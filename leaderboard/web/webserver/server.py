@@ -26,6 +26,7 @@ class SiteServer(TcpWSGIServer):  # type: ignore[misc]
     """
 
     channel_class = ClientConnection
+    accepting: bool
 
     def __init__(self, application: Any, listener: socket.socket, adjustments: Any) -> None:
         # The body is not read until these threads have decided on it. If they were the threads that

@@ -6,12 +6,13 @@ import zipfile
 
 import pytest
 from django.db import connection
+from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard.evaluation import stored_pairs
 from leaderboard.models import Archive, Submission, Team, TestSetRanking
 from leaderboard.organizing.findings import stored_archive
-from leaderboard.web import ranking_replies
+from leaderboard.web import ranking_replies, turns
 from tests.leaderboard.campaign import hours, work
 
 API = "/api/v1/tasks/mt/test-sets/en-de/ranking"
@@ -131,6 +132,13 @@ def test_a_ranking_that_is_replaced_while_it_is_read_is_read_again(entered, larg
     assert [(len(one["systems"]), len(one["pairs"])) for one in rankings] == [(4, 6)] * 2
 
 
+def test_pairs_that_can_never_be_read_are_not_tried_for_ever(entered, large, monkeypatch):
+    monkeypatch.setattr(stored_pairs.blobs, "read", lambda *_: [])
+    with pytest.raises(stored_pairs._ReplacedError):
+        entered.client().get(f"{FILE}.json")
+    assert len(large) == stored_pairs.MOST_ATTEMPTS
+
+
 def test_a_row_without_its_ties_gets_them_without_the_pairs_being_sent(entered):
     entered.submit("bob", "Twin", seed=7)
     entered.submit("bob", "Other twin", seed=8)
@@ -156,3 +164,19 @@ def test_a_large_archive_of_findings_is_sent_in_pieces(entered, monkeypatch):
         "/findings/mt/1/download", headers={"If-None-Match": reply["ETag"]}
     )
     assert again.status_code == 304
+
+
+def test_replies_that_need_much_memory_are_made_in_turn(entered):
+    for step in ("reveal", "findings"):
+        assert entered.api("olga", "post", f"/mt/{step}").status_code < 300
+        work()
+    for path in (API, f"{FILE}.csv", "/findings/mt/1/"):
+        turn, held = turns.of(RequestFactory().get(path)), []
+
+        def note(execute, *query, turn=turn, held=held):
+            held.append(turn.locked())
+            return execute(*query)
+
+        with connection.execute_wrapper(note):
+            assert entered.client().get(path).status_code == 200
+        assert held[-1] and not turn.locked()
