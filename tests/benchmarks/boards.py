@@ -101,7 +101,7 @@ def _slow_readers(site):
             connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 16)
             connection.request("GET", f"{SET}/ranking")
             stack.enter_context(connection.getresponse())
-        time.sleep(2)
+        time.sleep(8)  # By then the server takes them for stalled.
         print(f"With {SLOW_READERS} readers of the ranking who have stopped")
         seconds = timed(lambda: site.http.get("/healthz").raise_for_status())
         report("/healthz", seconds, "s", below=MOST_HEALTH_SECONDS)
