@@ -142,7 +142,7 @@ def _columns(test_set: TestSetText) -> dict[str, Sequence[str]]:
     named: dict[str, Sequence[str]] = {
         names[what]: values for what, values in columns.items() if values
     }
-    if test_set.audio and not _are_same(ids, test_set.audio):
+    if test_set.audio and ids != test_set.audio:
         named["audio"] = test_set.audio
     return named
 
