@@ -1,7 +1,8 @@
 """Downloads of a test set's text or of an output, for the pages and the API alike.
 
-Each is written to a temporary file piece by piece. The web server sends a long one from there, so
-a slow reader keeps neither a thread nor the database busy.
+Each is written to a temporary file piece by piece, as its name can depend on all of its text. A
+long one is sent from there as a stream, which needs no database. The web server limits the number
+of streams, and with it that of these files.
 """
 
 import hashlib
@@ -12,17 +13,19 @@ from contextlib import ExitStack
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from wsgiref.util import FileWrapper
 
-from django.http import FileResponse, Http404, HttpResponseBase
+from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 
 from leaderboard.evaluation import in_blocks
 from leaderboard.models import TestSet
 from leaderboard.models.long_values import read_pieces
 from leaderboard.rules.access import PhaseRole, Role
-from leaderboard.web.downloads import download
+from leaderboard.web.downloads import attachment_headers, download
 from scoring.formats import writing
 
 MOST_BYTES_IN_MEMORY = 2_000_000
+_PIECE_BYTES = 1 << 18
 
 # It writes a file to the stream, and returns the suffix of the file's name.
 WriteFile = Callable[[IO[bytes]], str]
@@ -117,10 +120,6 @@ def _reply(stem: str, write: WriteFile, content_type: str = "") -> HttpResponseB
         digest = hashlib.file_digest(file, "sha256").hexdigest()
         file.seek(0)
         unless_sent.pop_all()  # The reply closes the file, which deletes it.
-    return FileResponse(
-        file,
-        as_attachment=True,
-        filename=name,
-        content_type=content_type or "application/octet-stream",
-        headers={"ETag": f'"{digest}"'},
-    )
+    headers = attachment_headers(name, content_type)
+    headers |= {"Content-Length": str(size), "ETag": f'"{digest}"'}
+    return StreamingHttpResponse(FileWrapper(file, _PIECE_BYTES), headers=headers)

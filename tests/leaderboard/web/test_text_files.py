@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 from django.db import connection
+from django.http import StreamingHttpResponse
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard.evaluation import in_blocks, versions
@@ -65,7 +66,8 @@ def test_a_long_file_is_the_same_from_a_temporary_file(entered, monkeypatch):
     monkeypatch.setattr(text_files, "MOST_BYTES_IN_MEMORY", 50)
     for path, expected in zip(paths, short, strict=True):
         reply = client.get(path)
-        assert reply.streaming and reply.getvalue() == expected.content
+        # The server would send a file past its limit on streams, which keeps the disk from filling.
+        assert type(reply) is StreamingHttpResponse and reply.getvalue() == expected.content
         for header in ("Content-Disposition", "Content-Length", "Content-Type"):
             assert reply[header] == expected[header]
     assert client.get(path, headers={"If-None-Match": reply["ETag"]}).status_code == 304
