@@ -1,6 +1,6 @@
 """Which two entries are compared how, and loading them into the library's `Comparison`."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -48,7 +48,9 @@ class AskedPair:
         settings = self.measure, test_set.method, test_set.target_lang, self.with_text
         revisions = kind_of(self.measure).revisions(version)
         scores = [(id_, revisions.get(id_)) for id_ in self.field]
-        return fingerprint(_LAYOUT, self.scored_part.key, entries, settings, scores)
+        # That of AutoRank covers its parts, which can change within a version.
+        signature = kind_of(self.measure).signature_in(version)
+        return fingerprint(_LAYOUT, self.scored_part.key, entries, settings, scores, signature)
 
     def is_small(self) -> bool:
         """Return whether a request can work the comparison out while its reader waits."""
@@ -64,12 +66,16 @@ class AskedPair:
             size += _total_length(outputs, "segments")
         return size <= MOST_TEXT_AT_ONCE
 
+    def require_scores(self) -> None:
+        """Refuse a pair that is only still in the ranking because that is out of date."""
+        ids = self.a.pk, self.b.pk
+        _require_both(ids, kind_of(self.measure).statistics(self.scored_part, ids))
+
     def load(self, names: tuple[str, str] = ("", "")) -> Comparison:
         """Return the comparison. It reads the sources and references only as it needs them."""
         scored_part, kind = self.scored_part, kind_of(self.measure)
         statistics = kind.statistics(scored_part, self.field)
-        if self.a.pk not in statistics or self.b.pk not in statistics:
-            raise InputError("These scores were removed, and the ranking has yet to follow.")
+        _require_both((self.a.pk, self.b.pk), statistics)
         metric = kind.metric_among(scored_part, self.field)
         a, b = (
             Side(name, self._output(entry), statistics[entry.pk])
@@ -95,6 +101,11 @@ class AskedPair:
             source_lang=version.test_set.source_lang,
             target_lang=version.test_set.target_lang,
         )
+
+
+def _require_both(ids: tuple[int, int], scored: Container[int]) -> None:
+    if not all(id_ in scored for id_ in ids):
+        raise InputError("These scores were removed, and the ranking has yet to follow.")
 
 
 def _unless_blank(labels: list[str] | None) -> list[str] | None:

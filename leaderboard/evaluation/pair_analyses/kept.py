@@ -18,7 +18,8 @@ from leaderboard.evaluation import arrays
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.pair_analyses.asked import AskedPair
 from leaderboard.jobs import queue
-from leaderboard.models import Job, PairAnalysis, PairBlock
+from leaderboard.models import Job, PairAnalysis, PairBlock, Submission, TestSet
+from leaderboard.rules import locks
 from scoring.comparison.blocks import BlockForm
 from scoring.comparison.stored import StoredComparison, Summary
 from scoring.formats.streams.compression import ZSTANDARD
@@ -47,11 +48,12 @@ def find(asked: AskedPair) -> PairAnalysis | None:
 
 
 def request(asked: AskedPair, *, has_account: bool) -> Job | None:
-    """Have a worker make the analysis and return its job, or None if there is no room now."""
+    """Have a worker make the analysis and return its job, or None if that is not possible now."""
     most = MOST_UNFINISHED if has_account else MOST_UNFINISHED_WITHOUT_ACCOUNT
     # The first count takes no lock, so a crowd that is turned away holds up no writer.
     if unfinished_jobs().count() >= most or restore_lock.is_held():
         return None
+    asked.require_scores()  # The job would fail, and alarm the operator.
     described = {
         "version": asked.scored_part.version,
         "part": asked.scored_part.part,
@@ -62,7 +64,10 @@ def request(asked: AskedPair, *, has_account: bool) -> Job | None:
         "with_text": asked.with_text,
     }
     with transaction.atomic():
-        if unfinished_jobs().count() >= most:
+        # Whatever deletes an entry holds this lock, and so finds all the analyses that go with it.
+        locks.lock(asked.scored_part.version.test_set.task)
+        are_both_there = Submission.objects.filter(pk__in=[asked.a.pk, asked.b.pk]).count() == 2
+        if not are_both_there or unfinished_jobs().count() >= most:
             return None
         analyses = PairAnalysis.objects
         analysis, is_new = analyses.get_or_create(described, fingerprint=asked.fingerprint)
@@ -133,7 +138,15 @@ def drop_those_of(entry_ids: Collection[int]) -> None:
     drop(PairAnalysis.objects.filter(Q(a__in=entry_ids) | Q(b__in=entry_ids)))
 
 
+def drop_those_by(test_set: TestSet, metrics: Collection[str]) -> None:
+    """Drop the test set's analyses by these metrics, and with them each copy of their scores."""
+    drop(PairAnalysis.objects.filter(version__test_set=test_set, metric__in=metrics))
+
+
+@transaction.atomic
 def drop(analyses: QuerySet[PairAnalysis]) -> None:
     """Delete them after their jobs, so that a worker that runs one stores nothing."""
     Job.objects.filter(kind=Job.Kind.COMPARE, target__in=analyses.values("pk")).delete()
+    # On PostgreSQL, a block that a worker added from here on would make the deletion fail.
+    list(analyses.select_for_update(of=["self"]).values("pk"))
     analyses.only("fingerprint").delete()

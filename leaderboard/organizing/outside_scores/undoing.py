@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Job, Measure, OutsideScores, ScoresUpload, TestSet, User, Version
 from leaderboard.organizing import baseline_deletion
@@ -50,6 +51,7 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
         if not own.exists():
             raise NoChangeError(UNDONE)
         own.only("pk").delete()
+        kept_pairs.drop_those_by(test_set, _names_resting_on(test_set, keys))
         measures.turn_in_all_versions(test_set, directions)
         store_version()
         _drop_from_versions(test_set, emptied)
@@ -61,6 +63,15 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
         ScoresUpload.objects.filter(pk=upload.pk, layers=None).delete()
 
     return store
+
+
+def _names_resting_on(test_set: TestSet, keys: set[str]) -> set[str]:
+    """Return the names of the measures with these keys, and of those that are made of them."""
+    names = set()
+    for version in test_set.history:
+        own = {one.name for one in naming.uploaded(version) if Outside(one).key in keys}
+        names |= own | {one.name for one in version.measures if own.intersection(one.parts)}
+    return names
 
 
 def _directions_before(upload: ScoresUpload, layers: QuerySet[OutsideScores]) -> dict[str, bool]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import (
     Corpus,
     CorpusFile,
@@ -72,7 +73,7 @@ def _delete_jobs_of_test_sets(test_sets: QuerySet[TestSet]) -> None:
     _delete_jobs([Job.Kind.OVERLAP], OverlapCheck.objects.filter(test_set__in=test_sets))
     _delete_jobs(Job.SCORING_KINDS, Submission.objects.filter(test_set__in=test_sets))
     _delete_jobs([Job.Kind.RANK], test_sets)
-    _delete_jobs([Job.Kind.COMPARE], PairAnalysis.objects.filter(version__test_set__in=test_sets))
+    kept_pairs.drop(PairAnalysis.objects.filter(version__test_set__in=test_sets))
 
 
 def _delete_jobs(kinds: Collection[str], targets: QuerySet[Any]) -> None:

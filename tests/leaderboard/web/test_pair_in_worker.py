@@ -15,8 +15,9 @@ from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.pair_analyses import asked, kept
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Lease
-from leaderboard.models import Job, PairAnalysis, PairBlock, TestSet
+from leaderboard.models import Job, PairAnalysis, PairBlock, ScoresUpload, TestSet
 from leaderboard.organizing import baseline_deletion, rated_entries, testsets
+from leaderboard.organizing.outside_scores import undoing
 from leaderboard.organizing.removal import erasing
 from leaderboard.web.presenters import comparisons
 from leaderboard.worker import runner
@@ -25,7 +26,8 @@ from scoring.errors import InputError
 from scoring.formats import SystemOutput, TestSetText
 from tests import texts
 from tests.leaderboard import corrections
-from tests.leaderboard.campaign import hours, work
+from tests.leaderboard.campaign import hours, upload, work
+from tests.leaderboard.resegmenting import talks
 from tests.leaderboard.web.test_analysis import pair, rate
 
 WORKING, NO_ROOM = "Working out where the two differ", "Waiting until other pairs are done"
@@ -247,3 +249,63 @@ def test_no_copy_stays_of_a_text_that_is_removed(large):
     assert "<mark" in finished(large, pair(large.first, human), metric="human")
     rated_entries.set_output(olga, human, None)
     assert not PairBlock.objects.exists()
+
+
+def test_no_copy_stays_of_scores_whose_upload_is_undone(large):
+    rate(large, [(name, n, n % 3) for name in ("Aurora", "Weak") for n in range(1, 41)])
+    work()
+    finished(large, large.path, metric="human")
+    finished(large, large.path)
+    undoing.undo(large.users["olga"], ScoresUpload.objects.get())
+    assert list(PairAnalysis.objects.values_list("metric", flat=True)) == ["bleu"]
+
+
+def test_scores_that_went_before_the_ranking_followed_fail_no_job(large):
+    for name in ("Aurora", "Weak"):
+        rate(large, [(name, n, n % 3) for n in range(1, 41)])
+    work()
+    undoing.undo(large.users["olga"], ScoresUpload.objects.latest("pk"))
+    assert "These scores were removed" in large.page(large.path, metric="human")
+    assert not JOBS.exists()
+
+
+def test_an_entry_that_is_deleted_while_its_pair_is_asked_for_leaves_no_job(large, monkeypatch):
+    def delete(pair):
+        baseline_deletion.delete(large.users["olga"], large.baseline)
+
+    monkeypatch.setattr(asked.AskedPair, "require_scores", delete)
+    assert "data-refreshing" in large.page(large.path)
+    assert not (JOBS.exists() or PairAnalysis.objects.exists())
+
+
+def test_a_kept_text_is_not_shown_once_the_data_is_closed_or_the_entry_withdrawn(large):
+    large.set(releases_data=True)
+    assert texts.SECRET in finished(large, large.path, by=None)
+    large.set(releases_data=False)
+    assert texts.SECRET not in finished(large, large.path, by=None, q="source")
+    large.set(releases_data=True)
+    large.post("olga", f"{large.first.get_absolute_url()}withdraw")
+    work()
+    assert large.client().get(large.path).status_code == 404
+
+
+def test_entries_by_document_count_by_their_text_and_show_their_latest_cut(campaign, monkeypatch):
+    talks.settle(campaign, resegment=True)
+    a = talks.enter(campaign, texts.output(0.2), "Own")
+    b = talks.enter(campaign, texts.output(0.4), "Rival", "bob")
+    work()
+    at_once = details(campaign.page(pair(a, b), "olga"))
+    monkeypatch.setattr(asked, "MOST_TEXT_AT_ONCE", 30_000)
+    monkeypatch.setattr(comparisons, "_is_small", LruCache(0))
+    monkeypatch.setattr(comparisons, "_comparisons", LruCache(0))
+    assert WORKING not in campaign.page(pair(a, b))  # Without the outputs it is less.
+    assert details(finished(campaign, pair(a, b))) == at_once
+
+    first, second, *others = texts.reference()
+    moved = upload([f"{first} {second}", "Ende", *others])
+    talks.correct(campaign, "post", "/references", file=moved, replaces=1)
+    finished(campaign, pair(a, b))
+    blocks_now = PairAnalysis.objects.latest("pk").blocks
+    shown = kept.zstd.decompress(blocks_now.get(form="shown", number=0).content)
+    [segment] = blocks.read_segments(shown, [0])
+    assert segment.a == talks.scored_text(campaign, a)[0] != texts.output(0.2)[0]
