@@ -199,6 +199,8 @@ def _of_ter(options: MetricOptions) -> Tokenization:
     words = "what stands between spaces"
     if options.ter_normalized:
         words += " after its normalization"
+    if options.ter_normalized and options.ter_asian_support:
+        words += ", which splits Chinese and Japanese text too"
     if options.ter_no_punct:
         words += ", without punctuation"
     case = "and letter case counts" if options.ter_case_sensitive else "in lower case"
