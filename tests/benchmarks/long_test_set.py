@@ -1,6 +1,8 @@
 """Every request without an account on a long test set whose data is out, in embedded mode.
 
 python -m tests.benchmarks.long_test_set [SEGMENTS]
+
+There are 100,000 segments by default. With 5,000 or fewer, a pair's page may need no worker.
 """
 
 import sqlite3
@@ -17,6 +19,8 @@ from tests.processes import Site, until
 
 PAIR = f"{PAGE}pairs/1/2/"
 API = f"{TASK}/test-sets/en-de"
+SPEECH, SPEECH_API = "/tasks/st/en-de/", "/api/v1/tasks/st/test-sets/en-de"
+CUT = "submissions/3/cut"
 PATHS = [
     "/",
     "/tasks/mt/",
@@ -34,13 +38,17 @@ PATHS = [
     "/findings/mt/1/download",
     *(f"{TASK}{route}" for route in ("", "/test-sets", "/ranking", "/findings")),
     *(f"{API}{route}" for route in ("", "/ranking", "/agreement", "/versions")),
+    "/tasks/st/",
+    *(f"{SPEECH}{route}" for route in ("", "systems/3/", "source", "document-ids", CUT)),
+    "/sources/st.zip",
+    *(f"{SPEECH_API}/{route}" for route in ("document-ids", CUT)),
 ]
 
 
 def report_first_view(site):
     """Open a pair's page, and follow it as it refreshes until the worker is done."""
     start = time.perf_counter()
-    assert "Working out" in site.http.get(PAIR).text
+    site.http.get(PAIR).raise_for_status()
     report("a pair's page, first view", time.perf_counter() - start, "s", below=1)
     peaks = []
 
@@ -52,7 +60,7 @@ def report_first_view(site):
     report("until it has its details", time.perf_counter() - start, "s")
     report("peak of the worker's process", max(peaks), "MB")
     with closing(sqlite3.connect(site.data / "deadheat.sqlite3")) as database:
-        [(size,)] = database.execute("SELECT stored_bytes FROM leaderboard_pairanalysis")
+        [(size,)] = database.execute("SELECT total(stored_bytes) FROM leaderboard_pairanalysis")
     report("kept in the database", size / 1e6, "MB")
 
 
@@ -71,7 +79,8 @@ def measure(site):
     site.idle(600)
     site.http.get(PAGE).raise_for_status()
     report_first_view(site)
-    report_crowding(site, PATHS)
+    found = report_crowding(site, PATHS)
+    missed.extend(f"{one.path} (status {one.status})" for one in found if one.status != 200)
 
 
 def main(count):
