@@ -35,15 +35,19 @@ def parse_by_document(
 
 
 def _with_right_header(table: GridReader, documents: KnownDocuments) -> GridReader:
-    """Return the table with its first row as a header only if that names no document."""
+    """Return the table with its first row as a header only if that names no document.
+
+    A row that names one is text beyond doubt, so it gets no warning that it may be a header.
+    """
+    if len(table.columns) == 1:
+        return table
     if table.header:
         names = [column.name for column in table.columns if not _is_named_so(column.name)]
-        is_wrong = any(map(documents.find, names))
-    else:
-        first_row = [cell for column in table.columns for cell in column.sample[:1]]
-        is_wrong = any(map(_is_named_so, first_row)) and not any(map(documents.find, first_row))
-    is_wide = len(table.columns) > 1
-    return table.with_header(not table.header) if is_wrong and is_wide else table
+        return table.with_header(False) if any(map(documents.find, names)) else table
+    first_row = [cell for column in table.columns for cell in column.sample[:1]]
+    if any(map(documents.find, first_row)):
+        return table.with_header(False)
+    return table.with_header(True) if any(map(_is_named_so, first_row)) else table
 
 
 def _is_named_so(name: str) -> bool:

@@ -100,6 +100,15 @@ def test_what_fits_no_reading_or_two_is_refused(name, text, message):
         read(name, text)
 
 
+@pytest.mark.parametrize(
+    ("name", "pattern"), [("a.tsv", "{0}\t{1}"), ("a.csv", "{1},{0}"), ("a.txt", "{1}\t{0}")]
+)
+def test_a_short_first_row_that_names_a_document_is_not_doubted(name, pattern):
+    rows = [("ted_1", "Hallo"), ("ted_1", FIRST), ("ted_2", f"{THIRD} {THIRD}")]
+    output = read(name, each_row(pattern, rows))
+    assert (output.segments[0], output.warnings) == (f"Hallo {FIRST}", [])
+
+
 @pytest.mark.parametrize("text", ["a b\n\n", "ted_1\ta b\nted_2\n", "ted_2\t\nted_1\ta b\n"])
 def test_an_empty_document_is_kept_with_a_warning(text):
     assert (texts := read("a.txt", text).segments) == ["a b", ""]
