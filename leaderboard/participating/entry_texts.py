@@ -1,8 +1,6 @@
 """An entry's text where a test set has resegmentation: as it came, and as it was cut."""
 
-from leaderboard.evaluation import versions
 from leaderboard.models import Cut, Output, Submission, TestSet, Version
-from leaderboard.rules.access import PhaseRole
 
 
 def is_cut(version: Version, entry: Submission) -> bool:
@@ -26,13 +24,6 @@ def version_with_cut(entry: Submission) -> Version | None:
         ),
         None,
     )
-
-
-def as_cut(role: PhaseRole, entry: Submission) -> list[str] | None:
-    """Return the entry's latest cut, if it has one. Refuse whoever may not see the references."""
-    role.require_data()
-    version = version_with_cut(entry)
-    return versions.whole_output(version, entry.pk) if version else None
 
 
 def stored_cut(version: Version, entry: Submission) -> list[str] | None:

@@ -4,10 +4,10 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from leaderboard.models import TestSet
+from leaderboard.models.long_values import StoredStrings
 from leaderboard.participating import entry_texts
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole
-from scoring import formats
 
 
 def documents_file(role: PhaseRole, test_set: TestSet) -> tuple[str, bytes]:
@@ -20,12 +20,16 @@ def documents_file(role: PhaseRole, test_set: TestSet) -> tuple[str, bytes]:
     return f"{role.task.slug}-{test_set.slug}-documents.txt", lines.encode()
 
 
-def cut_file(role: PhaseRole, test_set: TestSet, pk: int) -> tuple[str, bytes]:
-    """Return an entry's text as it was cut. Even its own team gets it only with the references."""
+def cut_file(role: PhaseRole, test_set: TestSet, pk: int) -> tuple[str, StoredStrings]:
+    """Return an entry's latest cut, under a name that has no suffix yet.
+
+    Even its own team gets it only with the references.
+    """
     role.require_data()
-    entry = role.submissions(test_set).filter(pk=pk).first()
-    segments = entry_texts.as_cut(role, entry or get_object_or_404(entries.active(test_set), pk=pk))
-    if segments is None:
+    own = role.submissions(test_set).filter(pk=pk).first()
+    entry = own or get_object_or_404(entries.active(test_set), pk=pk)
+    version = entry_texts.version_with_cut(entry)
+    if version is None:
         raise Http404("This entry has not been resegmented.")
-    data, suffix = formats.write_segments(segments)
-    return f"{role.task.slug}-{test_set.slug}-cut-{pk}{suffix}", data
+    segments = StoredStrings(entry.cuts.filter(digest=version.cut_digest), "segments")
+    return f"{role.task.slug}-{test_set.slug}-cut-{pk}", segments

@@ -7,10 +7,12 @@ from django.urls import reverse
 
 from leaderboard.models import Cut, Submission
 from leaderboard.participating import result_emails
+from leaderboard.web import text_files
 from tests import texts
 from tests.leaderboard.campaign import hours, upload, work
 from tests.leaderboard.resegmenting.talks import TEST_SET, by_document, correct, enter, send
 from tests.leaderboard.rules.test_access import text_of
+from tests.leaderboard.web.test_pair_in_worker import make_large
 
 MARK = "schnittstelle"
 
@@ -45,7 +47,12 @@ def places_with_the_cut(c, visitor):
     return {name for name, reply in replies.items() if MARK in text_of(reply)}
 
 
-def test_not_even_its_team_sees_the_cut_until_the_references_are_released(marked):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_not_even_its_team_sees_the_cut_until_the_references_are_released(
+    marked, monkeypatch, is_large
+):
+    if is_large:
+        make_large(monkeypatch)
     for_readers = {"submission-cut", "pair", "api cut"}
     assert places_with_the_cut(marked, "olga") == for_readers | {"submission", "export"}
     assert places_with_the_cut(marked, "ada") == places_with_the_cut(marked, None) == set()
@@ -61,6 +68,15 @@ def test_not_even_its_team_sees_the_cut_until_the_references_are_released(marked
     marked.set(releases_data=True)
     assert places_with_the_cut(marked, "ada") == for_readers | {"submission"}
     assert places_with_the_cut(marked, None) == for_readers
+
+
+def test_a_long_cut_is_sent_from_a_temporary_file(marked, monkeypatch):
+    monkeypatch.setattr(text_files, "MOST_BYTES_IN_MEMORY", 50)
+    page = marked.client("olga").get(f"{marked.own.get_absolute_url()}cut")
+    api = marked.api("olga", "get", f"{TEST_SET}/submissions/{marked.own.pk}/cut")
+    for reply in (page, api):
+        assert reply.streaming and reply.getvalue() == texts.encoded(Cut.objects.first().segments)
+        assert f"mt-en-de-cut-{marked.own.pk}.txt" in reply["Content-Disposition"]
 
 
 def test_what_a_team_is_told_of_its_file_does_not_change_with_the_references(talks):
