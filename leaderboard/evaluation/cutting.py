@@ -123,8 +123,9 @@ def _shared_stretches(own: list[str], current: list[str] | None) -> list[str]:
     So only those of the entry's boundaries hold that the test set still has.
     """
     is_interleaved = sum(1 for _ in groupby(own)) > len(set(own))
-    if not current or is_interleaved:
+    if is_interleaved:
         return own
+    current = current or [""] * len(own)
     stretches = own[:1]
     for at in range(1, len(own)):
         starts_both = own[at] != own[at - 1] and current[at] != current[at - 1]

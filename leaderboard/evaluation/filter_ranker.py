@@ -8,6 +8,7 @@ from typing import NamedTuple
 from leaderboard.evaluation import kinds, shared_draws
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.remembered import RememberedEntries
+from leaderboard.evaluation.resegmenting import signatures
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission
 from scoring.inference import Entry
@@ -42,7 +43,13 @@ class FilterRanker:
             contestants = []
         ranking = self._read_off_the_first(contestants) or self._rank_anew(contestants)
         self._first = self._first or ranking
-        return replace(ranking, is_primary={str(one.id): one.primary for one in contestants})
+        ids = [one.id for one in contestants]
+        about_cuts = signatures.warnings(self._scored_part.version, self._kind.measure, ids)
+        return replace(
+            ranking,
+            is_primary={str(one.id): one.primary for one in contestants},
+            warnings=[*ranking.warnings, *about_cuts],
+        )
 
     def _read_off_the_first(self, contestants: Sequence[Contestant]) -> BoardRanking | None:
         if self._first is None or not self._kind.has_scoring_job:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from leaderboard.evaluation.board_ranking import BoardRanking, Entrant
 from leaderboard.evaluation.kinds import kind_of
+from leaderboard.evaluation.resegmenting import signatures
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Archive, Publication, Version
@@ -99,7 +100,11 @@ def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
     ranking = kind.rank(scored_part, field, files.planned.method)
     ranking = _renamed(ranking, {str(system.id): system.name for system in scored})
     unscored = [system.name for system in coverage.unscored]
-    warnings = [*ranking.warnings, *caveats.not_scored(measure.label, unscored)]
+    warnings = [
+        *ranking.warnings,
+        *signatures.warnings(scored_part.version, measure, coverage.scored_ids),
+        *caveats.not_scored(measure.label, unscored),
+    ]
     entrants = {
         str(one.id): Entrant(
             one.team, one.track, one.baseline, one.team_entries, rated_only=one.rated_only

@@ -45,6 +45,25 @@ def test_turning_it_on_and_off_loses_no_entry(campaign):
     assert notes == ["Turned resegmentation on.", "Turned resegmentation off."]
 
 
+def test_rankings_and_findings_tell_of_cuts_that_the_signature_does_not(talks, tmp_path):
+    warning = "does not say that 1 entry came by document and was cut"
+    enter(talks)
+    send(talks, LUMPED, "In segments", "bob")
+    work()
+    assert warning not in talks.page("/tasks/mt/en-de/")
+    settle(talks, resegment=False)
+    assert warning in talks.page("/tasks/mt/en-de/")
+    assert all(str(one["warnings"]).count(warning) == 1 for one in talks.rankings())
+    folder = reproducing.publish(talks, tmp_path)
+    assert reproducing.assert_all_reproduce(folder)
+    assert warning in (folder / "test-sets/en-de/ranking.json").read_text()
+    assert warning in talks.page("/findings/mt/1/", "olga")
+
+    send(talks, REFERENCE, "Later")
+    assert list(scores(talks, primary="1")) == ["Later", "In segments"]
+    assert "by document" not in str(talks.rankings(primary="1"))
+
+
 def test_other_changes_leave_it_as_it_is(talks):
     talks.add_test_set("text")
     assert settle(talks, metrics=["chrf"])["resegment"]
@@ -82,6 +101,16 @@ def test_findings_on_a_hidden_part_with_dropped_segments_reproduce(talks, tmp_pa
     folder = reproducing.publish(talks, tmp_path)
     assert set(reproducing.assert_all_reproduce(folder)) == {"en-de", "text", "overall"}
     assert "|resegment:word" in (folder / "test-sets/en-de/signatures.txt").read_text()
+
+
+def test_without_its_documents_an_entry_is_cut_as_one_like_its_import(talks):
+    lines = by_document(texts.output(0.3))
+    lines[0] = lines[5] = lines[-1] = ""
+    send(talks, lines)
+    correct(talks, "post", "/documents/remove", {})
+    import_again(talks)
+    work()
+    assert numbers(talks, "next", "all") == numbers(talks, "mt", "all")
 
 
 @pytest.mark.parametrize("is_on", [True, False])
