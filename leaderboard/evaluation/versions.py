@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from leaderboard.config.lru import LruCache, SizedCache
@@ -118,19 +119,28 @@ def output(version: Version, submission_id: int) -> list[str]:
 
 def whole_output(version: Version, submission_id: int) -> list[str]:
     """Do as `output` does, for the dropped segments too. It never cuts, and may refuse."""
-    # A submission and its `output` would point at each other, and so keep the text in memory.
-    as_sent = Output.objects.filter(submission=submission_id, documents=None)
-    cut = Cut.objects.filter(submission=submission_id, digest=version.cut_digest)
-    in_order = [cut, as_sent.filter(submission__rated_only=True)]
-    if not version.resegment:
-        in_order = [as_sent, cut]
-    for rows in in_order:
+    for rows in _places_of_output(version, submission_id):
         segments: list[str] | None = rows.values_list("segments", flat=True).first()
         if segments is not None:
             return segments
     if not Output.objects.filter(submission=submission_id).exists():
         raise Output.DoesNotExist
     raise NotCutError(f"This entry has not been resegmented for version {version.number}.")
+
+
+def can_give_output(version: Version, submission_id: int) -> bool:
+    """Return whether `output` has the submission's text. It may have none, or lack its cut."""
+    return any(rows.exists() for rows in _places_of_output(version, submission_id))
+
+
+def _places_of_output(version: Version, submission_id: int) -> list[QuerySet[Any]]:
+    """Return the rows that may hold the text in this version's segments. The first found counts."""
+    # A submission and its `output` would point at each other, and so keep the text in memory.
+    as_sent = Output.objects.filter(submission=submission_id, documents=None)
+    cut = Cut.objects.filter(submission=submission_id, digest=version.cut_digest)
+    if version.resegment:
+        return [cut, as_sent.filter(submission__rated_only=True)]
+    return [as_sent, cut]
 
 
 def cut_alike(version: Version, others: Iterable[Version]) -> list[Version]:

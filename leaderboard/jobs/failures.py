@@ -47,7 +47,9 @@ def outstanding() -> QuerySet[Job]:
     for model in dict.fromkeys(TARGET_MODELS.values()):
         targets = model._base_manager.filter(pk=OuterRef("target"))
         if model is Submission:
-            targets = targets.filter(Submission.ACTIVE, rated_only=False)
+            # An entry that is only rated needs no score, but one that came by document a cut.
+            needs_work = Q(rated_only=False) | Q(output__documents__isnull=False)
+            targets = targets.filter(Submission.ACTIVE, needs_work)
         kinds = [kind for kind, its_model in TARGET_MODELS.items() if its_model is model]
         is_wanted |= Q(Exists(targets), kind__in=kinds)
     return Job.objects.filter(is_wanted, state=Job.State.FAILED).order_by("-requested_at", "-pk")

@@ -169,6 +169,8 @@ def _store_output(entry: Submission, output: formats.SystemOutput | None) -> Non
     The file that it came in is not kept, as one in WMT XML may hold other systems.
     """
     old_upload_id = entry.upload_id
+    # A job that is running would store a cut of the old text, and a failed one bar the new.
+    Job.objects.filter(kind__in=Job.CUTTING_KINDS, target=entry.pk).delete()
     Output.objects.filter(submission=entry).delete()
     Screening.objects.filter(submission=entry).delete()
     entry.cuts.all().delete()

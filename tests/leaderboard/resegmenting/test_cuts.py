@@ -1,6 +1,7 @@
 """When an entry is cut, by which worker, and what corrections do to the cut."""
 
 from leaderboard.evaluation import cutting
+from leaderboard.jobs.lease import Lease
 from leaderboard.models import Cut, Job, Output, Screening
 from leaderboard.results import status
 from scoring.errors import InputError
@@ -90,6 +91,17 @@ def test_a_failed_cut_is_forgotten_once_the_entry_needs_none(talks):
     Job.objects.filter(kind=Job.Kind.CUT).update(state=Job.State.FAILED)
     settle(talks, resegment=False)
     assert scores(talks) == {"Own": 100} and not Job.objects.filter(state=Job.State.FAILED).exists()
+
+
+def test_a_correction_during_a_cut_has_the_entry_cut_again(talks):
+    entry = enter(talks)
+    lease = Lease.claim(Job.objects.get(kind=Job.Kind.CUT).pk)
+    store = cutting.cut_if_quick(entry.pk, lease.report)
+    first, rest = REFERENCE[1].split(" ", 1)
+    corrected = [f"{REFERENCE[0]} {first}", rest, *REFERENCE[2:]]
+    correct(talks, "post", "/references", file=upload(corrected), replaces=1)
+    lease.finish(store)
+    assert scores(talks) == {"Own": 100} and scored_text(talks, entry) == corrected
 
 
 def test_a_dropped_segment_takes_its_words_along_with_no_new_cut(talks, cuts_made):
