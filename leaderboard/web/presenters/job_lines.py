@@ -37,7 +37,7 @@ class _JobWording:
 
 _WORDINGS: dict[str, _JobWording] = {
     Job.Kind.CUT: _JobWording("Resegmenting {}", "Resegmenting an entry"),
-    Job.Kind.CUT_SLOW: _JobWording("Resegmenting {}", "Resegmenting a long entry"),
+    Job.Kind.CUT_SLOW: _JobWording("Resegmenting the long text of {}", "Resegmenting a long entry"),
     Job.Kind.SCORE: _JobWording("Scoring {}", "Scoring an entry"),
     Job.Kind.SCORE_SLOW: _JobWording(
         "Computing the slow metrics for {}", "Computing the slow metrics for an entry"
