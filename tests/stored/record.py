@@ -17,7 +17,7 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import Site
 from tests.remote import SET, Remote
-from tests.stored import mended_task, phased_task, scored_task
+from tests.stored import mended_task, phased_task, scored_task, speech_task
 
 TASK = "/api/v1/tasks/mt"
 VIEWS = [
@@ -30,6 +30,7 @@ VIEWS = [
     *phased_task.VIEWS,
     *mended_task.VIEWS,
     *scored_task.VIEWS,
+    *speech_task.VIEWS,
 ]
 
 
@@ -87,6 +88,7 @@ def play(site):
     site.idle()
     phased_task.play(remote, otto)
     mended_task.play(remote)
+    speech_task.play(remote)
     return scored_task.play(remote, otto)
 
 
