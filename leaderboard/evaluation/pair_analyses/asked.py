@@ -44,7 +44,9 @@ class AskedPair:
         version = self.scored_part.version
         test_set = version.test_set
         # An entry that is only rated can get another text, and with it another upload.
-        entries = [(entry.pk, entry.received_at, entry.upload_id) for entry in (self.a, self.b)]
+        # Its text is cut once the metrics score it.
+        pair = self.a, self.b
+        entries = [(one.pk, one.received_at, one.upload_id, one.rated_only) for one in pair]
         settings = self.measure, test_set.method, test_set.target_lang, self.with_text
         revisions = kind_of(self.measure).revisions(version)
         scores = [(id_, revisions.get(id_)) for id_ in self.field]

@@ -6,6 +6,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.http import Http404, QueryDict
 from django.urls import reverse
 
+from leaderboard.evaluation import versions
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.models import Measure
@@ -72,6 +73,7 @@ class PairPage:
     why_no_text: str
     has_references: bool
     without_text: list[str]  # the names of those that are only rated, and have none
+    uncut: list[str]  # the names of those whose text has yet to be resegmented
 
     template = "analysis/pair.html"
     note_on_breakdowns = MANY_SLICES
@@ -116,7 +118,11 @@ def present(
     decimals = result.ranking.decimals
     why_no_text = role.why_no_data
     without_text = [one.name for one in (a, b) if not query.submission(one.id).has_output]
-    with_text = not why_no_text and not without_text
+    may_show = [] if why_no_text or without_text else [a, b]
+    uncut = [
+        one.name for one in may_show if not versions.can_give_output(query.version, int(one.id))
+    ]
+    with_text = bool(may_show) and not uncut
     try:
         comparison = comparisons.compare(query, measure, a, b, with_text=with_text)
         details = _details(role, comparison, decimals, params, with_text=with_text)
@@ -142,6 +148,7 @@ def present(
         why_no_text=why_no_text,
         has_references=query.version.reference_count > 0,
         without_text=without_text,
+        uncut=uncut,
     )
 
 
