@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 from django.core.validators import ProhibitNullCharactersValidator
 
-from leaderboard.models import Upload
+from leaderboard.models import TestSet, Upload
 from leaderboard.rules import unclear_columns
 from leaderboard.web.forms import fields
 from scoring.errors import InputError, StorageError
@@ -23,6 +23,8 @@ CONTROLS = {
     "--quoted": "Under “TSV cells are quoted”, choose No for separate rows, or Yes for one.",
     "--id-column": "Under “Segment ids”, choose another column, or None to keep the rows' order.",
 }
+_IDS_OF_SEGMENTS = "With none, the rows must be in the source's order."
+_IDS_OF_DOCUMENTS = "For an output in your own segments, choose the column of document ids."
 
 
 def _yes_or_no(label: str) -> forms.Field:
@@ -220,9 +222,14 @@ class Chooser:
 
 
 class OutputChooser(Chooser):
-    """The same for a system's output."""
+    """The same for a system's output. Its test set may not be known yet."""
+
+    def __init__(self, *arguments: Any, test_set: TestSet | None) -> None:
+        self._takes_documents = bool(test_set and test_set.version.resegment)
+        super().__init__(*arguments)
 
     def _fields(self, preview: Preview) -> dict[str, forms.Field]:
+        about_ids = _IDS_OF_DOCUMENTS if self._takes_documents else _IDS_OF_SEGMENTS
         return {
             "output": forms.ChoiceField(
                 label="Your system's output",
@@ -230,12 +237,7 @@ class OutputChooser(Chooser):
                 initial=self.chosen.output or preview.suggested.output,
                 validators=[ProhibitNullCharactersValidator()],
             ),
-            "id": _optional_column(
-                "Segment ids",
-                preview,
-                self.chosen.id,
-                "With none, the rows must be in the source's order.",
-            ),
+            "id": _optional_column("Segment ids", preview, self.chosen.id, about_ids),
         }
 
     @property

@@ -80,8 +80,9 @@ class MetricOptionFields(forms.Form):
     ter_normalized = _box("TER splits punctuation off words")
     ter_no_punct = _box("TER drops punctuation")
     ter_asian_support = _box(
-        "TER does so in Chinese and Japanese too",
-        "Where TER splits punctuation off, it then takes each Han character for a word too.",
+        "TER supports Chinese and Japanese",
+        "The two options above then cover their punctuation. Splitting it off also makes a word of "
+        "each Han character.",
     )
     wer_lowercase = _box("WER and CER ignore letter case")
     wer_no_punct = _box("WER and CER drop punctuation")

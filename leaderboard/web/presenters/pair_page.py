@@ -68,6 +68,7 @@ class PairPage:
     tabs: list[Link]
     notices: list[Notice]
     warnings: list[str]
+    is_resegmented: bool
     details: PairDetails
     why_no_text: str
     has_references: bool
@@ -138,6 +139,7 @@ def present(
         tabs=ranking_controls.metric_tabs(query, measure, params),
         notices=scope_notices.of_query(query, params),
         warnings=boards.warnings_about(result.ranking),
+        is_resegmented=bool(query.version.resegment),
         details=details,
         why_no_text=why_no_text,
         has_references=query.version.reference_count > 0,

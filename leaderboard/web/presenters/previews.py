@@ -38,6 +38,7 @@ class DraftPage:
     readings: list[str]
     warnings: list[str]
     rows: list[PreviewRow]
+    lacks_source: bool  # It has neither a text nor names of audio.
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class DrawPage:
 def draft_page(draft: Draft, text: TestSetText) -> DraftPage:
     warnings = new_versions.warnings_about(text, "")
     rows = first_rows(text, _ROWS_OF_A_DRAFT)
-    return DraftPage(draft, summary(text), text.readings, warnings, rows)
+    lacks_source = not text.sources and not text.audio
+    return DraftPage(draft, summary(text), text.readings, warnings, rows, lacks_source)
 
 
 def summary(text: TestSetText) -> str:

@@ -12,6 +12,7 @@ from leaderboard.web.presenters.elements import Link
 from scoring.resegmentation import LONGEST_DOCUMENT
 
 _SEGMENTS_SHOWN = 5
+_CHARACTERS_AT_EACH_END = 150
 _UNITS = {"word": "words", "char": "characters"}
 
 
@@ -65,7 +66,7 @@ def cut_view(role: PhaseRole, entry: Submission) -> CutView | None:
     if not latest.resegment:
         explanation = f"It came by document, while the test set had resegmentation. {explanation}"
     if not role.sees_data:
-        secret = "The cut would give the references away, so it is as secret as they are."
+        secret = "The cut would give the references away, so you see it only if they are released."
         return CutView(f"{explanation} {secret}", [], "")
     version = entry_texts.version_with_cut(entry)
     if version is None:
@@ -75,8 +76,18 @@ def cut_view(role: PhaseRole, entry: Submission) -> CutView | None:
     cut = versions.whole_output(version, entry.pk)
     numbers = (versions.scored_positions(version)[:_SEGMENTS_SHOWN] + 1).tolist()
     rows = [
-        CutRow(one.number, cut[one.number - 1], next(filter(None, one.references), ""))
+        CutRow(
+            number=one.number,
+            output=_both_ends(cut[one.number - 1]),
+            reference=_both_ends(next(filter(None, one.references), "")),
+        )
         for one in versions.segments(version, numbers)
     ]
     arguments = [role.task.slug, entry.test_set.slug, entry.pk]
     return CutView(explanation, rows, reverse("submission-cut", args=arguments))
+
+
+def _both_ends(segment: str) -> str:
+    """Shorten a long segment in its middle, as its ends show where it was cut."""
+    kept = _CHARACTERS_AT_EACH_END
+    return segment if len(segment) <= 2 * kept else f"{segment[:kept]} […] {segment[-kept:]}"

@@ -150,9 +150,10 @@ def _details(scored_part: ScoredPart, measure: Measure, entry: Submission) -> di
 
 
 def _written(key: str, value: float) -> str:
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:.3f}" if key == "brevity_penalty" else f"{value:.2f}"
+    # The mean length of several references may have a fraction.
+    if isinstance(value, int) or (key == "reference_length" and value.is_integer()):
+        return f"{value:,.0f}"
+    return f"{value:.3f}" if key == "brevity_penalty" else f"{value:,.2f}"
 
 
 def _opponents(

@@ -48,7 +48,7 @@ def _of_only_file(
         columns.choose(held, {1: selection})
 
     preview = partial(columns.preview, uploads.kept(upload), test_set)
-    chooser = OutputChooser(request.GET, posted(request), preview, chosen)
+    chooser = OutputChooser(request.GET, posted(request), preview, chosen, test_set=test_set)
     if chooser.settle(read, select):
         return redirect(held)
     page = held_pages.columns_page(role, held, upload.name, is_read=not chooser.fault)
@@ -74,7 +74,9 @@ def _of_one_among_several(
     }
     portion = placement.portion
     preview = partial(columns.preview, portion.file, placement.test_set)
-    chooser = OutputChooser(request.GET, posted(request), preview, portion.selection)
+    chooser = OutputChooser(
+        request.GET, posted(request), preview, portion.selection, test_set=placement.test_set
+    )
     if request.method == "GET":
         chooser.fault = placement.doubt or placement.fault
     if others:

@@ -96,7 +96,7 @@ def _check(
     except InputError as error:
         form.add_error(None, unclear_columns.advised(error, CONTROLS))
     preview = partial(columns.preview, uploads.kept(upload), test_set)
-    chooser = OutputChooser(None, None, preview, selection)
+    chooser = OutputChooser(None, None, preview, selection, test_set=test_set)
     is_asked = form.cleaned_data["choose"] or selection != Selection()
     has_choice = chooser.preview is not None and len(chooser.preview.columns) > 1
     return CheckResult(
