@@ -70,7 +70,9 @@ def test_a_link_finds_only_the_tokens_and_a_pasted_ngram_finds_the_text_too():
 
 def test_hits_are_marked_in_every_text_of_a_segment():
     comparison = compare(["a Port"], ["ports"], [["port"]], sources=["<port>"])
-    segment = Markup(comparison, decimals=2).segment(comparison.segment(0), comparison.search("port"))
+    segment = Markup(comparison, decimals=2).segment(
+        comparison.segment(0), comparison.search("port")
+    )
     assert segment.count('<mark class="found">') == 4
     assert '&lt;<mark class="found">port</mark>&gt;' in segment
 
