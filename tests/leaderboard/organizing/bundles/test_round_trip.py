@@ -139,7 +139,7 @@ def test_a_metric_that_ranks_nobody_is_left_out_with_its_autorank(entered):
 
 
 def test_a_live_metric_with_the_name_of_a_computed_one_gets_a_number(entered, monkeypatch):
-    monkeypatch.setattr("scoring.metrics.metric_names", lambda: ["bleu", "chrf", "judge"])
+    monkeypatch.setattr("scoring.metrics.plugins.names", lambda: ["judge"])
     PlayedScorer(entered).score_all()
     settle(entered, autorank=["bleu", "judge-live"])
     copy = import_again(entered).test_sets.get()

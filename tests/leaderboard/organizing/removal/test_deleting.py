@@ -8,7 +8,6 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.evaluation import versions
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.jobs import queue
 from leaderboard.jobs.lease import Lease
@@ -245,7 +244,7 @@ def test_a_page_whose_test_set_is_deleted_meanwhile_says_so(campaign, monkeypatc
 
 
 def test_another_fault_is_not_taken_for_a_deletion(campaign, monkeypatch):
-    monkeypatch.setattr(versions, "handed_out", lambda test_set: [][0])
+    monkeypatch.setattr("leaderboard.evaluation.in_blocks.handed_out", lambda test_set: [][0])
     with pytest.raises(IndexError):
         campaign.client().get("/tasks/mt/en-de/source")
 
