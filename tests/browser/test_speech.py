@@ -12,7 +12,7 @@ def test_an_output_by_talk_is_cut_and_scored(embedded, first_organizer):
     links = [f"https://example.org/{talk}.wav" for talk in IDS for _ in range(3)]
     olga.click("Create the task", "Upload a test set")
     olga.fill({"Source": links, "References": texts.reference()})
-    olga.click("Upload and preview", "Resegmentation").sees("40 documents")
+    olga.click("Upload and preview", "Resegmentation").sees("share 40 recordings")
     olga.fill({"Title": "German", "Address": "de", "Target language": "de", RESEGMENT: True})
     olga.click("Create the test set")
     with olga.page.expect_download() as download:
