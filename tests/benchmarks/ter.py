@@ -2,12 +2,14 @@
 
 python -m tests.benchmarks.ter [systems] [document]
 
-sacreBLEU takes about ten minutes for the 26 systems.
+sacreBLEU scores two systems at a time, so that it has two cores too. That takes about five minutes.
 """
 
 import json
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.processes import run, script
@@ -22,14 +24,19 @@ BY_CHARACTER = ["--ter-normalized", "--ter-asian-support"]
 def systems():
     [ours] = side_by_side({"deadheat score -m ter": command("score", "ter")}, RUNS)
     peer = [script("sacrebleu"), REFERENCE, "-m", "ter", "--score-only", "--width", "12", "-i"]
-    theirs = [run([*peer, system]) for system in SYSTEMS]
+    start = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        theirs = list(pool.map(run, ([*peer, system] for system in SYSTEMS)))
+    seconds = time.perf_counter() - start
     assert_same(
         [row["scores"]["ter"] for row in json.loads(ours.output)["systems"]],
         [float(result.output) for result in theirs],
     )
-    seconds = sum(result.seconds for result in theirs)
+    cpu_seconds = sum(result.cpu_seconds for result in theirs)
     megabytes = max(result.megabytes for result in theirs)
-    print(f"  sacrebleu -m ter, for each system: {seconds:.0f} s, {megabytes:.0f} MB")
+    print(
+        f"  sacrebleu -m ter: {seconds:.0f} s, {cpu_seconds:.0f} CPU s, {megabytes:.0f} MB"
+    )
     yield report("times as fast", seconds / ours.seconds, least=50)
 
 
