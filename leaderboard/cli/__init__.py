@@ -12,6 +12,7 @@ import click
 
 from leaderboard.cli.signals import unwinding_when_stopped
 from scoring.errors import InputError, SlowRunWarning, StorageError
+from scoring.memory import keep_freed_memory
 
 _MODULES = {
     "serve": "serve",
@@ -39,6 +40,7 @@ def _quick_start() -> Iterator[None]:
     """Surround the imports of a command that may well be over within a second."""
     # NumPy's idle threads wait in a busy loop for 2 ** this many cycles, and by default far longer.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    keep_freed_memory()
     # Modules live to the end, so the collector need not search them: not now, later or at the exit.
     gc.disable()
     try:

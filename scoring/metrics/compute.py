@@ -26,15 +26,16 @@ from scoring.metrics.inputs import Sources, aligned_texts, check_texts, index_te
 _SECONDS_PER_WORKER = 0.2
 # Short steps keep all workers busy to the end, and progress moving.
 _SECONDS_PER_STEP = 0.5
+# Little work is cut this finely too, unless a step would then cost more to start than to do.
+_FEWEST_STEPS = 10
+_SHORTEST_STEP_SECONDS = 0.02
 # An output's characters count this many times less than a reference's, which are also indexed.
 _OUTPUT_DISCOUNT = 4
 
 
 class _ScoringStep(NamedTuple):
-    """One metric's work on one block of segments of all outputs."""
+    """The work of all built-in metrics on one block of segments of all outputs."""
 
-    metric: BlockMetric
-    place: int  # The metric has this index among the caller's metrics.
     segments: slice
     seconds: float
 
@@ -78,10 +79,10 @@ def compute_statistics(
         meanwhile()
         return results
 
-    steps = _plan(metrics, references, outputs)
-    plugins = {
-        place: metric for place, metric in enumerate(metrics) if not isinstance(metric, BlockMetric)
-    }
+    built_in = {place: one for place, one in enumerate(metrics) if isinstance(one, BlockMetric)}
+    plugins = {place: one for place, one in enumerate(metrics) if place not in built_in}
+    block_metrics = list(built_in.values())
+    steps = _plan(block_metrics, references, outputs)
     total = len(steps) + len(plugins) * len(outputs)
     done = count(1)
 
@@ -89,14 +90,14 @@ def compute_statistics(
         if progress:
             progress(next(done), total)
 
-    with closing(_run(steps, references, outputs, jobs, meanwhile)) as finished:
-        for number, block in finished:
-            step = steps[number]
-            if not results[step.place]:
-                shape = len(references[0]), block.shape[-1]
-                results[step.place] = [np.empty(shape, block.dtype) for _ in outputs]
-            for statistics, of_block in zip(results[step.place], block, strict=True):
-                statistics[step.segments] = of_block
+    with closing(_run(block_metrics, steps, references, outputs, jobs, meanwhile)) as finished:
+        for number, blocks in finished:
+            for place, block in zip(built_in, blocks, strict=True):
+                if not results[place]:
+                    shape = len(references[0]), block.shape[-1]
+                    results[place] = [np.empty(shape, block.dtype) for _ in outputs]
+                for statistics, of_block in zip(results[place], block, strict=True):
+                    statistics[steps[number].segments] = of_block
             advance()
 
     for place, plugin in plugins.items():
@@ -132,13 +133,13 @@ def check_jobs(jobs: int | None) -> None:
 
 
 def _plan(
-    metrics: Sequence[Metric], references: References, outputs: Outputs
+    metrics: Sequence[BlockMetric], references: References, outputs: Outputs
 ) -> list[_ScoringStep]:
     """Cut the work of the built-in metrics into steps that are small in memory and in time.
 
     A step indexes its block of the references once, scores all outputs against it, and drops it.
     """
-    if not any(isinstance(metric, BlockMetric) for metric in metrics):
+    if not metrics:
         return []  # There may then be no references to cut.
     # A step holds one output at a time, but takes time for all of them.
     held_characters = sum_lengths(references)
@@ -149,31 +150,35 @@ def _plan(
         held_characters = np.maximum(held_characters, lengths // _OUTPUT_DISCOUNT)
     blocks = cut(held_characters, BLOCK_CHARACTERS)
 
-    steps = []
-    for place, metric in enumerate(metrics):
-        if not isinstance(metric, BlockMetric):
-            continue
-        seconds = read_characters * metric.seconds_per_character
-        characters_per_step = _SECONDS_PER_STEP / metric.seconds_per_character
-        for block in blocks:
-            for segments in cut(read_characters[block], characters_per_step, block.start):
-                steps.append(_ScoringStep(metric, place, segments, float(seconds[segments].sum())))
-    return steps
+    seconds = read_characters * sum(metric.seconds_per_character for metric in metrics)
+    share = max(seconds.sum() / _FEWEST_STEPS, _SHORTEST_STEP_SECONDS)
+    return [
+        _ScoringStep(segments, float(seconds[segments].sum()))
+        for block in blocks
+        for segments in cut(seconds[block], min(share, _SECONDS_PER_STEP), block.start)
+    ]
+
+
+def _score_block(
+    metrics: Sequence[BlockMetric], references: References, outputs: Outputs
+) -> list[Statistics]:
+    return [metric.score_block(references, outputs) for metric in metrics]
 
 
 def _run(
+    metrics: Sequence[BlockMetric],
     steps: Sequence[_ScoringStep],
     references: References,
     outputs: Outputs,
     jobs: int | None,
     meanwhile: Callable[[], None],
-) -> Generator[tuple[int, Statistics], None, None]:
-    """Yield each step's number and its `outputs x segments x k` statistics, in any order."""
+) -> Generator[tuple[int, list[Statistics]], None, None]:
+    """Yield each step's number and each metric's `outputs x segments x k` counts, in any order."""
 
-    def work_of(number: int) -> Callable[[], Statistics]:
-        metric, segments = steps[number].metric, steps[number].segments
+    def work_of(number: int) -> Callable[[], list[Statistics]]:
+        segments = steps[number].segments
         of_outputs = list(map(_Segments, rows(outputs, segments)))
-        return partial(metric.score_block, rows(references, segments), of_outputs)
+        return partial(_score_block, metrics, rows(references, segments), of_outputs)
 
     processes = min(_processes_that_pay(sum(step.seconds for step in steps), jobs), len(steps))
     if processes > 1:

@@ -16,6 +16,8 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO, Generic, TypeVar
 
+from scoring.memory import keep_freed_memory
+
 T = TypeVar("T")
 
 _START = (
@@ -129,6 +131,7 @@ class _ChildProcess(threading.Thread, Generic[T]):
 
 def serve() -> None:
     """Do the parent's work in a worker, until the first error. The end of the input is one."""
+    keep_freed_memory()
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a library prints is no answer.
     answers.write(_READY)

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import accumulate, repeat
+from functools import cache, cached_property
+from itertools import repeat
 from typing import Literal
 
 import numpy as np
@@ -65,25 +64,37 @@ class _LineBatch:
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines, self.whole = lines, "\n".join(lines)
-        self._ends = list(accumulate(len(line) + 1 for line in lines))
+        self._points = code_points(self.whole)
+        # Python finds one byte many times faster than a wide character, or than several.
+        self._low_bytes = self._points.astype(np.uint8).tobytes()
 
-    def lines_with(self, hint: str) -> Iterator[int]:
-        """Yield the index of each line that holds the hint."""
-        # Python finds one character many times faster than several.
-        if not all(character in self.whole for character in hint):
-            return
-        position = self.whole.find(hint)
-        while position >= 0:
-            at = bisect_right(self._ends, position)
-            yield at
-            position = self.whole.find(hint, self._ends[at])
+    @cached_property
+    def _ends(self) -> NDArray[np.intp]:
+        return np.cumsum(np.fromiter(map(len, self.lines), np.intp, len(self.lines)) + 1)
+
+    def lines_with(self, hint: str) -> set[int]:
+        """Return the index of each line that holds the hint."""
+        for character in hint:
+            if ord(character) & 0xFF not in self._low_bytes:
+                return set()
+        # The search starts from the highest character, as spaces and most marks are low.
+        first = hint.index(max(hint))
+        count = max(len(self._points) - len(hint) + 1, 0)
+        starts = (self._points[first : first + count] == ord(hint[first])).nonzero()[0]
+        for offset, character in enumerate(hint):
+            if offset != first and len(starts):
+                starts = starts[self._points[starts + offset] == ord(character)]
+        return self._lines_at(starts)
 
     def lines_with_odd_pair(self) -> set[int]:
         """Return the lines with two characters beyond ASCII in a row, the first in Latin-1."""
-        points = code_points(self.whole)
-        is_beyond_ascii = points > 0x7F
-        starts = np.flatnonzero(is_beyond_ascii[:-1] & is_beyond_ascii[1:] & (points[:-1] <= 0xFF))
-        return set(np.searchsorted(self._ends, starts, side="right").tolist())
+        is_beyond_ascii = self._points > 0x7F
+        is_latin_1 = self._points[:-1] <= 0xFF
+        is_start = is_beyond_ascii[:-1] & is_beyond_ascii[1:] & is_latin_1
+        return self._lines_at(is_start.nonzero()[0])
+
+    def _lines_at(self, starts: NDArray[np.intp]) -> set[int]:
+        return set(self._ends.searchsorted(starts, side="right").tolist()) if len(starts) else set()
 
 
 GARBLED = Marks(

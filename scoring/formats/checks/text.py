@@ -249,8 +249,9 @@ class _TextCheck:
 
     def _tokenized(self) -> Iterator[str]:
         """Warn of tokenized text, unless the test set is tokenized too."""
-        found = _tokenized_lines(self.texts)
-        if found and not _tokenized_lines(self.reference or self.sources):
+        found = _tokenized_lines(self.texts, self._first_marks[symptoms.DETACHED])
+        guide = self.reference or self.sources
+        if found and not _tokenized_lines(guide, symptoms.DETACHED.find(guide)):
             yield (
                 f"The text looks tokenized: {self.lines_have(found)} a space before "
                 f"a full stop or comma: {self.named(found)}. Detokenize it."
@@ -258,7 +259,7 @@ class _TextCheck:
 
     @cached_property
     def _first_marks(self) -> dict[symptoms.Marks, dict[int, str]]:
-        kinds = [*structure.LEFTOVERS.values(), symptoms.GARBLED]
+        kinds = [*structure.LEFTOVERS.values(), symptoms.GARBLED, symptoms.DETACHED]
         return symptoms.find_marks(kinds, self.texts)
 
     def _marked(
@@ -286,9 +287,9 @@ class _TextCheck:
         guide, name = (self.reference, "reference") if self.reference else (self.sources, "source")
         outside_nfd = len(symptoms.outside_form(guide, "NFD"))
         not_nfc = symptoms.outside_form(self.texts, "NFC")
-        not_nfd = symptoms.outside_form(self.texts, "NFD")
-        if not not_nfc and len(not_nfd) <= 2 * outside_nfd:
+        if not not_nfc and len(self.texts) <= 2 * outside_nfd:
             return  # This passes whichever form the guide is in, and that is slow to find.
+        not_nfd = symptoms.outside_form(self.texts, "NFD")
         outside_nfc = len(symptoms.outside_form(guide, "NFC"))
         # Text that both forms spell alike, such as English, counts as NFC.
         form: symptoms.UnicodeForm = "NFC" if outside_nfc <= outside_nfd else "NFD"
@@ -305,12 +306,12 @@ class _TextCheck:
             )
 
 
-def _tokenized_lines(texts: Sequence[str]) -> list[int]:
+def _tokenized_lines(texts: Sequence[str], with_space: Iterable[int]) -> list[int]:
     """Return the lines with a space before punctuation, if that is the rule and not a slip.
 
     It is the rule unless at least twice as many lines have punctuation without a space.
     """
-    detached = list(symptoms.DETACHED.find(texts))
+    detached = list(with_space)
     enough = 2 * len(detached)
     attached = (text for text in texts if re.search(symptoms.ATTACHED, text))
     is_a_slip = len(list(islice(attached, enough))) == enough

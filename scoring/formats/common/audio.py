@@ -90,7 +90,12 @@ def _bare_name(recording: str) -> str:
 def _nearly_all(lines: Sequence[str], fits: Callable[[str], bool]) -> bool:
     step = len(lines) // _SAMPLE_LINES + 1
     sample = [stripped for line in lines[::step] if (stripped := line[:_LONGEST_NAME].strip())]
-    return bool(sample) and sum(map(fits, sample)) >= _NEARLY_ALL * len(sample)
+    misses = 0
+    for line in sample:
+        misses += not fits(line)
+        if len(sample) - misses < _NEARLY_ALL * len(sample):
+            return False
+    return bool(sample)
 
 
 def _is_audio_file(line: str) -> bool:

@@ -59,8 +59,10 @@ def _wrong_ids(parsed: ParsedFile, message: str) -> InputError:
 def _best_pairing(parsed: ParsedFile, test_set: TestSetText) -> _IdPairing | None:
     """Return the first pairing that shares the most ids, or None if the file implies no ids."""
     best = None
+    if not (kinds_of_file_ids := list(ids_of_file(parsed))):
+        return None
     for test_set_ids in _ids_of_test_set(test_set):
-        for file_ids in ids_of_file(parsed):
+        for file_ids in kinds_of_file_ids:
             shared = len(set(test_set_ids).intersection(file_ids))
             if best is None or shared > best.shared:
                 best = _IdPairing(file_ids, test_set_ids, shared)

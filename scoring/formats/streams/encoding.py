@@ -17,8 +17,8 @@ def decode(blocks: Iterator[bytes], label: str) -> Iterator[str]:
     A database cannot store those. `label` names the file in a refusal.
     """
     first = next(blocks, b"")
-    before_switch, switch, _ = first.partition(_ISO_2022_JP)
-    if switch and first.isascii():
+    if first.isascii() and _ISO_2022_JP in first:
+        before_switch, _, _ = first.partition(_ISO_2022_JP)
         raise _refusal(label, before_switch.count(b"\n") + 1, "UTF-8")
     texts = codecs.iterdecode(chain([first], blocks), json.detect_encoding(first))
     lines = _LineCounter()
