@@ -78,7 +78,7 @@ class Bleu(BatchMetric):
         segments = np.arange(len(references[0]))
 
         def statistics(outputs: Outputs) -> Statistics:
-            tokens = [vocabulary.tokens(self.words(output)) for output in outputs]
+            tokens = list(vocabulary.tokens_of_each(outputs, self.words))
             lengths = np.array([output.lengths for output in tokens])
             closest = np.abs(shortest_first - lengths[:, None]).argmin(axis=1)
             columns = (

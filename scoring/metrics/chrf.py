@@ -59,7 +59,7 @@ class Chrf(BatchMetric):
         def statistics(outputs: Outputs) -> Statistics:
             counts = _count(characters, [character_tokens(output) for output in outputs])
             if self.word_orders:
-                tokens = [vocabulary.tokens(tokenize_chrf(output)) for output in outputs]
+                tokens = list(vocabulary.tokens_of_each(outputs, tokenize_chrf))
                 counts = np.concatenate([counts, _count(words, tokens)], axis=-1)
             if len(references) == 1:
                 return np.asarray(counts[0])

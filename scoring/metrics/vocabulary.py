@@ -1,6 +1,7 @@
 """Words get numbers, so that n-grams and subsequences can be compared as integers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from scoring.metrics.words import Flags, Words
 
 _UNKNOWN = 0
 _SLOTS_PER_WORD = 4
+# Fewer would cost more calls of NumPy, and more would not fit in the processor's cache.
+_OUTPUTS_AT_ONCE = 6
 _HALF_BYTES = 8
 _KEY_BYTES = 2 * _HALF_BYTES
 
@@ -63,6 +66,17 @@ class Vocabulary:
         ids, undecided = self._look_up(self._spell(words))
         ids[undecided] = [self._dictionary.get(word, _UNKNOWN) for word in words.strings(undecided)]
         return Tokens(ids, words.lengths)
+
+    def tokens_of_each(
+        self, outputs: Sequence[Sequence[str]], tokenize: Callable[[Sequence[str]], Words]
+    ) -> Iterator[Tokens]:
+        """Yield the tokens of each output. They must all have as many segments."""
+        for first in range(0, len(outputs), _OUTPUTS_AT_ONCE):
+            group = outputs[first : first + _OUTPUTS_AT_ONCE]
+            together = self.tokens(tokenize(list(chain.from_iterable(group))))
+            lengths = together.lengths.reshape(len(group), -1)
+            ids = np.split(together.ids, lengths.sum(axis=1).cumsum()[:-1])
+            yield from map(Tokens, ids, lengths)
 
     def _fill_table(self, words: _Spellings) -> None:
         """Give each slot to one short word, and mark the slots that another word wants too.

@@ -34,9 +34,7 @@ def systems():
     )
     cpu_seconds = sum(result.cpu_seconds for result in theirs)
     megabytes = max(result.megabytes for result in theirs)
-    print(
-        f"  sacrebleu -m ter: {seconds:.0f} s, {cpu_seconds:.0f} CPU s, {megabytes:.0f} MB"
-    )
+    print(f"  sacrebleu -m ter: {seconds:.0f} s, {cpu_seconds:.0f} CPU s, {megabytes:.0f} MB")
     yield report("times as fast", seconds / ours.seconds, least=50)
 
 

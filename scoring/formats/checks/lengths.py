@@ -31,6 +31,15 @@ _SORTED_FIT, _POOR_FIT = 1.0, 1.5  # These are mean costs.
 _CHANCE_CORRELATION = 0.3
 
 
+class BesideGuide:
+    """Some lines beside a guide that has as many, with what several checks ask of their lengths."""
+
+    def __init__(self, guide: Sequence[str], lines: Sequence[str]) -> None:
+        self.guide, self.lines = guide, lines
+        self.guide_lengths, self.lengths = log_lengths(guide, lines)
+        self.lengths_follow = follow(self.guide_lengths, self.lengths)
+
+
 def follow(guide_lengths: Floats, lengths: Floats, farthest: int = FARTHEST_SHIFT) -> bool:
     """Return whether log lengths carry any signal, in place or up to `farthest` lines away.
 

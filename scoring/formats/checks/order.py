@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scoring.formats.checks.lengths import fit_only_when_sorted, follow, log_lengths
+from scoring.formats.checks.lengths import BesideGuide, fit_only_when_sorted
 from scoring.formats.checks.shifts import find_shifts
 
 # Chinese and Japanese have no spaces, so a few of their letters stand for a word.
@@ -41,16 +41,18 @@ class _Links:
 
 def is_in_step(guide: Sequence[str], lines: Sequence[str], *, is_source: bool) -> bool:
     """Return whether nothing shows that the lines are shifted or out of order."""
-    return not find_shifts(guide, lines) and not is_out_of_order(guide, lines, is_source=is_source)
+    beside = BesideGuide(guide, lines)
+    return not find_shifts(beside) and not is_out_of_order(beside, is_source=is_source)
 
 
-def is_out_of_order(guide: Sequence[str], lines: Sequence[str], *, is_source: bool) -> bool:
+def is_out_of_order(beside: BesideGuide, *, is_source: bool) -> bool:
     """Return whether the lines belong to other lines of the guide than their own.
 
-    The guide has as many lines. Against a reference only words count, as two summaries of the same
-    texts have lengths that fit once sorted.
+    Against a reference only words count, as two summaries of the same texts have lengths that fit
+    once sorted.
     """
-    if len(lines) < _FEWEST_LINKS or follow(*log_lengths(guide, lines)):
+    guide, lines = beside.guide, beside.lines
+    if len(lines) < _FEWEST_LINKS or beside.lengths_follow:
         return False
     for size in (_FIRST_LOOK, _FULL_LOOK):
         links = _links(guide[:size], lines[:size])

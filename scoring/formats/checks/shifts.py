@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scoring.formats.checks.lengths import (
     FARTHEST_SHIFT,
     HIGHEST_COST,
+    BesideGuide,
     Floats,
     follow,
     log_lengths,
@@ -35,16 +36,13 @@ class Shift:
     offset: int
 
 
-def find_shifts(guide: Sequence[str], lines: Sequence[str]) -> list[Shift]:
-    """Return the runs of `lines` that fit another place in `guide` clearly better than their own.
-
-    The guide is the source or a reference, and has as many lines.
-    """
-    guide_lengths, lengths = log_lengths(guide, lines)
-    if not follow(guide_lengths, lengths):
+def find_shifts(beside: BesideGuide) -> list[Shift]:
+    """Return the runs of lines that fit another place in the guide far better than their own."""
+    if not beside.lengths_follow:
         return []
+    guide_lengths, lengths = beside.guide_lengths, beside.lengths
     size = len(guide_lengths)
-    has_text = np.fromiter(map(bool, lines), bool, size)
+    has_text = np.fromiter(map(bool, beside.lines), bool, size)
     penalties = np.zeros(size)
     found: list[Shift] = []
     for _ in range(_MOST_SHIFTS):

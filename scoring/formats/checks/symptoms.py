@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 UnicodeForm = Literal["NFC", "NFD"]
+Positions = NDArray[np.intp]
 
-_BATCH_LINES = 200  # A batch without a hint is passed over as a whole.
+_BATCH_LINES = 500  # A batch without a hint is passed over as a whole.
 
 # The bytes 0x80 to 0xBF, which continue a character in UTF-8, become these in Windows-1252.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
@@ -63,13 +64,15 @@ class _LineBatch:
     """Some lines, which are searched as one text."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self.lines, self.whole = lines, "\n".join(lines)
-        self._points = code_points(self.whole)
-        # Python finds one byte many times faster than a wide character, or than several.
+        self.lines = lines
+        self._points = code_points("\n".join(lines))
+        # Python finds a byte many times faster than NumPy compares code points.
         self._low_bytes = self._points.astype(np.uint8).tobytes()
+        self._beyond_ascii = (self._points > 0x7F).nonzero()[0]
+        self._points_beyond_ascii = self._points[self._beyond_ascii]
 
     @cached_property
-    def _ends(self) -> NDArray[np.intp]:
+    def _ends(self) -> Positions:
         return np.cumsum(np.fromiter(map(len, self.lines), np.intp, len(self.lines)) + 1)
 
     def lines_with(self, hint: str) -> set[int]:
@@ -78,22 +81,26 @@ class _LineBatch:
             if ord(character) & 0xFF not in self._low_bytes:
                 return set()
         # The search starts from the highest character, as spaces and most marks are low.
-        first = hint.index(max(hint))
-        count = max(len(self._points) - len(hint) + 1, 0)
-        starts = (self._points[first : first + count] == ord(hint[first])).nonzero()[0]
-        for offset, character in enumerate(hint):
-            if offset != first and len(starts):
+        highest = max(hint)
+        starts = self._positions_of(highest) - hint.index(highest)
+        if len(starts) and len(hint) > 1:
+            starts = starts[(starts >= 0) & (starts <= len(self._points) - len(hint))]
+            for offset, character in enumerate(hint):
                 starts = starts[self._points[starts + offset] == ord(character)]
         return self._lines_at(starts)
 
     def lines_with_odd_pair(self) -> set[int]:
         """Return the lines with two characters beyond ASCII in a row, the first in Latin-1."""
-        is_beyond_ascii = self._points > 0x7F
-        is_latin_1 = self._points[:-1] <= 0xFF
-        is_start = is_beyond_ascii[:-1] & is_beyond_ascii[1:] & is_latin_1
-        return self._lines_at(is_start.nonzero()[0])
+        firsts, seconds = self._beyond_ascii[:-1], self._beyond_ascii[1:]
+        is_latin_1 = self._points_beyond_ascii[:-1] <= 0xFF
+        return self._lines_at(firsts[is_latin_1 & (seconds == firsts + 1)])
 
-    def _lines_at(self, starts: NDArray[np.intp]) -> set[int]:
+    def _positions_of(self, character: str) -> Positions:
+        if character.isascii():
+            return (self._points == ord(character)).nonzero()[0]
+        return self._beyond_ascii[self._points_beyond_ascii == ord(character)]
+
+    def _lines_at(self, starts: Positions) -> set[int]:
         return set(self._ends.searchsorted(starts, side="right").tolist()) if len(starts) else set()
 
 

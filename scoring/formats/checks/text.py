@@ -14,7 +14,7 @@ from itertools import islice
 from scoring.errors import InputError
 from scoring.formats.checks import structure, symptoms
 from scoring.formats.checks.gravity import graded
-from scoring.formats.checks.lengths import follow, log_lengths
+from scoring.formats.checks.lengths import BesideGuide, follow, log_lengths
 from scoring.formats.checks.order import is_out_of_order
 from scoring.formats.checks.shifts import find_shifts
 from scoring.formats.common.audio import are_audio_files
@@ -179,9 +179,15 @@ class _TextCheck:
     def _is_notable(self, found: Sequence[int]) -> bool:
         return len(found) > _NOTABLE_SHARE * len(self.texts)
 
+    @cached_property
+    def _beside(self) -> dict[str, BesideGuide]:
+        """Return the text beside the source and beside the reference, for those that are given."""
+        guides = {"source": self.sources, "reference": self.reference}
+        return {name: BesideGuide(guide, self.texts) for name, guide in guides.items() if guide}
+
     def _out_of_order(self) -> Iterator[str]:
-        for name, guide in (("source", self.sources), ("reference", self.reference)):
-            if guide and is_out_of_order(guide, self.texts, is_source=name == "source"):
+        for name, beside in self._beside.items():
+            if is_out_of_order(beside, is_source=name == "source"):
                 warning = (
                     f"The order of the {self.noun}s seems wrong as a whole: they fit other "
                     f"{self.noun}s of the {name} better than their own. Look for a step that sorts "
@@ -193,7 +199,7 @@ class _TextCheck:
     def _shifted(self) -> Iterator[str]:
         if not self.guide:
             return
-        for shift in find_shifts(self.guide, self.texts):
+        for shift in find_shifts(self._beside[self.guide_name]):
             first, last = shift.first - 1, shift.last - 1
             distance = counted(abs(shift.offset), self.noun)
             where, cause = ("further on", "missing") if shift.offset > 0 else ("earlier", "extra")

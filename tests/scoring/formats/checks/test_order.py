@@ -7,6 +7,7 @@ import pytest
 
 from scoring.formats import TestSetText, check_output
 from scoring.formats.checks.gravity import grave
+from scoring.formats.checks.lengths import BesideGuide
 from scoring.formats.checks.order import is_in_step, is_out_of_order
 from scoring.formats.checks.shifts import find_shifts, find_slip
 from tests.shared import lines
@@ -65,13 +66,13 @@ def test_rare_words_tell_shuffled_extracts_from_sound_ones(data):
     sentences = [re.split(r"(?<=[.!?]) ", text) for text in others]
     long = [at for at, found in enumerate(sentences) if len(found) > 2]
     sources, extracts = [paragraphs[at] for at in long], [sentences[at][1] for at in long]
-    assert find_shifts(sources, extracts) == []
-    assert not is_out_of_order(sources, extracts, is_source=True)
-    assert is_out_of_order(sources, shuffled(extracts), is_source=True)
-    assert is_out_of_order(sources, extracts[1:] + extracts[:1], is_source=True)
+    assert find_shifts(BesideGuide(sources, extracts)) == []
+    assert not is_out_of_order(BesideGuide(sources, extracts), is_source=True)
+    assert is_out_of_order(BesideGuide(sources, shuffled(extracts)), is_source=True)
+    assert is_out_of_order(BesideGuide(sources, extracts[1:] + extracts[:1]), is_source=True)
 
 
 def test_a_shift_is_found_in_a_short_text(data):
     sources, _, sound = (texts[200:225] for texts in load(data, "en-de"))
-    [shift] = find_shifts(sources, [*sound[:8], *sound[9:], "Ende"])
+    [shift] = find_shifts(BesideGuide(sources, [*sound[:8], *sound[9:], "Ende"]))
     assert shift.offset == 1
