@@ -150,12 +150,16 @@ def _plan(
         held_characters = np.maximum(held_characters, lengths // _OUTPUT_DISCOUNT)
     blocks = cut(held_characters, BLOCK_CHARACTERS)
 
-    seconds = read_characters * sum(metric.seconds_per_character for metric in metrics)
+    seconds_per_character = sum(metric.seconds_per_character for metric in metrics)
+    seconds = read_characters * seconds_per_character
     share = max(seconds.sum() / _FEWEST_STEPS, _SHORTEST_STEP_SECONDS)
+    step_seconds = min(share, _SECONDS_PER_STEP)
     return [
         _ScoringStep(segments, float(seconds[segments].sum()))
         for block in blocks
-        for segments in cut(seconds[block], min(share, _SECONDS_PER_STEP), block.start)
+        for segments in cut(
+            read_characters[block], step_seconds / seconds_per_character, block.start
+        )
     ]
 
 

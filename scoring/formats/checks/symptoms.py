@@ -68,7 +68,7 @@ class _LineBatch:
         self._points = code_points("\n".join(lines))
         # Python finds a byte many times faster than NumPy compares code points.
         self._low_bytes = self._points.astype(np.uint8).tobytes()
-        self._beyond_ascii = (self._points > 0x7F).nonzero()[0]
+        self._beyond_ascii = np.flatnonzero(self._points > 0x7F)
         self._points_beyond_ascii = self._points[self._beyond_ascii]
 
     @cached_property
@@ -97,8 +97,8 @@ class _LineBatch:
 
     def _positions_of(self, character: str) -> Positions:
         if character.isascii():
-            return (self._points == ord(character)).nonzero()[0]
-        return self._beyond_ascii[self._points_beyond_ascii == ord(character)]
+            return np.flatnonzero(self._points == ord(character))
+        return self._beyond_ascii.compress(self._points_beyond_ascii == ord(character))
 
     def _lines_at(self, starts: Positions) -> set[int]:
         return set(self._ends.searchsorted(starts, side="right").tolist()) if len(starts) else set()
