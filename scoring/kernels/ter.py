@@ -129,6 +129,7 @@ def forward_table(output: array[int], reference: array[int]) -> BandedTable:
     slope = len(reference) / len(output)
     # A steep diagonal needs a wider band, or its rows would not touch.
     reach = math.ceil(slope / 2 + BAND) if slope > 2 * BAND else BAND
+    # Compiled, `first` and `end` are fast views of the arrays, so each array has a second name.
     first = first_array = zeros(rows)
     end = end_array = zeros(rows)
     for row in range(1, rows):

@@ -42,8 +42,7 @@ def read_by_document(
     limits: Limits = DEFAULT_LIMITS,
 ) -> list[SystemOutput]:
     """Do what `formats.read_outputs` does, but give each output a text for each document."""
-    # Blanks stand in for the references, as a test set without a source has its size from them.
-    test_set = replace(test_set, references=[[""] * test_set.size])
+    test_set = _without_reference_text(test_set)
     documents = KnownDocuments(test_set)
     return arrange_by_document(
         _parse(Content(file, limits), selection, test_set, documents), test_set
@@ -52,7 +51,7 @@ def read_by_document(
 
 def arrange_by_document(parsed: ParsedFile, test_set: TestSetText) -> list[SystemOutput]:
     """Do what `read_by_document` does, for a file that has been parsed already."""
-    test_set = replace(test_set, references=[[""] * test_set.size])
+    test_set = _without_reference_text(test_set)
     documents = KnownDocuments(test_set)
     gathering = _gather(parsed, test_set, documents)
     return [_output(parsed, side, gathering, test_set, documents) for side in parsed.sides]
@@ -156,3 +155,8 @@ def _output(
         )
     choices = [*parsed.choices, gathering.choice] if gathering.choice else parsed.choices
     return SystemOutput(side.name, texts, warnings, what_was_read(parsed.label, choices))
+
+
+def _without_reference_text(test_set: TestSetText) -> TestSetText:
+    """Return the test set with one blank reference, which keeps its size if it has no source."""
+    return replace(test_set, references=[[""] * test_set.size])

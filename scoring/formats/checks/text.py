@@ -143,7 +143,7 @@ class _TextCheck:
     def warnings(self) -> Iterator[str]:
         yield from self._out_of_order()
         yield from self._shifted()
-        yield from self._copied()
+        yield from self._copied() if self.sources else self._names_audio()
         yield from self.wrong_script()
         yield from self._tokenized()
         yield from self._marked(symptoms.GARBLED, "signs of a garbled encoding")
@@ -212,9 +212,6 @@ class _TextCheck:
             yield graded(warning, is_grave=is_long and bool(self.sources))
 
     def _copied(self) -> Iterator[str]:
-        if not self.sources:
-            yield from self._names_audio()
-            return
         copies = [at for at, text in enumerate(self.texts) if text and text == self.sources[at]]
         sentences = [at for at in copies if re.search(_SENTENCE, self.texts[at])]
         if self._is_notable(sentences) or self.is_most(copies):
