@@ -38,6 +38,7 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
     request: IncomingRequest | None
     awaits_admission = False
     has_thread = False  # Whether a thread has taken up what was last read.
+    is_sending = False
     is_discarding = False
     discarded_bytes = 0
 
@@ -98,6 +99,22 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
 
     def readable(self) -> bool:
         return not self.awaits_admission and super().readable()
+
+    def writable(self) -> bool:
+        """Return whether the loop has something to send, which it has not while a thread sends it.
+
+        The loop would spin until that thread was done, and keep it from its turn to run Python.
+        The thread wakes the loop if it leaves anything unsent.
+        """
+        return not self.is_sending and bool(super().writable())
+
+    def send(self, data: bytes, do_close: bool = True) -> int:
+        self.is_sending = True
+        try:
+            sent: int = super().send(data, do_close)
+            return sent
+        finally:
+            self.is_sending = False
 
     def received(self, data: bytes) -> None:
         if self.is_discarding:

@@ -178,6 +178,29 @@ def test_serving_a_request_does_not_look_at_the_quiet_connections(door, monkeypa
     assert len(asked) == 1
 
 
+def test_the_loop_does_not_spin_while_a_thread_is_sending(door, monkeypatch):
+    is_sending, may_send, attempts = threading.Event(), threading.Event(), []
+    send, handle_write = wasyncore.dispatcher.send, ClientConnection.handle_write
+
+    def send_slowly(*arguments):
+        is_sending.set()
+        may_send.wait(20)
+        return send(*arguments)
+
+    monkeypatch.setattr(wasyncore.dispatcher, "send", send_slowly)
+    monkeypatch.setattr(
+        ClientConnection, "handle_write", lambda one: attempts.append(one) or handle_write(one)
+    )
+    client = door.connect(GET)
+    assert is_sending.wait(10)
+    door.settle()
+    attempts.clear()
+    door.settle()
+    assert attempts == []
+    may_send.set()
+    assert is_answered(client)
+
+
 def test_the_health_check_is_answered_while_every_thread_is_busy(door):
     door.may_answer.clear()
     reader = door.connect(GET)
