@@ -4,6 +4,9 @@ import { patch } from "./patch.js";
 import { addLocalTimes } from "./site.js";
 
 const LONGEST_PAUSE_SECONDS = 10;
+// A page waits this many times as long as its last reply took. So when many readers slow the site
+// down, they ask less often, and leave it time for uploads and scoring.
+const PAUSE_TO_REPLY_RATIO = 4;
 
 const UNREACHABLE = "The site cannot be reached. Trying again.";
 const BROKEN = "The site answers with an error. Trying again.";
@@ -68,12 +71,17 @@ function makeNotice(reason) {
 }
 
 function watch(part) {
+  let askedAt = 0;
+  let pauseEndsAt = 0;
   part.addEventListener("htmx:beforeRequest", (event) => {
-    const failure = failures.get(part);
-    if (failure && Date.now() < failure.retryAt) event.preventDefault();
+    const retryAt = failures.get(part)?.retryAt ?? 0;
+    if (Date.now() < Math.max(pauseEndsAt, retryAt)) event.preventDefault();
+    else askedAt = Date.now();
   });
   part.addEventListener("htmx:beforeOnLoad", (event) => {
     event.preventDefault(); // htmx is to do nothing with the reply.
+    const pause = PAUSE_TO_REPLY_RATIO * (Date.now() - askedAt);
+    pauseEndsAt = Date.now() + Math.min(pause, LONGEST_PAUSE_SECONDS * 1000);
     receive(part, event.detail.xhr);
   });
   part.addEventListener("htmx:sendError", () => fail(part, UNREACHABLE));

@@ -6,6 +6,7 @@ Each of 50 teams has an entry and a member who is signed in, and an organizer re
 """
 
 import http.client
+import math
 import statistics
 import threading
 import time
@@ -27,8 +28,9 @@ from tests.benchmarks.load import (
 
 TEAMS = [f"team{number}" for number in range(50)]
 CLIENTS = 4
-SECONDS = 6
+SECONDS, REFRESHING_SECONDS = 6, 15
 TARGET = 200
+PAUSE_TO_REPLY_RATIO, LONGEST_PAUSE_SECONDS = 4, 10  # as in refresh.js
 
 SIGN_IN = """
 from django.test import Client
@@ -82,15 +84,17 @@ def reload_at_once(site, readers, **options):
 
 def refresh_each_second(site, readers):
     """Have each reader ask as the page's script does. Return the seconds of each request."""
-    end = time.monotonic() + SECONDS
+    end = time.monotonic() + REFRESHING_SECONDS
 
     def browser(number):
         seconds = []
         time.sleep(number / len(readers))
         with connect(site) as connection:
             while time.monotonic() < end:
-                seconds.append(timed(lambda: readers[number].get(connection, if_changed=True)))
-                time.sleep(max(0, 1 - seconds[-1]))
+                took = timed(lambda: readers[number].get(connection, if_changed=True))
+                seconds.append(took)
+                pause = min(PAUSE_TO_REPLY_RATIO * took, LONGEST_PAUSE_SECONDS)
+                time.sleep(math.ceil(took + pause) - took)  # Its timer goes off each second.
         return seconds
 
     with ThreadPoolExecutor(len(readers)) as pool:
@@ -144,9 +148,11 @@ def ranking_page(postgresql):
 
         with uploading(remote):
             seconds = refresh_each_second(site, readers)
-            what = "with an upload each second, a refresh each second for each reader"
+            what = "with an upload each second, a page's own refresh"
             report(f"{what}, median", 1000 * statistics.median(seconds), "ms")
             report("  the slowest", 1000 * max(seconds), "ms")
+            between = len(readers) * REFRESHING_SECONDS / len(seconds)
+            report("  from one refresh to the next, mean", between, "s")
             rate(site, "with an upload each second, signed in", readers)
         remote.assert_each_is_ranked_once()
         assert "Traceback" not in site.logs

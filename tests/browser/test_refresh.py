@@ -277,3 +277,25 @@ def test_a_check_takes_the_place_of_an_earlier_files_error(refusals, other_forms
         with tab.page.expect_navigation():
             tab.page.get_by_role("button", name=button).click()
     assert asked == ["beforeunload"]
+
+
+def test_a_slow_reply_is_followed_by_a_pause(board, browser):
+    tab = Tab(browser, "/board/", board("abc"))
+    tab.page.evaluate(
+        """() => {
+            const now = Date.now;
+            const takeThreeSeconds = () => { Date.now = () => now() + 3000; };
+            document.addEventListener("htmx:beforeSend", takeThreeSeconds, { once: true });
+        }"""
+    )
+    tab.refresh(board("abc"))
+    tab.page.evaluate(
+        """() => {
+            window.requests = 0;
+            document.addEventListener("htmx:beforeSend", () => { window.requests += 1; });
+        }"""
+    )
+    tab.page.clock.run_for(4_000)
+    assert tab.page.evaluate("requests") == 0
+    tab.page.clock.run_for(7_500)
+    assert tab.page.evaluate("requests") > 0
