@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from scoring.metrics.blocks import (
     sum_lengths,
 )
 from scoring.metrics.inputs import Sources, aligned_texts, check_texts, index_texts
+
+T = TypeVar("T")
 
 # A worker has to start Python and import NumPy, so it takes this much work to pay for each.
 _SECONDS_PER_WORKER = 0.2
@@ -185,13 +187,23 @@ def _run(
         return partial(_score_block, metrics, rows(references, segments), of_outputs)
 
     processes = min(_processes_that_pay(sum(step.seconds for step in steps), jobs), len(steps))
+    return run_steps(work_of, len(steps), processes, meanwhile)
+
+
+def run_steps(
+    work_of: Callable[[int], Callable[[], T]],
+    steps: int,
+    processes: int,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> Generator[tuple[int, T], None, None]:
+    """Call `meanwhile`, and yield each step's number with the result of its work, in any order."""
     if processes > 1:
         from scoring.metrics.workers import run_in_processes  # Small work starts faster without.
 
-        yield from run_in_processes(work_of, len(steps), processes, meanwhile)
+        yield from run_in_processes(work_of, steps, processes, meanwhile)
     else:
         meanwhile()
-        for number in range(len(steps)):
+        for number in range(steps):
             yield number, work_of(number)()
 
 

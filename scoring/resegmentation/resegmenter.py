@@ -10,7 +10,7 @@ import numpy as np
 from scoring.errors import InputError
 from scoring.metrics import blocks
 from scoring.metrics.base import References, Unit, normalized
-from scoring.metrics.compute import check_jobs, core_count
+from scoring.metrics.compute import check_jobs, core_count, run_steps
 from scoring.metrics.options import DEFAULT_OPTIONS, MetricOptions
 from scoring.resegmentation.cutting import cut_document
 from scoring.resegmentation.documents import join_documents, join_lines, segments_by_document
@@ -113,13 +113,7 @@ class Resegmenter:
 
         processes_that_pay = int(len(outputs) * self._seconds.sum() / _SECONDS_PER_WORKER)
         processes = min(jobs or core_count(), processes_that_pay, len(steps))
-        if processes > 1:
-            from scoring.metrics.workers import run_in_processes  # Small work starts without it.
-
-            yield from run_in_processes(work_of, len(steps), processes)
-        else:
-            for number in range(len(steps)):
-                yield number, work_of(number)()
+        return run_steps(work_of, len(steps), processes)
 
 
 def _cut_documents(
