@@ -10,13 +10,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import itemgetter
 
 from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.symptoms import Marks
 from scoring.formats.common.messages import shown
 
 _SAMPLE_LINES = 300
+# Where the first number of matches is due among random lines, the chance of fewer than the second
+# is under one in a million.
+_MATCHES_DUE, _FEWEST_MATCHES = 21, 4
 _LONGEST_START, _LONGEST_END = 8000, 2000  # Only so many characters of a line are looked at.
 _FEWEST_WITH_LAYOUT, _FEWEST_WITH_HABIT = 2, 3
 # With nothing to compare with, a habit is a fault only if this share of the lines has one form.
@@ -243,6 +245,7 @@ def _sample(texts: Sequence[str], guide: Sequence[str]) -> list[tuple[str, str]]
     """Return some lines that are not blank, each with its line of the guide or with "".
 
     They are drawn at random, as even steps could always meet the same line of a file's records.
+    Their order is random too.
     """
     return [
         (_both_ends(texts[at]), _both_ends(guide[at]) if guide else "")
@@ -253,7 +256,7 @@ def _sample(texts: Sequence[str], guide: Sequence[str]) -> list[tuple[str, str]]
 
 @lru_cache(maxsize=1)
 def _drawn_lines(count: int) -> list[int]:
-    return sorted(random.Random(0).sample(range(count), min(count, _SAMPLE_LINES)))
+    return random.Random(0).sample(range(count), min(count, _SAMPLE_LINES))
 
 
 def _both_ends(text: str) -> str:
@@ -267,12 +270,14 @@ def _marks_in(
 ) -> list[str]:
     """Return the match of `pattern` in each line whose guide does not match `excuse`.
 
-    The search may be given up, with no result, once no more than `share` of the lines are left.
+    The search is given up, with no result, if the first lines show that `share` is out of reach.
     """
     search = re.compile(pattern).search
-    first_lines = sample[: len(sample) - int(share * len(sample))]
-    if not any(map(search, map(itemgetter(0), first_lines))):
-        return []
+    first_lines = sample[: int(_MATCHES_DUE / share)]
+    if len(first_lines) < len(sample):
+        first_matches = sum(bool(search(text)) for text, _ in first_lines)
+        if first_matches < _FEWEST_MATCHES:
+            return []
     return [
         match[0]
         for text, guide in sample

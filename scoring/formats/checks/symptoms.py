@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import repeat
+from string import ascii_letters, ascii_lowercase
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 UnicodeForm = Literal["NFC", "NFD"]
 Positions = NDArray[np.intp]
 
-_BATCH_LINES = 500  # A batch without a hint is passed over as a whole.
+_BATCH_LINES = 1000  # A batch without a hint is passed over as a whole.
 
 # The bytes 0x80 to 0xBF, which continue a character in UTF-8, become these in Windows-1252.
 _TAIL = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
@@ -28,8 +29,9 @@ class Marks:
     """The marks that one kind of mistake leaves in text.
 
     `pattern` is slow, so it is tried only on the lines that hold one of `hints` or match `loose`.
-    Every match of `pattern` must therefore do one of those. A match of `loose` must start with
-    two characters beyond ASCII, of which the first is in Latin-1.
+    Every match of `pattern` must therefore do one of those. A hint must hold more than spaces and
+    ASCII letters. A match of `loose` must start with two characters beyond ASCII, of which the
+    first is in Latin-1.
     """
 
     pattern: str
@@ -61,15 +63,23 @@ def find_marks(kinds: Sequence[Marks], texts: Sequence[str]) -> dict[Marks, dict
 
 
 class _LineBatch:
-    """Some lines, which are searched as one text."""
+    """Some lines, which are searched as one text.
+
+    A search starts from the *signs*, which are all characters but spaces and ASCII letters. Every
+    hint holds one, and most text has few.
+    """
 
     def __init__(self, lines: Sequence[str]) -> None:
         self.lines = lines
         self._points = code_points("\n".join(lines))
+        low_bytes = self._points.astype(np.uint8)
+        # The bit 0x20 makes a capital small, and a byte below "a" wraps round to a high one.
+        is_no_letter = (low_bytes | 0x20) - ord("a") >= len(ascii_lowercase)
+        is_sign = (is_no_letter & (low_bytes != ord(" "))) | (self._points > 0xFF)
+        self._sign_positions = np.flatnonzero(is_sign)
+        self._signs = self._points[self._sign_positions]
         # Python finds a byte many times faster than NumPy compares code points.
-        self._low_bytes = self._points.astype(np.uint8).tobytes()
-        self._beyond_ascii = np.flatnonzero(self._points > 0x7F)
-        self._points_beyond_ascii = self._points[self._beyond_ascii]
+        self._low_bytes_of_signs = self._signs.astype(np.uint8).tobytes()
 
     @cached_property
     def _ends(self) -> Positions:
@@ -77,12 +87,10 @@ class _LineBatch:
 
     def lines_with(self, hint: str) -> set[int]:
         """Return the index of each line that holds the hint."""
-        for character in hint:
-            if ord(character) & 0xFF not in self._low_bytes:
-                return set()
-        # The search starts from the highest character, as spaces and most marks are low.
-        highest = max(hint)
-        starts = self._positions_of(highest) - hint.index(highest)
+        sign = hint.lstrip(" " + ascii_letters)[0]
+        if ord(sign) & 0xFF not in self._low_bytes_of_signs:
+            return set()
+        starts = self._sign_positions.compress(self._signs == ord(sign)) - hint.index(sign)
         if len(starts) and len(hint) > 1:
             starts = starts[(starts >= 0) & (starts <= len(self._points) - len(hint))]
             for offset, character in enumerate(hint):
@@ -91,14 +99,10 @@ class _LineBatch:
 
     def lines_with_odd_pair(self) -> set[int]:
         """Return the lines with two characters beyond ASCII in a row, the first in Latin-1."""
-        firsts, seconds = self._beyond_ascii[:-1], self._beyond_ascii[1:]
-        is_latin_1 = self._points_beyond_ascii[:-1] <= 0xFF
-        return self._lines_at(firsts[is_latin_1 & (seconds == firsts + 1)])
-
-    def _positions_of(self, character: str) -> Positions:
-        if character.isascii():
-            return np.flatnonzero(self._points == ord(character))
-        return self._beyond_ascii.compress(self._points_beyond_ascii == ord(character))
+        beyond_ascii = self._sign_positions.compress(self._signs > 0x7F)
+        firsts, seconds = beyond_ascii[:-1], beyond_ascii[1:]
+        pairs = firsts[seconds == firsts + 1]
+        return self._lines_at(pairs[self._points[pairs] <= 0xFF])
 
     def _lines_at(self, starts: Positions) -> set[int]:
         return set(self._ends.searchsorted(starts, side="right").tolist()) if len(starts) else set()

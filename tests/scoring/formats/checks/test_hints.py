@@ -9,6 +9,7 @@ KINDS = [*structure.LEFTOVERS.values(), symptoms.GARBLED, symptoms.DETACHED]
 PIECES = [
     *("@@", "@ ", "▁", "<unk>", "NEWLINE_CHAR", "[X_SEP]", "&auml;", ">>de<<", "\\n", "??? ??"),
     *(" .", " ，", " ।", "Ã¤", "Ã", " ", "_", "a", "中", "😀", "\n", "\ud800"),
+    *("Ġa Ġ", "š", " ##a"),  # The low bytes of Ġ and š are those of a space and a letter.
 ]
 
 

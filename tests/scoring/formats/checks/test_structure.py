@@ -90,6 +90,12 @@ def test_a_habit_of_half_the_lines_is_no_fault(form, _words):
     assert check_output((spoilt(form)[:2] + SOUND[2:]) * 5, TestSetText(SOURCES * 5, [])) == []
 
 
+@pytest.mark.parametrize(("form", "words"), HABITS)
+def test_a_habit_is_found_in_a_long_file_that_starts_without_it(form, words):
+    texts = SOUND * 100 + spoilt(form) * 200
+    assert words in " ".join(check_output(texts, TestSetText(SOURCES * 300, [])))
+
+
 def test_a_leftover_in_one_line_is_a_blemish():
     segments = [*SOUND * 100, "Sie ist müde.</s>"]
     warnings = check_output(segments, TestSetText([*SOURCES * 100, SOURCES[3]], []))
