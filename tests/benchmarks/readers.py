@@ -30,6 +30,7 @@ TEAMS = [f"team{number}" for number in range(50)]
 CLIENTS = 4
 SECONDS, REFRESHING_SECONDS = 6, 15
 TARGET = 200
+SECONDS_BETWEEN_UPLOADS = 7  # in the last hour of a campaign like WMT, by docs/sizing.md
 PAUSE_TO_REPLY_RATIO, LONGEST_PAUSE_SECONDS = 4, 10  # as in refresh.js
 
 SIGN_IN = """
@@ -66,9 +67,9 @@ def connect(site):
     return closing(http.client.HTTPConnection("127.0.0.1", site.port))
 
 
-def reload_at_once(site, readers, **options):
+def reload_at_once(site, readers, seconds, **options):
     """Have a few clients ask without a pause, each for its readers in turn. Return the statuses."""
-    end = time.monotonic() + SECONDS
+    end = time.monotonic() + seconds
 
     def client(own_readers):
         statuses, turns = [], cycle(own_readers)
@@ -102,12 +103,12 @@ def refresh_each_second(site, readers):
 
 
 @contextmanager
-def uploading(remote):
-    """Have one team after another send an output each second."""
+def uploading(remote, every=1):
+    """Have one team after another send an output, every so many seconds."""
     stop = threading.Event()
 
     def upload():
-        while not stop.wait(1):
+        while not stop.wait(every):
             number = len(remote.accepted)
             output = OUTPUTS[number % len(OUTPUTS)].read_bytes()
             remote.submit(TEAMS[number % len(TEAMS)], f"Run {number}", output)
@@ -121,12 +122,12 @@ def uploading(remote):
         uploads.result()
 
 
-def rate(site, what, readers, *, if_changed=False, target=None):
+def rate(site, what, readers, *, if_changed=False, target=None, seconds=SECONDS):
     before = processor_seconds(site)
-    statuses = reload_at_once(site, readers, if_changed=if_changed)
+    statuses = reload_at_once(site, readers, seconds, if_changed=if_changed)
     milliseconds = 1000 * (processor_seconds(site) - before) / len(statuses)
     assert set(statuses) == {304 if if_changed else 200}
-    report(what, len(statuses) / SECONDS, "requests a second", above=target)
+    report(what, len(statuses) / seconds, "requests a second", above=target)
     report("  processor time of server and workers", milliseconds, "ms a request")
 
 
@@ -146,6 +147,10 @@ def ranking_page(postgresql):
             rate(site, what, who, target=TARGET)
             rate(site, f"{what}, unchanged (304)", who, if_changed=True, target=TARGET)
 
+        with uploading(remote, every=SECONDS_BETWEEN_UPLOADS):
+            time.sleep(SECONDS_BETWEEN_UPLOADS - 1)  # Three uploads then fall within the time.
+            what = f"with an upload every {SECONDS_BETWEEN_UPLOADS} s, signed in"
+            rate(site, what, readers, target=TARGET, seconds=3 * SECONDS_BETWEEN_UPLOADS)
         with uploading(remote):
             seconds = refresh_each_second(site, readers)
             what = "with an upload each second, a page's own refresh"
