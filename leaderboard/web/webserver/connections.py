@@ -116,6 +116,15 @@ class ClientConnection(HTTPChannel):  # type: ignore[misc]
         finally:
             self.is_sending = False
 
+    def _flush_some(self, do_close: bool = True) -> bool:
+        """Send what the socket takes, but never in two threads at once.
+
+        Waitress's loop takes no lock once `requests` is empty. The thread that emptied it may then
+        still be sending `100 Continue` for the next request, which would go out twice.
+        """
+        with self.outbuf_lock:
+            return bool(super()._flush_some(do_close))
+
     def received(self, data: bytes) -> None:
         if self.is_discarding:
             self.discarded_bytes += len(data)

@@ -201,6 +201,27 @@ def test_the_loop_does_not_spin_while_a_thread_is_sending(door, monkeypatch):
     assert is_answered(client)
 
 
+def test_the_loop_does_not_send_what_a_thread_is_about_to_send(door, monkeypatch):
+    go_on = b"HTTP/1.1 100 Continue\r\n\r\n"
+    send = ClientConnection.send
+
+    def send_late(connection, data, do_close=True):
+        if data == go_on and threading.current_thread() is not door.loop:
+            door.server.look_at(connection)
+            door.server.pull_trigger()
+            time.sleep(0.1)
+        return send(connection, data, do_close)
+
+    monkeypatch.setattr(ClientConnection, "send", send_late)
+    upload = b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\n"
+    client = door.connect(GET + upload)
+    replies = client.makefile("rb")
+    assert b"\0HTTP/1.1 100 Continue\r\n" in iter(replies.readline, b"")
+    assert replies.readline() == b"\r\n"
+    client.sendall(b"x")
+    assert replies.readline() == b"HTTP/1.1 200 OK\r\n"
+
+
 def test_the_health_check_is_answered_while_every_thread_is_busy(door):
     door.may_answer.clear()
     reader = door.connect(GET)
