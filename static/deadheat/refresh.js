@@ -4,7 +4,7 @@ import { patch } from "./patch.js";
 import { addLocalTimes } from "./site.js";
 
 const LONGEST_PAUSE_SECONDS = 10;
-// A page waits this many times as long as its last reply took. So when many readers slow the site
+// A page waits this many times as long as its last request took. So when many readers slow the site
 // down, they ask less often, and leave it time for uploads and scoring.
 const PAUSE_TO_REPLY_RATIO = 4;
 
@@ -47,7 +47,7 @@ function receive(part, reply) {
 function fail(part, reason) {
   const count = (failures.get(part)?.count ?? 0) + 1;
   const pauseSeconds = Math.min(count - 1, LONGEST_PAUSE_SECONDS);
-  failures.set(part, { reason, count, retryAt: Date.now() + pauseSeconds * 1000 });
+  failures.set(part, { reason, count, retryAt: performance.now() + pauseSeconds * 1000 });
   updateNotice();
 }
 
@@ -73,19 +73,26 @@ function makeNotice(reason) {
 function watch(part) {
   let askedAt = 0;
   let pauseEndsAt = 0;
+  function startPause() {
+    const pause = PAUSE_TO_REPLY_RATIO * (performance.now() - askedAt);
+    pauseEndsAt = performance.now() + Math.min(pause, LONGEST_PAUSE_SECONDS * 1000);
+  }
   part.addEventListener("htmx:beforeRequest", (event) => {
     const retryAt = failures.get(part)?.retryAt ?? 0;
-    if (Date.now() < Math.max(pauseEndsAt, retryAt)) event.preventDefault();
-    else askedAt = Date.now();
+    if (performance.now() < Math.max(pauseEndsAt, retryAt)) event.preventDefault();
+    else askedAt = performance.now();
   });
   part.addEventListener("htmx:beforeOnLoad", (event) => {
     event.preventDefault(); // htmx is to do nothing with the reply.
-    const pause = PAUSE_TO_REPLY_RATIO * (Date.now() - askedAt);
-    pauseEndsAt = Date.now() + Math.min(pause, LONGEST_PAUSE_SECONDS * 1000);
+    startPause();
     receive(part, event.detail.xhr);
   });
-  part.addEventListener("htmx:sendError", () => fail(part, UNREACHABLE));
-  part.addEventListener("htmx:timeout", () => fail(part, UNREACHABLE));
+  for (const noReply of ["htmx:sendError", "htmx:timeout"]) {
+    part.addEventListener(noReply, () => {
+      startPause();
+      fail(part, UNREACHABLE);
+    });
+  }
 }
 
 const parts = document.querySelectorAll("[data-refreshing]");

@@ -279,23 +279,43 @@ def test_a_check_takes_the_place_of_an_earlier_files_error(refusals, other_forms
     assert asked == ["beforeunload"]
 
 
-def test_a_slow_reply_is_followed_by_a_pause(board, browser):
-    tab = Tab(browser, "/board/", board("abc"))
-    tab.page.evaluate(
-        """() => {
-            const now = Date.now;
-            const takeThreeSeconds = () => { Date.now = () => now() + 3000; };
-            document.addEventListener("htmx:beforeSend", takeThreeSeconds, { once: true });
-        }"""
-    )
-    tab.refresh(board("abc"))
+def requests_in(tab, milliseconds):
+    """Go on in time, and return how many requests the page sends."""
     tab.page.evaluate(
         """() => {
             window.requests = 0;
-            document.addEventListener("htmx:beforeSend", () => { window.requests += 1; });
+            window.count ??= () => { window.requests += 1; };
+            document.addEventListener("htmx:beforeSend", window.count);
         }"""
     )
-    tab.page.clock.run_for(4_000)
-    assert tab.page.evaluate("requests") == 0
-    tab.page.clock.run_for(7_500)
-    assert tab.page.evaluate("requests") > 0
+    tab.page.clock.run_for(milliseconds)
+    return tab.page.evaluate("requests")
+
+
+@pytest.mark.parametrize("times_out", [False, True])
+def test_a_slow_request_is_followed_by_a_pause(board, browser, times_out):
+    tab = Tab(browser, "/board/", board("abc"))
+    if times_out:
+        tab.page.route("**/board/", lambda _route: None)
+    tab.page.evaluate(
+        """(timesOut) => {
+            const now = performance.now.bind(performance);
+            const takeThreeSeconds = (event) => {
+                performance.now = () => now() + 3000;
+                if (timesOut) event.detail.xhr.timeout = 1;
+            };
+            document.addEventListener("htmx:beforeSend", takeThreeSeconds, { once: true });
+        }""",
+        times_out,
+    )
+    tab.refresh(board("abc"))
+    assert requests_in(tab, 4_000) == 0
+    assert requests_in(tab, 7_500) > 0
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_the_fetching_goes_on_when_the_clock_is_set_back(board, browser, fails):
+    tab = Tab(browser, "/board/", board("abc"))
+    tab.refresh(500 if fails else board("abc"))
+    tab.page.evaluate("() => { const now = Date.now; Date.now = () => now() - 3_600_000; }")
+    assert requests_in(tab, 11_000) > 0
