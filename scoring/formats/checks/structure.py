@@ -10,15 +10,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from scoring.formats.checks.gravity import graded
 from scoring.formats.checks.symptoms import Marks
 from scoring.formats.common.messages import shown
 
 _SAMPLE_LINES = 300
-# Where the first number of matches is due among random lines, the chance of fewer than the second
-# is under one in a million.
-_MATCHES_DUE, _FEWEST_MATCHES = 21, 4
+# A first look takes so many lines that a fault would show in this many of them, on average.
+_MATCHES_DUE = 21
+_FEWEST_MATCHES = 4  # The chance that it shows in fewer than this is under one in a million.
 _LONGEST_START, _LONGEST_END = 8000, 2000  # Only so many characters of a line are looked at.
 _FEWEST_WITH_LAYOUT, _FEWEST_WITH_HABIT = 2, 3
 # With nothing to compare with, a habit is a fault only if this share of the lines has one form.
@@ -44,6 +45,14 @@ class _Habit:
     pattern: str
     in_source: str
     finding: str
+
+
+class _DrawnLine(NamedTuple):
+    """A line of a sample. Its `guide` is the line beside it, or "" if there is no guide."""
+
+    at: int
+    text: str
+    guide: str
 
 
 # The first that fits is taken, so the particular layouts come before the general ones.
@@ -220,7 +229,7 @@ def echo_warnings(texts: Sequence[str], sources: Sequence[str]) -> Iterator[str]
         return
     sample = _sample(texts, sources)
     echoes = sum(
-        _SHORTEST_ECHO <= len(source) < len(text) and source in text for text, source in sample
+        _SHORTEST_ECHO <= len(source) < len(text) and source in text for _, text, source in sample
     )
     if echoes > len(sample) / 2:
         yield "Most lines hold their whole source beside other text. Remove the source."
@@ -241,14 +250,14 @@ def _is_leftover(mark: str) -> bool:
     return any(re.fullmatch(leftover.pattern, mark.strip()) for leftover in LEFTOVERS.values())
 
 
-def _sample(texts: Sequence[str], guide: Sequence[str]) -> list[tuple[str, str]]:
-    """Return some lines that are not blank, each with its line of the guide or with "".
+def _sample(texts: Sequence[str], guide: Sequence[str]) -> list[_DrawnLine]:
+    """Return some lines that are not blank.
 
     They are drawn at random, as even steps could always meet the same line of a file's records.
     Their order is random too.
     """
     return [
-        (_both_ends(texts[at]), _both_ends(guide[at]) if guide else "")
+        _DrawnLine(at, _both_ends(texts[at]), _both_ends(guide[at]) if guide else "")
         for at in _drawn_lines(len(texts))
         if texts[at]
     ]
@@ -265,21 +274,20 @@ def _both_ends(text: str) -> str:
     return text[:_LONGEST_START] + text[-_LONGEST_END:]
 
 
-def _marks_in(
-    sample: list[tuple[str, str]], pattern: str, excuse: str, share: float = 0.5
-) -> list[str]:
+def _marks_in(sample: list[_DrawnLine], pattern: str, excuse: str, share: float = 0.5) -> list[str]:
     """Return the match of `pattern` in each line whose guide does not match `excuse`.
 
-    The search is given up, with no result, if the first lines show that `share` is out of reach.
+    They are in the file's order. The search is given up, with no result, if the lines that were
+    drawn first make it all but certain that no more than `share` of the sample match.
     """
     search = re.compile(pattern).search
     first_lines = sample[: int(_MATCHES_DUE / share)]
     if len(first_lines) < len(sample):
-        first_matches = sum(bool(search(text)) for text, _ in first_lines)
+        first_matches = sum(bool(search(line.text)) for line in first_lines)
         if first_matches < _FEWEST_MATCHES:
             return []
     return [
         match[0]
-        for text, guide in sample
+        for _, text, guide in sorted(sample)
         if (match := search(text)) and not re.search(excuse, guide)
     ]

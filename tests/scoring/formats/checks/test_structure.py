@@ -96,6 +96,11 @@ def test_a_habit_is_found_in_a_long_file_that_starts_without_it(form, words):
     assert words in " ".join(check_output(texts, TestSetText(SOURCES * 300, [])))
 
 
+def test_the_example_of_a_habit_is_the_first_of_its_commonest_forms():
+    texts = [f"{number}. {text}" for number, text in enumerate(SOUND * 20, 1)]
+    assert "such as “1.”" in " ".join(check_output(texts, TestSetText(SOURCES * 20, [])))
+
+
 def test_a_leftover_in_one_line_is_a_blemish():
     segments = [*SOUND * 100, "Sie ist müde.</s>"]
     warnings = check_output(segments, TestSetText([*SOURCES * 100, SOURCES[3]], []))
