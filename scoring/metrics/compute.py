@@ -143,7 +143,7 @@ def _plan(
     """
     if not metrics:
         return []  # There may then be no references to cut.
-    # A step holds one output at a time, but takes time for all of them.
+    # A step holds one output or one batch at a time, but takes time for all outputs.
     held_characters = sum_lengths(references)
     read_characters = held_characters.copy()
     for output in outputs:
