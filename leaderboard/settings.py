@@ -179,6 +179,8 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 # This is a last resort for a worker's own process. A child process is stopped at JOB_SECONDS.
 CELERY_TASK_TIME_LIMIT = JOB_SECONDS + 60
+# By default, Celery connects to the database anew for each job, which is slow on PostgreSQL.
+CELERY_DB_REUSE_MAX = 1000
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("fast", "slow")}
 CELERY_TASK_DEFAULT_QUEUE = "fast"

@@ -225,9 +225,12 @@ def workers(postgresql):
                 remote.submit("olga", f"Run {number}", OUTPUTS[number % 26].read_bytes())
             for worker in site.workers:
                 worker.signal(signal.SIGCONT)
+            before = processor_seconds(site)
             seconds[count] = timed(lambda site=site: site.idle(600, pause=0.25))
+            used = processor_seconds(site) - before
             remote.assert_each_is_ranked_once()
             report(f"a backlog of 208 with {count} worker{'s' * (count > 1)}", seconds[count], "s")
+            report("  processor time of server and workers", used, "s")
     report("two workers against one", seconds[1] / seconds[2], "times", above=1.6)
 
 

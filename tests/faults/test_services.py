@@ -70,6 +70,25 @@ def test_postgresql_crashes_under_a_job_and_restarts(deployed, postgresql, gate)
     remote.assert_each_is_ranked_once()
 
 
+def test_a_worker_keeps_its_connection_between_jobs_and_replaces_a_broken_one(deployed):
+    deployed.serve()
+    deployed.worker(PGAPPNAME="worker")
+    remote = Remote(deployed, "ada")
+    remote.submit("ada", "Before")
+    remote.assert_each_is_ranked_once()
+    ended = deployed.shell(
+        "from django.db import connection\n"
+        "cursor = connection.cursor()\n"
+        'cursor.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity"\n'
+        "    \" WHERE application_name = 'worker'\")\n"
+        "print(cursor.rowcount)"
+    )
+    assert ended == "2\n"  # One is the sweeper's.
+    remote.submit("ada", "After")
+    remote.assert_each_is_ranked_once()
+    assert "Traceback" not in deployed.logs
+
+
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_a_full_disk_gives_a_clear_error_and_no_half_written_submission(embedded):
     """A limit on the size of the server's files stands in for the disk."""
