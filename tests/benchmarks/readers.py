@@ -83,7 +83,7 @@ def reload_at_once(site, readers, seconds, **options):
         return [status for statuses in pool.map(client, shares) for status in statuses]
 
 
-def refresh_each_second(site, readers):
+def refresh_as_pages_do(site, readers):
     """Have each reader ask as the page's script does. Return the seconds of each request."""
     end = time.monotonic() + REFRESHING_SECONDS
 
@@ -152,7 +152,7 @@ def ranking_page(postgresql):
             what = f"with an upload every {SECONDS_BETWEEN_UPLOADS} s, signed in"
             rate(site, what, readers, target=TARGET, seconds=3 * SECONDS_BETWEEN_UPLOADS)
         with uploading(remote):
-            seconds = refresh_each_second(site, readers)
+            seconds = refresh_as_pages_do(site, readers)
             what = "with an upload each second, a page's own refresh"
             report(f"{what}, median", 1000 * statistics.median(seconds), "ms")
             report("  the slowest", 1000 * max(seconds), "ms")

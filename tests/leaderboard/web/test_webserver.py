@@ -52,6 +52,8 @@ class Door:
 
     def connect(self, first_bytes=b""):
         client = self.stack.enter_context(socket.create_connection(self.address, timeout=10))
+        # The system would grow this buffer, until the server no longer saw a small read.
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 128 << 10)
         client.sendall(first_bytes)
         return client
 
