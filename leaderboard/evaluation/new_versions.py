@@ -5,7 +5,6 @@ SQLite a transaction holds up every other writer, and so it only stores what was
 """
 
 import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -14,6 +13,7 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
+from leaderboard.config.json_digests import json_digest
 from leaderboard.evaluation import metric_warnings, source_kinds
 from leaderboard.evaluation.metric_choice import MetricChoice
 from leaderboard.evaluation.resegmenting import setting, signatures
@@ -53,7 +53,7 @@ def prepare(
         note=note,
         metrics=[asdict(measure) for measure in measures],
         metric_options=asdict(choice.options),
-        digest=hashlib.sha256(json.dumps([text.references, scored]).encode()).hexdigest(),
+        digest=json_digest([text.references, scored]),
         scored_count=sum(scored),
         reference_count=len(text.references),
         warnings=[*warnings_about(text, test_set.target_lang), *about_metrics],

@@ -1,9 +1,8 @@
 """Recording whether a version's source is text, audio or missing, and whether it has changed."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 
+from leaderboard.config.json_digests import json_digest
 from leaderboard.models import Measure, Version
 from scoring.errors import InputError
 from scoring.formats import TestSetText
@@ -30,9 +29,9 @@ def record(version: Version, latest: Version | None, text: TestSetText) -> None:
     first = latest.test_set.history[0].columns("source", "audio")
     source = [text.sources, text.audio]
     if source != [first.get("source"), first.get("audio")]:
-        version.source_digest = _digest(source)
+        version.source_digest = json_digest(source)
         if version.has_source_text:  # New links change no score.
-            version.digest = _digest([version.digest, version.source_digest])
+            version.digest = json_digest([version.digest, version.source_digest])
     if not has_first_text(version):
         refuse_references_as_labels(text, text.references)
 
@@ -52,7 +51,3 @@ def with_same_source(
     if not measure.reads_source:
         return list(others)
     return [other for other in others if other.source_digest == version.source_digest]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

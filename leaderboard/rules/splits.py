@@ -1,7 +1,6 @@
 """Which segments the live board uses, and which decide the final ranking."""
 
 import hashlib
-import json
 import secrets
 from collections.abc import Hashable, Sequence
 from itertools import compress, cycle
@@ -9,6 +8,7 @@ from itertools import compress, cycle
 import numpy as np
 from numpy.typing import NDArray
 
+from leaderboard.config.json_digests import json_digest
 from leaderboard.models import Part, Phase, Split, Task
 from scoring.formats import TestSetText, speech
 from scoring.formats.common import audio
@@ -64,8 +64,8 @@ def sources_digest(text: TestSetText, units: Sequence[int]) -> str:
         recordings = audio.recordings(text.audio)
         talks = list(dict.fromkeys(recordings))
         if len(talks) == len(set(units)) == len(set(zip(recordings, units, strict=True))):
-            return _BY_TALK + _digest(talks)[len(_BY_TALK) :]
-    return _digest(speech.identity(text) or text.references or new_secret())
+            return _BY_TALK + json_digest(talks)[len(_BY_TALK) :]
+    return json_digest(speech.identity(text) or text.references or new_secret())
 
 
 def is_by_talk(split: Split) -> bool:
@@ -89,10 +89,6 @@ def copied(split: Split, **changes: object) -> Split:
     """Return a split like this one but for the changes. It is not yet saved."""
     names = "task_id", "sources_digest", "units", "scored_units", "secret"
     return Split(**{name: getattr(split, name) for name in names} | changes)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
 
 
 def new_secret() -> str:
@@ -137,7 +133,7 @@ def arrange(split: Split, percent: int, is_public: Sequence[bool]) -> None:
     arranged = [number_of[unit] for unit in units]
     if is_by_talk(split) and not len(set(arranged)) == len(distinct) == len(set(split.units)):
         # The units are no longer the talks, so only the same segments can share them.
-        split.sources_digest = _digest([split.sources_digest, split.units])
+        split.sources_digest = json_digest([split.sources_digest, split.units])
     split.units = arranged
     split.scored_units = len(distinct)
 

@@ -1,8 +1,6 @@
 """What a new version records about resegmentation, and what that setting refuses."""
 
-import hashlib
-import json
-
+from leaderboard.config.json_digests import json_digest
 from leaderboard.models import Output, Version
 from scoring import formats
 from scoring.errors import InputError
@@ -28,7 +26,7 @@ def record(
         _require_nothing_to_cut(version, latest)
     version.resegment = unit if is_on else ""
     basis = [text.references, text.documents, unit, options.normalize]
-    version.cut_digest = hashlib.sha256(json.dumps(basis).encode()).hexdigest()
+    version.cut_digest = json_digest(basis)
 
 
 def what_a_change_does(latest: Version) -> str:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterable
 
 from django.core.files.uploadedfile import UploadedFile
 
 from leaderboard.config import upload_digests
+from leaderboard.config.json_digests import json_digest
 
 
 def of_uploads(uploads: Iterable[UploadedFile[bytes]], *details: object) -> str:
@@ -16,4 +15,4 @@ def of_uploads(uploads: Iterable[UploadedFile[bytes]], *details: object) -> str:
     parts = list(details)
     for upload in uploads:
         parts += [upload.name, upload_digests.of_content(upload)]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+    return json_digest(parts)
