@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection
@@ -24,21 +25,31 @@ def read(one_row: QuerySet[Any], field: str, start: int, size: int) -> Iterator[
         yield from one_row.values_list(part, flat=True)
 
 
-def _from_sqlite(one_row: QuerySet[Any], field: str, start: int, size: int) -> Iterator[bytes]:
-    rowids = one_row.values_list(RawSQL("rowid", []), flat=True)
+@contextmanager
+def opened_in_sqlite(one_row: QuerySet[Any], field: str) -> Iterator[sqlite3.Blob | None]:
+    """Yield the field's value as an open file, or None if the query finds no row."""
+    table = one_row.model._meta.db_table
+    rowids = one_row.values_list(RawSQL(f"{table}.rowid", []), flat=True)
     rowid = rowids.first()
     if rowid is None:
+        yield None
         return
-    table = one_row.model._meta.db_table
     try:
         blob = connection.connection.blobopen(table, field, rowid, readonly=True)
     except sqlite3.OperationalError:
         if one_row.exists():
             raise
+        yield None
         return
     with blob:
-        # While it is open, queries see the database as it does.
-        if rowids.first() == rowid:
-            blob.seek(start)
-            for done in range(0, size, _SQLITE_PIECE_BYTES):
-                yield blob.read(min(_SQLITE_PIECE_BYTES, size - done))
+        # An open value holds the database still. Until then, another row could get that number.
+        yield blob if rowids.first() == rowid else None
+
+
+def _from_sqlite(one_row: QuerySet[Any], field: str, start: int, size: int) -> Iterator[bytes]:
+    with opened_in_sqlite(one_row, field) as blob:
+        if blob is None:
+            return
+        blob.seek(start)
+        for done in range(0, size, _SQLITE_PIECE_BYTES):
+            yield blob.read(min(_SQLITE_PIECE_BYTES, size - done))

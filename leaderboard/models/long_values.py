@@ -12,7 +12,8 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.db.models.expressions import RawSQL
+
+from leaderboard.models import blobs
 
 PIECE_BYTES = 1 << 18
 # This matches the whole strings at the start of a JSON list, or of the rest of one.
@@ -44,12 +45,8 @@ class StoredStrings:
 
 def _from_sqlite(row: QuerySet[Any], column: str) -> Iterator[bytes]:
     """Open the value as a file, as each call of SQLite's SUBSTR would load all of it."""
-    table = row.model._meta.db_table
-    rowids = row.values_list(RawSQL(f"{table}.rowid", []), flat=True)
-    rowid = rowids.get()
-    with connection.connection.blobopen(table, column, rowid, readonly=True) as value:
-        # An open value holds the database still. Until then, another row could get that number.
-        if rowids.get() != rowid:
+    with blobs.opened_in_sqlite(row, column) as value:
+        if value is None:
             raise row.model.DoesNotExist
         while piece := value.read(PIECE_BYTES):
             yield piece
