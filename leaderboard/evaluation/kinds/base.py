@@ -53,6 +53,11 @@ class MeasureKind(ABC):
     def can_rank(self, version: Version) -> bool:
         """Return whether the version has all that the measure needs."""
 
+    def _lacks_a_reference(self, version: Version) -> bool:
+        """Return whether the version has none, though the measure reads one or a text cut to it."""
+        needs_one = self.measure.reads_reference or bool(version.resegment)
+        return needs_one and version.reference_count == 0
+
     @abstractmethod
     def statistics(
         self, scored_part: ScoredPart, only: Collection[int] | None = None

@@ -52,9 +52,7 @@ class Computed(MeasureKind):
         return f"Changed how {self.measure.label} is computed."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0 or not (
-            self.measure.reads_reference or version.resegment
-        )
+        return not self._lacks_a_reference(version)
 
     def statistics(
         self, scored_part: ScoredPart, only: Collection[int] | None = None

@@ -55,9 +55,7 @@ class Live(Outside):
         return f"Changed how {self.measure.label} is scored or shown."
 
     def can_rank(self, version: Version) -> bool:
-        return version.reference_count > 0 or not (
-            self.measure.reads_reference or version.resegment
-        )
+        return not self._lacks_a_reference(version)
 
     def is_for(self, entry: Submission) -> bool:
         return not entry.rated_only
