@@ -44,17 +44,14 @@ def read_by_document(
     """Do what `formats.read_outputs` does, but give each output a text for each document."""
     test_set = _without_reference_text(test_set)
     documents = KnownDocuments(test_set)
-    return arrange_by_document(
-        _parse(Content(file, limits), selection, test_set, documents), test_set
-    )
+    parsed = _parse(Content(file, limits), selection, test_set, documents)
+    return _arrange(parsed, test_set, documents)
 
 
 def arrange_by_document(parsed: ParsedFile, test_set: TestSetText) -> list[SystemOutput]:
     """Do what `read_by_document` does, for a file that has been parsed already."""
     test_set = _without_reference_text(test_set)
-    documents = KnownDocuments(test_set)
-    gathering = _gather(parsed, test_set, documents)
-    return [_output(parsed, side, gathering, test_set, documents) for side in parsed.sides]
+    return _arrange(parsed, test_set, KnownDocuments(test_set))
 
 
 def read_systems_by_document(
@@ -88,6 +85,13 @@ def _parse(
     if not table:
         return given.read()
     return parse_by_document(table, selection, replace(test_set, references=[]), documents)
+
+
+def _arrange(
+    parsed: ParsedFile, test_set: TestSetText, documents: KnownDocuments
+) -> list[SystemOutput]:
+    gathering = _gather(parsed, test_set, documents)
+    return [_output(parsed, side, gathering, test_set, documents) for side in parsed.sides]
 
 
 def _gather(parsed: ParsedFile, test_set: TestSetText, documents: KnownDocuments) -> Gathering:

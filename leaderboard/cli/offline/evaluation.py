@@ -67,13 +67,13 @@ def evaluate(
     if not options.lang and (lang := test_set.meta.get("target_lang")):
         options = replace(options, lang=lang)
         metrics = [get_metric(metric.name, options) for metric in metrics]
-    cut_by, about_documents = files.already_resegmented, []
+    cut_by = files.already_resegmented
+    to_check = [] if cut_by else outputs  # The checks are for outputs as a system wrote them.
     if files.resegment:
         from leaderboard.cli.offline import resegmenting  # Other work starts sooner without it.
 
         resegmenter = resegmenting.resegmenter_for(test_set, outputs, options)
         cut_by = resegmenter.unit
-        about_documents = list(resegmenting.warnings(test_set, outputs, options))
         outputs = resegmenting.cut(resegmenter, outputs, jobs)
         if files.save_resegmented:
             resegmenting.save(outputs, files.save_resegmented, files)
@@ -82,8 +82,7 @@ def evaluate(
         warnings = [
             *text_warnings.about_the_tokenizer(metrics, options, test_set),
             *text_warnings.about_the_metrics(metrics, test_set, outputs),
-            *text_warnings.about_texts(test_set, [] if cut_by else outputs, options),
-            *about_documents,
+            *text_warnings.about_texts(test_set, to_check, options, by_document=files.resegment),
         ]
         for warning in warnings:
             warn(f"{about}: {warning}" if about else warning)

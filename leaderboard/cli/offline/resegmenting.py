@@ -1,7 +1,7 @@
 """What --resegment does: read outputs by document, check them, cut them and save the result."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,10 +13,8 @@ from scoring import formats
 from scoring.formats import File, Limits, Selection, SystemOutput, TestSetText, speech
 from scoring.formats.common.names import numbered_apart
 from scoring.metrics import MetricOptions
-from scoring.metrics.base import normalized
 from scoring.resegmentation import (
     Resegmenter,
-    check_by_document,
     check_lengths,
     choose_unit,
     read_systems_by_document,
@@ -70,18 +68,6 @@ def refuse_long_documents(
     for output in outputs:
         unit = choose_unit(lang, [output.segments])
         check_lengths(documents, output.segments, unit, str(output.name))
-
-
-def warnings(
-    test_set: TestSetText, outputs: Sequence[SystemOutput], options: MetricOptions
-) -> Iterator[str]:
-    """Yield what looks wrong in the outputs' documents, in the form that the metrics will see."""
-    references = [list(normalized(side, options)) for side in test_set.references]
-    test_set = replace(test_set, references=references)
-    for output in outputs:
-        found = check_by_document(normalized(output.segments, options), test_set, lang=options.lang)
-        for warning in (*output.warnings, *found):
-            yield f"{output.name}: {warning}"
 
 
 def cut(

@@ -1,6 +1,6 @@
 """What looks wrong in the texts that a command is about to score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from scoring import formats
@@ -13,16 +13,25 @@ _HOW_TO_SPLIT = "Give --split-sentences."
 
 
 def about_texts(
-    test_set: formats.TestSetText, outputs: Sequence[formats.SystemOutput], options: MetricOptions
+    test_set: formats.TestSetText,
+    outputs: Sequence[formats.SystemOutput],
+    options: MetricOptions,
+    *,
+    by_document: bool,
 ) -> Iterator[str]:
     """Yield what looks wrong in the texts, seen in the Unicode form that the metrics will see."""
+    check: Callable[..., list[str]] = formats.check_output
+    if by_document:
+        from scoring.resegmentation import check_by_document  # Other work starts sooner without it.
+
+        check = check_by_document
     references = [list(normalized(side, options)) for side in test_set.references]
     test_set = replace(test_set, references=references)
     yield from test_set.warnings
     yield from formats.check_references(test_set, lang=options.lang)
     for output in outputs:
         segments = normalized(output.segments, options)
-        found = formats.check_output(segments, test_set, lang=options.lang)
+        found = check(segments, test_set, lang=options.lang)
         for warning in (*output.warnings, *found):
             yield f"{output.name}: {warning}"
 
