@@ -56,7 +56,10 @@ def summarize_text(comparison: Comparison, keep: KeepBlock) -> Summary:
 
 
 class StoredComparison(ComparedPair):
-    """One whose summary is of the scores alone cannot be asked for n-grams or segments."""
+    """A comparison that is read back from its summary and its blocks.
+
+    If the summary is of the scores alone, it cannot be asked for n-grams or segments.
+    """
 
     def __init__(
         self,

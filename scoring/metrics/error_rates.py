@@ -54,7 +54,10 @@ class ErrorRate(BlockMetric):
         }
 
     def is_slow_on(self, references: References) -> bool:
-        """A distance costs the product of two lengths, and only the reference's is known."""
+        """Return whether a reference has a long segment.
+
+        A distance costs the product of two lengths, and only the reference's is known.
+        """
         longest = max((max(map(len, side), default=0) for side in references), default=0)
         return longest > self.longest_fast_reference
 

@@ -42,15 +42,15 @@ def _with_right_header(table: GridReader, documents: KnownDocuments) -> GridRead
     if len(table.columns) == 1:
         return table
     if table.header:
-        names = [column.name for column in table.columns if not _is_named_so(column.name)]
+        names = [column.name for column in table.columns if not _means_documents(column.name)]
         return table.with_header(False) if any(map(documents.find, names)) else table
     first_row = [cell for column in table.columns for cell in column.sample[:1]]
     if any(map(documents.find, first_row)):
         return table.with_header(False)
-    return table.with_header(True) if any(map(_is_named_so, first_row)) else table
+    return table.with_header(True) if any(map(_means_documents, first_row)) else table
 
 
-def _is_named_so(name: str) -> bool:
+def _means_documents(name: str) -> bool:
     """Return whether a column's name says that it holds documents."""
     return bool(_NAME_OF_DOCUMENTS.fullmatch("".join(words_of_name(name))))
 
@@ -63,7 +63,7 @@ def _column_of_documents(
     if len(table.columns) == 1 or not possible:
         return None
     by_choice = matches(table.columns, selection.id or "")
-    by_name = [column for column in possible if _is_named_so(column.name)]
+    by_name = [column for column in possible if _means_documents(column.name)]
     values = _all_values(table, possible)
     found = by_name or [one for one in possible if _names_documents(values[one], documents)]
     found = [column for column in found if column in by_choice] or found

@@ -22,11 +22,11 @@ class StoredArchive:
     @classmethod
     def find(cls, phase: Phase, number: int) -> Self | None:
         archives = Archive.objects.filter(publication__phase=phase, publication__number=number)
-        for pk, size, at in archives.values_list(
-            "pk", Length("content"), "publication__created_at"
-        ):
-            return cls(pk, size, f"{at.timestamp()}-{size}")
-        return None
+        row = archives.values_list("pk", Length("content"), "publication__created_at").first()
+        if row is None:
+            return None
+        pk, size, created_at = row
+        return cls(pk, size, f"{created_at.timestamp()}-{size}")
 
     @property
     def is_one_piece(self) -> bool:
