@@ -28,7 +28,9 @@ from leaderboard.models.rankings import (
     Statistics,
     TestSetRanking,
 )
+from leaderboard.models.raters import Assignment, AssignmentState, Item, Rater, RoundRater
 from leaderboard.models.records import Archive, Event, Publication
+from leaderboard.models.rounds import Criterion, Passage, Round
 from leaderboard.models.score_uploads import HeldScores, HeldScoresFile, ScoresUpload
 from leaderboard.models.splits import Split
 from leaderboard.models.submissions import Cut, Output, Submission, Upload
@@ -48,11 +50,14 @@ __all__ = [
     "Answer",
     "ApiToken",
     "Archive",
+    "Assignment",
+    "AssignmentState",
     "BaseRanking",
     "BulkDraft",
     "BulkDraftFile",
     "Corpus",
     "CorpusFile",
+    "Criterion",
     "Cut",
     "Draft",
     "DraftFile",
@@ -66,6 +71,7 @@ __all__ = [
     "HeldScores",
     "HeldScoresFile",
     "HeldUpload",
+    "Item",
     "Job",
     "LiveMetric",
     "LiveScores",
@@ -79,10 +85,14 @@ __all__ = [
     "PairAnalysis",
     "PairBlock",
     "Part",
+    "Passage",
     "Phase",
     "Publication",
     "Question",
     "RateWindow",
+    "Rater",
+    "Round",
+    "RoundRater",
     "ScorerToken",
     "ScoresUpload",
     "Screening",

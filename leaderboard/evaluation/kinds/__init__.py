@@ -7,12 +7,15 @@ it must stay.
 
 from leaderboard.evaluation.kinds.autorank import Combined
 from leaderboard.evaluation.kinds.base import MeasureKind
+from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.kinds.computed import Computed
 from leaderboard.evaluation.kinds.live import Live
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.models import Measure, Version
 
-_BY_NAME: dict[str, type[MeasureKind]] = {kind.name: kind for kind in (Computed, Outside, Live)}
+_BY_NAME: dict[str, type[MeasureKind]] = {
+    kind.name: kind for kind in (Computed, Outside, Live, ByRound)
+}
 
 
 def kind_of(measure: Measure) -> MeasureKind:

@@ -71,6 +71,10 @@ class MeasureKind(ABC):
         Those hold only the segments of this part, and only the submissions that are `ranked`.
         """
 
+    def method_for(self, method: Method) -> Method:
+        """Return the method that tests this measure in a test set which has `method`."""
+        return method
+
     def ranking_function(self) -> Callable[..., Ranking]:
         """Return `rank_statistics`, or another function of the library with its arguments."""
         return rank_statistics
@@ -130,6 +134,6 @@ class MeasureKind(ABC):
             signature=self.measure.signature,
             documents=scored_part.documents,
             domains=scored_part.domains,
-            method=method,
+            method=self.method_for(method),
         )
         return BoardRanking.of(ranking, scored_part.size)

@@ -1,0 +1,102 @@
+"""A round of human rating, with the text that it has fixed for its raters."""
+
+from dataclasses import dataclass
+
+from django.core.validators import MaxLengthValidator, MaxValueValidator
+from django.db import models
+from django.urls import reverse
+
+from leaderboard.models.fields import LongJSONField
+from leaderboard.models.submissions import Submission
+from leaderboard.models.testsets import TestSet
+
+LONGEST_INSTRUCTIONS = 20_000
+MOST_SPOILED_PERCENT = 30
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """One thing that raters score. A round with a single one may leave it without a name."""
+
+    name: str = ""
+    description: str = ""
+
+
+class Round(models.Model):
+    """One batch of human rating: which submissions, which documents and which raters."""
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="rounds")
+    name = models.CharField(
+        max_length=60, help_text="Its results get this name as a metric. Raters never see it."
+    )
+    instructions = models.TextField(
+        blank=True,
+        max_length=LONGEST_INSTRUCTIONS,
+        validators=[MaxLengthValidator(LONGEST_INSTRUCTIONS)],
+        help_text="Raters read these before they start. You can use Markdown.",
+    )
+    # These are the fields of each `Criterion`. Without any, raters give one score for quality.
+    criteria_fields = models.JSONField(default=list, blank=True)
+    marks_errors = models.BooleanField("raters mark errors", default=False)
+    spoiled_percent = models.PositiveSmallIntegerField(
+        "spoiled copies, in percent",
+        default=10,
+        validators=[MaxValueValidator(MOST_SPOILED_PERCENT)],
+    )
+    submissions = models.ManyToManyField(Submission, related_name="rounds")
+    breaks_tie_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="tie_breaks")
+    opened_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("round", args=[self.test_set.task.slug, self.test_set.slug, self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        """Return what raters score, which is at least one thing. Each becomes a metric."""
+        return [Criterion(**fields) for fields in self.criteria_fields] or [Criterion()]
+
+    def label_of(self, criterion: Criterion) -> str:
+        """Return the label of the criterion's metric."""
+        return f"{self.name}: {criterion.name}" if criterion.name else self.name
+
+    def scores_key(self, criterion_index: int) -> str:
+        """Return what the scores of a criterion's metric are stored under."""
+        return f"round.{self.pk}.{criterion_index}"
+
+
+class Passage(models.Model):
+    """A drawn document, or a run of a long one's segments. One rater scores all of its outputs.
+
+    It holds a copy of its text, so no later correction changes what is rated.
+    """
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="passages")
+    # This is blank in a test set without document ids.
+    document = models.TextField(blank=True)
+    # These say where each of its segments stands in the test set's source, counted from 0.
+    positions = models.JSONField()
+    # Each of these has a text for each position. Both are blank if the test set has no source.
+    sources = LongJSONField()
+    audio = LongJSONField()
+    # These are the sources of the document's nearest segments on either side.
+    sources_before = LongJSONField(default=list)
+    sources_after = LongJSONField(default=list)
+    # For the id of each submission, as text, this has its output for each position.
+    outputs = LongJSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"passage no. {self.pk}"

@@ -1,0 +1,1 @@
+"""What organizers do with rounds of human rating. The layer `rating` has what the raters do."""

@@ -1,0 +1,1 @@
+"""What human rating needs apart from a site: which segments to rate, and what to show of them."""
