@@ -12,6 +12,10 @@ from leaderboard.models.testsets import TestSet
 
 LONGEST_INSTRUCTIONS = 20_000
 MOST_SPOILED_PERCENT = 30
+MOST_CRITERIA = 8
+# This leaves room in a metric's label for the name of the round, and for that of its tie-break.
+LONGEST_CRITERION = 30
+LONGEST_CRITERION_DESCRIPTION = 500
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,22 @@ class Round(models.Model):
     )
     # These are the fields of each `Criterion`. Without any, raters give one score for quality.
     criteria_fields = models.JSONField(default=list, blank=True)
-    marks_errors = models.BooleanField("raters mark errors", default=False)
+    marks_errors = models.BooleanField(
+        "raters mark errors",
+        default=False,
+        help_text="They mark each as minor or major, as in WMT's ESA protocol. It takes longer.",
+    )
     spoiled_percent = models.PositiveSmallIntegerField(
         "spoiled copies, in percent",
         default=10,
         validators=[MaxValueValidator(MOST_SPOILED_PERCENT)],
+        help_text="These are outputs made worse on purpose. They never count, and show whether a "
+        "rater pays attention.",
     )
+    # This many segments were asked for. As passages are drawn whole, it has about as many.
+    asked_segments = models.PositiveIntegerField(default=0)
+    # By this digest of the request that opened it, the same request is known if it comes again.
+    request_digest = models.CharField(max_length=64, blank=True, default="")
     submissions = models.ManyToManyField(Submission, related_name="rounds")
     breaks_tie_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="tie_breaks")
     opened_at = models.DateTimeField(auto_now_add=True)
@@ -65,6 +79,11 @@ class Round(models.Model):
     def criteria(self) -> list[Criterion]:
         """Return what raters score, which is at least one thing. Each becomes a metric."""
         return [Criterion(**fields) for fields in self.criteria_fields] or [Criterion()]
+
+    @property
+    def segment_count(self) -> int:
+        """Return how many segments its passages have."""
+        return sum(map(len, self.passages.values_list("positions", flat=True)))
 
     def label_of(self, criterion: Criterion) -> str:
         """Return the label of the criterion's metric."""
