@@ -10,8 +10,8 @@ from scoring.testsets.positions import stride
 # These three are fitted by least squares to the time between one answer and the next in a wave of
 # WMT24's ESA ratings, into Hindi and Czech. `tests/scoring/rating/test_effort.py` fits them anew.
 SECONDS_TO_SCORE = 13.5
-SECONDS_PER_LETTER = 0.081
-ERROR_MARKS_FACTOR = 1.16
+SECONDS_PER_LETTER = 0.082
+ERROR_MARKS_FACTOR = 1.17
 # Those ratings have no summaries and no audio, so these are usual speeds, in letters a second.
 _READING_SPEED, _SPEAKING_SPEED = 20, 15
 # A step is taken for a break if it lasts this long, and also so many times as long as expected.
@@ -35,11 +35,11 @@ class SegmentToRate:
 
 @dataclass(frozen=True)
 class Chores:
-    """What a round asks of its raters for each item."""
+    """What a round asks of its raters."""
 
     criteria: int = 1
     marks_errors: bool = False
-    spoiled_percent: int = 0
+    spoiled_percent: int = 0  # of all items
 
     def seconds_for(self, text: str) -> float:
         """Return how long it takes to check an output against its source, and to answer."""
@@ -77,7 +77,7 @@ def effort_of(segments: Sequence[SegmentToRate], chores: Chores) -> Effort:
     """Return the work that these segments make. Of many, only a stride is measured for length."""
     if not segments:
         return Effort(0, 0.0)
-    with_spoiled = 1 + chores.spoiled_percent / 100
+    with_spoiled = 100 / (100 - chores.spoiled_percent)
     items = sum(len(set(segment.outputs)) for segment in segments)
     count = min(len(segments), _MOST_SEGMENTS_MEASURED)
     seconds = 0.0

@@ -44,10 +44,10 @@ def draw_passages(
     usable = sorted(set(available) - _canary(documents, domains, sources))
     if not usable:
         return []
-    domain_of = domains if domains and not obstacle(domains) else [""] * (usable[-1] + 1)
+    domain_of = defaultdict(str, {} if obstacle(domains) else enumerate(domains or ()))
     by_domain = _passages_by_domain(usable, documents, domain_of)
     left = Counter(domain_of[position] for position in usable)
-    weights = Counter(domain_of[at] for at in scored or () if at < len(domain_of)) | left
+    weights = Counter(domain_of[position] for position in {*usable, *(scored or ())})
     drawn: list[Positions] = []
     owed = 0.0  # What one domain draws too few or too many is made up for in the next.
     for domain, share in _shares(size, weights, left).items():
@@ -73,9 +73,9 @@ def _canary(
 
 
 def _passages_by_domain(
-    positions: Positions, documents: Sequence[str] | None, domain_of: Sequence[str]
+    positions: Positions, documents: Sequence[str] | None, domain_of: Mapping[int, str]
 ) -> dict[str, list[Positions]]:
-    """Cut the segments into passages. Those with one id are one document, even if they lie apart."""
+    """Cut the segments into passages. Those with one id are one document, wherever they lie."""
     by_document = defaultdict(list)
     for position in positions:
         document = documents[position] if documents else ""

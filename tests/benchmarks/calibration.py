@@ -2,11 +2,11 @@
 
 Every trial is made of real WMT24 output or ratings and goes through `rank_statistics`. Systems are
 made truly equal by dealing real systems' outputs out at random, so each alarm is a false one.
-The exit status is 1 if a figure leaves the band that it must hold.
+The exit status is 1 if a figure leaves the band that it must hold. The last parts are those of
+`human_rounds`, whose raters are simulated.
 """
 
 import sys
-from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
@@ -14,7 +14,8 @@ from unittest.mock import patch
 import numpy as np
 
 from scoring.inference import TESTS, Method, estimate_power, field, units
-from tests.benchmarks import best_variant, by_domain, true_ranks
+from tests.benchmarks import best_variant, by_domain, human_rounds, true_ranks
+from tests.benchmarks.rate_tables import print_tables
 from tests.benchmarks.trials import draw, entries, equal_systems, rank
 from tests.benchmarks.wmt24_boards import load
 from tests.benchmarks.wmt24_ratings import LANGUAGES, load_ratings
@@ -256,20 +257,8 @@ PARTS = {
 
 
 def main(arguments):
-    trials = int(arguments.pop(0)) if arguments and arguments[0].isdigit() else 1000
-    missed = False
-    for name in arguments or PARTS:
-        table = defaultdict(dict)
-        for row, column, percent, band in PARTS[name](load(), trials):
-            outside = bool(band) and not band[0] <= percent <= band[1]
-            table[row][column] = f"{percent:.1f}%" + (f" OUTSIDE {band}" if outside else "")
-            missed |= outside
-        columns = next(iter(table.values()))
-        print(f"\n| {name}, {trials:,} trials | {' | '.join(columns)} |")
-        print("|---|" + "--:|" * len(columns))
-        for row, cells in table.items():
-            print(f"| {row} | {' | '.join(cells.values())} |", flush=True)
-    return missed
+    on_the_board = {name: partial(part, load()) for name, part in PARTS.items()}
+    return print_tables(on_the_board | human_rounds.PARTS, arguments)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def load_ratings(language):
     """Return the ratings of the translations into this language."""
     documents, domains = labels(DATA / "wmt24" / "en-hi")
     by_segment = defaultdict(list)
-    for (_, system, line), score in _latest_scores(language).items():
+    for (_, system, line), score in latest_scores(language).items():
         by_segment[system, line].append(score)
     names = sorted({system for system, _ in by_segment})
     statistics = np.zeros((len(names), len(documents), 2))
@@ -27,7 +27,7 @@ def load_ratings(language):
     return Board(Mean("esa", "ESA", True), names, statistics, documents, domains)
 
 
-def _latest_scores(language):
+def latest_scores(language):
     """Return each rater's last score for each system and line, less tutorials and fillers."""
     with (DATA / "ratings" / "wmt24-esa.csv").open(encoding="utf-8", newline="") as file:
         rows = sorted(csv.reader(file), key=lambda row: float(row[-1]))

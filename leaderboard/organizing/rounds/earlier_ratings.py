@@ -6,7 +6,6 @@ They are found through the measures of its test sets. An open round has none, so
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from leaderboard.evaluation import kinds
 from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -30,21 +29,28 @@ class EarlierRatings:
 def most_telling_first(
     test_set: TestSet, submission_ids: Collection[int]
 ) -> Iterator[EarlierRatings]:
-    """Yield this test set's ratings and then the others', in each those of rounds before uploads.
+    """Yield this test set's ratings, and then the others'. Each is read when it is asked for.
 
-    Each is read only when it is asked for. It has just these submissions if it rated two of them.
+    Where two or more of these submissions were rated, the tables are theirs alone.
     """
     others = TestSet.all_in(test_set.task).exclude(pk=test_set.pk)
     for one in (test_set, *others.defer("example", "meta", "origin").prefetch_related("versions")):
-        by_people = [measure for measure in one.version.measures if measure.by_people]
         whole = ScoredPart(one.version, Part.ALL, public_percent=0, split_id=one.split_id)
-        for measure in sorted(by_people, key=lambda measure: measure.kind != ByRound.name):
-            kind = kinds.kind_of(measure)
-            if not isinstance(kind, Outside):
-                continue
+        for kind in _human_measures(one):
             rated = sorted(set(kind.layers(one.pk).values_list("submission", flat=True)))
             wanted = [pk for pk in rated if pk in submission_ids]
             chosen = (wanted if len(wanted) > 1 else rated)[:MOST_SYSTEMS]
             tables = list(kind.statistics(whole, only=chosen).values())
             segments = RatedSegments(whole.size, whole.documents, whole.domains)
-            yield EarlierRatings(one, measure, tables, segments)
+            yield EarlierRatings(one, kind.measure, tables, segments)
+
+
+def _human_measures(test_set: TestSet) -> Iterator[Outside]:
+    """Yield the first criterion of each round, the latest round first, and then the uploads."""
+    measures = [measure for measure in test_set.version.measures if measure.by_people]
+    of_rounds = {one.scores_key: one for one in measures if one.kind == ByRound.name}
+    if of_rounds:
+        for round_ in test_set.rounds.only("test_set").order_by("-pk"):
+            if measure := of_rounds.get(round_.scores_key(0)):
+                yield ByRound(measure)
+    yield from (Outside(measure) for measure in measures if measure.kind == Outside.name)

@@ -7,6 +7,7 @@ from itertools import islice
 from leaderboard.models import Passage, Round
 from leaderboard.organizing.rounds import earlier_ratings, pace
 from leaderboard.organizing.rounds.earlier_ratings import EarlierRatings
+from scoring.inference.wording import TOO_FEW_TO_BOOTSTRAP
 from scoring.rating.effort import Pace, SegmentToRate, effort_of
 from scoring.rating.significance import RatedSegments, detectable_gap, fewest_units
 from scoring.wording import counted
@@ -88,7 +89,10 @@ def _gap(
     round_: Round, passages: Sequence[Passage], planned: RatedSegments
 ) -> tuple[float | None, str]:
     """Return the gap by the most telling ratings that are enough to go by, and its sentences."""
-    test_set = round_.test_set
+    test_set, units = round_.test_set, planned.units
+    if units.count < TOO_FEW_TO_BOOTSTRAP:
+        few = counted(units.count, units.kind)
+        return None, f"With only {few}, a system must win nearly all of them to be called better."
     ids = {int(submission_id) for submission_id in passages[0].outputs}
     for earlier in islice(earlier_ratings.most_telling_first(test_set, ids), _MOST_RATINGS_TRIED):
         gap = detectable_gap(
@@ -101,7 +105,9 @@ def _gap(
 
 def _describe_gap(gap: float, earlier: EarlierRatings, *, is_elsewhere: bool) -> str:
     source = f"“{earlier.measure.label}”" + (f" in {earlier.test_set}" if is_elsewhere else "")
-    found = f"A true gap of about {float(f'{gap:.2g}'):g} points would be found four times in five"
+    rounded = float(f"{gap:.2g}")
+    points = "1 point" if rounded == 1 else f"{rounded:g} points"
+    found = f"A true gap of about {points} would be found four times in five"
     if not earlier.were_uploaded:
         return f"{found}, going by the ratings of {source}."
     return (
