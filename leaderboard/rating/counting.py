@@ -2,29 +2,71 @@
 
 For each passage only one rater counts, so that no system meets a harsher one than its rivals. That
 is the first to finish it, or else the one who came furthest. Of that rater's segments, those count
-whose every output has its scores. A spoiled copy never does.
+whose every output has its scores. A spoiled copy never does, nor a score for the rater's own team.
 """
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    F,
+    JSONField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
 
 from leaderboard.models import Assignment, Item, Round
+from leaderboard.rating.claims import Claims
 
 
 def counted_items(round_: Round) -> QuerySet[Item]:
+    """Return the items that count, each with `counted_ids`: the submissions that it counts for.
+
+    Those are fewer than its `submission_ids` if the rater's team was set after they got the item.
+    """
+    claims = Claims(round_)
     real = Item.objects.filter(is_spoiled=False)
     unanswered_beside = real.filter(
         assignment=OuterRef("assignment"), position=OuterRef("position"), answered_at=None
     )
-    return real.filter(~Exists(unanswered_beside), assignment__in=_counted_assignments(round_))
+    items = real.filter(~Exists(unanswered_beside), assignment__in=_counted_assignments(claims))
+    without_own = _without_own_entries(claims)
+    counted = items.annotate(counted_ids=Case(*without_own, default=F("submission_ids")))
+    return counted.exclude(counted_ids=[]) if without_own else counted
 
 
-def _counted_assignments(round_: Round) -> list[int]:
+def _counted_assignments(claims: Claims) -> QuerySet[Assignment]:
+    """Return one for each passage. Only those of passages that had several raters are loaded."""
+    assignments = Assignment.objects.filter(round_rater__in=claims.counted_raters())
+    shared = assignments.values("passage").alias(raters=Count("pk")).filter(raters__gt=1)
+    is_real_answer = Q(items__answered_at__isnull=False, items__is_spoiled=False)
     best_first = (
-        Assignment.objects.filter(round_rater__round=round_, round_rater__left_out=False)
-        .annotate(answered=Count("items", filter=Q(items__answered_at__isnull=False)))
+        assignments.filter(passage__in=shared.values("passage"))
+        .annotate(answered=Count("items", filter=is_real_answer))
         .order_by(F("finished_at").asc(nulls_last=True), "-answered", "pk")
     )
-    by_passage: dict[int, int] = {}
+    seen, outdone = set(), []
     for passage_id, assignment_id in best_first.values_list("passage", "pk"):
-        by_passage.setdefault(passage_id, assignment_id)
-    return list(by_passage.values())
+        if passage_id in seen:
+            outdone.append(assignment_id)
+        seen.add(passage_id)
+    return assignments.exclude(pk__in=outdone)
+
+
+def _without_own_entries(claims: Claims) -> list[When]:
+    """Return what replaces each list of ids that has an entry of its rater's team."""
+    of_teams = claims.counted_raters().exclude(rater__team=None)
+    open_to = {
+        pk: claims.entries.open_to(team) for pk, team in of_teams.values_list("pk", "rater__team")
+    }
+    given = Item.objects.filter(assignment__round_rater__in=open_to).order_by()
+    cases = []
+    for rater_id, ids in given.values_list("assignment__round_rater", "submission_ids").distinct():
+        others = [pk for pk in ids if pk in open_to[rater_id]]
+        if others != ids:
+            is_such = Q(assignment__round_rater=rater_id, submission_ids=ids)
+            cases.append(When(is_such, then=Value(others, JSONField())))
+    return cases

@@ -1,34 +1,121 @@
-"""Turning a passage into the items that one rater scores."""
+"""Turning a passage into the items that one rater scores.
 
+The order comes from the system's own randomness, so no seed, id or earlier screen predicts it.
+"""
+
+import math
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from random import SystemRandom
+from typing import TypeVar
 
-from leaderboard.models import Assignment, Item
+from leaderboard.models import Assignment, Item, Passage
+from scoring.rating.shown_text import as_shown
+from scoring.rating.spoiling import spoil
 
 MOST_ON_A_SCREEN = 4
+# Wrong text is looked for in so many other passages, and in so many of a system's outputs there.
+_DONOR_PASSAGES, _DONORS = 6, 6
+
+Thing = TypeVar("Thing")
+_random = SystemRandom()
 
 
-def make(assignment: Assignment) -> None:
-    """Store each segment's outputs in an order of their own, with identical ones merged."""
+def make(assignment: Assignment, submission_ids: Collection[int]) -> None:
+    """Store the items for the outputs of these submissions, with the round's spoiled copies."""
     passage = assignment.passage
-    items, screens = [], 0
-    for index, position in enumerate(passage.positions):
-        ids_by_text = defaultdict(list)
-        for submission_id, texts in passage.outputs.items():
-            ids_by_text[texts[index]].append(int(submission_id))
-        shown = list(ids_by_text.items())
-        SystemRandom().shuffle(shown)
-        for start in range(0, len(shown), MOST_ON_A_SCREEN):
-            screens += 1
-            items += [
-                Item(
-                    assignment=assignment,
-                    screen=screens,
-                    place=place,
-                    position=position,
-                    text=text,
-                    submission_ids=ids,
-                )
-                for place, (text, ids) in enumerate(shown[start : start + MOST_ON_A_SCREEN], 1)
-            ]
-    Item.objects.bulk_create(items)
+    originals = [
+        Item(assignment=assignment, position=position, text=text, submission_ids=ids)
+        for index, position in enumerate(passage.positions)
+        for text, ids in _distinct_outputs(passage, index, submission_ids).items()
+    ]
+    copies = _spoiled_copies(originals, passage, assignment.round_rater.round.spoiled_percent)
+    families: dict[int, list[list[Item]]] = defaultdict(list)
+    for at, original in enumerate(originals):
+        families[original.position].append([original, copies[at]] if at in copies else [original])
+    screens = [screen for of_segment in families.values() for screen in _deal(of_segment)]
+    for number, screen in enumerate(screens, 1):
+        for place, item in enumerate(screen, 1):
+            item.screen, item.place = number, place
+    # They are stored in the order shown, so that their ids tell nothing either.
+    Item.objects.bulk_create(item for screen in screens for item in screen)
+
+
+def _distinct_outputs(
+    passage: Passage, index: int, submission_ids: Collection[int]
+) -> dict[str, list[int]]:
+    """Return each text that a segment has, with the ids of the submissions that have it."""
+    ids_by_text = defaultdict(list)
+    for pk in sorted(submission_ids):
+        ids_by_text[as_shown(passage.outputs[str(pk)][index])].append(pk)
+    return ids_by_text
+
+
+def _deal(families: list[list[Item]]) -> list[list[Item]]:
+    """Deal a segment's items to the fewest screens, like cards, and shuffle each screen.
+
+    A family is an original with its copy, if it has one. As they are dealt one after the other,
+    they share a screen only if there is no other.
+    """
+    deck = [item for family in _shuffled(families) for item in _shuffled(family)]
+    count = math.ceil(len(deck) / MOST_ON_A_SCREEN)
+    return [_shuffled(deck[first::count]) for first in range(count)]
+
+
+def _spoiled_copies(originals: Sequence[Item], passage: Passage, percent: int) -> dict[int, Item]:
+    """Return copies of random originals, by their indices, which make `percent` of all items.
+
+    The number is rounded up or down at random, so that short passages get their share too.
+    """
+    wanted = math.floor(len(originals) * percent / (100 - percent) + _random.random())
+    if not wanted:
+        return {}
+    others = _other_passages(passage)
+    copies: dict[int, Item] = {}
+    for at in _shuffled(range(len(originals))):
+        original = originals[at]
+        donors = _donors(original, others or [passage])
+        taken = _all_outputs(passage, original.position) | {one.text for one in copies.values()}
+        if text := spoil(original.text, donors, _random, unlike=taken):
+            copies[at] = Item(
+                assignment=original.assignment,
+                position=original.position,
+                text=text,
+                submission_ids=original.submission_ids,
+                is_spoiled=True,
+            )
+        if len(copies) == wanted:
+            break
+    return copies
+
+
+def _other_passages(passage: Passage) -> list[Passage]:
+    others = Passage.objects.filter(round=passage.round_id).exclude(pk=passage.pk)
+    chosen = others.order_by("?").values("pk")[:_DONOR_PASSAGES]
+    return list(Passage.objects.filter(pk__in=chosen).only("positions", "outputs"))
+
+
+def _donors(original: Item, passages: Sequence[Passage]) -> list[str]:
+    """Return outputs of the original's system, which have its style and which the rater may see.
+
+    They are those for other segments, and long enough if any are.
+    """
+    submission_id = str(_random.choice(original.submission_ids))
+    outputs = [
+        output
+        for passage in passages
+        for position, output in zip(passage.positions, passage.outputs[submission_id], strict=True)
+        if position != original.position
+    ]
+    ample_first = sorted(_shuffled(outputs), key=lambda one: 2 * len(one) < len(original.text))
+    return [as_shown(output) for output in ample_first[:_DONORS]]
+
+
+def _all_outputs(passage: Passage, position: int) -> set[str]:
+    """Return what any system has for the segment, even one that this rater is kept from."""
+    index = passage.positions.index(position)
+    return {as_shown(texts[index]) for texts in passage.outputs.values()}
+
+
+def _shuffled(things: Sequence[Thing]) -> list[Thing]:
+    return _random.sample(things, len(things))
