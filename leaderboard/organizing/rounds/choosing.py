@@ -25,7 +25,7 @@ def why_unfit(entry: Submission) -> str:
 
 def candidates(test_set: TestSet) -> list[Submission]:
     """Return the entries that a round can rate, latest first."""
-    return _fit(entries.active(test_set).defer("warnings"))
+    return _fit(entries.rankable(test_set).defer("warnings"))
 
 
 def primaries(test_set: TestSet) -> list[Submission]:

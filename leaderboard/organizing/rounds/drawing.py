@@ -28,15 +28,25 @@ def available(version: Version) -> set[int]:
     return set(ScoredPart.of(version, part_to_rate(version.test_set.phase)).positions.tolist())
 
 
-def used_by_rounds(version: Version) -> set[int]:
-    """Return the positions of each document of which a round of the test set has drawn any part."""
+def used_by_rounds(version: Version, planned: Collection[int] = ()) -> set[int]:
+    """Return the positions of each document of which a round of the test set has drawn any part.
+
+    The `planned` positions count as drawn.
+    """
     passages = Passage.objects.filter(round__test_set=version.test_set_id)
-    drawn = set(chain.from_iterable(passages.values_list("positions", flat=True)))
+    drawn = set(chain(planned, *passages.values_list("positions", flat=True)))
     documents = version.columns("document").get("document")
     if not documents:
         return drawn
     used = {documents[position] for position in drawn}
     return {position for position, document in enumerate(documents) if document in used}
+
+
+def count_unused(version: Version, planned: Collection[int] = ()) -> int:
+    """Return how many documents are left for a tie-break, or segments if there are no ids."""
+    left = available(version) - used_by_rounds(version, planned)
+    documents = version.columns("document").get("document")
+    return len({documents[position] for position in left} if documents else left)
 
 
 def draw(version: Version, positions: Collection[int], size: int) -> list[Passage]:

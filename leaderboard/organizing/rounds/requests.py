@@ -10,6 +10,7 @@ from leaderboard.models import Rater, Round, Submission, TestSet
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.rounds import choosing, metric_labels
 from leaderboard.organizing.rounds.raters import MOST_RATERS
+from leaderboard.rules import entries
 from scoring.errors import InputError
 
 USUAL_SEGMENTS = 200
@@ -104,6 +105,7 @@ def _fault_of_systems(request: RoundRequest) -> str:
         return f"A round can rate {MOST_SYSTEMS} systems at most, and these are {count:,}."
     ids = [entry.pk for entry in request.submissions]
     stored = request.test_set.submissions.select_related("team").in_bulk(ids)
+    failed = entries.failed(request.test_set)
     for pk in ids:
         if pk not in stored:
             return f"{request.test_set} has no entry no. {pk}."
@@ -111,6 +113,8 @@ def _fault_of_systems(request: RoundRequest) -> str:
             return f"“{stored[pk]}” (no. {pk}) is there twice."
         if reason := choosing.why_unfit(stored[pk]):
             return reason
+        if pk in failed:
+            return f"Scoring “{stored[pk]}” (no. {pk}) has failed, so no ranking would have it."
     return ""
 
 

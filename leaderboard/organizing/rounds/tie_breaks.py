@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 
+from leaderboard.evaluation import versions
 from leaderboard.models import Round, Submission, User
 from leaderboard.organizing.rounds import (
     choosing,
@@ -51,7 +52,7 @@ def lead_of(round_: Round, criterion: int = 0) -> Lead:
     if not measures:
         return Lead(why_no_tie=f"{round_.test_set} no longer has this metric.")
     ranking = choosing.deciding_ranking(version, measures[0], entries.Filter())
-    running = {str(pk) for pk in entries.active(round_.test_set).values_list("pk", flat=True)}
+    running = {str(pk) for pk in entries.rankable(round_.test_set).values_list("pk", flat=True)}
     if (
         ranking is None
         or ranking.signature != measures[0].signature
@@ -148,14 +149,11 @@ def _in_a_sentence() -> Iterator[None]:
 
 def _why_too_few_are_left(round_: Round) -> str:
     version = round_.test_set.version
-    left = drawing.available(version) - drawing.used_by_rounds(version)
-    documents = version.columns("document").get("document")
-    units = {documents[position] for position in left} if documents else left
-    needed = fewest_units(round_.test_set.method.alpha)
-    if len(units) >= needed:
+    left, needed = drawing.count_unused(version), fewest_units(round_.test_set.method.alpha)
+    if left >= needed:
         return ""
-    noun = "document" if documents else "segment"
+    units = "documents" if versions.documents(version) else "segments"
     return (
-        f"It takes {needed} {noun}s that no round has used to break a tie, and this test set has "
-        f"{f'only {len(units)}' if units else 'none'} left."
+        f"It takes {needed} {units} that no round has used to break a tie, and this test set has "
+        f"{f'only {left}' if left else 'none'} left."
     )

@@ -11,7 +11,8 @@ from leaderboard.results import labels
 from leaderboard.rules import splits
 from leaderboard.rules.access import PhaseRole
 from scoring.errors import InputError
-from scoring.wording import counted
+from scoring.rating.significance import fewest_units
+from scoring.wording import counted, listed
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,11 @@ def summary(role: PhaseRole, plan: RoundPlan) -> PlanSummary:
         systems=systems,
         size=f"{counted(plan.system_count, 'system')} on {text}, with {raters}",
         estimate=estimates.estimate(request.round, plan.passages),
-        remarks=[*_remarks_on_the_text(request.test_set), *_remarks_on_the_plan(plan)],
+        remarks=[
+            *_remarks_on_the_work(request.round),
+            *_remarks_on_the_text(request.test_set),
+            *_remarks_on_the_plan(plan),
+        ],
         secrets=exposure.secrets_shown(plan),
     )
 
@@ -96,6 +101,17 @@ def _offer(role: PhaseRole, round_: Round, criterion: int) -> TieBreakOffer:
     )
 
 
+def _remarks_on_the_work(round_: Round) -> list[str]:
+    """Tell of the settings that the form keeps folded, if they change what raters do."""
+    duties = []
+    if round_.criteria_fields:
+        names = [f"“{criterion.name}”" for criterion in round_.criteria]
+        duties.append(f"score {listed(names, most=len(names))}")
+    if round_.marks_errors:
+        duties.append("mark errors")
+    return [f"Raters {', and '.join(duties)}."] if duties else []
+
+
 def _remarks_on_the_text(test_set: TestSet) -> list[str]:
     phase, remarks = test_set.phase, []
     if drawing.part_to_rate(phase) == Part.HIDDEN:
@@ -117,6 +133,9 @@ def _remarks_on_the_plan(plan: RoundPlan) -> list[str]:
             f"It takes all {plan.available:,} of the segments that it can draw from, which are "
             f"fewer than the {request.segments:,} that were asked for."
         )
+    left = drawing.count_unused(request.test_set.version, plan.positions)
+    if left < fewest_units(request.test_set.method.alpha):
+        remarks.append("It leaves too little of the test set unused for a later tie-break.")
     if not request.rater_count:
         remarks.append("Each rater was left out or has lost their link. Add others on its page.")
     elif request.rater_count > len(plan.passages):

@@ -7,7 +7,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Rater, Round, Submission, Task
+from leaderboard.models import Job, Rater, Round, Submission, Task
 from leaderboard.organizing import rated_entries
 from leaderboard.organizing.corrections import applying
 from leaderboard.organizing.corrections.segments import DocumentsUpload, ScoredChange
@@ -84,6 +84,8 @@ def test_bad_requests_are_refused_with_their_cause(entered, monkeypatch):
     gone, derived = entered.submit("bob", "Gone", seed=7), entered.submit("olga", "Mix", seed=8)
     Submission.objects.filter(pk=gone.pk).update(withdrawn=True)
     Submission.objects.filter(pk=derived.pk).update(derived=True)
+    broken = entered.submit("bob", "Broken", seed=9)
+    Job.objects.filter(kind__in=Job.SCORING_KINDS, target=broken.pk).update(state="failed")
     revoked = entered.task.raters.create(name="Rita")
     open_round(entered, "Pilot", [first, entered.second], criteria_fields=[{"name": "Style"}])
     monkeypatch.setattr(requests, "MOST_SCORES", 500)
@@ -95,6 +97,7 @@ def test_bad_requests_are_refused_with_their_cause(entered, monkeypatch):
         ({"submissions": [first, elsewhere]}, f"has no entry no. {elsewhere.pk}"),
         ({"submissions": [first, gone]}, "no longer in the running"),
         ({"submissions": [first, derived]}, "The consensus cannot be rated"),
+        ({"submissions": [first, broken]}, "has failed, so no ranking"),
         ({"reference": 2}, "has no reference 2"),
         ({"segments": 0}, "from 1 to 10,000 segments"),
         ({"segments": 999, "criteria": "ab"}, "720 scores to give.*83 segments at most"),

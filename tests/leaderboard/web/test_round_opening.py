@@ -31,6 +31,8 @@ def test_the_defaults_open_a_round_after_its_estimate_and_only_once(entered):
     estimate = estimated(entered)
     assert "3 systems on 120 segments of 40 documents, with 2 raters" in estimate.text
     assert "will take about" in estimate.text and "The outputs of 2 teams" in estimate.text
+    assert "too little of the test set unused for a later tie-break" in estimate.text
+    assert "later tie-break" not in estimated(entered, segments=60).text
     assert not Round.objects.exists()
 
     form = to_open(entered, estimate)
@@ -77,6 +79,7 @@ def test_criteria_are_read_by_line_and_earlier_raters_need_no_links(entered):
     assert "is there twice" in errors(estimated(entered, criteria="Style\r\nstyle: again"))
     typed = " Coherence :  Flows: well \r\n\r\n流暢さ：自然か\r\n<b>Facts</b>"
     estimate = estimated(entered, criteria=typed, raters=0, earlier_raters=rater.pk, reference=1)
+    assert "Raters score “Coherence”, “流暢さ” and “&lt;b&gt;Facts" in estimate.text
     assert "is open" in said(to_open(entered, estimate).send())
     round_ = Round.objects.get(name="Human")
     assert [(one.name, one.description) for one in round_.criteria] == [
