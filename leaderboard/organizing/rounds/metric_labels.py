@@ -1,5 +1,6 @@
 """What a round and its criteria may be called, as they will name metrics once it is closed."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from itertools import count
@@ -19,6 +20,8 @@ from leaderboard.organizing.outside_scores.naming import LONGEST_LABEL, slug_of
 from scoring.metrics.registry import taken_names
 
 USUAL_NAME = "Human"
+# In a form, this parts the name of a criterion from its description.
+COLON = re.compile("[:：]")
 
 
 def require_free(round_: Round) -> None:
@@ -48,19 +51,20 @@ def free_name(round_: Round, stem: str, ending: str = "") -> str:
 def _fault_of_criteria(criteria: Sequence[Criterion]) -> str:
     if len(criteria) > MOST_CRITERIA:
         return f"A round can have {MOST_CRITERIA} criteria at most."
-    if list(criteria) == [Criterion()]:
-        return ""
     seen: set[str] = set()
     for number, criterion in enumerate(criteria, 1):
         if not is_storable(criterion.name + criterion.description):
             return f"Criterion {number} holds a control character."
-        if not slug_of(criterion.name):
+        needs_a_name = len(criteria) > 1 or criterion.name
+        if needs_a_name and not slug_of(criterion.name):
             return f"Criterion {number} needs a name with a letter or a digit."
+        if COLON.search(criterion.name):
+            return f"The name of criterion {number} holds a colon, which would start a description."
         if len(criterion.name) > LONGEST_CRITERION:
             return f"The name of criterion {number} has more than {LONGEST_CRITERION} characters."
         if len(criterion.description) > LONGEST_CRITERION_DESCRIPTION:
             return (
-                f"The description of “{criterion.name}” has more than "
+                f"The description of criterion {number} has more than "
                 f"{LONGEST_CRITERION_DESCRIPTION} characters. Put the rest in the instructions."
             )
         if slug_of(criterion.name) in seen:

@@ -1,6 +1,5 @@
 """The fields of a round that can still be edited once it is open."""
 
-import re
 from dataclasses import asdict
 from typing import Any
 
@@ -8,9 +7,8 @@ from django import forms
 
 from leaderboard.models import Round
 from leaderboard.models.rounds import Criterion
+from leaderboard.organizing.rounds.metric_labels import COLON
 from leaderboard.web.forms.fields import Text, from_model, text_area
-
-_COLON = re.compile("[:：]")
 
 
 class Criteria(Text):
@@ -22,12 +20,14 @@ class Criteria(Text):
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, list):
             return value
-        parts = ([fields["name"], fields.get("description", "")] for fields in value)
-        return "\n".join(": ".join(filter(None, line)) for line in parts)
+        criteria = (Criterion(**fields) for fields in value)
+        return "\n".join(
+            f"{one.name}: {one.description}" if one.description else one.name for one in criteria
+        )
 
     def clean(self, value: Any) -> list[dict[str, str]]:
         lines = (" ".join(line.split()) for line in super().clean(value).splitlines())
-        parted = (_COLON.split(line, maxsplit=1) for line in lines if line)
+        parted = (COLON.split(line, maxsplit=1) for line in lines if line)
         return [asdict(Criterion(*map(str.strip, parts))) for parts in parted]
 
 

@@ -104,8 +104,7 @@ def _offer(role: PhaseRole, round_: Round, criterion: int) -> TieBreakOffer:
 def _remarks_on_the_work(round_: Round) -> list[str]:
     """Tell of the settings that the form keeps folded, if they change what raters do."""
     duties = []
-    if round_.criteria_fields:
-        names = [f"“{criterion.name}”" for criterion in round_.criteria]
+    if names := [f"“{criterion.name}”" for criterion in round_.criteria if criterion.name]:
         duties.append(f"score {listed(names, most=len(names))}")
     if round_.marks_errors:
         duties.append("mark errors")
@@ -140,6 +139,8 @@ def _remarks_on_the_plan(plan: RoundPlan) -> list[str]:
         remarks.append("Each rater was left out or has lost their link. Add others on its page.")
     elif request.rater_count > len(plan.passages):
         remarks.append(f"It has work for only {counted(len(plan.passages), 'rater')}.")
+    if all(len(set(map(tuple, passage.outputs.values()))) == 1 for passage in plan.passages):
+        remarks.append("The systems have the very same text here, so they are bound to tie.")
     if plan.new_reference:
         remarks.append("The reference joins the baselines as an entry that is only rated.")
     return remarks

@@ -114,6 +114,7 @@ def test_bad_requests_are_refused_with_their_cause(entered, monkeypatch):
         ({"name": "x" * 55, "criteria": ["Fluency"]}, "60 characters at most"),
         ({"criteria": ["Fluency", "fluency!"]}, "is there twice"),
         ({"criteria": ["Fluency", ""]}, "Criterion 2 needs a name"),
+        ({"criteria": ["Style: tone"]}, "holds a colon"),
         ({"criteria": ["x" * 31]}, "more than 30 characters"),
         ({"criteria": "abcdefghi"}, "8 criteria at most"),
     ]:

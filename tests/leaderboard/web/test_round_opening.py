@@ -4,6 +4,7 @@ import re
 
 from leaderboard.models import Rater, Round, Submission, Task
 from leaderboard.rating import links
+from leaderboard.web.forms.round_details import RoundDetailsForm
 from tests.leaderboard.campaign import errors, said
 from tests.leaderboard.rounds import open_round
 from tests.leaderboard.web.open_forms import OpenForm
@@ -27,7 +28,7 @@ def tokens_in(text):
 
 def test_the_defaults_open_a_round_after_its_estimate_and_only_once(entered):
     entered.submit("ada", "Aurora", seed=4)
-    assert "People can say which is better" in entered.page(LIST, "olga")
+    assert "Let people decide" in entered.page(LIST, "olga")
     estimate = estimated(entered)
     assert "3 systems on 120 segments of 40 documents, with 2 raters" in estimate.text
     assert "will take about" in estimate.text and "The outputs of 2 teams" in estimate.text
@@ -88,6 +89,19 @@ def test_criteria_are_read_by_line_and_earlier_raters_need_no_links(entered):
         ("<b>Facts</b>", ""),
     ]
     assert round_.raters.get().rater == rater and round_.submissions.count() == 4
+
+
+def test_stored_criteria_come_back_from_their_field_as_they_were():
+    field = RoundDetailsForm().fields["criteria"]
+    for pairs in [], [("", "Is it faithful?")], [("Style", ""), ("Facts", "Rule: none made up")]:
+        stored = [{"name": name, "description": description} for name, description in pairs]
+        assert field.clean(field.prepare_value(stored)) == stored
+
+
+def test_the_estimate_says_if_all_outputs_are_the_same(entered):
+    twin = entered.submit("olga", "Twin", seed=1)
+    alike = estimated(entered, systems="by-hand", submissions=[entered.first.pk, twin.pk])
+    assert "bound to tie" in alike.text and "bound to tie" not in estimated(entered).text
 
 
 def test_an_archived_task_offers_no_round(entered):
