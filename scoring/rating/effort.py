@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
+from scoring.rating.shown_text import as_shown
 from scoring.testsets.positions import stride
 
 # These three are fitted by least squares to the time between one answer and the next in a wave of
@@ -14,9 +15,9 @@ SECONDS_PER_LETTER = 0.082
 ERROR_MARKS_FACTOR = 1.17
 # Those ratings have no summaries and no audio, so these are usual speeds, in letters a second.
 _READING_SPEED, _SPEAKING_SPEED = 20, 15
-# A step is taken for a break if it lasts this long, and also so many times as long as expected.
-BREAK_SECONDS, _BREAK_TIMES = 300, 4
-FEWEST_TIMED_ITEMS = 100
+# A rater is thought to have paused if a segment took this long, and so many times the expected.
+_BREAK_SECONDS, _BREAK_TIMES = 300, 4
+_FEWEST_TIMED_ITEMS = 100
 _MOST_SEGMENTS_MEASURED = 500
 # A character of these scripts says about as much as so many letters of English.
 _DENSE_SCRIPTS = (
@@ -29,7 +30,7 @@ _DENSE_SCRIPTS = (
 @dataclass(frozen=True)
 class SegmentToRate:
     source: str
-    outputs: Collection[str]  # Identical ones are rated once.
+    outputs: Collection[str]  # Those that look the same are rated once.
     has_audio: bool = False
 
 
@@ -55,16 +56,16 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class TimedStep:
-    """The time from one of a rater's answers to the next, which may be for several items."""
+class TimedSegment:
+    """How long a rater took over the items of one segment."""
 
     items: int
     seconds: float
     expected_seconds: float
 
     @property
-    def is_break(self) -> bool:
-        return self.seconds > max(BREAK_SECONDS, _BREAK_TIMES * self.expected_seconds)
+    def had_a_break(self) -> bool:
+        return self.seconds > max(_BREAK_SECONDS, _BREAK_TIMES * self.expected_seconds)
 
 
 @dataclass(frozen=True)
@@ -74,17 +75,19 @@ class Pace:
 
 
 def effort_of(segments: Sequence[SegmentToRate], chores: Chores) -> Effort:
-    """Return the work that these segments make. Of many, only a stride is measured for length."""
+    """Return the work that these segments make. Of many, only a stride is read closely."""
     if not segments:
         return Effort(0, 0.0)
+    sample = stride(len(segments), min(len(segments), _MOST_SEGMENTS_MEASURED))
     with_spoiled = 100 / (100 - chores.spoiled_percent)
-    items = sum(len(set(segment.outputs)) for segment in segments)
-    count = min(len(segments), _MOST_SEGMENTS_MEASURED)
-    seconds = 0.0
-    for at in stride(len(segments), count):
-        scoring = sum(map(chores.seconds_for, set(segments[at].outputs)))
-        seconds += seconds_for_source(segments[at]) + scoring * with_spoiled
-    return Effort(round(items * with_spoiled), seconds * len(segments) / count)
+    distinct = shown = seconds = 0.0
+    for segment in (segments[at] for at in sample):
+        texts = set(map(as_shown, set(segment.outputs)))
+        distinct += len(set(segment.outputs))
+        shown += len(texts)
+        seconds += seconds_for_source(segment) + with_spoiled * sum(map(chores.seconds_for, texts))
+    scale = sum(len(set(segment.outputs)) for segment in segments) / distinct
+    return Effort(round(shown * with_spoiled * scale), seconds * scale)
 
 
 def seconds_for_source(segment: SegmentToRate) -> float:
@@ -99,14 +102,14 @@ def seconds_for_source(segment: SegmentToRate) -> float:
     return max(0, letters(segment.source) - output) / _READING_SPEED
 
 
-def observed_pace(steps: Iterable[TimedStep]) -> Pace | None:
-    """Return the pace of these steps without the breaks, or None if they are too few to tell."""
-    worked = [step for step in steps if not step.is_break]
-    items = sum(step.items for step in worked)
-    if items < FEWEST_TIMED_ITEMS:
+def observed_pace(segments: Iterable[TimedSegment]) -> Pace | None:
+    """Return the pace on those segments that had no break, or None if they are too few to tell."""
+    worked = [one for one in segments if not one.had_a_break]
+    items = sum(one.items for one in worked)
+    if items < _FEWEST_TIMED_ITEMS:
         return None
-    expected = sum(step.expected_seconds for step in worked)
-    return Pace(items, sum(step.seconds for step in worked) / expected)
+    expected = sum(one.expected_seconds for one in worked)
+    return Pace(items, sum(one.seconds for one in worked) / expected)
 
 
 def letters(text: str) -> float:

@@ -80,7 +80,7 @@ def _passages_by_domain(
     for position in positions:
         document = documents[position] if documents else ""
         by_document[domain_of[position], document or position].append(position)
-    by_domain = defaultdict(list)
+    by_domain: dict[str, list[Positions]] = defaultdict(list)
     for (domain, _), whole in by_document.items():
         by_domain[domain] += _even_runs(whole)
     return by_domain

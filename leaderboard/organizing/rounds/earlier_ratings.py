@@ -27,18 +27,19 @@ class EarlierRatings:
 
 
 def most_telling_first(
-    test_set: TestSet, submission_ids: Collection[int]
+    test_set: TestSet, submission_ids: Collection[str]
 ) -> Iterator[EarlierRatings]:
     """Yield this test set's ratings, and then the others'. Each is read when it is asked for.
 
-    Where two or more of these submissions were rated, the tables are theirs alone.
+    The ids are text, as in a passage. Where two or more of those submissions were rated, the
+    tables are theirs alone.
     """
     others = TestSet.all_in(test_set.task).exclude(pk=test_set.pk)
     for one in (test_set, *others.defer("example", "meta", "origin").prefetch_related("versions")):
         whole = ScoredPart(one.version, Part.ALL, public_percent=0, split_id=one.split_id)
         for kind in _human_measures(one):
             rated = sorted(set(kind.layers(one.pk).values_list("submission", flat=True)))
-            wanted = [pk for pk in rated if pk in submission_ids]
+            wanted = [pk for pk in rated if str(pk) in submission_ids]
             chosen = (wanted if len(wanted) > 1 else rated)[:MOST_SYSTEMS]
             tables = list(kind.statistics(whole, only=chosen).values())
             segments = RatedSegments(whole.size, whole.documents, whole.domains)

@@ -93,7 +93,7 @@ def _gap(
     if units.count < TOO_FEW_TO_BOOTSTRAP:
         few = counted(units.count, units.kind)
         return None, f"With only {few}, a system must win nearly all of them to be called better."
-    ids = {int(submission_id) for submission_id in passages[0].outputs}
+    ids = set(passages[0].outputs)
     for earlier in islice(earlier_ratings.most_telling_first(test_set, ids), _MOST_RATINGS_TRIED):
         gap = detectable_gap(
             earlier.tables, earlier.segments, planned, systems=len(ids), method=test_set.method

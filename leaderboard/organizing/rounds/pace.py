@@ -1,15 +1,17 @@
 """How fast a task's own raters have worked. It reads their times, and never their scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
+
+from django.db.models import F
 
 from leaderboard.models import Assignment, Item, Round, Task
 from scoring.rating.effort import (
     Chores,
     Pace,
     SegmentToRate,
-    TimedStep,
+    TimedSegment,
     observed_pace,
     seconds_for_source,
 )
@@ -27,36 +29,30 @@ def pace_in(task: Task) -> Pace | None:
     finished = Assignment.objects.filter(
         round_rater__rater__task=task, round_rater__left_out=False, finished_at__isnull=False
     )
-    latest = list(
-        finished.order_by("-finished_at").values_list("pk", flat=True)[:_MOST_ASSIGNMENTS]
-    )
-    answered = Item.objects.filter(assignment__in=latest, answered_at__isnull=False)
-    in_order = answered.order_by("-assignment_id", "answered_at", "pk")
-    items = list(in_order.defer("scores", "errors", "submission_ids")[:_MOST_ITEMS])
+    latest = finished.order_by("-finished_at").values_list("pk", flat=True)[:_MOST_ASSIGNMENTS]
+    rows = (
+        Item.objects.filter(assignment__in=list(latest), answered_at__isnull=False)
+        .order_by("-assignment_id", "position")
+        .values_list("assignment", "position", "text", F("answered_at") - F("started_at"))
+    )[:_MOST_ITEMS]
     assignments = (
         Assignment.objects.select_related("passage", "round_rater__round")
         .defer("passage__outputs", "passage__sources_before", "passage__sources_after")
         .defer("round_rater__round__instructions")
-        .in_bulk({item.assignment_id for item in items})
+        .in_bulk({assignment_id for assignment_id, *_ in rows})
     )
-    return observed_pace(
-        step
-        for assignment_id, its_items in groupby(items, attrgetter("assignment_id"))
-        for step in _steps(assignments[assignment_id], list(its_items))
-    )
+    timed = []
+    for (assignment_id, position), its_rows in groupby(rows, itemgetter(0, 1)):
+        *_, texts, durations = zip(*its_rows, strict=True)
+        seconds = sum(duration.total_seconds() for duration in durations)
+        expected = _expected_seconds(assignments[assignment_id], position, texts)
+        timed.append(TimedSegment(len(texts), seconds, expected))
+    return observed_pace(timed)
 
 
-def _steps(assignment: Assignment, items: Sequence[Item]) -> Iterator[TimedStep]:
-    """Yield a step for each moment at which some of the items, in this order, were answered."""
+def _expected_seconds(assignment: Assignment, position: int, texts: Sequence[str]) -> float:
+    """Return how long these items of one segment would take at WMT24's pace."""
     passage, chores = assignment.passage, chores_of(assignment.round_rater.round)
-    unread = {}
-    for position, source, audio in zip(
-        passage.positions, passage.sources, passage.audio, strict=True
-    ):
-        outputs = [item.text for item in items if item.position == position]
-        unread[position] = seconds_for_source(SegmentToRate(source, outputs, bool(audio)))
-    before = items[0].started_at
-    for moment, answered in groupby(items, attrgetter("answered_at")):
-        expected = [chores.seconds_for(one.text) + unread.pop(one.position, 0) for one in answered]
-        yield TimedStep(len(expected), (moment - before).total_seconds(), sum(expected))
-        before = moment
+    at = passage.positions.index(position)
+    segment = SegmentToRate(passage.sources[at], texts, has_audio=bool(passage.audio[at]))
+    return seconds_for_source(segment) + sum(map(chores.seconds_for, texts))
