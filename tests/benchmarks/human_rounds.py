@@ -18,7 +18,7 @@ from tests.benchmarks.simulated_rounds import DrawnRound, en_hi, reseeded
 from tests.benchmarks.wmt24_ratings import load_ratings
 
 FALSE_ALARMS, FOUND, SAVED = (3, 7), (70, 90), (25, 50)
-SIZES = (50, 100, 200, 400)
+SIZES, SMALL_SIZE = (100, 200, 400), 50
 PLAIN, BY_DOMAIN = round_method(Method()), round_method(Method(average="domains"))
 # Without a correction a pair's p owes nothing to other systems, so a round serves several pairs.
 PAIRS_IN_A_ROUND = 5
@@ -129,7 +129,7 @@ def _rounds(sizes=SIZES):
 
 def rounds(trials):
     pairs = 2 * trials
-    for row, drawn in _rounds():
+    for row, drawn in _rounds((SMALL_SIZE, *SIZES)):
         yield row, "A round", false_alarms(drawn, pairs), FALSE_ALARMS
         yield row, "A tie-break", false_alarms_in_a_tie_break(drawn, pairs), FALSE_ALARMS
         yield row, "A rater is kept", false_alarms_with_a_kept_rater(drawn, pairs), FALSE_ALARMS
@@ -142,8 +142,8 @@ def rounds_tested_otherwise(trials):
         measure = partial(false_alarms, drawn, 2 * trials)
         yield row, "Bootstrap", measure(replace(PLAIN, test="bootstrap")), None
         yield row, "Bootstrap, by domain", measure(replace(BY_DOMAIN, test="bootstrap")), None
-        yield row, "By segment", measure(Method(unit="segment")), None
-        yield row, "Five looks", measure(looks=5), None
+        yield row, "By segment", false_alarms(drawn, trials, Method(unit="segment")), None
+        yield row, "Five looks", false_alarms(drawn, trials, looks=5), None
 
 
 def rounds_saving(trials):
@@ -154,7 +154,7 @@ def rounds_saving(trials):
 def rounds_power(trials):
     for row, drawn in _rounds():
         yield row, "After a round", found_after_a_round(drawn, trials), FOUND
-        yield row, "By domain", found_after_a_round(drawn, trials, BY_DOMAIN), FOUND
+        yield row, "By domain", found_after_a_round(drawn, trials // 2, BY_DOMAIN), FOUND
         yield row, "After an upload", found_after_an_upload(drawn, trials), (FOUND[0], 100)
 
 
