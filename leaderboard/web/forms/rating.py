@@ -6,16 +6,15 @@ from string import ascii_uppercase
 from django import forms
 from django.http import QueryDict
 from django.utils import timezone
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from leaderboard.models import Item
 from leaderboard.models.rounds import Criterion
+from leaderboard.rating.answer_checks import HIGHEST_REVISION, HIGHEST_SCORE
 from leaderboard.rating.answering import ItemAnswer
 from scoring.errors import InputError
 
 _NO_SCORE = "Type a whole number from 0 to 100."
-# JavaScript counts exactly up to here.
-_LARGEST_REVISION = 2**53 - 1
 
 
 def item_name(item: Item) -> str:
@@ -30,16 +29,17 @@ class ScreenForm(forms.Form):
         self, data: QueryDict | None, items: Sequence[Item], criteria: Sequence[Criterion]
     ) -> None:
         super().__init__(data, auto_id="%s")
-        self.items, self.criteria = items, criteria
+        self.items = items
+        self.criteria = criteria
         for item in items:
-            stored = item.scores or [None] * len(criteria)
+            stored = ItemAnswer.stored_in(item, len(criteria)).scores
             for name, criterion, score in zip(self._names(item), criteria, stored, strict=True):
                 self.fields[name] = forms.IntegerField(
                     label=f"{item_name(item)}, {criterion.name or 'score'}",
                     initial=score,
                     required=False,
                     min_value=0,
-                    max_value=100,
+                    max_value=HIGHEST_SCORE,
                     error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), _NO_SCORE),
                 )
 
@@ -60,7 +60,8 @@ class ScreenForm(forms.Form):
                 continue
             scores = [self.cleaned_data[field.name] for field in fields]
             if scores != [field.initial for field in fields]:
-                answers.append(ItemAnswer(item.place, scores, revision=max(now, item.revision + 1)))
+                revision = min(max(now, item.revision + 1), HIGHEST_REVISION)
+                answers.append(ItemAnswer(item.place, scores, revision=revision))
         return answers
 
     def require_all(self) -> None:
@@ -78,10 +79,10 @@ class _SentAnswer(BaseModel):
 
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    place: int = Field(ge=1, le=len(ascii_uppercase))
+    place: int
     scores: list[int | None]
     errors: list[tuple[int | None, int | None, str]] | None = None
-    revision: int = Field(ge=1, le=_LARGEST_REVISION)
+    revision: int
 
 
 def read_answer(body: bytes) -> ItemAnswer:

@@ -46,8 +46,8 @@ class RatingGuide:
 
     @property
     def is_of_translations(self) -> bool:
-        test_set = self.round.test_set
-        return name_of(test_set.source_lang) != name_of(test_set.target_lang)
+        source, target = self.round.test_set.source_lang, self.round.test_set.target_lang
+        return bool(source) and name_of(source) != name_of(target)
 
     @property
     def anchors(self) -> tuple[ScaleAnchor, ...]:

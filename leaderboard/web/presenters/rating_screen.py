@@ -6,12 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Max
 from django.forms import BoundField
 from django.urls import reverse
 
-from leaderboard.models import Assignment, Item
+from leaderboard.models import Assignment, AssignmentState, Item
 from leaderboard.models.rounds import Criterion
+from leaderboard.rating import progress
 from leaderboard.web.forms.rating import ScreenForm, item_name
 from leaderboard.web.presenters.rating_guide import RatingGuide
 from scoring.formats.common.audio import is_web_link
@@ -56,10 +56,7 @@ class ItemCard:
     output: DirectedText
     scores: list[ScoreInput]
     revision: int
-    # These two are JSON for the script. The text comes again, as HTML would drop or change some
-    # characters, and the offsets of errors count them all.
-    exact_text: str
-    errors: str
+    errors: str  # as JSON, for the script
 
     @property
     def is_empty(self) -> bool:
@@ -83,8 +80,11 @@ class ScreenPage:
 
     @cached_property
     def screens(self) -> int:
-        last: int = self.assignment.items.aggregate(last=Max("screen"))["last"]
-        return last
+        return progress.of_assignment(self.assignment).screens
+
+    @property
+    def has_lapsed(self) -> bool:
+        return self.assignment.state == AssignmentState.LAPSED
 
     @cached_property
     def passage_number(self) -> int:
@@ -96,15 +96,25 @@ class ScreenPage:
         return len(self.assignment.passage.positions)
 
     @property
-    def segment_number(self) -> int:
-        index: int = self.assignment.passage.positions.index(self.form.items[0].position)
-        return index + 1
+    def position(self) -> int:
+        return self.form.items[0].position
 
     @property
+    def segment_number(self) -> int:
+        """Return which of the passage's segments this screen is about, counted from 1."""
+        index: int = self.assignment.passage.positions.index(self.position)
+        return index + 1
+
+    @cached_property
     def previous_url(self) -> str:
-        if self.number == 1:
-            return ""
-        return screen_url(self.token, self.assignment.pk, self.number - 1)
+        """Return the address of the screen before, which may end the rater's passage before."""
+        if self.number > 1:
+            return screen_url(self.token, self.assignment.pk, self.number - 1)
+        earlier = Item.objects.filter(
+            assignment__round_rater=self.assignment.round_rater, assignment__lt=self.assignment.pk
+        )
+        last = earlier.values_list("assignment", "screen").last()
+        return screen_url(self.token, *last) if last else ""
 
     @property
     def next_url(self) -> str:
@@ -137,6 +147,5 @@ class ScreenPage:
             output=DirectedText(item.text),
             scores=list(map(ScoreInput, self.form.fields_of(item), self.form.criteria)),
             revision=item.revision,
-            exact_text=json.dumps(item.text, ensure_ascii=False),
             errors=json.dumps(item.errors),
         )

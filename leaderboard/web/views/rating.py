@@ -15,7 +15,8 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from leaderboard.models import Assignment, Rater
-from leaderboard.rating import answering, handing_out, links
+from leaderboard.rating import answering, claims, handing_out, links, progress
+from leaderboard.rating.answering import ItemAnswer
 from leaderboard.web.forms.rating import ScreenForm, read_answer
 from leaderboard.web.presenters.rating_screen import ScreenPage, screen_url
 from leaderboard.web.presenters.rating_start import RaterStartPage
@@ -24,6 +25,7 @@ from leaderboard.web.views.rating_refusals import (
     NO_SUCH_LINK,
     NOT_YOURS,
     ROUND_CLOSED,
+    ROUND_PAUSED,
     RaterRefusalError,
 )
 from scoring.errors import InputError
@@ -73,7 +75,10 @@ def start(request: HttpRequest, rater: Rater, token: str) -> HttpResponse:
 @for_raters
 @require_http_methods(["GET", "HEAD", "POST"])
 def go_on(request: HttpRequest, rater: Rater, token: str, pk: int) -> HttpResponse:
-    """Lead to the first screen that lacks an answer, in a new passage if need be."""
+    """Lead to the first screen that lacks an answer, in a new passage if need be.
+
+    A GET hands out nothing, and leads to the start page.
+    """
     round_rater = rater.in_rounds.select_related("round").filter(round=pk).first()
     if round_rater is None:
         raise RaterRefusalError(NOT_YOURS)
@@ -85,56 +90,64 @@ def go_on(request: HttpRequest, rater: Rater, token: str, pk: int) -> HttpRespon
 @require_http_methods(["GET", "HEAD", "POST"])
 def screen(request: HttpRequest, rater: Rater, token: str, pk: int, number: int) -> HttpResponse:
     assignment = _own_assignment(rater, pk)
+    round_ = assignment.round_rater.round
+    if not round_.is_open:
+        raise RaterRefusalError(ROUND_CLOSED)
+    if claims.is_paused(round_):
+        raise RaterRefusalError(ROUND_PAUSED)
     items = list(assignment.items.filter(screen=number))
     if not items:
         raise RaterRefusalError(NOT_YOURS)
-    form = ScreenForm(posted(request), items, assignment.round_rater.round.criteria)
+    form = ScreenForm(posted(request), items, round_.criteria)
     page = ScreenPage(token, assignment, number, form)
-    if form.is_bound:
-        if answers := form.answers():
-            _save(assignment, number, answers)
-        goes_back = request.POST.get("go") == "back"
-        if not goes_back:
-            form.require_all()
-        if form.is_valid():
-            if goes_back:
-                return redirect(page.previous_url or links.path_of(token))
-            if page.next_url:
-                return redirect(page.next_url)
-            return _to_open_screen(token, handing_out.next_assignment(assignment.round_rater))
+    if form.is_bound and (onward := _take_form(page, goes_back=request.POST.get("go") == "back")):
+        return onward
     return _render("screen", rater, token, page=page)
 
 
 @for_raters
 @require_POST
 def answer(request: HttpRequest, rater: Rater, token: str, pk: int, number: int) -> HttpResponse:
-    """Save one answer from JSON. One that has been overtaken counts as saved."""
+    """Save one answer from JSON, and say whether a later one was there before it."""
     assignment = _own_assignment(rater, pk)
     try:
         given = read_answer(request.body)
     except InputError as error:
         raise RaterRefusalError.of_answer(error) from None
-    _save(assignment, number, [given])
-    return JsonResponse({"saved": True})
+    [stored] = _save(assignment, number, [given])
+    return JsonResponse({"saved": True, "overtaken": stored.revision != given.revision})
 
 
 def _own_assignment(rater: Rater, pk: int) -> Assignment:
     assignment = (
-        Assignment.objects.select_related("passage", "round_rater__round__test_set")
+        Assignment.objects.select_related("passage", "round_rater__round__test_set__task")
         .defer(*_NOT_SHOWN)
         .filter(round_rater__rater=rater, pk=pk)
         .first()
     )
     if assignment is None:
         raise RaterRefusalError(NOT_YOURS)
-    if not assignment.round_rater.round.is_open:
-        raise RaterRefusalError(ROUND_CLOSED)
     return assignment
 
 
-def _save(assignment: Assignment, number: int, answers: list[answering.ItemAnswer]) -> None:
+def _take_form(page: ScreenPage, *, goes_back: bool) -> HttpResponse | None:
+    """Save the form's good answers. Lead on, unless it has a mistake or, going forward, a gap."""
+    if answers := page.form.answers():
+        _save(page.assignment, page.number, answers)
+    if not goes_back:
+        page.form.require_all()
+    if not page.form.is_valid():
+        return None
+    if goes_back:
+        return redirect(page.previous_url or links.path_of(page.token))
+    if page.next_url:
+        return redirect(page.next_url)
+    return _to_open_screen(page.token, handing_out.next_assignment(page.assignment.round_rater))
+
+
+def _save(assignment: Assignment, number: int, answers: list[ItemAnswer]) -> list[ItemAnswer]:
     try:
-        answering.save(assignment, number, answers)
+        return answering.save(assignment, number, answers)
     except answering.RoundClosedError:
         raise RaterRefusalError(ROUND_CLOSED) from None
     except InputError as error:
@@ -145,8 +158,8 @@ def _to_open_screen(token: str, assignment: Assignment | None) -> HttpResponse:
     """Without an assignment, lead to the start page, which says why there is none."""
     if assignment is None:
         return redirect(links.path_of(token))
-    unanswered = assignment.items.filter(answered_at=None).values_list("screen", flat=True)
-    return redirect(screen_url(token, assignment.pk, unanswered.first() or 1))
+    number = progress.of_assignment(assignment).first_open_screen or 1
+    return redirect(screen_url(token, assignment.pk, number))
 
 
 def _render(

@@ -9,7 +9,7 @@ from scoring.errors import InputError
 @dataclass(frozen=True)
 class RaterRefusal:
     # The script keeps an answer that was refused for its link, as a new link can still deliver it.
-    kind: Literal["link", "work", "closed", "answer"]
+    kind: Literal["link", "work", "closed", "paused", "answer"]
     status: int
     title: str
     reason: str
@@ -30,6 +30,12 @@ ROUND_CLOSED = RaterRefusal(
     409,
     "This round is closed",
     "The organizers have closed this round, so it takes no more answers. Thank you for your work.",
+)
+ROUND_PAUSED = RaterRefusal(
+    "paused",
+    409,
+    "The rating is paused",
+    "The organizers have paused this round. Your earlier answers are kept. Look in again later.",
 )
 
 

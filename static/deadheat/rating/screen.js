@@ -1,0 +1,117 @@
+// Brings one screen to life: each change goes to the outbox, and Enter leads from score to score.
+
+import { ErrorMarks } from "./marks.js";
+import * as outbox from "./outbox.js";
+import { pickByKeys } from "./pick-by-keys.js";
+import { pickByPointer } from "./pick-by-pointer.js";
+import { ScoreField } from "./score.js";
+
+export function setUpScreen(main, { goOn, goBack, fromEnd }) {
+  const form = main.querySelector(".bench form");
+  const cards = [...main.querySelectorAll(".rated")];
+  const fields = cards.flatMap((card) => setUpCard(card, main.dataset.answers));
+  const firstOpen = () => fields.find((field) => field.score === null);
+
+  function leave() {
+    outbox.send();
+    const open = firstOpen();
+    if (open) {
+      open.insist();
+      return open.focus();
+    }
+    // Digits that are typed while the next screen loads must not land in this one.
+    form.querySelector("[value=on]").focus({ preventScroll: true });
+    goOn();
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (event.submitter?.value === "back") goBack();
+    else leave();
+  });
+
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    // A key that is held down must not run through a whole passage.
+    if (event.repeat) return event.preventDefault();
+    if (!event.target.matches("input, .output")) return;
+    event.preventDefault();
+    outbox.send();
+    const input = event.target.closest("input") ?? event.target.closest(".rated").querySelector("input");
+    const index = fields.findIndex((field) => field.input === input);
+    if (event.shiftKey) {
+      if (index > 0) fields[index - 1].focus();
+      else goBack({ fromEnd: true });
+    } else if (fields[index].score === null) {
+      fields[index].insist();
+      fields[index].focus();
+    } else if (index + 1 < fields.length) fields[index + 1].focus();
+    else leave();
+  });
+
+  followProgress(main, fields);
+  offerInstructions(main);
+  main.querySelector(".keys").hidden = false;
+  showCurrentSegment(main.querySelector(".document"));
+  // On a phone, the focus in a field would bring up a keyboard that hides the text.
+  if (matchMedia("(pointer: coarse)").matches) main.querySelector("h1").focus();
+  else (fromEnd ? fields.at(-1) : (firstOpen() ?? fields[0])).focus();
+}
+
+// Returns the card's score fields.
+function setUpCard(card, path) {
+  const place = Number(card.dataset.place);
+  const fields = [...card.querySelectorAll(".score")].map((row) => new ScoreField(row, save));
+  const marks = "errors" in card.dataset ? new ErrorMarks(card, save) : null;
+  let revision = Number(card.dataset.revision);
+
+  function save() {
+    // The time orders the answers of several tabs and devices, even if none has seen the others'.
+    revision = Math.max(Date.now(), revision + 1);
+    const scores = fields.map((field) => field.score);
+    outbox.put(path, { place, scores, errors: marks?.errors, revision });
+    card.dispatchEvent(new Event("answered", { bubbles: true }));
+  }
+
+  const newer = outbox.newestAnswer(path, place);
+  if (newer?.revision > revision) {
+    revision = newer.revision;
+    fields.forEach((field, index) => (field.score = newer.scores[index]));
+    if (marks) marks.errors = newer.errors;
+  }
+  if (marks) pickByKeys(card, marks, fields);
+  if (marks?.text) pickByPointer(card, marks);
+  return fields;
+}
+
+// The bar comes with the number of screens before this one, and grows with each score.
+function followProgress(main, fields) {
+  const bar = main.querySelector("progress");
+  const screensBefore = bar.value;
+  const draw = () => {
+    bar.value = screensBefore + fields.filter((field) => field.score !== null).length / fields.length;
+  };
+  main.addEventListener("answered", draw);
+  draw();
+}
+
+// The key "?" opens the instructions, and the next one leads back to where the rater was.
+function offerInstructions(main) {
+  const fold = main.querySelector(".about details");
+  let cameFrom = null;
+  main.addEventListener("keydown", (event) => {
+    if (event.key !== "?") return;
+    event.preventDefault();
+    fold.open = !fold.open;
+    if (fold.open) cameFrom = event.target;
+    (fold.open ? fold.querySelector("summary") : cameFrom)?.focus();
+  });
+}
+
+// Scrolls the document so that the current segment shows, under as much of what precedes it as fits.
+function showCurrentSegment(box) {
+  if (!box) return;
+  const current = box.querySelector(".current");
+  const spare = Math.max(0, box.clientHeight - current.offsetHeight);
+  box.scrollTop = current.offsetTop - Math.min(spare / 2, box.clientHeight / 5);
+}
