@@ -1,7 +1,6 @@
 """The two ways in which a rater's answers arrive: a screen's plain form, and the script's JSON."""
 
 from collections.abc import Sequence
-from string import ascii_uppercase
 
 from django import forms
 from django.http import QueryDict
@@ -9,7 +8,6 @@ from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from leaderboard.models import Item
-from leaderboard.models.rounds import Criterion
 from leaderboard.rating.answer_checks import HIGHEST_REVISION, HIGHEST_SCORE
 from leaderboard.rating.answering import ItemAnswer
 from scoring.errors import InputError
@@ -17,25 +15,17 @@ from scoring.errors import InputError
 _NO_SCORE = "Type a whole number from 0 to 100."
 
 
-def item_name(item: Item) -> str:
-    """Return what the page calls an item. It tells its place on the screen, and nothing else."""
-    return f"Text {ascii_uppercase[item.place - 1]}"
-
-
 class ScreenForm(forms.Form):
     """A score for each item and criterion. A blank one is no error, so that the others are kept."""
 
-    def __init__(
-        self, data: QueryDict | None, items: Sequence[Item], criteria: Sequence[Criterion]
-    ) -> None:
+    def __init__(self, data: QueryDict | None, items: Sequence[Item], criteria: int) -> None:
         super().__init__(data, auto_id="%s")
         self.items = items
         self.criteria = criteria
         for item in items:
-            stored = ItemAnswer.stored_in(item, len(criteria)).scores
-            for name, criterion, score in zip(self._names(item), criteria, stored, strict=True):
+            stored = ItemAnswer.stored_in(item, criteria).scores
+            for name, score in zip(self._names(item), stored, strict=True):
                 self.fields[name] = forms.IntegerField(
-                    label=f"{item_name(item)}, {criterion.name or 'score'}",
                     initial=score,
                     required=False,
                     min_value=0,
@@ -71,7 +61,7 @@ class ScreenForm(forms.Form):
                 self.add_error(name, f"It has no score yet. {_NO_SCORE}")
 
     def _names(self, item: Item) -> list[str]:
-        return [f"score-{item.place}-{number}" for number in range(1, len(self.criteria) + 1)]
+        return [f"score-{item.place}-{number}" for number in range(1, self.criteria + 1)]
 
 
 class _SentAnswer(BaseModel):

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 
 from django.forms import BoundField
 from django.urls import reverse
@@ -12,7 +13,6 @@ from django.urls import reverse
 from leaderboard.models import Assignment, AssignmentState, Item
 from leaderboard.models.rounds import Criterion
 from leaderboard.rating import progress
-from leaderboard.web.forms.rating import ScreenForm, item_name
 from leaderboard.web.presenters.rating_guide import RatingGuide
 from scoring.formats.common.audio import is_web_link
 
@@ -72,7 +72,8 @@ class ScreenPage:
     token: str
     assignment: Assignment
     number: int
-    form: ScreenForm
+    items: list[Item]
+    fields: list[list[BoundField]]  # Each item has one for each criterion.
 
     @cached_property
     def guide(self) -> RatingGuide:
@@ -97,7 +98,7 @@ class ScreenPage:
 
     @property
     def position(self) -> int:
-        return self.form.items[0].position
+        return self.items[0].position
 
     @property
     def segment_number(self) -> int:
@@ -136,16 +137,16 @@ class ScreenPage:
             audio=passage.audio[index],
         )
 
-    @property
+    @cached_property
     def cards(self) -> list[ItemCard]:
-        return [self._card(item) for item in self.form.items]
+        return list(map(self._card, self.items, self.fields))
 
-    def _card(self, item: Item) -> ItemCard:
+    def _card(self, item: Item, fields: list[BoundField]) -> ItemCard:
         return ItemCard(
-            name=item_name(item),
+            name=f"Text {ascii_uppercase[item.place - 1]}",
             place=item.place,
             output=DirectedText(item.text),
-            scores=list(map(ScoreInput, self.form.fields_of(item), self.form.criteria)),
+            scores=list(map(ScoreInput, fields, self.guide.round.criteria)),
             revision=item.revision,
             errors=json.dumps(item.errors),
         )

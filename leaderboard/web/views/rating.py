@@ -98,11 +98,12 @@ def screen(request: HttpRequest, rater: Rater, token: str, pk: int, number: int)
     items = list(assignment.items.filter(screen=number))
     if not items:
         raise RaterRefusalError(NOT_YOURS)
-    form = ScreenForm(posted(request), items, round_.criteria)
-    page = ScreenPage(token, assignment, number, form)
-    if form.is_bound and (onward := _take_form(page, goes_back=request.POST.get("go") == "back")):
+    form = ScreenForm(posted(request), items, len(round_.criteria))
+    page = ScreenPage(token, assignment, number, items, [form.fields_of(item) for item in items])
+    goes_back = request.POST.get("go") == "back"
+    if form.is_bound and (onward := _take_form(form, page, goes_back=goes_back)):
         return onward
-    return _render("screen", rater, token, page=page)
+    return _render("screen", rater, token, page=page, has_mistakes=bool(form.errors))
 
 
 @for_raters
@@ -130,13 +131,13 @@ def _own_assignment(rater: Rater, pk: int) -> Assignment:
     return assignment
 
 
-def _take_form(page: ScreenPage, *, goes_back: bool) -> HttpResponse | None:
+def _take_form(form: ScreenForm, page: ScreenPage, *, goes_back: bool) -> HttpResponse | None:
     """Save the form's good answers. Lead on, unless it has a mistake or, going forward, a gap."""
-    if answers := page.form.answers():
+    if answers := form.answers():
         _save(page.assignment, page.number, answers)
     if not goes_back:
-        page.form.require_all()
-    if not page.form.is_valid():
+        form.require_all()
+    if not form.is_valid():
         return None
     if goes_back:
         return redirect(page.previous_url or links.path_of(page.token))

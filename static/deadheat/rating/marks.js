@@ -25,7 +25,7 @@ export class ErrorMarks {
   // These are the errors as the server has them, with offsets in code points.
   get errors() {
     const offset = (units) => this.text.toCodePoints(units);
-    const errors = this.spans.map(({ start, end, severity }) => [offset(start), offset(end), severity]);
+    const errors = this.spans.map((span) => [offset(span.start), offset(span.end), span.severity]);
     return this.omission ? [...errors, [null, null, this.omission]] : errors;
   }
 
@@ -61,7 +61,8 @@ export class ErrorMarks {
     this.spans.sort((a, b) => a.start - b.start);
     this.text?.draw(this.spans);
     const rows = this.spans.map((span, index) => {
-      const row = this.#row(index, this.text.slice(span), span.severity, (to) => this.mark(span, to));
+      const change = (to) => this.mark(span, to);
+      const row = this.#row(index, this.text.slice(span), span.severity, change);
       row.querySelector("bdi").lang = this.text.element.lang;
       return row;
     });

@@ -106,8 +106,9 @@ function reportSaved({ overtaken }, { isFromThisPage }) {
 }
 
 function reportRefusal({ refused, detail }) {
-  const kept = refused === "link" && storageWorks ? " Open it in this browser to send what is left." : "";
-  showTrouble("refusal", `An answer was not saved. ${detail}${kept}`);
+  const isKept = refused === "link" && storageWorks;
+  const advice = isKept ? " Open it in this browser to send what is left." : "";
+  showTrouble("refusal", `An answer was not saved. ${detail}${advice}`);
   showStatus("");
   events.dispatchEvent(new Event("refused"));
 }

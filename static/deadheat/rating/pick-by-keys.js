@@ -28,7 +28,8 @@ export function pickByKeys(card, marks, fields) {
     } else if (key === "c") cursor.switchUnit();
     else if (key === "m") changeMark((severity) => NEXT_SEVERITY[severity]);
     else if (!inText) return false;
-    else if (key === "ArrowUp" || key === "ArrowDown") cursor.stepLine(key === "ArrowDown", shiftKey);
+    else if (key === "ArrowUp") cursor.stepLine(false, shiftKey);
+    else if (key === "ArrowDown") cursor.stepLine(true, shiftKey);
     else if (key === "Delete" || key === "Backspace") changeMark(() => "");
     else if (key === "Escape") fields[0].focus();
     else return false;
@@ -88,12 +89,13 @@ class Cursor {
     this.#followPointer();
     const from = this.head && this.text.boxes(this.head)[0];
     if (!from) return this.step(down, extend);
+    const gapTo = (box) => (down ? box.top - from.top : from.top - box.top);
     const onOtherLines = this.text
       .units(this.granularity)
       .map((unit) => ({ unit, box: this.text.boxes(unit)[0] }))
-      .filter(({ box }) => box && (down ? box.top - from.top : from.top - box.top) > from.height / 2);
+      .filter(({ box }) => box && gapTo(box) > from.height / 2);
     // A line counts for more than any distance within it.
-    const distance = ({ box }) => Math.abs(box.top - from.top) * 1000 + Math.abs(box.left - from.left);
+    const distance = ({ box }) => gapTo(box) * 1000 + Math.abs(box.left - from.left);
     const [nearest] = onOtherLines.sort((a, b) => distance(a) - distance(b));
     this.#moveTo(nearest?.unit ?? this.head, extend);
   }

@@ -4,7 +4,7 @@ import { overlap } from "./text.js";
 
 // For each card, this has the function that shows or hides its menu.
 const menus = new WeakMap();
-// The menu would get in the way of a mouse that is still selecting, and the keys have no use for it.
+// The menu would be in the way of a mouse that is still selecting, and keys have no use for it.
 let isSelecting = false;
 let usesKeys = false;
 // A phone may drop the selection between the touch on the menu and its click.

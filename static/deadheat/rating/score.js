@@ -49,6 +49,7 @@ export class ScoreField {
 
   insist() {
     if (!this.input.value.trim()) this.#say("This needs a score before you go on.");
+    this.focus();
   }
 
   #choose(number) {

@@ -4,7 +4,7 @@ import { ErrorMarks } from "./marks.js";
 import * as outbox from "./outbox.js";
 import { pickByKeys } from "./pick-by-keys.js";
 import { pickByPointer } from "./pick-by-pointer.js";
-import { ScoreField } from "./score.js";
+import { isDigit, ScoreField } from "./score.js";
 
 export function setUpScreen(main, { goOn, goBack, fromEnd }) {
   const form = main.querySelector(".bench form");
@@ -12,13 +12,20 @@ export function setUpScreen(main, { goOn, goBack, fromEnd }) {
   const fields = cards.flatMap((card) => setUpCard(card, main.dataset.answers));
   const firstOpen = () => fields.find((field) => field.score === null);
 
+  function stepOn(index) {
+    if (fields[index].score === null) fields[index].insist();
+    else if (index + 1 < fields.length) fields[index + 1].focus();
+    else leave();
+  }
+
+  function stepBack(index) {
+    if (index > 0) fields[index - 1].focus();
+    else goBack({ fromEnd: true });
+  }
+
   function leave() {
     outbox.send();
-    const open = firstOpen();
-    if (open) {
-      open.insist();
-      return open.focus();
-    }
+    if (firstOpen()) return firstOpen().insist();
     // Digits that are typed while the next screen loads must not land in this one.
     form.querySelector("[value=on]").focus({ preventScroll: true });
     goOn();
@@ -37,16 +44,17 @@ export function setUpScreen(main, { goOn, goBack, fromEnd }) {
     if (!event.target.matches("input, .output")) return;
     event.preventDefault();
     outbox.send();
-    const input = event.target.closest("input") ?? event.target.closest(".rated").querySelector("input");
-    const index = fields.findIndex((field) => field.input === input);
-    if (event.shiftKey) {
-      if (index > 0) fields[index - 1].focus();
-      else goBack({ fromEnd: true });
-    } else if (fields[index].score === null) {
-      fields[index].insist();
-      fields[index].focus();
-    } else if (index + 1 < fields.length) fields[index + 1].focus();
-    else leave();
+    const around = event.target.closest(".score, .rated");
+    const index = fields.findIndex((field) => around.contains(field.input));
+    if (event.shiftKey) stepBack(index);
+    else stepOn(index);
+  });
+
+  // After a click elsewhere on the page, a digit still goes to the first score that is lacking.
+  main.addEventListener("keydown", (event) => {
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (isShortcut || document.activeElement.matches("input")) return;
+    if (isDigit(event.key)) firstOpen()?.focus();
   });
 
   followProgress(main, fields);
@@ -78,6 +86,8 @@ function setUpCard(card, path) {
     revision = newer.revision;
     fields.forEach((field, index) => (field.score = newer.scores[index]));
     if (marks) marks.errors = newer.errors;
+  } else if (fields.some(({ input }) => input.value !== input.defaultValue)) {
+    save(); // It was typed before this script had loaded.
   }
   if (marks) pickByKeys(card, marks, fields);
   if (marks?.text) pickByPointer(card, marks);
@@ -89,7 +99,8 @@ function followProgress(main, fields) {
   const bar = main.querySelector("progress");
   const screensBefore = bar.value;
   const draw = () => {
-    bar.value = screensBefore + fields.filter((field) => field.score !== null).length / fields.length;
+    const given = fields.filter((field) => field.score !== null);
+    bar.value = screensBefore + given.length / fields.length;
   };
   main.addEventListener("answered", draw);
   draw();
@@ -108,7 +119,7 @@ function offerInstructions(main) {
   });
 }
 
-// Scrolls the document so that the current segment shows, under as much of what precedes it as fits.
+// Scrolls the document to the current segment, with a little of what precedes it if there is room.
 function showCurrentSegment(box) {
   if (!box) return;
   const current = box.querySelector(".current");
