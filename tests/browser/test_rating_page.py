@@ -136,7 +136,7 @@ def through_a_lost_connection(site, rater):
     page, alert = rater.page, rater.page.get_by_role("alert")
     rater.click("Next")
     shown = on_screen(rater, 3)
-    page.route("**/answer", lambda route: route.fulfill(status=503, body="Not available"))
+    page.route("**/answer", lambda route: route.fulfill(body="Sign in to the hotel network"))
     page.keyboard.type("31\n3")
     page.reload()
     expect(page.get_by_label("Text A, score")).to_have_value("31")
