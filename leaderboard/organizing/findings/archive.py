@@ -10,6 +10,7 @@ from itertools import chain
 from posixpath import relpath
 
 from leaderboard.models import Part, Publication
+from leaderboard.organizing.findings import human_ratings
 from leaderboard.organizing.findings.overall_exports import OverallExport
 from leaderboard.organizing.findings.overall_reproduction import OverallReproduction
 from leaderboard.organizing.findings.reproduction import Reproduction, file_name
@@ -61,6 +62,13 @@ says which segments are resampled together.
 _ABOUT_RESEGMENTATION = """
 Where a signature names resegment, systems/ has the outputs as they were cut to the references. They
 were cut as whole documents, before any segment was left out, so the script does not cut them again.
+"""
+_ABOUT_RATINGS = """
+ratings.metric-METRIC.csv has the human ratings behind a round's metric, and the script ranks by it.
+It has the columns of Appraise's export, and no header: rater, system, segment, TGT, source and
+target language, score, document, False, marked errors, and two times. It holds only the ratings
+that count. Raters go under pseudonyms, and the times are 0, as they could tell who a rater is.
+An error runs from start_i to end_i inclusive, in UTF-16 units from 0, in the rated output.
 """
 _ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 
@@ -125,6 +133,8 @@ def _readme(
         readme += _ABOUT_TRACKS
     if any(files.scored_part.version.resegment for files in reproductions):
         readme += _ABOUT_RESEGMENTATION
+    if any(human_ratings.rounds_among(files.coverages) for files in reproductions):
+        readme += _ABOUT_RATINGS
     for sentence in caveats.without_entries(publication.plan.without_entries):
         readme += f"\n{sentence}\n"
     return readme

@@ -10,7 +10,7 @@ from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.jobs.lease import Progress, Store
 from leaderboard.models import Archive, Publication, Version
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import archive, contents, planning, scripts
+from leaderboard.organizing.findings import archive, contents, human_ratings, planning, scripts
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.overall_tables import OverallRanker
 from leaderboard.organizing.findings.reproduction import Reproduction
@@ -102,6 +102,7 @@ def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
     unscored = [system.name for system in coverage.unscored]
     warnings = [
         *ranking.warnings,
+        *human_ratings.about_left_out(measure, scored_part.version.test_set),
         *signatures.warnings(scored_part.version, measure, coverage.scored_ids),
         *caveats.not_scored(measure.label, unscored),
     ]

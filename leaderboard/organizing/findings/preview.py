@@ -10,7 +10,7 @@ from leaderboard.evaluation.overall import Lineup
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Phase, Publication, Submission, Task, TestSet
 from leaderboard.models.plans import PlannedTestSet
-from leaderboard.organizing.findings import contents, live_gaps, planning
+from leaderboard.organizing.findings import contents, human_ratings, live_gaps, planning
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.results import FindingsResults
 from leaderboard.results.activity import Activity
@@ -48,6 +48,10 @@ class TestSetPreview:
         """Return what the official ranking still lacks, or nothing if it is whole."""
         awaited = live_gaps.obstacle(self.scored_part.version, self.awaited)
         return awaited or self._why_unscored() or self._why_empty()
+
+    @property
+    def warnings_about_rounds(self) -> list[str]:
+        return human_ratings.warnings_before_publishing(self.coverage, self.test_set)
 
     @cached_property
     def awaited(self) -> list[live_gaps.LiveGap]:

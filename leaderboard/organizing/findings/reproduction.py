@@ -10,16 +10,19 @@ from leaderboard.evaluation.kinds.autorank import parts_in
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Output, Version
 from leaderboard.models.plans import PlannedTestSet
+from leaderboard.organizing.findings import human_ratings
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
+from leaderboard.organizing.rounds.exporting import is_by_round
 from scoring import formats
 from scoring.formats.common.audio import names_audio
 from scoring.formats.common.names import numbered_apart, stem
-from scoring.formats.scores import write_scores
+from scoring.formats.scores import appraise, write_scores
+from scoring.formats.scores.appraise_writing import system_cell
 from scoring.inference import Method
 
-# A file of the download: its path and its content.
-Member = tuple[str, str | bytes]
+# A file of the download: its path and its content, which may come in pieces.
+Member = tuple[str, str | bytes | Iterator[str]]
 
 _DOCUMENTS = "documents.txt"
 # The commands cut an output's name short at 200 characters, and a number may yet be added.
@@ -39,7 +42,8 @@ class Reproduction:
             yield self._source_file()
         yield from self._reference_files()
         if self.documents_path:
-            yield _DOCUMENTS, documents_file(self.scored_part, self.method)
+            method = method_for_files(self.scored_part, self.planned.method)
+            yield _DOCUMENTS, documents_file(self.scored_part, method)
         yield from (self._output_file(system.id) for system in self.planned.scored_systems)
         yield from self._score_files()
 
@@ -94,12 +98,15 @@ class Reproduction:
     def documents_path(self) -> str:
         return _DOCUMENTS if self.scored_part.documents or self.scored_part.domains else ""
 
-    @cached_property
-    def method(self) -> Method:
-        return method_for_files(self.scored_part, self.planned.method)
+    def method_of_command(self, measure: Measure) -> Method:
+        """Return the method with which these files give the measure's published ranking."""
+        on_site = kinds.kind_of(measure).method_for(self.planned.method)
+        return method_for_files(self.scored_part, on_site)
 
     @staticmethod
     def scores_path(measure: Measure) -> str:
+        if is_by_round(measure):
+            return appraise.file_name_for(measure.name)
         return f"scores-{file_name(measure.name)}.csv"
 
     def _output_file(self, submission_id: int) -> Member:
@@ -133,7 +140,12 @@ class Reproduction:
         """Yield a file for each measure that nobody could compute from the texts."""
         for coverage in self.coverages:
             measure, ids = coverage.measure, coverage.scored_ids
-            if tables := kinds.kind_of(measure).scores_to_publish(self.scored_part, ids):
+            if ids and is_by_round(measure):
+                names = {id_: self.system_names[id_] for id_ in ids}
+                slug = self.planned.slug
+                lines = human_ratings.ratings_file(measure, self.scored_part, slug, names)
+                yield self.scores_path(measure), lines
+            elif tables := kinds.kind_of(measure).scores_to_publish(self.scored_part, ids):
                 by_name = {self.system_names[id_]: tables[id_] for id_ in ids}
                 yield self.scores_path(measure), write_scores(by_name, metric=measure.name)
 
@@ -148,10 +160,11 @@ def _system_name(name: str) -> str:
     """Return a name that a command reads alike from a file's name and from a table of scores.
 
     It would drop spaces around a cell, escape what cannot be printed, and take a system that ends
-    in a suffix such as .txt for the name of another's file.
+    in a suffix such as .txt for the name of another's file. Among ratings, it would drop one that
+    is called like a tutorial.
     """
     printable = "".join(letter if letter.isprintable() else "_" for letter in name)
-    safe = file_name(printable.strip())[:_LONGEST_SYSTEM_NAME].rstrip()
+    safe = system_cell(file_name(printable.strip())[:_LONGEST_SYSTEM_NAME])
     return safe if stem(safe) == safe else safe.replace(".", "_")
 
 

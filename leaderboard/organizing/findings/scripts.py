@@ -8,6 +8,7 @@ from itertools import groupby
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure
 from leaderboard.organizing.findings.reproduction import Member, Reproduction
+from leaderboard.organizing.rounds.exporting import is_by_round
 
 
 def command_for(files: Reproduction) -> str:
@@ -21,7 +22,7 @@ def command_for(files: Reproduction) -> str:
     for are_computed, group in groupby(measures, is_computed):
         if are_computed:
             computed = list(group)
-            lines.append(_line(files, ["-m", _names(computed)], computed))
+            lines.append(_line(files, ["-m", _names(computed)], computed, computed[0]))
         else:
             lines += [_line_of_its_own(files, measure) for measure in group]
     return "\n".join(lines)
@@ -58,23 +59,30 @@ def flags(values: Mapping[str, object]) -> list[str]:
 
 def _line_of_its_own(files: Reproduction, measure: Measure) -> str:
     if not measure.parts:
-        return _line(files, naming_flags(measure), [measure])
+        return _line(files, naming_flags(measure), [measure], measure)
     parts = files.measured_by(measure)
     words = ["--autorank-only", "-m", _names(parts)]
     if lower := lower_is_better(parts):
         words += ["--lower-is-better-for", _names(lower)]
-    return _line(files, words, parts)
+    return _line(files, words, parts, measure)
 
 
-def _line(files: Reproduction, choice: Sequence[str], measures: Sequence[Measure]) -> str:
-    """Return the command that starts with the words of `choice`, and reads what these need."""
+def _line(
+    files: Reproduction, choice: Sequence[str], measures: Sequence[Measure], tested: Measure
+) -> str:
+    """Return the command that starts with the words of `choice`, and reads what `measures` need.
+
+    It has the method of `tested`, which is one of them or combines them.
+    """
     words = list(choice)
     for measure in measures:
         if not is_computed(measure):
             words += ["--segment-scores", files.scores_path(measure)]
+    if any(map(is_by_round, measures)):  # Appraise's columns leave that open.
+        words += ["--first-segment", "1"]
     if files.documents_path:
         words += ["--docs", files.documents_path]
-    words += flags(asdict(files.method))
+    words += flags(asdict(files.method_of_command(tested)))
     if not any(map(is_computed, measures)):
         return f'deadheat rank {shlex.join(words)} "$@"'
     words += flags(files.metric_options)
