@@ -6,7 +6,9 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from leaderboard.web.presenters.elements import params_except, with_params
+from leaderboard.web.presenters.pair_errors import PairErrors
 from scoring.comparison.markup import Markup
+from scoring.comparison.rated_errors import KEY_TO_ERRORS
 from scoring.comparison.search import Query
 from scoring.comparison.tokens import Phrase
 
@@ -29,7 +31,7 @@ class ComparedText:
     key_to_marks: str  # markup
 
 
-def present(markup: Markup, params: QueryDict) -> ComparedText:
+def present(markup: Markup, params: QueryDict, errors: PairErrors | None) -> ComparedText:
     def link_attributes(phrase: Phrase) -> dict[str, str]:
         return {"href": _url_of_segments(params, phrase.spaced)}
 
@@ -37,6 +39,8 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
     places = markup.comparison.find(query, order)
     search = markup.comparison.search(query)
     paging = Paginator(places, _SEGMENTS_A_PAGE).get_page(params.get("page"))
+    segments = markup.comparison.segments(list(paging))
+    rated = errors.in_segments([one.number for one in segments]) if errors else {}
     return ComparedText(
         ngrams=markup.ngrams(link_attributes) if markup.has_references else "",
         search=query.text if isinstance(query, Phrase) else query,
@@ -44,9 +48,9 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
         all_segments_url=_url_of_segments(params, None),
         order=order,
         kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
-        segments=[markup.segment(one, search) for one in markup.comparison.segments(list(paging))],
+        segments=[markup.segment(one, search, rated.get(one.number)) for one in segments],
         paging=paging,
-        key_to_marks=markup.key_to_marks,
+        key_to_marks=f"{markup.key_to_marks} {KEY_TO_ERRORS}" if errors else markup.key_to_marks,
     )
 
 

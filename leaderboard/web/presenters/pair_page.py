@@ -24,6 +24,7 @@ from leaderboard.web.presenters import (
 from leaderboard.web.presenters.comparisons import AwaitedComparison
 from leaderboard.web.presenters.duels import Duel, duels_of
 from leaderboard.web.presenters.elements import JobStatus, Link, Notice
+from leaderboard.web.presenters.pair_errors import ErrorSummary, PairErrors
 from scoring.comparison import verdict
 from scoring.comparison.compared import ComparedPair
 from scoring.comparison.markup import MANY_SLICES, Markup
@@ -51,6 +52,7 @@ class PairDetails:
 
     histogram: Figure | None = None
     breakdowns: list[Breakdown] = field(default_factory=list)
+    errors: ErrorSummary | None = None
     text: compared_text.ComparedText | None = None
     status: JobStatus | None = None
     why_missing: str = ""
@@ -126,7 +128,8 @@ def present(
     with_text = bool(may_show) and not uncut
     try:
         comparison = comparisons.compare(query, measure, a, b, with_text=with_text)
-        details = _details(role, comparison, decimals, params, with_text=with_text)
+        errors = PairErrors.find(query, measure, a, b)
+        details = _details(role, comparison, errors, decimals, params, with_text=with_text)
     except InputError as error:
         reason = str(error) if _has_package(query, measure) else _NO_PACKAGE
         details = PairDetails(why_missing=reason)
@@ -157,6 +160,7 @@ def present(
 def _details(
     role: PhaseRole,
     comparison: ComparedPair | AwaitedComparison,
+    errors: PairErrors | None,
     decimals: int,
     params: QueryDict,
     *,
@@ -169,7 +173,8 @@ def _details(
     return PairDetails(
         histogram=markup.histogram(),
         breakdowns=[] if smallest_slice is None else _breakdowns(markup),
-        text=compared_text.present(markup, params) if with_text else None,
+        errors=errors.summary() if errors else None,
+        text=compared_text.present(markup, params, errors) if with_text else None,
     )
 
 
