@@ -68,7 +68,8 @@ ratings.metric-METRIC.csv has the human ratings behind a round's metric, and the
 It has the columns of Appraise's export, and no header: rater, system, segment, TGT, source and
 target language, score, document, False, marked errors, and two times. It holds only the ratings
 that count. Raters go under pseudonyms, and the times are 0, as they could tell who a rater is.
-An error runs from start_i to end_i inclusive, in UTF-16 units from 0, in the rated output.
+An error runs from start_i to end_i inclusive, in UTF-16 units from 0. They count in the output as
+it was shown: in NFC, with single spaces, and without invisible characters.
 """
 _ABOUT_TRACKS = "Under overall/tracks, a folder for each track has the same among its systems.\n"
 

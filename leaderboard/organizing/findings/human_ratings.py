@@ -25,12 +25,13 @@ def ratings_file(
     test_set = scored_part.version.test_set
     ratings = RoundRatings.behind(measure, test_set)
     row_at = {position: row for row, position in enumerate(scored_part.positions.tolist())}
+    item_ids = ratings.counted_item_ids(row_at)
     documents = numbered(scored_part.documents) if scored_part.documents else None
     layout = SegmentLayout(scored_part.size, documents=documents)
     return AppraiseWriter(layout, _languages(test_set, slug), first_segment=1).lines(
-        replace(rating, row=row_at[item.position])
-        for item, rating in ratings.of_items(counting.counted_items(ratings.round), names)
-        if item.position in row_at
+        replace(given.rating, row=row_at[given.item.position])
+        for given in ratings.given(names)
+        if item_ids.get(given.output) == given.item.pk
     )
 
 

@@ -1,20 +1,21 @@
 """A closed round's ratings in Appraise's columns, with the raters under pseudonyms."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 from typing import Self
 
+import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
 from django.http import Http404
 from django.utils.crypto import salted_hmac
 
-from leaderboard.evaluation import versions
+from leaderboard.evaluation import arrays, versions
 from leaderboard.evaluation.kinds.by_round import ByRound
-from leaderboard.models import Item, Measure, Round, TestSet
+from leaderboard.models import Item, Measure, OutsideScores, Round, TestSet
 from leaderboard.organizing.outside_scores import matching, naming, placing
 from leaderboard.rating import counting
 from scoring.formats.scores.appraise import file_name_for
@@ -25,9 +26,41 @@ from scoring.formats.scores.appraise_writing import (
     system_cell,
 )
 from scoring.formats.scores.pairs import LanguagePair
+from scoring.metrics.mean import has_score
 from scoring.rating.marked_errors import MarkedError
 
 _ITEMS_AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class GivenRating:
+    """An item's answer, for one of the submissions that have its text."""
+
+    item: Item
+    submission_id: int
+    rating: AppraiseRating  # without times or a mark
+
+    @property
+    def output(self) -> tuple[int, int]:
+        """Return what was rated: the segment's position, and the submission's id."""
+        return self.item.position, self.submission_id
+
+    def in_full(self, counted_item_id: int | None) -> AppraiseRating:
+        """Add the times, and a mark unless this is the item that counts for its output."""
+        item, why = self.item, None
+        if item.is_spoiled:
+            why = WhyUncounted.SPOILED
+        elif counted_item_id is None:
+            why = WhyUncounted.INCOMPLETE
+        elif counted_item_id != item.pk:
+            why = WhyUncounted.DUPLICATE
+        assert item.answered_at is not None
+        return replace(
+            self.rating,
+            started_at=(item.started_at or item.answered_at).timestamp(),
+            ended_at=item.answered_at.timestamp(),
+            why_uncounted=why,
+        )
 
 
 @dataclass(frozen=True)
@@ -68,56 +101,72 @@ class RoundRatings:
         them. That includes the answers on segments that were dropped from scoring.
         """
         test_set = self.round.test_set
-        scored = set(versions.scored_positions(test_set.version).tolist())
-        pairs = counting.counted_items(self.round).values_list("pk", "position")
-        counted = {pk: position for pk, position in pairs if position in scored}
-        counted_positions = set(counted.values())
-
-        def why_uncounted(item: Item) -> WhyUncounted | None:
-            if item.is_spoiled:
-                return WhyUncounted.SPOILED
-            if item.pk in counted:
-                return None
-            if item.position in counted_positions:
-                return WhyUncounted.DUPLICATE
-            return WhyUncounted.INCOMPLETE
-
-        answered = Item.objects.exclude(answered_at=None).filter(
-            assignment__round_rater__round=self.round, assignment__round_rater__left_out=False
-        )
+        counted = self.counted_item_ids(set(versions.scored_positions(test_set.version).tolist()))
         writer = AppraiseWriter(
             placing.layout_of(test_set.version),
             LanguagePair(test_set.source_lang, test_set.target_lang),
             first_segment=0,
-            counted_rows=counted_positions,
+            counted_rows=(position for position, _ in counted),
         )
         return writer.lines(
-            replace(_with_times(rating, item), why_uncounted=why_uncounted(item))
-            for item, rating in self.of_items(answered, _system_names(self.round))
+            given.in_full(counted.get(given.output))
+            for given in self.given(_system_names(self.round))
         )
 
-    def of_items(
-        self, items: QuerySet[Item], names: Mapping[int, str]
-    ) -> Iterator[tuple[Item, AppraiseRating]]:
-        """Yield a rating without times for each item and each of its submissions that has a name.
+    def given(self, names: Mapping[int, str]) -> Iterator[GivenRating]:
+        """Yield a rating for each answered item and each of its submissions that has a name.
 
         They go by segment, system and pseudonym, so their order says nothing about the raters.
         """
         pseudonyms = self._pseudonyms()
-        in_order = items.annotate(round_rater_id=F("assignment__round_rater")).order_by("position")
-        for position, of_segment in groupby(
-            in_order.iterator(_ITEMS_AT_ONCE), attrgetter("position")
-        ):
+        in_order = self._answered().annotate(round_rater_id=F("assignment__round_rater"))
+        by_segment = groupby(in_order.iterator(_ITEMS_AT_ONCE), attrgetter("position"))
+        for position, of_segment in by_segment:
             found = []
             for item in of_segment:
                 rater, score = pseudonyms[item.round_rater_id], item.scores[self.criterion_index]
                 errors = [MarkedError(*error) for error in item.errors]
-                found += [
-                    (item, AppraiseRating(rater, names[id_], position, score, item.text, errors))
-                    for id_ in item.submission_ids
-                    if id_ in names
-                ]
-            yield from sorted(found, key=lambda one: (one[1].system, one[1].rater))
+                for id_ in names.keys() & item.submission_ids:
+                    rating = AppraiseRating(rater, names[id_], position, score, item.text, errors)
+                    found.append(GivenRating(item, id_, rating))
+            yield from sorted(found, key=attrgetter("rating.system", "rating.rater"))
+
+    def counted_item_ids(self, positions: Container[int]) -> dict[tuple[int, int], int]:
+        """Return the id of the item behind each stored score, by its position and submission's id.
+
+        A file must give the very scores that are ranked, even if what counts has changed since they
+        were stored, as it can when teams merge.
+        """
+        stored = self._stored_scores()
+        counting_now = set(counting.counted_items(self.round).values_list("pk", flat=True))
+        real = self._answered().filter(is_spoiled=False)
+        rows = real.values_list("pk", "position", "submission_ids", "scores")
+        found: dict[tuple[int, int], int] = {}
+        for pk, position, submission_ids, scores in rows.iterator():
+            for submission_id in submission_ids if position in positions else []:
+                output = position, submission_id
+                gives_its_score = stored.get(output) == scores[self.criterion_index]
+                if gives_its_score and (output not in found or pk in counting_now):
+                    found[output] = pk
+        return found
+
+    def _answered(self) -> QuerySet[Item]:
+        of_round = Item.objects.filter(
+            assignment__round_rater__round=self.round, assignment__round_rater__left_out=False
+        )
+        return of_round.exclude(answered_at=None).order_by("position", "pk")
+
+    def _stored_scores(self) -> dict[tuple[int, int], float]:
+        layers = OutsideScores.objects.filter(
+            submission__test_set=self.round.test_set_id,
+            signature=self.round.scores_key(self.criterion_index),
+        )
+        scores = {}
+        for submission_id, npy in layers.values_list("submission", "npy").iterator(20):
+            table = arrays.unpack(npy)
+            for position in np.flatnonzero(has_score(table)).tolist():
+                scores[position, submission_id] = table[position, 0]
+        return scores
 
     def _pseudonyms(self) -> dict[int, str]:
         """Return one for each `RoundRater`'s id. Without the site's secret, nobody can trace it."""
@@ -130,12 +179,6 @@ class RoundRatings:
 
 def is_by_round(measure: Measure) -> bool:
     return measure.kind == ByRound.name
-
-
-def _with_times(rating: AppraiseRating, item: Item) -> AppraiseRating:
-    assert item.answered_at is not None
-    started_at = item.started_at or item.answered_at
-    return replace(rating, started_at=started_at.timestamp(), ended_at=item.answered_at.timestamp())
 
 
 def _system_names(round_: Round) -> dict[int, str]:

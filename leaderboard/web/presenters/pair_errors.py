@@ -72,7 +72,7 @@ class PairErrors:
         if len(shared) < (1 if self.query.role.sees_data else SMALLEST_PUBLIC_SLICE):
             return None
         counts = {int(one.id): ErrorCounts(one.name, len(shared)) for one in (self.a, self.b)}
-        rows = self._with_errors.values_list("position", "submission_ids", "errors")
+        rows = self._with_errors.values_list("position", "counted_ids", "errors")
         for position, submission_ids, errors in rows.iterator():
             if position in shared:
                 for id_ in counts.keys() & submission_ids:
@@ -86,11 +86,13 @@ class PairErrors:
         """
         found: dict[int, dict[str, RatedOutput]] = defaultdict(dict)
         items = self._with_errors.filter(position__in=[number - 1 for number in numbers])
-        for item in items.only("position", "submission_ids", "text", "errors"):
+        for position, ids, text, errors in items.values_list(
+            "position", "counted_ids", "text", "errors"
+        ):
             for side, system in (("a", self.a), ("b", self.b)):
-                if int(system.id) in item.submission_ids:
-                    errors = [MarkedError(*error) for error in item.errors]
-                    found[item.position + 1][side] = RatedOutput(item.text, errors)
+                if int(system.id) in ids:
+                    marked = [MarkedError(*error) for error in errors]
+                    found[position + 1][side] = RatedOutput(text, marked)
         return found
 
     @cached_property

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from leaderboard.models import Publication, TestSet
+from leaderboard.models import Publication, Rater, TestSet
 from leaderboard.organizing.findings import planning
 from tests.leaderboard import rounds
 from tests.leaderboard.campaign import hours, work
@@ -38,12 +38,15 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     c.submit("olga", "tutorial1", 0.3, 7)
     c.submit("ada", "Not primary", 0.4, 8)
     work()
-    round_ = rounds.open_round(c, segments=45, criteria_fields=CRITERIA, marks_errors=True)
-    kept = round_.raters.first().rater
-    kept.team = c.beta
-    kept.save()
+    round_ = rounds.open_round(
+        c, segments=60, raters=3, criteria_fields=CRITERIA, marks_errors=True
+    )
+    kept, kept_late = (one.rater for one in round_.raters.all()[:2])
+    Rater.objects.filter(pk=kept.pk).update(team=c.beta)
     rate_at_random(round_)
     rounds.close(c, round_)
+    # What counts has now changed since the scores were stored, as it can when teams merge.
+    Rater.objects.filter(pk=kept_late.pk).update(team=c.alpha)
     tie_break = rated_round(c, "Tie-break", 12, submissions=[c.first, c.second])
     tie_break.breaks_tie_of = round_
     tie_break.save()
@@ -51,7 +54,9 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     parts = ["human-fluency", "human-faithfulness", "bleu"]
     change(c, autorank=parts, average="domains", resamples=40)
     c.set(results_at=hours(-1))
-    assert "raters were kept from the outputs of Beta Works" in c.page(PUBLISH, "olga")
+    assert "raters were kept from the outputs of Alpha Lab and Beta Works" in c.page(
+        PUBLISH, "olga"
+    )
 
     metrics = assert_all_reproduce(publish(c, tmp_path))["en-de"]
 
@@ -61,7 +66,7 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     ranking = next(one for one in frozen(folder) if one["metric"] == "human-fluency")
     assert ranking["method"]["unit"] == "document"
     sizes = {system["name"]: system["segments"] for system in ranking["systems"]}
-    assert sizes["Borealis"] < sizes["Weak"] < 45
+    assert sizes["Borealis"] < sizes["Weak"] < 60
     rows = rows_of(folder / "ratings.metric-human-fluency.csv")
     assert len(rows) == sum(sizes.values()), "it holds nothing that is not ranked"
     assert {row[1] for row in rows} <= {path.stem for path in folder.glob("systems/*")}

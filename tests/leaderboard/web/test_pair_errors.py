@@ -109,6 +109,20 @@ def test_errors_stay_on_the_rated_text_if_the_output_is_another_now(marked):
     assert underlined(segment) == [("minor", "<b>o"), ("major", "b> w")]
 
 
+def test_an_output_that_was_only_tidied_for_the_raters_is_shown_once(entered):
+    c = entered
+    c.send("olga", [f" Gru\u0308n  ist\u200b Nr. {n}" for n in range(120)], "Untidy")
+    work()
+    c.baseline = c.test_set.submissions.get(name="Untidy")
+    round_ = rounds.open_round(c, segments=3, submissions=[c.first, c.baseline], marks_errors=True)
+    rate_at_random(round_)
+    Item.objects.update(errors=[])
+    Item.objects.filter(text__startswith="Grün").update(errors=[[5, 8, "major"]])
+    rounds.close(c, round_)
+    segment = page_of(c).find_class("segment")[0]
+    assert underlined(segment) == [("major", "ist")] and "As it was rated" not in words(segment)
+
+
 def test_the_number_of_queries_does_not_grow_with_the_segments(marked):
     def queries(**query):
         page_of(marked, **query)

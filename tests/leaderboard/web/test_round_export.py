@@ -50,7 +50,7 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
     answer_at_random(abandoned, screens=1)
     Assignment.objects.filter(pk=abandoned.pk).update(state=AssignmentState.LAPSED)
     taken_over = second.assignments.create(passage=abandoned.passage)
-    items.make(taken_over)
+    items.make(taken_over, [entry.pk for entry in round_.submissions.all()])
     answer_at_random(taken_over)
     rate_at_random(round_)
     spoiled = Item.objects.filter(assignment=taken_over).first()
