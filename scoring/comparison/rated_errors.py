@@ -1,8 +1,8 @@
 """The errors that raters marked in an output: where to underline them, and the list of them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from itertools import accumulate, groupby
@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 import regex
 
-from scoring.comparison.blocks import ComparedSegment
 from scoring.comparison.spans import Span
 from scoring.comparison.words import GRAPHEME
-from scoring.rating.marked_errors import MAJOR, MarkedError
-from scoring.rating.shown_text import as_shown
+from scoring.marked_errors import MAJOR, MarkedError
 
 KEY_TO_ERRORS = (
     'Raters marked <span class="marked-error minor">minor</span> and '
@@ -78,14 +76,3 @@ class RatedOutput:
         if len(graphemes) <= _MOST_GRAPHEMES_QUOTED:
             return "".join(graphemes)
         return "".join(graphemes[:_MOST_GRAPHEMES_QUOTED]).rstrip() + "…"
-
-
-def spelled_as_rated(segment: ComparedSegment, rated: Mapping[str, RatedOutput]) -> ComparedSegment:
-    """Return the segment as raters were shown texts, if the errors of "a" or "b" need that.
-
-    It looks the same. All translations change together, so that no difference comes of it.
-    """
-    if all(one.text == getattr(segment, side) for side, one in rated.items()):
-        return segment
-    a, b, *references = map(as_shown, segment.translations)
-    return replace(segment, a=a, b=b, references=references)

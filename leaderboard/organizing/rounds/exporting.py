@@ -26,8 +26,8 @@ from scoring.formats.scores.appraise_writing import (
     system_cell,
 )
 from scoring.formats.scores.pairs import LanguagePair
+from scoring.marked_errors import MarkedError
 from scoring.metrics.mean import has_score
-from scoring.rating.marked_errors import MarkedError
 
 _ITEMS_AT_ONCE = 500
 

@@ -6,10 +6,10 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from leaderboard.web.presenters.elements import params_except, with_params
-from leaderboard.web.presenters.pair_errors import PairErrors
+from leaderboard.web.presenters.pair_errors import PairErrors, spelled_as_rated
 from scoring.comparison.markup import Markup
 from scoring.comparison.rated_errors import KEY_TO_ERRORS
-from scoring.comparison.search import Query
+from scoring.comparison.search import Query, Search
 from scoring.comparison.tokens import Phrase
 
 _SEGMENTS_A_PAGE = 20
@@ -39,8 +39,6 @@ def present(markup: Markup, params: QueryDict, errors: PairErrors | None) -> Com
     places = markup.comparison.find(query, order)
     search = markup.comparison.search(query)
     paging = Paginator(places, _SEGMENTS_A_PAGE).get_page(params.get("page"))
-    segments = markup.comparison.segments(list(paging))
-    rated = errors.in_segments([one.number for one in segments]) if errors else {}
     return ComparedText(
         ngrams=markup.ngrams(link_attributes) if markup.has_references else "",
         search=query.text if isinstance(query, Phrase) else query,
@@ -48,10 +46,22 @@ def present(markup: Markup, params: QueryDict, errors: PairErrors | None) -> Com
         all_segments_url=_url_of_segments(params, None),
         order=order,
         kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
-        segments=[markup.segment(one, search, rated.get(one.number)) for one in segments],
+        segments=_segments(markup, list(paging), search, errors),
         paging=paging,
         key_to_marks=f"{markup.key_to_marks} {KEY_TO_ERRORS}" if errors else markup.key_to_marks,
     )
+
+
+def _segments(
+    markup: Markup, places: list[int], search: Search, errors: PairErrors | None
+) -> list[str]:
+    segments = markup.comparison.segments(places)
+    rated_by_number = errors.in_segments([one.number for one in segments]) if errors else {}
+    written = []
+    for segment in segments:
+        rated = rated_by_number.get(segment.number, {})
+        written.append(markup.segment(spelled_as_rated(segment, rated), search, rated))
+    return written
 
 
 def _query(params: QueryDict) -> Query:

@@ -4,24 +4,26 @@ Only the answers that count are read, and nothing about who gave them.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.db.models import QuerySet
 
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Item, Measure, Round
+from leaderboard.models import Measure, Round
 from leaderboard.organizing.rounds.exporting import RoundRatings, is_by_round
 from leaderboard.rating import counting
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules.access import SMALLEST_PUBLIC_SLICE
+from scoring.comparison.blocks import ComparedSegment
 from scoring.comparison.rated_errors import RatedOutput
 from scoring.inference import RankedSystem
+from scoring.marked_errors import MAJOR, MarkedError
 from scoring.metrics.mean import has_score
-from scoring.rating.marked_errors import MAJOR, MarkedError
+from scoring.rating.shown_text import as_shown
 
 
 @dataclass
@@ -96,7 +98,7 @@ class PairErrors:
         return found
 
     @cached_property
-    def _with_errors(self) -> QuerySet[Item]:
+    def _with_errors(self) -> QuerySet[Any]:
         return counting.counted_items(self.round).exclude(errors=[]).order_by()
 
     def _shared_positions(self) -> set[int]:
@@ -106,3 +108,14 @@ class PairErrors:
         if len(tables) < len(ids):  # The ranking has yet to follow a change of the scores.
             return set()
         return set(scored_part.positions[has_score(tables[0]) & has_score(tables[1])].tolist())
+
+
+def spelled_as_rated(segment: ComparedSegment, rated: Mapping[str, RatedOutput]) -> ComparedSegment:
+    """Return the segment as raters were shown texts, if the errors of "a" or "b" need that.
+
+    It looks the same. All translations change together, so that no difference comes of it.
+    """
+    if all(one.text == getattr(segment, side) for side, one in rated.items()):
+        return segment
+    a, b, *references = map(as_shown, segment.translations)
+    return replace(segment, a=a, b=b, references=references)

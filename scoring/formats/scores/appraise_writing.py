@@ -14,7 +14,7 @@ from scoring.formats.scores.document_ids import DocumentFinder
 from scoring.formats.scores.model import SegmentLayout
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.languages import parse_language
-from scoring.rating.marked_errors import MarkedError
+from scoring.marked_errors import MarkedError
 from scoring.tables.text import for_csv
 
 

@@ -7,7 +7,7 @@ from scoring.comparison import words
 from scoring.comparison.highlights import highlighted
 from scoring.comparison.rated_errors import RatedOutput
 from scoring.comparison.spans import Span
-from scoring.rating.marked_errors import MarkedError
+from scoring.marked_errors import MarkedError
 
 
 def parsed(markup):

@@ -15,7 +15,7 @@ from scoring.formats.scores.appraise_writing import (
     system_cell,
 )
 from scoring.formats.scores.pairs import LanguagePair
-from scoring.rating.marked_errors import MarkedError
+from scoring.marked_errors import MarkedError
 
 EN_HI = LanguagePair("en", "hi")
 AWKWARD = [

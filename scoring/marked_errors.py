@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-MINOR, MAJOR = "minor", "major"
+MAJOR = "major"  # The other severity is "minor".
 
 
 class MarkedError(NamedTuple):
