@@ -73,11 +73,12 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
     assert all(1e9 < float(row[10]) <= float(row[11]) for row in rows)
 
     (tmp_path / "ratings.csv").write_bytes(download.content)
-    options = ["--unit", "document", "--resamples", 40]
+    method = {"test": on_site["method"]["test"], "unit": "document"}
+    options = ["--test", method["test"], "--unit", "document", "--resamples", 40]
     [again] = run_json("rank", "--segment-scores", tmp_path / "ratings.csv", *options)["rankings"]
     assert sorted(scores_of(again).values()) == sorted(scores_of(on_site).values())
 
-    c.api("olga", "patch", "/mt/test-sets/en-de", {"unit": "document"})
+    c.api("olga", "patch", "/mt/test-sets/en-de", method)
     file = File.from_bytes("ratings.csv", download.content)
     outside_scores.upload(c.users["olga"], c.test_set, file, label="Again", higher_is_better=True)
     assert scores_of(c.rankings()[-1]) == scores_of(on_site)
@@ -87,7 +88,7 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
 def test_each_criterion_has_a_file_with_the_same_pseudonyms(entered):
     c, criteria = entered, [{"name": "Fluency"}, {"name": "Coverage"}]
     round_ = rounds.open_round(c, segments=6, criteria_fields=criteria)
-    other = rounds.open_round(c, "Other", segments=6, raters=0)
+    other = rounds.open_round(c, "Other", segments=6, raters=1)
     for one in round_.raters.all():
         other.raters.create(rater=one.rater)
     for one in (round_, other):
