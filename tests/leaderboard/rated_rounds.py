@@ -15,6 +15,7 @@ def answer_at_random(assignment, screens=None):
         generator = random.Random(f"{round_.name} {item.position} {item.text}")
         scores = [generator.randint(0, 100) for _ in round_.criteria]
         marks = [(0, 4, "minor"), (8, 12, "major"), (None, None, "major")]
+        marks = [mark for mark in marks if (mark[1] or 0) <= len(item.text)]
         errors = marks[: generator.randint(0, 3)] if round_.marks_errors else None
         by_screen.setdefault(item.screen, []).append(
             answering.ItemAnswer(item.place, scores, errors)
