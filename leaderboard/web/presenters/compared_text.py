@@ -6,8 +6,10 @@ from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from leaderboard.web.presenters.elements import params_except, with_params
+from leaderboard.web.presenters.pair_errors import PairErrors, spelled_as_rated
 from scoring.comparison.markup import Markup
-from scoring.comparison.search import Query
+from scoring.comparison.rated_errors import KEY_TO_ERRORS
+from scoring.comparison.search import Query, Search
 from scoring.comparison.tokens import Phrase
 
 _SEGMENTS_A_PAGE = 20
@@ -29,7 +31,7 @@ class ComparedText:
     key_to_marks: str  # markup
 
 
-def present(markup: Markup, params: QueryDict) -> ComparedText:
+def present(markup: Markup, params: QueryDict, errors: PairErrors | None) -> ComparedText:
     def link_attributes(phrase: Phrase) -> dict[str, str]:
         return {"href": _url_of_segments(params, phrase.spaced)}
 
@@ -44,10 +46,22 @@ def present(markup: Markup, params: QueryDict) -> ComparedText:
         all_segments_url=_url_of_segments(params, None),
         order=order,
         kept_params=params_except(params, _PARAMS_OF_THE_SEARCH),
-        segments=[markup.segment(one, search) for one in markup.comparison.segments(list(paging))],
+        segments=_segments(markup, list(paging), search, errors),
         paging=paging,
-        key_to_marks=markup.key_to_marks,
+        key_to_marks=f"{markup.key_to_marks} {KEY_TO_ERRORS}" if errors else markup.key_to_marks,
     )
+
+
+def _segments(
+    markup: Markup, places: list[int], search: Search, errors: PairErrors | None
+) -> list[str]:
+    segments = markup.comparison.segments(places)
+    rated_by_number = errors.in_segments([one.number for one in segments]) if errors else {}
+    written = []
+    for segment in segments:
+        rated = rated_by_number.get(segment.number, {})
+        written.append(markup.segment(spelled_as_rated(segment, rated), search, rated))
+    return written
 
 
 def _query(params: QueryDict) -> Query:
