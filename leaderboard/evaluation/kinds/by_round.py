@@ -1,11 +1,22 @@
 """Measures whose scores were given by the raters of a round on this site."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
+from itertools import compress
 
+import numpy as np
+
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds.outside import Outside
-from leaderboard.models import Version
-from scoring.inference import Method
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Round, Version
+from scoring.errors import InputError
+from scoring.inference import Entry, Method
+from scoring.metrics import MetricOptions
+from scoring.metrics.base import References
+from scoring.metrics.mean import has_score
+from scoring.wording import counted
 
 
 class ByRound(Outside):
@@ -13,6 +24,7 @@ class ByRound(Outside):
 
     name = "round"
     remedy = "Open another round"
+    power_needs = "two systems with different ratings on ten or more of the same segments."
 
     def method_for(self, method: Method) -> Method:
         """Resample by document however few there are, as that is how the ratings were given."""
@@ -20,3 +32,42 @@ class ByRound(Outside):
 
     def revisions(self, version: Version) -> Mapping[int, str]:
         return dict(self.layers(version.test_set_id).values_list("submission", "digest"))
+
+    def renewed(self, references: References, options: MetricOptions) -> Measure:
+        """Refuse a deleted round, which an old version keeps if it had no other metric."""
+        if self.opened_at() is None:
+            raise InputError(f"The round of rating behind {self.measure.label} has been deleted.")
+        return self.measure
+
+    def change_note(self) -> str:
+        return f"Changed the name of {self.measure.label}."
+
+    def opened_at(self) -> datetime | None:
+        """Return when the round fixed its entries, or None if it has been deleted."""
+        found = Round.objects.filter(pk=Round.id_in(self.measure.scores_key))
+        return found.values_list("opened_at", flat=True).first()
+
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        """Rank as for uploaded scores, and say what the ratings are."""
+        ranking = super().rank(scored_part, systems, method)
+        # The library knows only the rated segments, and takes them for the whole test set.
+        warnings = [one.replace("The test set has", "The round has") for one in ranking.warnings]
+        return replace(ranking, warnings=warnings, about_round=self._about(scored_part, systems))
+
+    def _about(self, scored_part: ScoredPart, systems: Sequence[Entry]) -> str:
+        is_rated = np.zeros(scored_part.size, bool)
+        for system in systems:
+            is_rated |= has_score(system.statistics)
+        new = "new " if self.measure.breaks_tie else ""
+        text = counted(int(is_rated.sum()), f"{new}segment")
+        if scored_part.documents:
+            documents = len(set(compress(scored_part.documents, is_rated)))
+            segments = counted(int(is_rated.sum()), "segment")
+            text = f"{segments} of {counted(documents, f'{new}document')}"
+        raters = counted(self.measure.raters, "rater")
+        source = f"a round with {raters}"
+        if self.measure.breaks_tie:
+            source = f"a tie-break with {raters}, among only the systems that were tied for first"
+        return f"blind human ratings from 0 to 100 on {text}, from {source}"

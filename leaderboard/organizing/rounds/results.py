@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from leaderboard.evaluation import arrays, new_versions, rankings
 from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Measure, OutsideScores, Round, Version
+from leaderboard.organizing.outside_scores.naming import slug_of
 from leaderboard.rating import counting
+from scoring.errors import InputError
 
 
 def measures_of(round_: Round, version: Version) -> list[Measure]:
@@ -20,6 +23,29 @@ def measures_of(round_: Round, version: Version) -> list[Measure]:
     """
     by_key = {measure.scores_key: measure for measure in version.measures}
     return [by_key[key] for key in scores_keys(round_) if key in by_key]
+
+
+def new_measures(round_: Round) -> list[Measure]:
+    """Return a measure for each criterion. `sign_anew` must follow once a version has it."""
+    return [
+        Measure(
+            name=slug_of(round_.label_of(criterion)),
+            label=round_.label_of(criterion),
+            signature="",
+            higher_is_better=True,
+            slow=False,
+            kind=ByRound.name,
+            by_people=True,
+            scores_key=round_.scores_key(index),
+            breaks_tie=round_.breaks_tie_of_id is not None,
+        )
+        for index, criterion in enumerate(round_.criteria)
+    ]
+
+
+def require_criterion(round_: Round, index: int) -> None:
+    if not 0 <= index < len(round_.criteria):
+        raise InputError(f"The round has no criterion {index + 1}.")
 
 
 def scores_keys(round_: Round) -> list[str]:
@@ -57,15 +83,20 @@ def sign_anew(round_: Round) -> None:
     """Have the round's metrics in every version describe the scores as they are now."""
     test_set = round_.test_set
     test_set.reload_history()
+    counted = counting.counted_items(round_).order_by()
+    raters = counted.values("assignment__round_rater").distinct().count()
     for version in test_set.history:
-        signed = {one: ByRound(one).signed_anew(version) for one in measures_of(round_, version)}
+        signed = {
+            one: replace(ByRound(one).signed_anew(version), raters=raters)
+            for one in measures_of(round_, version)
+        }
         new_versions.rewrite_measures(version, [signed.get(one, one) for one in version.measures])
 
 
 def _layers(round_: Round) -> Iterator[OutsideScores]:
     """Yield the scores of each submission by each criterion, a table at a time."""
     scores_at: dict[int, dict[int, list[int]]] = defaultdict(dict)
-    answers = counting.counted_items(round_).values_list("position", "submission_ids", "scores")
+    answers = counting.counted_items(round_).values_list("position", "counted_ids", "scores")
     for position, submission_ids, scores in answers:
         for submission_id in submission_ids:
             scores_at[submission_id][position] = scores

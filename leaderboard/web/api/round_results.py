@@ -1,0 +1,75 @@
+"""Closing a round of human rating, editing it and deleting it."""
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router, Status
+from pydantic import Field
+
+from leaderboard.models import Round
+from leaderboard.models.rounds import MOST_CRITERIA
+from leaderboard.organizing.rounds import closing, deleting, editing
+from leaderboard.rules import access
+from leaderboard.web.api.auth import with_token
+from leaderboard.web.api.base import Change, Line, Text, like
+from leaderboard.web.api.round_info import ROUND, TAG, RoundInfo
+from leaderboard.web.api.round_opening import NewCriterion
+
+router = Router(tags=[TAG])
+
+
+class OfficialChoice(Change):
+    official: bool = Field(False, description="Make it the official metric, in a new version.")
+    criterion: int = Field(1, ge=1, description="Whose metric that is to be, from 1.")
+
+
+class RoundChange(OfficialChoice):
+    """Only the fields that are given change."""
+
+    name: Line = like(Round, "name")
+    instructions: Text = like(Round, "instructions")
+    criteria: list[NewCriterion] = Field(
+        [], max_length=MOST_CRITERIA, description="As many as it has, in the same order."
+    )
+    put_back: bool = Field(False, description="Give the test set its removed metrics again.")
+
+
+@router.post(ROUND + "/close", **with_token(RoundInfo))
+def close_round(
+    request: HttpRequest, task: str, test_set: str, round: int, body: OfficialChoice | None = None
+) -> RoundInfo:
+    """For organizers. Ends the rating for good, and makes a metric of each criterion.
+
+    All who may see the scores then see its results. A closed round stays as it is.
+    """
+    role = access.organizer(request.user, task)
+    found = get_object_or_404(role.test_set(test_set).rounds, pk=round)
+    body = body or OfficialChoice()
+    closing.close(role.user, found, official=body.official, criterion=body.criterion - 1)
+    return RoundInfo.of(found)
+
+
+@router.patch(ROUND, **with_token(RoundInfo))
+def change_round(
+    request: HttpRequest, task: str, test_set: str, round: int, body: RoundChange
+) -> RoundInfo:
+    """For organizers. The metrics of a closed round follow its names, in a new version."""
+    role = access.organizer(request.user, task)
+    found = get_object_or_404(role.test_set(test_set).rounds, pk=round)
+    given = body.given()
+    values = {name: given[name] for name in ("name", "instructions") if name in given}
+    if "criteria" in given:
+        values["criteria_fields"] = [criterion.model_dump() for criterion in body.criteria]
+    official = body.criterion - 1 if body.official else None
+    editing.change(role.user, found, values, official=official, puts_back=body.put_back)
+    return RoundInfo.of(found)
+
+
+@router.delete(ROUND, **with_token(None, 204))
+def delete_round(request: HttpRequest, task: str, test_set: str, round: int) -> Status[None]:
+    """For organizers. Deletes its ratings, its metrics, and the raters who are in no other round.
+
+    Published findings stay. Once the phase is under way, a closed round's deletion is public.
+    """
+    role = access.organizer(request.user, task)
+    deleting.delete(role.user, get_object_or_404(role.test_set(test_set).rounds, pk=round))
+    return Status(204, None)
