@@ -16,6 +16,7 @@ from scoring.inference import Entry, Method
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
 from scoring.metrics.mean import has_score
+from scoring.rating.significance import round_method
 from scoring.wording import counted
 
 
@@ -27,8 +28,7 @@ class ByRound(Outside):
     power_needs = "two systems with different ratings on ten or more of the same segments."
 
     def method_for(self, method: Method) -> Method:
-        """Resample by document however few there are, as that is how the ratings were given."""
-        return replace(method, unit="document")
+        return round_method(method)
 
     def revisions(self, version: Version) -> Mapping[int, str]:
         return dict(self.layers(version.test_set_id).values_list("submission", "digest"))
@@ -60,14 +60,15 @@ class ByRound(Outside):
         is_rated = np.zeros(scored_part.size, bool)
         for system in systems:
             is_rated |= has_score(system.statistics)
-        new = "new " if self.measure.breaks_tie else ""
-        text = counted(int(is_rated.sum()), f"{new}segment")
+        text = counted(int(is_rated.sum()), "segment")
         if scored_part.documents:
-            documents = len(set(compress(scored_part.documents, is_rated)))
-            segments = counted(int(is_rated.sum()), "segment")
-            text = f"{segments} of {counted(documents, f'{new}document')}"
+            documents = set(compress(scored_part.documents, is_rated))
+            text += f" of {counted(len(documents), 'document')}"
+        ratings = f"blind human ratings from 0 to 100 on {text}"
         raters = counted(self.measure.raters, "rater")
-        source = f"a round with {raters}"
-        if self.measure.breaks_tie:
-            source = f"a tie-break with {raters}, among only the systems that were tied for first"
-        return f"blind human ratings from 0 to 100 on {text}, from {source}"
+        if not self.measure.breaks_tie:
+            return f"{ratings}, from a round with {raters}"
+        return (
+            f"{ratings} that no earlier round used, from a tie-break with {raters} among only the "
+            "systems that were tied for first"
+        )
