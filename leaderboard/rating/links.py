@@ -27,6 +27,15 @@ def issued_with(rater: Rater, form_key: str) -> str | None:
     return token if _digest(token) == rater.digest else None
 
 
+def revoke(rater: Rater) -> None:
+    rater.digest = ""
+    rater.save(update_fields=["digest"])
+
+
+def works(rater: Rater) -> bool:
+    return bool(rater.digest)
+
+
 def holder(token: str) -> Rater | None:
     """Return the rater whose link has this token, unless it was revoked."""
     return Rater.objects.select_related("task").filter(digest=_digest(token)).first()
