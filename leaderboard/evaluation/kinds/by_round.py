@@ -16,8 +16,11 @@ from scoring.inference import Entry, Method
 from scoring.metrics import MetricOptions
 from scoring.metrics.base import References
 from scoring.metrics.mean import has_score
-from scoring.rating.significance import round_method
+from scoring.rating.significance import fewest_units, round_method
 from scoring.wording import counted
+
+# The library's warning that starts so takes the rated segments for the whole test set.
+_FEW_UNITS = "The test set has only"
 
 
 class ByRound(Outside):
@@ -52,8 +55,10 @@ class ByRound(Outside):
     ) -> BoardRanking:
         """Rank as for uploaded scores, and say what the ratings are."""
         ranking = super().rank(scored_part, systems, method)
-        # The library knows only the rated segments, and takes them for the whole test set.
-        warnings = [one.replace("The test set has", "The round has") for one in ranking.warnings]
+        warnings = [
+            _about_its_size(ranking) if warning.startswith(_FEW_UNITS) else warning
+            for warning in ranking.warnings
+        ]
         return replace(ranking, warnings=warnings, about_round=self._about(scored_part, systems))
 
     def _about(self, scored_part: ScoredPart, systems: Sequence[Entry]) -> str:
@@ -72,3 +77,11 @@ class ByRound(Outside):
             f"{ratings} that no earlier round used, from a tie-break with {raters} among only the "
             "systems that were tied for first"
         )
+
+
+def _about_its_size(ranking: BoardRanking) -> str:
+    """Warn of a small round. Its test holds the error rate, so only the intervals are in doubt."""
+    only = f"The round has only {counted(ranking.units, ranking.method.unit)}"
+    if ranking.units < fewest_units(ranking.method.alpha):
+        return f"{only}, which is too few for any difference to be significant."
+    return f"{only}, so its intervals are rough."

@@ -1,5 +1,7 @@
 """Closing a round of human rating, editing it and deleting it."""
 
+from typing import Any
+
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Status
@@ -18,8 +20,10 @@ router = Router(tags=[TAG])
 
 
 class OfficialChoice(Change):
-    official: bool = Field(False, description="Make it the official metric, in a new version.")
-    criterion: int = Field(1, ge=1, description="Whose metric that is to be, from 1.")
+    official: bool = Field(
+        default=False, description="Make it the official metric, in a new version."
+    )
+    criterion: int = Field(default=1, ge=1, description="Whose metric that is to be, from 1.")
 
 
 class RoundChange(OfficialChoice):
@@ -56,7 +60,9 @@ def change_round(
     role = access.organizer(request.user, task)
     found = get_object_or_404(role.test_set(test_set).rounds, pk=round)
     given = body.given()
-    values = {name: given[name] for name in ("name", "instructions") if name in given}
+    values: dict[str, Any] = {
+        name: value for name, value in given.items() if name in ("name", "instructions")
+    }
     if "criteria" in given:
         values["criteria_fields"] = [criterion.model_dump() for criterion in body.criteria]
     official = body.criterion - 1 if body.official else None

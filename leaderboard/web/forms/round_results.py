@@ -17,18 +17,21 @@ _ABOUT_OFFICIAL = "A change makes a new version. Entries that come later have no
 def _official_field(round_: Round, warning: str) -> forms.TypedChoiceField:
     """Return a choice whose value is the index of a criterion, or None to change nothing."""
     current = round_.test_set.version.measures[0]
+    keys = results.scores_keys(round_)
+    # So a form that has made a criterion official is still valid if it comes again.
+    kept = keys.index(current.scores_key) if current.scores_key in keys else ""
     offers = [
-        (index, f"Make it {measure.label}")
+        (index, f"Make it “{measure.label}”")
         for index, measure in enumerate(results.new_measures(round_))
-        if measure.scores_key != current.scores_key
+        if index != kept
     ]
     return forms.TypedChoiceField(
         label="Official metric",
-        choices=[("", f"Keep {current.label}"), *offers],
+        choices=[(kept, f"Keep {current.label}"), *offers],
         coerce=int,
         empty_value=None,
         required=False,
-        initial="",
+        initial=kept,
         widget=forms.RadioSelect,
         help_text=format_html("<strong>{}</strong> {}", warning, _ABOUT_OFFICIAL)
         if warning

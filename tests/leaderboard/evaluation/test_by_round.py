@@ -7,6 +7,7 @@ from dataclasses import asdict
 import pytest
 from django.core import mail
 
+from leaderboard.accounts import deletion
 from leaderboard.evaluation import power
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.pair_analyses.asked import AskedPair
@@ -36,6 +37,7 @@ from tests.leaderboard.closed_rounds import (
 )
 from tests.leaderboard.organizing.bundles.samples import load_zip
 from tests.leaderboard.organizing.bundles.test_export import export
+from tests.leaderboard.scorers import PlayedScorer
 
 BOARD = "/tasks/mt/en-de/"
 TWO = {"Aurora": 50, "Borealis": 80}
@@ -79,7 +81,7 @@ def test_the_rounds_own_method_holds_wherever_it_is_tested(entered, monkeypatch)
     assert used_method(bleu) == c.test_set.method != own
     assert used_method(human) == used_method(autorank) == own
     assert human["method"]["units"] == 6
-    assert human["warnings"][0].startswith("The round has only 6 documents.")
+    assert human["warnings"] == ["The round has only 6 documents, so its intervals are rough."]
     version = c.test_set.version
     ids = [c.first.pk, c.second.pk]
     pair = AskedPair(
@@ -200,13 +202,32 @@ def test_a_round_follows_corrections_and_withdrawals(entered):
     assert [system["name"] for system in ranking_by(c)["systems"]] == ["Aurora", "Weak"]
 
 
-def test_outside_scores_cannot_take_or_touch_a_rounds_metric(entered):
+def test_results_stay_through_hiding_moving_and_the_deletion_of_accounts(entered):
+    c = entered
+    c.add_test_set("other")
+    for name, errors in (("Aurora", 0.2), ("Weak", 0.5)):
+        c.submit("olga", name, errors, test_set="other")
+    round_ = closed_round(c, slug="other")
+    before = ranking_by(c, test_set="other")["systems"]
+    c.add_phase("final")
+    c.post("olga", "/manage/mt/test-sets/other/remove/", action="hide")
+    assert c.client().get("/tasks/mt/other/", {"metric": "human"}).status_code == 404
+    assert call(c, "patch", round_, body={"instructions": "Be fair."}).status_code == 200
+    c.post("olga", "/manage/mt/test-sets/other/remove/", action="show")
+    change_test_set(c, "other", phase="final")
+    c.task.organizers.add(c.users["eve"])
+    deletion.delete(c.users["olga"])
+    assert ranking_by(c, test_set="other")["systems"] == before != []
+
+
+def test_no_other_scores_can_take_a_rounds_metric(entered):
     closed_round(entered)
     before = ranking_by(entered)
     scores = upload([f"Aurora\t{n}\t1" for n in range(1, 121)])
     path = "/mt/test-sets/en-de/outside-scores"
     refused = entered.api("olga", "post", path, file=scores, label="Human", higher_is_better=True)
     assert "another metric" in refused.json()["detail"]
+    assert "already has a metric called Human" in PlayedScorer(entered).refusal(label="Human")
     assert ranking_by(entered) == before
     assert labels(entered) == ["BLEU", "chrF", "Human"]
 

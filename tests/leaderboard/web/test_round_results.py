@@ -75,7 +75,11 @@ def test_one_criterion_can_become_official_at_the_close(entered):
     assert refused.json()["detail"] == "The round has no criterion 3."
 
     send(entered, round_, "close", official="1")
+    again = send(
+        entered, round_, "settings", name="Human", criteria="Fluency\nCoverage", official=1
+    )
 
+    assert again.status_code == 302 and len(entered.test_set.history) == 2
     assert labels(entered) == ["Human: Coverage", "BLEU", "chrF", "Human: Fluency"]
     assert entered.names() == ["Borealis", "Aurora", "Weak"]
     assert "Made Human: Coverage the official metric." in entered.test_set.shown_version.note
