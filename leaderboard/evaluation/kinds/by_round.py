@@ -1,11 +1,26 @@
 """Measures whose scores were given by the raters of a round on this site."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
+from itertools import compress
 
+import numpy as np
+
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds.outside import Outside
-from leaderboard.models import Version
-from scoring.inference import Method
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Round, Version
+from scoring.errors import InputError
+from scoring.inference import Entry, Method
+from scoring.metrics import MetricOptions
+from scoring.metrics.base import References
+from scoring.metrics.mean import has_score
+from scoring.rating.significance import fewest_units, round_method
+from scoring.wording import counted
+
+# The library's warning that starts so takes the rated segments for the whole test set.
+_FEW_UNITS = "The test set has only"
 
 
 class ByRound(Outside):
@@ -13,10 +28,60 @@ class ByRound(Outside):
 
     name = "round"
     remedy = "Open another round"
+    power_needs = "two systems with different ratings on ten or more of the same segments."
 
     def method_for(self, method: Method) -> Method:
-        """Resample by document however few there are, as that is how the ratings were given."""
-        return replace(method, unit="document")
+        return round_method(method)
 
     def revisions(self, version: Version) -> Mapping[int, str]:
         return dict(self.layers(version.test_set_id).values_list("submission", "digest"))
+
+    def renewed(self, references: References, options: MetricOptions) -> Measure:
+        """Refuse a deleted round, which an old version keeps if it had no other metric."""
+        if self.opened_at() is None:
+            raise InputError(f"The round of rating behind {self.measure.label} has been deleted.")
+        return self.measure
+
+    def change_note(self) -> str:
+        return f"Changed the name of {self.measure.label}."
+
+    def opened_at(self) -> datetime | None:
+        """Return when the round fixed its entries, or None if it has been deleted."""
+        found = Round.objects.filter(pk=Round.id_in(self.measure.scores_key))
+        return found.values_list("opened_at", flat=True).first()
+
+    def rank(
+        self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
+    ) -> BoardRanking:
+        """Rank as for uploaded scores, and say what the ratings are."""
+        ranking = super().rank(scored_part, systems, method)
+        warnings = [
+            _about_its_size(ranking) if warning.startswith(_FEW_UNITS) else warning
+            for warning in ranking.warnings
+        ]
+        return replace(ranking, warnings=warnings, about_round=self._about(scored_part, systems))
+
+    def _about(self, scored_part: ScoredPart, systems: Sequence[Entry]) -> str:
+        is_rated = np.zeros(scored_part.size, bool)
+        for system in systems:
+            is_rated |= has_score(system.statistics)
+        text = counted(int(is_rated.sum()), "segment")
+        if scored_part.documents:
+            documents = set(compress(scored_part.documents, is_rated))
+            text += f" of {counted(len(documents), 'document')}"
+        ratings = f"blind human ratings from 0 to 100 on {text}"
+        raters = counted(self.measure.raters, "rater")
+        if not self.measure.breaks_tie:
+            return f"{ratings}, from a round with {raters}"
+        return (
+            f"{ratings} that no earlier round used, from a tie-break with {raters} among only the "
+            "systems that were tied for first"
+        )
+
+
+def _about_its_size(ranking: BoardRanking) -> str:
+    """Warn of a small round. Its test holds the error rate, so only the intervals are in doubt."""
+    only = f"The round has only {counted(ranking.units, ranking.method.unit)}"
+    if ranking.units < fewest_units(ranking.method.alpha):
+        return f"{only}, which is too few for any difference to be significant."
+    return f"{only}, so its intervals are rough."
