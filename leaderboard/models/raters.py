@@ -33,6 +33,9 @@ class RoundRater(models.Model):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="in_rounds")
     # None of their answers counts, and they get no more work. The answers stay, to undo this.
     left_out = models.BooleanField(default=False)
+    # These are the ids of their team's submissions when the scores were last counted. Until the
+    # round is closed it is null, and the team as it is now decides.
+    kept_from = models.JSONField(null=True, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -45,7 +48,7 @@ class RoundRater(models.Model):
 class AssignmentState(models.TextChoices):
     HELD = "held"
     FINISHED = "finished"
-    LAPSED = "lapsed"  # It was left unfinished, and is free for another rater.
+    LAPSED = "lapsed"  # It was left unfinished, and has gone to another rater.
 
 
 class Assignment(models.Model):
@@ -87,9 +90,10 @@ class Item(models.Model):
     # Each marked error is [start, end, severity], in the code points of `text` and without `end`.
     # The severity is "minor" or "major". Start and end are null for something that is missing.
     errors = models.JSONField(default=list)
-    # An answer with a lower number than this has been overtaken, and is not stored.
+    # An answer without a higher number than this has been overtaken, and is not stored.
     revision = models.PositiveBigIntegerField(default=0)
-    # The time from the rater's step before it until it first had all of its scores.
+    # These span the time from the rater's step before it until it had all of its scores. While a
+    # score is lacking, it has no `answered_at`, and its `started_at` is only a lower bound.
     started_at = models.DateTimeField(null=True)
     answered_at = models.DateTimeField(null=True)
 

@@ -1,6 +1,7 @@
 """What a rater may say about an item."""
 
 from collections.abc import Sequence
+from typing import TypeGuard
 
 from scoring.errors import InputError
 from scoring.wording import counted
@@ -57,6 +58,6 @@ def _check_error(error: ErrorSpan, length: int) -> None:
         )
 
 
-def _is_up_to(value: object, highest: int) -> bool:
+def _is_up_to(value: object, highest: int) -> TypeGuard[int]:
     """Return whether it is a whole number from 0 to `highest`. True and False are not."""
     return type(value) is int and 0 <= value <= highest

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from leaderboard.models import Assignment, Passage, Round, RoundRater
-from leaderboard.rating.own_teams import RoundEntries
+from leaderboard.rating.own_teams import OwnEntries
 
 # An unfinished passage is abandoned once its rater has done nothing in it for this long.
 ABANDONED_AFTER = timedelta(hours=1)
@@ -21,11 +21,11 @@ class Claims:
 
     def __init__(self, round_: Round) -> None:
         self.round = round_
-        self.entries = RoundEntries.of(round_)
+        self.own_entries = OwnEntries.of(round_)
 
     def counted_raters(self) -> QuerySet[RoundRater]:
-        without_work = self.entries.teams_without_work()
-        return self.round.raters.filter(left_out=False).exclude(rater__team__in=without_work)
+        without_work = self.own_entries.raters_without_work()
+        return self.round.raters.filter(left_out=False).exclude(pk__in=without_work)
 
     def working_raters(self) -> QuerySet[RoundRater]:
         """Return those who may ask for work."""

@@ -5,21 +5,11 @@ is the first to finish it, or else the one who came furthest. Of that rater's se
 whose every output has its scores. A spoiled copy never does, nor a score for the rater's own team.
 """
 
-from django.db.models import (
-    Case,
-    Count,
-    Exists,
-    F,
-    JSONField,
-    OuterRef,
-    Q,
-    QuerySet,
-    Value,
-    When,
-)
+from django.db.models import Case, Count, Exists, F, JSONField, OuterRef, Q, QuerySet, Value, When
 
 from leaderboard.models import Assignment, Item, Round
 from leaderboard.rating.claims import Claims
+from leaderboard.rating.own_teams import OwnEntries
 
 
 def counted_items(round_: Round) -> QuerySet[Item]:
@@ -33,7 +23,7 @@ def counted_items(round_: Round) -> QuerySet[Item]:
         assignment=OuterRef("assignment"), position=OuterRef("position"), answered_at=None
     )
     items = real.filter(~Exists(unanswered_beside), assignment__in=_counted_assignments(claims))
-    without_own = _without_own_entries(claims)
+    without_own = _without_own_entries(claims.own_entries)
     counted = items.annotate(counted_ids=Case(*without_own, default=F("submission_ids")))
     return counted.exclude(counted_ids=[]) if without_own else counted
 
@@ -56,16 +46,13 @@ def _counted_assignments(claims: Claims) -> QuerySet[Assignment]:
     return assignments.exclude(pk__in=outdone)
 
 
-def _without_own_entries(claims: Claims) -> list[When]:
+def _without_own_entries(own_entries: OwnEntries) -> list[When]:
     """Return what replaces each list of ids that has an entry of its rater's team."""
-    of_teams = claims.counted_raters().exclude(rater__team=None)
-    open_to = {
-        pk: claims.entries.open_to(team) for pk, team in of_teams.values_list("pk", "rater__team")
-    }
-    given = Item.objects.filter(assignment__round_rater__in=open_to).order_by()
+    own_ids = own_entries.ids_by_rater
+    given = Item.objects.filter(assignment__round_rater__in=list(own_ids)).order_by()
     cases = []
     for rater_id, ids in given.values_list("assignment__round_rater", "submission_ids").distinct():
-        others = [pk for pk in ids if pk in open_to[rater_id]]
+        others = [pk for pk in ids if pk not in own_ids[rater_id]]
         if others != ids:
             is_such = Q(assignment__round_rater=rater_id, submission_ids=ids)
             cases.append(When(is_such, then=Value(others, JSONField())))

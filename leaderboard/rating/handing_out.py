@@ -24,8 +24,8 @@ def next_assignment(round_rater: RoundRater) -> Assignment | None:
     claims = Claims(round_)
     if not round_.is_open or is_paused(round_):
         return None
-    working = claims.working_raters().filter(pk=round_rater.pk)
-    current = working.select_related("rater").first()
+    # This copy points to the round as it is now.
+    current = claims.working_raters().filter(pk=round_rater.pk).first()
     if current is None:
         return None
     assignment = held_by(current) or _take(current, claims)
@@ -48,7 +48,7 @@ def _take(round_rater: RoundRater, claims: Claims) -> Assignment | None:
     if resumed := round_rater.assignments.filter(passage=passage_id).first():
         return resumed
     assignment = round_rater.assignments.create(passage=Passage.objects.get(pk=passage_id))
-    items.make(assignment, claims.entries.open_to(round_rater.rater.team_id))
+    items.make(assignment, claims.own_entries.open_to(round_rater.pk))
     return assignment
 
 

@@ -71,12 +71,13 @@ def _spoiled_copies(originals: Sequence[Item], passage: Passage, percent: int) -
     if not wanted:
         return {}
     others = _other_passages(passage)
+    taken = _all_outputs(passage)
     copies: dict[int, Item] = {}
     for at in _shuffled(range(len(originals))):
         original = originals[at]
         donors = _donors(original, others or [passage])
-        taken = _all_outputs(passage, original.position) | {one.text for one in copies.values()}
         if text := spoil(original.text, donors, _random, unlike=taken):
+            taken.add(text)
             copies[at] = Item(
                 assignment=original.assignment,
                 position=original.position,
@@ -111,10 +112,9 @@ def _donors(original: Item, passages: Sequence[Passage]) -> list[str]:
     return [as_shown(output) for output in ample_first[:_DONORS]]
 
 
-def _all_outputs(passage: Passage, position: int) -> set[str]:
-    """Return what any system has for the segment, even one that this rater is kept from."""
-    index = passage.positions.index(position)
-    return {as_shown(texts[index]) for texts in passage.outputs.values()}
+def _all_outputs(passage: Passage) -> set[str]:
+    """Return the texts of every system, even of one that this rater is kept from."""
+    return {as_shown(text) for texts in passage.outputs.values() for text in texts}
 
 
 def _shuffled(things: Sequence[Thing]) -> list[Thing]:

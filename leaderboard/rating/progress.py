@@ -87,7 +87,9 @@ def of_round_rater(round_rater: RoundRater) -> RaterProgress:
     state = _why_kept_from_work(round_rater, claims)
     if state is None:
         held = handing_out.held_by(round_rater)
-        free = claims.free_for(round_rater).exclude(pk=held.passage_id if held else None).count()
+        free = (
+            claims.free_for(round_rater).exclude(pk__in=[held.passage_id] if held else []).count()
+        )
         state = WorkState.HOLDING if held else _state_without_passage(claims, free)
     items = Item.objects.filter(assignment__round_rater=round_rater)
     return RaterProgress(
@@ -131,7 +133,7 @@ def _why_kept_from_work(round_rater: RoundRater, claims: Claims) -> WorkState | 
         return WorkState.PAUSED
     if not claims.round.is_open:
         return WorkState.CLOSED
-    if not claims.entries.has_work_for(round_rater.rater.team_id):
+    if round_rater.pk in claims.own_entries.raters_without_work():
         return WorkState.OWN_TEAM
     if not claims.working_raters().filter(pk=round_rater.pk).exists():
         return WorkState.NONE_LEFT

@@ -1,7 +1,7 @@
 import pytest
 
 from leaderboard.models import Submission
-from leaderboard.rating import counting
+from leaderboard.rating import counting, own_teams
 from tests.leaderboard import rounds
 from tests.leaderboard.rating.steps import (
     ask,
@@ -76,3 +76,14 @@ def test_a_rater_who_is_left_with_one_system_does_not_count_and_is_replaced(ente
     Submission.objects.filter(pk=entered.second.pk).update(team=entered.alpha)
     assert counted_ids(round_) == []
     assert ask(round_.raters.last()).passage == round_.passages.get()
+
+
+def test_what_a_closed_round_counted_stays_until_it_is_counted_anew(entered, rated):
+    round_, ann = rated
+    change(ann, team=entered.alpha)
+    own_teams.settle(round_)
+    counted = counted_ids(round_)
+    Submission.objects.filter(pk=entered.second.pk).update(team=entered.alpha)
+    assert counted_ids(round_) == counted and len(counted) == 6
+    own_teams.settle(round_)
+    assert counted_ids(round_) == []
