@@ -39,7 +39,7 @@ _PAUSE = regex.compile(r"\p{Terminal_Punctuation}")
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _RunOfWords:
     """Whole words of a text, and what lies between them."""
 
     start: int
@@ -61,7 +61,7 @@ class _CuttableText:
     def length_in_words(self) -> float:
         return sum(0.5 if word["unspaced"] else 1 for word in self.words)
 
-    def stretches(self, fewest: int, most: int, random: Random) -> Iterator[_Stretch]:
+    def stretches(self, fewest: int, most: int, random: Random) -> Iterator[_RunOfWords]:
         """Yield some that have this many words, and that begin and end at the best cuts."""
         cost = [one + random.random() for one in self._cut_costs].__getitem__
         starts = sorted(range(len(self.words) - fewest + 1), key=cost)
@@ -71,7 +71,7 @@ class _CuttableText:
             text = self.text[start:end]
             words = [word[0].casefold() for word in self.words[first:stop]]
             awkwardness = cost(first) + cost(stop) + 4 * bool(_CONSPICUOUS.search(text))
-            yield _Stretch(start, end, text, words, awkwardness)
+            yield _RunOfWords(start, end, text, words, awkwardness)
 
 
 def spoil(
@@ -108,17 +108,17 @@ def _cost_of_cut(gap: str) -> int:
     return 1 if gap else 2
 
 
-def _says_something_else(inserted: _Stretch, removed: _Stretch) -> bool:
+def _says_something_else(inserted: _RunOfWords, removed: _RunOfWords) -> bool:
     own = set(removed.words)
     return len(own.intersection(inserted.words)) <= _MOST_WORDS_KEPT * len(own)
 
 
-def _misfit(inserted: _Stretch, removed: _Stretch) -> int:
+def _misfit(inserted: _RunOfWords, removed: _RunOfWords) -> int:
     """Return how much it would stand out by its first letter's case, or by another script."""
     differs_in_case = inserted.text[0].isupper() != removed.text[0].isupper()
     return 2 * differs_in_case + 2 * len(_scripts(inserted) - _scripts(removed))
 
 
-def _scripts(stretch: _Stretch) -> set[str]:
+def _scripts(stretch: _RunOfWords) -> set[str]:
     """Return the first word of the name of each word's first letter, such as "LATIN"."""
     return {unicodedata.name(word[0], "").partition(" ")[0] for word in stretch.words}
