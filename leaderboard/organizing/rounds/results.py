@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from django.db.models import F
 
 from leaderboard.evaluation import arrays, new_versions, rankings
 from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Measure, OutsideScores, Round, Version
 from leaderboard.organizing.outside_scores.naming import slug_of
-from leaderboard.rating import counting
+from leaderboard.rating import counting, own_teams
 from scoring.errors import InputError
 
 
@@ -56,6 +57,7 @@ def store_scores(round_: Round) -> None:
     """Count the answers anew, under the locks of the task, the test set and the round."""
     test_set = round_.test_set
     test_set.reload_history()
+    own_teams.settle(round_)
     drop_scores(round_)
     for layer in _layers(round_):
         layer.save()
@@ -96,7 +98,7 @@ def sign_anew(round_: Round) -> None:
 def _layers(round_: Round) -> Iterator[OutsideScores]:
     """Yield the scores of each submission by each criterion, a table at a time."""
     scores_at: dict[int, dict[int, list[int]]] = defaultdict(dict)
-    answers = counting.counted_items(round_).values_list("position", "counted_ids", "scores")
+    answers = counting.counted_items(round_).values_list("position", F("counted_ids"), "scores")
     for position, submission_ids, scores in answers:
         for submission_id in submission_ids:
             scores_at[submission_id][position] = scores

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import F
+
 from leaderboard.evaluation import versions
 from leaderboard.models import Item, Round, Submission
 from leaderboard.rating import counting
@@ -24,7 +26,7 @@ class Tally:
     @classmethod
     def of(cls, round_: Round) -> "Tally":
         test_set = round_.test_set
-        counted = list(counting.counted_items(round_).values_list("position", "counted_ids"))
+        counted = list(counting.counted_items(round_).values_list("position", F("counted_ids")))
         positions = {position for position, _ in counted}
         rated_ids = {pk for _, ids in counted for pk in ids}
         given = Item.objects.filter(assignment__passage__round=round_, is_spoiled=False)

@@ -20,6 +20,8 @@ from leaderboard.organizing.corrections.metrics import GoingBack
 from leaderboard.organizing.corrections.segments import DocumentsUpload
 from leaderboard.organizing.removal import deleting, losses
 from leaderboard.participating import result_emails
+from leaderboard.participating.teams import merging
+from leaderboard.rating import counting
 from leaderboard.results import status
 from scoring.errors import InputError
 from scoring.inference import Method
@@ -218,6 +220,21 @@ def test_results_stay_through_hiding_moving_and_the_deletion_of_accounts(entered
     c.task.organizers.add(c.users["eve"])
     deletion.delete(c.users["olga"])
     assert ranking_by(c, test_set="other")["systems"] == before != []
+
+
+def test_a_merge_of_teams_after_the_close_changes_no_rating_that_counts(entered):
+    c = entered
+    round_ = rated_round(c)
+    Rater.objects.filter(pk=round_.raters.first().rater_id).update(team=c.alpha)
+    rounds.close(c, round_)
+    before = list(counting.counted_items(round_).values_list("pk", "counted_ids"))
+    sizes = {one["name"]: one["segments"] for one in ranking_by(c)["systems"]}
+    assert sizes == {"Borealis": 6, "Aurora": 3, "Weak": 6}
+
+    merging.merge(c.users["olga"], c.beta, c.alpha, confirmed=True)
+
+    assert list(counting.counted_items(round_).values_list("pk", "counted_ids")) == before
+    assert {one["name"]: one["segments"] for one in ranking_by(c)["systems"]} == sizes
 
 
 def test_no_other_scores_can_take_a_rounds_metric(entered):
