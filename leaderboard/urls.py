@@ -31,8 +31,14 @@ from leaderboard.web.views import (
     ranking_files,
     rankings,
     rated_entries,
+    rating,
     removal,
     resegmented,
+    round_export,
+    round_opening,
+    round_page,
+    round_rater,
+    round_results,
     score_previews,
     scorers,
     site,
@@ -77,7 +83,18 @@ _test_set = [
     path("submissions/<id:pk>/text/", rated_entries.set_text, name="rated-text"),
     path("submissions/<id:pk>/delete", submissions.delete_baseline, name="delete-baseline"),
 ]
-_manage_test_set = [
+_rounds = [
+    path("", round_opening.listing, name="rounds"),
+    path("new/", round_opening.new, name="new-round"),
+    path("<id:pk>/", round_page.overview, name="round"),
+    path("<id:pk>/raters/<id:rater>/", round_rater.manage, name="round-rater"),
+    path("<id:pk>/settings/", round_results.change, name="round-settings"),
+    path("<id:pk>/close/", round_results.close, name="close-round"),
+    path("<id:pk>/delete/", round_results.delete, name="delete-round"),
+    path("<id:pk>/tie-break", round_opening.tie_break, name="tie-break"),
+    path("<id:pk>/ratings.csv", round_export.ratings, name="round-ratings"),
+]
+_manage_test_set: list[URLPattern | URLResolver] = [
     path("", testsets.overview, name="manage-test-set"),
     path("settings/", testsets.change, name="test-set-settings"),
     path("corrections/", corrections.correct, name="corrections"),
@@ -86,10 +103,17 @@ _manage_test_set = [
     path("outside-scores/", outside_scores.of_test_set, name="outside-scores"),
     path("outside-scores/<str:metric>/", outside_scores.change_metric, name="outside-metric"),
     path("rated-entries/new/", rated_entries.new, name="new-rated-entry"),
+    path("rounds/", include(_rounds)),
     path("remove/", removal.of_test_set, name="remove-test-set"),
     path("design/", design.overview, name="design"),
     path("lines.txt", design.drawn_lines, name="drawn-lines"),
     path("overlap/<id:pk>/", design.overlap_check, name="overlap"),
+]
+_rate = [
+    path("", rating.start, name="rate"),
+    path("rounds/<id:pk>/next", rating.go_on, name="rate-next"),
+    path("passages/<id:pk>/<id:number>/", rating.screen, name="rate-screen"),
+    path("passages/<id:pk>/<id:number>/answer", rating.answer, name="rate-answer"),
 ]
 _manage: list[URLPattern | URLResolver] = [
     path("", tasks.manage, name="manage"),
@@ -164,6 +188,7 @@ urlpatterns = [
     path("contact/<slug:task>/", contact.write, name="contact"),
     path("join/<slug:token>/", invitations.to_team, name="join"),
     path("invitations/<slug:token>/", invitations.to_task, name="invitation"),
+    path("rate/<str:token>/", include(_rate)),
     path("manage/<slug:task>/", include(_manage)),
     path("api/v1/docs", reference.page, name="api-docs"),
     path("api/v1/", api.urls),

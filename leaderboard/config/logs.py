@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 
 _SECRETS = re.compile(
-    r"(/(?:setup|join|invitations|confirm-email|reset/key)/)[^/\s]+|(\bdh_)[\w-]{20,}"
+    r"(/(?:setup|join|invitations|rate|confirm-email|reset/key)/)[^/\s]+|(\bdh_)[\w-]{20,}"
 )
 # These speak of the machine. Any other message may quote the text that was being handled.
 _SAFE = (OSError, OperationalError, ImportError, ImproperlyConfigured, MemoryError)

@@ -39,15 +39,30 @@ class BoardRanking(RankingWithParts):
     entrants: Mapping[str, Entrant] = field(default_factory=dict)
     answers: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # never stored
     lacks_tied: bool = False  # It was stored by a release that did not find the runs of ties.
+    about_round: str = ""  # For a round of rating, this ends the sentence "The scores are ...".
 
     @classmethod
     def of(cls, ranking: Ranking, segments: int) -> Self:
         return cls(**vars(ranking), segments=segments)
 
+    @property
+    def without_score(self) -> str:
+        """Return the words that stand in the place of a score that an entry lacks."""
+        if not self.about_round:
+            return "not scored"
+        return "not rated in this round" if self.systems else "not rated on these segments"
+
+    @property
+    def not_scored_by_it(self) -> str:
+        """Return the same as the end of a sentence about such an entry."""
+        return self.without_score if self.about_round else f"not scored by {self.label}"
+
     def as_dict(self) -> dict[str, Any]:
         """Return the library's JSON, with the site's keys added."""
         ranking = super().as_dict()
         ranking["segments"] = self.segments
+        if self.about_round:
+            ranking["about_round"] = self.about_round
         for system in ranking["systems"]:
             if system["id"] in self.is_primary:
                 system["primary"] = self.is_primary[system["id"]]
@@ -78,6 +93,7 @@ class BoardRanking(RankingWithParts):
             parts=read_parts(summary),
             lacks_tied="tied" not in summary,
             segments=summary["segments"],
+            about_round=summary.get("about_round", ""),
             is_primary={one["id"]: one["primary"] for one in systems if "primary" in one},
             entrants={one["id"]: _read_entrant(one) for one in systems if "team" in one},
         )

@@ -26,6 +26,11 @@ class Measure:
     parts: tuple[str, ...] = ()
     # All of those parts are meant for the entries that are only rated.
     parts_rank_rated: bool = False
+    # One of those parts is a round of rating.
+    combines_a_round: bool = False
+    # These are for a round of rating: how many raters count, and whether it is a tie-break.
+    raters: int = 0
+    breaks_tie: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parts", tuple(self.parts))  # JSON gives a list.

@@ -18,6 +18,8 @@ class Rater(models.Model):
     team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="raters")
     # This is the hash of the link's token. It is blank once the link is revoked.
     digest = models.CharField(max_length=64, blank=True, db_index=True)
+    # Each replacement raises it, so that a form which comes again cannot bring an old link back.
+    link_number = models.PositiveIntegerField(default=1)
 
     class Meta:
         ordering = ["pk"]

@@ -29,6 +29,9 @@ class Criterion:
 class Round(models.Model):
     """One batch of human rating: which submissions, which documents and which raters."""
 
+    # Each `scores_key` starts with this.
+    KEY_PREFIX = "round."
+
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="rounds")
     name = models.CharField(
         max_length=60, help_text="Its results get this name as a metric. Raters never see it."
@@ -91,7 +94,11 @@ class Round(models.Model):
 
     def scores_key(self, criterion_index: int) -> str:
         """Return what the scores of a criterion's metric are stored under."""
-        return f"round.{self.pk}.{criterion_index}"
+        return f"{self.KEY_PREFIX}{self.pk}.{criterion_index}"
+
+    @staticmethod
+    def id_in(scores_key: str) -> int:
+        return int(scores_key.split(".")[1])
 
 
 class Passage(models.Model):

@@ -9,6 +9,7 @@ from leaderboard.models import Job, ScoresUpload, Submission, System, Upload, Us
 from leaderboard.participating.entry_changes import steps
 from leaderboard.rules import audit
 from scoring.errors import InputError
+from scoring.wording import listed
 
 
 def why_kept(entry: Submission) -> str:
@@ -22,7 +23,15 @@ def why_kept(entry: Submission) -> str:
                 f"The findings no. {publication.number} hold this baseline, and they never change. "
                 "So it cannot be deleted."
             )
+    if rounds := rounds_with(entry):
+        return f"It is rated in {rounds}. Delete that first, or withdraw the baseline instead."
     return ""
+
+
+def rounds_with(entry: Submission) -> str:
+    """Return words for the rounds of rating that hold a copy of the entry's text, if any do."""
+    names = [f"“{round_}”" for round_ in entry.rounds.all()]
+    return f"the {'rounds' if names[1:] else 'round'} {listed(names)}" if names else ""
 
 
 def made_from(entry: Submission) -> QuerySet[Submission]:

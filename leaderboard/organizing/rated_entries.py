@@ -74,6 +74,8 @@ def why_output_is_fixed(entry: Submission) -> str:
         return "Only an entry that is only rated can get another text."
     if _was_scored(entry):
         return "Metrics have scored this text before, so it stays. Add another entry instead."
+    if rounds := baseline_deletion.rounds_with(entry):
+        return f"This text is rated in {rounds}, so it stays. Add another entry instead."
     return ""
 
 

@@ -26,7 +26,10 @@ def with_people(version: Version, results: Sequence[Result]) -> list[Agreement]:
 
 
 def _judged_by(people: Measure, version: Version) -> list[Measure]:
-    """Return the metrics that these ratings can judge, which those made from them are not."""
-    if not people.by_people:
+    """Return the metrics that these ratings can judge, which those made from them are not.
+
+    A tie-break judges none. Its few systems were chosen for being too close to tell apart.
+    """
+    if not people.by_people or people.breaks_tie:
         return []
     return [one for one in version.measures if not one.by_people and people.name not in one.parts]

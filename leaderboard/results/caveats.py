@@ -1,17 +1,32 @@
 """The sentences that qualify a ranking's result, on its page and in its downloads."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from django.utils.text import capfirst
+
+from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.models import Phase
 from leaderboard.results.labelled import Result
 from scoring.wording import listed
 
 
-def not_scored(metric_label: str, names: Sequence[str]) -> list[str]:
+def not_scored(ranking: BoardRanking, names: Sequence[str]) -> list[str]:
     """Name the entries that lack the metric's score, if there are any."""
     if not names:
         return []
-    return [f"Not scored by {metric_label}, and so not ranked: {', '.join(names)}."]
+    return [f"{capfirst(ranking.not_scored_by_it)}, and so not ranked: {', '.join(names)}."]
+
+
+def about_rounds(rankings: Iterable[BoardRanking]) -> list[str]:
+    """Say what the scores are in those that come of a round. Its criteria share a sentence."""
+    labels = defaultdict(list)
+    for ranking in rankings:
+        if ranking.about_round and ranking.systems:
+            labels[ranking.about_round].append(f"“{ranking.label}”")
+    return [
+        f"The scores in {listed(own, most=len(own))} are {about}." for about, own in labels.items()
+    ]
 
 
 def trying_often(live_board: str, result: Result) -> list[str]:

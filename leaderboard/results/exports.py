@@ -35,7 +35,8 @@ class RankingExport:
         unscored = query.not_scored(result)
         names = [label.full_name for label in unscored.values()]
         notes = [
-            *caveats.not_scored(result.ranking.label, names),
+            *caveats.about_rounds([result.ranking]),
+            *caveats.not_scored(result.ranking, names),
             *caveats.trying_often(query.role.phase.board, result),
         ]
         unranked = {entry_id: label.credit(is_primary=True) for entry_id, label in unscored.items()}

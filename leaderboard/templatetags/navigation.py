@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from leaderboard.config import reuse
-from leaderboard.web.presenters import phase_parts, task_parts
+from leaderboard.web.presenters import addresses, phase_parts, task_parts
 
 _REFRESH_TIMEOUT_MILLISECONDS = 30_000
 
@@ -26,9 +26,7 @@ register.simple_tag(task_parts.role_links)
 @register.simple_tag(takes_context=True)
 def absolute(context: Context, path: str) -> str:
     """Return the whole address of a path, for a link that is copied and passed on."""
-    if settings.SITE_URL:
-        return f"{settings.SITE_URL}{path}"
-    return str(context["request"].build_absolute_uri(path))
+    return addresses.absolute(context["request"], path)
 
 
 @register.simple_tag(takes_context=True)

@@ -53,6 +53,15 @@ def segments_file(stem: str, segments: Iterable[str]) -> HttpResponseBase:
     return _reply(stem, partial(writing.write_segments_to, segments=segments))
 
 
+def csv_file(name: str, lines: Iterable[str]) -> HttpResponseBase:
+    def write(stream: IO[bytes]) -> str:
+        for line in lines:  # With `writelines`, a spooled file would stay in memory to the end.
+            stream.write(line.encode())
+        return ""
+
+    return _reply(name, write, "text/csv; charset=utf-8")
+
+
 def sources_archive(role: Role, phase_slug: str, format: str) -> HttpResponseBase:
     """Return a zip of the sources that the visitor may get, of one phase or else of all.
 

@@ -4,16 +4,20 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from scoring.comparison.rated_errors import ErrorStretch
 from scoring.comparison.spans import Span
 from scoring.comparison.words import Piece
 
 
-def highlighted(pieces: Iterable[Piece], hits: Sequence[Span]) -> str:
+def highlighted(
+    pieces: Iterable[Piece], hits: Sequence[Span], errors: Iterable[ErrorStretch] = ()
+) -> str:
     """Return the pieces as HTML. The hits must be in order and apart from each other.
 
     Each hit is one element. A piece that reaches across its edge is cut there, so the two nest.
+    A marked error is cut in the same way, and lies between them.
     """
-    text = _PieceReader(pieces)
+    text = _PieceReader(pieces, errors)
     parts = []
     for hit in hits:
         parts.append(text.read_to(hit.start))
@@ -25,13 +29,26 @@ def highlighted(pieces: Iterable[Piece], hits: Sequence[Span]) -> str:
 class _PieceReader:
     """Hands out the HTML of a text from left to right."""
 
-    def __init__(self, pieces: Iterable[Piece]) -> None:
+    def __init__(self, pieces: Iterable[Piece], errors: Iterable[ErrorStretch]) -> None:
         self._pieces = deque(pieces)
         self.length = sum(len(piece.text) for piece in self._pieces)
         self._piece_start = 0  # The first of the pieces that are left starts here.
         self._done = 0
+        self._stretches = deque(errors) or deque([ErrorStretch(self.length, "")])
 
     def read_to(self, end: int) -> str:
+        parts = []
+        while self._done < end:
+            stretch_end, severity = self._stretches[0]
+            html = self._pieces_to(min(end, stretch_end))
+            if severity:
+                html = f'<span class="marked-error {escape(severity)}">{html}</span>'
+            parts.append(html)
+            if self._done == stretch_end:
+                self._stretches.popleft()
+        return "".join(parts)
+
+    def _pieces_to(self, end: int) -> str:
         parts = []
         while self._done < end:
             piece, start = self._pieces[0], self._piece_start

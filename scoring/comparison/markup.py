@@ -11,6 +11,7 @@ from scoring.comparison.blocks import ComparedSegment
 from scoring.comparison.compared import ComparedPair
 from scoring.comparison.highlights import highlighted
 from scoring.comparison.ngrams import Ngram
+from scoring.comparison.rated_errors import RatedOutput
 from scoring.comparison.search import Search
 from scoring.comparison.slices import Estimate, Slice
 from scoring.comparison.tokens import Phrase
@@ -97,8 +98,16 @@ class Markup:
         )
         return f'<p class="muted">{escape(note)}</p><div class="halves">{left}{right}</div>'
 
-    def segment(self, segment: ComparedSegment, search: Search) -> str:
-        """Return all the texts of the segment, with differences and hits marked."""
+    def segment(
+        self,
+        segment: ComparedSegment,
+        search: Search,
+        rated: Mapping[str, RatedOutput] | None = None,
+    ) -> str:
+        """Return all the texts of the segment, with differences and hits marked.
+
+        `rated` has the outputs in which raters marked errors, by "a" or "b".
+        """
         setting, source, references = self.comparison.setting, segment.source, segment.references
         heading = f"Segment {segment.number}"
         if segment.domain is not None:
@@ -116,14 +125,27 @@ class Markup:
             marked = highlighted([words.Piece(reference)], search.hits_in_translation(reference))
             rows.append(_definition(term, marked, setting.target_lang))
         pieces_a, pieces_b = words.differences(segment.a, segment.b, references)
-        for name, score, output, pieces in (
-            (self.a, segment.score_a, segment.a, pieces_a),
-            (self.b, segment.score_b, segment.b, pieces_b),
+        for side, name, score, output, pieces in (
+            ("a", self.a, segment.score_a, segment.a, pieces_a),
+            ("b", self.b, segment.score_b, segment.b, pieces_b),
         ):
             term = f"{_isolated(name)} <small>{self._number(score)}</small>"
-            marked = highlighted(pieces, search.hits_in_translation(output))
+            as_rated = rated.get(side) if rated else None
+            errors = as_rated.stretches if as_rated and as_rated.text == output else []
+            marked = highlighted(pieces, search.hits_in_translation(output), errors)
             rows.append(_definition(term, marked, setting.target_lang))
+            if as_rated:
+                rows.append(self._errors(as_rated, output))
         return f'<article class="segment"><h3>{heading}</h3><dl>{"".join(rows)}</dl></article>'
+
+    def _errors(self, rated: RatedOutput, output: str) -> str:
+        """Return the list of an output's errors, after the rated text if that is another one."""
+        language = self.comparison.setting.target_lang
+        listing = f'<dd class="errors">{rated.listing(_language_attributes(language))}</dd>'
+        if rated.text == output:
+            return listing
+        marked = highlighted([words.Piece(rated.text)], [], rated.stretches)
+        return _definition("As it was rated", marked, language) + listing
 
     def _ngram_half(
         self, own: str, other: str, ngrams: Sequence[Ngram], link_attributes: LinkAttributes

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -75,6 +76,13 @@ class MeasureKind(ABC):
         """Return the method that tests this measure in a test set which has `method`."""
         return method
 
+    def method_on(self, scored_part: ScoredPart, method: Method) -> Method:
+        """Do as `method_for` does, but ask for no documents where the test set has no ids."""
+        own = self.method_for(method)
+        if own.unit != method.unit and not scored_part.documents:
+            return replace(own, unit=method.unit)
+        return own
+
     def ranking_function(self) -> Callable[..., Ranking]:
         """Return `rank_statistics`, or another function of the library with its arguments."""
         return rank_statistics
@@ -134,6 +142,6 @@ class MeasureKind(ABC):
             signature=self.measure.signature,
             documents=scored_part.documents,
             domains=scored_part.domains,
-            method=self.method_for(method),
+            method=self.method_on(scored_part, method),
         )
         return BoardRanking.of(ranking, scored_part.size)

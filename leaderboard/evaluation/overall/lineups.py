@@ -79,11 +79,13 @@ def common_measures(versions: Sequence[Version]) -> list[str]:
 
     A metric is left out if the versions disagree on whether higher is better, or if the site
     computes it for some and others have scores from outside under its name, as can be with WER.
+    So is a tie-break, as each has other systems, which its test set's results have chosen.
     """
     offered = [
         [
             (measure.name, measure.higher_is_better, kinds.kind_of(measure).has_scoring_job)
             for measure in version.measures
+            if not measure.breaks_tie
         ]
         for version in versions
     ]

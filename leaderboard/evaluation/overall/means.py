@@ -67,7 +67,7 @@ def rank(
     ranking = rank_means(
         test_sets,
         signature=" + ".join(dict.fromkeys(leg.signature for leg in lineup.legs)),
-        method=method_for(test_sets, methods[lineup.legs[0].test_set.slug]),
+        method=method_for(test_sets, method_of(lineup, methods[lineup.legs[0].test_set.slug])),
         missing_counts_as_worst=lineup.missing_counts_as_worst,
     )
     about = kinds.kind_of(lineup.measure).about_a_mean
@@ -80,6 +80,14 @@ def rank(
         columns[column] = {one: own[id_] for one, id_ in leg.entry_ids.items() if id_ in own}
     board = BoardRanking.of(ranking, segments=sum(len(share.positions) for share in shares))
     return tabulate(board, columns, lineup.names, lineup.not_counted)
+
+
+def method_of(lineup: Lineup, of_first_leg: Method) -> Method:
+    """Return the method that tests the means. It must suit the measure of every leg."""
+    method = of_first_leg
+    for leg in lineup.legs:
+        method = kinds.kind_of(leg.measure).method_on(leg.scored_part, method)
+    return method
 
 
 def draws_of(lineup: Lineup) -> list[DrawLayout]:

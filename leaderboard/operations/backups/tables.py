@@ -64,7 +64,7 @@ def load(model: ModelClass, alias: str, lines: Iterable[str]) -> None:
 
 def _batch_size(model: ModelClass) -> int:
     """Return how many rows to hold at once. One with a file may take hundreds of megabytes."""
-    is_large = model._meta.model_name in ("output", "cut") or any(
+    is_large = model._meta.model_name in ("output", "cut", "passage") or any(
         isinstance(field, models.BinaryField) for field in model._meta.concrete_fields
     )
     return 5 if is_large else 1000

@@ -148,7 +148,8 @@ def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> It
     credits: dict[str, Credit] = {}
     for result in published:
         credits |= result.credits
-    notes = caveats.trying_often(plan.live_board, published[0])
+    notes = caveats.about_rounds(test_set.rankings)
+    notes += caveats.trying_often(plan.live_board, published[0])
     return _tables(published, Context(scope, credits, notes))
 
 

@@ -104,7 +104,7 @@ def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
         *ranking.warnings,
         *human_ratings.about_left_out(measure, scored_part.version.test_set),
         *signatures.warnings(scored_part.version, measure, coverage.scored_ids),
-        *caveats.not_scored(measure.label, unscored),
+        *caveats.not_scored(ranking, unscored),
     ]
     entrants = {
         str(one.id): Entrant(

@@ -9,6 +9,7 @@ from leaderboard.models import Submission, TestSet
 from leaderboard.models.names import fold_name
 from leaderboard.organizing.outside_scores.answers import ADD, LEAVE_OUT, EntryAnswer
 from leaderboard.rules import entries
+from scoring.formats.scores.appraise_writing import system_cell
 
 # A message shows this many characters of a name at most.
 LONGEST_NAME = 200
@@ -108,7 +109,7 @@ class BoardNames:
                 of_other_teams = [entry for entry in by_name[team.name] if entry.team_id != team.pk]
                 by_name[team.name] = [*own, *of_other_teams]
         by_number = {str(entry.pk): [entry] for entry in self.active}
-        return by_number | by_name
+        return by_number | by_name | {numbered_name(entry): [entry] for entry in self.active}
 
     @cached_property
     def _by_folded_name(self) -> dict[str, list[Submission]]:
@@ -117,6 +118,11 @@ class BoardNames:
             known = by_folded[fold_name(name)]
             known += [entry for entry in named if entry not in known]
         return by_folded
+
+
+def numbered_name(entry: Submission) -> str:
+    """Return what an export of ratings calls an entry whose own name would not do."""
+    return system_cell(f"{entry.name} (no. {entry.pk})")
 
 
 def _usual_answer(candidates: list[Submission], unknown: str) -> EntryAnswer:

@@ -17,6 +17,7 @@ from leaderboard.models import (
     Job,
     OverlapCheck,
     PairAnalysis,
+    Round,
     Submission,
     System,
     Task,
@@ -34,6 +35,7 @@ def erase_test_set(test_set: TestSet) -> None:
     _delete_jobs_of_test_sets(row)
     _delete_jobs([Job.Kind.DRAW], draws)
     _hold_up_new_rows(row)
+    _hold_up_new_rows(test_set.rounds.all())
     _delete_files(test_set.overlap_checks.all())
     system_ids, team_ids, upload_ids = (
         set(test_set.submissions.values_list(field, flat=True))
@@ -43,6 +45,7 @@ def erase_test_set(test_set: TestSet) -> None:
     row.only("pk").delete()
     task.uploads.filter(pk__in=upload_ids, submissions=None).only("pk").delete()
     task.scores_uploads.filter(layers=None).only("pk").delete()
+    task.raters.filter(in_rounds=None).delete()
     _delete_unused_splits(task)
     _tidy_systems(system_ids, test_set.phase_id)
     for team in Team.objects.filter(pk__in=team_ids, of_organizers=False):
@@ -59,7 +62,7 @@ def erase_task(task: Task) -> None:
     # A run that has written training data must get to its end, where it deletes that file.
     training = Job.objects.filter(kind=Job.Kind.TRAINING, target__in=corpora.values("pk"))
     training.exclude(state=Job.State.RUNNING).delete()
-    for rows in (row, test_sets, corpora):
+    for rows in (row, test_sets, corpora, Round.objects.filter(test_set__task=task)):
         _hold_up_new_rows(rows)
     _delete_files(OverlapCheck.objects.filter(test_set__task=task))
     _delete_files(CorpusFile.objects.filter(corpus__task=task))

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from leaderboard.models import (
     Draw,
     HeldUpload,
+    Item,
     LiveScores,
+    OutsideScores,
     Publication,
+    Round,
     Submission,
     Task,
     Team,
@@ -48,6 +51,7 @@ def of_test_set(test_set: TestSet) -> Loss:
         entries and f"{entries} of {counted(len(teams), 'team')}",
         _baselines(entered),
         *_what_others_scored(entered),
+        _rounds(test_set.rounds.all()),
         _if_any(test_set.overlap_checks.count(), "overlap check"),
         "the sample that was drawn for it"
         if Draw.objects.filter(test_set=test_set).exists()
@@ -69,6 +73,7 @@ def of_task(task: Task) -> Loss:
         _entries_of_teams(entered),
         _baselines(entered),
         *_what_others_scored(entered),
+        _rounds(Round.objects.filter(test_set__task=task)),
         _if_any(task.live_metrics.filter(removed=False).count(), "live metric"),
         _if_any(task.scorer_tokens.count(), "scorer token"),
         _if_any(task.corpora.count(), "corpus", "corpora"),
@@ -118,13 +123,26 @@ def _baselines(entered: QuerySet[Submission]) -> str:
 def _what_others_scored(entered: QuerySet[Submission]) -> list[str]:
     """Return phrases for what came from raters and scorers, which the site cannot make again."""
     rated = entered.filter(rated_only=True).count()
-    uploaded = entered.exclude(outside_scores=None).count()
+    layers = OutsideScores.objects.exclude(signature__startswith=Round.KEY_PREFIX)
+    uploaded = entered.filter(Exists(layers.filter(submission=OuterRef("pk")))).count()
     live = entered.filter(live_scores__step=LiveScores.Step.DONE).values("pk").distinct().count()
     return [
         _if_any(rated, "entry that is only rated", "entries that are only rated"),
         f"the outside scores of {_if_any(uploaded, 'entry', 'entries')}" if uploaded else "",
         f"the live scores of {_if_any(live, 'entry', 'entries')}" if live else "",
     ]
+
+
+def _rounds(rounds: QuerySet[Round]) -> str:
+    if not (how_many := _if_any(rounds.count(), "round")):
+        return ""
+    return f"{how_many} of human rating with {counted(ratings_in(rounds), 'rating')}"
+
+
+def ratings_in(rounds: QuerySet[Round]) -> int:
+    """Return how many outputs raters have scored in these rounds, whether or not they count."""
+    items = Item.objects.filter(assignment__passage__round__in=rounds)
+    return items.exclude(answered_at=None).count()
 
 
 def _if_any(count: int, noun: str, plural: str = "") -> str:

@@ -53,7 +53,14 @@ def draw(version: Version, positions: Collection[int], size: int) -> list[Passag
     """Return unsaved passages with about `size` of these segments. They have no outputs yet."""
     columns = version.columns("source", "audio", "document", "domain")
     documents = columns.get("document")
-    drawn = draw_passages(positions, size, documents=documents, domains=columns.get("domain"))
+    drawn = draw_passages(
+        positions,
+        size,
+        documents=documents,
+        domains=columns.get("domain"),
+        sources=columns.get("source"),
+        scored=versions.scored_positions(version).tolist(),
+    )
     blank = [""] * version.test_set.segment_count
     sources, audio = columns.get("source", blank), columns.get("audio", blank)
     passages = [

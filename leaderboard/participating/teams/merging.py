@@ -33,6 +33,7 @@ def carry_out(user: User, plan: MergePlan, *, by: str) -> None:
             phase=extension.phase, defaults={"until": extension.until}
         )
     source.memberships.update(team=target)
+    source.raters.update(team=target)
     target.former_members.add(*source.former_members.all())
     merged = f"the team “{source}” into “{target}”."
     audit.record(user, plan.task, " ".join([f"Merged {merged}", *consequences[1:]]))

@@ -106,6 +106,7 @@ class RankingInfo(Schema):
         "Every pair of systems, once. `pairs=false` leaves this out."
     )
     parts: list[PartInfo] = _sometimes("What AutoRank combines. The overall ranking lacks this.")
+    about_round: str = _sometimes("For a round of human rating, what its scores rest on.")
 
 
 class Rankings(Schema):

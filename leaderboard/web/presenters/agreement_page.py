@@ -29,7 +29,7 @@ class RankAndScore:
     score: str  # or why it has none
 
 
-_NOT_SCORED, _ONLY_RATED = RankAndScore("", "not scored"), RankAndScore("", "only rated")
+_ONLY_RATED = RankAndScore("", "only rated")
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ def _rows(query: RankingQuery, results: dict[Measure, Result]) -> list[Agreement
     columns = []
     systems: dict[str, RankedSystem] = {}
     for measure, result in results.items():
-        column = dict.fromkeys(query.meant_for(measure), _NOT_SCORED)
+        column = dict.fromkeys(
+            query.meant_for(measure), RankAndScore("", result.ranking.without_score)
+        )
         places = result.ranking.decimals
         for system in result.systems:
             column[system.id] = RankAndScore(system.rank_label, wording.fixed(system.score, places))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.results.caveats import about_rounds
 from leaderboard.web.presenters import head_to_head, headlines, table_markup, wording
 from leaderboard.web.presenters.picking import Picker
 from leaderboard.web.presenters.ranking_table import TableContent
@@ -54,7 +55,12 @@ def present(
     return ShownBoard(
         ranking=result.ranking,
         headline=headlines.html(result, has_unranked=has_unranked or _has_unranked(content)),
-        caveats=[*about_the_field(result.ranking), *_not_scored(content), *warnings],
+        caveats=[
+            *about_rounds([result.ranking]),
+            *about_the_field(result.ranking),
+            *_not_scored(content),
+            *warnings,
+        ],
         warnings=warnings_about(result.ranking),
         picker=picker,
         table=table or table_markup.html(content, picker),
@@ -82,10 +88,10 @@ def _not_scored(content: TableContent) -> list[str]:
     if count == 0:
         return []
     entries_are = f"{wording.entries(count)} {'is' if count == 1 else 'are'}"
-    label = content.result.ranking.label
+    ranking = content.result.ranking
     if content.is_scoring:
-        return [f"{entries_are} not ranked by {label} yet."]
-    return [f"{entries_are} not scored by {label}, and so not ranked."]
+        return [f"{entries_are} not ranked by {ranking.label} yet."]
+    return [f"{entries_are} {ranking.not_scored_by_it}, and so not ranked."]
 
 
 def _remarks(content: TableContent) -> list[str]:
@@ -96,7 +102,12 @@ def _remarks(content: TableContent) -> list[str]:
     remarks.append("A rank such as 2–4 is the range of places that the tests leave open.")
     if ranking.group_breaks():
         remarks.append(WHAT_A_LINE_MEANS)
-    if content.is_all_rated_only:
+    others = [other.numbers for other in content.others]
+    remarks += about_rounds(one for one in others if one.about_round != ranking.about_round)
+    if any(one.about_round for one in [ranking, *others]):
+        if any(label.rated_only for label in content.result.labels.values()):
+            remarks.append("No automatic metric scores an entry that is only rated.")
+    elif content.is_all_rated_only:
         remarks.append("All entries are only rated: the organizers uploaded their scores.")
     elif any(label.rated_only for label in content.result.labels.values()):
         remarks.append("An entry that is only rated has just the scores that organizers uploaded.")

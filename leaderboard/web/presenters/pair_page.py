@@ -196,10 +196,11 @@ def _not_scored(
     a_name, b_name = (query.labels[one].full_name for one in ids)
     missing = [query.labels[one].full_name for one in ids if one not in result.labels]
     subject = f"{listed(missing)} {'is' if len(missing) == 1 else 'are'}"
+    lacking = f"{subject} {result.ranking.not_scored_by_it}"
     return UnscoredPairPage(
         a_name=a_name,
         b_name=b_name,
-        verdict=f"{subject} not scored by {measure.label}, so the two cannot be compared by it.",
+        verdict=f"{lacking}, so the two cannot be compared by it.",
         tabs=ranking_controls.metric_tabs(query, measure, params),
         notices=scope_notices.of_query(query, params),
     )

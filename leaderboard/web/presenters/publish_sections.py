@@ -53,7 +53,7 @@ def of_test_set(preview: TestSetPreview) -> PreviewSection:
         summary=_test_set_summary(preview),
         included=[_entry_line(entry) for entry in preview.official],
         left_out=_entries_left_out(preview),
-        warnings=warnings + _gaps_in_the_scores(preview),
+        warnings=warnings + preview.warnings_about_rounds + _gaps_in_the_scores(preview),
     )
 
 

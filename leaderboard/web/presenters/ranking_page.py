@@ -13,7 +13,6 @@ from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure, TestSet
 from leaderboard.results import caveats
 from leaderboard.results.activity import Activity
-from leaderboard.results.labels import Label
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
 from leaderboard.rules.access import PhaseRole
@@ -84,8 +83,8 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     board = _board(query, measure, is_scoring, params, chooser.columns)
     entered = []
     if board is None:
-        is_due = activity.busy or is_scoring
-        entered = [_unranked(query, label, is_due) for label in query.entered.values()]
+        state = _why_unranked(query, measure, is_due=activity.busy or is_scoring)
+        entered = [UnrankedEntry(one.name, byline(one, state)) for one in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
         files=task_parts.file_links(role, test_set),
@@ -134,11 +133,12 @@ def _board(
     return boards.present(content, picking.present(result, params), warnings)
 
 
-def _unranked(query: RankingQuery, label: Label, is_due: bool) -> UnrankedEntry:
+def _why_unranked(query: RankingQuery, measure: Measure, *, is_due: bool) -> str:
+    """Return what is said of each entry while the measure ranks none."""
     if query.part is None:  # The task hides its scores, so the entry may well have one.
-        return UnrankedEntry(label.name, byline(label))
-    state = "not ranked yet" if is_due else "not scored"
-    return UnrankedEntry(label.name, byline(label, state))
+        return ""
+    [result] = query.results(measure, pairs=False)
+    return "not ranked yet" if is_due else result.numbers.without_score
 
 
 def _notices(

@@ -72,7 +72,7 @@ class BoardRow:
     name: str
     url: str  # empty where systems have no pages
     byline: Byline
-    other_scores: list[str]  # empty where a metric has not scored it
+    other_scores: list[tuple[str, str]]  # each is a score, or else nothing and the reason
     parts: Sequence[tuple[str, str]] = ()  # the combined scores, each after its label
     answers: Sequence[tuple[str, str]] = ()  # each after its heading, and empty if there is none
     numbers: RowNumbers | None = None  # None if it is not scored
@@ -194,7 +194,13 @@ class RowMaker:
             name=label.name,
             url="" if link_query is None else f"systems/{system_id}/{link_query}",
             byline=byline(label, kind),
-            other_scores=[scores.get(system_id, no_score) for scores in self._other_scores],
+            other_scores=[
+                (
+                    scores.get(system_id, no_score),
+                    "not rated" if other.about_round else "not scored",
+                )
+                for other, scores in zip(self._others, self._other_scores, strict=True)
+            ],
             parts=[(heading, scores.get(system_id, "")) for heading, scores in self._parts],
             answers=[(heading, cells.get(system_id, "")) for heading, cells in self._answers],
         )

@@ -241,6 +241,8 @@ def _on_being_rated(role: PhaseRole, standing: Standing) -> list[Notice]:
     entry = standing.submission
     if not entry.rated_only:
         return []
+    if entry.rounds.exists():
+        return [Notice("It is only rated: no metric scores it, and people's ratings rank it.")]
     text = "It is only rated: no metric scores it, and it is ranked by the scores that you upload."
     url = reverse("outside-scores", args=[role.task.slug, entry.test_set.slug])
     return [Notice(text, link=Link("Upload scores", url))]

@@ -16,12 +16,13 @@ from scoring.formats.scores.collecting import FileScores, RawScore
 from scoring.formats.scores.headings import find_roles
 from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.pairs import LanguagePair
-from scoring.formats.scores.rows import CellTable
+from scoring.formats.scores.rows import ITEM_TYPES, CellTable
 from scoring.formats.scores.totals import TOTALS, is_total
 
 CONTROL_ITEMS = "of quality control"
-_ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
-_LANGUAGE = re.compile(r"(?i)[a-z]{2,3}([-_]\w+)*")
+LANGUAGE = re.compile(r"(?i)[a-z]{2,3}([-_]\w+)*")
+NO_LANGUAGE = "und"
+_METRIC_IN_NAME = re.compile(r"ratings\.metric-([\w-]+)[^/]*$")
 _TUTORIAL = re.compile(r"(.*-)?tutorial\d*")
 _PLACES = {"rater": 0, "system": 1, "score": 6}
 _DOCUMENT, _IS_WHOLE_DOCUMENT, _SPANS = 7, 8, 9
@@ -60,7 +61,8 @@ def read(table: CellTable, file: FileScores) -> None:
     assert columns is not None
     file.format, file.higher_is_better, file.by_people = "Appraise's export", True, True
     file.numbering = Labelling(usual_first=None)
-    file.usual_metric = "ESA" if columns.has_spans else "DA"
+    named = _METRIC_IN_NAME.search(table.content.file.name)
+    file.usual_metric = named[1] if named else "ESA" if columns.has_spans else "DA"
     for line, all_cells in table.rows():
         cells = all_cells[start:]
         if any(map(is_total, all_cells[: start + 1])) and not _columns_of(cells):
@@ -75,7 +77,7 @@ def read(table: CellTable, file: FileScores) -> None:
             system=system,
             segment=segment_label(segment),
             document=cells[_DOCUMENT] if columns.has_document else "",
-            pair=LanguagePair(source, target),
+            pair=LanguagePair(*("" if one == NO_LANGUAGE else one for one in (source, target))),
             rater=rater,
             item_type=item_type.lower(),
             time=rough_number(cells[columns.end_time]),
@@ -86,6 +88,11 @@ def read(table: CellTable, file: FileScores) -> None:
             file.drop(row, "with a score for a whole document")
         else:
             file.add(row)
+
+
+def file_name_for(metric: str) -> str:
+    """Return the name of a file whose ratings are read as this metric's, as no column can say."""
+    return f"ratings.metric-{metric}.csv"
 
 
 def reason_to_drop(row: RawScore) -> str | None:
@@ -115,9 +122,9 @@ def _first_column(table: CellTable) -> int | None:
 
 def _columns_of(cells: Sequence[str]) -> _Columns | None:
     """Return the columns of a row, or None if it is not one of Appraise's."""
-    if len(cells) < _LEAST_WIDTH or cells[3].upper() not in _ITEM_TYPES:
+    if len(cells) < _LEAST_WIDTH or cells[3].upper() not in ITEM_TYPES:
         return None
-    if not all(map(_LANGUAGE.fullmatch, cells[4:6])):
+    if not all(map(LANGUAGE.fullmatch, cells[4:6])):
         return None
     has_document = cells[_IS_WHOLE_DOCUMENT].lower() in ("true", "false")
     has_spans = has_document and len(cells) > _SPANS and not is_number(cells[_SPANS])

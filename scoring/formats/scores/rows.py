@@ -24,6 +24,9 @@ from scoring.formats.tables.reader import SAMPLE_ROWS, TableReader
 CellRow = tuple[int, list[str]]
 RowSource = Callable[[], Iterator[CellRow]]
 
+# One of these is the fourth cell of each row of Appraise's export.
+ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
+
 _LINES_SEARCHED = 20
 _LONGEST_PLAIN_LINE = 10_000
 _FENCE = "```"  # This stands around a table that was pasted from a chat.
@@ -122,8 +125,11 @@ def _first_lines(content: Content) -> list[str]:
 def _plain_delimiter(lines: Sequence[str]) -> str | None:
     """Return the comma or the semicolon that parts each line into a system, a segment and a score.
 
-    Another mark may part the lines as evenly, if it is in the name of every system.
+    Another mark may part the lines as evenly, if it is in the name of every system. The same holds
+    for Appraise's export.
     """
+    if _is_of_appraise(next(csv.reader([lines[0][:_LONGEST_PLAIN_LINE]]))):
+        return ","
     most = max(map(lines[0].count, ";,"))
     for delimiter in (one for one in ";," if lines[0].count(one) == most):
         rows = [
@@ -132,6 +138,10 @@ def _plain_delimiter(lines: Sequence[str]) -> str | None:
         if all(len(row) == 3 and _may_be_a_score(row[2].strip()) for row in rows):
             return delimiter
     return None
+
+
+def _is_of_appraise(row: Sequence[str]) -> bool:
+    return len(row) > 8 and row[3] in ITEM_TYPES and is_number(row[6])
 
 
 def _may_be_a_score(cell: str) -> bool:
@@ -232,6 +242,8 @@ def _names_both_keys(row: Sequence[str]) -> bool:
 def _is_header(row: list[str]) -> bool:
     if _counts_columns(row):
         return True
+    if _is_of_appraise(row):
+        return False  # Its system may be called "model", or its language "id".
     roles = find_roles(row)
     if len(roles) > 1 or (roles == {"segment": 0} and row[0].lower().startswith("seg")):
         return True

@@ -47,9 +47,7 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     rounds.close(c, round_)
     # What counts has now changed since the scores were stored, as it can when teams merge.
     Rater.objects.filter(pk=kept_late.pk).update(team=c.alpha)
-    tie_break = rated_round(c, "Tie-break", 12, submissions=[c.first, c.second])
-    tie_break.breaks_tie_of = round_
-    tie_break.save()
+    rated_round(c, "Tie-break", 12, submissions=[c.first, c.second], breaks_tie_of=round_)
     drop_segments(c, "1-29")
     parts = ["human-fluency", "human-faithfulness", "bleu"]
     change(c, autorank=parts, average="domains", resamples=40)
@@ -73,6 +71,8 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     assert {(row[3], *row[10:]) for row in rows} == {("TGT", "0", "0")}
     assert any("start_i" in row[9] for row in rows)
     assert "ratings.metric-METRIC.csv" in (tmp_path / "README.txt").read_text()
+    for text in (c.page("/findings/mt/1/"), (folder / "ranking.tex").read_text()):
+        assert "blind human ratings" in text and "from a tie-break with" in text
 
 
 def test_overall_tables_reproduce_with_and_without_document_ids(entered, tmp_path):

@@ -1,7 +1,7 @@
 """A test set's metrics in an export. Uploaded and live scores become files of outside scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import count
 from typing import Any
 from zipfile import ZipFile
@@ -9,7 +9,8 @@ from zipfile import ZipFile
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
-from leaderboard.models import Measure, Submission, Version
+from leaderboard.evaluation.scored_part import ScoredPart
+from leaderboard.models import Measure, Part, Submission, Version
 from leaderboard.organizing import outside_scores
 from leaderboard.organizing.bundles.export.names import path_step
 from leaderboard.organizing.bundles.listed_scores import metric_name
@@ -29,6 +30,8 @@ class ExportedMetrics:
     autorank: list[str] = field(default_factory=list)
     outside_scores: list[dict[str, Any]] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # the labels of those that rank nobody
+    # By its label, the settings in which a metric's test differs from the test set's.
+    tested_otherwise: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 def write_metrics(
@@ -46,6 +49,8 @@ def write_metrics(
             number = len(exported.outside_scores) + 1
             path = f"outside-scores/{stem}/{number}-{path_step(name)}.csv"
             archive.writestr(path, table)
+            if settings := _own_settings(kind, version):
+                exported.tested_otherwise[label] = settings
             exported.outside_scores.append(
                 {
                     "label": label,
@@ -71,6 +76,13 @@ def _table(kind: Outside, version: Version, systems: Mapping[Submission, str]) -
     found = kind.tables_in(version, only=meant)
     tables = {meant[pk]: table for pk, table in found if has_score(table).any()}
     return write_scores(tables) if tables else ""
+
+
+def _own_settings(kind: Outside, version: Version) -> dict[str, Any]:
+    """Return where the metric's method is not the test set's, which a bundle cannot state."""
+    usual = version.test_set.method
+    own = kind.method_on(ScoredPart.of(version, Part.ALL), usual)
+    return {name: value for name, value in asdict(own).items() if value != getattr(usual, name)}
 
 
 def _free_label(measure: Measure, taken: set[str]) -> str:

@@ -26,6 +26,10 @@ _ABOUT = """\
 """
 _ABOUT_DRAFT = "# It is a draft here, as the task still hides some sources, scores or names.\n"
 _LEFT_OUT = "# The next test set also had {label}, by which no entry was ranked.\n"
+_OF_A_ROUND = """\
+# In the next test set, {label} comes from a round of human rating. As outside scores it has the
+# same means. For the same tests too, give the test set's method {settings}.
+"""
 _PHASE_KEYS = [name for name in Phase.SETTINGS if name != "releases_data"]
 
 
@@ -74,6 +78,9 @@ def of_test_set(
     if not test_set.hidden:
         del table["hidden"]
     notes = [_LEFT_OUT.format(label=printable(label)) for label in metrics.left_out]
+    for label, settings in metrics.tested_otherwise.items():
+        in_toml = " and ".join(_dumps(settings).splitlines())
+        notes.append(_OF_A_ROUND.format(label=printable(label), settings=in_toml))
     # With its method the table is too long for one line, so it is never written inline.
     return "".join(["\n", *notes, _dumps({"test_sets": [table]})])
 
