@@ -318,7 +318,10 @@ def in_both_modes(parts):
 
 
 def main(names):
-    parts = {part.__name__: part for part in (latency, deadline, pair, large, workers, campaign)}
+    from tests.benchmarks.rating_load import rating  # It imports this module.
+
+    every = (latency, deadline, pair, large, workers, campaign, rating)
+    parts = {part.__name__: part for part in every}
     in_both_modes([parts[name] for name in names or parts])
 
 
