@@ -1,5 +1,7 @@
 """The API as a whole: its routers, and how a refusal is worded."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import errors
@@ -74,6 +76,11 @@ for module in (
     api.add_router("", module.router)
 
 
+def _field(fault: dict[str, Any]) -> str:
+    """Return the name of the refused field, also if the fault lies in an item of its list."""
+    return next(step for step in reversed(fault["loc"]) if isinstance(step, str))
+
+
 def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
     """Answer with the status that suits the error, and its cause as `detail`."""
     status, detail, headers = 422, str(error), {}
@@ -91,9 +98,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
             by_field = error.message_dict.items()
             detail = " ".join(f"{field}: {' '.join(messages)}" for field, messages in by_field)
         case errors.ValidationError():  # The schema has refused a field.
-            detail = " ".join(
-                f"{one['loc'][-1]}: {one['msg'].rstrip('.')}." for one in error.errors
-            )
+            detail = " ".join(f"{_field(one)}: {one['msg'].rstrip('.')}." for one in error.errors)
     return JsonResponse({"detail": detail}, status=status, headers=headers)
 
 

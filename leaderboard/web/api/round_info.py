@@ -1,17 +1,58 @@
-"""How the API describes a round of human rating. It never holds a score or a link."""
+"""What the routes for rounds of human rating share: finding a round, and describing it."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+from django.core.exceptions import ValidationError
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from ninja import Schema
 from pydantic import Field
 
-from leaderboard.models import Round
-from leaderboard.web.api.base import TEST_SET
+from leaderboard.models import Rater, Round, Task
+from leaderboard.organizing.rounds.raters import MOST_RATERS
+from leaderboard.rules import access
+from leaderboard.web.api.base import TEST_SET, Change, Line, OptionalLine
 
 ROUNDS = TEST_SET + "/rounds"
-ROUND = ROUNDS + "/{int:round}"
+ROUND = ROUNDS + "/{id:round}"
 TAG = "Human rating"
+
+Row = TypeVar("Row", bound=Model)
+
+
+def find_round(
+    request: HttpRequest, task: str, test_set: str, pk: int
+) -> tuple[access.Role, Round]:
+    """Return the sender's role and the round, or refuse one who does not organize the task."""
+    role = access.organizer(request.user, task)
+    return role, get_object_or_404(role.test_set(test_set).rounds, pk=pk)
+
+
+def rows_with(ids: Sequence[int], among: QuerySet[Row], field: str, lack: str) -> list[Row]:
+    """Return the rows with these ids, in their order. `lack` starts the refusal of any other id."""
+    found = among.in_bulk([pk for pk in ids if 0 < pk < 2**63])
+    for pk in ids:
+        if pk not in found:
+            raise ValidationError({field: f"{lack} with the id {pk}."})
+    return [found[pk] for pk in ids]
+
+
+class WithEarlierRaters(Change):
+    earlier_raters: list[int] = Field(
+        [], max_length=MOST_RATERS, description="The ids of raters who have a link to this task."
+    )
+
+    def raters_in(self, task: Task) -> list[Rater]:
+        ids = list(dict.fromkeys(self.earlier_raters))
+        return rows_with(ids, task.raters.all(), "earlier_raters", "The task has no rater")
+
+
+class NewCriterion(Change):
+    name: Line
+    description: OptionalLine = ""
 
 
 class CriterionInfo(Schema):

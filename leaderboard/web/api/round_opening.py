@@ -1,12 +1,8 @@
 """Listing a test set's rounds of human rating, opening one, and opening a tie-break."""
 
-from collections.abc import Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
-from django.core.exceptions import ValidationError
-from django.db.models import Manager, Model
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import Field
@@ -28,25 +24,25 @@ from leaderboard.organizing.rounds.raters import MOST_RATERS
 from leaderboard.organizing.rounds.requests import RoundRequest
 from leaderboard.rules import access
 from leaderboard.web.api.auth import with_token
-from leaderboard.web.api.base import Change, Line, OptionalLine, Text, like
+from leaderboard.web.api.base import Line, Text, like
 from leaderboard.web.api.paging import ConvertedRows, Paging
-from leaderboard.web.api.round_info import ROUND, ROUNDS, TAG, RoundInfo
+from leaderboard.web.api.round_info import (
+    ROUND,
+    ROUNDS,
+    TAG,
+    NewCriterion,
+    RoundInfo,
+    WithEarlierRaters,
+    find_round,
+    rows_with,
+)
 from leaderboard.web.presenters import addresses
 
 router = Router(tags=[TAG])
 
-Row = TypeVar("Row", bound=Model)
 
-
-class NewCriterion(Change):
-    name: Line
-    description: OptionalLine = ""
-
-
-class NewRound(Change):
-    name: Line | None = like(
-        Round, "name", default=None, description="Its metric's name. Without one, it is Human."
-    )
+class NewRound(WithEarlierRaters):
+    name: Line = like(Round, "name", default=metric_labels.USUAL_NAME)
     submissions: list[int] | None = Field(
         None,
         max_length=requests.MOST_SYSTEMS,
@@ -60,9 +56,6 @@ class NewRound(Change):
     )
     raters: int = Field(
         requests.USUAL_RATERS, ge=0, le=MOST_RATERS, description="How many new raters get a link."
-    )
-    earlier_raters: list[int] = Field(
-        [], max_length=MOST_RATERS, description="The ids of raters who have a link to this task."
     )
     reference: int | None = Field(
         None, description="The number of a reference to rate as well, from 1."
@@ -78,18 +71,17 @@ class NewRound(Change):
     def request(self, test_set: TestSet, form_key: str) -> RoundRequest:
         settings = self.model_dump(include={"instructions", "marks_errors", "spoiled_percent"})
         criteria = [criterion.model_dump() for criterion in self.criteria]
-        name = self.name or metric_labels.USUAL_NAME
         if self.submissions is None:
             submissions = choosing.primaries(test_set)
         else:
-            submissions = _rows(test_set.submissions, self.submissions, "submissions")
-        earlier = list(dict.fromkeys(self.earlier_raters))
+            entries, lack = test_set.submissions.all(), f"{test_set} has no entry"
+            submissions = rows_with(self.submissions, entries, "submissions", lack)
         return RoundRequest(
-            Round(test_set=test_set, name=name, criteria_fields=criteria, **settings),
+            Round(test_set=test_set, name=self.name, criteria_fields=criteria, **settings),
             submissions,
             self.segments,
             new_raters=self.raters,
-            earlier_raters=_rows(test_set.task.raters, earlier, "earlier_raters"),
+            earlier_raters=self.raters_in(test_set.task),
             reference=self.reference,
             form_key=form_key,
         )
@@ -122,15 +114,6 @@ class RoundPreview(Schema):
             notes=list(filter(None, [estimate.warning, estimate.about_hours, estimate.about_gap])),
             secrets=exposure.secrets_shown(plan),
         )
-
-
-def _rows(among: "Manager[Row]", ids: Sequence[int], field: str) -> list[Row]:
-    """Return the rows with these ids in their order, and refuse an id that is not among them."""
-    found = among.in_bulk([pk for pk in ids if 0 < pk < 2**63])
-    for pk in ids:
-        if pk not in found:
-            raise ValidationError({field: f"None here has the id {pk}."})
-    return [found[pk] for pk in ids]
 
 
 def _or_preview(reply: object) -> dict[str, Any]:
@@ -173,7 +156,6 @@ def open_tie_break(
     It has the same settings and raters, who keep their links, and documents that no round has used.
     `criterion` says whose ranking counts, from 1. A repeat returns the same tie-break.
     """
-    role = access.organizer(request.user, task)
-    tied_round = get_object_or_404(role.test_set(test_set).rounds, pk=round)
+    role, tied_round = find_round(request, task, test_set, round)
     opened = tie_breaks.open_tie_break(role.user, tied_round, criterion - 1)
     return Status(201, RoundInfo.of(opened))

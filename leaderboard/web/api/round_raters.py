@@ -1,37 +1,32 @@
-"""Watching a round of human rating, and managing its raters. All of it is for organizers."""
+"""Managing the raters of a round of human rating. All of it is for organizers."""
 
 import json
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Router, Schema, Status
 from pydantic import Field
 
-from leaderboard.models import Rater, Round, RoundRater, Team
+from leaderboard.models import Rater, RoundRater, Team
 from leaderboard.organizing.rounds import rater_reports, raters, recounting
 from leaderboard.organizing.rounds.raters import MOST_RATERS, NewLink
-from leaderboard.rules import access
 from leaderboard.rules.access import Role
 from leaderboard.web.api.auth import with_token
 from leaderboard.web.api.base import Change, Line, like
-from leaderboard.web.api.round_info import ROUND, TAG
-from leaderboard.web.api.round_rater_info import RaterInfo, WatchedRound
+from leaderboard.web.api.round_info import ROUND, TAG, WithEarlierRaters, find_round, rows_with
+from leaderboard.web.api.round_rater_info import RaterInfo
 from leaderboard.web.presenters import addresses
 from scoring.errors import InputError
 
 router = Router(tags=[TAG])
 
-RATER = ROUND + "/raters/{int:rater}"
+RATER = ROUND + "/raters/{id:rater}"
 
 
-class JoiningRaters(Change):
+class JoiningRaters(WithEarlierRaters):
     names: list[Line] = Field(
         [], max_length=MOST_RATERS, description="The names of new raters, who each get a link."
-    )
-    earlier_raters: list[int] = Field(
-        [], max_length=MOST_RATERS, description="The ids of raters who have a link to this task."
     )
 
 
@@ -47,13 +42,6 @@ class RaterLink(Schema):
     link: str = Field(description="The site keeps no copy.")
 
 
-@router.get(ROUND, **with_token(WatchedRound))
-def get_round(request: HttpRequest, task: str, test_set: str, round: int) -> WatchedRound:
-    """For organizers. The round with its progress and its raters, and no system's score."""
-    role = access.organizer(request.user, task)
-    return WatchedRound.with_raters(_round(role, test_set, round))
-
-
 @router.post(ROUND + "/raters", **with_token(list[RaterLink], 201))
 def add_raters(
     request: HttpRequest, task: str, test_set: str, round: int, body: JoiningRaters
@@ -62,14 +50,13 @@ def add_raters(
 
     If the reply is lost, the same request with the same token gets the same links.
     """
-    role = access.organizer(request.user, task)
-    found = _round(role, test_set, round)
+    role, found = find_round(request, task, test_set, round)
     if not (body.names or body.earlier_raters):
         raise InputError("Give names or earlier_raters.")
     made = raters.add(
         role.user,
         found,
-        earlier=_earlier_raters(role, body.earlier_raters),
+        earlier=body.raters_in(role.task),
         names=body.names,
         form_key=json.dumps([request.headers["Authorization"], found.pk, body.model_dump()]),
     )
@@ -85,8 +72,8 @@ def change_rater(
     If this changes which ratings count in a closed round, its scores are counted anew, and a note
     beside its rankings says so without the rater's name.
     """
-    role, given = access.organizer(request.user, task), body.given()
-    found = _round_rater(role, test_set, round, rater)
+    role, found = _find_rater(request, task, test_set, round, rater)
+    given = body.given()
     with transaction.atomic():
         if "name" in given:
             raters.rename(role.user, found.rater, body.name)
@@ -102,8 +89,8 @@ def remove_rater(
     request: HttpRequest, task: str, test_set: str, round: int, rater: int
 ) -> Status[None]:
     """For organizers. Removes one who has answered nothing. One in no other round is deleted."""
-    role = access.organizer(request.user, task)
-    raters.remove(role.user, _round_rater(role, test_set, round, rater))
+    role, found = _find_rater(request, task, test_set, round, rater)
+    raters.remove(role.user, found)
     return Status(204, None)
 
 
@@ -120,8 +107,7 @@ def replace_rater_link(
 
     With the rater's `link_number` as `replaces`, a repeat gets the same link and not yet another.
     """
-    role = access.organizer(request.user, task)
-    found = _round_rater(role, test_set, round, rater)
+    role, found = _find_rater(request, task, test_set, round, rater)
     link = raters.replace_link(role.user, found.rater, replaces, request.headers["Authorization"])
     return Status(201, _shown(request, link))
 
@@ -131,33 +117,20 @@ def revoke_rater_link(
     request: HttpRequest, task: str, test_set: str, round: int, rater: int
 ) -> Status[None]:
     """For organizers. Ends the link in all of the rater's rounds. Their answers still count."""
-    role = access.organizer(request.user, task)
-    raters.revoke_link(role.user, _round_rater(role, test_set, round, rater).rater)
+    role, found = _find_rater(request, task, test_set, round, rater)
+    raters.revoke_link(role.user, found.rater)
     return Status(204, None)
 
 
-def _round(role: Role, test_set: str, pk: int) -> Round:
-    return get_object_or_404(role.test_set(test_set).rounds, pk=pk)
-
-
-def _round_rater(role: Role, test_set: str, round_id: int, rater_id: int) -> RoundRater:
-    return get_object_or_404(_round(role, test_set, round_id).raters, rater__pk=rater_id)
-
-
-def _earlier_raters(role: Role, ids: list[int]) -> list[Rater]:
-    known = role.task.raters.in_bulk()
-    for pk in ids:
-        if pk not in known:
-            raise ValidationError({"earlier_raters": f"The task has no rater with the id {pk}."})
-    return [known[pk] for pk in ids]
+def _find_rater(
+    request: HttpRequest, task: str, test_set: str, round_id: int, rater_id: int
+) -> tuple[Role, RoundRater]:
+    role, round_ = find_round(request, task, test_set, round_id)
+    return role, get_object_or_404(round_.raters, rater=rater_id)
 
 
 def _team(role: Role, pk: int | None) -> Team | None:
-    if pk is None:
-        return None
-    if team := role.teams.filter(pk=pk).first():
-        return team
-    raise ValidationError({"team": f"The task has no team with the id {pk}."})
+    return None if pk is None else rows_with([pk], role.teams, "team", "The task has no team")[0]
 
 
 def _shown(request: HttpRequest, link: NewLink) -> RaterLink:

@@ -1,20 +1,18 @@
-"""Closing a round of human rating, editing it and deleting it."""
+"""Watching a round of human rating, closing it, editing it and deleting it."""
 
 from typing import Any
 
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Router, Status
 from pydantic import Field
 
 from leaderboard.models import Round
 from leaderboard.models.rounds import MOST_CRITERIA
 from leaderboard.organizing.rounds import closing, deleting, editing
-from leaderboard.rules import access
 from leaderboard.web.api.auth import with_token
 from leaderboard.web.api.base import Change, Line, Text, like
-from leaderboard.web.api.round_info import ROUND, TAG, RoundInfo
-from leaderboard.web.api.round_opening import NewCriterion
+from leaderboard.web.api.round_info import ROUND, TAG, NewCriterion, RoundInfo, find_round
+from leaderboard.web.api.round_rater_info import WatchedRound
 
 router = Router(tags=[TAG])
 
@@ -37,6 +35,13 @@ class RoundChange(OfficialChoice):
     put_back: bool = Field(False, description="Give the test set its removed metrics again.")
 
 
+@router.get(ROUND, **with_token(WatchedRound))
+def get_round(request: HttpRequest, task: str, test_set: str, round: int) -> WatchedRound:
+    """For organizers. The round with its progress and its raters, and no system's score."""
+    _, found = find_round(request, task, test_set, round)
+    return WatchedRound.with_raters(found)
+
+
 @router.post(ROUND + "/close", **with_token(RoundInfo))
 def close_round(
     request: HttpRequest, task: str, test_set: str, round: int, body: OfficialChoice | None = None
@@ -45,8 +50,7 @@ def close_round(
 
     All who may see the scores then see its results. A closed round stays as it is.
     """
-    role = access.organizer(request.user, task)
-    found = get_object_or_404(role.test_set(test_set).rounds, pk=round)
+    role, found = find_round(request, task, test_set, round)
     body = body or OfficialChoice()
     closing.close(role.user, found, official=body.official, criterion=body.criterion - 1)
     return RoundInfo.of(found)
@@ -57,8 +61,7 @@ def change_round(
     request: HttpRequest, task: str, test_set: str, round: int, body: RoundChange
 ) -> RoundInfo:
     """For organizers. The metrics of a closed round follow its names, in a new version."""
-    role = access.organizer(request.user, task)
-    found = get_object_or_404(role.test_set(test_set).rounds, pk=round)
+    role, found = find_round(request, task, test_set, round)
     given = body.given()
     values: dict[str, Any] = {
         name: value for name, value in given.items() if name in ("name", "instructions")
@@ -76,6 +79,6 @@ def delete_round(request: HttpRequest, task: str, test_set: str, round: int) -> 
 
     Published findings stay. Once the phase is under way, a closed round's deletion is public.
     """
-    role = access.organizer(request.user, task)
-    deleting.delete(role.user, get_object_or_404(role.test_set(test_set).rounds, pk=round))
+    role, found = find_round(request, task, test_set, round)
+    deleting.delete(role.user, found)
     return Status(204, None)

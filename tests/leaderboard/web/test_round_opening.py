@@ -4,6 +4,7 @@ import re
 
 from leaderboard.models import Rater, Round, Submission, Task
 from leaderboard.rating import links
+from leaderboard.web.api.root import api
 from leaderboard.web.forms.round_details import RoundDetailsForm
 from tests.leaderboard.campaign import errors, said
 from tests.leaderboard.rounds import open_round
@@ -145,6 +146,7 @@ def test_the_api_names_the_field_that_it_refuses(entered):
         ("name", "Pilot"),
         ("name", " "),
         ("submissions", []),
+        ("submissions", [entered.first.pk, None]),
         ("submissions", [entered.first.pk, 10**30]),
         ("submissions", list(range(101))),
         ("segments", 10_001),
@@ -157,3 +159,10 @@ def test_the_api_names_the_field_that_it_refuses(entered):
     ]:
         reply = entered.api("olga", "post", API, {field: value})
         assert reply.status_code == 422 and reply.json()["detail"].startswith(f"{field}: "), field
+
+
+def test_no_route_of_the_api_hides_another(client, db):
+    """If two routers have the same path, the first refuses the methods of the second."""
+    for path, methods in api.get_openapi_schema()["paths"].items():
+        for method in methods:
+            assert client.generic(method, re.sub("{[^}]*}", "1", path)).status_code != 405, path
