@@ -1,4 +1,4 @@
-"""The reply to a request whose task, test set or team is deleted while it runs.
+"""The reply to a request whose task, test set, team or round is deleted while it runs.
 
 Reading takes no lock, so any step of such a request can miss a row. That is no fault of the site.
 """
@@ -9,18 +9,22 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from leaderboard.models import Team
+from leaderboard.models import Round, RoundRater, Team
 from leaderboard.rules import access, removals
 from leaderboard.web.middleware import received_at
 
 _OF_A_MISSING_ROW = (ObjectDoesNotExist, IntegrityError, LookupError, StopIteration, ValueError)
+_BY_ERROR: dict[type[Exception], str] = {
+    Team.DoesNotExist: "The team has just been merged or deleted, so nothing was changed.",
+    Round.DoesNotExist: "The round has just been deleted.",
+    RoundRater.DoesNotExist: "The rater has just been removed from the round.",
+}
 
 
 class DeletedMeanwhile(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         reason = _what_was_deleted(request) if _may_have_missed_a_row(error) else ""
-        if not reason and isinstance(error, Team.DoesNotExist):
-            reason = "The team has just been merged or deleted, so nothing was changed."
+        reason = reason or _BY_ERROR.get(type(error), "")
         if not reason:
             return None
         if request.path.startswith("/api/"):

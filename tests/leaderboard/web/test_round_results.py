@@ -6,6 +6,7 @@ from leaderboard.models import Item, Job, OutsideScores, Rater, Round, TestSetRa
 from leaderboard.organizing.findings import planning
 from leaderboard.organizing.rounds import closing, deleting
 from leaderboard.rating import handing_out
+from leaderboard.rules import locks
 from scoring.errors import InputError
 from tests.leaderboard import ratings, rounds
 from tests.leaderboard.campaign import errors, hours, work
@@ -122,6 +123,22 @@ def test_a_rename_during_the_close_is_not_lost(entered, monkeypatch):
     with pytest.raises(InputError, match="just renamed"):
         rounds.close(entered, round_)
     assert Round.objects.get().is_open
+
+
+@pytest.mark.parametrize(
+    ("method", "ending", "body"),
+    [("post", "/close", {}), ("patch", "", {"name": "New"}), ("post", "/raters", {"names": ["A"]})],
+)
+def test_a_round_that_is_deleted_meanwhile_is_not_found(entered, monkeypatch, method, ending, body):
+    round_, lock = rated_round(entered), locks.lock
+
+    def lock_after_the_deletion(row):
+        Round.objects.all().delete()
+        return lock(row)
+
+    monkeypatch.setattr(locks, "lock", lock_after_the_deletion)
+    reply = call(entered, method, round_, ending, body)
+    assert (reply.status_code, reply.json()["detail"]) == (404, "The round has just been deleted.")
 
 
 def test_bad_edits_are_refused_by_field(entered):
