@@ -1,11 +1,14 @@
 """Each rater's progress, pace and attention. Nothing here tells of a system's score."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import fmean, median
+from typing import Any
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, FloatField, Func, Max, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from leaderboard.models import Item, Round, RoundRater
 from scoring.rating.attention import Attention, attention
@@ -29,11 +32,14 @@ def of_round(round_: Round) -> list[RaterReport]:
 
 
 def of_one(round_rater: RoundRater) -> RaterReport:
-    [report] = _reports(round_rater.round.raters.filter(pk=round_rater.pk))
-    return report
+    reports = _reports(RoundRater.objects.filter(pk=round_rater.pk))
+    if not reports:
+        raise RoundRater.DoesNotExist
+    return reports[0]
 
 
 def _reports(round_raters: QuerySet[RoundRater]) -> list[RaterReport]:
+    """Leave the work on each answer to the database, as the page asks every few seconds."""
     answered = Item.objects.filter(assignment__round_rater__in=round_raters)
     answered = answered.exclude(answered_at=None).order_by()
     seconds, drops = _seconds_by_rater(answered), _drops_by_rater(answered)
@@ -45,7 +51,7 @@ def _reports(round_raters: QuerySet[RoundRater]) -> list[RaterReport]:
             round_rater=one,
             passages=one.finished,
             items=len(seconds[one.pk]),
-            median_seconds=median(seconds[one.pk]) if seconds[one.pk] else None,
+            median_seconds=round(median(seconds[one.pk]), 3) if seconds[one.pk] else None,
             last_active=one.last_active,
             attention=attention(drops[one.pk]),
         )
@@ -53,28 +59,38 @@ def _reports(round_raters: QuerySet[RoundRater]) -> list[RaterReport]:
     ]
 
 
+class _Seconds(Func):
+    """A time in seconds. On SQLite, Django would subtract two times by a slow call to Python."""
+
+    template = "DATE_PART('epoch', %(expressions)s)"
+    output_field = FloatField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="JULIANDAY(%(expressions)s) * 86400")
+
+
 def _seconds_by_rater(answered: QuerySet[Item]) -> defaultdict[int, list[float]]:
     seconds = defaultdict(list)
-    times = answered.values_list("assignment__round_rater", "started_at", "answered_at")
-    for rater_id, start, end in times:
-        seconds[rater_id].append((end - start).total_seconds() if start and end else 0.0)
+    took = _Seconds("answered_at") - _Seconds("started_at")
+    for rater_id, its_seconds in answered.values_list("assignment__round_rater", took):
+        seconds[rater_id].append(its_seconds)
     return seconds
 
 
 def _drops_by_rater(answered: QuerySet[Item]) -> defaultdict[int, list[float]]:
     """Return how far each spoiled copy lies below its original, in the mean of the criteria."""
-    answers = answered.values_list(
-        "assignment__round_rater", "position", "submission_ids", "is_spoiled", "scores"
+    scores = Cast("scores", TextField())  # PostgreSQL has no maximum of JSON.
+    pairs = (
+        answered.values("assignment__round_rater", "position", "submission_ids")
+        .annotate(
+            items=Count("pk"),
+            original=Max(scores, filter=Q(is_spoiled=False)),
+            copy=Max(scores, filter=Q(is_spoiled=True)),
+        )
+        .filter(items=2)
+        .values_list("assignment__round_rater", "original", "copy")
     )
-    originals, copies = {}, []
-    for rater_id, position, submission_ids, is_spoiled, scores in answers:
-        output = rater_id, position, frozenset(submission_ids)
-        if is_spoiled:
-            copies.append((rater_id, output, fmean(scores)))
-        else:
-            originals[output] = fmean(scores)
     drops = defaultdict(list)
-    for rater_id, output, score in copies:
-        if output in originals:
-            drops[rater_id].append(originals[output] - score)
+    for rater_id, original, copy in pairs:
+        drops[rater_id].append(fmean(json.loads(original)) - fmean(json.loads(copy)))
     return drops

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import F
+from django.db.models import Count, F
 
 from leaderboard.evaluation import versions
 from leaderboard.models import Item, Round, Submission
@@ -26,9 +26,12 @@ class Tally:
     @classmethod
     def of(cls, round_: Round) -> "Tally":
         test_set = round_.test_set
-        counted = list(counting.counted_items(round_).values_list("position", F("counted_ids")))
-        positions = {position for position, _ in counted}
-        rated_ids = {pk for _, ids in counted for pk in ids}
+        counted = counting.counted_items(round_).order_by()
+        ratings_at = dict(counted.values_list("position").annotate(Count("pk")))
+        positions, ratings = set(ratings_at), sum(ratings_at.values())
+        rated_ids = {
+            pk for (ids,) in counted.values_list(F("counted_ids")).distinct() for pk in ids
+        }
         given = Item.objects.filter(assignment__passage__round=round_, is_spoiled=False)
         given = given.exclude(answered_at=None)
         of_left_out = given.filter(assignment__round_rater__left_out=True).count()
@@ -42,9 +45,9 @@ class Tally:
             dropped=len(positions - unit_at.keys()),
             unit="document" if documents else "segment",
             units=len({unit_at[position] for position in positions & unit_at.keys()}),
-            ratings=len(counted),
+            ratings=ratings,
             ratings_of_left_out=of_left_out,
-            unfinished_ratings=given.count() - of_left_out - len(counted),
+            unfinished_ratings=given.count() - of_left_out - ratings,
             unranked=[one for one in in_round if one.pk not in rated_ids or not one.active],
             primaries_outside=[
                 entry
