@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 
-from leaderboard.accounts import tokens
 from leaderboard.models import Rater, Round, Submission, TestSet
 from leaderboard.organizing.rounds import choosing, metric_labels, requests
 from leaderboard.organizing.rounds.raters import MOST_RATERS
@@ -14,6 +13,7 @@ from leaderboard.results import labels
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.rendering import Section, section
 from leaderboard.web.forms.round_details import RoundDetailsForm, field_of_round
+from leaderboard.web.forms.round_raters import LinkMakingForm
 
 _PRIMARY, _TIED, _BY_HAND = "primary", "tied", "by-hand"
 _GONE = "That choice is no longer there. Choose again."
@@ -35,7 +35,7 @@ def _ticks(**options: Any) -> forms.TypedMultipleChoiceField:
     )
 
 
-class NewRoundForm(RoundDetailsForm):
+class NewRoundForm(LinkMakingForm, RoundDetailsForm):
     """It saves nothing. Its fields have the names by which `requests.check` refuses values."""
 
     systems = forms.ChoiceField(widget=forms.RadioSelect, error_messages={"invalid_choice": _GONE})
@@ -63,9 +63,6 @@ class NewRoundForm(RoundDetailsForm):
     )
     marks_errors = field_of_round("marks_errors")
     spoiled_percent = field_of_round("spoiled_percent")
-    form_key = forms.CharField(
-        widget=forms.HiddenInput, required=False, min_length=32, initial=tokens.new_form_key
-    )
 
     def __init__(self, data: Any, role: PhaseRole, test_set: TestSet) -> None:
         self._test_set = test_set

@@ -3,21 +3,22 @@
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from leaderboard.models import TestSet
+from leaderboard.models import Round, TestSet
 from leaderboard.organizing.rounds import opening, planning, requests, tie_breaks
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.round_opening import NewRoundForm
 from leaderboard.web.presenters import round_plans
-from leaderboard.web.views import round_links
 from leaderboard.web.views.base import for_organizers, number, posted, render_page
+from leaderboard.web.views.round_base import for_a_round, show_links
 from scoring.errors import InputError
 
 
+@require_safe
 @for_organizers
 def listing(request: HttpRequest, role: PhaseRole, test_set: TestSet) -> HttpResponse:
     rounds = test_set.rounds.select_related("breaks_tie_of").annotate(
@@ -67,15 +68,14 @@ def _open(
 ) -> HttpResponse:
     links = opening.open_round(role.user, wanted, shown=shown)
     if links:  # There is no redirect, as this reply is the only one that can show them.
-        return round_links.show(request, role, wanted.round, links)
+        return show_links(request, role, wanted.round, links)
     messages.success(request, f"“{wanted.round}” is open. Its raters' links lead to it.")
     return redirect(wanted.round)
 
 
 @require_POST
-@for_organizers
-def tie_break(request: HttpRequest, role: PhaseRole, test_set: TestSet, pk: int) -> HttpResponse:
-    round_ = get_object_or_404(test_set.rounds, pk=pk)
+@for_a_round
+def tie_break(request: HttpRequest, role: PhaseRole, round_: Round) -> HttpResponse:
     criterion = (number(request.POST.get("criterion")) or 1) - 1
     shown = {number(text) or 0 for text in request.POST.get("tied", "").split()} or None
     try:

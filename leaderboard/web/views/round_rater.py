@@ -6,22 +6,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
 
-from leaderboard.models import RoundRater, TestSet
+from leaderboard.models import Round, RoundRater
 from leaderboard.organizing.rounds import rater_reports, raters, recounting
 from leaderboard.rules.access import Role
 from leaderboard.web.forms.rendering import refusals
 from leaderboard.web.forms.round_raters import RaterForm, ReplaceLinkForm
 from leaderboard.web.presenters import round_raters
-from leaderboard.web.views import round_links
-from leaderboard.web.views.base import for_organizers, posted, render_page, reporting
+from leaderboard.web.views.base import posted, reporting
+from leaderboard.web.views.round_base import for_a_round, render_round, show_links
 
 
 @never_cache  # A form that came back from the browser's history would get its old links again.
-@for_organizers
-def manage(
-    request: HttpRequest, role: Role, test_set: TestSet, pk: int, rater: int
-) -> HttpResponse:
-    round_ = get_object_or_404(test_set.rounds, pk=pk)
+@for_a_round
+def manage(request: HttpRequest, role: Role, round_: Round, rater: int) -> HttpResponse:
     found = get_object_or_404(round_.raters.select_related("rater"), rater=rater)
     form = RaterForm(posted(request, "save"), found.rater, role.teams)
     if form.is_valid():
@@ -33,12 +30,11 @@ def manage(
     if request.method == "POST" and not form.is_bound:
         return _press_button(request, role, found)
     [row] = round_raters.rows(round_, [rater_reports.of_one(found)])
-    return render_page(
+    return render_round(
         request,
         role,
+        round_,
         "rounds/rater.html",
-        test_set=test_set,
-        round=round_,
         row=row,
         left_out=found.left_out,
         other_rounds=round_raters.other_rounds(found),
@@ -54,7 +50,7 @@ def _press_button(request: HttpRequest, role: Role, round_rater: RoundRater) -> 
         case "replace" if (form := ReplaceLinkForm(request.POST)).is_valid():
             with reporting(request):
                 link = raters.replace_link(role.user, rater, **form.cleaned_data)
-                return round_links.show(request, role, round_, [link])
+                return show_links(request, role, round_, [link])
         case "revoke":
             with reporting(request, "The link no longer works."):
                 raters.revoke_link(role.user, rater)
