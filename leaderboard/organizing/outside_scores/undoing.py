@@ -9,7 +9,7 @@ from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.jobs.lease import Store
 from leaderboard.models import Job, Measure, OutsideScores, ScoresUpload, TestSet, User, Version
-from leaderboard.organizing import baseline_deletion
+from leaderboard.organizing import baseline_deletion, findings_under_way
 from leaderboard.organizing.corrections.base import NoChangeError
 from leaderboard.organizing.outside_scores import measures, naming
 from leaderboard.rules import audit
@@ -47,7 +47,8 @@ def _prepare(user: User, upload: ScoresUpload, latest: Version) -> Store:
     labels = [one.label for one in naming.uploaded(latest) if Outside(one).key in keys]
 
     def store() -> None:
-        _require_no_findings_under_way(test_set)
+        if findings_under_way.in_task(test_set.task, [Job.State.RUNNING]):
+            raise InputError(findings_under_way.ADVICE)
         if not own.exists():
             raise NoChangeError(UNDONE)
         own.only("pk").delete()
@@ -109,11 +110,3 @@ def _delete_added_entries(user: User, upload: ScoresUpload, test_set: TestSet) -
     for entry in added.filter(output=None, outside_scores=None):
         if not baseline_deletion.why_kept(entry):
             baseline_deletion.delete(user, entry)
-
-
-def _require_no_findings_under_way(test_set: TestSet) -> None:
-    """Refuse while a job runs, as it would not notice scores that came and went meanwhile."""
-    publications = test_set.phase.publications.values("pk")
-    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, target__in=publications)
-    if jobs.filter(state=Job.State.RUNNING).exists():
-        raise InputError("Findings are being computed from these scores. Try again in a moment.")

@@ -11,7 +11,7 @@ from leaderboard.jobs.lease import Store
 from leaderboard.models import Round, User, Version
 from leaderboard.organizing.outside_scores.measures import MeasuresDraft
 from leaderboard.organizing.rounds import metric_labels, results
-from leaderboard.rating import counting
+from leaderboard.rating import counting, own_teams
 from leaderboard.rules import audit, locks
 from scoring.errors import InputError
 from scoring.wording import counted
@@ -32,8 +32,7 @@ def why_name_is_taken(round_: Round) -> str:
 
 def close(user: User, round_: Round, *, official: bool = False, criterion: int = 0) -> None:
     """Close the round unless it is closed. `official` is for the criterion at this index."""
-    if official:
-        results.require_criterion(round_, criterion)
+    results.require_criterion(round_, criterion)
 
     def prepare(latest: Version) -> Store:
         current = latest.test_set.rounds.get(pk=round_.pk)
@@ -68,6 +67,7 @@ def _mark_as_closed(user: User, round_: Round) -> None:
         raise InputError(NO_RATINGS)
     round_.closed_at = timezone.now()
     round_.save(update_fields=["closed_at"])
+    own_teams.settle(round_)
     line = (
         f"Closed the round of human rating “{round_}”, with {rated:,} of its "
         f"{counted(round_.segment_count, 'segment')} rated."

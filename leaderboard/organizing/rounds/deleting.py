@@ -6,7 +6,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from leaderboard.evaluation import new_versions, rankings
-from leaderboard.models import Job, Measure, OverallRanking, Rater, Round, RoundRater, User
+from leaderboard.models import Measure, OverallRanking, Rater, Round, RoundRater, User
+from leaderboard.organizing import findings_under_way
 from leaderboard.organizing.removal import losses
 from leaderboard.organizing.rounds import results
 from leaderboard.rules import audit
@@ -53,8 +54,8 @@ def why_kept(round_: Round) -> str:
         )
     if len(own) == len(latest.measures):
         return "The test set has no other metric. Add one in its settings first."
-    if not round_.is_open and _are_findings_under_way(round_):
-        return "Findings are being computed, which may hold this round. Try again in a moment."
+    if not round_.is_open and findings_under_way.in_task(round_.test_set.task):
+        return findings_under_way.ADVICE
     return ""
 
 
@@ -99,9 +100,3 @@ def _drop_metrics(round_: Round) -> None:
 def _raters_of_no_other(round_: Round) -> QuerySet[Rater]:
     elsewhere = RoundRater.objects.exclude(round=round_).values("rater")
     return Rater.objects.filter(in_rounds__round=round_).exclude(pk__in=elsewhere)
-
-
-def _are_findings_under_way(round_: Round) -> bool:
-    publications = round_.test_set.task.publications.values("pk")
-    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, target__in=publications)
-    return jobs.filter(state__in=Job.UNFINISHED).exists()

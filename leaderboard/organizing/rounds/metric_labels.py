@@ -101,7 +101,9 @@ def _taken_by_others(round_: Round) -> dict[str, str]:
     taken = dict.fromkeys([*taken_names(), AUTORANK], "a metric that the site computes")
     for measure in test_set.version.measures:
         if measure.scores_key not in own_keys:
-            taken[measure.name.lower()] = f"another metric of {test_set}"
+            # A live metric keeps its name when it gets another label.
+            for name in (measure.name.lower(), slug_of(measure.label)):
+                taken[name] = f"another metric of {test_set}"
     for other in test_set.rounds.exclude(pk=round_.pk):
         taken |= dict.fromkeys(_metric_names(other), f"a metric of the round “{other}”")
         taken[slug_of(other.name)] = f"another round of {test_set}"

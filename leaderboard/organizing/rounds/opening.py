@@ -89,7 +89,8 @@ def _store(user: User, plan: RoundPlan) -> list[raters.NewLink]:
         passage.round = round_
     Passage.objects.bulk_create(plan.passages, _PASSAGES_A_STATEMENT)
     audit.record(user, test_set, _log_line(plan))
-    return raters.enrol(round_, request.earlier_raters, request.new_raters, _key_of_links(request))
+    key = _key_of_links(request)
+    return raters.enrol(round_, request.earlier_raters, request.new_raters, [], key)
 
 
 def _log_line(plan: RoundPlan) -> str:

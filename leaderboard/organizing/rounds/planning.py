@@ -43,11 +43,6 @@ class RoundPlan:
         return len(self.submissions) + (self.new_reference is not None)
 
     @property
-    def document_count(self) -> int:
-        """Return how many documents it draws from. That is none without document ids."""
-        return len({passage.document for passage in self.passages} - {""})
-
-    @property
     def digest(self) -> str:
         """Return a digest by which to tell whether a preview still holds."""
         return json_digest([self.request.digest, self.basis, self.positions, self.system_count])
@@ -69,6 +64,8 @@ def prepare(request: RoundRequest) -> RoundPlan:
 
     positions = _rateable(request, submissions, new_reference)
     passages = drawing.draw(test_set.version, positions, request.segments)
+    if not passages:
+        raise InputError("No segment is left that this round could rate.")
     for entry in submissions:
         _add_output(passages, str(entry.pk), _text_of(test_set.version, entry))
     if new_reference:
@@ -110,15 +107,13 @@ def _rateable(
     positions = drawing.available(version)
     if request.round.breaks_tie_of_id:
         positions -= drawing.used_by_rounds(version)
-    if not positions:
-        raise InputError("No segment is left that this round could rate.")
     human_texts = [_text_of(version, entry) for entry in submissions if entry.rated_only]
     if new_reference:
         human_texts.append(new_reference.segments)
-    positions = {at for at in positions if all(text[at].strip() for text in human_texts)}
-    if not positions:
+    with_text = {at for at in positions if all(text[at].strip() for text in human_texts)}
+    if positions and not with_text:
         raise InputError("The reference has no text for the segments that this round could rate.")
-    return positions
+    return with_text
 
 
 def _text_of(version: Version, entry: Submission) -> list[str]:

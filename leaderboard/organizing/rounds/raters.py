@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 
 from leaderboard.models import Item, Rater, Round, RoundRater, Task, User
 from leaderboard.models.names import fold_name
-from leaderboard.models.validators import validate_fields
+from leaderboard.models.validators import is_storable, validate_fields
 from leaderboard.rating import links
 from leaderboard.rules import audit, locks
 from scoring.errors import InputError
@@ -31,15 +31,21 @@ class NewLink:
         return links.path_of(self.token)
 
 
-@transaction.atomic
-def enrol(round_: Round, earlier: Sequence[Rater], new: int, form_key: str = "") -> list[NewLink]:
-    """Let these raters join a round that is opening, with so many new ones. Return the new links.
-
-    The same `form_key` gives the same links, and makes no other raters. This takes the task's lock,
-    so a caller that locks anything else takes that one first.
-    """
-    task = locks.lock(round_.test_set.task)
-    return links_made_with(task, form_key) or _join(round_, earlier, new, [], form_key)
+def enrol(
+    round_: Round, earlier: Sequence[Rater], unnamed: int, names: Sequence[str], form_key: str
+) -> list[NewLink]:
+    """Let earlier and new raters join the round, under the task's lock. Return the new links."""
+    task = round_.test_set.task
+    present = set(round_.raters.values_list("rater", flat=True))
+    joining = list(task.raters.filter(pk__in={rater.pk for rater in earlier} - present))
+    if reason := why_too_many(len(present) + len(joining) + unnamed + len(names)):
+        raise InputError(reason)
+    taken = _folded_names(task)
+    _check_names(names, taken)
+    default_names = _free_names(taken | set(map(fold_name, names)), unnamed)
+    added = [task.raters.create(name=name) for name in [*names, *default_names]]
+    RoundRater.objects.bulk_create(RoundRater(round=round_, rater=one) for one in joining + added)
+    return [NewLink(rater, links.issue(rater, form_key)) for rater in added]
 
 
 @transaction.atomic
@@ -52,18 +58,28 @@ def add(
     names: Sequence[str] = (),
     form_key: str = "",
 ) -> list[NewLink]:
-    """Do as `enrol` does for a round that is open, and log it. New raters may have `names`."""
+    """Do as `enrol` does for a round that has opened, and log it.
+
+    The same `form_key` gives the same links again, and makes no other raters.
+    """
     task = locks.lock(round_.test_set.task)
     if made := links_made_with(task, form_key):
         return made
     if not locks.lock(round_).is_open:
         raise InputError("The round is closed, so it takes no more raters.")
     present = list(round_.raters.values_list("pk", flat=True))
-    made = _join(round_, earlier, unnamed, names, form_key)
+    made = enrol(round_, earlier, unnamed, names, form_key)
     if joined := round_.raters.exclude(pk__in=present).values_list("rater__name", flat=True):
         who = listed([f"“{name}”" for name in joined], most=MOST_RATERS)
         audit.record(user, round_.test_set, f"Added {who} to the raters of “{round_}”.")
     return made
+
+
+def why_too_many(total: int) -> str:
+    """Return why no round can have so many raters, or nothing if one can."""
+    if total > MOST_RATERS:
+        return f"A round can have {MOST_RATERS} raters, and this would make {total:,}."
+    return ""
 
 
 def links_made_with(task: Task, form_key: str) -> list[NewLink]:
@@ -142,22 +158,6 @@ def remove(user: User, round_rater: RoundRater) -> None:
         rater.delete()
 
 
-def _join(
-    round_: Round, earlier: Sequence[Rater], unnamed: int, names: Sequence[str], form_key: str
-) -> list[NewLink]:
-    task = round_.test_set.task
-    present = set(round_.raters.values_list("rater", flat=True))
-    joining = list(task.raters.filter(pk__in={rater.pk for rater in earlier} - present))
-    if (total := len(present) + len(joining) + unnamed + len(names)) > MOST_RATERS:
-        raise InputError(f"A round can have {MOST_RATERS} raters, and this would make {total:,}.")
-    taken = _folded_names(task)
-    _check_names(names, taken)
-    default_names = _free_names(taken | set(map(fold_name, names)), unnamed)
-    added = [task.raters.create(name=name) for name in [*names, *default_names]]
-    RoundRater.objects.bulk_create(RoundRater(round=round_, rater=one) for one in joining + added)
-    return [NewLink(rater, links.issue(rater, form_key)) for rater in added]
-
-
 def _folded_names(task: Task) -> set[str]:
     return set(map(fold_name, task.raters.values_list("name", flat=True)))
 
@@ -167,6 +167,8 @@ def _check_names(names: Sequence[str], taken: set[str]) -> None:
     seen = set()
     for name in names:
         validate_fields(Rater(name=name), ["name"])
+        if not is_storable(name):
+            raise ValidationError({"name": "The name holds a control character."})
         if (folded := fold_name(name)) in taken:
             raise ValidationError({"name": f"This task has a rater “{name}” already."})
         if folded in seen:

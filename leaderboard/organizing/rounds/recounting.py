@@ -8,10 +8,11 @@ from django.db.models import F
 from django.shortcuts import get_object_or_404
 
 from leaderboard.evaluation import new_versions
-from leaderboard.models import Job, Rater, Round, RoundRater, Team, User
+from leaderboard.models import Rater, Round, RoundRater, Team, User
+from leaderboard.organizing import findings_under_way
 from leaderboard.organizing.rounds import raters, results
 from leaderboard.participating.teams import locking
-from leaderboard.rating import counting, own_teams
+from leaderboard.rating import counting
 from leaderboard.rules import audit, locks
 from scoring.errors import InputError
 
@@ -19,7 +20,8 @@ from scoring.errors import InputError
 @transaction.atomic
 def set_left_out(user: User, round_rater: RoundRater, left_out: bool) -> None:
     """Leave all of the rater's answers out of this round, or count them again."""
-    [round_] = _lock([round_rater.round])
+    round_ = round_rater.round
+    new_versions.lock([round_.test_set])
     found = get_object_or_404(round_.raters.select_related("rater"), pk=round_rater.pk)
     if found.left_out == left_out:
         return
@@ -41,7 +43,9 @@ def set_team(user: User, rater: Rater, team: Team | None) -> None:
     rater = raters.locked(rater)
     if rater.team == team:
         return
-    rounds = _lock(list(Round.objects.filter(raters__rater=rater).select_related("test_set")))
+    rounds = list(Round.objects.filter(raters__rater=rater).select_related("test_set"))
+    for round_ in rounds:
+        locks.lock(round_.test_set)
     if team is None:
         line = f"Stopped keeping the rater “{rater}” from the team “{rater.team}”."
     else:
@@ -50,26 +54,24 @@ def set_team(user: User, rater: Rater, team: Team | None) -> None:
     with _recounting(user, rounds, "Changed the team that a rater is kept from"):
         rater.team = team
         rater.save(update_fields=["team"])
+        for settled in rater.in_rounds.exclude(round__closed_at=None):
+            own = settled.round.submissions.filter(team=team)
+            settled.kept_from = sorted(own.values_list("pk", flat=True))
+            settled.save(update_fields=["kept_from"])
         audit.record(user, rater.task, line)
-
-
-def _lock(rounds: Sequence[Round]) -> list[Round]:
-    """Lock the task, the test sets and the rounds, and return fresh copies of the rounds."""
-    if rounds:
-        new_versions.lock([round_.test_set for round_ in rounds])
-    return [locks.lock(round_) for round_ in rounds]
 
 
 @contextmanager
 def _recounting(user: User, rounds: Sequence[Round], what_was_done: str) -> Iterator[None]:
     """Count each closed round anew if the block changes what counts in it, and say so in public.
 
+    The caller holds the locks of the task and the test sets, and this takes those of the rounds.
     A refusal comes after the block, so the caller's transaction must undo that.
     """
-    before = {round_: _what_counts(round_) for round_ in rounds if not round_.is_open}
+    locked = [locks.lock(round_) for round_ in rounds]
+    before = {round_: _what_counts(round_) for round_ in locked if not round_.is_open}
     yield
     for round_, counted in before.items():
-        own_teams.settle(round_)
         after = _what_counts(round_)
         if after == counted:
             continue
@@ -78,7 +80,8 @@ def _recounting(user: User, rounds: Sequence[Round], what_was_done: str) -> Iter
                 f"That would leave the closed round “{round_}” without ratings. "
                 "You can delete the round instead."
             )
-        _require_no_findings_under_way(round_)
+        if findings_under_way.in_task(round_.test_set.task):
+            raise InputError(findings_under_way.ADVICE)
         results.store_scores(round_)
         line = (
             f"{what_was_done} after the round “{round_}” had closed. Its scores were counted anew."
@@ -89,11 +92,3 @@ def _recounting(user: User, rounds: Sequence[Round], what_was_done: str) -> Iter
 def _what_counts(round_: Round) -> dict[int, list[int]]:
     """Return the ids of the submissions that each item counts for, by the item's id."""
     return dict(counting.counted_items(round_).values_list("pk", F("counted_ids")))
-
-
-def _require_no_findings_under_way(round_: Round) -> None:
-    """Refuse until the job has ended, as it would fail or miss scores that came and went."""
-    publications = round_.test_set.phase.publications.values("pk")
-    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, target__in=publications)
-    if jobs.filter(state__in=Job.UNFINISHED).exists():
-        raise InputError("Findings are being computed from these scores. Try again in a moment.")

@@ -9,7 +9,7 @@ from leaderboard.config.json_digests import json_digest
 from leaderboard.models import Rater, Round, Submission, TestSet
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.rounds import choosing, metric_labels
-from leaderboard.organizing.rounds.raters import MOST_RATERS
+from leaderboard.organizing.rounds.raters import why_too_many
 from leaderboard.rules import entries
 from scoring.errors import InputError
 
@@ -139,8 +139,8 @@ def _fault_of_size(request: RoundRequest) -> str:
 
 
 def _fault_of_raters(request: RoundRequest) -> str:
-    if request.new_raters < 0 or request.rater_count > MOST_RATERS:
-        return f"A round has from 1 to {MOST_RATERS} raters."
+    if reason := why_too_many(request.rater_count):
+        return reason
     # A tie-break may have lost all of its raters, and gets others on its page.
     if not request.rater_count and not request.round.breaks_tie_of_id:
         return "A round needs at least one rater."

@@ -13,7 +13,7 @@ from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Measure, OutsideScores, Round, Version
 from leaderboard.organizing.outside_scores.naming import slug_of
-from leaderboard.rating import counting, own_teams
+from leaderboard.rating import counting
 from scoring.errors import InputError
 
 
@@ -57,7 +57,6 @@ def store_scores(round_: Round) -> None:
     """Count the answers anew, under the locks of the task, the test set and the round."""
     test_set = round_.test_set
     test_set.reload_history()
-    own_teams.settle(round_)
     drop_scores(round_)
     for layer in _layers(round_):
         layer.save()

@@ -72,25 +72,8 @@ def lead_of(round_: Round, criterion: int = 0) -> Lead:
     return Lead(leaders, is_behind_a_reference=is_behind)
 
 
-def tied_for_first(round_: Round, criterion: int = 0) -> list[Submission]:
-    """Return the submissions that a tie-break would rate. There are none without a tie."""
-    return lead_of(round_, criterion).tied
-
-
-def why_none(round_: Round, criterion: int = 0) -> str:
-    """Return why no tie-break can be opened for the round, or nothing if one can."""
-    if existing := round_.tie_breaks.first():
-        return f"This round has a tie-break already: “{existing}”."
-    try:
-        plan_for(round_, lead_of(round_, criterion))
-    except InputError as error:
-        return str(error)
-    return ""
-
-
 def plan_for(round_: Round, lead: Lead) -> RoundPlan:
     """Return the tie-break as it would open now, or refuse with the reason that there is none."""
-    _require_breakable(round_, lead)
     with _in_a_sentence():
         return planning.prepare(_request_for(round_, lead))
 
@@ -102,40 +85,31 @@ def open_tie_break(
 
     `shown` has the ids of the submissions that the organizer was told are tied.
     """
+    results.require_criterion(round_, criterion)
+    lead = lead_of(round_, criterion)
     try:
-        return _open(user, round_, criterion, shown)
+        request = _request_for(round_, lead)
+        if shown is not None and shown != {entry.pk for entry in lead.tied}:
+            raise InputError("Others are tied for first now, so nothing has opened.")
+        with _in_a_sentence():
+            opening.open_round(user, request)
     except InputError:  # A second click may have come before the first was done.
         if existing := round_.tie_breaks.first():
             return existing
         raise
-
-
-def _open(user: User, round_: Round, criterion: int, shown: set[int] | None) -> Round:
-    if not 0 <= criterion < len(round_.criteria):
-        raise InputError(f"“{round_}” has no criterion {criterion + 1}.")
-    lead = lead_of(round_, criterion)
-    _require_breakable(round_, lead)
-    if shown is not None and shown != {entry.pk for entry in lead.tied}:
-        raise opening.NotAsShownError("Others are tied for first now, so nothing has opened.")
-    request = _request_for(round_, lead)
-    with _in_a_sentence():
-        opening.open_round(user, request)
     return request.round
 
 
 def _request_for(round_: Round, lead: Lead) -> RoundRequest:
-    """Return the request for a round like this one among those who are tied."""
+    """Return the request for a round like this one among those who are tied, or refuse."""
+    if reason := lead.why_no_tie or _why_too_few_are_left(round_):
+        raise InputError(reason)
     settings = {name: getattr(round_, name) for name in requests.SETTINGS}
     new = Round(test_set=round_.test_set, breaks_tie_of=round_, **settings)
     new.name = metric_labels.free_name(new, _EARLIER_ENDING.sub("", round_.name), _ENDING)
     trusted = round_.raters.filter(left_out=False).exclude(rater__digest="")
     raters = [one.rater for one in trusted.select_related("rater")]
     return RoundRequest(new, lead.tied, round_.asked_segments, earlier_raters=raters)
-
-
-def _require_breakable(round_: Round, lead: Lead) -> None:
-    if reason := lead.why_no_tie or _why_too_few_are_left(round_):
-        raise InputError(reason)
 
 
 @contextmanager

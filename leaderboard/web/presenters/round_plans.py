@@ -60,14 +60,15 @@ def summary(role: PhaseRole, plan: RoundPlan) -> PlanSummary:
     systems = sorted(names_of(role, plan.submissions), key=str.casefold)
     if plan.new_reference:
         systems.append("the human reference")
-    text = counted(len(plan.positions), "segment")
-    if plan.document_count:
-        text += f" of {counted(plan.document_count, 'document')}"
+    estimate = estimates.estimate(request.round, plan.passages)
+    text = counted(estimate.segments, "segment")
+    if estimate.documents:
+        text += f" of {counted(estimate.documents, 'document')}"
     raters = counted(request.rater_count, "rater")
     return PlanSummary(
         systems=systems,
         size=f"{counted(plan.system_count, 'system')} on {text}, with {raters}",
-        estimate=estimates.estimate(request.round, plan.passages),
+        estimate=estimate,
         remarks=[
             *_remarks_on_the_work(request.round),
             *_remarks_on_the_text(request.test_set),

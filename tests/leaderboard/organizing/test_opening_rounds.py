@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from django.core.exceptions import ValidationError
 
+from leaderboard.evaluation import new_versions
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Job, Rater, Round, Submission, Task
 from leaderboard.organizing import rated_entries
@@ -102,7 +103,7 @@ def test_bad_requests_are_refused_with_their_cause(entered, monkeypatch):
         ({"segments": 0}, "from 1 to 10,000 segments"),
         ({"segments": 999, "criteria": "ab"}, "720 scores to give.*83 segments at most"),
         ({"new_raters": 0, "reference": 1}, "at least one rater"),
-        ({"new_raters": 201}, "from 1 to 200 raters"),
+        ({"new_raters": 201}, "can have 200 raters"),
         ({"earlier_raters": [revoked]}, "“Rita” has no link"),
         ({"name": "BLEU"}, "another metric of en-de"),
         ({"name": "TER"}, "a metric that the site computes"),
@@ -121,6 +122,20 @@ def test_bad_requests_are_refused_with_their_cause(entered, monkeypatch):
         assert re.search(cause, refusal(entered, **changes)), changes
     Task.objects.update(archived=True)
     assert "archived" in refusal(entered)
+
+
+def test_no_round_opens_without_a_passage(campaign):
+    canaries = [f"CANARY GUID {number}" for number in range(120)]
+    test_set = campaign.add_test_set("marked", sources=canaries)
+    campaign.submit("ada", "Aurora", test_set="marked")
+    assert "No segment is left" in refusal(campaign, test_set=test_set, reference=1)
+
+
+def test_the_label_of_a_renamed_metric_is_taken_too(entered):
+    version = entered.test_set.version
+    bleu, chrf = version.measures
+    new_versions.rewrite_measures(version, [bleu, replace(chrf, label="Judge")])
+    assert "another metric of en-de" in refusal(entered, name="judge")
 
 
 def test_an_entry_that_is_not_cut_yet_is_named(entered):

@@ -75,7 +75,8 @@ def test_names_stay_unique(olga, round_):
     raters.add(olga, round_, unnamed=2)
     assert names(round_) == ["RATER 3", "Rater 2", "Rater 4"]
     raters.rename(olga, second.rater, "rater 3")
-    for name, cause in (("rater 4", "already"), ("", "blank"), ("x" * 101, "at most 100")):
+    causes = {"rater 4": "already", "": "blank", "x" * 101: "at most 100", "a\x1b": "control"}
+    for name, cause in causes.items():
         with pytest.raises(ValidationError, match=cause):
             raters.rename(olga, second.rater, name)
     with pytest.raises(ValidationError, match="given twice"):
@@ -186,6 +187,11 @@ def test_a_merge_takes_raters_along_but_changes_no_closed_round(entered, olga, r
     merging.merge(olga, entered.alpha, entered.beta, confirmed=True)
     assert Rater.objects.get(pk=rater.pk).team == entered.beta
     assert dict(counting.counted_items(round_).values_list("pk", "counted_ids")) == at_the_close
+
+    scores = stored_scores()
+    for left_out in (True, False):
+        recounting.set_left_out(olga, round_.raters.last(), left_out)
+    assert stored_scores() == scores
 
 
 def test_a_rater_outlives_their_team(entered, olga, round_):

@@ -6,9 +6,11 @@ from django.test import RequestFactory
 
 from leaderboard.models import Item, Rater, Round
 from leaderboard.organizing import rated_entries
+from leaderboard.organizing.corrections import applying
+from leaderboard.organizing.corrections.segments import DocumentsUpload
 from leaderboard.organizing.rounds import closing, drawing, results, tie_breaks
 from scoring.errors import InputError
-from tests.leaderboard.campaign import said, work
+from tests.leaderboard.campaign import file, said, work
 from tests.leaderboard.rounds import by_entry, close, open_round, rate_all
 from tests.leaderboard.web.open_forms import OpenForm
 
@@ -65,7 +67,6 @@ def test_one_click_opens_a_round_among_the_tied_on_new_documents(entered, two_ti
     assert {name: getattr(second, name) for name in settings} == settings
     assert len(positions(second)) == 24 and not positions(second) & positions(round_)
     assert second.get_absolute_url() in part(entered, round_)
-    assert "has a tie-break already" in tie_breaks.why_none(round_)
 
 
 def test_tie_breaks_go_on_until_too_few_documents_are_left(entered, two_tied):
@@ -92,23 +93,33 @@ def test_a_document_is_used_even_if_only_a_run_of_it_was_rated(entered, has_ids)
     assert drawing.used_by_rounds(test_set.version) == ({3, 4, 5} if has_ids else {4})
 
 
+def test_what_is_used_goes_by_the_document_ids_as_they_were_corrected(entered, two_tied):
+    olga, round_ = entered.users["olga"], played(entered, two_tied, segments=18)
+    scattered = [f"d{at % 30}" for at in range(120)]
+    applying.apply(olga, entered.test_set, DocumentsUpload(file(scattered)))
+    work()
+    second = tie_breaks.open_tie_break(olga, fresh(round_))
+    first_ids, second_ids = ({scattered[at] for at in positions(one)} for one in (round_, second))
+    assert second_ids and first_ids.isdisjoint(second_ids)
+
+
 def test_there_is_none_before_the_ranking_holds_nor_with_one_leader(entered, two_tied):
     round_ = open_round(entered, submissions=list(two_tied), segments=24)
-    assert "once the round is closed" in tie_breaks.why_none(round_)
+    assert "once the round is closed" in tie_breaks.lead_of(round_).why_no_tie
     rate_all(round_, by_entry(two_tied))
     closing.close(entered.users["olga"], round_)
     assert "is being made" in (page := part(entered, fresh(round_))) and "data-refreshing" in page
     work()
-    assert tie_breaks.why_none(fresh(round_)) == ""
+    assert "Open a tie-break" in part(entered, fresh(round_))
 
     round_.raters.filter(pk=round_.raters.first().pk).update(left_out=True)
     results.store_scores(fresh(round_))
-    assert "is being made" in tie_breaks.why_none(fresh(round_))
+    assert tie_breaks.lead_of(fresh(round_)).is_awaited
     round_.raters.update(left_out=False)
     results.store_scores(fresh(round_))
 
     entered.post("bob", f"{entered.second.get_absolute_url()}withdraw")
-    assert "is being made" in tie_breaks.why_none(fresh(round_))
+    assert tie_breaks.lead_of(fresh(round_)).is_awaited
     work()
     reply = entered.api("olga", "post", f"/mt/test-sets/en-de/rounds/{round_.pk}/tie-break")
     assert reply.status_code == 422 and "“Aurora” alone is unbeaten" in reply.json()["detail"]
@@ -118,7 +129,7 @@ def test_systems_that_are_tied_behind_a_human_reference_get_one(entered, two_tie
     text = rated_entries.reference_text(entered.test_set, 1)
     human = rated_entries.add(entered.users["olga"], entered.test_set, "refA", text)
     round_ = played(entered, {**two_tied, human: 93}, segments=45)
-    assert set(tie_breaks.tied_for_first(round_)) == {entered.first, entered.second}
+    assert set(tie_breaks.lead_of(round_).tied) == {entered.first, entered.second}
     assert "Tied for first behind the human reference" in part(entered, round_)
 
 
