@@ -16,12 +16,13 @@ from scoring.formats.scores.collecting import FileScores, RawScore
 from scoring.formats.scores.headings import find_roles
 from scoring.formats.scores.model import Labelling
 from scoring.formats.scores.pairs import LanguagePair
-from scoring.formats.scores.rows import ITEM_TYPES, CellTable
+from scoring.formats.scores.rows import CellTable
 from scoring.formats.scores.totals import TOTALS, is_total
 
 CONTROL_ITEMS = "of quality control"
 LANGUAGE = re.compile(r"(?i)[a-z]{2,3}([-_]\w+)*")
 NO_LANGUAGE = "und"
+_ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
 _METRIC_IN_NAME = re.compile(r"ratings\.metric-([\w-]+)[^/]*$")
 _TUTORIAL = re.compile(r"(.*-)?tutorial\d*")
 _PLACES = {"rater": 0, "system": 1, "score": 6}
@@ -122,7 +123,7 @@ def _first_column(table: CellTable) -> int | None:
 
 def _columns_of(cells: Sequence[str]) -> _Columns | None:
     """Return the columns of a row, or None if it is not one of Appraise's."""
-    if len(cells) < _LEAST_WIDTH or cells[3].upper() not in ITEM_TYPES:
+    if len(cells) < _LEAST_WIDTH or cells[3].upper() not in _ITEM_TYPES:
         return None
     if not all(map(LANGUAGE.fullmatch, cells[4:6])):
         return None

@@ -24,9 +24,6 @@ from scoring.formats.tables.reader import SAMPLE_ROWS, TableReader
 CellRow = tuple[int, list[str]]
 RowSource = Callable[[], Iterator[CellRow]]
 
-# One of these is the fourth cell of each row of Appraise's export.
-ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
-
 _LINES_SEARCHED = 20
 _LONGEST_PLAIN_LINE = 10_000
 _FENCE = "```"  # This stands around a table that was pasted from a chat.
@@ -141,7 +138,9 @@ def _plain_delimiter(lines: Sequence[str]) -> str | None:
 
 
 def _is_of_appraise(row: Sequence[str]) -> bool:
-    return len(row) > 8 and row[3] in ITEM_TYPES and is_number(row[6])
+    """Return whether a row is surely a segment's rating in Appraise's export of documents."""
+    is_of_a_segment = len(row) > 8 and row[8].lower() == "false"
+    return is_of_a_segment and row[3] in ("TGT", "BAD") and is_number(row[6])
 
 
 def _may_be_a_score(cell: str) -> bool:

@@ -132,3 +132,10 @@ def test_the_name_of_the_file_names_the_metric():
     assert read(text, f"mt-{file_name_for('human-fluency')}").metric == "human-fluency"
     assert read(text, "ratings.metric-人 (1).csv").metric == "人"
     assert read(text, "ratings-wave1.csv").metric == "ESA"
+
+
+@pytest.mark.parametrize("fourth", ["REF", "TGT"])
+def test_a_header_of_systems_is_not_taken_for_a_rating(fourth):
+    systems = ["A", "B", fourth, "C", "D", "101", "E", "F"]
+    text = f"segment,{','.join(systems)}\n1,1,2,3,4,5,6,7,8\n2,2,3,4,5,6,7,8,9\n"
+    assert list(read(text).systems) == systems
