@@ -50,7 +50,7 @@ class BoardRanking(RankingWithParts):
         """Return the words that stand in the place of a score that an entry lacks."""
         if not self.about_round:
             return "not scored"
-        return "not rated in this round" if self.systems else "not rated on these segments"
+        return "not rated in this round" if self.systems else "not scored on these segments"
 
     @property
     def not_scored_by_it(self) -> str:

@@ -86,7 +86,7 @@ def _report(test_set: TestSet) -> PowerReport:
         systems,
         documents=scored_part.documents,
         domains=scored_part.domains,
-        method=kind.method_on(scored_part, test_set.method),
+        method=kind.method_in(version, test_set.method),
     )
     return replace(
         report,

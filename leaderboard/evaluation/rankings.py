@@ -147,8 +147,8 @@ def _changed_rows_of_measure(
     stored: Mapping[tuple[str, str], str],
 ) -> Iterator[TestSetRanking]:
     version = scored_part.version
+    method = asdict(version.test_set.method)
     kind = kinds.kind_of(measure)
-    method = asdict(kind.method_for(version.test_set.method))
     # These are read before the statistics, so a change between the two reads shows in the next run.
     revisions, signature = kind.revisions(version), kind.signature_in(version)
     eligible = {entry.pk for entry in rankable if kind.is_for(entry)}

@@ -1,6 +1,6 @@
 """What a version of a test set records about each of its metrics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,10 @@ class Measure:
     parts: tuple[str, ...] = ()
     # All of those parts are meant for the entries that are only rated.
     parts_rank_rated: bool = False
-    # One of those parts is a round of rating.
-    combines_a_round: bool = False
     # These are for a round of rating: how many raters count, and whether it is a tie-break.
-    raters: int = 0
-    breaks_tie: bool = False
+    # They stay out of the repr, by which the analyses of pairs that are stored know their measure.
+    raters: int = field(default=0, repr=False)
+    breaks_tie: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "parts", tuple(self.parts))  # JSON gives a list.

@@ -11,12 +11,10 @@ from django.db.models import TextChoices
 from leaderboard.evaluation import awaited_scores, screening
 from leaderboard.evaluation.backlogs import Backlog
 from leaderboard.evaluation.kinds import kind_of
-from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.jobs import health, queue, scoring_jobs
 from leaderboard.models import Job, Measure, Submission, TestSet, Version
 from leaderboard.results import scorer_news
 from leaderboard.results.activity import Activity
-from leaderboard.results.round_entries import RatedEntries
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import entries
 from leaderboard.rules.access import PhaseRole, Role
@@ -224,7 +222,7 @@ class BoardSnapshot:
             )
         if not kind.can_rank(self._version):
             return Outcome(measure, EntryState.RECEIVED)
-        if isinstance(kind, ByRound):
+        if kind.is_rated_here:
             return self._outcome_in_round(submission, measure)
         if kind.has_scoring_job:
             return self._outcome_by_jobs(submission, measure)
@@ -238,18 +236,23 @@ class BoardSnapshot:
     def _backlogs(self) -> dict[Measure, Backlog]:
         return awaited_scores.backlogs(self._version)
 
-    @cached_property
-    def _rounds(self) -> dict[Measure, RatedEntries]:
-        return RatedEntries.by_measure(self._version)
-
     def _outcome_in_round(self, entry: Submission, measure: Measure) -> Outcome:
-        """Return the outcome of an entry that the reader's ranking by a closed round lacks."""
-        ranked = self._systems_by_metric.get(measure.name, {}) if self._shows_scores else None
-        is_due = bool(self._rank_job and self._rank_job.unfinished)
-        reason = self._rounds[measure].why_unranked(entry, ranked, is_due=is_due)
-        return Outcome(
-            measure, EntryState.UNRATED if reason else EntryState.SCORING, in_words=reason
-        )
+        """Return the outcome of an entry that the reader's ranking by a closed round lacks.
+
+        It must not depend on whether the entry was in the round, as that can tell who leads.
+        """
+        is_due = (self._rank_job and self._rank_job.unfinished) or not self._version.ready
+        if not self._shows_scores:
+            words = "Not shown yet"
+        elif not entry.active:
+            words = "Not ranked"
+        elif self._systems_by_metric.get(measure.name):
+            words = "Not rated in this round"
+        elif is_due:
+            return Outcome(measure, EntryState.SCORING)
+        else:
+            words = "Not scored on these segments"
+        return Outcome(measure, EntryState.UNRATED, in_words=words)
 
     def _outcome_by_scorers(self, entry: Submission, measure: Measure, backlog: Backlog) -> Outcome:
         """Only the official score is waited for, and only while a scorer is running."""

@@ -177,7 +177,7 @@ class RankingQuery:
             label=measure.label,
             higher_is_better=measure.higher_is_better,
             signature=measure.signature,
-            method=kind_of(measure).method_for(self.test_set.method),
+            method=kind_of(measure).method_in(self.version, self.test_set.method),
             units=0,
             systems=[],
             pairs=[],

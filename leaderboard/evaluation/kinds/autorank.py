@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
 from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
-from leaderboard.evaluation.kinds.by_round import ByRound
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
 from scoring.inference import Entry, Method
@@ -53,7 +52,6 @@ class Combined(MeasureKind):
             kind=cls.name,
             parts=names,
             parts_rank_rated=all(part.is_for(Submission(rated_only=True)) for part in parts),
-            combines_a_round=any(isinstance(part, ByRound) for part in parts),
         )
 
     def metric(self, options: MetricOptions) -> Metric:
@@ -65,9 +63,12 @@ class Combined(MeasureKind):
         field = {id_: "" for id_ in ids if id_ in statistics}
         return fit_autorank(statistics.as_parts(field), statistics.domain_map)
 
-    def method_for(self, method: Method) -> Method:
-        """Test as a round does if one is among the parts, as its ratings need that here too."""
-        return ByRound(self.measure).method_for(method) if self.measure.combines_a_round else method
+    def method_in(self, version: Version, usual: Method) -> Method:
+        """Return a method that suits every part."""
+        method = usual
+        for part in self._parts(version):
+            method = part.method_in(version, method)
+        return method
 
     def renewed(self, references: References, options: MetricOptions) -> Measure:
         return self.measure
@@ -104,7 +105,7 @@ class Combined(MeasureKind):
             self._read(scored_part, names).as_parts(names),
             documents=scored_part.documents,
             domains=scored_part.domains,
-            method=self.method_on(scored_part, method),
+            method=self.method_in(scored_part.version, method),
         )
         return BoardRanking.of(ranking, scored_part.size)
 

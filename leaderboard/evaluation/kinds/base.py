@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -34,6 +33,8 @@ class MeasureKind(ABC):
     power_needs: ClassVar[str]
     # The sentences that the description of a mean over test sets starts with.
     about_a_mean: ClassVar[tuple[str, ...]] = ()
+    # Whether a round of rating gave its scores, so that the raters' answers lie behind them.
+    is_rated_here: ClassVar[bool] = False
 
     def __init__(self, measure: Measure) -> None:
         self.measure = measure
@@ -72,16 +73,9 @@ class MeasureKind(ABC):
         Those hold only the segments of this part, and only the submissions that are `ranked`.
         """
 
-    def method_for(self, method: Method) -> Method:
-        """Return the method that tests this measure in a test set which has `method`."""
-        return method
-
-    def method_on(self, scored_part: ScoredPart, method: Method) -> Method:
-        """Do as `method_for` does, but ask for no documents where the test set has no ids."""
-        own = self.method_for(method)
-        if own.unit != method.unit and not scored_part.documents:
-            return replace(own, unit=method.unit)
-        return own
+    def method_in(self, version: Version, usual: Method) -> Method:
+        """Return the method that tests this measure, where the test set's own is `usual`."""
+        return usual
 
     def ranking_function(self) -> Callable[..., Ranking]:
         """Return `rank_statistics`, or another function of the library with its arguments."""
@@ -142,6 +136,6 @@ class MeasureKind(ABC):
             signature=self.measure.signature,
             documents=scored_part.documents,
             domains=scored_part.domains,
-            method=self.method_on(scored_part, method),
+            method=self.method_in(scored_part.version, method),
         )
         return BoardRanking.of(ranking, scored_part.size)

@@ -1,16 +1,17 @@
 """Measures whose scores were given by the raters of a round on this site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from itertools import compress
 
 import numpy as np
 
+from leaderboard.evaluation import versions
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds.base import StatisticsById
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure, Round, Version
+from leaderboard.models import Measure, Part, Round, Version
 from scoring.errors import InputError
 from scoring.inference import Entry, Method
 from scoring.metrics import MetricOptions
@@ -29,26 +30,32 @@ class ByRound(Outside):
     name = "round"
     remedy = "Open another round"
     power_needs = "two systems with different ratings on ten or more of the same segments."
+    is_rated_here = True
 
-    def method_for(self, method: Method) -> Method:
-        return round_method(method)
+    def method_in(self, version: Version, usual: Method) -> Method:
+        """Ask for documents only if there are ids, or each ranking would warn that they lack."""
+        own = round_method(usual)
+        return own if versions.documents(version) else replace(own, unit=usual.unit)
 
     def revisions(self, version: Version) -> Mapping[int, str]:
         return dict(self.layers(version.test_set_id).values_list("submission", "digest"))
 
     def renewed(self, references: References, options: MetricOptions) -> Measure:
         """Refuse a deleted round, which an old version keeps if it had no other metric."""
-        if self.opened_at() is None:
+        if not Round.objects.filter(pk=Round.id_in(self.measure.scores_key)).exists():
             raise InputError(f"The round of rating behind {self.measure.label} has been deleted.")
         return self.measure
 
     def change_note(self) -> str:
         return f"Changed the name of {self.measure.label}."
 
-    def opened_at(self) -> datetime | None:
-        """Return when the round fixed its entries, or None if it has been deleted."""
-        found = Round.objects.filter(pk=Round.id_in(self.measure.scores_key))
-        return found.values_list("opened_at", flat=True).first()
+    def statistics(
+        self, scored_part: ScoredPart, only: Collection[int] | None = None
+    ) -> StatisticsById:
+        """Give a tie-break none on the public part. Who is in it tells who leads on the rest."""
+        if self.measure.breaks_tie and scored_part.part == Part.PUBLIC:
+            return {}
+        return super().statistics(scored_part, only)
 
     def rank(
         self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method

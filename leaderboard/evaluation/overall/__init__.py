@@ -15,7 +15,7 @@ from leaderboard.evaluation.overall.contenders import (
 )
 from leaderboard.evaluation.overall.job import rebuild
 from leaderboard.evaluation.overall.lineups import EnteredTestSet, Lineup, common_measures, line_ups
-from leaderboard.evaluation.overall.means import cells_of, draws_of, is_fair, rank
+from leaderboard.evaluation.overall.means import cells_of, draws_of, is_fair, method_of, rank
 from leaderboard.evaluation.overall.stored import StoredTable, read
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "draws_of",
     "is_fair",
     "line_ups",
+    "method_of",
     "rank",
     "read",
     "rebuild",

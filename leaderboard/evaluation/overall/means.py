@@ -67,7 +67,7 @@ def rank(
     ranking = rank_means(
         test_sets,
         signature=" + ".join(dict.fromkeys(leg.signature for leg in lineup.legs)),
-        method=method_for(test_sets, method_of(lineup, methods[lineup.legs[0].test_set.slug])),
+        method=method_for(test_sets, method_of(lineup, methods)),
         missing_counts_as_worst=lineup.missing_counts_as_worst,
     )
     about = kinds.kind_of(lineup.measure).about_a_mean
@@ -82,11 +82,11 @@ def rank(
     return tabulate(board, columns, lineup.names, lineup.not_counted)
 
 
-def method_of(lineup: Lineup, of_first_leg: Method) -> Method:
-    """Return the method that tests the means. It must suit the measure of every leg."""
-    method = of_first_leg
+def method_of(lineup: Lineup, methods: Mapping[str, Method]) -> Method:
+    """Return the method that tests the means: the first leg's, made to suit every leg's measure."""
+    method = methods[lineup.legs[0].test_set.slug]
     for leg in lineup.legs:
-        method = kinds.kind_of(leg.measure).method_on(leg.scored_part, method)
+        method = kinds.kind_of(leg.measure).method_in(leg.scored_part.version, method)
     return method
 
 

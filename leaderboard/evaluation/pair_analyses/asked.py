@@ -47,8 +47,7 @@ class AskedPair:
         # Its text is cut once the metrics score it.
         pair = self.a, self.b
         entries = [(one.pk, one.received_at, one.upload_id, one.rated_only) for one in pair]
-        method = kind_of(self.measure).method_for(test_set.method)
-        settings = self.measure, method, test_set.target_lang, self.with_text
+        settings = self.measure, test_set.method, test_set.target_lang, self.with_text
         revisions = kind_of(self.measure).revisions(version)
         scores = [(id_, revisions.get(id_)) for id_ in self.field]
         # That of AutoRank covers its parts, which can change within a version.
@@ -84,7 +83,7 @@ class AskedPair:
             Side(name, self._output(entry), statistics[entry.pk])
             for name, entry in zip(names, (self.a, self.b), strict=True)
         )
-        method = kind.method_on(scored_part, scored_part.version.test_set.method)
+        method = kind.method_in(scored_part.version, scored_part.version.test_set.method)
         return Comparison(metric, a, b, self._texts(), method)
 
     def _output(self, entry: Submission) -> Sequence[str]:

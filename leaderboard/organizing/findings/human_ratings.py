@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Round, TestSet
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import numbered
-from leaderboard.organizing.rounds.exporting import RoundRatings, is_by_round
+from leaderboard.organizing.rounds.exporting import RoundRatings
 from leaderboard.rating import counting
 from scoring.formats.scores import SegmentLayout
 from scoring.formats.scores.appraise_writing import AppraiseWriter
@@ -25,7 +26,7 @@ def ratings_file(
     test_set = scored_part.version.test_set
     ratings = RoundRatings.behind(measure, test_set)
     row_at = {position: row for row, position in enumerate(scored_part.positions.tolist())}
-    item_ids = ratings.counted_item_ids(row_at)
+    item_ids = ratings.counted_item_ids(row_at, names)
     documents = numbered(scored_part.documents) if scored_part.documents else None
     layout = SegmentLayout(scored_part.size, documents=documents)
     return AppraiseWriter(layout, _languages(test_set, slug), first_segment=1).lines(
@@ -37,12 +38,12 @@ def ratings_file(
 
 def rounds_among(coverages: Sequence[Coverage]) -> list[Measure]:
     """Return the measures of rounds that rank any system, and so have a file of ratings."""
-    return [one.measure for one in coverages if is_by_round(one.measure) and one.scored]
+    return [one.measure for one in coverages if kind_of(one.measure).is_rated_here and one.scored]
 
 
 def about_left_out(measure: Measure, test_set: TestSet) -> list[str]:
     """Say how many raters do not count in a round's ranking, if there are any."""
-    if not is_by_round(measure):
+    if not kind_of(measure).is_rated_here:
         return []
     raters = RoundRatings.behind(measure, test_set).round.raters.filter(left_out=True).count()
     if not raters:

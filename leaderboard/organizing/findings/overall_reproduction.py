@@ -11,11 +11,9 @@ from typing import Any
 import tomli_w
 
 from leaderboard.evaluation import overall
-from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.overall.lineups import Leg, Lineup
 from leaderboard.organizing.findings import scripts
 from leaderboard.organizing.findings.reproduction import Member, Reproduction, file_name
-from leaderboard.organizing.rounds.exporting import is_by_round
 from scoring.inference import Method
 from scoring.inference.draws import DrawLayout
 
@@ -58,7 +56,7 @@ class OverallReproduction:
         lines = []
         for run in self._runs():
             words = [f"{run.stem}.toml", *run.metric_flags]
-            words += scripts.flags(asdict(self.method_of(run.lineup)))
+            words += scripts.flags(asdict(self._method(run.lineup)))
             if run.lineup.missing_counts_as_worst:
                 words.append("--missing-counts-as-worst")
             lines.append(f'deadheat overall {shlex.join(words)} "$@"')
@@ -70,19 +68,12 @@ class OverallReproduction:
         for run in {run.stem: run for run in self._runs()}.values():
             blocks = []
             for leg, draw in zip(run.lineup.legs, overall.draws_of(run.lineup), strict=True):
-                block = self._block(leg, test_sets_folder, self.method_of(run.lineup))
+                block = self._block(leg, test_sets_folder, self._method(run.lineup))
                 blocks.append(block | {"draw": draws.add(leg.test_set.slug, draw)})
             listing = {"test_sets": blocks, "names": run.lineup.names}
             yield f"{run.stem}.toml", tomli_w.dumps(listing)
         yield from draws.members()
         yield scripts.script(self.command)
-
-    def method_of(self, lineup: Lineup) -> Method:
-        """Return the method that tests the means: the first leg's, as each leg's kind needs it."""
-        method = self.files[lineup.legs[0].test_set.slug].planned.method
-        for leg in lineup.legs:
-            method = kind_of(leg.measure).method_for(method)
-        return method
 
     def _runs(self) -> Iterator[_OverallRun]:
         """Yield the runs in the order of the published tables, so the official one comes first.
@@ -101,6 +92,10 @@ class OverallReproduction:
             else:
                 yield from map(_run_of_its_own, lineups)
 
+    def _method(self, lineup: Lineup) -> Method:
+        methods = {slug: files.planned.method for slug, files in self.files.items()}
+        return overall.method_of(lineup, methods)
+
     def _block(self, leg: Leg, test_sets_folder: str, method: Method) -> dict[str, Any]:
         """Return the test set's keys, with those of its settings that the command does not give."""
         files = self.files[leg.test_set.slug]
@@ -114,7 +109,7 @@ class OverallReproduction:
                 block["lower_is_better_for"] = [measure.name for measure in lower]
         if outside := [measure for measure in measures if not scripts.is_computed(measure)]:
             block["scores"] = [f"{folder}/{files.scores_path(measure)}" for measure in outside]
-        if any(map(is_by_round, measures)):
+        if scripts.read_ratings(measures):
             block["first_segment"] = 1
         systems = files.system_names
         if len(outside) < len(measures):

@@ -37,15 +37,14 @@ class OverallRanker:
         scored_parts = [files.scored_part for files in self._files.values()]
         lineups = contents.overall_lineups(self._plan, scored_parts, track)
         labels = contents.overall_labels(self._plan, track)
-        planned = {slug: files.planned.method for slug, files in self._files.items()}
-        reproduction = OverallReproduction(lineups, self._files)
+        methods = {slug: files.planned.method for slug, files in self._files.items()}
         tables = []
         for lineup in lineups:
-            methods = planned | {lineup.legs[0].test_set.slug: reproduction.method_of(lineup)}
             cells = {one.test_set.slug: overall.cells_of(self._own(one)) for one in lineup.legs}
             if table := overall.rank(lineup, methods, cells):
                 ranking = replace(table.ranking, signature=self._signature(lineup))
                 tables.append(OverallResult(replace(table, ranking=ranking), labels))
+        reproduction = OverallReproduction(lineups, self._files)
         return PublishedOverall(track, tables, reproduction.command), reproduction
 
     def _signature(self, lineup: Lineup) -> str:

@@ -13,7 +13,6 @@ from leaderboard.models.plans import PlannedTestSet
 from leaderboard.organizing.findings import human_ratings
 from leaderboard.organizing.findings.contents import Coverage
 from leaderboard.organizing.findings.documents_file import documents_file, method_for_files
-from leaderboard.organizing.rounds.exporting import is_by_round
 from scoring import formats
 from scoring.formats.common.audio import names_audio
 from scoring.formats.common.names import numbered_apart, stem
@@ -100,12 +99,12 @@ class Reproduction:
 
     def method_of_command(self, measure: Measure) -> Method:
         """Return the method with which these files give the measure's published ranking."""
-        on_site = kinds.kind_of(measure).method_for(self.planned.method)
+        on_site = kinds.kind_of(measure).method_in(self.scored_part.version, self.planned.method)
         return method_for_files(self.scored_part, on_site)
 
     @staticmethod
     def scores_path(measure: Measure) -> str:
-        if is_by_round(measure):
+        if kinds.kind_of(measure).is_rated_here:
             return appraise.file_name_for(measure.name)
         return f"scores-{file_name(measure.name)}.csv"
 
@@ -140,7 +139,7 @@ class Reproduction:
         """Yield a file for each measure that nobody could compute from the texts."""
         for coverage in self.coverages:
             measure, ids = coverage.measure, coverage.scored_ids
-            if ids and is_by_round(measure):
+            if ids and kinds.kind_of(measure).is_rated_here:
                 names = {id_: self.system_names[id_] for id_ in ids}
                 slug = self.planned.slug
                 lines = human_ratings.ratings_file(measure, self.scored_part, slug, names)

@@ -8,7 +8,6 @@ from itertools import groupby
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure
 from leaderboard.organizing.findings.reproduction import Member, Reproduction
-from leaderboard.organizing.rounds.exporting import is_by_round
 
 
 def command_for(files: Reproduction) -> str:
@@ -39,6 +38,11 @@ def is_computed(measure: Measure) -> bool:
 def lower_is_better(measures: Sequence[Measure]) -> list[Measure]:
     """Return the measures of which a command must be told that, as a file of scores cannot say."""
     return [one for one in measures if not one.higher_is_better and not is_computed(one)]
+
+
+def read_ratings(measures: Sequence[Measure]) -> bool:
+    """Return whether any has a file in Appraise's columns, which leave the first segment open."""
+    return any(kind_of(measure).is_rated_here for measure in measures)
 
 
 def naming_flags(measure: Measure) -> list[str]:
@@ -78,7 +82,7 @@ def _line(
     for measure in measures:
         if not is_computed(measure):
             words += ["--segment-scores", files.scores_path(measure)]
-    if any(map(is_by_round, measures)):  # Appraise's columns leave that open.
+    if read_ratings(measures):
         words += ["--first-segment", "1"]
     if files.documents_path:
         words += ["--docs", files.documents_path]

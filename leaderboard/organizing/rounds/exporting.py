@@ -7,17 +7,17 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Self
 
-import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, QuerySet
 from django.http import Http404
 from django.utils.crypto import salted_hmac
 
-from leaderboard.evaluation import arrays, versions
-from leaderboard.evaluation.kinds.by_round import ByRound
-from leaderboard.models import Item, Measure, OutsideScores, Round, TestSet
+from leaderboard.evaluation import versions
+from leaderboard.models import Item, Measure, Round, TestSet
 from leaderboard.organizing.outside_scores import matching, naming, placing
+from leaderboard.organizing.rounds import results
 from leaderboard.rating import counting
+from leaderboard.rules import entries
 from scoring.formats.scores.appraise import file_name_for
 from scoring.formats.scores.appraise_writing import (
     AppraiseRating,
@@ -27,7 +27,6 @@ from scoring.formats.scores.appraise_writing import (
 )
 from scoring.formats.scores.pairs import LanguagePair
 from scoring.marked_errors import MarkedError
-from scoring.metrics.mean import has_score
 
 _ITEMS_AT_ONCE = 500
 
@@ -81,12 +80,9 @@ class RoundRatings:
 
     @classmethod
     def behind(cls, measure: Measure, test_set: TestSet) -> Self:
-        """Return those that a measure of the kind `ByRound` was counted from."""
-        for round_ in test_set.rounds.exclude(closed_at=None).defer("instructions"):
-            for index in range(len(round_.criteria)):
-                if round_.scores_key(index) == measure.scores_key:
-                    return cls(round_, index)
-        raise Round.DoesNotExist(f"The round behind {measure.label} has just been deleted.")
+        """Return those that a round's measure was counted from."""
+        round_ = test_set.rounds.defer("instructions").get(pk=Round.id_in(measure.scores_key))
+        return cls(round_, results.scores_keys(round_).index(measure.scores_key))
 
     @property
     def file_name(self) -> str:
@@ -98,10 +94,13 @@ class RoundRatings:
         """Return all answers but those of raters who were left out. Segments go from 0, as at WMT.
 
         Those that are no part of the latest version's scores are marked, so that no reader counts
-        them. That includes the answers on segments that were dropped from scoring.
+        them. That includes those on dropped segments, and on entries that are out of the running.
         """
         test_set = self.round.test_set
-        counted = self.counted_item_ids(set(versions.scored_positions(test_set.version).tolist()))
+        counted = self.counted_item_ids(
+            set(versions.scored_positions(test_set.version).tolist()),
+            set(entries.rankable(test_set).values_list("pk", flat=True)),
+        )
         writer = AppraiseWriter(
             placing.layout_of(test_set.version),
             LanguagePair(test_set.source_lang, test_set.target_lang),
@@ -131,42 +130,23 @@ class RoundRatings:
                     found.append(GivenRating(item, id_, rating))
             yield from sorted(found, key=attrgetter("rating.system", "rating.rater"))
 
-    def counted_item_ids(self, positions: Container[int]) -> dict[tuple[int, int], int]:
-        """Return the id of the item behind each stored score, by its position and submission's id.
-
-        A file must give the very scores that are ranked, even if what counts has changed since they
-        were stored, as it can when teams merge.
-        """
-        stored = self._stored_scores()
-        counting_now = set(counting.counted_items(self.round).values_list("pk", flat=True))
-        real = self._answered().filter(is_spoiled=False)
-        rows = real.values_list("pk", "position", "submission_ids", "scores")
-        found: dict[tuple[int, int], int] = {}
-        for pk, position, submission_ids, scores in rows.iterator():
-            for submission_id in submission_ids if position in positions else []:
-                output = position, submission_id
-                gives_its_score = stored.get(output) == scores[self.criterion_index]
-                if gives_its_score and (output not in found or pk in counting_now):
-                    found[output] = pk
-        return found
+    def counted_item_ids(
+        self, positions: Container[int], submission_ids: Container[int]
+    ) -> dict[tuple[int, int], int]:
+        """Return the id of the item behind each score, by its position and its submission's id."""
+        rows = counting.counted_items(self.round).values_list("pk", "position", F("counted_ids"))
+        return {
+            (position, submission_id): pk
+            for pk, position, counted_ids in rows.iterator()
+            for submission_id in counted_ids
+            if position in positions and submission_id in submission_ids
+        }
 
     def _answered(self) -> QuerySet[Item]:
         of_round = Item.objects.filter(
             assignment__round_rater__round=self.round, assignment__round_rater__left_out=False
         )
         return of_round.exclude(answered_at=None).order_by("position", "pk")
-
-    def _stored_scores(self) -> dict[tuple[int, int], float]:
-        layers = OutsideScores.objects.filter(
-            submission__test_set=self.round.test_set_id,
-            signature=self.round.scores_key(self.criterion_index),
-        )
-        scores = {}
-        for submission_id, npy in layers.values_list("submission", "npy").iterator(20):
-            table = arrays.unpack(npy)
-            for position in np.flatnonzero(has_score(table)).tolist():
-                scores[position, submission_id] = table[position, 0]
-        return scores
 
     def _pseudonyms(self) -> dict[int, str]:
         """Return one for each `RoundRater`'s id. Without the site's secret, nobody can trace it."""
@@ -177,17 +157,13 @@ class RoundRatings:
         return pseudonyms
 
 
-def is_by_round(measure: Measure) -> bool:
-    return measure.kind == ByRound.name
-
-
 def _system_names(round_: Round) -> dict[int, str]:
     """Return, by its id, a name for each submission that an upload of scores takes for it alone."""
-    entries = list(round_.submissions.defer("warnings"))
-    places = {entry.name: "" for entry in entries}
+    rated = list(round_.submissions.defer("warnings"))
+    places = {entry.name: "" for entry in rated}
     matches = matching.BoardNames(round_.test_set).match(places, {}, unknown="")
     names = {}
-    for entry in entries:
+    for entry in rated:
         is_its_own = matches[entry.name].candidates == [entry]
         looks_numbered = re.search(r"\(no\. \d+\)$", entry.name)
         is_plain = is_its_own and system_cell(entry.name) == entry.name and not looks_numbered

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Round
-from leaderboard.organizing.rounds.exporting import RoundRatings, is_by_round
+from leaderboard.organizing.rounds.exporting import RoundRatings
 from leaderboard.rating import counting
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules.access import SMALLEST_PUBLIC_SLICE
@@ -63,7 +63,7 @@ class PairErrors:
         cls, query: RankingQuery, measure: Measure, a: RankedSystem, b: RankedSystem
     ) -> Self | None:
         """Return None unless the measure is that of a round whose raters marked errors."""
-        if not is_by_round(measure):
+        if not kind_of(measure).is_rated_here:
             return None
         round_ = RoundRatings.behind(measure, query.test_set).round
         return cls(query, measure, round_, a, b) if round_.marks_errors else None

@@ -13,6 +13,7 @@ from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Event, Measure, TestSet
 from leaderboard.results import caveats
 from leaderboard.results.activity import Activity
+from leaderboard.results.labelled import Result
 from leaderboard.results.visible import RankingQuery
 from leaderboard.rules import audit
 from leaderboard.rules.access import PhaseRole
@@ -80,10 +81,11 @@ def present(query: RankingQuery, activity: Activity, params: QueryDict) -> Ranki
     scorers = scorer_notices.present(query, measure)
     has_workers = activity.busy and kind_of(measure).has_scoring_job
     is_scoring = has_workers or measure.name in scorers.under_way
-    board = _board(query, measure, is_scoring, params, chooser.columns)
+    results = query.results(measure)
+    board = _board(query, measure, results, is_scoring, params, chooser.columns)
     entered = []
     if board is None:
-        state = _why_unranked(query, measure, is_due=activity.busy or is_scoring)
+        state = _why_unranked(results, is_due=activity.busy or is_scoring)
         entered = [UnrankedEntry(one.name, byline(one, state)) for one in query.entered.values()]
     slugs = [role.task.slug, test_set.slug]
     return RankingPage(
@@ -112,11 +114,11 @@ def _why_no_submitting(role: PhaseRole, test_set: TestSet) -> str:
 def _board(
     query: RankingQuery,
     measure: Measure,
+    results: list[Result],
     is_scoring: bool,
     params: QueryDict,
     answers: tuple[AnswerColumn, ...],
 ) -> ShownBoard | None:
-    results = query.results(measure)
     if not results or not results[0].systems:
         return None
     [result] = results
@@ -133,12 +135,11 @@ def _board(
     return boards.present(content, picking.present(result, params), warnings)
 
 
-def _why_unranked(query: RankingQuery, measure: Measure, *, is_due: bool) -> str:
+def _why_unranked(results: list[Result], *, is_due: bool) -> str:
     """Return what is said of each entry while the measure ranks none."""
-    if query.part is None:  # The task hides its scores, so the entry may well have one.
+    if not results:  # The task hides its scores, so the entry may well have one.
         return ""
-    [result] = query.results(measure, pairs=False)
-    return "not ranked yet" if is_due else result.numbers.without_score
+    return "not ranked yet" if is_due else results[0].numbers.without_score
 
 
 def _notices(

@@ -8,7 +8,7 @@ import pytest
 from django.core import mail
 
 from leaderboard.accounts import deletion
-from leaderboard.evaluation import power
+from leaderboard.evaluation import power, rankings
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.pair_analyses.asked import AskedPair
 from leaderboard.evaluation.scored_part import ScoredPart
@@ -46,7 +46,8 @@ TWO = {"Aurora": 50, "Borealis": 80}
 
 
 def method_of_round(c):
-    return kind_of(c.test_set.version.measures[2]).method_for(c.test_set.method)
+    version = c.test_set.version
+    return kind_of(version.measures[2]).method_in(version, c.test_set.method)
 
 
 def used_method(ranking):
@@ -183,10 +184,41 @@ def test_hidden_results_do_not_tell_who_was_in_the_round(entered):
 
     assert ranking_by(c)["systems"] == []
     assert len(ranking_by(c, by="olga", part="hidden")["systems"]) == 2
-    assert words(c, BOARD, metric="human").count("not rated on these segments") == 3
+    assert words(c, BOARD, metric="human").count("not scored on these segments") == 3
     assert said_of(c, c.first, "ada") == said_of(c, c.second, "bob")
     c.set(board="none")
     assert said_of(c, c.first, "ada") == said_of(c, c.second, "bob") == "Not shown yet"
+
+
+def test_an_entrys_state_does_not_tell_it_while_a_ranking_is_due(entered):
+    c = entered
+    c.set(board="part", results_at=hours(1))
+    closed_round(c, scores={"Aurora": 50, "Weak": 20})
+    c.submit("bob", "Probe", 0.3, 5)
+    rankings.request(c.test_set)
+    assert said_of(c, c.first, "ada") == said_of(c, c.second, "bob")
+    work()
+    for entry, by in ((c.first, "ada"), (c.second, "bob")):
+        c.post(by, f"{entry.get_absolute_url()}withdraw")
+    work()
+    assert said_of(c, c.first, "ada") == said_of(c, c.second, "bob")
+
+
+def test_the_public_part_does_not_tell_who_was_tied_for_first(entered):
+    c = entered
+    c.set(board="part", final_on_whole=True, results_at=hours(1))
+    closed_tie_break(c, closed_round(c, segments=45), segments=45)
+
+    assert len(ranking_by(c)["systems"]) == 3
+    assert ranking_by(c, "tie-break")["systems"] == []
+    assert said_of(c, c.first, "ada") == said_of(c, c.baseline, "ada")
+    c.set(results_at=hours(-1))
+    assert len(ranking_by(c, "tie-break")["systems"]) == 2
+
+
+def test_a_stored_analysis_of_a_pair_still_knows_its_measure(entered):
+    """Its fingerprint holds the measure's repr, which ended so before there were rounds."""
+    assert repr(entered.test_set.version.measures[0]).endswith("parts_rank_rated=False)")
 
 
 def test_a_round_follows_corrections_and_withdrawals(entered):

@@ -8,6 +8,7 @@ from leaderboard.models import Publication, Rater, TestSet
 from leaderboard.organizing.findings import planning
 from tests.leaderboard import rounds
 from tests.leaderboard.campaign import hours, work
+from tests.leaderboard.closed_rounds import call
 from tests.leaderboard.organizing.reproducing import assert_all_reproduce, frozen, publish
 from tests.leaderboard.organizing.test_combined_findings import PUBLISH, add_scores, change
 from tests.leaderboard.rated_rounds import drop_segments, leave_out, rate_at_random
@@ -45,7 +46,7 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     Rater.objects.filter(pk=kept.pk).update(team=c.beta)
     rate_at_random(round_)
     rounds.close(c, round_)
-    # What counts has now changed since the scores were stored, as it can when teams merge.
+    # A merge of teams does this, and what counts stays as it was at the close.
     Rater.objects.filter(pk=kept_late.pk).update(team=c.alpha)
     rated_round(c, "Tie-break", 12, submissions=[c.first, c.second], breaks_tie_of=round_)
     drop_segments(c, "1-29")
@@ -96,6 +97,17 @@ def test_overall_tables_reproduce_with_and_without_document_ids(entered, tmp_pat
     assert {"human", "autorank"} <= set(metrics["overall"]) & set(metrics["bare"])
     mean = next(one for one in frozen(tmp_path / "overall") if one["metric"] == "human")
     assert mean["method"]["unit"] == "document"
+
+
+def test_a_renamed_official_round_reproduces_without_a_disqualified_entry(entered, tmp_path):
+    c, round_ = entered, rated_round(entered)
+    call(c, "patch", round_, body={"name": "Menschen 人", "official": True})
+    path = f"/mt/test-sets/en-de/submissions/{c.second.pk}/disqualify"
+    c.api("olga", "post", path, {"reason": "Made up."})
+    work()
+
+    assert assert_all_reproduce(publish(c, tmp_path))["en-de"][0] == "menschen-人"
+    assert {row[1] for row in rows_of(next(tmp_path.rglob("ratings*")))} == {"Aurora", "Weak"}
 
 
 def test_the_preview_names_an_open_round_whose_ratings_stay_out(entered, tmp_path):

@@ -60,6 +60,7 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
     leave_out(third)
     last = Item.objects.filter(assignment__round_rater=first).order_by("position").last()
     drop_segments(c, str(last.position + 1))
+    c.post("olga", f"{c.baseline.get_absolute_url()}withdraw")
     on_site = c.rankings()[-1]
 
     download = c.client("olga").get(path_of(round_))
@@ -82,7 +83,7 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
     file = File.from_bytes("ratings.csv", download.content)
     outside_scores.upload(c.users["olga"], c.test_set, file, label="Again", higher_is_better=True)
     assert scores_of(c.rankings()[-1]) == scores_of(on_site)
-    assert len(on_site["systems"]) == 8
+    assert len(on_site["systems"]) == 7
 
 
 def test_each_criterion_has_a_file_with_the_same_pseudonyms(entered):

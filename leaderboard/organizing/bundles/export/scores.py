@@ -9,8 +9,7 @@ from zipfile import ZipFile
 from leaderboard.evaluation.kinds import kind_of
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.metric_choice import DEFAULT_METRICS
-from leaderboard.evaluation.scored_part import ScoredPart
-from leaderboard.models import Measure, Part, Submission, Version
+from leaderboard.models import Measure, Submission, Version
 from leaderboard.organizing import outside_scores
 from leaderboard.organizing.bundles.export.names import path_step
 from leaderboard.organizing.bundles.listed_scores import metric_name
@@ -81,7 +80,7 @@ def _table(kind: Outside, version: Version, systems: Mapping[Submission, str]) -
 def _own_settings(kind: Outside, version: Version) -> dict[str, Any]:
     """Return where the metric's method is not the test set's, which a bundle cannot state."""
     usual = version.test_set.method
-    own = kind.method_on(ScoredPart.of(version, Part.ALL), usual)
+    own = kind.method_in(version, usual)
     return {name: value for name, value in asdict(own).items() if value != getattr(usual, name)}
 
 
