@@ -14,7 +14,7 @@ from scoring.rating.shown_text import as_shown
 from scoring.rating.spoiling import spoil
 
 MOST_ON_A_SCREEN = 4
-# Wrong text is looked for in so many other passages, and in so many of a system's outputs there.
+# Wrong text comes from so many of the rater's passages, and so many of a system's outputs there.
 _DONOR_PASSAGES, _DONORS = 6, 6
 
 Thing = TypeVar("Thing")
@@ -29,7 +29,7 @@ def make(assignment: Assignment, submission_ids: Collection[int]) -> None:
         for index, position in enumerate(passage.positions)
         for text, ids in _distinct_outputs(passage, index, submission_ids).items()
     ]
-    copies = _spoiled_copies(originals, passage, assignment.round_rater.round.spoiled_percent)
+    copies = _spoiled_copies(originals, assignment)
     families: dict[int, list[list[Item]]] = defaultdict(list)
     for at, original in enumerate(originals):
         families[original.position].append([original, copies[at]] if at in copies else [original])
@@ -62,24 +62,25 @@ def _deal(families: list[list[Item]]) -> list[list[Item]]:
     return [_shuffled(deck[first::count]) for first in range(count)]
 
 
-def _spoiled_copies(originals: Sequence[Item], passage: Passage, percent: int) -> dict[int, Item]:
-    """Return copies of random originals, by their indices, which make `percent` of all items.
+def _spoiled_copies(originals: Sequence[Item], assignment: Assignment) -> dict[int, Item]:
+    """Return copies of random originals, by their indices, which make the round's share.
 
     The number is rounded up or down at random, so that short passages get their share too.
     """
+    passage, percent = assignment.passage, assignment.round_rater.round.spoiled_percent
     wanted = math.floor(len(originals) * percent / (100 - percent) + _random.random())
     if not wanted:
         return {}
-    others = _other_passages(passage)
+    earlier = _earlier_passages(assignment)
     taken = _all_outputs(passage)
     copies: dict[int, Item] = {}
     for at in _shuffled(range(len(originals))):
         original = originals[at]
-        donors = _donors(original, others or [passage])
+        donors = _donors(original, earlier or [passage])
         if text := spoil(original.text, donors, _random, unlike=taken):
             taken.add(text)
             copies[at] = Item(
-                assignment=original.assignment,
+                assignment=assignment,
                 position=original.position,
                 text=text,
                 submission_ids=original.submission_ids,
@@ -90,9 +91,11 @@ def _spoiled_copies(originals: Sequence[Item], passage: Passage, percent: int) -
     return copies
 
 
-def _other_passages(passage: Passage) -> list[Passage]:
-    others = Passage.objects.filter(round=passage.round_id).exclude(pk=passage.pk)
-    chosen = others.order_by("?").values("pk")[:_DONOR_PASSAGES]
+def _earlier_passages(assignment: Assignment) -> list[Passage]:
+    """Return some that the rater has had, as they may see no text beyond their own work."""
+    earlier = assignment.round_rater.assignments.exclude(pk=assignment.pk)
+    ids = list(earlier.values_list("passage", flat=True))
+    chosen = _shuffled(ids)[:_DONOR_PASSAGES]
     return list(Passage.objects.filter(pk__in=chosen).only("positions", "outputs"))
 
 

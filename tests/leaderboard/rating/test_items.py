@@ -1,10 +1,11 @@
+import re
 from collections import Counter
 
 import pytest
 
 from leaderboard.models import Item
 from leaderboard.rating import items
-from tests.leaderboard.rating.steps import ask, change, small_round
+from tests.leaderboard.rating.steps import ask, change, finish, small_round
 
 pytestmark = pytest.mark.usefixtures("seeded_items")
 
@@ -82,10 +83,16 @@ def test_short_passages_get_their_share_too(entered):
     assert 7 <= Item.objects.filter(is_spoiled=True).count() <= 21
 
 
-def test_a_round_of_one_passage_takes_wrong_text_from_its_other_segments(entered):
-    round_, ann, *_ = small_round(entered, segments=3, spoiled_percent=30)
+def test_wrong_text_comes_only_from_the_raters_own_passages(entered):
+    round_, ann, *_ = small_round(entered, segments=30, spoiled_percent=30)
     rewrite(round_, sentence)
-    assert ask(ann).items.filter(is_spoiled=True).count() in (3, 4)
+    own = set()
+    for _ in range(3):
+        held = finish(ask(ann))
+        own.update(held.passage.positions)
+        copies = held.items.filter(is_spoiled=True).values_list("text", flat=True)
+        assert len(copies) in (3, 4)
+        assert set(map(int, re.findall(r"p(\d+)w", " ".join(copies)))) <= own
 
 
 def test_a_rater_gets_no_word_that_only_their_team_wrote(entered):
