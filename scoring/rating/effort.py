@@ -17,6 +17,8 @@ ERROR_MARKS_FACTOR = 1.17
 _READING_SPEED, _SPEAKING_SPEED = 20, 15
 # A rater is thought to have paused if a segment took this long, and so many times the expected.
 _BREAK_SECONDS, _BREAK_TIMES = 300, 4
+# Nobody reads in less than this share of the expected time. Such answers were only clicked in.
+_FASTEST_FACTOR = 0.1
 _FEWEST_TIMED_ITEMS = 100
 _MOST_SEGMENTS_MEASURED = 500
 # A character of these scripts says about as much as so many letters of English.
@@ -103,13 +105,13 @@ def seconds_for_source(segment: SegmentToRate) -> float:
 
 
 def observed_pace(segments: Iterable[TimedSegment]) -> Pace | None:
-    """Return the pace on those segments that had no break, or None if they are too few to tell."""
+    """Return the pace on the segments without a break, or None if they are too few or too fast."""
     worked = [one for one in segments if not one.had_a_break]
     items = sum(one.items for one in worked)
     if items < _FEWEST_TIMED_ITEMS:
         return None
-    expected = sum(one.expected_seconds for one in worked)
-    return Pace(items, sum(one.seconds for one in worked) / expected)
+    factor = sum(one.seconds for one in worked) / sum(one.expected_seconds for one in worked)
+    return Pace(items, factor) if factor >= _FASTEST_FACTOR else None
 
 
 def letters(text: str) -> float:

@@ -79,8 +79,9 @@ def test_a_large_round_is_scaled_up_from_a_stride():
     assert found.seconds == pytest.approx(1501 * seconds())
 
 
-def test_a_pace_needs_a_hundred_items_and_leaves_breaks_out():
+def test_a_pace_needs_a_hundred_items_that_were_read_and_leaves_breaks_out():
     worked, lunch = TimedSegment(4, 60, expected_seconds=120), TimedSegment(4, 3600, 120)
     assert observed_pace([worked] * 24 + [lunch]) is None
     assert observed_pace([worked] * 25 + [lunch]) == effort.Pace(items=100, factor=0.5)
+    assert observed_pace([TimedSegment(4, 2, expected_seconds=120)] * 100) is None
     assert not TimedSegment(4, 900, expected_seconds=600).had_a_break
