@@ -18,19 +18,29 @@ def counted_items(round_: Round) -> QuerySet[Item]:
     Those are fewer than its `submission_ids` if the rater's team was set after they got the item.
     """
     claims = Claims(round_)
-    real = Item.objects.filter(is_spoiled=False)
-    unanswered_beside = real.filter(
-        assignment=OuterRef("assignment"), position=OuterRef("position"), answered_at=None
+    assignments = Assignment.objects.filter(round_rater__in=claims.counted_raters())
+    one_for_each_passage = assignments.exclude(pk__in=_outdone(assignments))
+    items = Item.objects.filter(
+        _has_a_complete_segment(), assignment__in=one_for_each_passage, is_spoiled=False
     )
-    items = real.filter(~Exists(unanswered_beside), assignment__in=_counted_assignments(claims))
     without_own = _without_own_entries(claims.own_entries)
     counted = items.annotate(counted_ids=Case(*without_own, default=F("submission_ids")))
     return counted.exclude(counted_ids=[]) if without_own else counted
 
 
-def _counted_assignments(claims: Claims) -> QuerySet[Assignment]:
-    """Return one for each passage. Only those of passages that had several raters are loaded."""
-    assignments = Assignment.objects.filter(round_rater__in=claims.counted_raters())
+def _has_a_complete_segment() -> Q:
+    """Return the condition on an item. It spares those of finished assignments the search."""
+    unanswered_beside = Item.objects.filter(
+        assignment=OuterRef("assignment"),
+        position=OuterRef("position"),
+        is_spoiled=False,
+        answered_at=None,
+    )
+    return Q(assignment__finished_at__isnull=False) | Q(~Exists(unanswered_beside))
+
+
+def _outdone(assignments: QuerySet[Assignment]) -> list[int]:
+    """Return the ids of all but the one that counts, for each passage that had several raters."""
     shared = assignments.values("passage").alias(raters=Count("pk")).filter(raters__gt=1)
     is_real_answer = Q(items__answered_at__isnull=False, items__is_spoiled=False)
     best_first = (
@@ -43,11 +53,14 @@ def _counted_assignments(claims: Claims) -> QuerySet[Assignment]:
         if passage_id in seen:
             outdone.append(assignment_id)
         seen.add(passage_id)
-    return assignments.exclude(pk__in=outdone)
+    return outdone
 
 
 def _without_own_entries(own_entries: OwnEntries) -> list[When]:
-    """Return what replaces each list of ids that has an entry of its rater's team."""
+    """Return what replaces each list of ids that has an entry of its rater's team.
+
+    The database does the replacing, so that callers can go on to filter and to count.
+    """
     own_ids = own_entries.ids_by_rater
     given = Item.objects.filter(assignment__round_rater__in=list(own_ids)).order_by()
     cases = []
