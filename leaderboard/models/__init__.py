@@ -28,7 +28,7 @@ from leaderboard.models.rankings import (
     Statistics,
     TestSetRanking,
 )
-from leaderboard.models.raters import Assignment, AssignmentState, Item, Rater, RoundRater
+from leaderboard.models.raters import Assignment, Item, Rater, RoundRater
 from leaderboard.models.records import Archive, Event, Publication
 from leaderboard.models.rounds import Criterion, Passage, Round
 from leaderboard.models.score_uploads import HeldScores, HeldScoresFile, ScoresUpload
@@ -51,7 +51,6 @@ __all__ = [
     "ApiToken",
     "Archive",
     "Assignment",
-    "AssignmentState",
     "BaseRanking",
     "BulkDraft",
     "BulkDraftFile",

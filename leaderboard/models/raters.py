@@ -1,5 +1,7 @@
 """The people who rate, the work that each was handed, and their answers."""
 
+from string import ascii_uppercase
+
 from django.db import models
 from django.utils import timezone
 
@@ -47,18 +49,11 @@ class RoundRater(models.Model):
         return f"{self.rater} in {self.round}"
 
 
-class AssignmentState(models.TextChoices):
-    HELD = "held"
-    FINISHED = "finished"
-    LAPSED = "lapsed"  # It was left unfinished, and has gone to another rater.
-
-
 class Assignment(models.Model):
     """A passage that was handed to a rater. Nobody gets the same one twice."""
 
     round_rater = models.ForeignKey(RoundRater, models.CASCADE, related_name="assignments")
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="assignments")
-    state = models.CharField(max_length=10, choices=AssignmentState, default=AssignmentState.HELD)
     # This is when the rater last took it up or answered in it.
     active_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
@@ -92,7 +87,8 @@ class Item(models.Model):
     # Each marked error is [start, end, severity], in the code points of `text` and without `end`.
     # The severity is "minor" or "major". Start and end are null for something that is missing.
     errors = models.JSONField(default=list)
-    # An answer without a higher number than this has been overtaken, and is not stored.
+    # This is when the answer was given, in milliseconds by the site's clock. An answer that comes
+    # without a higher number has been overtaken, and is not stored.
     revision = models.PositiveBigIntegerField(default=0)
     # These span the time from the rater's step before it until it had all of its scores. While a
     # score is lacking, it has no `answered_at`, and its `started_at` is only a lower bound.
@@ -107,3 +103,8 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return f"item {self.screen}.{self.place} of {self.assignment}"
+
+    @property
+    def name(self) -> str:
+        """Return what its screen calls it."""
+        return f"Text {ascii_uppercase[self.place - 1]}"

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Self
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from leaderboard.models import Assignment, AssignmentState, Item, Round
+from leaderboard.models import Assignment, Item, Round
 from leaderboard.rating import answer_checks
-from leaderboard.rating.answer_checks import HIGHEST_REVISION, ErrorSpan
 from leaderboard.rules import locks
 from scoring.errors import InputError
+from scoring.marked_errors import MarkedError
 
 _ANSWER_FIELDS = ["scores", "errors", "revision", "started_at", "answered_at"]
 
@@ -28,20 +27,20 @@ class ItemAnswer:
 
     place: int
     scores: Sequence[int | None]  # There is one for each criterion. None clears it.
-    errors: Sequence[ErrorSpan] | None = None  # None keeps those stored.
-    revision: int | None = None  # None stands for the latest.
+    errors: Sequence[MarkedError] | None = None  # None keeps those stored.
+    revision: int | None = None  # None stands for now.
 
-    @classmethod
-    def stored_in(cls, item: Item, criteria: int) -> Self:
-        return cls(item.place, item.scores or [None] * criteria, item.errors, item.revision)
+
+def revision_now() -> int:
+    """Return the site's time in milliseconds. It orders answers, as a browser's may be wrong."""
+    return int(timezone.now().timestamp() * 1000)
 
 
 @transaction.atomic
-def save(assignment: Assignment, screen: int, answers: Sequence[ItemAnswer]) -> list[ItemAnswer]:
-    """Store these answers in the place of earlier ones, and return what is stored for each.
+def save(assignment: Assignment, screen: int, answers: Sequence[ItemAnswer]) -> bool:
+    """Store these answers in the place of earlier ones. If one is refused, none is stored.
 
-    If one is refused, none is stored. One whose revision is no higher than the stored one changes
-    nothing, so the sender can tell from the reply that another tab has overtaken it.
+    Return False if any was overtaken: the stored answer differs from it, and is not earlier.
 
     Closing takes the same lock, so an answer is either stored before the count or refused. One that
     was stored is confirmed even after the close. A paused round, a lapsed assignment and a rater
@@ -49,51 +48,48 @@ def save(assignment: Assignment, screen: int, answers: Sequence[ItemAnswer]) -> 
     """
     round_ = locks.lock(assignment.round_rater.round)
     on_screen = {item.place: item for item in assignment.items.filter(screen=screen)}
-    _check_places(answers, on_screen, screen)
-    changed = []
+    changed, are_all_stored = [], True
     for answer in answers:
-        try:
-            if _revise(on_screen[answer.place], answer, round_):
-                changed.append(on_screen[answer.place])
-        except InputError as error:
-            raise InputError(f"Text {answer.place} was not saved. {error}") from error
+        if answer.place not in on_screen:
+            raise InputError(f"Screen {screen} of this passage has no such text.")
+        item = on_screen[answer.place]
+        given = _checked(answer, item, round_)
+        differs = given != (item.scores, item.errors)
+        revision = answer.revision
+        if revision is None:
+            revision = max(revision_now(), item.revision + 1) if differs else item.revision
+        if revision > item.revision:
+            (item.scores, item.errors), item.revision = given, revision
+            changed.append(item)
+        elif differs:
+            are_all_stored = False
     if changed:
-        if not round_.is_open:
-            raise RoundClosedError("The organizers have closed this round.")
-        now = timezone.now()
-        _set_times(changed, assignment, now)
-        for item in changed:
-            item.save(update_fields=_ANSWER_FIELDS)
-        _follow_answers(assignment, now)
-    criteria = len(round_.criteria)
-    return [ItemAnswer.stored_in(on_screen[answer.place], criteria) for answer in answers]
+        _store(changed, assignment, round_)
+    return are_all_stored
 
 
-def _check_places(answers: Sequence[ItemAnswer], on_screen: dict[int, Item], screen: int) -> None:
-    places = [answer.place for answer in answers]
-    if not all(type(place) is int and place in on_screen for place in places):
-        raise InputError(f"Screen {screen} of this passage has no such text.")
-    if len(set(places)) < len(places):
-        raise InputError("There are two answers for one text.")
+def _checked(
+    answer: ItemAnswer, item: Item, round_: Round
+) -> tuple[list[int | None], list[list[object]]]:
+    """Return the scores and the errors that the answer gives the item."""
+    try:
+        scores = answer_checks.checked_scores(answer.scores, len(round_.criteria))
+        if answer.errors is None:
+            return scores, item.errors
+        are_marked = round_.marks_errors
+        return scores, answer_checks.checked_errors(answer.errors, item.text, are_marked=are_marked)
+    except InputError as error:
+        raise InputError(f"{item.name}: {error}") from error
 
 
-def _revise(item: Item, answer: ItemAnswer, round_: Round) -> bool:
-    """Put the answer on the item without saving it, and return whether that changed anything."""
-    answer_checks.check_revision(answer.revision)
-    scores = answer_checks.checked_scores(answer.scores, len(round_.criteria))
-    errors = item.errors
-    if answer.errors is not None:
-        errors = answer_checks.checked_errors(
-            answer.errors, item.text, are_marked=round_.marks_errors
-        )
-    if answer.revision is None:
-        is_new = (scores, errors) != (item.scores, item.errors)
-        revision = min(item.revision + 1, HIGHEST_REVISION)
-    else:
-        is_new, revision = answer.revision > item.revision, answer.revision
-    if is_new:
-        item.scores, item.errors, item.revision = scores, errors, revision
-    return is_new
+def _store(changed: Sequence[Item], assignment: Assignment, round_: Round) -> None:
+    if not round_.is_open:
+        raise RoundClosedError("The organizers have closed this round.")
+    now = timezone.now()
+    _set_times(changed, assignment, now)
+    for item in changed:
+        item.save(update_fields=_ANSWER_FIELDS)
+    _follow_answers(assignment, now)
 
 
 def _set_times(changed: Sequence[Item], assignment: Assignment, now: datetime) -> None:
@@ -120,11 +116,8 @@ def _set_times(changed: Sequence[Item], assignment: Assignment, now: datetime) -
 
 def _follow_answers(assignment: Assignment, now: datetime) -> None:
     """Finish the assignment with its last answer, and open it again if a score is cleared."""
-    assignment.refresh_from_db(fields=["state", "finished_at"])
+    assignment.refresh_from_db(fields=["finished_at"])
     is_complete = not assignment.items.filter(answered_at=None).exists()
-    if is_complete and assignment.finished_at is None:
-        assignment.state, assignment.finished_at = AssignmentState.FINISHED, now
-    elif not is_complete and assignment.finished_at is not None:
-        assignment.state, assignment.finished_at = AssignmentState.HELD, None
+    assignment.finished_at = (assignment.finished_at or now) if is_complete else None
     assignment.active_at = now
-    assignment.save(update_fields=["state", "active_at", "finished_at"])
+    assignment.save(update_fields=["active_at", "finished_at"])

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from leaderboard.models import Assignment, Passage, Round, RoundRater
@@ -22,6 +22,7 @@ class Claims:
     def __init__(self, round_: Round) -> None:
         self.round = round_
         self.own_entries = OwnEntries.of(round_)
+        self._abandoned_until = timezone.now() - ABANDONED_AFTER
 
     def counted_raters(self) -> QuerySet[RoundRater]:
         without_work = self.own_entries.raters_without_work()
@@ -33,18 +34,28 @@ class Claims:
 
     def assignments(self) -> QuerySet[Assignment]:
         """Return those by which a passage is claimed."""
-        is_at_work = Q(
-            round_rater__in=self.working_raters(), active_at__gt=timezone.now() - ABANDONED_AFTER
-        )
+        is_at_work = Q(round_rater__in=self.working_raters(), active_at__gt=self._abandoned_until)
         return Assignment.objects.filter(
             is_at_work | Q(finished_at__isnull=False), round_rater__in=self.counted_raters()
         )
 
-    def free_for(self, round_rater: RoundRater) -> QuerySet[Passage]:
-        """Return the passages that nobody else claims, and that this rater has not finished."""
-        of_others = self.assignments().exclude(round_rater=round_rater)
-        own_finished = round_rater.assignments.exclude(finished_at=None)
-        return self.round.passages.filter(~is_among(of_others), ~is_among(own_finished))
+    def free(self) -> QuerySet[Passage]:
+        return self.round.passages.exclude(is_among(self.assignments()))
+
+    def lapsed(self, round_rater: RoundRater) -> QuerySet[Assignment]:
+        """Return the rater's unfinished assignments whose passages are another rater's now.
+
+        If several claim a passage, it belongs to one who has finished it, or else to the latest.
+        """
+        rivals = self.assignments().filter(passage=OuterRef("passage"))
+        owner = rivals.order_by(F("finished_at").asc(nulls_last=True), "-pk").values("pk")[:1]
+        unfinished = round_rater.assignments.filter(finished_at=None).alias(owner=Subquery(owner))
+        return unfinished.filter(owner__isnull=False).exclude(owner=F("pk"))
+
+    def held_by(self, round_rater: RoundRater) -> Assignment | None:
+        """Return the unfinished assignment that the rater should go on with."""
+        unfinished = round_rater.assignments.filter(finished_at=None)
+        return unfinished.exclude(pk__in=self.lapsed(round_rater)).order_by("-active_at").first()
 
 
 def is_among(assignments: QuerySet[Assignment]) -> Q:

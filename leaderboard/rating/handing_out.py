@@ -1,10 +1,10 @@
 """Giving a rater a passage when they ask for work."""
 
 from django.db import transaction
-from django.db.models import Case, F, When
+from django.db.models import F
 from django.utils import timezone
 
-from leaderboard.models import Assignment, AssignmentState, Passage, RoundRater
+from leaderboard.models import Assignment, Passage, RoundRater
 from leaderboard.rating import items
 from leaderboard.rating.claims import Claims, is_among, is_paused
 from leaderboard.rules import locks
@@ -28,44 +28,27 @@ def next_assignment(round_rater: RoundRater) -> Assignment | None:
     current = claims.working_raters().filter(pk=round_rater.pk).first()
     if current is None:
         return None
-    assignment = held_by(current) or _take(current, claims)
+    assignment = claims.held_by(current) or _take(current, claims)
     if assignment is not None:
         _start_clock(assignment)
     return assignment
 
 
-def held_by(round_rater: RoundRater) -> Assignment | None:
-    """Return the unfinished assignment that has not gone to another rater. This writes nothing."""
-    return round_rater.assignments.filter(state=AssignmentState.HELD).first()
-
-
 def _take(round_rater: RoundRater, claims: Claims) -> Assignment | None:
-    passage_id = _choose_passage(round_rater, claims)
+    """Hand out a fresh passage, and only if there is none, one that another rater has abandoned."""
+    was_handed_out = is_among(Assignment.objects.filter(round_rater__round=claims.round))
+    in_turn = claims.free().alias(was_handed_out=was_handed_out)
+    in_turn = in_turn.order_by("was_handed_out", F("pk") * _STEP % _CIRCLE)
+    passage_id = in_turn.values_list("pk", flat=True).first()
     if passage_id is None:
         return None
-    abandoned = Assignment.objects.filter(passage=passage_id, state=AssignmentState.HELD)
-    abandoned.update(state=AssignmentState.LAPSED)
-    if resumed := round_rater.assignments.filter(passage=passage_id).first():
-        return resumed
     assignment = round_rater.assignments.create(passage=Passage.objects.get(pk=passage_id))
     items.make(assignment, claims.own_entries.open_to(round_rater.pk))
     return assignment
 
 
-def _choose_passage(round_rater: RoundRater, claims: Claims) -> int | None:
-    """Prefer one that the rater has begun, then a fresh one, and only then another rater's."""
-    handed_out = Assignment.objects.filter(round_rater__round=claims.round)
-    preference = Case(
-        When(is_among(round_rater.assignments.all()), then=0),
-        When(is_among(handed_out), then=2),
-        default=1,
-    )
-    in_turn = claims.free_for(round_rater).order_by(preference, F("pk") * _STEP % _CIRCLE)
-    return in_turn.values_list("pk", flat=True).first()
-
-
 def _start_clock(assignment: Assignment) -> None:
     """Note that the rater takes it up now, so that the time before goes to none of its items."""
-    assignment.state, assignment.active_at = AssignmentState.HELD, timezone.now()
-    assignment.save(update_fields=["state", "active_at"])
+    assignment.active_at = timezone.now()
+    assignment.save(update_fields=["active_at"])
     assignment.items.filter(answered_at=None).update(started_at=assignment.active_at)

@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Count, Min, Q
-
 from leaderboard.models import Assignment, Item, Rater, Round, RoundRater
-from leaderboard.rating import handing_out
 from leaderboard.rating.claims import Claims, is_among, is_paused
 
 
@@ -33,6 +30,7 @@ class RaterProgress:
     passages_finished: int
     items_answered: int
     passages_free: int  # that they could still get, besides the one that they hold
+    lapsed_ids: set[int]  # of their unfinished assignments that have gone to other raters
 
     @property
     def has_work(self) -> bool:
@@ -42,14 +40,6 @@ class RaterProgress:
     def may_revise(self) -> bool:
         """Return whether they may see their passages, and change their answers."""
         return self.state not in (WorkState.PAUSED, WorkState.CLOSED)
-
-
-@dataclass(frozen=True)
-class AssignmentProgress:
-    screens: int
-    items: int
-    items_answered: int
-    first_open_screen: int | None  # This is the first with an item that lacks a score.
 
 
 @dataclass(frozen=True)
@@ -86,10 +76,8 @@ def of_round_rater(round_rater: RoundRater) -> RaterProgress:
     held, free = None, 0
     state = _why_kept_from_work(round_rater, claims)
     if state is None:
-        held = handing_out.held_by(round_rater)
-        free = (
-            claims.free_for(round_rater).exclude(pk__in=[held.passage_id] if held else []).count()
-        )
+        held = claims.held_by(round_rater)
+        free = claims.free().exclude(is_among(round_rater.assignments.all())).count()
         state = WorkState.HOLDING if held else _state_without_passage(claims, free)
     items = Item.objects.filter(assignment__round_rater=round_rater)
     return RaterProgress(
@@ -99,17 +87,8 @@ def of_round_rater(round_rater: RoundRater) -> RaterProgress:
         passages_finished=round_rater.assignments.exclude(finished_at=None).count(),
         items_answered=items.exclude(answered_at=None).count(),
         passages_free=free,
+        lapsed_ids=set(claims.lapsed(round_rater).values_list("pk", flat=True)),
     )
-
-
-def of_assignment(assignment: Assignment) -> AssignmentProgress:
-    counts = assignment.items.aggregate(
-        screens=Count("screen", distinct=True),
-        items=Count("pk"),
-        items_answered=Count("answered_at"),
-        first_open_screen=Min("screen", filter=Q(answered_at=None)),
-    )
-    return AssignmentProgress(**counts)
 
 
 def of_round(round_: Round) -> RoundProgress:

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from django import forms
 from django.http import QueryDict
-from django.utils import timezone
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from leaderboard.models import Item
-from leaderboard.rating.answer_checks import HIGHEST_REVISION, HIGHEST_SCORE
+from leaderboard.rating.answer_checks import HIGHEST_SCORE
 from leaderboard.rating.answering import ItemAnswer
 from scoring.errors import InputError
+from scoring.marked_errors import MarkedError
 
 _NO_SCORE = "Type a whole number from 0 to 100."
+# This is the highest whole number that a browser's script holds exactly.
+_HIGHEST_REVISION = 2**53 - 1
 
 
 class ScreenForm(forms.Form):
@@ -23,7 +25,7 @@ class ScreenForm(forms.Form):
         self.items = items
         self.criteria = criteria
         for item in items:
-            stored = ItemAnswer.stored_in(item, criteria).scores
+            stored = item.scores or [None] * criteria
             for name, score in zip(self._names(item), stored, strict=True):
                 self.fields[name] = forms.IntegerField(
                     initial=score,
@@ -37,28 +39,26 @@ class ScreenForm(forms.Form):
         return [self[name] for name in self._names(item)]
 
     def answers(self) -> list[ItemAnswer]:
-        """Return the answers that the form changes, among those that have no mistake.
+        """Return those that have no mistake.
 
-        Their revision is the time in milliseconds, as the script's is. So an answer that still
-        waits in some browser cannot overwrite them.
+        A blank clears no score, as that may have come from another tab since the form was shown.
         """
-        now = int(timezone.now().timestamp() * 1000)
-        answers = []
-        for item in self.items:
-            fields = self.fields_of(item)
-            if any(field.errors for field in fields):
-                continue
-            scores = [self.cleaned_data[field.name] for field in fields]
-            if scores != [field.initial for field in fields]:
-                revision = min(max(now, item.revision + 1), HIGHEST_REVISION)
-                answers.append(ItemAnswer(item.place, scores, revision=revision))
-        return answers
+        return [
+            ItemAnswer(item.place, [self._typed_or_stored(field) for field in self.fields_of(item)])
+            for item in self.items
+            if not any(field.errors for field in self.fields_of(item))
+        ]
 
     def require_all(self) -> None:
         """Add an error for each score that is blank."""
         for name in self.fields:
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, f"It has no score yet. {_NO_SCORE}")
+
+    def _typed_or_stored(self, field: forms.BoundField) -> int | None:
+        typed = self.cleaned_data[field.name]
+        score: int | None = field.initial if typed is None else typed
+        return score
 
     def _names(self, item: Item) -> list[str]:
         return [f"score-{item.place}-{number}" for number in range(1, self.criteria + 1)]
@@ -71,8 +71,8 @@ class _SentAnswer(BaseModel):
 
     place: int
     scores: list[int | None]
-    errors: list[tuple[int | None, int | None, str]] | None = None
-    revision: int
+    errors: list[MarkedError] | None = None
+    revision: int = Field(ge=0, le=_HIGHEST_REVISION)
 
 
 def read_answer(body: bytes) -> ItemAnswer:

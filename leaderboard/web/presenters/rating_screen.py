@@ -5,14 +5,13 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from string import ascii_uppercase
 
 from django.forms import BoundField
 from django.urls import reverse
 
-from leaderboard.models import Assignment, AssignmentState, Item
+from leaderboard.models import Assignment, Item
 from leaderboard.models.rounds import Criterion
-from leaderboard.rating import progress
+from leaderboard.rating import answering, progress
 from leaderboard.web.presenters.rating_guide import RatingGuide
 from scoring.formats.common.audio import is_web_link
 
@@ -81,11 +80,20 @@ class ScreenPage:
 
     @cached_property
     def screens(self) -> int:
-        return progress.of_assignment(self.assignment).screens
+        return self.assignment.items.values("screen").distinct().count()
+
+    @cached_property
+    def own_progress(self) -> progress.RaterProgress:
+        return progress.of_round_rater(self.assignment.round_rater)
 
     @property
     def has_lapsed(self) -> bool:
-        return self.assignment.state == AssignmentState.LAPSED
+        return self.assignment.pk in self.own_progress.lapsed_ids
+
+    @property
+    def now(self) -> int:
+        """Return the time by which the script sets its clock."""
+        return answering.revision_now()
 
     @cached_property
     def passage_number(self) -> int:
@@ -143,7 +151,7 @@ class ScreenPage:
 
     def _card(self, item: Item, fields: list[BoundField]) -> ItemCard:
         return ItemCard(
-            name=f"Text {ascii_uppercase[item.place - 1]}",
+            name=item.name,
             place=item.place,
             output=DirectedText(item.text),
             scores=list(map(ScoreInput, fields, self.guide.round.criteria)),

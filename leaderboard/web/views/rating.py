@@ -15,7 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from leaderboard.models import Assignment, Rater
-from leaderboard.rating import answering, claims, handing_out, links, progress
+from leaderboard.rating import answering, claims, handing_out, links
 from leaderboard.rating.answering import ItemAnswer
 from leaderboard.web.forms.rating import ScreenForm, read_answer
 from leaderboard.web.presenters.rating_screen import ScreenPage, screen_url
@@ -115,8 +115,8 @@ def answer(request: HttpRequest, rater: Rater, token: str, pk: int, number: int)
         given = read_answer(request.body)
     except InputError as error:
         raise RaterRefusalError.of_answer(error) from None
-    [stored] = _save(assignment, number, [given])
-    return JsonResponse({"saved": True, "overtaken": stored.revision != given.revision})
+    is_stored = _save(assignment, number, [given])
+    return JsonResponse({"saved": True, "overtaken": not is_stored})
 
 
 def _own_assignment(rater: Rater, pk: int) -> Assignment:
@@ -146,7 +146,7 @@ def _take_form(form: ScreenForm, page: ScreenPage, *, goes_back: bool) -> HttpRe
     return _to_open_screen(page.token, handing_out.next_assignment(page.assignment.round_rater))
 
 
-def _save(assignment: Assignment, number: int, answers: list[ItemAnswer]) -> list[ItemAnswer]:
+def _save(assignment: Assignment, number: int, answers: list[ItemAnswer]) -> bool:
     try:
         return answering.save(assignment, number, answers)
     except answering.RoundClosedError:
@@ -159,8 +159,8 @@ def _to_open_screen(token: str, assignment: Assignment | None) -> HttpResponse:
     """Without an assignment, lead to the start page, which says why there is none."""
     if assignment is None:
         return redirect(links.path_of(token))
-    number = progress.of_assignment(assignment).first_open_screen or 1
-    return redirect(screen_url(token, assignment.pk, number))
+    number = assignment.items.filter(answered_at=None).values_list("screen", flat=True).first()
+    return redirect(screen_url(token, assignment.pk, number or 1))
 
 
 def _render(

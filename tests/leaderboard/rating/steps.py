@@ -27,8 +27,9 @@ def finish(assignment, score=50):
 
 
 def score(assignment, screen, place, *scores, **more):
-    answer = answering.ItemAnswer(place, scores, **more)
-    return answering.save(assignment, screen, [answer])[0]
+    """Answer one item, and return it as it is stored then."""
+    answering.save(assignment, screen, [answering.ItemAnswer(place, scores, **more)])
+    return assignment.items.get(screen=screen, place=place)
 
 
 def score_screen(assignment, screen, value=50):

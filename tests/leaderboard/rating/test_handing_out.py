@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from leaderboard.models import Assignment, AssignmentState, Item, Task, TestSet
+from leaderboard.models import Assignment, Item, Task, TestSet
 from leaderboard.rating import progress
-from leaderboard.rating.claims import ABANDONED_AFTER
+from leaderboard.rating.claims import ABANDONED_AFTER, Claims
 from leaderboard.rating.progress import WorkAmount, WorkState
 from tests.leaderboard import rounds
 from tests.leaderboard.rating.steps import ask, change, finish, leave_out, score, small_round, wait
@@ -14,6 +14,10 @@ from tests.leaderboard.rating.steps import ask, change, finish, leave_out, score
 
 def state(round_rater):
     return progress.of_rater(round_rater.rater)[0].state
+
+
+def lapsed(round_rater):
+    return list(Claims(round_rater.round).lapsed(round_rater))
 
 
 def test_each_passage_goes_to_one_rater_who_keeps_it_until_it_is_finished(entered):
@@ -50,7 +54,18 @@ def test_an_abandoned_passage_goes_whole_to_another_rater_once_none_is_fresh(ent
     assert taken.items.filter(answered_at=None).count() == abandoned.items.count()
     assert ask(ann) is None and state(ann) == WorkState.WITH_OTHERS
     assert score(abandoned, 1, 2, 60).scores == [60]
-    assert Assignment.objects.get(pk=abandoned.pk).state == AssignmentState.LAPSED
+    assert (lapsed(ann), lapsed(ben), ask(ben)) == ([abandoned], [], taken)
+
+
+def test_nobody_is_left_to_work_on_a_passage_that_another_has_finished(entered):
+    _, ann, ben, _ = small_round(entered, segments=3)
+    abandoned = ask(ann)
+    wait()
+    taken = ask(ben)
+    finish(abandoned)
+    assert lapsed(ben) == [taken] and ask(ben) is None
+    leave_out(ann)
+    assert lapsed(ben) == [] and ask(ben) == taken
 
 
 @pytest.mark.parametrize("step", [ask, lambda rater: score(rater.assignments.get(), 1, 1, 40)])
@@ -87,7 +102,7 @@ def test_the_passages_of_a_rater_who_is_left_out_go_to_another(entered, is_finis
     leave_out(ann)
     assert ask(ben).passage == first.passage
     leave_out(ann, False)
-    assert ask(ann) is None
+    assert ask(ann) is None and bool(ask(ben)) != is_finished
 
 
 def test_a_revoked_link_frees_the_held_passage_but_not_the_finished_one(entered):
@@ -147,13 +162,11 @@ def test_progress_counts_passages_and_segments_and_writes_nothing(entered):
     score(held, 1, 1, 40)
     with CaptureQueriesContext(connection) as queries:
         whole, (own,) = progress.of_round(round_), progress.of_rater(ann.rater)
-        within = progress.of_assignment(held)
     assert all(query["sql"].startswith("SELECT") for query in queries)
     amounts = [WorkAmount(count, 3 * count) for count in (5, 1, 1, 3, 0)]
     assert whole == progress.RoundProgress(*amounts) and not whole.is_complete
     assert (own.held, own.passages_finished, own.passages_free) == (held, 1, 3)
     assert own.items_answered == Item.objects.exclude(scores=[]).count()
-    assert within == progress.AssignmentProgress(3, held.items.count(), 1, first_open_screen=1)
 
     change(ann, digest=""), leave_out(ben), leave_out(cy)
     assert progress.of_round(round_).stranded == WorkAmount(4, 12)
