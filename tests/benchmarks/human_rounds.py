@@ -24,6 +24,8 @@ PLAIN, BY_DOMAIN = round_method(Method()), round_method(Method(average="domains"
 PAIRS_IN_A_ROUND = 5
 # Four equal systems and a weak one enter the round before a tie-break.
 FIRST_ROUND_LEADS = (0, 0, 0, 0, -1)
+# This is the distance between the mean scores of WMT24's harshest and mildest annotators for Hindi.
+HARSHER_BY = 30
 
 
 def false_alarms(drawn, pairs, method=PLAIN, looks=1):
@@ -41,16 +43,22 @@ def false_alarms(drawn, pairs, method=PLAIN, looks=1):
     return 100 * float(np.mean(alarms))
 
 
-def false_alarms_with_a_kept_rater(drawn, pairs):
-    """The same, where one rater is kept from the team of one of the two systems."""
+def with_a_harsh_kept_rater(drawn, trials):
+    """Rank three equal systems, where a very harsh rater is kept from the team of the first.
+
+    Return how often it is told apart from the second, and how often its score is the highest.
+    """
     generator = np.random.default_rng(12)
-    alarms = 0
-    for _ in range(pairs):
-        raters = drawn.one_rater_each(generator, 2)
-        tables = drawn.rate(generator, raters)
-        tables[0, raters[0] == 0] = 0
-        alarms += bool(_differing(drawn.rank(tables, reseeded(PLAIN, generator))))
-    return 100 * alarms / pairs
+    alarms = on_top = 0
+    for _ in range(trials):
+        raters = drawn.one_rater_each(generator, 3)
+        tables, is_theirs = drawn.rate(generator, raters), raters[0] == 0
+        tables[:, is_theirs, 0] = np.maximum(tables[:, is_theirs, 0] - HARSHER_BY, 0)
+        tables[0, is_theirs] = 0
+        ranking = drawn.rank(tables, reseeded(PLAIN, generator))
+        alarms += (0, 1) in _differing(ranking)
+        on_top += ranking.systems[0].id == "0"
+    return 100 * alarms / trials, 100 * on_top / trials
 
 
 def false_alarms_in_a_tie_break(first, pairs):
@@ -132,9 +140,15 @@ def rounds(trials):
     for row, drawn in _rounds((SMALL_SIZE, *SIZES)):
         yield row, "A round", false_alarms(drawn, pairs), FALSE_ALARMS
         yield row, "A tie-break", false_alarms_in_a_tie_break(drawn, pairs), FALSE_ALARMS
-        yield row, "A rater is kept", false_alarms_with_a_kept_rater(drawn, pairs), FALSE_ALARMS
         yield row, "By domain", false_alarms(drawn, pairs, BY_DOMAIN), FALSE_ALARMS
         yield row, "Margin", _margin(5, pairs), None
+
+
+def rounds_kept_rater(trials):
+    for row, drawn in _rounds():
+        alarms, on_top = with_a_harsh_kept_rater(drawn, 2 * trials)
+        yield row, "False alarms", alarms, FALSE_ALARMS
+        yield row, "Highest score", on_top, None
 
 
 def rounds_tested_otherwise(trials):
@@ -159,7 +173,8 @@ def rounds_power(trials):
 
 
 PARTS = {
-    part.__name__: part for part in (rounds, rounds_tested_otherwise, rounds_saving, rounds_power)
+    part.__name__: part
+    for part in (rounds, rounds_kept_rater, rounds_tested_otherwise, rounds_saving, rounds_power)
 }
 
 if __name__ == "__main__":

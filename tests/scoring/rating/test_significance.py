@@ -110,6 +110,7 @@ def test_a_short_calibration_of_rounds(data):
     assert 3 <= human_rounds.false_alarms(drawn, 800) <= 7
     assert human_rounds.false_alarms(drawn, 200, Method(unit="segment")) > 10
     assert human_rounds.false_alarms_in_a_tie_break(drawn, 40) <= 15
-    assert human_rounds.false_alarms_with_a_kept_rater(drawn, 40) <= 15
+    alarms, on_top = human_rounds.with_a_harsh_kept_rater(drawn, 40)
+    assert alarms <= 15 and on_top > 50
     assert 25 <= human_rounds.ratings_saved(drawn, 1500) <= 50
     assert 68 <= human_rounds.found_after_a_round(drawn, 120) <= 90
