@@ -68,6 +68,16 @@ def press(rater, keys):
         rater.page.keyboard.press(key)
 
 
+def scroll_from(page, element):
+    """Swipe up and a little sideways, as a thumb does."""
+    box, browser = element.bounding_box(), page.context.new_cdp_session(page)
+    for step in range(10):
+        touch = {"x": box["x"] + 40 + 2 * step, "y": box["y"] + 15 - 3 * step}
+        kind = "touchMove" if step else "touchStart"
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [touch]})
+    browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def on_screen(rater, number):
     expect(rater.page.locator("h1")).to_contain_text(f"screen {number} of 8")
     return rater.page.locator(".output").all_inner_texts()
@@ -89,6 +99,10 @@ def by_keyboard(site, rater):
     expect(rater.page.get_by_label("Text A, score")).to_be_focused()
     press(rater, "Enter")
     rater.sees("This needs a score")
+    expect(rater.page.get_by_role("status")).to_contain_text("This needs a score")
+    press(rater, "s")
+    expect(rater.page.locator(".current")).to_be_focused()
+    press(rater, "? Escape")
     press(rater, "ArrowRight m ArrowRight Shift+ArrowRight m m ArrowRight m m m")
     press(rater, "ArrowRight c ArrowRight m o o 7 0 ArrowUp")
     marked = [("👩‍👩‍👧", "minor"), ("क्षत्रिय नहीं", "major"), ("好", "minor"), (None, "major")]
@@ -111,6 +125,11 @@ def by_mouse(site, rater):
     rater.page.mouse.move(box["left"] + 1, box["top"] + 5)
     rater.page.mouse.up()
     rater.click("Major")
+    card.get_by_text("66 Mostly right").click(position={"x": 5, "y": 5})
+    expect(card.get_by_label("score")).to_have_value("66")
+    card.get_by_label("score").click()
+    press(rater, "9")
+    expect(card.get_by_label("score")).to_have_value("9")
     card.locator(".scale").click()
     card.get_by_role("button", name="Make it minor").click()
     is_stored(site, ARABIC, [50], [(words, "minor")])
@@ -128,6 +147,8 @@ def by_touch(site, rater, url):
     card.get_by_role("button", name="Major").tap()
     card.locator(".scale").tap(position={"x": 2, "y": 10})
     is_stored(site, ARABIC, [0], [("Google", "major")])
+    scroll_from(rater.page, card.locator(".track"))
+    expect(card.get_by_label("score")).to_have_value("0")
     expect(rater.page.locator(".current")).to_be_in_viewport(ratio=0.5)
     assert rater.page.evaluate("document.documentElement.scrollWidth") == 320
 
@@ -151,6 +172,8 @@ def through_a_lost_connection(site, rater):
         shown += on_screen(rater, number)
         page.keyboard.type(f"{number}1\n{number}2\n")
     expect(alert).to_contain_text("will move on")
+    page.set_viewport_size({"width": 320, "height": 600})
+    expect(page.locator(".current")).to_be_in_viewport(ratio=0.5)
     page.context.set_offline(False)
     rater.sees("nothing left for you to rate")
     for index, text in enumerate(shown):

@@ -1,6 +1,6 @@
 // Marking errors by keyboard. The keys work from a text's score too, and a digit leads back there.
 
-import { isDigit } from "./score.js";
+import { nameOfKey } from "./keys.js";
 import { speak } from "./status.js";
 import { covers } from "./text.js";
 
@@ -37,21 +37,13 @@ export function pickByKeys(card, marks, fields) {
   }
 
   card.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!isDigit(event.key)) {
-      if (act(nameOf(event), event)) event.preventDefault();
-    } else if (!event.target.matches("input")) {
+    const key = nameOfKey(event);
+    if (act(key, event)) event.preventDefault();
+    else if (key === "digit" && !event.target.matches("input")) {
       // The browser then types the digit into the field.
       (fields.find((field) => field.score === null) ?? fields[0]).focus();
     }
   });
-}
-
-// On a keyboard for another script, a letter is the key that has it on an English one.
-function nameOf({ key, code }) {
-  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
-  const isForeign = key === "Process" || /[^ -~]/.test(key);
-  return isForeign && code.startsWith("Key") ? code.slice(3).toLowerCase() : key;
 }
 
 // In a text box, a screen reader lets the keys through.

@@ -41,7 +41,7 @@ export function pickByPointer(card, marks) {
     menu.hidden = !span;
     if (!span) return;
     menu.querySelector("[value='']").hidden = !marks.spans.some((mark) => overlap(mark, span));
-    placeUnder(menu, text.boxes(span).at(-1) ?? text.element.getBoundingClientRect(), card);
+    placeAt(menu, text.boxes(span).at(-1) ?? text.element.getBoundingClientRect(), card);
   });
 
   text.element.addEventListener("click", ({ clientX: x, clientY: y }) => {
@@ -62,9 +62,12 @@ export function pickByPointer(card, marks) {
   });
 }
 
-function placeUnder(menu, box, card) {
+// The menu goes under the box, or over it where the foot of the window would hide it.
+function placeAt(menu, box, card) {
   const frame = card.getBoundingClientRect();
   const centred = box.left + box.width / 2 - frame.left - menu.offsetWidth / 2;
   menu.style.left = `${Math.max(0, Math.min(centred, frame.width - menu.offsetWidth))}px`;
-  menu.style.top = `${box.bottom - frame.top}px`;
+  const isOver = box.bottom + 2 * menu.offsetHeight > window.innerHeight;
+  menu.classList.toggle("over", isOver);
+  menu.style.top = `${(isOver ? box.top : box.bottom) - frame.top}px`;
 }

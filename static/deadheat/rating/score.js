@@ -1,10 +1,11 @@
 // One score: a field to type it in, and a scale to click, tap or drag on. It has no default.
 
+import { isDigit } from "./keys.js";
+import { speak } from "./status.js";
+
 const STEPS = { ArrowUp: 5, ArrowDown: -5 };
 const DRAG_PIXELS = 8;
 const ADVICE = "Type a whole number from 0 to 100.";
-
-export const isDigit = (text) => /^\p{Nd}$/u.test(text);
 
 export class ScoreField {
   constructor(row, onChange) {
@@ -15,6 +16,10 @@ export class ScoreField {
     this.input.addEventListener("input", () => {
       this.#draw();
       onChange();
+    });
+    this.input.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      this.#select();
     });
     this.input.addEventListener("keydown", (event) => {
       if (!(event.key in STEPS) || this.score === null) return;
@@ -39,17 +44,25 @@ export class ScoreField {
     this.#draw();
   }
 
-  // What is typed next takes the place of the score. A text's first field shows the text as well.
+  // A text's first field shows the text as well.
   focus() {
     const isFirst = !this.row.previousElementSibling.matches(".score");
-    this.input.focus({ preventScroll: true });
-    this.input.select();
+    this.#select();
     (isFirst ? this.row.closest(".rated") : this.row).scrollIntoView({ block: "nearest" });
   }
 
   insist() {
-    if (!this.input.value.trim()) this.#say("This needs a score before you go on.");
+    const problem = this.input.value.trim() ? ADVICE : "This needs a score before you go on.";
+    this.#say(problem);
+    // The focus may be in the field already, and a screen reader would then say nothing.
+    speak(problem);
     this.focus();
+  }
+
+  // What is typed next takes the place of the score.
+  #select() {
+    this.input.focus({ preventScroll: true });
+    this.input.select();
   }
 
   #choose(number) {
@@ -72,34 +85,36 @@ export class ScoreField {
   }
 
   // A range input always has a value, and a finger that scrolls across one can change it.
+  // A click on the words of an anchor gives exactly its score.
   #followPointer(scale) {
-    let startX = null;
+    let start = null;
     let isDragging = false;
-    const chooseAt = ({ clientX }) => {
+    const scoreAt = ({ clientX }) => {
       const { left, width } = scale.querySelector(".track").getBoundingClientRect();
-      this.#choose((100 * (clientX - left)) / width);
+      return (100 * (clientX - left)) / width;
     };
     scale.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       event.preventDefault();
       scale.setPointerCapture(event.pointerId);
-      startX = event.clientX;
-      isDragging = event.pointerType === "mouse";
-      if (isDragging) chooseAt(event);
+      const anchor = event.target.closest("[data-score]")?.dataset.score;
+      start = { x: event.clientX, y: event.clientY, anchor };
+      isDragging = event.pointerType === "mouse" && !anchor;
+      if (isDragging) this.#choose(scoreAt(event));
     });
     scale.addEventListener("pointermove", (event) => {
-      if (startX === null) return;
-      isDragging ||= Math.abs(event.clientX - startX) > DRAG_PIXELS;
-      if (isDragging) chooseAt(event);
+      if (!start) return;
+      // A thumb that scrolls the page drifts sideways too.
+      const [across, down] = [event.clientX - start.x, event.clientY - start.y].map(Math.abs);
+      isDragging ||= across > Math.max(DRAG_PIXELS, 2 * down);
+      if (isDragging) this.#choose(scoreAt(event));
     });
     scale.addEventListener("pointerup", (event) => {
-      if (startX === null) return;
-      chooseAt(event);
-      if (event.pointerType !== "mouse") return;
-      this.input.focus({ preventScroll: true });
-      this.input.select();
+      if (!start) return;
+      this.#choose(start.anchor && !isDragging ? Number(start.anchor) : scoreAt(event));
+      if (event.pointerType === "mouse") this.#select();
     });
-    scale.addEventListener("lostpointercapture", () => (startX = null));
+    scale.addEventListener("lostpointercapture", () => (start = null));
   }
 }
 

@@ -1,10 +1,11 @@
 // Brings one screen to life: each change goes to the outbox, and Enter leads from score to score.
 
+import { nameOfKey } from "./keys.js";
 import { ErrorMarks } from "./marks.js";
 import * as outbox from "./outbox.js";
 import { pickByKeys } from "./pick-by-keys.js";
 import { pickByPointer } from "./pick-by-pointer.js";
-import { isDigit, ScoreField } from "./score.js";
+import { ScoreField } from "./score.js";
 
 export function setUpScreen(main, { goOn, goBack, fromEnd }) {
   const form = main.querySelector(".bench form");
@@ -37,28 +38,28 @@ export function setUpScreen(main, { goOn, goBack, fromEnd }) {
     else leave();
   });
 
-  form.addEventListener("keydown", (event) => {
+  main.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     // A key that is held down must not run through a whole passage.
     if (event.repeat) return event.preventDefault();
-    if (!event.target.matches("input, .output")) return;
+    if (event.target.matches("a, button, summary")) return;
     event.preventDefault();
     outbox.send();
     const around = event.target.closest(".score, .rated");
-    const index = fields.findIndex((field) => around.contains(field.input));
+    const index = fields.findIndex((field) => around?.contains(field.input));
     if (event.shiftKey) stepBack(index);
-    else stepOn(index);
+    else if (around) stepOn(index);
+    else (firstOpen() ?? fields.at(-1)).focus();
   });
 
   // After a click elsewhere on the page, a digit still goes to the first score that is lacking.
   main.addEventListener("keydown", (event) => {
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (isShortcut || document.activeElement.matches("input")) return;
-    if (isDigit(event.key)) firstOpen()?.focus();
+    const isTyping = document.activeElement.matches("input");
+    if (nameOfKey(event) === "digit" && !isTyping) firstOpen()?.focus();
   });
 
   followProgress(main, fields);
-  offerInstructions(main);
+  offerLookUps(main);
   main.querySelector(".keys").hidden = false;
   showCurrentSegment(main.querySelector(".document"));
   // On a phone, the focus in a field would bring up a keyboard that hides the text.
@@ -106,23 +107,39 @@ function followProgress(main, fields) {
   draw();
 }
 
-// The key "?" opens the instructions, and the next one leads back to where the rater was.
-function offerInstructions(main) {
+// "?" leads to the instructions and "S" to the source, where the arrows scroll. The same key or
+// Escape leads back to where the rater was.
+function offerLookUps(main) {
   const fold = main.querySelector(".about details");
+  const places = new Map([
+    ["?", fold.querySelector("summary")],
+    ["s", main.querySelector(".current a") ?? main.querySelector(".current")],
+  ]);
   let cameFrom = null;
   main.addEventListener("keydown", (event) => {
-    if (event.key !== "?") return;
+    const key = nameOfKey(event);
+    const place = places.get(key);
+    const isAway = [...places.values()].includes(event.target);
+    if (!place && !(key === "Escape" && isAway)) return;
     event.preventDefault();
-    fold.open = !fold.open;
-    if (fold.open) cameFrom = event.target;
-    (fold.open ? fold.querySelector("summary") : cameFrom)?.focus();
+    if (!isAway) cameFrom = event.target;
+    fold.open = key === "?" && !fold.open;
+    if (fold.open) place.focus();
+    else if (key === "s" && place !== event.target) place.focus({ preventScroll: true });
+    else cameFrom?.focus();
   });
 }
 
 // Scrolls the document to the current segment, with a little of what precedes it if there is room.
+// It does so again when the lines break anew, as they do when a phone is turned.
 function showCurrentSegment(box) {
   if (!box) return;
   const current = box.querySelector(".current");
-  const spare = Math.max(0, box.clientHeight - current.offsetHeight);
-  box.scrollTop = current.offsetTop - Math.min(spare / 2, box.clientHeight / 5);
+  let width = null;
+  new ResizeObserver(() => {
+    if (box.offsetWidth === width) return;
+    width = box.offsetWidth;
+    const spare = Math.max(0, box.clientHeight - current.offsetHeight);
+    box.scrollTop = current.offsetTop - Math.min(spare / 2, box.clientHeight / 5);
+  }).observe(box);
 }

@@ -3,7 +3,8 @@
 const status = document.getElementById("saving-status");
 const trouble = document.getElementById("saving-trouble");
 const spoken = document.getElementById("spoken");
-const troubles = new Map();
+// The cause is said before what follows from it.
+const troubles = new Map([["connection", ""]]);
 
 export function showStatus(text, { isSettled = false } = {}) {
   status.classList.toggle("settled", isSettled);
