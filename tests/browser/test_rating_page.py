@@ -89,6 +89,7 @@ def test_a_passage_is_rated_in_every_way_and_no_answer_is_lost(site, person):
     by_keyboard(site, rater)
     by_mouse(site, rater)
     by_touch(site, person(site, has_touch=True, is_mobile=True), rater.page.url)
+    with_wrong_clocks(site, person, rater.page.url)
     through_a_lost_connection(site, rater)
     without_javascript(site, person(site, java_script_enabled=False))
     after_the_close(site, rater)
@@ -151,6 +152,20 @@ def by_touch(site, rater, url):
     expect(card.get_by_label("score")).to_have_value("0")
     expect(rater.page.locator(".current")).to_be_in_viewport(ratio=0.5)
     assert rater.page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def with_wrong_clocks(site, person, url):
+    """The later answer stays, though its page has not seen the earlier one."""
+    devices = {}
+    for year in (2099, 2001):
+        devices[year] = person(site)
+        devices[year].page.clock.set_system_time(f"{year}-01-01")
+        on_screen(devices[year].go(url), 2)
+    for year, device in devices.items():
+        device.page.locator(".rated", has_text="is empty").get_by_label("score").fill(
+            str(year % 100)
+        )
+        is_stored(site, "", [year % 100], [(None, "minor")])
 
 
 def through_a_lost_connection(site, rater):

@@ -7,6 +7,9 @@ import { pickByKeys } from "./pick-by-keys.js";
 import { pickByPointer } from "./pick-by-pointer.js";
 import { ScoreField } from "./score.js";
 
+// A browser's clock may be wrong by years, so answers go by the site's.
+const CLOCK_OFFSET_MS = Number(document.querySelector("main").dataset.now) - Date.now();
+
 export function setUpScreen(main, { goOn, goBack, fromEnd }) {
   const form = main.querySelector(".bench form");
   const cards = [...main.querySelectorAll(".rated")];
@@ -76,7 +79,7 @@ function setUpCard(card, path) {
 
   function save() {
     // The time orders the answers of several tabs and devices, even if none has seen the others'.
-    revision = Math.max(Date.now(), revision + 1);
+    revision = Math.max(Date.now() + CLOCK_OFFSET_MS, revision + 1);
     const scores = fields.map((field) => field.score);
     outbox.put(path, { place, scores, errors: marks?.errors, revision });
     card.dispatchEvent(new Event("answered", { bubbles: true }));
