@@ -68,6 +68,16 @@ def press(rater, keys):
         rater.page.keyboard.press(key)
 
 
+def scroll_from(page, element):
+    """Swipe up and a little sideways, as a thumb does."""
+    box, browser = element.bounding_box(), page.context.new_cdp_session(page)
+    for step in range(10):
+        touch = {"x": box["x"] + 40 + 2 * step, "y": box["y"] + 15 - 3 * step}
+        kind = "touchMove" if step else "touchStart"
+        browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [touch]})
+    browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def on_screen(rater, number):
     expect(rater.page.locator("h1")).to_contain_text(f"screen {number} of 8")
     return rater.page.locator(".output").all_inner_texts()
@@ -79,6 +89,7 @@ def test_a_passage_is_rated_in_every_way_and_no_answer_is_lost(site, person):
     by_keyboard(site, rater)
     by_mouse(site, rater)
     by_touch(site, person(site, has_touch=True, is_mobile=True), rater.page.url)
+    with_wrong_clocks(site, person, rater.page.url)
     through_a_lost_connection(site, rater)
     without_javascript(site, person(site, java_script_enabled=False))
     after_the_close(site, rater)
@@ -89,6 +100,10 @@ def by_keyboard(site, rater):
     expect(rater.page.get_by_label("Text A, score")).to_be_focused()
     press(rater, "Enter")
     rater.sees("This needs a score")
+    expect(rater.page.get_by_role("status")).to_contain_text("This needs a score")
+    press(rater, "s")
+    expect(rater.page.locator(".current")).to_be_focused()
+    press(rater, "? Escape")
     press(rater, "ArrowRight m ArrowRight Shift+ArrowRight m m ArrowRight m m m")
     press(rater, "ArrowRight c ArrowRight m o o 7 0 ArrowUp")
     marked = [("👩‍👩‍👧", "minor"), ("क्षत्रिय नहीं", "major"), ("好", "minor"), (None, "major")]
@@ -111,6 +126,11 @@ def by_mouse(site, rater):
     rater.page.mouse.move(box["left"] + 1, box["top"] + 5)
     rater.page.mouse.up()
     rater.click("Major")
+    card.get_by_text("66 Mostly right").click(position={"x": 5, "y": 5})
+    expect(card.get_by_label("score")).to_have_value("66")
+    card.get_by_label("score").click()
+    press(rater, "9")
+    expect(card.get_by_label("score")).to_have_value("9")
     card.locator(".scale").click()
     card.get_by_role("button", name="Make it minor").click()
     is_stored(site, ARABIC, [50], [(words, "minor")])
@@ -128,8 +148,24 @@ def by_touch(site, rater, url):
     card.get_by_role("button", name="Major").tap()
     card.locator(".scale").tap(position={"x": 2, "y": 10})
     is_stored(site, ARABIC, [0], [("Google", "major")])
+    scroll_from(rater.page, card.locator(".track"))
+    expect(card.get_by_label("score")).to_have_value("0")
     expect(rater.page.locator(".current")).to_be_in_viewport(ratio=0.5)
     assert rater.page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def with_wrong_clocks(site, person, url):
+    """The later answer stays, though its page has not seen the earlier one."""
+    devices = {}
+    for year in (2099, 2001):
+        devices[year] = person(site)
+        devices[year].page.clock.set_system_time(f"{year}-01-01")
+        on_screen(devices[year].go(url), 2)
+    for year, device in devices.items():
+        device.page.locator(".rated", has_text="is empty").get_by_label("score").fill(
+            str(year % 100)
+        )
+        is_stored(site, "", [year % 100], [(None, "minor")])
 
 
 def through_a_lost_connection(site, rater):
@@ -151,6 +187,8 @@ def through_a_lost_connection(site, rater):
         shown += on_screen(rater, number)
         page.keyboard.type(f"{number}1\n{number}2\n")
     expect(alert).to_contain_text("will move on")
+    page.set_viewport_size({"width": 320, "height": 600})
+    expect(page.locator(".current")).to_be_in_viewport(ratio=0.5)
     page.context.set_offline(False)
     rater.sees("nothing left for you to rate")
     for index, text in enumerate(shown):
