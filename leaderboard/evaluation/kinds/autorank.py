@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from leaderboard.evaluation.board_ranking import BoardRanking, fingerprint
 from leaderboard.evaluation.kinds.base import IdsByMeasure, MeasureKind, StatisticsById
+from leaderboard.evaluation.kinds.kept_raters import about_autorank
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Submission, Version
 from scoring.inference import Entry, Method
@@ -101,12 +102,14 @@ class Combined(MeasureKind):
         self, scored_part: ScoredPart, systems: Sequence[Entry], method: Method
     ) -> BoardRanking:
         names = {int(system.id): system.name for system in systems}
+        parts = self._read(scored_part, names).as_parts(names)
         ranking = rank_by_autorank(
-            self._read(scored_part, names).as_parts(names),
+            parts,
             documents=scored_part.documents,
             domains=scored_part.domains,
             method=self.method_in(scored_part.version, method),
         )
+        ranking.warnings.extend(about_autorank(scored_part.version, parts))
         return BoardRanking.of(ranking, scored_part.size)
 
     def signature_to_publish(self, scored_part: ScoredPart, ranked: IdsByMeasure) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from leaderboard.evaluation import versions
 from leaderboard.evaluation.board_ranking import BoardRanking
 from leaderboard.evaluation.kinds.base import StatisticsById
+from leaderboard.evaluation.kinds.kept_raters import about_a_round
 from leaderboard.evaluation.kinds.outside import Outside
 from leaderboard.evaluation.scored_part import ScoredPart
 from leaderboard.models import Measure, Part, Round, Version
@@ -66,6 +67,7 @@ class ByRound(Outside):
             _about_its_size(ranking) if warning.startswith(_FEW_UNITS) else warning
             for warning in ranking.warnings
         ]
+        warnings += about_a_round(ranking, systems)
         return replace(ranking, warnings=warnings, about_round=self._about(scored_part, systems))
 
     def _about(self, scored_part: ScoredPart, systems: Sequence[Entry]) -> str:

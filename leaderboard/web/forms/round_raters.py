@@ -83,7 +83,8 @@ class RaterForm(EditingForm, forms.Form):
         help_text=(
             "In all of their rounds they get none of its outputs, and any score that they gave "
             "those stops counting. Its entries are then compared with the others only on what "
-            "other raters score, so they have fewer ratings and wider intervals. If this changes "
+            "other raters score, so they have fewer ratings. A harsh rater then lifts their "
+            "scores against the others', though not their ranks. If this changes "
             "a closed round, that is counted anew, with a note beside its rankings."
         ),
     )

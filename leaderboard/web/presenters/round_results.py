@@ -113,6 +113,8 @@ def _who_sees(role: PhaseRole, round_: Round, tally: Tally) -> str:
     at_once = "Its results show at once to all who may see the scores."
     if part != Part.PUBLIC:
         return at_once
+    if round_.breaks_tie_of_id:
+        return "Organizers see its results at once, and others at the results date."
     positions = ScoredPart.of(test_set.version, part).positions.tolist()
     if public := len(tally.rated_positions.intersection(positions)):
         return (

@@ -87,6 +87,9 @@ def test_the_start_page_has_guidance_or_the_organizers_own_and_hands_out_nothing
 def test_plain_forms_lead_through_all_the_work_and_back_to_it(rater):
     visited = [rater.go_on()]
     assert rater.go_on() == visited[0]
+    assert f"0 finished by you, {Passage.objects.count() - 1} waiting" in words(
+        rater.page(visited[0])
+    )
     while (url := rater.fill(visited[-1]).url) != rater.link:
         visited.append(url)
     assert len(visited) == Item.objects.values("assignment", "screen").distinct().count()
@@ -251,7 +254,8 @@ def test_the_source_is_text_in_its_document_or_audio_or_absent(rater):
         return rater.page(url)
 
     page = shown(["<now>", "next", "last"], before=["earlier"], after=["later"])
-    assert "earlier The segment to judge by: <now> next last later" in words(page)
+    assert "earlier The segment to judge by: <now> The document goes on: next" in words(page)
+    assert "next last later" in words(page)
     assert 'lang="de" dir="ltr">&lt;b&gt;a\nb</div>' in page
     assert "This text is empty." in page
     assert 'href="https://example.org/a.wav"' in shown(audio="https://example.org/a.wav")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from leaderboard.models import Assignment, AssignmentState, Item, TestSet
+from leaderboard.models import Item, TestSet
 from leaderboard.organizing import outside_scores
 from leaderboard.rating import handing_out, items
 from scoring.formats import File
@@ -48,7 +48,6 @@ def test_the_command_and_an_upload_give_the_sites_scores(entered, tmp_path):
     first, second, third = round_.raters.all()
     abandoned = handing_out.next_assignment(first)
     answer_at_random(abandoned, screens=1)
-    Assignment.objects.filter(pk=abandoned.pk).update(state=AssignmentState.LAPSED)
     taken_over = second.assignments.create(passage=abandoned.passage)
     items.make(taken_over, [entry.pk for entry in round_.submissions.all()])
     answer_at_random(taken_over)
