@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.utils.text import capfirst
 
 from leaderboard.evaluation.board_ranking import BoardRanking
-from leaderboard.models import Phase
+from leaderboard.models import Measure, Phase, Round
 from leaderboard.results.labelled import Result
 from scoring.wording import listed
 
@@ -29,13 +29,25 @@ def about_rounds(rankings: Iterable[BoardRanking]) -> list[str]:
     ]
 
 
+def about_a_tie_break(measure: Measure, others: Sequence[Measure]) -> list[str]:
+    """Lead from a round's ranking to its tie-break, which may have settled the tie shown here."""
+    tie_break_ids = [Round.id_in(one.scores_key) for one in others if one.breaks_tie]
+    if not tie_break_ids or not measure.scores_key.startswith(Round.KEY_PREFIX):
+        return []
+    found = Round.objects.filter(
+        pk__in=tie_break_ids, breaks_tie_of=Round.id_in(measure.scores_key)
+    )
+    return [f"A tie-break followed this round: see the ranking by “{one}”." for one in found]
+
+
 def trying_often(live_board: str, result: Result) -> list[str]:
     """Warn where teams can try their entries on the very segments that rank them.
 
     `live_board` is the phase's `Phase.Board`.
     """
     has_teams = any(not label.baseline for label in result.labels.values())
-    if live_board != Phase.Board.WHOLE or not has_teams:
+    # No team can try its entries on a round's raters.
+    if live_board != Phase.Board.WHOLE or not has_teams or result.ranking.about_round:
         return []
     return [
         "The live board uses the whole test set, so a team that tries often can gain a lead by "

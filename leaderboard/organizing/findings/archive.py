@@ -149,7 +149,8 @@ def _test_set_tables(publication: Publication, test_set: PublishedTestSet) -> It
     for result in published:
         credits |= result.credits
     notes = caveats.about_rounds(test_set.rankings)
-    notes += caveats.trying_often(plan.live_board, published[0])
+    if automatic := [one for one in published if not one.ranking.about_round]:
+        notes += caveats.trying_often(plan.live_board, automatic[0])
     return _tables(published, Context(scope, credits, notes))
 
 

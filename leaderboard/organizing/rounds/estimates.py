@@ -15,8 +15,8 @@ from scoring.wording import counted
 # Each try resamples a little, and a task may have many kinds of rating that are too thin.
 _MOST_RATINGS_TRIED = 6
 _NO_RATINGS = (
-    "The smallest gap that this size can detect is not known yet. That takes a closed round or "
-    "uploaded human ratings in this task, for two systems on ten or more documents."
+    "The gap is not known yet. That takes a closed round or uploaded human ratings in this task, "
+    "for two systems on ten or more documents."
 )
 
 
@@ -117,9 +117,9 @@ def _describe_gap(gap: float, earlier: EarlierRatings, *, is_elsewhere: bool) ->
 
 
 def _describe_hours(hours: float, items: int, own_pace: Pace | None) -> str:
-    work = f"Rating {counted(items, 'item')} will take about {_duration(hours)} in all"
+    work = f"Rating {counted(items, 'output')} will take about {_duration(hours)} in all"
     if own_pace:
-        return f"{work}, at the pace of this task's raters on {counted(own_pace.items, 'item')}."
+        return f"{work}, at the pace of this task's raters so far."
     return f"{work}, at the pace of WMT24's annotators. Yours may take half or twice as long."
 
 

@@ -60,6 +60,8 @@ def why_no_rounds(test_set: TestSet) -> str:
     """Return why the test set can have no new round, whatever its settings."""
     if test_set.task.archived:
         return "The task is archived. Take it out of the archive to open a round."
+    if not choosing.candidates(test_set):
+        return "There is nothing to rate yet. A round can open once the test set has entries."
     return ""
 
 

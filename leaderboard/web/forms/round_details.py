@@ -44,9 +44,8 @@ class RoundDetailsForm(forms.Form):
     instructions = field_of_round("instructions", widget=text_area(rows=5))
     criteria = Criteria(
         required=False,
-        help_text="For summaries, say. Put one on each line, with any description after a colon, "
-        "as in “Coherence: The sentences follow from each other.” Each becomes a metric. "
-        "Without any, raters give one score for quality.",
+        help_text="Leave this empty for one score for quality. Or put one on each line, such as "
+        "“Coherence: The sentences follow from each other.” Each becomes a metric.",
     )
 
     @staticmethod

@@ -59,7 +59,7 @@ class NewRoundForm(LinkMakingForm, RoundDetailsForm):
         help_text="They share the work. Each gets a link, and needs no account.",
     )
     earlier_raters = _ticks(
-        label="Raters of earlier rounds", help_text="They keep the links that they have."
+        label="Raters of other rounds", help_text="They keep the links that they have."
     )
     marks_errors = field_of_round("marks_errors")
     spoiled_percent = field_of_round("spoiled_percent")

@@ -35,7 +35,7 @@ class AddRatersForm(LinkMakingForm):
     )
     earlier = forms.ModelMultipleChoiceField(
         Rater.objects.none(),
-        label="Raters of the task's other rounds",
+        label="Raters of other rounds",
         required=False,
         widget=forms.CheckboxSelectMultiple({"class": "columns"}),
         help_text="They keep the links that they have.",
@@ -81,11 +81,9 @@ class RaterForm(EditingForm, forms.Form):
         required=False,
         empty_label="None",
         help_text=(
-            "In all of their rounds they get none of its outputs, and any score that they gave "
-            "those stops counting. Its entries are then compared with the others only on what "
-            "other raters score, so they have fewer ratings. A harsh rater then lifts their "
-            "scores against the others', though not their ranks. If this changes "
-            "a closed round, that is counted anew, with a note beside its rankings."
+            "They get none of its outputs in any round, and their ratings of those stop counting. "
+            "A harsh rater then lifts its scores against the others', though not its ranks. "
+            "A closed round is counted anew, with a public note."
         ),
     )
 

@@ -11,7 +11,7 @@ from leaderboard.web.forms.editing import EditingForm
 from leaderboard.web.forms.round_details import RoundDetailsForm
 from scoring.wording import listed
 
-_ABOUT_OFFICIAL = "A change makes a new version. Entries that come later have no rank in a round."
+_ABOUT_OFFICIAL = "A round ranks only the entries that it rated, and none that come later."
 
 
 def _official_field(round_: Round, warning: str) -> forms.TypedChoiceField:
@@ -59,7 +59,7 @@ class RoundSettingsForm(EditingForm, RoundDetailsForm):
             del self.fields["criteria"]
         if round_.is_open:
             return
-        self.fields["name"].help_text = "Its metrics follow, in a new version of the test set."
+        self.fields["name"].help_text = "A change renames its metrics too, in a new version."
         version = round_.test_set.version
         if lacking := editing.lacking_measures(round_, version):
             self.fields["puts_back"] = forms.BooleanField(

@@ -104,7 +104,10 @@ def _remarks(content: TableContent) -> list[str]:
         remarks.append(WHAT_A_LINE_MEANS)
     others = [other.numbers for other in content.others]
     remarks += about_rounds(one for one in others if one.about_round != ranking.about_round)
-    if any(one.about_round for one in [ranking, *others]):
+    rounds = {one.about_round for one in [ranking, *others] if one.about_round}
+    if len(rounds) > 1:
+        remarks.append("Scores from different rounds cannot be compared.")
+    if rounds:
         if any(label.rated_only for label in content.result.labels.values()):
             remarks.append("No automatic metric scores an entry that is only rated.")
     elif content.is_all_rated_only:

@@ -132,6 +132,7 @@ def _board(
         answers=answers,
     )
     warnings = caveats.trying_often(query.role.phase.board, result)
+    warnings += caveats.about_a_tie_break(measure, other_measures)
     return boards.present(content, picking.present(result, params), warnings)
 
 

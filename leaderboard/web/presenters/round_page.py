@@ -11,7 +11,7 @@ from leaderboard.organizing.rounds import rater_reports, results
 from leaderboard.rating import claims, progress
 from leaderboard.results import labels
 from leaderboard.rules.access import PhaseRole
-from leaderboard.web.presenters import round_raters
+from leaderboard.web.presenters import round_plans, round_raters
 from leaderboard.web.presenters.elements import Notice
 
 
@@ -25,7 +25,9 @@ class SystemOfRound:
 @dataclass(frozen=True)
 class CriterionResult:
     label: str
-    ranking_url: str  # It is empty if the metric was taken off the test set.
+    ranking_url: str  # It is empty if the metric was taken off the test set, or is not shown yet.
+    is_taken_off: bool
+    is_official: bool
     export_url: str
 
 
@@ -36,7 +38,14 @@ class RoundPage:
 
     @property
     def live(self) -> bool:
-        return self.round.is_open
+        """Tell whether the round is open, or its rankings are being made."""
+        test_set = self.round.test_set
+        is_new_version_due = test_set.version != test_set.shown_version
+        return self.round.is_open or is_new_version_due or self.tie_break.is_awaited
+
+    @cached_property
+    def tie_break(self) -> round_plans.TieBreakPart:
+        return round_plans.tie_break_part(self.role, self.round)
 
     @cached_property
     def progress(self) -> progress.RoundProgress:
@@ -85,11 +94,14 @@ class RoundPage:
             one.scores_key: f"{test_set.get_absolute_url()}?{urlencode({'metric': one.name})}"
             for one in measures
         }
+        keys = [one.scores_key for one in test_set.version.measures]
         export = reverse("round-ratings", args=[test_set.task.slug, test_set.slug, round_.pk])
         return [
             CriterionResult(
                 label=round_.label_of(criterion),
                 ranking_url=rankings.get(round_.scores_key(index), ""),
+                is_taken_off=round_.scores_key(index) not in keys,
+                is_official=round_.scores_key(index) == keys[0],
                 export_url=f"{export}?criterion={index + 1}",
             )
             for index, criterion in enumerate(round_.criteria)

@@ -130,8 +130,8 @@ def _remarks_on_the_plan(plan: RoundPlan) -> list[str]:
     request, remarks = plan.request, []
     if plan.available < request.segments:
         remarks.append(
-            f"It takes all {plan.available:,} of the segments that it can draw from, which are "
-            f"fewer than the {request.segments:,} that were asked for."
+            f"It takes all {len(plan.positions):,} of the segments that it can draw from, which "
+            f"are fewer than the {request.segments:,} that were asked for."
         )
     left = drawing.count_unused(request.test_set.version, plan.positions)
     if left < fewest_units(request.test_set.method.alpha):

@@ -8,7 +8,6 @@ from leaderboard.models import Round, RoundRater, Team
 from leaderboard.organizing.rounds.rater_reports import RaterReport
 from leaderboard.rating import links
 from leaderboard.rating.own_teams import OwnEntries
-from leaderboard.web.presenters import wording
 from leaderboard.web.presenters.elements import Link, Tag
 from scoring.rating.attention import AttentionVerdict
 
@@ -50,7 +49,7 @@ class RaterRow:
 
     @property
     def pace(self) -> str:
-        """Return the median time for a text, or nothing before the first answer."""
+        """Return the median time for an output, or nothing before the first answer."""
         seconds = self.report.median_seconds
         if seconds is None:
             return ""
@@ -62,12 +61,9 @@ class RaterRow:
 
     @property
     def about_copies(self) -> str:
-        """Return a phrase such as "9 of 10 lower, mean drop 31", or nothing without any copy."""
+        """Return a phrase such as "9 of 10 scored lower", or nothing without any copy."""
         found = self.report.attention
-        if found.mean_drop is None:
-            return ""
-        drop = wording.fixed(found.mean_drop, 0)
-        return f"{found.lower:,} of {found.copies:,} lower, mean drop {drop}"
+        return f"{found.lower:,} of {found.copies:,} scored lower" if found.copies else ""
 
 
 def rows(round_: Round, reports: list[RaterReport]) -> list[RaterRow]:

@@ -1,8 +1,6 @@
 """Tie-breaks, from the button and the API. All ratings here are made up."""
 
 import pytest
-from django.template.loader import render_to_string
-from django.test import RequestFactory
 
 from leaderboard.models import Item, Rater, Round
 from leaderboard.organizing import rated_entries
@@ -31,10 +29,9 @@ def fresh(round_):
 
 
 def part(campaign, round_):
-    role = campaign.role("olga").in_phase(campaign.phase)
-    context = {"round": round_, "role": role, "task": role.task, "test_set": round_.test_set}
-    page = render_to_string("rounds/tie_break.html", context, RequestFactory().get("/"))
-    return " ".join(page.split())
+    """The round's page, down to its raters."""
+    page = campaign.page(round_.get_absolute_url(), "olga")
+    return " ".join(page.partition("<h2>Raters</h2>")[0].split())
 
 
 def positions(round_):

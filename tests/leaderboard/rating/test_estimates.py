@@ -45,7 +45,8 @@ def test_a_first_round_has_hours_at_wmt24s_pace_and_no_gap(entered):
     found = estimate(entered, spoiled_percent=0)
     assert (found.segments, found.documents, found.gap, found.warning) == (60, 20, None, "")
     assert 170 < found.items <= 180
-    assert f"{found.items} items will take about {round(60 * found.hours)} min" in found.about_hours
+    minutes = round(60 * found.hours)
+    assert f"{found.items} outputs will take about {minutes} min" in found.about_hours
     assert "WMT24" in found.about_hours
     assert "not known yet" in found.about_gap
     assert estimate(entered, spoiled_percent=0, marks_errors=True).hours > found.hours
