@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.utils.text import capfirst
 
 from leaderboard.evaluation.board_ranking import BoardRanking
+from leaderboard.evaluation.kinds import kind_of
 from leaderboard.models import Measure, Phase, Round
 from leaderboard.results.labelled import Result
 from scoring.wording import listed
@@ -32,7 +33,7 @@ def about_rounds(rankings: Iterable[BoardRanking]) -> list[str]:
 def about_a_tie_break(measure: Measure, others: Sequence[Measure]) -> list[str]:
     """Lead from a round's ranking to its tie-break, which may have settled the tie shown here."""
     tie_break_ids = [Round.id_in(one.scores_key) for one in others if one.breaks_tie]
-    if not tie_break_ids or not measure.scores_key.startswith(Round.KEY_PREFIX):
+    if not tie_break_ids or not kind_of(measure).is_rated_here:
         return []
     found = Round.objects.filter(
         pk__in=tie_break_ids, breaks_tie_of=Round.id_in(measure.scores_key)

@@ -62,8 +62,9 @@ def read(table: CellTable, file: FileScores) -> None:
     assert columns is not None
     file.format, file.higher_is_better, file.by_people = "Appraise's export", True, True
     file.numbering = Labelling(usual_first=None)
-    named = _METRIC_IN_NAME.search(table.content.file.name)
-    file.usual_metric = named[1] if named else "ESA" if columns.has_spans else "DA"
+    file.usual_metric = "ESA" if columns.has_spans else "DA"
+    if named := _METRIC_IN_NAME.search(table.content.file.name):
+        file.usual_metric = named[1]
     for line, all_cells in table.rows():
         cells = all_cells[start:]
         if any(map(is_total, all_cells[: start + 1])) and not _columns_of(cells):
