@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import product
 
 import pytest
 from django.core import mail
@@ -10,17 +11,20 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from leaderboard.models import Event, Task
+from leaderboard.models import Assignment, Event, Item, Rater, Task
 from leaderboard.organizing import tasks
 from leaderboard.organizing.findings import publishing
 from leaderboard.participating import result_emails
+from leaderboard.rating import links
 from tests import texts
 from tests.leaderboard.campaign import hours, upload, work
-from tests.leaderboard.world import arguments, furnish, operations, routes
+from tests.leaderboard.world import OF_RATERS, arguments, furnish, operations, routes
 
 # ada owns the anonymous entry that the routes are about, and bob is her rival.
-ROLES = (None, "eve", "bob", "ada", "olga")
-ANYONE, SIGNED_IN, OWNER, ORGANIZER, NO_ONE = (set(ROLES[at:]) for at in (0, 1, 3, 4, 5))
+# rita is a rater: she has a link and no account.
+ROLES = ("rita", None, "eve", "bob", "ada", "olga")
+ANYONE, SIGNED_IN, OWNER, ORGANIZER, NO_ONE = (set(ROLES[at:]) for at in (0, 2, 4, 5, 6))
+RATER = {"rita"}
 
 HIDING = {"board": "part", "anonymity": "all", "releases_data": True}
 PHASES = {
@@ -34,6 +38,10 @@ PHASES = {
     "released": HIDING | {"deadline": -2, "results_at": -1, "stays_open": True},
 }
 OVER = ("results", "released")
+# Her own routes are tried in every phase. In these, rita also shows her link to all the others.
+RATER_ROAMS = ("draft", "open")
+# No rater can give this score, so no other number on a page is taken for it.
+UNSEEN_SCORE = 7654321
 
 
 def source(phase):
@@ -67,6 +75,7 @@ PAGES = {
     "export": ORGANIZER,
     "join": lambda phase: NO_ONE if phase == "draft" else ANYONE,
     "invitation": lambda phase: NO_ONE if phase == "draft" else ANYONE,
+    **dict.fromkeys(OF_RATERS, RATER),  # The others come with a token that is nobody's.
     "task": ANYONE,
     "team": SIGNED_IN,
     "contact": SIGNED_IN,
@@ -117,6 +126,8 @@ PAGES = {
             *("questions", "new-question", "question"),
             *("remove-task", "remove-test-set"),
             *("scorers", "live-metric"),
+            *("rounds", "new-round", "round", "round-rater", "round-settings", "close-round"),
+            *("delete-round", "tie-break", "round-ratings"),
         ],
         ORGANIZER,
     ),
@@ -165,6 +176,10 @@ API = {
             *("delete_task", "delete_test_set", "remove_organizer"),
             *("give_up_address", "rename_track"),
             *("claim_entry", "renew_claim", "post_scores", "post_failure", "stop_scorer"),
+            *("list_rounds", "open_round", "get_round", "change_round", "close_round"),
+            *("delete_round", "open_tie_break", "download_ratings"),
+            *("add_raters", "change_rater", "remove_rater"),
+            *("replace_rater_link", "revoke_rater_link"),
         ],
         ORGANIZER,
     ),
@@ -186,6 +201,8 @@ BODIES = {
     "disqualify": {"reason": "Late"},
     "claim_entry": {"label": "Judge"},
     "post_failure": {"error": "Why"},
+    "add_raters": {"names": ["New"]},
+    "open_round": {"name": "New", "segments": 3},
 }
 FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_better": "true"}
 QUERIES = [
@@ -198,6 +215,10 @@ QUERIES = [
 ]
 # Each route is also asked for the phase that has not opened, and for its test set.
 LATER = "phase=later"
+# Each route of a round is also asked for the other one: the closed for the open, or the reverse.
+OTHER_ROUND, ROUND_ID = "round=other", r"(?<=/rounds/)\d+"
+# Some pages are also asked for the closed round's metric.
+BY_ROUND = "metric=panel"
 WITH_QUERIES = (
     *("ranking", "ranking-export", "overall", "overall-export", "versions", "system", "pair"),
     *("agreement", "read_ranking", "read_overall_ranking", "read_agreement"),
@@ -221,34 +242,67 @@ def add_a_later_phase(c):
     c.add_test_set("later", sources=sources, phase="later")
 
 
+def path_of(c, name, needed, **others):
+    values = arguments(c, name) | others
+    return reverse(name, kwargs={key: values[key] for key in needed})
+
+
 def requests(c):
-    """For each route: its name, who may use it, whether it is the task's, and a way to call it."""
+    """For each route: its name, who may use it, its path, if it is the task's, and its call."""
+    clients = {role: c.client(role) for role in ANYONE - RATER}
+    headers = {role: c.token(role) for role in ANYONE - RATER}
+    # She has any cookie that her page sets, and offers her token wherever she goes.
+    headers["rita"] = {"Authorization": f"Bearer {c.rita.token}"}
+    clients["rita"] = Client(headers=headers["rita"])
+    assert clients["rita"].get(links.path_of(c.rita.token)).status_code == 200
     for name, needed in routes():
-        path = reverse(name, kwargs={key: arguments(c, name)[key] for key in needed})
+        path = path_of(c, name, needed)
 
         def visit(role, query, path=path):
-            response = c.client(role).get(address(path, query))
-            return c.client(role).post(path) if response.status_code == 405 else response
+            own = path if role == "rita" else path.replace(c.rita.token, c.rita.token[::-1])
+            response = clients[role].get(address(c, own, query))
+            if response.status_code == 405:
+                return clients[role].post(address(c, own, query))
+            return response
 
-        yield name, PAGES[name], "task" in needed, visit
+        yield name, PAGES[name], path, "task" in needed, visit
     for name, (method, template, body) in operations():
         path = template.format(**arguments(c, name))
 
         def call(role, query, name=name, method=method, path=path, body=body):
-            options = {"headers": c.token(role)}
+            options = {"headers": headers[role]}
             if "application/json" in body:
                 options |= {"data": BODIES.get(name, {}), "content_type": "application/json"}
             elif body:
                 options["data"] = FORM | {
                     key: upload(texts.output(1)) for key in ("file", "source")
                 }
-            return getattr(Client(), method)(address(path, query), **options)
+            return getattr(Client(), method)(address(c, path, query), **options)
 
-        yield name, API[name], "{task}" in template, call
+        yield name, API[name], path, "{task}" in template, call
 
 
-def address(path, query):
-    return f"{path.replace('/en-de', '/later') if query == LATER else path}?{query}"
+def address(c, path, query):
+    if query == LATER:
+        path = path.replace("/en-de", "/later")
+    if query == OTHER_ROUND:
+        both = {c.open_round.pk, c.closed_round.pk}
+        path = re.sub(ROUND_ID, lambda found: str(*both - {int(found[0])}), path)
+    return f"{path}?{query}"
+
+
+def other_queries(name, path, rule, role, phase, *, of_task):
+    """What a role asks a route for, besides the usual. These replies are checked for secrets."""
+    # Organizers may see it all, and eve and rita know nothing that bob does not.
+    more = {"olga": QUERIES[:2], "eve": [], "rita": []}.get(role, QUERIES)
+    yield from more if name in WITH_QUERIES else ()
+    # The later phase keeps nothing from olga, so one stage shows that her pages work there.
+    if of_task and (role == "bob" or (role == "olga" and (phase == "open" or rule is source))):
+        yield LATER
+    if re.search(ROUND_ID, path) and phase == "open" and role in ("rita", "bob", "olga"):
+        yield OTHER_ROUND
+    if (role, name) in (("bob", "ranking"), ("bob", "system"), ("bob", "pair"), ("olga", "pair")):
+        yield BY_ROUND
 
 
 def text_of(response):
@@ -266,18 +320,40 @@ def is_let_in(response):
 
 
 def secrets(c, phase):
-    """What each role must not see -> what it is, and the patterns that give it away."""
+    """What is secret -> the pattern that gives it away, and who may see it.
+
+    Here `RATER` stands for rita on her own routes. Elsewhere she may see what anyone may.
+    """
     final = "all" if phase == "open without scores" else "hidden"
     hidden = [
         system["score"]
-        for ranking in c.rankings("olga", part=final)[:2]
+        for ranking in c.rankings("olga", part=final)
+        if ranking["metric"] in ("bleu", "chrf", "panel")
         for system in ranking["systems"]
     ]
     numbers = "|".join(rf"\b{re.escape(form)}" for s in hidden for form in (f"{s:.2f}", str(s)[:9]))
+    public = ANYONE if phase in OVER else ORGANIZER
+    passage = c.rita.assignment.passage
+    others = c.ravi.assignment.items.values_list("text", flat=True)
+    references = {texts.reference()[at] for at in passage.positions}
+    references -= {text for outputs in passage.outputs.values() for text in outputs}
+    digests = Rater.objects.values_list("digest", flat=True)
     return {
-        "reference": (texts.SECRET + "[0-9]", data(phase)),
-        "hidden score": (f'(?<![xy12=]=")(?:{numbers})', ANYONE if phase in OVER else ORGANIZER),
-        "anonymous name": ("Aurora|Alpha Lab|Hush-hush", ANYONE if phase in OVER else OWNER),
+        "reference or output": (texts.SECRET + "[0-9]", data(phase) | RATER),
+        "reference of her passage": ("|".join(references), data(phase) - RATER),
+        "text of another's passage": ("|".join(others), data(phase) - RATER),
+        "marked error": ('class="marked-error |start_i', data(phase) - RATER),
+        "score of an open round": ("7,?654,?321", RATER),
+        "open round's name": ("Undecided", ORGANIZER),
+        "raters' instructions": ("Read it aloud", ORGANIZER | RATER),
+        "rater's name": ("Rita Reads", ORGANIZER | RATER),
+        "other rater's name": ("Ravi Rates|Rudi Rests", ORGANIZER),
+        "rater's link": (c.rita.token, RATER),
+        "other link, or a hash": ("|".join([c.ravi.token, c.rudi.token, *digests]), NO_ONE),
+        # A rater is not told even the names that are public.
+        "system's name": ("Borealis|Beta Works", ANYONE - RATER),
+        "hidden score": (f'(?<![xy12=]=")(?:{numbers})', public - RATER),
+        "anonymous name": ("Aurora|Alpha Lab|Hush-hush", (public | OWNER) - RATER),
         "later source": ("Forthcoming", ORGANIZER),
         "anonymous answer": ("Telltale", ANYONE if phase in OVER else OWNER),
         "private answer": ("Confidential", OWNER),
@@ -292,23 +368,21 @@ def test_each_role_reaches_only_what_it_may(world, phase):
     c = world
     c.set(**{k: hours(v) if type(v) is int else v for k, v in PHASES[phase].items()})
     add_a_later_phase(c)
+    answered = Item.objects.filter(assignment__round_rater__round=c.open_round).exclude(scores=[])
+    answered.update(scores=[UNSEEN_SCORE])
     if phase in OVER:
         publishing.publish(c.users["olga"], c.phase)
     work()
     sees_task = {"draft": ORGANIZER, "by invitation": OWNER | {"bob"}}.get(phase, ANYONE)
     kept, seen, faults = secrets(c, phase), set(), []
-    for role in ROLES:
-        c.client(role), c.token(role)
-    for name, rule, of_task, call in requests(c):
+    for name, rule, path, of_task, call in requests(c):
         allowed = (rule(phase) if callable(rule) else rule) & (sees_task if of_task else ANYONE)
-        for role in ROLES:
+        if path.startswith("/api/v1/tasks"):
+            allowed -= RATER  # The API refuses a token that it does not know.
+        for role in ROLES if name in OF_RATERS or phase in RATER_ROAMS else ROLES[1:]:
             usual = "part=all" if (role, phase) == ("olga", "open without scores") else ""
-            # Organizers may see it all, and eve knows nothing that bob does not.
-            more = {"olga": QUERIES[:2], "eve": []}.get(role, QUERIES)
-            # The later phase keeps nothing from olga, so one stage shows that her pages work there.
-            tries_later = role == "bob" or (role == "olga" and (phase == "open" or rule is source))
-            later = [LATER] if of_task and tries_later else []
-            for query in [usual, *later, *(more if name in WITH_QUERIES else ())]:
+            reader = None if role == "rita" and name not in OF_RATERS else role
+            for query in [usual, *other_queries(name, path, rule, role, phase, of_task=of_task)]:
                 with transaction.atomic():
                     events = Event.objects.count()
                     response = call(role, query)
@@ -320,12 +394,14 @@ def test_each_role_reaches_only_what_it_may(world, phase):
                 text = text_of(response)
                 is_own_output = role == "ada" and name in ("submission-file", "submission-output")
                 for what, (pattern, knowing) in kept.items():
-                    if re.search(pattern, text) and not is_own_output:
+                    if is_own_output or (reader in knowing and what in seen):
+                        continue
+                    if re.search(pattern, text):
                         seen.add(what)
-                        if role not in knowing:
+                        if reader not in knowing:
                             faults.append(f"{name}?{query} as {role} shows a {what}")
-    assert faults == []
-    shown = set(kept) - {"invitation", "split's secret"}
+    assert not faults, "\n".join(faults)
+    shown = set(kept) - {"invitation", "split's secret", "other link, or a hash"}
     assert seen >= shown, "the secrets must show to those who may see them"
 
     result_emails.send_due()
@@ -334,6 +410,43 @@ def test_each_role_reaches_only_what_it_may(world, phase):
     assert bodies or phase == "draft"
     for pattern, knowing in kept.values():
         assert "bob" in knowing or not re.search(pattern, "\n".join(bodies))
+
+
+def test_a_link_opens_its_own_work_and_no_other_whoever_holds_it(world):
+    c, needed = world, dict(routes())
+
+    def replies(role, name, **others):
+        """Ask for the page, and send what its form and its script would."""
+        client, path = c.client(role), path_of(c, name, needed[name], **others)
+        yield client.get(path)
+        yield client.post(path, {"score-1-1": 1, "score-2-1": 2})
+        yield client.post(path, {"place": 1, "scores": [3], "revision": 2**50}, "application/json")
+
+    def work_done():
+        return list(Item.objects.values()), list(Assignment.objects.values())
+
+    def assert_refused(names, **others):
+        for role, name in product(ROLES[1:], names):
+            for reply in replies(role, name, **others):
+                assert reply.status_code in (404, 405), (role, name, others)
+                assert not re.search(f"{texts.SECRET}|source sentence|Ravi", reply.text)
+        assert work_done() == before
+
+    before, of_a_passage = work_done(), ["rate-screen", "rate-answer"]
+    for name in ("rate", "rate-screen"):  # An account adds nothing to what a link shows.
+        assert len({next(replies(role, name)).text for role in ROLES[1:]}) == 1
+    assert_refused(OF_RATERS, token=c.rita.token[:-1])
+    assert_refused(OF_RATERS, token=c.rita.rater.digest)
+    assert_refused(of_a_passage, pk=c.ravi.assignment.pk)
+    assert_refused(of_a_passage, token=c.rudi.token)
+    assert_refused(["rate-next"], token=c.rudi.token, pk=c.closed_round.pk)
+    for name, statuses in (("rate-screen", [200, 302]), ("rate-answer", [405, 400, 200])):
+        assert [reply.status_code for reply in replies(None, name)][: len(statuses)] == statuses
+    assert work_done() != before, "the same requests must work for the passage's own rater"
+
+    before = work_done()
+    links.revoke(c.rita.rater)
+    assert_refused(OF_RATERS)
 
 
 def test_rows_of_hidden_entries_follow_arrival_and_not_score(entered):

@@ -5,12 +5,12 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 
-from leaderboard.models import Job, Mail, Task, TrainingData, User
+from leaderboard.models import Assignment, AssignmentState, Job, Mail, Task, TrainingData, User
 from leaderboard.organizing import phases, rated_entries
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.participating import teams
 from tests import texts
-from tests.leaderboard import corrections
+from tests.leaderboard import corrections, rounds
 from tests.leaderboard.campaign import hours, upload
 from tests.leaderboard.scorers import PlayedScorer, press
 
@@ -38,6 +38,7 @@ TEST_SET = ['slug = "new"', 'target_lang = "de"', 'source = "source.txt"']
 BUNDLE = archive(PAIR | {"task.toml": ["[[test_sets]]", *TEST_SET]})
 NEW = {"title": "New", "slug": "new", "target_lang": "de"}
 NEW_ROW = {f"{key_of('source.txt')}-{name}": value for name, value in NEW.items()}
+SCREEN = {"score-1-1": 10, "score-2-1": 20}
 SCORES = {"file": RATINGS, "label": "Other", "higher_is_better": "True"}
 
 
@@ -46,12 +47,14 @@ class Action:
     """`first` prepares the campaign, and may return the page's path or some of the route's ids."""
 
     route: str
-    by: str
+    by: str | None  # A rater has no account.
     button: str = ""  # An API call has none.
     sent: dict = field(default_factory=dict)
     first: object = None
     # To press it on a page that was opened anew means to have it done once more.
     can_be_meant_again: bool = False
+    # The button is on the page that this one leads to, which has no address of its own.
+    after: str = ""
 
 
 def by_api(by, method, path, body=None):
@@ -182,6 +185,35 @@ def with_a_failed_claim(c):
 
 def without_the_live_metric(c):
     press(c, "remove")
+
+
+def at_the_closed_round(c):
+    return dict.fromkeys(["pk", "round"], c.closed_round.pk)
+
+
+def at_an_idle_rater(c):
+    return {"rater": c.rudi.rater.pk, "token": c.rudi.token}
+
+
+def to_the_rater(method, ending="", body=None):
+    def call(c):
+        path = f"{SET}/rounds/{c.open_round.pk}/raters/{c.rita.rater.pk}{ending}"
+        by_api("olga", method, path, body)(c)
+
+    return call
+
+
+def at_the_last_screen(c):
+    rounds.answer(c.rita.assignment, lambda item: 50)
+    return {"number": 3}
+
+
+def with_a_lapsed_passage(c):
+    Assignment.objects.filter(pk=c.rita.assignment.pk).update(state=AssignmentState.LAPSED)
+
+
+left_out = to_the_rater("patch", body={"left_out": True})
+revoked = to_the_rater("delete", "/link")
 
 
 def columns_of(prepare):
@@ -326,6 +358,27 @@ BUTTONS = [
     Action("design", "olga", "Draw the public part again", can_be_meant_again=True),
     Action("design", "olga", "Check for overlap", {"file": OUTPUT}),
     Action("overlap", "olga", "Delete this check"),
+    Action("new-round", "olga", "Open the round", {"segments": 6}, after="Estimate the work"),
+    Action("round", "olga", "Add", {"unnamed": 1}),
+    Action("round", "olga", "Open a tie-break", first=at_the_closed_round),
+    Action("round-settings", "olga", "Save", {"instructions": "Take your time."}),
+    Action("round-settings", "olga", "Save", {"name": "Jury", "official": 0}, at_the_closed_round),
+    Action("close-round", "olga", "Close the round", {"official": 0}),
+    Action("delete-round", "olga", "Delete the round"),
+    Action("delete-round", "olga", "Delete the round", first=at_the_closed_round),
+    Action("round-rater", "olga", "Save", {"name": "Renamed"}),
+    Action("round-rater", "olga", "Leave them out"),
+    Action("round-rater", "olga", "Leave them out", first=at_the_closed_round),
+    Action("round-rater", "olga", "Count them again", first=left_out),
+    Action("round-rater", "olga", "Remove from the round", first=at_an_idle_rater),
+    Action("round-rater", "olga", "Replace the link"),
+    Action("round-rater", "olga", "Revoke the link"),
+    Action("round-rater", "olga", "Make a new link", first=revoked),
+    Action("rate", None, "Start rating", first=at_an_idle_rater),
+    Action("rate-screen", None, "Next", SCREEN),
+    Action("rate-screen", None, "Back", SCREEN, at_the_last_screen),
+    Action("rate-screen", None, "Next passage", SCREEN, at_the_last_screen),
+    Action("rate-screen", None, "Take another", first=with_a_lapsed_passage),
 ]
 
 CALLS = [
@@ -396,4 +449,14 @@ CALLS = [
     Action("add_question", "olga", sent={"text": "Size"}),
     Action("change_question", "olga", sent={"text": "Base model", "position": 2}),
     Action("delete_question", "olga", sent={"discard_answers": True}),
+    Action("open_round", "olga", sent={"name": "New", "segments": 6, "reference": 1}),
+    Action("open_tie_break", "olga"),
+    Action("change_round", "olga", sent={"name": "Jury"}, first=at_the_closed_round),
+    Action("close_round", "olga", sent={"official": True}),
+    Action("delete_round", "olga", first=at_the_closed_round),
+    Action("add_raters", "olga", sent={"names": ["New"]}),
+    Action("change_rater", "olga", sent={"team": "BETA", "left_out": True}),
+    Action("remove_rater", "olga", first=at_an_idle_rater),
+    Action("replace_rater_link", "olga", sent={"replaces": 1}),
+    Action("revoke_rater_link", "olga"),
 ]

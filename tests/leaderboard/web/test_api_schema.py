@@ -6,6 +6,7 @@ import re
 import pytest
 
 from leaderboard.organizing import outside_scores
+from tests.leaderboard import rounds
 from tests.leaderboard.campaign import file, work
 
 SET = "/tasks/{task}/test-sets/{test_set}"
@@ -44,6 +45,8 @@ def test_every_key_of_every_reply_is_in_the_schema(entered, schema):
     ratings += [f"Borealis\t{n}\t{n % 3}" for n in range(1, 61)]
     olga = entered.users["olga"]
     outside_scores.upload(olga, entered.test_set, file(ratings), label="H", higher_is_better=True)
+    round_ = rounds.open_round(entered, segments=6)
+    rounds.rate_all(round_, lambda item: 50)
     work()
     assert entered.api("olga", "post", "/mt/findings").status_code == 202
 
@@ -56,6 +59,7 @@ def test_every_key_of_every_reply_is_in_the_schema(entered, schema):
                 test_set="en-de",
                 submission=entered.first.pk,
                 system=entered.first.system_id,
+                round=round_.pk,
             )
             reply = entered.client("olga").get(path, headers=entered.token("olga"))
             assert reply.status_code == 200, path
@@ -66,6 +70,7 @@ def test_every_key_of_every_reply_is_in_the_schema(entered, schema):
     assert by_ratings["systems"][0].keys() >= {"primary", "segments"}
     assert by_ratings["pairs"][0].keys() >= {"disagrees", "segments"}
     assert replies["/tasks/{task}/ranking"]["rankings"]
+    assert replies[SET + "/rounds/{round}"]["rater_details"][0]["items"]
 
 
 def test_the_docs_page_lists_the_values_of_every_choice(db, client):

@@ -43,10 +43,6 @@ def stored():
         }
 
 
-def changed_tables(before):
-    return [name for name, rows in stored().items() if rows != before[name]]
-
-
 def rewound(values):
     for value in values.values():
         if hasattr(value, "seek"):
@@ -58,14 +54,15 @@ def faults_of(send, *repeats):
     """Send once, and then in each of the ways that are to change nothing more."""
     before = stored()
     first = send()
-    if first.status_code >= 400 or not changed_tables(before):
+    after = stored()
+    if first.status_code >= 400 or after == before:
         form = first.context and first.context.get("form")
         yield f"the first did nothing ({first.status_code}, {form and form.errors})"
     for repeat in repeats:
-        before = stored()
         if (status := repeat().status_code) >= 500:
             yield f"{repeat.__name__}: status {status}"
-        if tables := changed_tables(before):
+        before, after = after, stored()
+        if tables := [name for name, rows in after.items() if rows != before[name]]:
             yield f"{repeat.__name__}: changed {tables}"
 
 
@@ -77,8 +74,10 @@ def press(c, action):
         ids = arguments(c, action.route) | (prepared or {})
         path = reverse(action.route, kwargs={key: ids[key] for key in dict(routes())[action.route]})
     client = Client()
-    client.force_login(User.objects.get(username=action.by))
-    form = OpenForm(client, path, action.button)
+    if action.by:
+        client.force_login(User.objects.get(username=action.by))
+    page = OpenForm(client, path, action.after).send(**action.sent).text if action.after else None
+    form = OpenForm(client, path, action.button, page)
 
     def from_the_same_page():
         return form.send(follow=False, **rewound(action.sent))
@@ -90,6 +89,17 @@ def press(c, action):
     return resolve(urlsplit(form.path).path).url_name, list(faults_of(from_the_same_page, *repeats))
 
 
+def answer_by_script(c):
+    """A rater's page sends each answer as JSON, with no button."""
+    path = reverse("rate-answer", args=[c.rita.token, c.rita.assignment.pk, 2])
+
+    def again():
+        answer = {"place": 1, "scores": [70], "errors": [[0, 3, "minor"]], "revision": 1}
+        return Client().post(path, answer, "application/json")
+
+    return faults_of(again, again)
+
+
 def test_each_button_of_each_page(world):
     faults, reached = [], set()
     for action in BUTTONS:
@@ -98,10 +108,11 @@ def test_each_button_of_each_page(world):
             transaction.set_rollback(True)
         reached.add(route)
         faults += [f"{action.route}, {action.button}: {fault}" for fault in found]
-    assert faults == []
+    faults += [f"rate-answer: {fault}" for fault in answer_by_script(world)]
+    assert not faults, "\n".join(faults)
 
     for route, needed in routes():
-        if route not in reached | TESTED_ELSEWHERE:
+        if route not in {*reached, "rate-answer", *TESTED_ELSEWHERE}:
             path = reverse(route, kwargs={key: arguments(world, route)[key] for key in needed})
             assert world.client("olga").post(path).status_code == 405, f"{route} is not tried"
 
@@ -130,4 +141,4 @@ def test_each_call_of_the_api(world):
             found = call(world, action, *changing[action.route])
             transaction.set_rollback(True)
         faults += [f"{action.route}: {fault}" for fault in found]
-    assert faults == []
+    assert not faults, "\n".join(faults)
