@@ -5,7 +5,7 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 
-from leaderboard.models import Assignment, AssignmentState, Job, Mail, Task, TrainingData, User
+from leaderboard.models import Job, Mail, Task, TrainingData, User
 from leaderboard.organizing import phases, rated_entries
 from leaderboard.organizing.bulk_drafts.table import key_of
 from leaderboard.participating import teams
@@ -208,10 +208,6 @@ def at_the_last_screen(c):
     return {"number": 3}
 
 
-def with_a_lapsed_passage(c):
-    Assignment.objects.filter(pk=c.rita.assignment.pk).update(state=AssignmentState.LAPSED)
-
-
 left_out = to_the_rater("patch", body={"left_out": True})
 revoked = to_the_rater("delete", "/link")
 
@@ -378,7 +374,6 @@ BUTTONS = [
     Action("rate-screen", None, "Next", SCREEN),
     Action("rate-screen", None, "Back", SCREEN, at_the_last_screen),
     Action("rate-screen", None, "Next passage", SCREEN, at_the_last_screen),
-    Action("rate-screen", None, "Take another", first=with_a_lapsed_passage),
 ]
 
 CALLS = [
