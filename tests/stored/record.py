@@ -17,7 +17,7 @@ from tests import texts
 from tests.forms import Visitor
 from tests.processes import Site
 from tests.remote import SET, Remote
-from tests.stored import mended_task, phased_task, scored_task, speech_task
+from tests.stored import mended_task, phased_task, rated_task, scored_task, speech_task
 
 TASK = "/api/v1/tasks/mt"
 VIEWS = [
@@ -31,11 +31,12 @@ VIEWS = [
     *mended_task.VIEWS,
     *scored_task.VIEWS,
     *speech_task.VIEWS,
+    *rated_task.VIEWS,
 ]
 
 
 def play(site):
-    """Return the token of the site's scorer."""
+    """Return the secrets that the site keeps no copy of, by the name of the file for each."""
     files = {
         "source": texts.sources(),
         "references": texts.reference(),
@@ -89,7 +90,10 @@ def play(site):
     phased_task.play(remote, otto)
     mended_task.play(remote)
     speech_task.play(remote)
-    return scored_task.play(remote, otto)
+    return {
+        rated_task.LINK_FILE: rated_task.play(remote),
+        scored_task.TOKEN_FILE: scored_task.play(remote, otto),
+    }
 
 
 def main(name):
@@ -97,7 +101,7 @@ def main(name):
     folder.mkdir()
     with tempfile.TemporaryDirectory() as scratch, Site(scratch) as site:
         site.serve()
-        token = play(site)
+        secrets = play(site)
         answers = {path: site.http.get(path).raise_for_status().json() for path in VIEWS}
         site.server.kill()
         site.shell(scored_task.LEAVE_A_SLOW_JOB)
@@ -105,7 +109,8 @@ def main(name):
         site.run("backup", folder / "backup.zip")
         with closing(sqlite3.connect(site.data / "deadheat.sqlite3")) as database:
             dump = "\n".join(database.iterdump())
-    (folder / scored_task.TOKEN_FILE).write_text(f"{token}\n")
+    for file_name, secret in secrets.items():
+        (folder / file_name).write_text(f"{secret}\n")
     (folder / "sqlite.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
     (folder / "rankings.json.gz").write_bytes(gzip.compress(json.dumps(answers).encode(), mtime=0))
 

@@ -12,7 +12,7 @@ import pytest
 from tests import texts
 from tests.forms import Visitor
 from tests.processes import MANAGE
-from tests.stored import mended_task, phased_task, scored_task, speech_task
+from tests.stored import mended_task, phased_task, rated_task, scored_task, speech_task
 
 SAVED = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.zip"))
 # This site has the most kinds of row, and the first goes through the most migrations. So these two
@@ -81,6 +81,8 @@ def assert_is_whole(site, saved, *, ranks_anew):
         assert (otto.get(path).status_code, site.http.get(path).is_success) == (200, False), path
     if speech_task.VIEWS[0] in answers:
         speech_task.assert_is_whole(site, visitor)
+    if rated_task.VIEWS[0] in answers:
+        rated_task.assert_goes_on(site, visitor, saved)
     if scored_task.VIEWS[0] in answers:
         scored_task.assert_goes_on(site, visitor, saved)
     assert "Traceback" not in site.logs
