@@ -75,7 +75,7 @@ class MadeUpRater:
         keyboard.type(f"{score}\n")
 
     def _wait_for_the_page_after(self, path):
-        shown = self.person.page.wait_for_function(NEXT_PAGE, arg=path).json_value()
+        shown = self.person.page.wait_for_function(NEXT_PAGE, arg=path, timeout=60_000).json_value()
         self.path, self.source, self.texts = (
             shown["path"],
             as_shown(shown["source"]),

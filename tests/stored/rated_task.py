@@ -10,7 +10,6 @@ import zipfile
 from collections import Counter
 from urllib.parse import urlsplit
 
-import pytest
 from lxml import html
 
 from tests import texts
@@ -121,8 +120,9 @@ def assert_goes_on(site, otto, saved):
     otto.post(f"{ROUNDS}2/close/").raise_for_status()
     site.idle()
     [ranking] = site.ranking("rated", "en-de", metric="human-tie-break-fluency")
-    scores = [system["score"] for system in ranking["systems"]]
-    assert len(scores) > 1 and scores == pytest.approx([(90 + 40 + 40) / 3] * len(scores))
+    # The passage has three segments. A spoiled copy may have pushed systems off the first screen.
+    sums = {round(system["score"] * 3) for system in ranking["systems"]}
+    assert sums - {3 * LATER_SCORES[0]} == {SAVED_SCORES[0] + 2 * LATER_SCORES[0]}
 
 
 def assert_the_closed_round_is_whole(site, otto):

@@ -412,8 +412,9 @@ def test_each_role_reaches_only_what_it_may(world, phase):
         assert "bob" in knowing or not re.search(pattern, "\n".join(bodies))
 
 
-def test_a_link_opens_its_own_work_and_no_other_whoever_holds_it(world):
-    c, needed = world, dict(routes())
+def test_a_link_opens_its_own_work_and_no_other_whoever_holds_it(world, monkeypatch):
+    c, needed, now = world, dict(routes()), hours(0)
+    monkeypatch.setattr("django.utils.timezone.now", lambda: now)  # A page may tell the time.
 
     def replies(role, name, **others):
         """Ask for the page, and send what its form and its script would."""
