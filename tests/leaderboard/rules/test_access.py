@@ -205,6 +205,7 @@ BODIES = {
     "open_round": {"name": "New", "segments": 3},
 }
 FORM = {"name": "n", "slug": "s", "target_lang": "de", "label": "l", "higher_is_better": "true"}
+OUTPUT = texts.output(1)
 QUERIES = [
     "part=hidden",
     "part=all",
@@ -274,10 +275,8 @@ def requests(c):
             if "application/json" in body:
                 options |= {"data": BODIES.get(name, {}), "content_type": "application/json"}
             elif body:
-                options["data"] = FORM | {
-                    key: upload(texts.output(1)) for key in ("file", "source")
-                }
-            return getattr(Client(), method)(address(c, path, query), **options)
+                options["data"] = FORM | {key: upload(OUTPUT) for key in ("file", "source")}
+            return getattr(clients[None], method)(address(c, path, query), **options)
 
         yield name, API[name], path, "{task}" in template, call
 
@@ -375,6 +374,7 @@ def test_each_role_reaches_only_what_it_may(world, phase):
     work()
     sees_task = {"draft": ORGANIZER, "by invitation": OWNER | {"bob"}}.get(phase, ANYONE)
     kept, seen, faults = secrets(c, phase), set(), []
+    events = Event.objects.count()
     for name, rule, path, of_task, call in requests(c):
         allowed = (rule(phase) if callable(rule) else rule) & (sees_task if of_task else ANYONE)
         if path.startswith("/api/v1/tasks"):
@@ -384,7 +384,6 @@ def test_each_role_reaches_only_what_it_may(world, phase):
             reader = None if role == "rita" and name not in OF_RATERS else role
             for query in [usual, *other_queries(name, path, rule, role, phase, of_task=of_task)]:
                 with transaction.atomic():
-                    events = Event.objects.count()
                     response = call(role, query)
                     if query == usual and is_let_in(response) != (role in allowed):
                         faults.append(f"{name} as {role}: {response.status_code}")
