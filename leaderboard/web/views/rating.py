@@ -112,6 +112,8 @@ def answer(request: HttpRequest, rater: Rater, token: str, pk: int, number: int)
     """Save one answer from JSON, and say whether a later one was there before it."""
     assignment = _own_assignment(rater, pk)
     try:
+        if request.content_type != "application/json":
+            raise InputError("An answer has to be sent as JSON.")
         given = read_answer(request.body)
     except InputError as error:
         raise RaterRefusalError.of_answer(error) from None

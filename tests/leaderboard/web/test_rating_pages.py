@@ -185,6 +185,7 @@ def test_a_bad_answer_is_refused_for_good(rater):
     replies = [rater.send(url, **fault) for fault in faults]
     for body in (b"", b"\xff", b"[]", b"[" * 5000):
         replies.append(rater.client.generic("POST", f"{url}answer", body, "application/json"))
+    replies.append(rater.client.post(f"{url}answer", {"score-1-1": 50}))
     assert {reply.status_code for reply in replies} == {400}
     assert {reply.json()["refused"] for reply in replies[: len(faults)]} == {"answer"}
     assert replies[0].json()["detail"].startswith("Text A: A score is")
