@@ -36,7 +36,7 @@ class RoundChange(OfficialChoice):
 
 
 @router.get(ROUND, **with_token(WatchedRound))
-def get_round(request: HttpRequest, task: str, test_set: str, round: int) -> WatchedRound:
+def read_round(request: HttpRequest, task: str, test_set: str, round: int) -> WatchedRound:
     """For organizers. The round with its progress and its raters, and no system's score."""
     _, found = find_round(request, task, test_set, round)
     return WatchedRound.with_raters(found)

@@ -11,7 +11,7 @@ from tests.leaderboard.campaign import hours, work
 from tests.leaderboard.closed_rounds import call
 from tests.leaderboard.organizing.reproducing import assert_all_reproduce, frozen, publish
 from tests.leaderboard.organizing.test_combined_findings import PUBLISH, add_scores, change
-from tests.leaderboard.rated_rounds import drop_segments, leave_out, rate_at_random
+from tests.leaderboard.random_ratings import drop_segments, leave_out, rate_at_random
 
 CRITERIA = [{"name": "Fluency"}, {"name": "Faithfulness"}]
 

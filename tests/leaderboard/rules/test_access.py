@@ -176,7 +176,7 @@ API = {
             *("delete_task", "delete_test_set", "remove_organizer"),
             *("give_up_address", "rename_track"),
             *("claim_entry", "renew_claim", "post_scores", "post_failure", "stop_scorer"),
-            *("list_rounds", "open_round", "get_round", "change_round", "close_round"),
+            *("list_rounds", "open_round", "read_round", "change_round", "close_round"),
             *("delete_round", "open_tie_break", "download_ratings"),
             *("add_raters", "change_rater", "remove_rater"),
             *("replace_rater_link", "revoke_rater_link"),

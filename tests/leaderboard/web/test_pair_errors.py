@@ -8,7 +8,7 @@ from lxml import html
 from leaderboard.models import Item, TestSet
 from tests.leaderboard import rounds
 from tests.leaderboard.campaign import work
-from tests.leaderboard.rated_rounds import drop_segments, leave_out, rate_at_random
+from tests.leaderboard.random_ratings import drop_segments, leave_out, rate_at_random
 from tests.leaderboard.web.reading import words
 from tests.leaderboard.web.test_analysis import pair
 from tests.leaderboard.web.test_pair_in_worker import make_large

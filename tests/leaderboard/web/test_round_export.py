@@ -13,7 +13,7 @@ from tests import texts
 from tests.leaderboard import rounds
 from tests.leaderboard.campaign import work
 from tests.leaderboard.cli.offline.running import run_json
-from tests.leaderboard.rated_rounds import (
+from tests.leaderboard.random_ratings import (
     answer_at_random,
     drop_segments,
     leave_out,
