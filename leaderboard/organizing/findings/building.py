@@ -102,6 +102,7 @@ def _rank(files: Reproduction, coverage: Coverage) -> BoardRanking:
     unscored = [system.name for system in coverage.unscored]
     warnings = [
         *ranking.warnings,
+        *caveats.about_a_tie_break(measure, [one.measure for one in files.coverages if one.scored]),
         *human_ratings.about_left_out(measure, scored_part.version.test_set),
         *signatures.warnings(scored_part.version, measure, coverage.scored_ids),
         *caveats.not_scored(ranking, unscored),

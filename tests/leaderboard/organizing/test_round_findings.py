@@ -64,6 +64,7 @@ def test_the_script_gives_a_rounds_rankings_from_the_published_ratings(entered, 
     assert not list(folder.glob("scores-*"))
     ranking = next(one for one in frozen(folder) if one["metric"] == "human-fluency")
     assert ranking["method"]["unit"] == "document"
+    assert any("see the ranking by “Tie-break”" in one for one in ranking["warnings"])
     sizes = {system["name"]: system["segments"] for system in ranking["systems"]}
     assert sizes["Borealis"] < sizes["Weak"] < 60
     rows = rows_of(folder / "ratings.metric-human-fluency.csv")
