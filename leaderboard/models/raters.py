@@ -37,8 +37,8 @@ class RoundRater(models.Model):
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="in_rounds")
     # None of their answers counts, and they get no more work. The answers stay, to undo this.
     left_out = models.BooleanField(default=False)
-    # These are the ids of their team's submissions when the scores were last counted. Until the
-    # round is closed it is null, and the team as it is now decides.
+    # These are the ids of their team's submissions at the close, or when their team was set after
+    # it. Until the round is closed it is null, and the team as it is now decides.
     kept_from = models.JSONField(null=True, blank=True)
 
     class Meta:

@@ -22,13 +22,12 @@ class OwnEntries:
         team_by_id = dict(round_.submissions.order_by().values_list("pk", "team"))
         ids_by_rater = {}
         for pk, team, settled in round_.raters.values_list("pk", "rater__team", "kept_from"):
-            own = (
-                [id_ for id_ in team_by_id if team_by_id[id_] == team]
-                if settled is None
-                else settled
-            )
+            if settled is None:
+                own = {id_ for id_, its_team in team_by_id.items() if its_team == team}
+            else:
+                own = set(settled)
             if own:
-                ids_by_rater[pk] = set(own)
+                ids_by_rater[pk] = own
         return cls(set(team_by_id), ids_by_rater)
 
     def open_to(self, round_rater_id: int) -> set[int]:
@@ -41,9 +40,9 @@ class OwnEntries:
 
 
 def settle(round_: Round) -> None:
-    """Fix what each rater is kept from, just before a closed round's scores are counted.
+    """Fix what each rater is kept from, as the round closes.
 
-    Its export then agrees with those scores, even if teams are merged afterwards.
+    Its export then agrees with its scores, even if teams are merged afterwards.
     """
     round_.raters.update(kept_from=None)
     ids_by_rater = OwnEntries.of(round_).ids_by_rater

@@ -93,7 +93,8 @@ def of_round_rater(round_rater: RoundRater) -> RaterProgress:
 
 def of_round(round_: Round) -> RoundProgress:
     claims = Claims(round_)
-    sizes = {pk: len(at) for pk, at in round_.passages.values_list("pk", "positions")}
+    positions_by_id = round_.passages.values_list("pk", "positions")
+    sizes = {pk: len(positions) for pk, positions in positions_by_id}
     claimed = list(claims.assignments().values_list("passage", "finished_at"))
     finished = {passage for passage, finished_at in claimed if finished_at}
     held = {passage for passage, _ in claimed} - finished
@@ -104,7 +105,13 @@ def of_round(round_: Round) -> RoundProgress:
 
     # A rater who counts has finished none of the waiting passages, and so may take any of them.
     stranded = set() if claims.working_raters().exists() else waiting
-    return RoundProgress(*map(amount, (set(sizes), finished, held, waiting, stranded)))
+    return RoundProgress(
+        total=amount(set(sizes)),
+        finished=amount(finished),
+        held=amount(held),
+        waiting=amount(waiting),
+        stranded=amount(stranded),
+    )
 
 
 def _why_kept_from_work(round_rater: RoundRater, claims: Claims) -> WorkState | None:

@@ -78,7 +78,11 @@ def _seconds_by_rater(answered: QuerySet[Item]) -> defaultdict[int, list[float]]
 
 
 def _drops_by_rater(answered: QuerySet[Item]) -> defaultdict[int, list[float]]:
-    """Return how far each spoiled copy lies below its original, in the mean of the criteria."""
+    """Return how far each spoiled copy lies below its original, in the mean of the criteria.
+
+    A copy has its original's segment and submissions, so the two make a group of two items. Each
+    maximum is then over one item, and only serves to pick its scores.
+    """
     scores = Cast("scores", TextField())  # PostgreSQL has no maximum of JSON.
     pairs = (
         answered.values("assignment__round_rater", "position", "submission_ids")
