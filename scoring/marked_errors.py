@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-MAJOR = "major"  # The other severity is "minor".
+MINOR, MAJOR = "minor", "major"
 
 
 class MarkedError(NamedTuple):

@@ -46,10 +46,21 @@ def new_form_key() -> str:
     return secrets.token_urlsafe(32)
 
 
+def derive(salt: str, row_id: int, form_key: str) -> str:
+    """Return the secret that this form gets for this row. Each kind of row needs its own salt."""
+    secret = salted_hmac(salt, f"{row_id} {form_key}", algorithm="sha256").digest()
+    return urlsafe_base64_encode(secret)
+
+
+def digest_of(token: str) -> str:
+    """Return the token's hash. A fast one will do, as a random token cannot be guessed."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
 def owner(token: str, *, note_use: bool = True) -> User | None:
     """Return the token's account if it is active. A scorer token has no owner."""
     tokens = ApiToken.objects.filter(user__is_active=True).select_related("user")
-    found = tokens.filter(digest=_digest(token)).first()
+    found = tokens.filter(digest=digest_of(token)).first()
     if found is None:
         return None
     if note_use:
@@ -60,7 +71,7 @@ def owner(token: str, *, note_use: bool = True) -> User | None:
 def of_scorer(token: str, *, note_use: bool = True) -> ScorerToken | None:
     """Return the scorer token's row, if its maker is active and still organizes its task."""
     tokens = ScorerToken.objects.filter(user__is_active=True).select_related("user", "task")
-    found = tokens.filter(digest=_digest(token)).first()
+    found = tokens.filter(digest=digest_of(token)).first()
     if found is None:
         return None
     if not (found.user.is_superuser or found.task.organizers.contains(found.user)):
@@ -74,7 +85,7 @@ def _issue(others: "Manager[AnyToken]", new: AnyToken, form_key: str, too_many: 
     form_key = form_key or new_form_key()
     for namesake in others.filter(name=new.name):
         token = _derived(namesake, form_key)
-        if _digest(token) == namesake.digest:
+        if digest_of(token) == namesake.digest:
             return token
     if others.count() >= MOST_TOKENS:
         raise InputError(too_many)
@@ -82,7 +93,7 @@ def _issue(others: "Manager[AnyToken]", new: AnyToken, form_key: str, too_many: 
     new.digest = secrets.token_hex(32)
     new.save()
     token = _derived(new, form_key)
-    others.filter(pk=new.pk).update(digest=_digest(token))
+    others.filter(pk=new.pk).update(digest=digest_of(token))
     return token
 
 
@@ -99,10 +110,4 @@ def _derived(row: ApiToken | ScorerToken, form_key: str) -> str:
     is_for_scorer = isinstance(row, ScorerToken)
     # With one salt for both kinds, a scorer token could be an account's under the other prefix.
     salt = f"{__name__}.scorer" if is_for_scorer else __name__
-    secret = salted_hmac(salt, f"{row.pk} {form_key}", algorithm="sha256").digest()
-    return (SCORER_PREFIX if is_for_scorer else PREFIX) + urlsafe_base64_encode(secret)
-
-
-def _digest(token: str) -> str:
-    """Return the token's hash. A fast one will do, as a random token cannot be guessed."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+    return (SCORER_PREFIX if is_for_scorer else PREFIX) + derive(salt, row.pk, form_key)

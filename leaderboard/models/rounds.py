@@ -88,9 +88,14 @@ class Round(models.Model):
         """Return how many segments its passages have."""
         return sum(map(len, self.passages.values_list("positions", flat=True)))
 
-    def label_of(self, criterion: Criterion) -> str:
-        """Return the label of the criterion's metric."""
-        return f"{self.name}: {criterion.name}" if criterion.name else self.name
+    @property
+    def labels(self) -> list[str]:
+        """Return the label of each criterion's metric."""
+        return [f"{self.name}: {one.name}" if one.name else self.name for one in self.criteria]
+
+    @property
+    def scores_keys(self) -> list[str]:
+        return [self.scores_key(index) for index in range(len(self.criteria))]
 
     def scores_key(self, criterion_index: int) -> str:
         """Return what the scores of a criterion's metric are stored under."""

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from scoring.errors import InputError
-from scoring.marked_errors import MarkedError
+from scoring.marked_errors import MAJOR, MINOR, MarkedError
 from scoring.wording import counted
 
 HIGHEST_SCORE = 100
-SEVERITIES = ("minor", "major")
 MOST_ERRORS = 100
 
 
@@ -35,7 +34,7 @@ def checked_errors(
 
 def _check_error(error: MarkedError, length: int) -> None:
     start, end, severity = error
-    if severity not in SEVERITIES:
+    if severity not in (MINOR, MAJOR):
         raise InputError("An error is minor or major.")
     is_missing_text = start is None and end is None
     is_inside = start is not None and end is not None and 0 <= start < end <= length

@@ -1,12 +1,9 @@
 """A rater's personal link. Only the hash of its token is kept."""
 
-import hashlib
-import secrets
+from django.db.models import QuerySet
 
-from django.utils.crypto import salted_hmac
-from django.utils.http import urlsafe_base64_encode
-
-from leaderboard.models import Rater
+from leaderboard.accounts import tokens
+from leaderboard.models import Rater, Task
 
 
 def issue(rater: Rater, form_key: str = "") -> str:
@@ -15,16 +12,16 @@ def issue(rater: Rater, form_key: str = "") -> str:
     `form_key` is a secret that only the sender's form holds. The token is derived from it, so
     `issued_with` can show it again to the same form, and to nobody else.
     """
-    token = _derived(rater, form_key or secrets.token_urlsafe(32))
-    rater.digest = _digest(token)
+    token = tokens.derive(__name__, rater.pk, form_key or tokens.new_form_key())
+    rater.digest = tokens.digest_of(token)
     rater.save(update_fields=["digest"])
     return token
 
 
 def issued_with(rater: Rater, form_key: str) -> str | None:
     """Return the rater's token if it came from this key and still works."""
-    token = _derived(rater, form_key)
-    return token if _digest(token) == rater.digest else None
+    token = tokens.derive(__name__, rater.pk, form_key)
+    return token if tokens.digest_of(token) == rater.digest else None
 
 
 def revoke(rater: Rater) -> None:
@@ -36,20 +33,15 @@ def works(rater: Rater) -> bool:
     return bool(rater.digest)
 
 
+def holders_in(task: Task) -> QuerySet[Rater]:
+    """Return the task's raters whose links work."""
+    return task.raters.exclude(digest="")
+
+
 def holder(token: str) -> Rater | None:
     """Return the rater whose link has this token, unless it was revoked."""
-    return Rater.objects.select_related("task").filter(digest=_digest(token)).first()
+    return Rater.objects.select_related("task").filter(digest=tokens.digest_of(token)).first()
 
 
 def path_of(token: str) -> str:
     return f"/rate/{token}/"
-
-
-def _derived(rater: Rater, form_key: str) -> str:
-    secret = salted_hmac(__name__, f"{rater.pk} {form_key}", algorithm="sha256").digest()
-    return urlsafe_base64_encode(secret)
-
-
-def _digest(token: str) -> str:
-    """Return the token's hash. A fast one will do, as a random token cannot be guessed."""
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,5 +1,6 @@
 """Measures whose per-segment scores the organizers upload, such as COMET or human ratings."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -161,6 +162,13 @@ class Outside(MeasureKind):
         if not scored_part.documents and not scored_part.domains:
             tables = on_scored_segments(tables)
         return self.metric(scored_part.version.options).signature_of(tables)
+
+
+def new_layer(submission_id: int | None, key: str, table: NDArray[Any]) -> OutsideScores:
+    """Return an unsaved layer, with the digest by which a ranking notices that it has come."""
+    npy = arrays.pack(table)
+    digest = hashlib.sha256(npy).hexdigest()
+    return OutsideScores(submission_id=submission_id, signature=key, npy=npy, digest=digest)
 
 
 def laid_over(below: NDArray[Any], layer: NDArray[Any]) -> NDArray[Any]:

@@ -1,13 +1,12 @@
 """Storing what a plan says, for all of its test sets or for none."""
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 from django.core.exceptions import ValidationError
 
-from leaderboard.evaluation import arrays, new_versions, rankings
-from leaderboard.evaluation.kinds.outside import Outside
+from leaderboard.evaluation import new_versions, rankings
+from leaderboard.evaluation.kinds.outside import Outside, new_layer
 from leaderboard.jobs.lease import Store
 from leaderboard.models import OutsideScores, ScoresUpload, Submission, User, Version
 from leaderboard.organizing import rated_entries
@@ -77,15 +76,9 @@ def _layers(metric: MetricEffect) -> list[_NewLayer]:
     higher_was_better = not metric.measure.higher_is_better if metric.turns_direction else None
 
     def row(entry_id: int | None, table: Statistics) -> OutsideScores:
-        npy = arrays.pack(table)
-        return OutsideScores(
-            submission_id=entry_id,
-            signature=Outside(metric.measure).key,
-            npy=npy,
-            digest=hashlib.sha256(npy).hexdigest(),
-            is_opaque=metric.replaces_all,
-            higher_was_better=higher_was_better,
-        )
+        layer = new_layer(entry_id, Outside(metric.measure).key, table)
+        layer.is_opaque, layer.higher_was_better = metric.replaces_all, higher_was_better
+        return layer
 
     empty = np.zeros_like(metric.systems[0].table)
     layers = [_NewLayer(row(entry_id, empty)) for entry_id in metric.losing]

@@ -15,7 +15,6 @@ from django.utils.crypto import salted_hmac
 from leaderboard.evaluation import versions
 from leaderboard.models import Item, Measure, Round, TestSet
 from leaderboard.organizing.outside_scores import matching, naming, placing
-from leaderboard.organizing.rounds import results
 from leaderboard.rating import counting
 from leaderboard.rules import entries
 from scoring.formats.scores.appraise import file_name_for
@@ -82,12 +81,12 @@ class RoundRatings:
     def behind(cls, measure: Measure, test_set: TestSet) -> Self:
         """Return those that a round's measure was counted from."""
         round_ = test_set.rounds.defer("instructions").get(pk=Round.id_in(measure.scores_key))
-        return cls(round_, results.scores_keys(round_).index(measure.scores_key))
+        return cls(round_, round_.scores_keys.index(measure.scores_key))
 
     @property
     def file_name(self) -> str:
         test_set = self.round.test_set
-        label = self.round.label_of(self.round.criteria[self.criterion_index])
+        label = self.round.labels[self.criterion_index]
         return f"{test_set.task.slug}-{test_set.slug}-{file_name_for(naming.slug_of(label))}"
 
     def lines_for_organizers(self) -> Iterator[str]:

@@ -39,7 +39,7 @@ def free_name(round_: Round, stem: str, ending: str = "") -> str:
     """Return a name for the round such as "Human" or "Human 2". The stem is cut if it must be."""
     taken, trial = _taken_by_others(round_), copy(round_)
     trial.name = ""
-    room = LONGEST_LABEL - max(len(trial.label_of(one)) for one in trial.criteria)
+    room = LONGEST_LABEL - max(map(len, trial.labels))
     for number in count(1):
         tail = ending if number == 1 else f"{ending} {number}"
         trial.name = stem[: room - len(tail)].rstrip() + tail
@@ -78,7 +78,7 @@ def _fault_of_name(round_: Round) -> str:
         return "The name holds a control character."
     if not slug_of(round_.name):
         return f"The name needs a letter or a digit. Try one like “{USUAL_NAME}”."
-    for label in map(round_.label_of, round_.criteria):
+    for label in round_.labels:
         if max(len(label), len(slug_of(label))) > LONGEST_LABEL:
             return (
                 f"The metric would be called “{label}”, but a metric's name may have "
@@ -88,7 +88,7 @@ def _fault_of_name(round_: Round) -> str:
 
 
 def _clash(round_: Round, taken: dict[str, str]) -> str:
-    for label in [round_.name, *map(round_.label_of, round_.criteria)]:
+    for label in [round_.name, *round_.labels]:
         if holder := taken.get(slug_of(label)):
             return f"“{label}” is the name of {holder}. Choose another."
     return ""
@@ -97,18 +97,13 @@ def _clash(round_: Round, taken: dict[str, str]) -> str:
 def _taken_by_others(round_: Round) -> dict[str, str]:
     """Return, by each name that is taken as it stands in an address, words for what has it."""
     test_set = round_.test_set
-    own_keys = {round_.scores_key(index) for index in range(len(round_.criteria))}
     taken = dict.fromkeys([*taken_names(), AUTORANK], "a metric that the site computes")
     for measure in test_set.version.measures:
-        if measure.scores_key not in own_keys:
+        if measure.scores_key not in round_.scores_keys:
             # A live metric keeps its name when it gets another label.
             for name in (measure.name.lower(), slug_of(measure.label)):
                 taken[name] = f"another metric of {test_set}"
     for other in test_set.rounds.exclude(pk=round_.pk):
-        taken |= dict.fromkeys(_metric_names(other), f"a metric of the round “{other}”")
+        taken |= dict.fromkeys(map(slug_of, other.labels), f"a metric of the round “{other}”")
         taken[slug_of(other.name)] = f"another round of {test_set}"
     return taken
-
-
-def _metric_names(round_: Round) -> list[str]:
-    return [slug_of(round_.label_of(criterion)) for criterion in round_.criteria]

@@ -10,6 +10,7 @@ from leaderboard.models import Rater, Round, Submission, TestSet
 from leaderboard.models.validators import validate_fields
 from leaderboard.organizing.rounds import choosing, metric_labels
 from leaderboard.organizing.rounds.raters import why_too_many
+from leaderboard.rating import links
 from leaderboard.rules import entries
 from scoring.errors import InputError
 
@@ -146,8 +147,7 @@ def _fault_of_raters(request: RoundRequest) -> str:
     # A tie-break may have lost all of its raters, and gets others on its page.
     if not request.rater_count and not request.round.breaks_tie_of_id:
         return "A round needs at least one rater."
-    with_links = request.test_set.task.raters.exclude(digest="")
-    ids = set(with_links.values_list("pk", flat=True))
+    ids = set(links.holders_in(request.test_set.task).values_list("pk", flat=True))
     for rater in request.earlier_raters:
         if rater.pk not in ids:
             return f"“{rater}” has no link to this task that works."

@@ -1,6 +1,5 @@
 """Turning the answers of a closed round into the scores of its metrics."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 from django.db.models import F
 
-from leaderboard.evaluation import arrays, new_versions, rankings
+from leaderboard.evaluation import new_versions, rankings
 from leaderboard.evaluation.kinds.by_round import ByRound
+from leaderboard.evaluation.kinds.outside import new_layer
 from leaderboard.evaluation.pair_analyses import kept as kept_pairs
 from leaderboard.models import Measure, OutsideScores, Round, Version
 from leaderboard.organizing.outside_scores.naming import slug_of
@@ -23,34 +23,30 @@ def measures_of(round_: Round, version: Version) -> list[Measure]:
     There are none while it is open, and organizers may have taken some off the test set since.
     """
     by_key = {measure.scores_key: measure for measure in version.measures}
-    return [by_key[key] for key in scores_keys(round_) if key in by_key]
+    return [by_key[key] for key in round_.scores_keys if key in by_key]
 
 
 def new_measures(round_: Round) -> list[Measure]:
     """Return a measure for each criterion. `sign_anew` must follow once a version has it."""
     return [
         Measure(
-            name=slug_of(round_.label_of(criterion)),
-            label=round_.label_of(criterion),
+            name=slug_of(label),
+            label=label,
             signature="",
             higher_is_better=True,
             slow=False,
             kind=ByRound.name,
             by_people=True,
-            scores_key=round_.scores_key(index),
+            scores_key=key,
             breaks_tie=round_.breaks_tie_of_id is not None,
         )
-        for index, criterion in enumerate(round_.criteria)
+        for label, key in zip(round_.labels, round_.scores_keys, strict=True)
     ]
 
 
 def require_criterion(round_: Round, index: int) -> None:
     if not 0 <= index < len(round_.criteria):
         raise InputError(f"The round has no criterion {index + 1}.")
-
-
-def scores_keys(round_: Round) -> list[str]:
-    return [round_.scores_key(index) for index in range(len(round_.criteria))]
 
 
 def store_scores(round_: Round) -> None:
@@ -70,7 +66,7 @@ def drop_scores(round_: Round) -> None:
     names = {one.name for version in test_set.history for one in resting_on(round_, version)}
     kept_pairs.drop_those_by(test_set, names)
     layers = OutsideScores.objects.filter(submission__test_set=test_set)
-    layers.filter(signature__in=scores_keys(round_)).only("pk").delete()
+    layers.filter(signature__in=round_.scores_keys).only("pk").delete()
 
 
 def resting_on(round_: Round, version: Version) -> list[Measure]:
@@ -102,9 +98,7 @@ def _layers(round_: Round) -> Iterator[OutsideScores]:
         for submission_id in submission_ids:
             scores_at[submission_id][position] = scores
     for submission_id, own in scores_at.items():
-        for index, key in enumerate(scores_keys(round_)):
+        for index, key in enumerate(round_.scores_keys):
             table = np.zeros((round_.test_set.segment_count, 2))
             table[list(own)] = [(scores[index], 1) for scores in own.values()]
-            npy = arrays.pack(table)
-            digest = hashlib.sha256(npy).hexdigest()
-            yield OutsideScores(submission_id=submission_id, signature=key, npy=npy, digest=digest)
+            yield new_layer(submission_id, key, table)

@@ -9,6 +9,7 @@ from leaderboard.models import Rater, Round, Submission, TestSet
 from leaderboard.organizing.rounds import choosing, metric_labels, requests
 from leaderboard.organizing.rounds.raters import MOST_RATERS
 from leaderboard.organizing.rounds.requests import RoundRequest
+from leaderboard.rating import links
 from leaderboard.results import labels
 from leaderboard.rules.access import PhaseRole
 from leaderboard.web.forms.rendering import Section, section
@@ -68,7 +69,7 @@ class NewRoundForm(LinkMakingForm, RoundDetailsForm):
         self._test_set = test_set
         self._candidates = {entry.pk: entry for entry in choosing.candidates(test_set)}
         self._system_choices = _system_choices(test_set)
-        self._raters: dict[int, Rater] = test_set.task.raters.exclude(digest="").in_bulk()
+        self._raters: dict[int, Rater] = links.holders_in(test_set.task).in_bulk()
         initial = {
             "name": metric_labels.free_name(Round(test_set=test_set), metric_labels.USUAL_NAME),
             "systems": _PRIMARY,

@@ -17,7 +17,7 @@ _ABOUT_OFFICIAL = "A round ranks only the entries that it rated, and none that c
 def _official_field(round_: Round, warning: str) -> forms.TypedChoiceField:
     """Return a choice whose value is the index of a criterion, or None to change nothing."""
     current = round_.test_set.version.measures[0]
-    keys = results.scores_keys(round_)
+    keys = round_.scores_keys
     # So a form that has made a criterion official is still valid if it comes again.
     kept = keys.index(current.scores_key) if current.scores_key in keys else ""
     offers = [

@@ -98,13 +98,13 @@ class RoundPage:
         export = reverse("round-ratings", args=[test_set.task.slug, test_set.slug, round_.pk])
         return [
             CriterionResult(
-                label=round_.label_of(criterion),
+                label=label,
                 ranking_url=rankings.get(round_.scores_key(index), ""),
                 is_taken_off=round_.scores_key(index) not in keys,
                 is_official=round_.scores_key(index) == keys[0],
                 export_url=f"{export}?criterion={index + 1}",
             )
-            for index, criterion in enumerate(round_.criteria)
+            for index, label in enumerate(round_.labels)
         ]
 
     @cached_property

@@ -37,7 +37,7 @@ def close_page(role: PhaseRole, round_: Round, tally: Tally) -> ClosePage:
         f"{counted(tally.ratings, 'rating')} that will count.",
         not_counting=list(_not_counting(tally)),
         warnings=list(_warnings(role, round_, tally)),
-        metrics=_metrics([round_.label_of(criterion) for criterion in round_.criteria]),
+        metrics=_metrics(round_.labels),
         who_sees=_who_sees(role, round_, tally),
         is_noted_publicly=audit.is_under_way(role.phase),
     )
