@@ -38,13 +38,13 @@ class OutsideScores(models.Model):
     # This is the measure's `scores_key`, or the signature of a measure without one.
     signature = models.TextField()
     npy = models.BinaryField()
-    # The lowest layer has no upload if it came from a bundle or from an early release.
+    # The lowest layer has no upload if it came from a round, a bundle or an early release.
     upload = models.ForeignKey(ScoresUpload, models.CASCADE, null=True, related_name="layers")
     # The layers below it do not show through where it has no score.
     is_opaque = models.BooleanField(default=False, db_default=False)
     # If its upload turned the metric's direction, this is the direction of the layers below it.
     higher_was_better = models.BooleanField(null=True)
-    # This is a digest of `npy`. A layer without an upload has none.
+    # This is a digest of `npy`. Only the layers of uploads and of rounds have one.
     digest = models.CharField(max_length=64, default="", db_default="")
 
     class Meta:
